@@ -1,0 +1,113 @@
+"""Dice, shuffles and decks, each on its own counter-based random stream.
+
+A source is a number below `MAX_SOURCES` that a game gives to one deck or die. What one source
+draws never shifts another, so two variants of a game see the same luck wherever they can.
+"""
+
+from balance.engine.primitives import mix, uncleared
+from balance.engine.records import Pile
+from balance.engine.state import CARD_ROWS, MAX_PILE, NO_CARD, BaseRules, BaseTable
+
+STREAMS_VERSION = 1
+_SOURCE_SHIFT = 40
+_TURN_SHIFT = 16
+_BUCKET_ROOM = 2 * MAX_PILE + 1
+_HABITS = 1 << 50
+
+
+def below(bits: int, limit: int) -> int:
+    """Turn 63 random bits into a whole number from 0 to `limit - 1`."""
+    return ((bits >> 31) * limit) >> 32
+
+
+def fraction(bits: int) -> float:
+    """Turn 63 random bits into a number from 0 up to 1."""
+    return (bits >> 10) * 2.0**-53
+
+
+def start_streams(table: BaseTable, seed: int, deal: int) -> None:
+    key = mix(mix(0, seed), deal)
+    table.chance_key = mix(key, 0)
+    table.choice_key = mix(key, 1)
+
+
+def choice_bits(table: BaseTable) -> int:
+    """The mover's own randomness for this move. It falls back in step at every turn."""
+    moment = table.turns << _TURN_SHIFT | table.moves_this_turn
+    return mix(table.choice_key, table.seat << _SOURCE_SHIFT | moment)
+
+
+def habit_bits(table: BaseTable, seat: int, topic: int) -> int:
+    """Randomness that stays the same all game for one seat and topic."""
+    return mix(mix(table.choice_key, _HABITS + seat), topic)
+
+
+def _next_bits(table: BaseTable, source: int) -> int:
+    drawn = table.draws[source]
+    table.draws[source] = drawn + 1
+    return mix(table.chance_key, source << _SOURCE_SHIFT | drawn)
+
+
+def roll(table: BaseTable, source: int, sides: int) -> int:
+    """Roll a die: a whole number from 1 to `sides`."""
+    return 1 + below(_next_bits(table, source), sides)
+
+
+def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> None:
+    """Shuffle by giving each card a random rank drawn from its name.
+
+    The result depends on which cards are in the pile, never on their order, and adding or
+    removing a card leaves the others in the same order.
+    """
+    salt = _next_bits(table, source)
+    count = len(cards)
+    seen, ranks = uncleared(CARD_ROWS), uncleared(MAX_PILE)
+    starts, ranked = uncleared(_BUCKET_ROOM), uncleared(MAX_PILE)
+    buckets = 2 * count
+    for bucket in range(buckets + 1):
+        starts[bucket] = 0
+    for card in cards:
+        seen[card] = 0
+    for position in range(count):
+        card = cards[position]
+        # The card's number rides in the low bits, so that sorting ranks sorts cards.
+        rank = mix(salt ^ rules.card_key[card], seen[card]) >> 16 << 16 | card
+        seen[card] += 1
+        ranks[position] = rank
+        starts[below(rank, buckets) + 1] += 1
+    # A bucket sort leaves so little out of order that insertion finishes it cheaply.
+    for bucket in range(buckets):
+        starts[bucket + 1] += starts[bucket]
+    for position in range(count):
+        bucket = below(ranks[position], buckets)
+        ranked[starts[bucket]] = ranks[position]
+        starts[bucket] += 1
+    for position in range(1, count):
+        rank = ranked[position]
+        while position and ranked[position - 1] > rank:
+            ranked[position] = ranked[position - 1]
+            position -= 1
+        ranked[position] = rank
+    for position in range(count):
+        cards[position] = ranked[position] & 0xFFFF
+
+
+def add_copies(rules: BaseRules, cards: Pile, card: int) -> None:
+    """Put every copy of a card on a pile."""
+    for _ in range(rules.copies[card]):
+        cards.add(card)
+
+
+def draw(rules: BaseRules, table: BaseTable, deck: Pile, discards: Pile, source: int) -> int:
+    """The top card, after shuffling the discards into an empty deck. `NO_CARD` if both are empty."""
+    if len(deck) == 0:
+        if len(discards) == 0:
+            return NO_CARD
+        discards.move_all_to(deck)
+        shuffle(rules, table, deck, source)
+    return deck.pop()
+
+
+def mark_dealt(table: BaseTable, seat: int, card: int) -> None:
+    """Record a card dealt at random during setup, which is what `dealt_lift` measures."""
+    table.dealt[seat].add(card)

@@ -1,0 +1,232 @@
+"""The checks that every game must pass, shipped or a designer's own."""
+
+import inspect
+import itertools
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from balance.engine.chance import below, choice_bits
+from balance.engine.game import Game
+from balance.engine.host import Contestant, Fault, Host, Routine, Stuck, schedule_of
+from balance.engine.loop import Player
+from balance.engine.native.reach import members
+from balance.engine.primitives import address_of, call, mix, record_at
+from balance.engine.records import Record, Row, copy_of, physical_cards
+from balance.engine.settings import Setup
+from balance.engine.state import Moves
+from balance.engine.telling import tell_events
+
+PLAYS = "The rules run without error, and a live game always has a legal move"
+CARDS = "No card is created or lost"
+MOVES = "No move is offered twice"
+SEED = "A seed gives one game"
+COMPILED = "Compiled and uncompiled play agree move for move"
+VIEW = "Dealing afresh what a seat cannot see leaves its view, moves and choice unchanged"
+FORGETS = "A fresh deal keeps no trace of what was hidden"
+CHECKS = (PLAYS, CARDS, MOVES, SEED, COMPILED, VIEW, FORGETS)
+_REDEALS_A_GAME = 4
+_SAMPLE_CARDS = 6
+_SAMPLE_NUMBERS = range(4)
+
+
+@dataclass(frozen=True)
+class Failure:
+    check: str
+    detail: str
+
+
+def snapshot(value: Any) -> Any:
+    """Records and rows as plain, comparable values."""
+    if isinstance(value, Record):
+        return {name: snapshot(getattr(value, name)) for name in value._fields}
+    if isinstance(value, Row) and value._numbers is not None:
+        return value._numbers[: len(value)]
+    return [snapshot(item) for item in value] if isinstance(value, Row | tuple) else value
+
+
+def _answers(lens: Any, rules: Any) -> dict[str, Any]:
+    """All that a view or a move says, with its methods tried on a spread of arguments."""
+    answers = {}
+    for name, member in members(type(lens)).items():
+        if name.startswith("_") or name == "rules":
+            continue
+        if isinstance(member, property):
+            answers[name] = _attempt(getattr, lens, name)
+            continue
+        parameters = list(inspect.signature(member).parameters.values())[1:]
+        for arguments in itertools.product(*(_samples(each, rules) for each in parameters)):
+            answers[f"{name}{arguments}"] = _attempt(member, lens, *arguments)
+    return answers
+
+
+def _samples(parameter: inspect.Parameter, rules: Any) -> Sequence[int]:
+    if parameter.annotation in (str, "str"):
+        return ()
+    if "seat" in parameter.name:
+        return range(rules.players)
+    if "card" in parameter.name:
+        return range(1, rules.card_count + 1, 1 + rules.card_count // _SAMPLE_CARDS)
+    return _SAMPLE_NUMBERS
+
+
+def _attempt(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return snapshot(function(*arguments))
+    except (IndexError, ZeroDivisionError) as error:
+        return type(error).__name__
+
+
+def _first_difference(before: dict[str, Any], after: dict[str, Any]) -> str:
+    return next((name for name in before | after if before.get(name) != after.get(name)), "")
+
+
+class _Inspection:
+    """Plays one setup at random, keeping a copy of the table at every decision."""
+
+    def __init__(self, game: Game, setup: Setup[Any], strategies: Sequence[Contestant]) -> None:
+        self.game, self.setup, self.strategies = game, setup, strategies
+        self.rules = game.make_rules(setup)
+        self._watcher = Routine(self._choose, "", compiled=False)
+        self._player = Player()
+        self._player.choose = self._watcher.address
+        self._decisions: list[tuple[Any, list[int]]] = []
+
+    def _choose(self, _rules: int, table_address: int, moves_address: int, _who: int) -> int:
+        table, moves = record_at(self.game.table, table_address), record_at(Moves, moves_address)
+        kept = copy_of(table)
+        kept.log = 0
+        self._decisions.append((kept, [moves.packed[index] for index in range(moves.count)]))
+        return below(choice_bits(table), moves.count)
+
+    def play(self, host: Host, deals: list[int]) -> tuple[list[tuple[Any, list[int]]], Any]:
+        self._decisions = []
+        players = self.setup.players
+        lineup, games = [Contestant(self._player)] * players, schedule_of(deals, 1, players)
+        played = host.play([self.rules], lineup, 0, games, logged=True)
+        list(tell_events(self.game, self.setup.cards, played.log))
+        return self._decisions, played
+
+    def failures(self, compiled: Host, plain: Host, deal: int) -> Iterator[tuple[str, str]]:
+        decisions, played = self.play(plain, [deal])
+        again, replayed = self.play(compiled, [deal])
+        for (table, moves), (twin, twin_moves) in zip(decisions, again, strict=False):
+            if moves != twin_moves or snapshot(table) != snapshot(twin):
+                part = _first_difference(snapshot(table), snapshot(twin)) or "the legal moves"
+                yield COMPILED, f"{part} first differs in turn {table.turns}"
+        if len(again) != len(decisions) or not np.array_equal(played.results, replayed.results):
+            yield COMPILED, "the results differ"
+        for host in (plain, compiled) if deal == 0 else (compiled,):
+            repeated = self.play(host, [deal + 1, deal])[1].results[:, 1]
+            if not np.array_equal(played.results[:, 0], repeated):
+                yield SEED, "it ends differently a second time. Use only the kit's roll and shuffle"
+        for table, moves in decisions:
+            yield from self._card_changes(CARDS, decisions[0][0], table)
+            if len(set(moves)) < len(moves):
+                yield MOVES, f"turn {table.turns} offers one move twice, which doubles its chance"
+        for table, _ in decisions[:: 1 + len(decisions) // _REDEALS_A_GAME]:
+            for seat in {table.seat, (table.seat + 1) % self.setup.players}:
+                yield from self._redeal_failures(compiled, table, seat)
+
+    def _card_changes(self, check: str, first: Any, now: Any) -> Iterator[tuple[str, str]]:
+        before, after = Counter(physical_cards(first)), Counter(physical_cards(now))
+        for verb, changed in (("vanished", before - after), ("appeared", after - before)):
+            for card in changed:
+                known = 0 < card <= len(self.setup.cards)
+                name = self.setup.cards[card].name if known else f"card number {card}"
+                yield check, f"a copy of {name} has {verb} by turn {now.turns}"
+
+    def _redealt(self, host: Host, table: Any, seat: int, key: int) -> Any:
+        fresh = copy_of(table)
+        fresh.chance_key = mix(key, table.turns)
+        for source in range(len(fresh.draws)):
+            fresh.draws[source] = 0
+        host.redeal(self.rules, fresh, seat)
+        return fresh
+
+    def _redeal_failures(self, host: Host, table: Any, seat: int) -> Iterator[tuple[str, str]]:
+        fresh = self._redealt(host, table, seat, 1)
+        where = f"for seat {seat + 1} in turn {table.turns}"
+        yield from self._card_changes(VIEW, table, fresh)
+        if part := _first_difference(self._known(table, seat), self._known(fresh, seat)):
+            yield (
+                VIEW,
+                f"{part} changes {where}: it shows something hidden, or redeal moves too much",
+            )
+        twins = [snapshot(self._redealt(host, each, seat, 2)) for each in (table, fresh)]
+        if part := _first_difference(*twins):
+            yield FORGETS, f"after redeal {where}, table.{part} depends on what it was before"
+
+    def _known(self, table: Any, seat: int) -> dict[str, Any]:
+        view = self.game.view(self.rules, table, seat)
+        known = {f"view.{name}": answer for name, answer in _answers(view, self.rules).items()}
+        if seat != table.seat:
+            return known
+        moves = Moves()
+        self.game.legal_moves(self.rules, table, moves)
+        known["the list of moves"] = packed = [moves.packed[i] for i in range(moves.count)]
+        for index, word in enumerate(packed):
+            answers = _answers(self.game.move(self.rules, table, word), self.rules)
+            known |= {f"move.{name} of move {index}": each for name, each in answers.items()}
+        for number, each in enumerate(self.strategies, 1):
+            records = (self.rules, table, moves, each.player)
+            known[f"the choice of strategy {number}"] = call(
+                each.player.choose, *map(address_of, records)
+            )
+        return known
+
+
+def describe_error(error: BaseException | None) -> str:
+    """An error in a game or a strategy, with the last line outside the engine that led to it."""
+    if error is None:
+        return "compiled code failed where plain Python did not"
+    frames = error.frames if isinstance(error, Stuck) else traceback.extract_tb(error.__traceback__)
+    engine = str(Path(__file__).parent)
+    outside = [
+        f
+        for f in frames
+        if not f.filename.startswith(
+            (engine, "<", str(Path(traceback.__file__).parent / "threading"))
+        )
+    ]
+    own = [f for f in outside if not f.filename.startswith(str(Path(engine).parent / "games"))]
+    where = "".join(f"{frame.filename}, line {frame.lineno}: " for frame in (own or outside)[-1:])
+    return (
+        f"{where}{error}" if isinstance(error, Stuck) else f"{where}{type(error).__name__}: {error}"
+    )
+
+
+def check_setup(
+    game: Game, setup: Setup[Any], games: int, strategies: Sequence[Contestant] = ()
+) -> list[Failure]:
+    """The first failure of each check over `games` random games. Every index is bounds-checked."""
+    inspection = _Inspection(game, setup, strategies)
+    compiled, plain = Host(game), Host(game, compiled=False)
+    found: dict[str, str] = {}
+    for deal in range(games):
+        try:
+            for check, detail in inspection.failures(compiled, plain, deal):
+                found.setdefault(check, f"In game {deal}, {detail}.")
+        except Exception as error:  # Whatever a game raises is a finding about that game.
+            cause = error.error if isinstance(error, Fault) else error
+            found[PLAYS] = f"In game {deal}: {describe_error(cause)}."
+            break
+    return [Failure(check, found[check]) for check in CHECKS if check in found]
+
+
+def setups_to_check(game: Game) -> Iterator[tuple[str, Setup[Any]]]:
+    """The defaults at the fewest and most players, and the game's declared modes."""
+    counts = sorted(
+        {game.min_players, max(game.min_players, min(2, game.max_players)), game.max_players}
+    )
+    for players, changes in (*((count, {}) for count in counts), *game.modes):
+        words = [
+            f"{players} player{'s' * (players > 1)}",
+            *(f"{k}={v}" for k, v in changes.items()),
+        ]
+        yield ", ".join(words), game.make_setup(["random"] * players, changes)

@@ -1,0 +1,172 @@
+"""What a game declares. Everything else in the toolkit works from this."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from balance.engine.lenses import BaseMove, BaseView
+from balance.engine.primitives import name_key
+from balance.engine.records import frozen
+from balance.engine.settings import BaseSettings, Setup
+from balance.engine.state import MAX_CARDS, MAX_SEATS, BaseRules, BaseTable, Metric
+from balance.errors import BadInput
+from balance.sheets.cards import Card, Cards
+
+
+@dataclass(frozen=True)
+class Handicap:
+    """The `PerSeat` setting that prices seats and cards."""
+
+    setting: str
+    unit: str
+    """In the singular: "starting point"."""
+    usual: Callable[[Setup[Any]], Sequence[int]] | None = None
+    """Each seat's value, where the setting's default depends on the player count."""
+
+    def values(self, setup: Setup[Any]) -> tuple[int, ...]:
+        if self.usual:
+            return tuple(self.usual(setup))
+        value = getattr(setup.settings, self.setting)
+        return value if isinstance(value, tuple) else (value,) * setup.players
+
+
+@dataclass(frozen=True)
+class Group:
+    """Cards that are studied, and ranked among themselves. `name` is their `Card.group`."""
+
+    name: str
+    plural: str
+    giftable: bool = True
+
+
+@dataclass(frozen=True)
+class CardCount:
+    """A descriptive figure for each card, from the events that the rules `note`."""
+
+    name: str
+    meaning: str
+    events: tuple[int, ...]
+    per: tuple[int, ...] = ()
+    """The events to divide by. With none, the figure is for each game."""
+    amounts: bool = False
+    """Whether to add up the events' amounts, instead of counting them."""
+
+
+@dataclass(frozen=True)
+class Luck:
+    """A gamble whose luck is measured. `luck`, `income` and `trips` name metrics."""
+
+    name: str
+    luck: str
+    income: str
+    trips: str
+    payouts: Callable[[Setup[Any]], Sequence[float]] | None = None
+    """What each card of its deck pays, where a trip is one card."""
+
+
+def _nothing(_rules: Any, _table: Any) -> None:
+    """No start-of-turn step."""
+
+
+def _all_public(_rules: Any, _table: Any, _seat: int) -> None:
+    """Nothing is hidden."""
+
+
+def _no_gift(_rules: Any, _table: Any, _seat: int, _card: int) -> None:
+    """Cards cannot be given."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """See docs/own-game.md for each part."""
+
+    name: str
+    title: str
+    summary: str = ""
+    rules_version: int = 1
+    min_players: int = 2
+    max_players: int = 2
+
+    settings: type[BaseSettings] = BaseSettings
+    sheets: tuple[type[Card], ...] = ()
+    sheet_folder: Path | None = None
+    rules: type[BaseRules] = BaseRules
+    table: type[BaseTable]
+    view: type[BaseView[Any, Any]] = BaseView
+    move: type[BaseMove[Any, Any]] = BaseMove
+
+    prepare: Callable[[Any, Setup[Any]], None] | None = None
+    """Plain Python: fill in the rules record, or raise `BadInput`."""
+    setup: Callable[[Any, Any], None]
+    start_turn: Callable[[Any, Any], None] = _nothing
+    legal_moves: Callable[[Any, Any, Any], None]
+    apply: Callable[[Any, Any, Any], None]
+    score: Callable[[Any, Any, int], int]
+    standing: Callable[[Any, Any, int], float] | None = None
+    """The highest wins; alone, above 0 wins. The score, if not given."""
+    redeal: Callable[[Any, Any, int], None] = _all_public
+    give: Callable[[Any, Any, int, int], None] = _no_gift
+
+    story: Mapping[int, str] = field(default_factory=dict)
+    """Event -> sentence, with {seat}, {card}, {amount}, {s}, {other}, {other_seat}, {other_card}."""
+    move_words: Mapping[int, str] = field(default_factory=dict)
+    """Kind -> phrase, with {card}, {target}, {target_seat}, {target_card}, {amount}, {amount_card}."""
+    card_moves: tuple[int, ...] = ()
+    """The kinds of move that play or buy their card: what a ban forbids."""
+    played_events: tuple[int, ...] = ()
+    card_counts: tuple[CardCount, ...] = ()
+    card_facts: Callable[[Setup[Any], Any], Mapping[str, float]] | None = None
+    groups: tuple[Group, ...] = ()
+    handicap: Handicap | None = None
+    luck: tuple[Luck, ...] = ()
+    unverified: Mapping[str, str] = field(default_factory=dict)
+    """Values of the `source` column that results must own up to, and what each means."""
+    caveats: Callable[[Setup[Any]], Iterable[str]] | None = None
+    modes: tuple[tuple[int, Mapping[str, object]], ...] = ()
+    """(players, settings) that the conformance suite plays besides the defaults."""
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return {name: part for name, part in self.table._fields.items() if isinstance(part, Metric)}
+
+    @property
+    def can_give(self) -> bool:
+        return self.give is not _no_gift
+
+    def read_cards(self, *folders: Path) -> Cards:
+        """The game's own sheets, replaced by those in `folders`."""
+        own = [self.sheet_folder] if self.sheet_folder else []
+        return Cards.read(self.sheets, [*own, *folders])
+
+    def make_setup(
+        self, lineup: Sequence[str], changes: Mapping[str, object], cards: Cards | None = None
+    ) -> Setup[Any]:
+        """Apply `changes`, keyed by setting or `card.NAME.COLUMN`."""
+        most = min(self.max_players, MAX_SEATS)
+        if not self.min_players <= len(lineup) <= most:
+            span = str(most) if most == self.min_players else f"{self.min_players} to {most}"
+            raise BadInput(f"{self.title} is for {span} players, not {len(lineup)}.")
+        edits = {key: value for key, value in changes.items() if key.startswith("card.")}
+        settings = self.settings.checked({k: v for k, v in changes.items() if k not in edits})
+        cards = self.read_cards() if cards is None else cards
+        return Setup(settings, cards.edited(edits) if edits else cards, tuple(lineup))
+
+    def make_rules(self, setup: Setup[Any]) -> Any:
+        """The read-only rules record for a setup."""
+        if len(setup.cards) > MAX_CARDS:
+            raise BadInput(
+                f"{len(setup.cards):,} different cards is over the limit of {MAX_CARDS:,}."
+            )
+        rules = self.rules()
+        rules.players, rules.max_turns = setup.players, setup.settings.max_turns
+        rules.card_count = len(setup.cards)
+        for card in setup.cards:
+            rules.copies[card.number] = card.copies
+            rules.card_key[card.number] = name_key(f"{card.sheet}.{card.name}")
+            rules.label_count[card.number] = len(card.labels)
+            for position, label in enumerate(card.labels):
+                rules.label_keys[card.number][position] = name_key(label)
+        if self.prepare:
+            self.prepare(rules, setup)
+        return frozen(rules)

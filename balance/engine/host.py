@@ -1,0 +1,240 @@
+"""Runs the loop from Python: owns its memory, and watches that it keeps moving."""
+
+import ctypes
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from types import FunctionType
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.engine.choosers import Referee, referee
+from balance.engine.game import Game
+from balance.engine.loop import Column, Entry, Match, Player, Schedule, Task, make_loop
+from balance.engine.native.cache import WillNotCompile, address_of_compiled
+from balance.engine.primitives import NativeError, NativeFunction, address_of, call
+from balance.engine.state import CARD_ROWS, LOG_WIDTH, Log, Moves
+
+PATIENCE_SECONDS = float(os.environ.get("BALANCE_PATIENCE", "10"))
+_TICK_SECONDS = 0.1
+_LOG_ENTRIES_A_GAME = 1024
+Notify = Callable[[str], None]
+
+
+def silent(_message: str) -> None:
+    """A `Notify` that says nothing."""
+
+
+class Routine:
+    """A function of four whole numbers that compiled code can call, compiled itself if it can be."""
+
+    def __init__(
+        self, function: Entry, title: str, compiled: bool, notify: Notify = silent
+    ) -> None:
+        self.function = function
+        self.refusal = ""
+        self.compiled = compiled
+        if compiled:
+            try:
+                self.address = address_of_compiled(
+                    cast(FunctionType, function),
+                    lambda: notify(f"Compiling {title}. This happens once."),
+                )
+            except WillNotCompile as refusal:
+                self.refusal, self.compiled = str(refusal), False
+        if not self.compiled:
+            self._callback = NativeFunction(self._call_back)
+            self.address = cast(int, ctypes.cast(self._callback, ctypes.c_void_p).value)
+
+    def _call_back(self, result: Any, _exception: int, *arguments: int) -> int:
+        try:
+            result[0] = self.function(*arguments)
+        except BaseException as error:  # It cannot pass through C; the host raises it afterwards.
+            if not isinstance(error, NativeError):
+                _python_errors.last = error
+            return 1
+        return 0
+
+
+_python_errors = threading.local()
+
+
+@dataclass
+class Contestant:
+    """A player record, and all that its addresses point to."""
+
+    player: Player
+    keep: list[object] = field(default_factory=list)
+    pulse: Callable[[], int] = int
+    """Changes while the player is thinking, if it may think for long."""
+
+
+class Fault(Exception):
+    """A game could not be finished."""
+
+    def __init__(self, index: int, seat: int | None, error: BaseException | None) -> None:
+        self.index = index
+        """Which game of the schedule."""
+        self.seat = seat
+        """Whose strategy was running, or None for the rules."""
+        self.error = error
+        """None if compiled code raised."""
+
+
+class Stuck(Exception):
+    """Play made no progress. `frames` shows where plain Python was."""
+
+    def __init__(self, frames: traceback.StackSummary) -> None:
+        super().__init__(f"it made no move for {PATIENCE_SECONDS:g} seconds")
+        self.frames = frames
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """What is done to the seat under experiment."""
+
+    gift: int = 0
+    ban: int = 0
+    watch: bool = False
+    """Record which cards the seat could have played or bought."""
+
+
+@dataclass
+class Played:
+    results: NDArray[np.float64]
+    """By `Column`, game and seat."""
+    log: NDArray[np.int64]
+    offered: NDArray[np.int64]
+    """By game and card, if watched."""
+
+
+def schedule_of(deals: Sequence[int] | NDArray[Any], rotations: int, players: int) -> NDArray[Any]:
+    """Rows of (deal, rotation, seat under experiment): each deal in each rotation."""
+    each = np.repeat(np.asarray(deals, np.int64), rotations)
+    return np.column_stack([each, np.tile(np.arange(rotations), len(deals)), each % players])
+
+
+@cache
+def _referee(compiled: bool) -> Routine:
+    return Routine(referee, "the referee", compiled)
+
+
+class Host:
+    def __init__(self, game: Game, *, compiled: bool = True, notify: Notify = silent) -> None:
+        self.game = game
+        self.loop = Routine(make_loop(game), game.title, compiled, notify)
+
+    def redeal(self, rules: Any, table: Any, seat: int) -> None:
+        match = Match()
+        match.rules, match.table = address_of(rules), address_of(table)
+        call(self.loop.address, Task.REDEAL, address_of(match), seat, 0)
+
+    def play(
+        self,
+        rules: Sequence[Any],
+        lineup: Sequence[Contestant],
+        seed: int,
+        games: NDArray[np.int64],
+        *,
+        dealt_width: int = 0,
+        logged: bool = False,
+        experiment: Experiment = Experiment(),
+    ) -> Played:
+        """Play `games`, from `schedule_of`. `rules` has one record for each rotation."""
+        capacity = _LOG_ENTRIES_A_GAME * len(games) * logged
+        while True:
+            job = _Job(self.game, rules, lineup, seed, games, dealt_width, capacity, experiment)
+            if experiment.ban or experiment.watch:
+                job.add_referee(_referee(self.loop.compiled), experiment)
+            job.run(self.loop)
+            if job.log.count <= capacity:
+                return Played(job.results, job.entries[: job.log.count], job.offered)
+            capacity = job.log.count
+
+
+class _Job:
+    """The memory of one call into the loop. An abandoned thread keeps it alive."""
+
+    def __init__(
+        self,
+        game: Game,
+        rules: Sequence[Any],
+        lineup: Sequence[Contestant],
+        seed: int,
+        games: NDArray[np.int64],
+        dealt_width: int,
+        log_capacity: int,
+        experiment: Experiment,
+    ) -> None:
+        self.game, self.rules, self.lineup = game, rules, lineup
+        self.table, self.moves, self.match, self.log = game.table(), Moves(), Match(), Log()
+        self.match.table, self.match.moves = address_of(self.table), address_of(self.moves)
+        self.games = np.ascontiguousarray(games, np.int64)
+        columns = Column.FIRST_METRIC + len(game.metrics) + dealt_width
+        self.results = np.zeros((columns, len(games), len(lineup)))
+        self.entries = np.empty((log_capacity, LOG_WIDTH), np.int64)
+        self.log.capacity, self.log.entries = log_capacity, self.entries.ctypes.data
+        width = min(rules[0].card_count + 1, CARD_ROWS) * experiment.watch
+        self.offered = np.zeros((len(games), width), np.int64)
+        self.error: BaseException | None = None
+        self.failed = False
+
+        self.schedule = schedule = Schedule()
+        schedule.seed, schedule.count, schedule.games = seed, len(games), self.games.ctypes.data
+        schedule.results, schedule.dealt_width = self.results.ctypes.data, dealt_width
+        schedule.log = address_of(self.log) if log_capacity else 0
+        schedule.gift, schedule.metric_count = experiment.gift, len(game.metrics)
+        for index, metric in enumerate(game.metrics.values()):
+            schedule.metric_offsets[index] = metric.offset
+        for index, contestant in enumerate(lineup):
+            schedule.lineup[index] = address_of(contestant.player)
+            schedule.rules_by_rotation[index] = address_of(rules[index % len(rules)])
+
+    def add_referee(self, routine: Routine, experiment: Experiment) -> None:
+        self.orders, self.stand_in = Referee(), Player()
+        self.orders.banned, self.orders.schedule = experiment.ban, address_of(self.schedule)
+        self.orders.offered = self.offered.ctypes.data
+        self.orders.offered_width = self.offered.shape[1]
+        for kind in self.game.card_moves:
+            self.orders.uses_card[kind] = True
+        self.stand_in.choose, self.stand_in.workspace = routine.address, address_of(self.orders)
+        self.schedule.referee = address_of(self.stand_in)
+
+    def run(self, loop: Routine) -> None:
+        """Play off the main thread, so that Ctrl-C works and an endless loop is noticed."""
+        thread = threading.Thread(target=self._enter, args=(loop,), daemon=True)
+        thread.start()
+        try:
+            self._watch(thread)
+        finally:
+            self.match.stop = True
+        if self.failed:
+            raise self._fault(self.error)
+
+    def _enter(self, loop: Routine) -> None:
+        _python_errors.last = None
+        addresses = address_of(self.match), address_of(self.schedule)
+        try:
+            call(loop.address, Task.PLAY_SCHEDULE, *addresses, 0)
+        except NativeError:
+            self.failed, self.error = True, _python_errors.last
+
+    def _watch(self, thread: threading.Thread) -> None:
+        # Counting ticks, not reading the clock, keeps a sleeping laptop from looking stuck.
+        last, still = None, 0
+        while thread.join(_TICK_SECONDS) or thread.is_alive():  # type: ignore[func-returns-value]
+            pulses = [contestant.pulse() for contestant in self.lineup]
+            now = (self.schedule.done, self.table.turns, self.table.moves_this_turn, pulses)
+            last, still = now, (still + 1) * (now == last)
+            if still * _TICK_SECONDS >= PATIENCE_SECONDS:
+                frame = sys._current_frames().get(thread.ident or 0)
+                raise self._fault(Stuck(traceback.extract_stack(frame)))
+
+    def _fault(self, error: BaseException | None) -> Fault:
+        return Fault(self.schedule.done, self.table.seat if self.match.choosing else None, error)

@@ -1,0 +1,218 @@
+"""The one loop that plays every game. It runs compiled, or as it stands."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any
+
+from balance.engine.chance import start_streams
+from balance.engine.game import Game
+from balance.engine.primitives import (
+    address_of,
+    call,
+    constant_at,
+    floats_at,
+    ints_at,
+    record_at,
+    wipe,
+)
+from balance.engine.records import Record, Wide, field, row
+from balance.engine.state import (
+    MAX_MOVES_A_TURN,
+    MAX_SEATS,
+    NO_CARD,
+    BaseTable,
+    End,
+    Milestone,
+    Moves,
+    note,
+)
+
+MAX_PARAMETERS = 64
+MAX_METRICS = 64
+Entry = Callable[[int, int, int, int], int]
+
+
+class Task(IntEnum):
+    PLAY_SCHEDULE = 0
+    REDEAL = 1
+    PLAY_ON = 2
+
+
+class Column(IntEnum):
+    """The results of one seat. The game's metrics follow, and then the cards dealt."""
+
+    SCORE = 0
+    WIN = 1
+    TURNS = 2
+    END = 3
+    FIRST_METRIC = 4
+
+
+class Player(Record):
+    """`choose` is the address of a function of (rules, table, moves, player) that picks a move."""
+
+    choose = field(Wide)
+    mistakes = field(float)
+    parameters = row(float, MAX_PARAMETERS)
+    inner = field(Wide)
+    workspace = field(Wide)
+
+
+class Match(Record):
+    """One table and who sits at it. Fields of type `Wide` that name things hold addresses."""
+
+    rules = field(Wide)
+    table = field(Wide)
+    moves = field(Wide)
+    seated = row(Wide, MAX_SEATS)
+    wins = row(float, MAX_SEATS)
+    choosing = field(bool)
+    stop = field(bool)
+
+
+class Schedule(Record):
+    """Games to play, each a deal, a rotation of the line-up and the seat under experiment."""
+
+    seed = field(Wide)
+    count = field(Wide)
+    done = field(Wide)
+    games = field(Wide)
+    lineup = row(Wide, MAX_SEATS)
+    rules_by_rotation = row(Wide, MAX_SEATS)
+    log = field(Wide)
+    gift = field(int)
+    referee = field(Wide)
+    results = field(Wide)
+    metric_count = field(int)
+    metric_offsets = row(int, MAX_METRICS)
+    dealt_width = field(int)
+
+
+def _start_game(match: Match, schedule: Schedule, table: BaseTable, players: int) -> int:
+    """Clear the table and seat the players. Returns the seat under experiment."""
+    planned = ints_at(schedule.games + 24 * schedule.done, 3)
+    deal, rotation, subject = planned[0], planned[1], planned[2]
+    wipe(table)
+    start_streams(table, schedule.seed, deal)
+    table.log = schedule.log
+    note(table, Milestone.GAME, 0)
+    match.rules = schedule.rules_by_rotation[rotation]
+    for seat in range(players):
+        match.seated[seat] = schedule.lineup[(seat + rotation) % players]
+    if schedule.referee:
+        record_at(Player, schedule.referee).inner = match.seated[subject]
+        match.seated[subject] = schedule.referee
+    return subject
+
+
+def _store_result(
+    match: Match, schedule: Schedule, table: BaseTable, players: int, seat: int, score: int
+) -> None:
+    rows = schedule.count * players
+    first_dealt = Column.FIRST_METRIC + schedule.metric_count
+    results = floats_at(schedule.results, rows * (first_dealt + schedule.dealt_width))
+    here = schedule.done * players + seat
+    results[Column.SCORE * rows + here] = score
+    results[Column.WIN * rows + here] = match.wins[seat]
+    results[Column.TURNS * rows + here] = table.turns
+    results[Column.END * rows + here] = table.end
+    for index in range(schedule.metric_count):
+        by_seat = floats_at(address_of(table) + schedule.metric_offsets[index], MAX_SEATS)
+        results[(Column.FIRST_METRIC + index) * rows + here] = by_seat[seat]
+    dealt = table.dealt[seat]
+    for index in range(min(len(dealt), schedule.dealt_width)):
+        results[(first_dealt + index) * rows + here] = dealt[index]
+
+
+def _share_the_win(match: Match, players: int, end: int) -> None:
+    """Turn the standings in `match.wins` into shares of the win."""
+    if players == 1:
+        match.wins[0] = end == End.FINISHED and match.wins[0] > 0
+        return
+    best, winners = match.wins[0], 0
+    for seat in range(players):
+        best = max(best, match.wins[seat])
+    for seat in range(players):
+        winners += match.wins[seat] == best
+    for seat in range(players):
+        match.wins[seat] = (match.wins[seat] == best) / winners
+
+
+def make_loop(game: Game) -> Entry:
+    """The function of (task, match, schedule or seat, unused) that plays this game."""
+    Rules, Table, Move = game.rules, game.table, game.move
+    setup, start_turn, give, redeal = game.setup, game.start_turn, game.give, game.redeal
+    legal_moves, apply, score = game.legal_moves, game.apply, game.score
+    standing = game.standing or score
+
+    def note_scores(rules: Any, table: Any) -> None:
+        if table.log:
+            for seat in range(rules.players):
+                note(table, Milestone.SCORE, seat, NO_CARD, score(rules, table, seat), table.turns)
+
+    def next_turn(rules: Any, table: Any) -> None:
+        if table.turns >= rules.max_turns:
+            table.end = End.CAPPED
+            return
+        note_scores(rules, table)
+        table.turns += 1
+        table.moves_this_turn = 0
+        table.in_turn = True
+        note(table, Milestone.TURN, table.seat, NO_CARD, table.turns)
+        start_turn(rules, table)
+
+    def next_move(match: Match, rules: Any, table: Any, moves: Moves) -> None:
+        moves.count = 0
+        legal_moves(rules, table, moves)
+        chosen = 0
+        if moves.count > 1:
+            player = match.seated[table.seat]
+            choose = record_at(Player, player).choose
+            match.choosing = True
+            chosen = call(choose, match.rules, match.table, match.moves, player)
+            match.choosing = False
+        elif moves.count == 0:
+            raise ValueError("the game is not over, but there is no legal move")
+        table.moves_this_turn += 1
+        apply(rules, table, Move(rules, table, moves.packed[chosen]))
+        if table.moves_this_turn >= MAX_MOVES_A_TURN and table.in_turn and table.end == End.LIVE:
+            table.end = End.CAPPED
+
+    def play_on(match: Match) -> None:
+        rules, table = constant_at(Rules, match.rules), record_at(Table, match.table)
+        moves = record_at(Moves, match.moves)
+        while table.end == End.LIVE:
+            if table.in_turn:
+                next_move(match, rules, table, moves)
+            else:
+                next_turn(rules, table)
+        note_scores(rules, table)
+        for seat in range(rules.players):
+            match.wins[seat] = standing(rules, table, seat)
+        _share_the_win(match, rules.players, table.end)
+
+    def play_schedule(match: Match, schedule: Schedule) -> None:
+        table = record_at(Table, match.table)
+        players = constant_at(Rules, schedule.rules_by_rotation[0]).players
+        while schedule.done < schedule.count and not match.stop:
+            subject = _start_game(match, schedule, table, players)
+            rules = constant_at(Rules, match.rules)
+            setup(rules, table)
+            if schedule.gift:
+                give(rules, table, subject, schedule.gift)
+            play_on(match)
+            for seat in range(players):
+                _store_result(match, schedule, table, players, seat, score(rules, table, seat))
+            schedule.done += 1
+
+    def enter(task: int, match_address: int, detail: int, _unused: int) -> int:
+        match = record_at(Match, match_address)
+        if task == Task.PLAY_SCHEDULE:
+            play_schedule(match, record_at(Schedule, detail))
+        elif task == Task.REDEAL:
+            redeal(constant_at(Rules, match.rules), record_at(Table, match.table), detail)
+        else:
+            play_on(match)
+        return 0
+
+    return enter

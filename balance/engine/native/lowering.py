@@ -1,0 +1,314 @@
+"""Numba types for records, rows and lenses: each access is one address sum and one load."""
+
+import ctypes
+import operator
+from enum import IntEnum
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, errors
+from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_setattr_generic
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import models, register_model
+
+from balance.engine.records import PILE_HEADER, Many, Nested, Number, Pile, Row, Shape
+
+WORD, COUNT, BYTES = ir.IntType(64), ir.IntType(32), ir.IntType(8).as_pointer()
+
+
+class Access(IntEnum):
+    WRITE = 0
+    READ = 1
+    CONSTANT = 2
+
+
+class Reference(types.Type):
+    """Points at part of a game. `kind` is the Python class whose members it offers."""
+
+    kind: type
+    access: Access = Access.READ
+
+    @property
+    def key(self) -> Any:
+        return self.identity
+
+    @property
+    def mangling_args(self) -> Any:
+        return "Reference", (self._code,)
+
+
+class RecordType(Reference):
+    def __init__(self, kind: type, access: Access) -> None:
+        self.kind, self.access, self.identity = kind, access, (kind, access)
+        super().__init__(kind.__name__)
+
+
+class RowType(Reference, types.IterableType):
+    """The length travels with the value, so that one function serves piles of any size."""
+
+    def __init__(self, item: Shape, counted: bool, access: Access) -> None:
+        self.item, self.counted, self.access = item, counted, access
+        self.kind, self.identity = (Pile if counted else Row), (item, counted, access)
+        super().__init__(self.kind.__name__)
+
+    @property
+    def dtype(self) -> Any:
+        return type_of(self.item, self.access)
+
+    @property
+    def iterator_type(self) -> Any:
+        return RowIteratorType(self)
+
+
+class RowIteratorType(types.SimpleIteratorType):
+    def __init__(self, row: RowType) -> None:
+        self.row = row
+        super().__init__(f"iter({row}#{row._code})", row.dtype)
+
+
+class LensType(Reference):
+    def __init__(self, kind: type, rules: type, table: type) -> None:
+        self.kind, self.identity = kind, (kind, rules, table)
+        self.parts = {
+            "_rules": RecordType(rules, Access.CONSTANT),
+            "_table": RecordType(table, Access.READ),
+            "_word": types.int64,
+        }
+        super().__init__(kind.__name__)
+
+
+@register_model(RecordType)
+class _RecordModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, fe_type: Any) -> None:
+        super().__init__(manager, fe_type, BYTES)
+
+
+@register_model(RowType)
+class _RowModel(models.StructModel):
+    def __init__(self, manager: Any, fe_type: Any) -> None:
+        super().__init__(manager, fe_type, [("start", types.voidptr), ("room", types.int64)])
+
+
+@register_model(RowIteratorType)
+class _RowIteratorModel(models.StructModel):
+    def __init__(self, manager: Any, fe_type: Any) -> None:
+        position = types.EphemeralPointer(types.int64)
+        parts = [("row", fe_type.row), ("length", types.int64), ("position", position)]
+        super().__init__(manager, fe_type, parts)
+
+
+@register_model(LensType)
+class _LensModel(models.StructModel):
+    def __init__(self, manager: Any, fe_type: Any) -> None:
+        super().__init__(manager, fe_type, list(fe_type.parts.items()))
+
+
+def type_of(shape: Shape, access: Access) -> Any:
+    """Every whole number is read as 64 bits, so that arithmetic matches Python's."""
+    if isinstance(shape, Nested):
+        return RecordType(shape.record, access)
+    if isinstance(shape, Many):
+        return RowType(shape.item, shape.counted, access)
+    special = {ctypes.c_double: types.float64, ctypes.c_bool: types.boolean}
+    return special.get(shape.ctype, types.int64)
+
+
+def _stored_as(number: Number) -> Any:
+    return ir.DoubleType() if number.ctype is ctypes.c_double else ir.IntType(8 * number.size)
+
+
+def _tagged(builder: Any, instruction: Any, tag: str) -> Any:
+    """Tell LLVM that accesses with different tags never overlap."""
+    module = builder.module
+    kind = module.add_metadata([tag, module.add_metadata(["balance"]), WORD(0)])
+    instruction.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
+    return instruction
+
+
+def _load(builder: Any, address: Any, stored: Any, access: Access, tag: str) -> Any:
+    value = builder.load(builder.bitcast(address, stored.as_pointer()))
+    return _tagged(builder, value, "constant" if access == Access.CONSTANT else tag)
+
+
+def _store(builder: Any, address: Any, value: Any, tag: str) -> None:
+    _tagged(builder, builder.store(value, builder.bitcast(address, value.type.as_pointer())), tag)
+
+
+def make_row(builder: Any, start: Any, room: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, [start, room])
+
+
+def read(builder: Any, shape: Shape, access: Access, address: Any, place: str) -> Any:
+    if isinstance(shape, Nested):
+        return address
+    if isinstance(shape, Many):
+        return make_row(builder, address, WORD(shape.length))
+    value = _load(builder, address, _stored_as(shape), access, f"{place} {shape.ctype.__name__}")
+    if shape.ctype is ctypes.c_bool:
+        return builder.icmp_unsigned("!=", value, value.type(0))
+    return value if shape.ctype is ctypes.c_double else builder.sext(value, WORD)
+
+
+def _write(
+    context: Any, builder: Any, shape: Shape, address: Any, given: Any, value: Any, place: str
+) -> None:
+    if not isinstance(shape, Number):
+        raise errors.TypingError("only numbers can be assigned")
+    if isinstance(given, types.Float) and shape.ctype is not ctypes.c_double:
+        raise errors.TypingError("a fraction cannot be stored in a whole-number field")
+    value = context.cast(builder, value, given, type_of(shape, Access.WRITE))
+    if shape.ctype is ctypes.c_bool:
+        value = builder.zext(value, _stored_as(shape))
+    elif shape.ctype is not ctypes.c_double:
+        value = builder.trunc(value, _stored_as(shape))
+    _store(builder, address, value, f"{place} {shape.ctype.__name__}")
+
+
+def require_writable(reference: Reference) -> None:
+    if reference.access != Access.WRITE:
+        raise errors.TypingError("this belongs to the game, and may be read but not changed")
+
+
+def fields_of(reference: Reference) -> dict[str, Any]:
+    return getattr(reference.kind, "_fields", {})
+
+
+def read_field(builder: Any, record: RecordType, value: Any, name: str) -> Any:
+    part = fields_of(record)[name]
+    address = builder.gep(value, [WORD(part.offset)], inbounds=True)
+    return read(builder, part.shape, record.access, address, "field")
+
+
+@lower_setattr_generic(Reference)
+def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    require_writable(sig.args[0])
+    if name not in fields_of(sig.args[0]):
+        raise errors.TypingError(f"{name} is not a field")
+    part = fields_of(sig.args[0])[name]
+    address = builder.gep(args[0], [WORD(part.offset)], inbounds=True)
+    _write(context, builder, part.shape, address, sig.args[1], args[1], "field")
+
+
+def raise_unless(context: Any, builder: Any, condition: Any) -> None:
+    with builder.if_then(builder.not_(condition), likely=False):
+        context.call_conv.return_user_exc(builder, IndexError)
+
+
+def _length(builder: Any, row: RowType, value: Any) -> Any:
+    if not row.counted:
+        return builder.extract_value(value, 1)
+    count = _load(builder, builder.extract_value(value, 0), COUNT, row.access, "count")
+    return builder.zext(count, WORD)
+
+
+def set_length(builder: Any, value: Any, length: Any) -> None:
+    _store(builder, builder.extract_value(value, 0), builder.trunc(length, COUNT), "count")
+
+
+def _item_address(builder: Any, row: RowType, value: Any, index: Any) -> Any:
+    offset = builder.mul(index, WORD(row.item.size), flags=("nuw", "nsw"))
+    offset = builder.add(offset, WORD(PILE_HEADER * row.counted), flags=("nuw", "nsw"))
+    return builder.gep(builder.extract_value(value, 0), [offset], inbounds=True)
+
+
+def _checked_address(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    row, index = sig.args[0], context.cast(builder, args[1], sig.args[1], types.int64)
+    raise_unless(
+        context, builder, builder.icmp_unsigned("<", index, _length(builder, row, args[0]))
+    )
+    return _item_address(builder, row, args[0], index)
+
+
+def _place(row: RowType) -> str:
+    return "pile" if row.counted else "row"
+
+
+def _type_rows(operation: Any, result: Any) -> None:
+    """Declare an operation whose first argument is a row, and whose second, if any, is whole."""
+
+    @infer_global(operation)
+    class Template(AbstractTemplate):
+        def generic(self, args: Any, _keywords: Any) -> Any:
+            whole = all(isinstance(each, types.Integer | types.Boolean) for each in args[1:2])
+            if args and isinstance(args[0], RowType) and whole:
+                return signature(result(args[0]), *args)
+            return None
+
+
+_type_rows(len, lambda _row: types.int64)
+_type_rows(operator.getitem, lambda row: row.dtype)
+_type_rows(operator.setitem, lambda _row: types.none)
+_type_rows(operator.contains, lambda _row: types.boolean)
+_type_rows(bool, lambda _row: types.boolean)
+_type_rows(operator.not_, lambda _row: types.boolean)
+
+
+@lower_builtin(len, RowType)
+def _len(_context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return _length(builder, sig.args[0], args[0])
+
+
+@lower_builtin(bool, RowType)
+def _has_items(_context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.icmp_unsigned("!=", _length(builder, sig.args[0], args[0]), WORD(0))
+
+
+@lower_builtin(operator.not_, RowType)
+def _is_empty(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.not_(_has_items(context, builder, sig, args))
+
+
+@lower_builtin(operator.getitem, RowType, types.Any)
+def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    row = sig.args[0]
+    address = _checked_address(context, builder, sig, args)
+    return read(builder, row.item, row.access, address, _place(row))
+
+
+@lower_builtin(operator.setitem, RowType, types.Any, types.Any)
+def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    row = sig.args[0]
+    require_writable(row)
+    address = _checked_address(context, builder, sig, args)
+    _write(context, builder, row.item, address, sig.args[2], args[2], _place(row))
+    return context.get_dummy_value()
+
+
+@lower_builtin(operator.contains, RowType, types.Any)
+def _contains(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    row = sig.args[0]
+    if row.dtype != types.int64:
+        raise errors.TypingError("`in` needs a row of whole numbers")
+    wanted = context.cast(builder, args[1], sig.args[1], types.int64)
+    found = cgutils.alloca_once_value(builder, cgutils.false_bit)
+    with cgutils.for_range(builder, _length(builder, row, args[0])) as loop:
+        address = _item_address(builder, row, args[0], loop.index)
+        item = read(builder, row.item, row.access, address, _place(row))
+        same = builder.icmp_signed("==", item, wanted)
+        builder.store(builder.or_(builder.load(found), same), found)
+    return builder.load(found)
+
+
+@lower_builtin("getiter", RowType)
+def _start_iterating(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    iterator = context.make_helper(builder, sig.return_type)
+    iterator.row, iterator.length = args[0], _length(builder, sig.args[0], args[0])
+    iterator.position = cgutils.alloca_once_value(builder, WORD(0))
+    return iterator._getvalue()
+
+
+@lower_builtin("iternext", RowIteratorType)
+@iternext_impl(RefType.UNTRACKED)
+def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
+    row, iterator = sig.args[0].row, context.make_helper(builder, sig.args[0], args[0])
+    position = builder.load(iterator.position)
+    more = builder.icmp_unsigned("<", position, iterator.length)
+    result.set_valid(more)
+    with builder.if_then(more):
+        # A pile may have shrunk since the loop began.
+        held = builder.icmp_unsigned("<", position, _length(builder, row, iterator.row))
+        raise_unless(context, builder, held)
+        address = _item_address(builder, row, iterator.row, position)
+        result.yield_(read(builder, row.item, row.access, address, _place(row)))
+        builder.store(builder.add(position, WORD(1), flags=("nuw", "nsw")), iterator.position)

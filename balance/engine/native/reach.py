@@ -1,0 +1,136 @@
+"""Finds everything that a function can reach: what must be compiled, and what goes in its hash."""
+
+import enum
+import hashlib
+import sys
+from collections.abc import Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from balance.engine.lenses import Lens
+from balance.engine.records import Many, Nested, Number, Pile, Record
+
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
+
+
+def is_library(value: object) -> bool:
+    """Whether Numba itself, if anything, knows how to compile this function or module."""
+    name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+    return (name or "").partition(".")[0] in _LIBRARIES
+
+
+def code_objects(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from code_objects(constant)
+
+
+def names_in(function: FunctionType) -> list[str]:
+    """Every global and attribute name that a function mentions."""
+    return sorted({name for code in code_objects(function.__code__) for name in code.co_names})
+
+
+def outside_values(function: FunctionType) -> dict[str, Any]:
+    """The globals and closure variables that a function reads."""
+    scope = function.__globals__
+    values = {name: scope[name] for name in names_in(function) if name in scope}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        values[name] = cell.cell_contents
+    return values
+
+
+def members(kind: type) -> dict[str, FunctionType | property]:
+    """The methods and properties of a record, pile or lens class."""
+    return {
+        name: member
+        for base in reversed(kind.__mro__)
+        for name, member in vars(base).items()
+        if isinstance(member, FunctionType | property) and not name.startswith("__")
+    }
+
+
+class Reach:
+    """A walk from one function through its helpers, classes and constants."""
+
+    def __init__(self, start: FunctionType, *, through_classes: bool = True) -> None:
+        self.functions: list[FunctionType] = []
+        self._through_classes = through_classes
+        self._seen: dict[int, int] = {}
+        self._hash = hashlib.sha256()
+        self._visit(start, [])
+        if through_classes:
+            self._visit(Pile, [])
+
+    @property
+    def fingerprint(self) -> str:
+        return self._hash.hexdigest()
+
+    def _add(self, *facts: object) -> None:
+        self._hash.update(repr(facts).encode())
+
+    def _visit(self, value: Any, names: list[str]) -> None:
+        value = getattr(value, "py_func", value)
+        if isinstance(value, FunctionType | type) and not is_library(value):
+            if id(value) in self._seen:
+                self._add("again", self._seen[id(value)])
+                return
+            self._seen[id(value)] = len(self._seen)
+            if isinstance(value, FunctionType):
+                self._visit_function(value)
+            else:
+                self._visit_class(value)
+        elif isinstance(value, ModuleType) and not is_library(value):
+            for name in names:
+                if name in vars(value):
+                    self._add(name)
+                    self._visit(vars(value)[name], [other for other in names if other != name])
+        elif isinstance(value, tuple):
+            self._add("tuple", len(value), getattr(value, "_fields", None))
+            for item in value:
+                self._visit(item, names)
+        elif hasattr(value, "tobytes") and hasattr(value, "dtype"):
+            self._add(value.dtype, value.shape, value.tobytes())
+        elif isinstance(value, int | float | complex | str | bytes | range | None):
+            self._add(value)
+        else:
+            self._add(getattr(value, "__module__", ""), getattr(value, "__name__", type(value)))
+
+    def _visit_function(self, function: FunctionType) -> None:
+        self.functions.append(function)
+        for code in code_objects(function.__code__):
+            constants = [_stable(each) for each in code.co_consts if not isinstance(each, CodeType)]
+            self._add(code.co_code, code.co_names, code.co_varnames, code.co_exceptiontable)
+            self._add(code.co_argcount, constants)
+        self._visit((function.__defaults__, *(function.__kwdefaults__ or {}).items()), [])
+        names = names_in(function)
+        for name, value in outside_values(function).items():
+            self._add(name)
+            self._visit(value, names)
+
+    def _visit_class(self, kind: type) -> None:
+        if issubclass(kind, enum.Enum):
+            self._add({name: member.value for name, member in kind.__members__.items()})
+        elif not issubclass(kind, Record | Lens | Pile):
+            self._add(kind.__name__, getattr(kind, "_fields", None))
+        elif self._through_classes:
+            for name, part in getattr(kind, "_fields", {}).items():
+                self._add(name, part.offset)
+                self._visit_shape(part.shape)
+            for name, member in members(kind).items():
+                self._add(name, isinstance(member, property))
+                self._visit(member.fget if isinstance(member, property) else member, [])
+
+    def _visit_shape(self, shape: Number | Many | Nested) -> None:
+        if isinstance(shape, Number):
+            self._add(shape.ctype)
+        elif isinstance(shape, Many):
+            self._add(shape.length, shape.counted)
+            self._visit_shape(shape.item)
+        else:
+            self._visit(shape.record, [])
+
+
+def _stable(constant: object) -> object:
+    """A constant in a form that does not depend on PYTHONHASHSEED."""
+    return sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant

@@ -1,0 +1,102 @@
+"""The few operations that have one body for plain Python and another in `native.intrinsics`."""
+
+import ctypes
+import hashlib
+from functools import cache, lru_cache
+from typing import Any
+
+from balance.engine.records import NUMBERS, Many, R, Record, Row, Wide
+
+MIX_STEP = 0x9E3779B97F4A7C15
+MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+MIX_LAST_SHIFT = 31
+_ALL_BITS = (1 << 64) - 1
+
+# How Numba's compiled functions are called: status = f(&result, &exception, arguments...).
+NativeFunction = ctypes.CFUNCTYPE(
+    ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p, *[ctypes.c_int64] * 4
+)
+
+
+class NativeError(Exception):
+    """Compiled code raised. What it raised is found by playing that game again uncompiled."""
+
+
+def mix(key: int, counter: int) -> int:
+    """Draw number `counter` of the stream `key`: 63 random bits, by SplitMix64."""
+    bits = (key + (counter + 1) * MIX_STEP) & _ALL_BITS
+    for shift, factor in MIX_ROUNDS:
+        bits = ((bits ^ (bits >> shift)) * factor) & _ALL_BITS
+    return (bits ^ (bits >> MIX_LAST_SHIFT)) >> 1
+
+
+@cache
+def name_key(name: str) -> int:
+    """A number that stands for a name, whatever its case. Compiled code needs a literal name."""
+    folded = " ".join(name.replace("\u2019", "'").casefold().split())
+    return int.from_bytes(hashlib.blake2b(folded.encode(), digest_size=8).digest()) >> 1
+
+
+def scratch(length: int) -> Row[int]:
+    """Whole numbers, all 0, that last until the function returns. `length` is a constant."""
+    return _fresh_row(Wide, length)
+
+
+def scratch_floats(length: int) -> Row[float]:
+    """Like `scratch`, for fractions."""
+    return _fresh_row(float, length)
+
+
+def uncleared(length: int) -> Row[int]:
+    """Like `scratch`, but each item must be written before it is read."""
+    return _fresh_row(Wide, length)
+
+
+def _fresh_row(kind: type, length: int) -> Row[Any]:
+    shape = Many(NUMBERS[kind], length)
+    memory = ctypes.create_string_buffer(shape.size)
+    return Row(shape, ctypes.addressof(memory), False, memory)
+
+
+def address_of(record: Record) -> int:
+    return record._address
+
+
+def record_at(kind: type[R], address: int) -> R:
+    return _kept_proxy(kind, address, False)  # type: ignore[no-any-return]
+
+
+def constant_at(kind: type[R], address: int) -> R:
+    """A read-only record that nothing changes while compiled code runs."""
+    return _kept_proxy(kind, address, True)  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=256)
+def _kept_proxy(kind: Any, address: int, frozen: bool) -> Any:
+    return kind._at(address, frozen)
+
+
+def ints_at(address: int, length: int) -> Row[int]:
+    return Row(Many(NUMBERS[Wide], length), address, False)
+
+
+def floats_at(address: int, length: int) -> Row[float]:
+    return Row(Many(NUMBERS[float], length), address, False)
+
+
+def wipe(record: Record) -> None:
+    """Set every field of a record to 0."""
+    ctypes.memset(record._address, 0, record._size)
+
+
+def copy_bytes(target: int, source: int, size: int) -> None:
+    ctypes.memmove(target, source, size)
+
+
+def call(function: int, first: int, second: int, third: int, fourth: int) -> int:
+    """Call the compiled function, or Python callback, at an address."""
+    result, exception = ctypes.c_int64(), ctypes.c_void_p()
+    arguments = (ctypes.byref(result), ctypes.byref(exception), first, second, third, fourth)
+    if NativeFunction(function)(*arguments):
+        raise NativeError
+    return result.value

@@ -1,0 +1,84 @@
+"""A game's settings, and everything that one table of it is set up from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
+
+from balance.engine.state import MAX_TURNS
+from balance.errors import BadInput, quoted, unknown
+from balance.sheets.cards import Cards
+from balance.validation import cause
+
+MAX_AMOUNT = 100_000
+
+
+def _whole_if_possible(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _one_or_one_a_seat(value: Any) -> int | tuple[int, ...]:
+    many = isinstance(value, list | tuple)
+    amounts = tuple(map(_whole_if_possible, value if many else [value]))
+    if not amounts or any(type(amount) is not int for amount in amounts):
+        raise ValueError(
+            f"{quoted(value)} is neither a whole number nor a list of them, one a seat"
+        )
+    if max(map(abs, amounts)) > MAX_AMOUNT:
+        raise ValueError(f"{quoted(value)} is beyond the limit of {MAX_AMOUNT:,}")
+    return amounts if many else amounts[0]
+
+
+PerSeat = Annotated[int | tuple[int, ...], PlainValidator(_one_or_one_a_seat)]
+
+
+def setting(default: Any, meaning: str, least: int | None = None, most: int | None = None) -> Any:
+    """Declare a setting. `least` and `most` bound a whole number."""
+    return Field(default, description=meaning, ge=least, le=most)
+
+
+class BaseSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
+
+    max_turns: int = setting(2000, "Turns after which a game is scored as it stands", 1, MAX_TURNS)
+
+    @classmethod
+    def checked(cls, values: Mapping[str, object]) -> Self:
+        for key in values:
+            if key not in cls.model_fields:
+                raise unknown("setting", key, cls.model_fields)
+        try:
+            return cls(**{key: _whole_if_possible(value) for key, value in values.items()})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            where = "".join(f"Setting {name}: " for name in problem["loc"][:1])
+            raise BadInput(where + cause(problem)) from None
+
+
+SettingsT = TypeVar("SettingsT", bound=BaseSettings)
+
+
+@dataclass(frozen=True)
+class Setup(Generic[SettingsT]):
+    settings: SettingsT
+    cards: Cards
+    lineup: tuple[str, ...]
+    """The label of the strategy in each seat."""
+
+    @property
+    def players(self) -> int:
+        return len(self.lineup)
+
+    def by_seat(self, name: str, least: int = 0) -> tuple[int, ...]:
+        """A `PerSeat` setting as one value for each seat."""
+        value = getattr(self.settings, name)
+        amounts: tuple[int, ...] = value if isinstance(value, tuple) else (value,) * self.players
+        if len(amounts) != self.players:
+            raise BadInput(
+                f"Setting {name} has {len(amounts)} values for {self.players} players. "
+                "Give one value, or one a seat."
+            )
+        if min(amounts) < least:
+            raise BadInput(f"Setting {name}: {min(amounts)} is below the least allowed, {least}.")
+        return amounts

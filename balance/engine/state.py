@@ -1,0 +1,152 @@
+"""What every game's rules, table and list of moves start from."""
+
+from enum import IntEnum
+from typing import Literal, cast
+
+from balance.engine.primitives import ints_at, record_at
+from balance.engine.records import (
+    NUMBERS,
+    Field,
+    Many,
+    Record,
+    Row,
+    Wide,
+    field,
+    listing,
+    row,
+)
+
+MAX_SEATS = 8
+MAX_CARDS = 1000
+"""Different cards in a game. They are numbered from 1, so rows by card need `CARD_ROWS` items."""
+CARD_ROWS = MAX_CARDS + 1
+NO_CARD = 0
+MAX_PILE = 2000
+MAX_DEALT = 60
+MAX_LABELS = 128
+MAX_SOURCES = 32
+MAX_MOVES = 1 << 17
+MAX_TURNS = 1_000_000
+MAX_MOVES_A_TURN = 10_000
+PASS = 0
+"""The kind of move that does nothing, in every game."""
+
+CARD_SHIFT, TARGET_SHIFT, AMOUNT_SHIFT = 8, 24, 40
+KIND_MASK, PART_MASK = 0xFF, 0xFFFF
+
+
+class End(IntEnum):
+    LIVE = 0
+    FINISHED = 1
+    STALLED = 2
+    CAPPED = 3
+
+
+class BaseRules(Record):
+    """Settings and card values. The engine fills in these fields before a game adds its own."""
+
+    players = field(int)
+    max_turns = field(int)
+    card_count = field(int)
+    copies = row(int, CARD_ROWS)
+    card_key = row(Wide, CARD_ROWS)
+    label_count = row(int, CARD_ROWS)
+    label_keys = row(row(Wide, MAX_LABELS), CARD_ROWS)
+
+
+class BaseTable(Record):
+    """Everything that changes during a game."""
+
+    seat = field(int)
+    turns = field(int)
+    end = field(int)
+    in_turn = field(bool)
+    moves_this_turn = field(int)
+    chance_key = field(Wide)
+    choice_key = field(Wide)
+    log = field(Wide)
+    draws = row(int, MAX_SOURCES)
+    dealt = row(listing(MAX_DEALT), MAX_SEATS)
+
+
+class Metric(Field):
+    """A table field that is stored for each seat of each game."""
+
+    def __init__(self, meaning: str, role: str, fractional: bool) -> None:
+        super().__init__(Many(NUMBERS[float], MAX_SEATS))
+        self.meaning, self.role, self.fractional = meaning, role, fractional
+
+
+def metric(
+    meaning: str, role: Literal["count", "income"] = "count", *, fractional: bool = False
+) -> Row[float]:
+    """Declare something counted for each seat. Reports show where `income` comes from."""
+    return cast("Row[float]", Metric(meaning, role, fractional))
+
+
+class Moves(Record):
+    """The legal moves of the player to move."""
+
+    count = field(Wide)
+    packed = row(Wide, MAX_MOVES)
+    tied = row(Wide, MAX_MOVES)
+
+    def add(self, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0) -> None:
+        """Offer a move. `kind` is below 256; `target` and `amount` are from 0 to 65,535."""
+        self.add_if(True, kind, card, target, amount)
+
+    def add_if(
+        self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
+    ) -> None:
+        """Offer a move if it is legal. Faster than `if`, where the answer is hard to predict."""
+        self.packed[self.count] = (
+            kind | card << CARD_SHIFT | target << TARGET_SHIFT | amount << AMOUNT_SHIFT
+        )
+        self.count += legal
+
+
+def end_turn(table: BaseTable, next_seat: int) -> None:
+    """Hand over. The engine counts the next turn and calls the game's `start_turn`."""
+    table.seat = next_seat
+    table.in_turn = False
+
+
+def play_before_first_turn(table: BaseTable) -> None:
+    """Call in `setup` if moves, such as a draft, come before the first `end_turn`."""
+    table.in_turn = True
+
+
+LOG_COLUMNS = ("event", "seat", "card", "amount", "other")
+LOG_WIDTH = len(LOG_COLUMNS)
+
+
+class Milestone(IntEnum):
+    """What the engine itself writes in the log. A game's own events are 0 and up."""
+
+    GAME = -1
+    TURN = -2
+    SCORE = -3
+
+
+class Log(Record):
+    """Events of the games being played. `count` runs on past `capacity`, to show what is needed."""
+
+    count = field(Wide)
+    capacity = field(Wide)
+    entries = field(Wide)
+
+
+def note(
+    table: BaseTable, event: int, seat: int, card: int = NO_CARD, amount: int = 0, other: int = 0
+) -> None:
+    """Log an event for replays and card counts. It costs next to nothing when nobody listens."""
+    if table.log:
+        _write_entry(table.log, event, seat, card, amount, other)
+
+
+def _write_entry(address: int, event: int, seat: int, card: int, amount: int, other: int) -> None:
+    log = record_at(Log, address)
+    if log.count < log.capacity:
+        entry = ints_at(log.entries + 8 * LOG_WIDTH * log.count, LOG_WIDTH)
+        entry[0], entry[1], entry[2], entry[3], entry[4] = event, seat, card, amount, other
+    log.count += 1

@@ -1,0 +1,83 @@
+"""The shipped games, and finding a designer's own. Each is a module with a `GAME`."""
+
+import hashlib
+import importlib
+import pkgutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from balance.engine.game import Game
+from balance.errors import BadInput, unknown
+from balance.sources import Bundle, gather_file, read_source
+
+ENTRY_POINTS = "balance.games"
+
+
+@dataclass(frozen=True)
+class GameSource:
+    """Where a game comes from: an installed module, or a designer's files as text."""
+
+    module: str = ""
+    bundle: Bundle | None = None
+
+    def load(self) -> Game:
+        name, _, attribute = self.module.partition(":")
+        try:
+            module = self.bundle.load() if self.bundle else importlib.import_module(name)
+        except ImportError as error:
+            raise BadInput(f"The game module {name} cannot be imported: {error}.") from None
+        game = getattr(module, attribute or "GAME", None)
+        if not isinstance(game, Game):
+            raise BadInput(f"{module.__file__} must define GAME = Game(...).")
+        return game
+
+    @property
+    def digest(self) -> str:
+        """A hash of the rules' source."""
+        if self.bundle:
+            return self.bundle.digest
+        main = Path(importlib.import_module(self.module.partition(":")[0]).__file__ or "")
+        paths = sorted(main.parent.rglob("*.py")) if main.name == "__init__.py" else [main]
+        return hashlib.sha256("\0".join(map(read_source, paths)).encode()).hexdigest()[:16]
+
+
+def _as_name(module: str) -> str:
+    return module.replace("_", "-").lower()
+
+
+def _shipped() -> dict[str, GameSource]:
+    modules = pkgutil.iter_modules(__path__)
+    return {_as_name(each.name): GameSource(f"{__name__}.{each.name}") for each in modules}
+
+
+def _installed() -> dict[str, GameSource]:
+    from importlib.metadata import entry_points
+
+    return {point.name: GameSource(point.value) for point in entry_points(group=ENTRY_POINTS)}
+
+
+def _local(home: Path) -> dict[str, Path]:
+    """Files and packages in `home` and `home/games` that look like games, without running them."""
+    patterns = ("*.py", "*/__init__.py", "games/*.py", "games/*/__init__.py")
+    return {
+        _as_name(path.parent.name if path.name == "__init__.py" else path.stem): path
+        for pattern in patterns
+        for path in sorted(home.glob(pattern))
+        if path.is_file() and any(word in path.read_bytes() for word in (b"\nGAME", b"import GAME"))
+    }
+
+
+def game_names(home: Path = Path()) -> list[str]:
+    return sorted({*_shipped(), *_installed(), *_local(home)})
+
+
+def find_game(name: str, home: Path = Path()) -> GameSource:
+    """A game by name: shipped, else in the designer's folder, else from an entry point."""
+    wanted = _as_name(name)
+    if wanted in (shipped := _shipped()):
+        return shipped[wanted]
+    if path := _local(home).get(wanted):
+        return GameSource(bundle=gather_file(path, [home]))
+    if source := _installed().get(name):
+        return source
+    raise unknown("game", name, game_names(home))

@@ -1,0 +1,99 @@
+"""Farmers: plant Resources, then play Markets that pay everyone who has them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from balance.games.farmers import moves, rules, settings
+from balance.games.farmers.cards import FarmCard, Matcher
+from balance.games.farmers.settings import Settings
+from balance.games.farmers.state import Event, Kind, Rules, Table
+from balance.games.farmers.view import Move, View
+from balance.kit import CardCount, Game, Group, Handicap, Setup
+
+_PLAYED = (Event.PLACES, Event.PLAYS)
+
+
+def _card_facts(setup: Setup[Settings], card: FarmCard) -> dict[str, float]:
+    if card.type != "Market":
+        return {}
+    return {"can_pay": sum(hit.copies for hit in Matcher(setup.cards.of(FarmCard)).hit_by(card))}
+
+
+def _caveats(setup: Setup[Settings]) -> Iterator[str]:
+    if any(card.name == "Milk" and card.points == 3 for card in setup.cards.of(FarmCard)):
+        yield "Milk pays 3, as in the rulebook's card list. Its worked example pays 2."
+
+
+GAME = Game(
+    name="farmers",
+    title="Farmers",
+    summary="Plant Crops and Animals, then play Markets that pay every farm that has them.",
+    max_players=8,
+    settings=Settings,
+    sheets=(FarmCard,),
+    sheet_folder=Path(__file__).with_name("sheets"),
+    rules=Rules,
+    table=Table,
+    view=View,
+    move=Move,
+    prepare=settings.prepare,
+    setup=rules.setup,
+    start_turn=rules.start_turn,
+    legal_moves=moves.legal_moves,
+    apply=rules.apply,
+    score=rules.score,
+    redeal=rules.redeal,
+    give=rules.give,
+    story={
+        Event.IS_DEALT: "{seat} is dealt {card}.",
+        Event.DRAWS: "{seat} draws {card}.",
+        Event.BUYS: "{seat} pays {amount} for an extra card.",
+        Event.PLACES: "{seat} puts {card} on the farm for {amount} point{s}.",
+        Event.PLAYS: "{seat} plays {card}.",
+        Event.EARNS_OWN: "{seat} earns {amount} point{s}.",
+        Event.EARNS_OTHERS: "{seat} earns {amount} point{s}.",
+        Event.PAYS: "{seat} pays {amount} point{s}.",
+        Event.LOSES: "{seat} loses {card}.",
+        Event.DISCARDS: "{seat} discards {card}.",
+        Event.SHEDS: "{seat} clears {card} off the farm.",
+    },
+    move_words={
+        Kind.BUY: "buy an extra card",
+        Kind.IMPROVE: "build {card}",
+        Kind.PLANT: "plant {card}, replacing {amount_card}",
+        Kind.SETBACK: "play {card} on {amount_card} of {target_seat}",
+        Kind.DESTROY: "also destroy {amount_card} of {target_seat}",
+        Kind.MARKET: "play {card}",
+        Kind.OVERHEAD: "play {card}",
+        Kind.DISCARD: "discard {card}",
+        Kind.SHED: "clear {card} off the farm",
+    },
+    card_moves=(Kind.IMPROVE, Kind.PLANT, Kind.SETBACK, Kind.MARKET, Kind.OVERHEAD),
+    played_events=_PLAYED,
+    card_counts=(
+        CardCount("play_rate", "Played, of times drawn", _PLAYED, (Event.IS_DEALT, Event.DRAWS)),
+        CardCount(
+            "dead_rate",
+            "Dead, of turns in hand",
+            (Event.HOLDS_DEAD,),
+            (Event.HOLDS, Event.HOLDS_DEAD),
+        ),
+        CardCount("paid_self", "Pays its player", (Event.EARNS_OWN,), _PLAYED, amounts=True),
+        CardCount("paid_others", "Pays opponents", (Event.EARNS_OTHERS,), _PLAYED, amounts=True),
+    ),
+    card_facts=_card_facts,
+    groups=tuple(
+        Group(name, f"{name}s")
+        for name in ("Market", "Animal", "Crop", "Setback", "Improvement", "Overhead")
+    ),
+    handicap=Handicap("start_points", "starting point"),
+    caveats=_caveats,
+    modes=(
+        (3, {"ending": "end_of_round", "debt": True, "replace_resource": True, "farm_size": 2}),
+        (4, {"over_limit": "keep", "farm_size": 1, "card.type:Setback.count": 2}),
+        (2, {"farm_size": 1, "card.Tornado.copies": 6, "card.type:Improvement.count": 2}),
+        (8, {"start_hand": 10, "hand_limit": 12, "ending": "end_of_turn", "max_turns": 150}),
+    ),
+)
+
+__all__ = ["GAME", "Kind", "Move", "View"]

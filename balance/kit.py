@@ -1,0 +1,92 @@
+"""Everything that a game is written with. The shipped games use nothing else."""
+
+from pydantic import Field as column
+
+from balance.engine.chance import add_copies, draw, mark_dealt, roll, shuffle
+from balance.engine.game import CardCount, Game, Group, Handicap, Luck
+from balance.engine.hidden import redeal_piles
+from balance.engine.lenses import BaseMove, BaseView
+from balance.engine.primitives import scratch, scratch_floats, uncleared
+from balance.engine.ranking import ranked_by
+from balance.engine.records import CardSlot, Pile, Record, Row, Small, field, listing, pile, row
+from balance.engine.settings import BaseSettings, PerSeat, Setup, setting
+from balance.engine.state import (
+    CARD_ROWS,
+    MAX_DEALT,
+    MAX_PILE,
+    MAX_SEATS,
+    NO_CARD,
+    PASS,
+    BaseRules,
+    BaseTable,
+    End,
+    Moves,
+    end_turn,
+    metric,
+    note,
+    play_before_first_turn,
+)
+from balance.errors import BadInput, nearest, quoted
+from balance.sheets.cards import Card, Cards
+from balance.sheets.cells import Decimal, Flag, Whole, Wholes, Words, one_of, same_word, singulars
+
+__all__ = [
+    "CARD_ROWS",
+    "MAX_DEALT",
+    "MAX_PILE",
+    "MAX_SEATS",
+    "NO_CARD",
+    "PASS",
+    "BadInput",
+    "BaseMove",
+    "BaseRules",
+    "BaseSettings",
+    "BaseTable",
+    "BaseView",
+    "Card",
+    "CardCount",
+    "CardSlot",
+    "Cards",
+    "Decimal",
+    "End",
+    "Flag",
+    "Game",
+    "Group",
+    "Handicap",
+    "Luck",
+    "Moves",
+    "PerSeat",
+    "Pile",
+    "Record",
+    "Row",
+    "Setup",
+    "Small",
+    "Whole",
+    "Wholes",
+    "Words",
+    "add_copies",
+    "column",
+    "draw",
+    "end_turn",
+    "field",
+    "listing",
+    "mark_dealt",
+    "metric",
+    "nearest",
+    "note",
+    "one_of",
+    "pile",
+    "play_before_first_turn",
+    "quoted",
+    "ranked_by",
+    "redeal_piles",
+    "roll",
+    "row",
+    "same_word",
+    "scratch",
+    "scratch_floats",
+    "setting",
+    "shuffle",
+    "singulars",
+    "uncleared",
+]

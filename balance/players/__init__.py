@@ -1,0 +1,1 @@
+"""Strategies: declaring them, finding them by name, and seating them at a table."""

@@ -1,0 +1,124 @@
+"""From `[LABEL=]NAME[:PARAM=VALUE,...]` to a strategy with checked parameters."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from balance.engine.loop import MAX_PARAMETERS
+from balance.errors import BadInput, quoted, unknown
+from balance.notation import read_value, split_assignment, split_list, write_value
+from balance.players.finding import Catalogue
+from balance.sources import Bundle, gather_file
+
+MISTAKES = "mistakes"
+Value = bool | int | float | str
+_LARGEST = 2**53
+_SPEC = re.compile(r"(?:(?P<label>[^=:]+)=)?(?P<name>[^=:]+)(?::(?P<parameters>.*))?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A strategy as it travels to workers: source and parameters, never a function."""
+
+    label: str
+    name: str
+    bundle: Bundle
+    function_name: str
+    changed: tuple[tuple[str, Value], ...] = ()
+    """The parameters that differ from their defaults, sorted."""
+
+    @property
+    def function(self) -> FunctionType:
+        function = getattr(self.bundle.load(), self.function_name)
+        return getattr(function, "py_func", function)  # type: ignore[no-any-return]
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return {MISTAKES: 0.0} | declared_parameters(self.function)
+
+    @property
+    def parameters(self) -> dict[str, Value]:
+        return self.defaults | dict(self.changed)
+
+    @property
+    def spec(self) -> str:
+        """How to ask for it again."""
+        plain = plain_label(self.name, self.changed)
+        return plain if plain == self.label else f"{self.label}={plain}"
+
+    def with_parameters(self, given: Mapping[str, object], label: str = "") -> "Entrant":
+        defaults = self.defaults
+        values = dict(self.changed)
+        for key, value in given.items():
+            if key not in defaults:
+                raise unknown("parameter", key, defaults, f"Strategy {self.name}")
+            values[key] = _checked(f"Strategy {self.name}, parameter {key}", value, defaults[key])
+        mistakes = values.get(MISTAKES, defaults[MISTAKES])
+        if isinstance(mistakes, str) or not 0 <= mistakes <= 1:
+            raise BadInput(
+                f"Strategy {self.name}: mistakes is a chance from 0 to 1, not {mistakes}."
+            )
+        changed = tuple(sorted((k, v) for k, v in values.items() if v != defaults[k]))
+        label = label or plain_label(self.name, changed)
+        return Entrant(label, self.name, self.bundle, self.function_name, changed)
+
+
+def plain_label(name: str, changed: tuple[tuple[str, Value], ...]) -> str:
+    listed = ",".join(f"{key}={write_value(value).removesuffix('.0')}" for key, value in changed)
+    return f"{name}:{listed}" if listed else name
+
+
+def declared_parameters(function: Callable[..., Any]) -> dict[str, Value]:
+    code = function.__code__
+    place = f"{code.co_filename}, line {code.co_firstlineno}"
+    declared = list(inspect.signature(function, follow_wrapped=False).parameters.values())
+    if code.co_argcount < 2:
+        raise BadInput(f"{place}: a strategy takes (view, move) and then its parameters.")
+    for each in declared[2:]:
+        if not isinstance(each.default, Value):
+            raise BadInput(
+                f"{place}: parameter {each.name} needs a default that is a number, text, True or False."
+            )
+    if len(declared) - 2 > MAX_PARAMETERS:
+        raise BadInput(f"{place}: a strategy is limited to {MAX_PARAMETERS} parameters.")
+    return {each.name: each.default for each in declared[2:]}
+
+
+def _checked(place: str, value: object, default: Value) -> Value:
+    if isinstance(default, bool | str):
+        if isinstance(value, bool | str) and type(value) is type(default):
+            return value
+        wanted = "true or false" if isinstance(default, bool) else "text"
+    elif isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < _LARGEST:
+        wanted = "a number"
+    elif isinstance(default, float):
+        return float(value)
+    elif value == int(value):
+        return int(value)
+    else:
+        wanted = f"a whole number, as its default of {default} is"
+    raise BadInput(f"{place}: {quoted(value)} is not {wanted}.")
+
+
+def read_spec(spec: str) -> tuple[str, str, dict[str, object]]:
+    """The label, if any, the name and the parameters."""
+    match = _SPEC.fullmatch(spec.strip())
+    if not match or not spec.strip().isprintable():
+        raise BadInput(f"Strategy {quoted(spec)}: write it as [LABEL=]NAME[:PARAM=VALUE,...].")
+    given: dict[str, object] = {}
+    for part in split_list(match["parameters"]) if match["parameters"] is not None else ():
+        key, text = split_assignment(part, f"Strategy {match['name']}, parameter")
+        if key in given:
+            raise BadInput(f"Strategy {quoted(spec)} sets {key} twice.")
+        given[key] = read_value(text)
+    return (match["label"] or "").strip(), match["name"].strip(), given
+
+
+def enter(spec: str, catalogue: Catalogue) -> Entrant:
+    label, name, given = read_spec(spec)
+    listing = catalogue.find(name)
+    bundle = gather_file(listing.path, catalogue.roots)
+    return Entrant(name, name, bundle, name).with_parameters(given, label)

@@ -1,0 +1,101 @@
+"""Finds a strategy by name: in `./strategies/` first, then among the shipped ones."""
+
+import ast
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from balance.errors import BadInput, quoted, unknown
+from balance.resources import shipped_folder
+from balance.sources import parse_source, read_source
+
+FOLDER = "strategies"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A strategy as its file describes it, found without running the file."""
+
+    name: str
+    path: Path
+    game: str | None
+    shipped: bool
+
+
+@lru_cache(maxsize=64)
+def _declared(text: str, path: Path) -> list[tuple[str, str | None]]:
+    """(name, game) of each function under `@strategy`."""
+    module = parse_source(text, str(path))
+    constants = {
+        ast.unparse(node.targets[0]): node.value
+        for node in module.body
+        if isinstance(node, ast.Assign)
+    }
+    found = []
+    for function in (node for node in module.body if isinstance(node, ast.FunctionDef)):
+        for mark in function.decorator_list:
+            call = mark if isinstance(mark, ast.Call) else ast.Call(mark, [], [])
+            if ast.unparse(call.func).rpartition(".")[2] == "strategy":
+                given = next((each.value for each in call.keywords if each.arg == "game"), None)
+                given = constants.get(given.id) if isinstance(given, ast.Name) else given
+                game = given.value if isinstance(given, ast.Constant) else None
+                found.append((function.name, game if isinstance(game, str) else None))
+    return found
+
+
+def _scan(paths: list[Path], shipped: bool, problems: list[BadInput]) -> list[Listing]:
+    listings = []
+    for path in paths:
+        try:
+            if path.suffix == ".toml":
+                listings.append(Listing(path.stem, path, None, shipped))
+            elif "strategy" in (text := read_source(path)):
+                listings += [Listing(n, path, game, shipped) for n, game in _declared(text, path)]
+        except BadInput as problem:
+            problems.append(problem)
+    return listings
+
+
+def _files(folder: Path) -> list[Path]:
+    paths = sorted([*folder.glob("*.py"), *folder.glob("*.toml")])
+    return [path for path in paths if not path.name.startswith(".")]
+
+
+class Catalogue:
+    """The strategies that can be named from one folder."""
+
+    def __init__(self, game: str, home: Path = Path()) -> None:
+        self.game, self.home = game, home
+        self.roots = [home / FOLDER, home, home / "games", shipped_folder(FOLDER)]
+        self._problems: list[BadInput] = []
+        local = home / FOLDER
+        own = [] if local.resolve() == shipped_folder(FOLDER).resolve() else _files(local)
+        self._all = _scan(own, False, self._problems)
+        self._all += _scan(_files(shipped_folder(FOLDER)), True, self._problems)
+
+    @property
+    def listings(self) -> list[Listing]:
+        """Those that play this game, the designer's own first."""
+        fitting = [each for each in self._all if each.game in (None, self.game)]
+        return sorted(fitting, key=lambda each: (each.shipped, each.game is None))
+
+    def find(self, name: str, *, skip: Path | None = None) -> Listing:
+        # A file that cannot be read may hold the designer's own version of this very name.
+        if self._problems:
+            raise self._problems[0]
+        named = [each for each in self.listings if each.name == name and each.path != skip]
+        if not named:
+            if others := sorted(
+                {each.game or "" for each in self._all if each.name == name} - {""}
+            ):
+                raise BadInput(
+                    f"Strategy {quoted(name)} plays {', '.join(others)}, not {self.game}. "
+                    f"Choose from: {', '.join(sorted({each.name for each in self.listings}))}."
+                )
+            raise unknown("strategy", name, (each.name for each in self.listings))
+        best, rival = named[0], named[1:2]
+        if rival and (rival[0].shipped, rival[0].game) == (best.shipped, best.game):
+            raise BadInput(
+                f"{best.path} and {rival[0].path} both define {quoted(name)}. Rename one."
+            )
+        return best

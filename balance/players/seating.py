@@ -1,0 +1,42 @@
+"""Compiles a strategy for a game and gives the loop a player that calls it."""
+
+from typing import Any
+
+from balance.engine.choosers import Rater, make_chooser
+from balance.engine.game import Game
+from balance.engine.host import Contestant, Notify, Routine, silent
+from balance.engine.loop import Player
+from balance.players.entrants import MISTAKES, Entrant, Value, declared_parameters
+
+
+def _rater(entrant: Entrant) -> tuple[Rater, list[float]]:
+    """Numbers reach the strategy as data, so changing one compiles nothing."""
+    values: dict[str, Value] = entrant.parameters
+    numbers, arguments = [], ["view", "move"]
+    for name, default in declared_parameters(entrant.function).items():
+        if isinstance(default, str):
+            arguments.append(f"{name}={values[name]!r}")
+        else:
+            arguments.append(f"{name}={type(default).__name__}(numbers[{len(numbers)}])")
+            numbers.append(float(values[name]))
+    scope: dict[str, Any] = {"__name__": __name__, "rate": entrant.function}
+    source = f"def rater(view, move, numbers):\n    return 1.0 * rate({', '.join(arguments)})"
+    exec(compile(source, "<parameters>", "exec"), scope)
+    return scope["rater"], numbers
+
+
+def seat(
+    game: Game, entrant: Entrant, *, compiled: bool = True, notify: Notify = silent
+) -> Contestant:
+    rater, numbers = _rater(entrant)
+    routine = Routine(make_chooser(game, rater), f"strategy {entrant.name}", compiled, notify)
+    if routine.refusal:
+        notify(
+            f"Strategy {entrant.name} runs as plain Python, with the same results but about "
+            f"500 times slower, because this will not compile: {routine.refusal}"
+        )
+    player = Player()
+    player.choose, player.mistakes = routine.address, float(entrant.parameters[MISTAKES])
+    for index, number in enumerate(numbers):
+        player.parameters[index] = number
+    return Contestant(player, [routine])

@@ -1,0 +1,1 @@
+"""Reading, checking and writing spreadsheets: card sheets and playtest logs."""

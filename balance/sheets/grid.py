@@ -1,0 +1,166 @@
+"""A CSV, TSV or Excel file as rows of text, however it was saved."""
+
+import codecs
+import csv
+import datetime
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from balance.errors import BadInput
+
+MAX_FILE_BYTES = 5_000_000
+MAX_UNPACKED_BYTES = 50_000_000
+MAX_ROWS = 100_000
+MAX_COLUMNS = 200
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+WORKBOOK_SUFFIX = ".xlsx"
+FORMULA_STARTS = ("=", "+", "-", "@")
+_SEPARATORS = ",;\t|"
+_HEADER_SEARCH_ROWS = 50
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad\x1a"))
+_PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2212", "''\"\"-")
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+HeaderScore = Callable[[list[str]], int]
+"""How many of a row's cells are known column names."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    place: str
+    rows: list[list[str]]
+    """Row 1 of the spreadsheet is `rows[0]`."""
+
+    def header_index(self, score: HeaderScore) -> int:
+        scores = [score(cells) for cells in self.rows[:_HEADER_SEARCH_ROWS]] or [0]
+        return scores.index(max(scores))
+
+
+def tidy(text: str) -> str:
+    """Text with single plain spaces, straight quotes and nothing invisible."""
+    plain = unicodedata.normalize("NFC", text).translate(_INVISIBLE).translate(_PLAIN_MARKS)
+    return " ".join(plain.split())
+
+
+def _cell(text: str) -> str:
+    text = tidy(text)
+    # A leading apostrophe is how spreadsheets, and our own writer, keep a formula as text.
+    escaped = text.startswith("'") and text.lstrip("'").startswith(FORMULA_STARTS)
+    return text[1:] if escaped else text
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise BadInput(f"{path} cannot be read: {cause}.") from None
+    if len(content) > limit:
+        raise BadInput(f"{path} is over the limit of {limit / 1e6:g} MB for a file.")
+    return content
+
+
+def decode(content: bytes, place: str) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
+    encodings = [name for mark, name in _MARKS if content.startswith(mark)][:1]
+    if not encodings and content.count(0) > len(content) // 4:
+        encodings = ["utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"]
+    for encoding in encodings or ["utf-8-sig", "cp1252"]:
+        try:
+            text = content.decode(encoding).rstrip("\0")
+        except UnicodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise BadInput(f"{place} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+
+
+def parse_text(text: str, place: str, score: HeaderScore) -> Grid:
+    """Split with whichever separator shows the most known column names."""
+    stated = re.match(r'\s*"?sep=(.)"?[^\S\r\n]*[,;]*(\r\n|\r|\n)', text, re.IGNORECASE)
+    if stated and stated[1] not in '"\r\n':
+        return _split(text[stated.end() :], stated[1], place)
+
+    def known_columns(separator: str) -> int:
+        lines = text.splitlines()[:_HEADER_SEARCH_ROWS]
+        rows = ([_cell(part).strip('"') for part in line.split(separator)] for line in lines)
+        return max(map(score, rows), default=0)
+
+    return _split(text, max(_SEPARATORS, key=known_columns), place)
+
+
+def _split(text: str, separator: str, place: str) -> Grid:
+    # Spaces between a closing quote and the separator are harmless; other strays are errors.
+    text = re.sub(rf'" +(?={re.escape(separator)}|\r|\n|$)', '"', text)
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[list[str]] = []
+    try:
+        for cells in reader:
+            rows.append(cells)  # noqa: PERF402  (the count so far names the row at fault)
+    except csv.Error as error:
+        raise BadInput(
+            f"{place}, row {len(rows) + 1}: a quotation mark is out of place ({error})."
+        ) from None
+    return _grid(place, rows)
+
+
+def _grid(place: str, rows: Iterable[list[str]]) -> Grid:
+    kept: list[list[str]] = []
+    for raw in rows:
+        cells = [_cell(text) for text in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(cells) > MAX_COLUMNS:
+            raise BadInput(f"{place} is over the limit of {MAX_COLUMNS} columns.")
+        if cells and len(kept) >= MAX_ROWS:
+            raise BadInput(f"{place} is over the limit of {MAX_ROWS:,} rows.")
+        kept.append(cells)
+    return Grid(place, kept)
+
+
+def read_workbook(path: Path) -> dict[str, Grid]:
+    """Every tab of an Excel file that has anything in it, by name."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    content = read_bytes(path)
+    try:
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
+        if unpacked > MAX_UNPACKED_BYTES:
+            raise BadInput(f"{path} unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        tabs = {
+            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise BadInput(f"{path} cannot be read as an Excel workbook: {error}.") from None
+    grids = {
+        name: _grid(f"{path}, tab {name}", ([_as_text(cell) for cell in row] for row in rows))
+        for name, rows in tabs.items()
+    }
+    return {name: grid for name, grid in grids.items() if any(grid.rows)}
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return cell.isoformat() if isinstance(cell, datetime.date | datetime.time) else str(cell)
+
+
+def read_grids(path: Path, score: HeaderScore) -> dict[str, Grid]:
+    """The tabs of a workbook, or a text file as one tab named after the file."""
+    content = read_bytes(path)
+    if path.suffix.lower() == WORKBOOK_SUFFIX or content.startswith(b"PK\x03\x04"):
+        return read_workbook(path)
+    return {path.stem: parse_text(decode(content, str(path)), str(path), score)}

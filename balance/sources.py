@@ -1,0 +1,155 @@
+"""A designer's Python files as text, so that they can be hashed, stored and sent to workers."""
+
+import ast
+import builtins
+import hashlib
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from balance.errors import BadInput, BalanceError
+from balance.sheets.grid import decode, read_bytes
+
+_PREFIX = "balance_loaded_"
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    module: str
+    path: str
+    text: str
+
+    @property
+    def package(self) -> str:
+        return self.module if self.path.endswith("__init__.py") else self.module.rpartition(".")[0]
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A module, first, and the local modules that it imports."""
+
+    files: tuple[SourceFile, ...]
+
+    @property
+    def digest(self) -> str:
+        texts = [self.files[0].text, *sorted(file.text for file in self.files[1:])]
+        return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+
+    def load(self) -> ModuleType:
+        """Run the first module. Its imports are served from the bundle, not from disk."""
+        return _importer(self).module(self.files[0].module)
+
+
+def read_source(path: Path) -> str:
+    return decode(read_bytes(path), str(path)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_source(text: str, path: str) -> ast.Module:
+    try:
+        return ast.parse(text, path)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        line, cause = getattr(error, "lineno", 1), getattr(error, "msg", error)
+        raise BadInput(f"{path}, line {line}: {cause}.") from None
+
+
+def gather(first: SourceFile, roots: Sequence[Path]) -> Bundle:
+    """`first` and whatever it imports from these folders."""
+    found, waiting = {first.module: first}, [first]
+    while waiting:
+        for name in _imported_by(waiting.pop()):
+            file = None if name in found else _find(name, roots)
+            if file:
+                found[name] = file
+                waiting.append(file)
+    return Bundle(tuple(found.values()))
+
+
+def gather_file(path: Path, roots: Sequence[Path] = ()) -> Bundle:
+    home = path.parent if path.name == "__init__.py" else path
+    return gather(SourceFile(home.stem, str(path), read_source(path)), [home.parent, *roots])
+
+
+def _absolute(name: str, level: int, package: str) -> str:
+    parents = package.split(".")[: len(package.split(".")) - level + 1] if level else []
+    return ".".join(part for part in (*parents, name) if part)
+
+
+def _imported_by(file: SourceFile) -> Iterator[str]:
+    for node in ast.walk(parse_source(file.text, file.path)):
+        names = []
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = _absolute(node.module or "", node.level, file.package)
+            names = [f"{base}.{alias.name}".lstrip(".") for alias in node.names]
+        for parts in (name.split(".") for name in names):
+            yield from (".".join(parts[:depth]) for depth in range(1, len(parts) + 1))
+
+
+def _find(name: str, roots: Sequence[Path]) -> SourceFile | None:
+    top = name.partition(".")[0]
+    if top == __package__ or top in sys.stdlib_module_names:
+        return None
+    for root in roots:
+        base = root.joinpath(*name.split("."))
+        for path in (base.with_name(f"{base.name}.py"), base / "__init__.py"):
+            if path.is_file():
+                return SourceFile(name, str(path), read_source(path))
+    return None
+
+
+class _Importer:
+    def __init__(self, bundle: Bundle) -> None:
+        self._files = {file.module: file for file in bundle.files}
+        self._modules: dict[str, ModuleType] = {}
+        self._prefix = f"{_PREFIX}{id(self)}"
+
+    def _serves(self, name: str) -> bool:
+        return not name or any(f"{known}.".startswith(f"{name}.") for known in self._files)
+
+    def module(self, name: str) -> ModuleType:
+        if name not in self._modules:
+            module = self._modules[name] = ModuleType(f"{self._prefix}.{name}")
+            sys.modules[module.__name__] = module
+            if name in self._files:
+                self._run(self._files[name], module)
+            parent, _, child = name.rpartition(".")
+            if parent:
+                setattr(self.module(parent), child, module)
+        return self._modules[name]
+
+    def _run(self, file: SourceFile, module: ModuleType) -> None:
+        def local_import(
+            name: str, _g: Any = None, _l: Any = None, names: Any = (), level: int = 0
+        ) -> Any:
+            full = _absolute(name, level, file.package)
+            if not self._serves(full):
+                return builtins.__import__(full, fromlist=names)
+            imported = self.module(full)
+            for child in names or ():
+                if self._serves(child_name := f"{full}.{child}".lstrip(".")):
+                    setattr(imported, child, self.module(child_name))
+            return imported if names else self.module(full.partition(".")[0])
+
+        scope = vars(module)
+        scope.update(__file__=file.path, __builtins__=vars(builtins) | {"__import__": local_import})
+        try:
+            exec(compile(file.text, file.path, "exec"), scope)
+        except (Exception, SystemExit) as error:
+            del self._modules[file.module]
+            if isinstance(error, BalanceError):
+                raise
+            frames = traceback.extract_tb(error.__traceback__)
+            line = [frame.lineno for frame in frames if frame.filename == file.path][-1:]
+            where = "".join(f", line {number}" for number in line)
+            raise BadInput(f"{file.path}{where}: {type(error).__name__}: {error}") from None
+
+
+@cache
+def _importer(bundle: Bundle) -> _Importer:
+    return _Importer(bundle)

@@ -1,0 +1,44 @@
+"""Pydantic's complaints, reworded for designers."""
+
+from typing import Any
+
+from balance.errors import nearest, quoted
+
+_EXPECTED = {
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a finite number",
+    "bool": "true or false",
+    "string": "text",
+    "list": "a list",
+    "tuple": "a list",
+    "dict": "a table",
+    "model": "a table",
+}
+_LIMITS = {
+    "greater_than_equal": "is below the least allowed, {ge}",
+    "greater_than": "must be more than {gt}",
+    "less_than_equal": "is above the limit of {le}",
+    "less_than": "must be less than {lt}",
+    "too_long": "has more than the limit of {max_length} items",
+    "too_short": "needs at least {min_length} items",
+}
+
+
+def cause(problem: Any) -> str:
+    """One sentence for one of a `ValidationError`'s errors."""
+    kind, given, context = problem["type"], problem["input"], problem.get("ctx", {})
+    if kind == "value_error":
+        text = str(context["error"])
+    elif kind == "missing":
+        text = "a value is needed"
+    elif kind == "literal_error":
+        choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        text = f"{quoted(given)} is not one of the choices. {nearest(given, choices)}"
+    elif kind in _LIMITS:
+        text = f"{quoted(given)} {_LIMITS[kind].format(**context)}"
+    elif expected := _EXPECTED.get(kind.partition("_")[0]):
+        text = f"{quoted(given)} is not {expected}"
+    else:
+        text = f"{quoted(given)}: {problem['msg']}"
+    return text if text.endswith((".", "?")) else f"{text}."

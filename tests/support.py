@@ -1,0 +1,130 @@
+"""Helpers for tests: constructed positions, and many games without the run machinery."""
+
+from functools import cache
+
+import numpy as np
+
+from balance.engine.chance import start_streams
+from balance.engine.host import Host, schedule_of
+from balance.engine.loop import Column
+from balance.engine.state import End, Moves
+from balance.engine.telling import tell_move
+from balance.games import find_game
+from balance.players.entrants import enter
+from balance.players.finding import Catalogue
+from balance.players.seating import seat
+
+
+@cache
+def game_named(name):
+    return find_game(name).load()
+
+
+def contestant(game, spec, **options):
+    return seat(game, enter(spec, Catalogue(game.name)), **options)
+
+
+class Position:
+    """A game just set up, to be arranged and stepped through in plain Python."""
+
+    def __init__(self, name, players=2, changes=None, deal=0, lineup=None, cards=None):
+        self.game = game_named(name)
+        self.setup = self.game.make_setup(lineup or ["random"] * players, changes or {}, cards)
+        self.rules, self.table = self.game.make_rules(self.setup), self.game.table()
+        start_streams(self.table, 0, deal)
+        self.game.setup(self.rules, self.table)
+
+    def card(self, name):
+        return self.setup.cards.number_of(name)
+
+    def names(self, pile):
+        return [self.setup.cards[number].name for number in pile]
+
+    def fill(self, pile, *names):
+        """Make a pile hold just these cards. The last is on top."""
+        pile.clear()
+        for name in names:
+            pile.add(self.card(name))
+
+    def start_turn(self):
+        self.table.turns += 1
+        self.table.moves_this_turn, self.table.in_turn = 0, True
+        self.game.start_turn(self.rules, self.table)
+
+    def view(self, seat=None):
+        return self.game.view(self.rules, self.table, self.table.seat if seat is None else seat)
+
+    def moves(self):
+        """The legal moves, by their wording."""
+        moves = Moves()
+        self.game.legal_moves(self.rules, self.table, moves)
+        made = [self.game.move(self.rules, self.table, moves.packed[i]) for i in range(moves.count)]
+        worded = {tell_move(self.game, self.setup.cards, move): move for move in made}
+        assert len(worded) == len(made), "two moves are worded alike"
+        return worded
+
+    def play(self, *wordings):
+        """Make these moves. A new turn waits for `start_turn`."""
+        for wording in wordings:
+            assert self.table.in_turn and self.table.end == End.LIVE
+            moves = self.moves()
+            assert wording in moves, f"{wording!r} is not among {list(moves)}"
+            self.table.moves_this_turn += 1
+            self.game.apply(self.rules, self.table, moves[wording])
+
+    def best_moves(self, spec):
+        """The wordings that a strategy rates highest."""
+        entrant = enter(spec, Catalogue(self.game.name))
+        given = {key: value for key, value in entrant.changed if key != "mistakes"}
+        ratings = {
+            wording: entrant.function(self.view(), move, **given)
+            for wording, move in self.moves().items()
+        }
+        return {wording for wording, rating in ratings.items() if rating == max(ratings.values())}
+
+
+class Games:
+    """Compiled games. A mixed line-up is rotated. Arrays are by game and seat."""
+
+    def __init__(self, name, specs, deals, changes=None, seed=0, cards=None, **options):
+        game, players = game_named(name), len(specs)
+        entrants = [enter(spec, Catalogue(name)) for spec in specs]
+        labels = [entrant.label for entrant in entrants]
+        self.rotations = players if len(set(labels)) > 1 else 1
+        setups = [
+            game.make_setup(labels[turn:] + labels[:turn], changes or {}, cards)
+            for turn in range(self.rotations)
+        ]
+        host = Host(game)
+        assert host.loop.compiled, host.loop.refusal
+        self.cards = setups[0].cards
+        self.played = host.play(
+            [game.make_rules(setup) for setup in setups],
+            [seat(game, entrant) for entrant in entrants],
+            seed,
+            schedule_of(np.arange(deals), self.rotations, players),
+            **options,
+        )
+        results = self.played.results
+        self.score, self.win = results[Column.SCORE], results[Column.WIN]
+        self.turns, self.end = results[Column.TURNS, :, 0], results[Column.END, :, 0]
+        self.unfinished = self.end != End.FINISHED
+        self.metrics = dict(zip(game.metrics, results[Column.FIRST_METRIC :], strict=False))
+
+    def share_of(self, entrant):
+        """For each deal, the win share of one member of the line-up over its rotations."""
+        players, step = self.win.shape[1], self.rotations
+        return np.mean([self.win[r::step, (entrant - r) % players] for r in range(step)], axis=0)
+
+
+def standard_error(values):
+    return np.std(values, ddof=1) / np.sqrt(len(values))
+
+
+def assert_mean(values, expected, its_error=0.0):
+    """Within four standard errors, counting the expected value's own."""
+    assert abs(np.mean(values) - expected) <= 4 * np.hypot(standard_error(values), its_error)
+
+
+def assert_clearly_above(values, floor):
+    assert np.mean(values) - 3 * standard_error(values) > floor
