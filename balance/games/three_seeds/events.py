@@ -1,0 +1,59 @@
+"""The nine Events and the two combos."""
+
+from balance.games.three_seeds.plots import close, draw_harvest, fill_slot, reveal_harvest
+from balance.games.three_seeds.state import Effect, Kind, Note, Phase, Rules, Table
+from balance.games.three_seeds.view import Move
+from balance.kit import note
+
+
+def play_event(rules: Rules, table: Table, move: Move) -> None:
+    table.events[table.seat].pull(move.card)
+    table.events_played[table.seat] += 1
+    if move.kind == Kind.PLAY_WILD:
+        _play_wild_seed(rules, table, move)
+    elif move.kind == Kind.PLAY_ON_PLOT:
+        _play_on_plot(rules, table, move.card, move.plot)
+    else:
+        note(table, Note.PLAYS_ABILITY, table.seat, move.card)
+        table.event_discards.add(move.card)
+        is_extra_seed = rules.effect[move.card] == Effect.EXTRA_SEED
+        table.phase = Phase.EXTRA_SEED if is_extra_seed else Phase.CROP_SWAP
+
+
+def play_combo(table: Table, move: Move) -> None:
+    """Any two Events buy an Extra Seed or a Crop Swap."""
+    for event in (move.card, move.other_card):
+        table.events[table.seat].pull(event)
+        table.event_discards.add(event)
+        note(table, Note.SPENDS, table.seat, event)
+    table.combos[table.seat] += 1
+    table.phase = Phase.EXTRA_SEED if move.kind == Kind.COMBO_EXTRA_SEED else Phase.CROP_SWAP
+
+
+def _play_wild_seed(rules: Rules, table: Table, move: Move) -> None:
+    """It fills a slot, and belongs to nobody."""
+    note(table, Note.PLAYS_WILD, table.seat, move.card, move.target, move.other_card)
+    crop = table.crops[move.plot]
+    crop.events.add(move.card)
+    fill_slot(table, crop, move.seed_type)
+    if rules.wild_uses_placement:
+        table.placements -= 1
+
+
+def _play_on_plot(rules: Rules, table: Table, event: int, plot: int) -> None:
+    note(table, Note.PLAYS_ON_PLOT, table.seat, event, plot + 1)
+    effect, crop, harvest = rules.effect[event], table.crops[plot], table.harvests[plot]
+    if effect == Effect.NEW_HARVEST:
+        table.event_discards.add(event)
+        reveal_harvest(rules, table, plot)
+        table.harvest_discards.add(harvest.card)
+        draw_harvest(rules, table, plot)
+    elif effect == Effect.EARLY_HARVEST:
+        table.event_discards.add(event)
+        close(crop)
+    elif effect == Effect.HARVEST_BONUS:
+        harvest.events.add(event)
+        harvest.bonus += rules.amount[event]
+    else:
+        crop.events.add(event)
+        crop.bonus[effect] += rules.amount[event]

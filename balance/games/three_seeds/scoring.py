@@ -1,0 +1,138 @@
+"""The end of a turn: completed crops, the Events that they earn, and the end of the game."""
+
+from balance.games.three_seeds.plots import draw_crop, draw_harvest, reveal_harvest
+from balance.games.three_seeds.state import (
+    EVENT_LIMIT,
+    IDLE_ROUNDS,
+    SEED_TYPE_COUNT,
+    Note,
+    Phase,
+    Rules,
+    Source,
+    Table,
+)
+from balance.games.three_seeds.view import set_gain
+from balance.kit import NO_CARD, End, draw, end_turn, note, shuffle
+
+
+def score_completed_crops(rules: Rules, table: Table) -> None:
+    """The mover's area first, then clockwise. Stops early if someone has to discard."""
+    for step in range(rules.plots):
+        plot = _round_from(rules.first_plot[table.active], step, rules.plots)
+        if table.crops[plot].missing == 0 and table.crops[plot].card != NO_CARD:
+            _score_crop(rules, table, plot)
+            if not _finish_crop(rules, table):
+                return
+    _pass_the_marker(rules, table)
+
+
+def resume_scoring(rules: Rules, table: Table) -> None:
+    """Go on from where a discard interrupted."""
+    if _finish_crop(rules, table):
+        score_completed_crops(rules, table)
+
+
+def keep_crop(rules: Rules, table: Table, seat: int, card: int) -> None:
+    """Set a crop aside. Its bonus counts at once, so that any game can be scored as it stands."""
+    area, gain = table.areas[seat], set_gain(rules, table, seat, card)
+    area.completed.add(card)
+    area.set_size[rules.crop_type[card]] += 1
+    area.set_sum[rules.crop_type[card]] += rules.crop_bonus[card]
+    table.set_income[seat] += gain
+
+
+def score(_rules: Rules, table: Table, seat: int) -> int:
+    return table.points[seat] + int(table.set_income[seat])
+
+
+def _round_from(start: int, step: int, count: int) -> int:
+    return start + step - count * (start + step >= count)
+
+
+def _score_crop(rules: Rules, table: Table, plot: int) -> None:
+    crop, owner = table.crops[plot], rules.owner[plot]
+    table.scoring, table.last_scored, table.last_progress = plot, table.turns, table.turns
+    reveal_harvest(rules, table, plot)
+    for seat in range(rules.players):
+        if len(crop.seeds[seat]):
+            _score_seeds(rules, table, plot, seat)
+            _return_seeds(rules, table, plot, seat)
+    note(table, Note.KEEPS_CROP, owner, crop.card, set_gain(rules, table, owner, crop.card))
+    keep_crop(rules, table, owner, crop.card)
+    table.crops_completed[owner] += 1
+    crop.card = NO_CARD
+
+
+def _score_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
+    crop, harvest = table.crops[plot], table.harvests[plot]
+    value, points = rules.value[harvest.card] + harvest.bonus, 0
+    for seed_type in range(SEED_TYPE_COUNT):
+        points += crop.sown[seat][seed_type] * (value + crop.bonus[seed_type])
+    table.points[seat] += points
+    is_owner = seat == rules.owner[plot]
+    (table.own_crop_income if is_owner else table.other_crop_income)[seat] += points
+    table.owed_event[seat] = points > 0 and not is_owner
+    note(table, Note.SCORES, seat, crop.card, points)
+
+
+def _return_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
+    """Under their owner's deck, in random order."""
+    crop = table.crops[plot]
+    seeds = crop.seeds[seat]
+    if len(seeds) > 1:
+        shuffle(rules, table, seeds, Source.SEEDS + seat)
+    while len(seeds):
+        table.areas[seat].deck.add_under(seeds.pop())
+    for seed_type in range(SEED_TYPE_COUNT):
+        crop.sown[seat][seed_type] = 0
+
+
+def _finish_crop(rules: Rules, table: Table) -> bool:
+    """Hand out Events, then clear and refill the plot. False if someone must discard first."""
+    for step in range(rules.players):
+        seat = _round_from(table.active, step, rules.players)
+        if table.owed_event[seat]:
+            _earn_event(rules, table, seat)
+            if len(table.events[seat]) > EVENT_LIMIT:
+                table.seat, table.phase = seat, Phase.DISCARD
+                return False
+    _clear_plot(table, table.scoring)
+    _refill_plot(rules, table, table.scoring)
+    return True
+
+
+def _earn_event(rules: Rules, table: Table, seat: int) -> None:
+    table.owed_event[seat] = False
+    event = draw(rules, table, table.event_deck, table.event_discards, Source.EVENTS)
+    if event != NO_CARD:
+        table.events[seat].add(event)
+        table.events_earned[seat] += 1
+        note(table, Note.EARNS_EVENT, seat, event)
+
+
+def _clear_plot(table: Table, plot: int) -> None:
+    crop, harvest = table.crops[plot], table.harvests[plot]
+    crop.events.move_all_to(table.event_discards)
+    harvest.events.move_all_to(table.event_discards)
+    table.harvest_discards.add(harvest.card)
+    harvest.card, harvest.bonus = NO_CARD, 0
+    for seed_type in range(SEED_TYPE_COUNT):
+        crop.bonus[seed_type] = 0
+
+
+def _refill_plot(rules: Rules, table: Table, plot: int) -> None:
+    if len(table.crop_deck) == 0:
+        table.is_last_turn = True
+        return
+    draw_crop(rules, table, plot)
+    draw_harvest(rules, table, plot)
+    table.is_last_turn = rules.ends_on_last_draw and len(table.crop_deck) == 0
+
+
+def _pass_the_marker(rules: Rules, table: Table) -> None:
+    if table.is_last_turn:
+        table.end = End.FINISHED
+    elif table.turns - table.last_progress >= IDLE_ROUNDS * rules.players:
+        table.end = End.STALLED
+        note(table, Note.STALLS, table.active)
+    end_turn(table, _round_from(table.active, 1, rules.players))

@@ -1,0 +1,233 @@
+"""What a 3 Seeds strategy may know.
+
+Hidden: Harvest cards that it has not looked at, others' Events and seeds in hand, and the order of
+every deck but for the seeds that it put back on its own. Plots are counted from 0.
+"""
+
+from balance.games.three_seeds.state import Kind, Phase, Rules, Table
+from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row
+
+UNSEEN = -1
+
+
+def set_gain(rules: Rules, table: Table, seat: int, crop: int) -> int:
+    """What one more crop adds to a seat's bonuses. A set is worth its sum times its size."""
+    area, crop_type = table.areas[seat], rules.crop_type[crop]
+    return area.set_sum[crop_type] + rules.crop_bonus[crop] * (area.set_size[crop_type] + 1)
+
+
+class View(BaseView[Rules, Table]):
+    @property
+    def plots(self) -> int:
+        """How many crops are in play, each on a plot with a Harvest card."""
+        return self._rules.plots
+
+    @property
+    def points(self) -> Row[int]:
+        """Points by seat, without set bonuses."""
+        return self._table.points
+
+    @property
+    def hand(self) -> Pile:
+        """The seeds that you have drawn and not placed."""
+        return self._table.areas[self.seat].hand
+
+    @property
+    def events(self) -> Pile:
+        """Your Events."""
+        return self._table.events[self.seat]
+
+    @property
+    def placements(self) -> int:
+        """Seeds that you may still place this turn, with an Extra Seed that is paid for."""
+        table = self._table
+        return (table.placements + (table.phase == Phase.EXTRA_SEED)) * (table.active == self.seat)
+
+    @property
+    def may_move_seed(self) -> bool:
+        """Whether you began this turn with no seeds, and have yet to move one."""
+        return self._table.may_move and self._table.active == self.seat
+
+    @property
+    def crops_left(self) -> int:
+        """Cards in the Crop deck."""
+        return len(self._table.crop_deck)
+
+    @property
+    def next_crop_ends_game(self) -> bool:
+        """Whether the game ends as soon as one more crop is scored."""
+        return len(self._table.crop_deck) <= int(self._rules.ends_on_last_draw)
+
+    @property
+    def harvest_discards(self) -> Pile:
+        """The face-up Harvest cards."""
+        return self._table.harvest_discards
+
+    @property
+    def event_discards(self) -> Pile:
+        """The face-up Events."""
+        return self._table.event_discards
+
+    @property
+    def idle_turns(self) -> int:
+        """Turns begun since a seed was placed or moved or a crop scored. Two rounds is a stall."""
+        return self._table.turns - self._table.last_progress
+
+    @property
+    def turns_since_scoring(self) -> int:
+        """Turns begun since a crop was scored."""
+        return self._table.turns - self._table.last_scored
+
+    def score(self, seat: int) -> int:
+        """A seat's points and set bonuses, were the game to end now."""
+        return self._table.points[seat] + int(self._table.set_income[seat])
+
+    def completed(self, seat: int) -> Pile:
+        """The crops that a seat has set aside."""
+        return self._table.areas[seat].completed
+
+    def set_gain(self, seat: int, card: int) -> int:
+        """What a crop would add to a seat's set bonuses."""
+        return set_gain(self._rules, self._table, seat, card)
+
+    def event_count(self, seat: int) -> int:
+        """How many Events a seat holds."""
+        return len(self._table.events[seat])
+
+    def seeds_left(self, seat: int) -> int:
+        """How many of a seat's seeds are in its deck or hand."""
+        return len(self._table.areas[seat].deck) + len(self._table.areas[seat].hand)
+
+    def seed_put_back(self, depth: int) -> int:
+        """The seed this far below the top of your deck if you put it there, else 0."""
+        area = self._table.areas[self.seat]
+        return area.deck[len(area.deck) - 1 - depth] if 0 <= depth < area.put_back else NO_CARD
+
+    def in_hand(self, seed_type: int) -> int:
+        """How many seeds of a type you have drawn and not placed."""
+        count = 0
+        for seed in self.hand:
+            count += self._rules.seed_type[seed] == seed_type
+        return count
+
+    def owner(self, plot: int) -> int:
+        """The seat in whose area a plot lies."""
+        return self._rules.owner[plot]
+
+    def is_mine(self, plot: int) -> bool:
+        """Whether a plot lies in your area."""
+        return self._rules.owner[plot] == self.seat
+
+    def crop(self, plot: int) -> int:
+        """The Crop card on a plot, or 0 while it waits to be replaced."""
+        return self._table.crops[plot].card
+
+    def missing(self, plot: int) -> int:
+        """Seeds that a crop still needs; 0 once it is full or harvested early."""
+        return self._table.crops[plot].missing
+
+    def open_slots(self, plot: int, seed_type: int) -> int:
+        """Seeds of one type that a crop still needs."""
+        return self._table.crops[plot].open_slots[seed_type]
+
+    def seeds(self, plot: int, seat: int) -> int:
+        """How many seeds a seat has on a crop. Wild Seeds belong to nobody."""
+        return len(self._table.crops[plot].seeds[seat])
+
+    def seeds_of_type(self, plot: int, seat: int, seed_type: int) -> int:
+        """How many seeds of one type a seat has on a crop."""
+        return self._table.crops[plot].sown[seat][seed_type]
+
+    def crop_events(self, plot: int) -> Pile:
+        """The Wild Seeds and typed bonuses on a crop."""
+        return self._table.crops[plot].events
+
+    def harvest_events(self, plot: int) -> Pile:
+        """The Harvest Bonuses on a Harvest card."""
+        return self._table.harvests[plot].events
+
+    def seed_bonus(self, plot: int, seed_type: int) -> int:
+        """What typed bonuses add to each seed of one type on a crop."""
+        return self._table.crops[plot].bonus[seed_type]
+
+    def harvest_bonus(self, plot: int) -> int:
+        """What Harvest Bonuses add to every seed on a plot."""
+        return self._table.harvests[plot].bonus
+
+    def seen_on(self, plot: int, seat: int) -> int:
+        """The turn on which a seat last saw the Harvest card now on a plot, or 0."""
+        return self._table.harvests[plot].seen_on[seat]
+
+    def has_seen(self, plot: int) -> bool:
+        """Whether you have seen the Harvest card now on a plot."""
+        return self._table.harvests[plot].seen_on[self.seat] > 0
+
+    def harvest(self, plot: int) -> int:
+        """The number on a plot's Harvest card, or `UNSEEN`."""
+        value = self._rules.value[self._table.harvests[plot].card]
+        return value if self.has_seen(plot) else UNSEEN
+
+    def expected_harvest(self, plot: int, ignored: int = 0) -> float:
+        """The number on a Harvest card if you have seen it, else the mean of those it could be.
+
+        `ignored` has bit `1 << plot` set for each card to treat as unseen.
+        """
+        harvest = self._table.harvests[plot]
+        if self.has_seen(plot) and not ignored >> plot & 1:
+            return float(self._rules.value[harvest.card])
+        return self._mean_unseen(harvest.batch, ignored)
+
+    def expected_draw(self, ignored: int = 0) -> float:
+        """The mean of the next Harvest card to be drawn, or of the discards if the deck is out."""
+        table = self._table
+        if len(table.harvest_deck) or len(table.harvest_discards) == 0:
+            return self._mean_unseen(table.harvest_batch, ignored)
+        total = 0
+        for card in table.harvest_discards:
+            total += self._rules.value[card]
+        return total / len(table.harvest_discards)
+
+    def _mean_unseen(self, batch: int, ignored: int) -> float:
+        """Which cards of a batch are unaccounted for follows from the face-up discards."""
+        table = self._table
+        is_current = batch == table.harvest_batch
+        total, count = table.harvest_deck_total * is_current, len(table.harvest_deck) * is_current
+        for plot in range(self.plots):
+            harvest = table.harvests[plot]
+            is_unseen = (harvest.seen_on[self.seat] == 0) | (ignored >> plot & 1 == 1)
+            counts = is_unseen & (harvest.batch == batch) & (harvest.card != NO_CARD)
+            total += self._rules.value[harvest.card] * counts
+            count += counts
+        return total / max(count, 1)
+
+
+class Move(BaseMove[Rules, Table]):
+    @property
+    def plot(self) -> int:
+        """The plot that it is aimed at, or -1. In a Crop Swap, yours."""
+        return self.target - 1
+
+    @property
+    def other_plot(self) -> int:
+        """The second plot of a swap, or the one that a moved seed leaves."""
+        return self.amount - 1
+
+    @property
+    def other_card(self) -> int:
+        """The second Event of a combo, or the seed that a Wild Seed is played as."""
+        return self.amount
+
+    @property
+    def seed_type(self) -> int:
+        """The `Seed` type of the slot that a placed, moved or Wild Seed fills."""
+        return self._rules.seed_type[self.amount if self.kind == Kind.PLAY_WILD else self.card]
+
+    @property
+    def effect(self) -> int:
+        """The `Effect` of its card, if that is an Event."""
+        return self._rules.effect[self.card]
+
+    @property
+    def is_combo(self) -> bool:
+        """Whether it discards two Events for an Extra Seed or a Crop Swap."""
+        return (self.kind == Kind.COMBO_EXTRA_SEED) | (self.kind == Kind.COMBO_CROP_SWAP)
