@@ -81,6 +81,9 @@ def next_phase(rules: Rules, table: Table) -> None:
 
 
 def draw_card(rules: Rules, table: Table) -> None:
+    if len(table.deck) == 0:
+        for card in table.discards:
+            table.discarded[card] = 0
     card = draw(rules, table, table.deck, table.discards, DECK)
     if card != NO_CARD:
         table.hands[table.seat].add(card)
@@ -111,7 +114,7 @@ def lose(rules: Rules, table: Table, seat: int, card: int) -> None:
     farm = table.farms[seat]
     (farm.resources if rules.phase[card] == Phase.PLANT else farm.improvements).pull(card)
     _recount(rules, farm, card, -1)
-    table.discards.add(card)
+    _to_discards(table, card)
 
 
 def _recount(rules: Rules, farm: Farm, card: int, change: int) -> None:
@@ -122,7 +125,7 @@ def _recount(rules: Rules, farm: Farm, card: int, change: int) -> None:
 
 
 def play_event(rules: Rules, table: Table, move: Move) -> None:
-    table.discards.add(move.card)
+    _to_discards(table, move.card)
     note(table, Event.PLAYS, table.seat, move.card)
     if move.kind == Kind.MARKET:
         sell(rules, table, move.card)
@@ -173,8 +176,13 @@ def charge(rules: Rules, table: Table, overhead: int) -> None:
 
 def discard(table: Table, card: int) -> None:
     table.hands[table.seat].pull(card)
-    table.discards.add(card)
+    _to_discards(table, card)
     note(table, Event.DISCARDS, table.seat, card)
+
+
+def _to_discards(table: Table, card: int) -> None:
+    table.discards.add(card)
+    table.discarded[card] += 1
 
 
 def finish_turn(rules: Rules, table: Table) -> None:

@@ -59,10 +59,17 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
         rules.phase[card.number], rules.cost[card.number] = _PHASE_OF[card.type], card.price
         rules.points[card.number] = card.points or 0
         rules.count[card.number] = 1 if card.count is None else card.count
-        for target in matcher.hit_by(card):
+        rules.income[card.number] = (card.points or 0) * (-1 if card.type == "Overhead" else 1)
+        targets = matcher.hit_by(card)
+        rules.reach[card.number] = _resources_in(targets) / max(_resources_in(cards), 1)
+        for target in targets:
             rules.hits[card.number][target.number] = True
             if card.type != "Improvement":
                 rules.hit_by[target.number].add(card.number)
+
+
+def _resources_in(cards: list[FarmCard]) -> int:
+    return sum(card.copies for card in cards if card.type in RESOURCES)
 
 
 def _check_deck(settings: Settings, cards: list[FarmCard], players: int) -> None:
@@ -76,7 +83,7 @@ def _check_deck(settings: Settings, cards: list[FarmCard], players: int) -> None
             f"Setting start_hand: a deck of {size} cannot deal {settings.start_hand} cards to each "
             f"of {players} players. The most is {size // players}."
         )
-    resources = sum(card.copies for card in cards if card.type in RESOURCES)
+    resources = _resources_in(cards)
     improvements = [card for card in cards if card.type == "Improvement"]
     slots = sum(card.copies * (1 if card.count is None else card.count) for card in improvements)
     largest = min(resources, settings.farm_size + slots) + sum(c.copies for c in improvements)

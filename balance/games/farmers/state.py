@@ -98,6 +98,10 @@ class Rules(BaseRules):
     cost = row(int, CARD_ROWS)
     points = row(int, CARD_ROWS)
     count = row(int, CARD_ROWS)
+    income = row(int, CARD_ROWS)
+    """What each card does to the points of a match's owner: an Overhead's is below 0."""
+    reach = row(float, CARD_ROWS)
+    """The share of the deck's Resources that each card targets."""
     hits = row(row(bool, CARD_ROWS), CARD_ROWS)
     """`hits[card][permanent]`: whether a card targets that Permanent."""
     hit_by = row(listing(CARD_ROWS), CARD_ROWS)
@@ -126,4 +130,6 @@ class Table(BaseTable):
     hands = row(pile(_HAND_ROOM), MAX_SEATS)
     deck = pile(MAX_PILE)
     discards = pile(MAX_PILE)
+    discarded = row(Small, CARD_ROWS)
+    """How many copies of each card are in `discards`."""
     farms = row(Farm, MAX_SEATS)

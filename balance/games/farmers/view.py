@@ -56,6 +56,10 @@ class View(BaseView[Rules, Table]):
         """Whether a Market that takes anyone to the target ends the game there."""
         return self._rules.ending == Ending.AT_ONCE
 
+    def discarded(self, card: int) -> int:
+        """How many copies of a card are in the discard pile."""
+        return self._table.discarded[card]
+
     def hand_size(self, seat: int) -> int:
         """How many cards a seat holds."""
         return len(self._table.hands[seat])
@@ -138,7 +142,7 @@ class Move(BaseMove[Rules, Table]):
 
     @property
     def loses(self) -> int:
-        """The card that this Setback destroys on the farm of `target`, or this planting replaces."""
+        """The card that this Setback destroys on the farm of `target`, or a planting replaces."""
         return self.amount
 
     def _mine(self) -> int:

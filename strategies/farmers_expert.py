@@ -1,0 +1,179 @@
+"""Farmers' best scripted player. Every rating is in points, and passing is worth 0."""
+
+from balance import strategy
+from balance.games.farmers import Kind, Move, View
+from balance.kit import NO_CARD
+
+DECISIVE = 1e9
+SLIGHT = 0.01
+CLEAR_LEAD = 6.0
+
+
+@strategy(game="farmers")
+def expert(
+    view: View,
+    move: Move,
+    horizon: float = 10.5,
+    horizon_per_point: float = 0.65,
+    in_hand: float = 0.25,
+    crowding: float = 0.4,
+    build_margin: float = 0.4,
+    envy: float = 2.5,
+    press: float = 1.6,
+    patience: float = 0.55,
+    ripening: float = 1.2,
+    hurry: float = 0.028,
+    potential: float = 3.0,
+    keep_reversed: float = 0.4,
+    keep_resource: float = 1.7,
+    keep_blocked: float = 0.6,
+    keep_setback: float = 3.9,
+    card_worth: float = 0.8,
+) -> float:
+    """Counts what the deck will still pay each Resource, and times its Markets for the finish."""
+    kind, card = move.kind, move.card
+    if move.is_pass:
+        return 0.0
+    if kind == Kind.BUY:
+        return card_worth - move.cost
+    # Waiting for a better moment is free only while nothing has to be discarded.
+    can_wait = len(view.hand) <= view.rules.hand_limit
+    if kind == Kind.MARKET:
+        later = patience + ripening * view.rules.points[card] * view.rules.reach[card]
+        return _sale(view, card, envy, press, hurry) - move.cost - later * can_wait
+    if kind == Kind.OVERHEAD:
+        return _bill(view, card) - move.cost - patience * can_wait
+
+    to_go = max(view.rules.target_points - max(view.my_points, view.best_other_points), 0)
+    draws = horizon + horizon_per_point * to_go
+    if kind == Kind.PLANT:
+        return _planting(view, move, _worth(view, card, draws, in_hand), draws, crowding)
+    if kind == Kind.IMPROVE:
+        gain = _best_housed(view, card, draws, in_hand) - move.cost - build_margin
+        return -DECISIVE if gain > 0 and _can_win(view, 0, NO_CARD) else gain
+    if kind == Kind.SHED:
+        return -_worth(view, card, draws, in_hand)
+    if kind != Kind.DISCARD:
+        return _damage(view, move, draws) - move.cost
+
+    played_as = view.played_as(card)
+    if played_as == Kind.MARKET:
+        return -_promise(view, card, potential, keep_reversed)
+    if played_as == Kind.PLANT:
+        gain = _worth(view, card, draws, in_hand) - view.rules.cost[card]
+        return -gain * (keep_resource if view.free_slots(view.seat) > 0 else keep_blocked)
+    return -keep_setback * view.rules.reach[card] * (played_as == Kind.SETBACK)
+
+
+def _prospects(view: View, permanent: int, draws: float) -> float:
+    """What the next `draws` cards should pay a Permanent. Discards return only on a reshuffle."""
+    rules, whole_deck, spent = view.rules, 0, 0
+    for event in rules.hit_by[permanent]:
+        whole_deck += rules.income[event] * rules.copies[event]
+        spent += rules.income[event] * view.discarded(event)
+    unseen = max(rules.deck_size - len(view.discards), 1)
+    soon = min(draws, view.deck_size)
+    return soon * (whole_deck - spent) / unseen + (draws - soon) * whole_deck / rules.deck_size
+
+
+def _worth(view: View, resource: int, draws: float, in_hand: float) -> float:
+    """A Resource's prospects, and a share of what the Markets in hand would pay it."""
+    paid = 0
+    for card in view.hand:
+        paid += max(view.rules.income[card], 0) * view.targets(card, resource)
+    return _prospects(view, resource, draws) + in_hand * paid
+
+
+def _can_win(view: View, cost: int, planted: int) -> bool:
+    """Whether a Market in hand wins this turn, after paying to plant a Resource."""
+    for card in view.hand:
+        matches = view.matches(card, view.seat) + view.targets(card, planted)
+        left = view.my_points - cost - view.rules.cost[card]
+        mine = left + view.rules.income[card] * matches
+        reaches = left >= 0 and mine >= view.rules.target_points
+        if reaches and mine > _rival_after(view, card):
+            return True
+    return False
+
+
+def _planting(view: View, move: Move, worth: float, draws: float, crowding: float) -> float:
+    if not move.loses and _can_win(view, move.cost, move.card):
+        return DECISIVE
+    if _can_win(view, 0, NO_CARD):
+        return -DECISIVE
+    if move.loses:
+        return worth - move.cost - _prospects(view, move.loses, draws) - crowding
+    # The last slots are saved for the better cards, but an empty farm earns nothing.
+    gain = worth - move.cost - crowding / max(view.free_slots(view.seat), 1)
+    return gain if view.resources(view.seat) else max(gain, SLIGHT * worth)
+
+
+def _best_housed(view: View, improvement: int, draws: float, in_hand: float) -> float:
+    """The most to be gained from a Resource in hand that only this Improvement makes room for."""
+    best = 0.0
+    if len(view.resources(view.seat)) >= view.rules.farm_size:
+        for card in view.hand:
+            cost = view.rules.cost[card]
+            if (
+                view.played_as(card) == Kind.PLANT
+                and cost + view.rules.cost[improvement] <= view.my_points
+                and view.has_room(card, improvement)
+                and not view.has_room(card)
+            ):
+                best = max(best, _worth(view, card, draws, in_hand) - cost)
+    return best
+
+
+def _damage(view: View, move: Move, draws: float) -> float:
+    """What a Setback costs its victim, counting most against whoever leads."""
+    victim, lost = move.target, move.loses
+    if view.played_as(lost) == Kind.PLANT:
+        harm = _prospects(view, lost, draws)
+    else:
+        harm = SLIGHT + view.rules.cost[lost] * (view.free_slots(victim) <= 0)
+    behind = view.best_other_points - view.points[victim]
+    return harm / (1 + behind / CLEAR_LEAD)
+
+
+def _rival_after(view: View, card: int) -> int:
+    """The most points that an opponent would have after a Market or an Overhead."""
+    most = -int(DECISIVE)
+    for seat in range(view.players):
+        points = view.points[seat] + view.rules.income[card] * view.matches(card, seat)
+        most = most if seat == view.seat else max(most, points)
+    return most if view.rules.debt else max(most, 0)
+
+
+def _sale(view: View, market: int, envy: float, press: float, hurry: float) -> float:
+    """What a Market gains on the opponents, unless it settles the game."""
+    paid, target = view.amount(market, view.seat), view.rules.target_points
+    mine = view.my_points - view.rules.cost[market] + paid
+    rival, rival_before = _rival_after(view, market), view.best_other_points
+    if max(mine, rival) >= target and mine > rival:
+        return DECISIVE + mine - rival
+    if rival >= target > rival_before and rival > mine:
+        return -DECISIVE
+    paid_out = -paid
+    for seat in range(view.players):
+        paid_out += view.amount(market, seat)
+    conceded = (rival - rival_before + paid_out / (view.players - 1)) / 2
+    # A leader gains by moving everyone towards the finish; in a long game, so does anyone.
+    lead = max(-1.0, min(1.0, (mine - rival) / CLEAR_LEAD))
+    return paid * (1 + hurry * view.turns / view.players) - conceded * (envy - press * lead)
+
+
+def _bill(view: View, overhead: int) -> float:
+    """What an Overhead gains on the best opponent."""
+    bill = view.amount(overhead, view.seat)
+    paid = bill if view.rules.debt else min(bill, view.my_points)
+    return view.best_other_points - _rival_after(view, overhead) - paid
+
+
+def _promise(view: View, market: int, potential: float, keep_reversed: float) -> float:
+    """What a Market is worth keeping for: today's edge, and Resources yet to be planted."""
+    edge = view.amount(market, view.seat) - view.most_for_others(market)
+    waiting = 0
+    for card in view.hand:
+        waiting += view.targets(market, card)
+    hopes = potential * view.rules.reach[market] + waiting * (view.free_slots(view.seat) > 0) / 2
+    return edge * (1.0 if edge > 0 else keep_reversed) + view.rules.points[market] * hopes
