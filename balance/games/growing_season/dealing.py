@@ -1,0 +1,124 @@
+"""Setting the table, and dealing afresh what a player cannot see."""
+
+from balance.games.growing_season.draft import deal_draft
+from balance.games.growing_season.farm import add_tool, install, plant, replace_tool
+from balance.games.growing_season.shops import refill_blacksmith, refill_store, refill_upgrades
+from balance.games.growing_season.side_decks import side_source
+from balance.games.growing_season.state import (
+    MAX_PLAYERS,
+    STARTER_PLOTS,
+    Rules,
+    Source,
+    Table,
+)
+from balance.kit import NO_CARD, Pile, roll, scratch, shuffle
+
+
+def setup(rules: Rules, table: Table) -> None:
+    for seat in range(rules.players):
+        _set_up_farm(rules, table, seat)
+    _make_deck(rules, table, rules.side_cards, table.side_deck, side_source(rules))
+    _make_deck(rules, table, rules.tools, table.tool_deck, Source.TOOLS)
+    _make_deck(rules, table, rules.upgrades, table.upgrade_deck, Source.UPGRADES)
+    _set_up_stores(rules, table)
+    refill_blacksmith(table)
+    if rules.draft:
+        deal_draft(rules, table)
+    else:
+        refill_upgrades(table)
+
+
+def _set_up_farm(rules: Rules, table: Table, seat: int) -> None:
+    farm = table.farms[seat]
+    farm.coins, farm.plot_count = rules.start_coins[seat], STARTER_PLOTS
+    # The cards wait in the discard pile, which the first draw shuffles, so a gift can join them.
+    for tool in rules.starter_deck:
+        add_tool(rules, farm, tool)
+    if rules.wheat != NO_CARD:
+        plant(rules, table, seat, rules.wheat, 0)
+
+
+def _make_deck(rules: Rules, table: Table, cards: Pile, deck: Pile, source: int) -> None:
+    for card in cards:
+        deck.add(card)
+    shuffle(rules, table, deck, source)
+
+
+def _set_up_stores(rules: Rules, table: Table) -> None:
+    deck = table.stores[0].deck
+    if rules.stores == 1:
+        _make_deck(rules, table, rules.crops, deck, Source.CROPS)
+    else:
+        _make_deck(rules, table, rules.crops, table.left_out, Source.CROPS)
+        # Dealing from a random seat leaves the short deck with a random one.
+        first = roll(table, Source.SHORT_DECK, rules.stores)
+        for dealt in range(len(rules.crops)):
+            table.stores[(first + dealt) % rules.stores].deck.add(table.left_out.pop())
+    while rules.players == 1 and len(deck) > rules.solo_crops:
+        table.left_out.add(deck.pop())
+    for store in range(rules.stores):
+        refill_store(rules, table, store)
+    if rules.players == 1:
+        _make_deck(rules, table, rules.events, deck, Source.CROPS)
+
+
+def give(rules: Rules, table: Table, seat: int, card: int) -> None:
+    """An extra copy: an upgrade installed, a crop planted, or a tool in place of a starter."""
+    farm = table.farms[seat]
+    if rules.effect[card]:
+        install(rules, farm, card)
+    elif rules.level[card]:
+        plant(rules, table, seat, card, farm.planted)
+    else:
+        old = farm.discards[0]
+        for starter in farm.discards:
+            if (rules.harvests[starter] > 0) == (rules.harvests[card] > 0):
+                old = starter
+        replace_tool(rules, table, farm, card, old)
+
+
+def redeal(rules: Rules, table: Table, seat: int) -> None:
+    """Hidden: the order of every deck, the crops left out of the solo game, and the draft."""
+    for each in range(rules.players):
+        shuffle(rules, table, table.farms[each].deck, Source.PLAYER_DECK + each)
+    shuffle(rules, table, table.side_deck, side_source(rules))
+    shuffle(rules, table, table.tool_deck, Source.TOOLS)
+    _redeal_crops(rules, table)
+    _redeal_upgrades(rules, table, seat)
+
+
+def _redeal_crops(rules: Rules, table: Table) -> None:
+    """Crops mix between the decks and those left out. Events stay in their deck."""
+    counts, unseen = scratch(MAX_PLAYERS), table.left_out
+    for store in range(rules.stores):
+        deck = table.stores[store].deck
+        for position in range(len(deck) - 1, -1, -1):
+            if not rules.mishap[deck[position]]:
+                unseen.add(deck.take(position))
+                counts[store] += 1
+    shuffle(rules, table, unseen, Source.CROPS)
+    for store in range(rules.stores):
+        for _ in range(counts[store]):
+            table.stores[store].deck.add(unseen.pop())
+    shuffle(rules, table, table.stores[0].deck, Source.CROPS)
+
+
+def _redeal_upgrades(rules: Rules, table: Table, seat: int) -> None:
+    """A draft hand that this seat has held keeps its cards, but not the picks made from it."""
+    unseen, picks = scratch(MAX_PLAYERS), scratch(MAX_PLAYERS)
+    passes = len(table.draft_discards) // rules.players
+    for step in range(1, rules.players):
+        farm = table.farms[(seat + step) % rules.players]
+        picks[step] = len(farm.draft_picks)
+        farm.draft_picks.move_all_to(farm.draft_hand)
+        if step > passes:
+            unseen[step] = len(farm.draft_hand)
+            farm.draft_hand.move_all_to(table.upgrade_deck)
+    shuffle(rules, table, table.upgrade_deck, Source.UPGRADES)
+    for step in range(1, rules.players):
+        farm = table.farms[(seat + step) % rules.players]
+        for _ in range(unseen[step]):
+            farm.draft_hand.add(table.upgrade_deck.pop())
+        shuffle(rules, table, farm.draft_hand, Source.UPGRADES)
+        for _ in range(picks[step]):
+            farm.draft_picks.add(farm.draft_hand.pop())

@@ -1,0 +1,129 @@
+"""The mine and fishing, and the luck that each brings.
+
+Luck is what a card paid, minus the average over the cards that could have come instead.
+"""
+
+from balance.games.growing_season.farm import earn
+from balance.games.growing_season.state import Effect, Event, Farm, Phase, Rules, Source, Table
+from balance.kit import Pile, draw, note
+
+_MOST_SYMBOLS_FOR_A_PET = 4
+"""Two fish, in halves."""
+
+
+def side_source(rules: Rules) -> int:
+    return Source.FISH if rules.fishing else Source.MINE
+
+
+def next_side_cards(table: Table) -> Pile:
+    """The cards that the next one will come from."""
+    return table.side_deck if len(table.side_deck) else table.side_discards
+
+
+def _turn_over(rules: Rules, table: Table) -> int:
+    return draw(rules, table, table.side_deck, table.side_discards, side_source(rules))
+
+
+def pet_pay(rules: Rules, card: int) -> int:
+    """Mine cards have no symbols, so they always pay."""
+    return rules.pays[card] * (rules.symbols[card] <= _MOST_SYMBOLS_FOR_A_PET)
+
+
+def expected_find(rules: Rules, table: Table) -> float:
+    """What the next mine card, or the Dog/Cat's next fish, pays on average."""
+    cards, total = next_side_cards(table), 0
+    for card in cards:
+        total += pet_pay(rules, card)
+    return total / max(len(cards), 1)
+
+
+def _find(rules: Rules, table: Table, event: int) -> None:
+    seat, expected = table.seat, expected_find(rules, table)
+    card = _turn_over(rules, table)
+    coins = pet_pay(rules, card)
+    table.side_discards.add(card)
+    earn(table, seat, table.fishing_income if rules.fishing else table.mine_income, coins)
+    (table.fishing_trips if rules.fishing else table.mine_trips)[seat] += 1
+    (table.fishing_luck if rules.fishing else table.mine_luck)[seat] += coins - expected
+    note(table, event, seat, card, coins)
+
+
+def send_pet(rules: Rules, table: Table) -> None:
+    _find(rules, table, Event.PET_FINDS)
+
+
+def cards_to_mine(farm: Farm) -> int:
+    return 1 if farm.owned[Effect.EQUIPMENT] else 2
+
+
+def mine(rules: Rules, table: Table, farm: Farm) -> None:
+    for _ in range(cards_to_mine(farm)):
+        farm.discards.add(table.hand.pop())
+    _find(rules, table, Event.MINES)
+
+
+def fishing_value(rules: Rules, farm: Farm, tool: int) -> int:
+    """In halves."""
+    return rules.symbols[tool] + (farm.owned[Effect.EQUIPMENT] > 0)
+
+
+def go_fishing(rules: Rules, table: Table, farm: Farm) -> None:
+    """The turn's one trip, with every card still in hand."""
+    table.line = 0
+    for tool in table.hand:
+        table.line += fishing_value(rules, farm, tool)
+    table.hand.move_all_to(farm.discards)
+    table.fishing_trips[table.seat] += 1
+    table.phase = Phase.FISH
+    cast(rules, table)
+
+
+def haul(rules: Rules, table: Table) -> int:
+    coins = 0
+    for fish in table.catch:
+        coins += rules.pays[fish]
+    return coins
+
+
+def at_stake(rules: Rules, table: Table) -> int:
+    """The coins that escape if the next fish is too big."""
+    if rules.bust_loses_all or len(table.catch) == 0:
+        return haul(rules, table)
+    return rules.pays[table.catch[len(table.catch) - 1]]
+
+
+def expected_cast(rules: Rules, table: Table, stake: float) -> float:
+    """What one more fish adds to the haul on average, if a bust costs `stake`."""
+    cards, gain, busts = next_side_cards(table), 0, 0
+    for fish in cards:
+        too_big = rules.symbols[fish] > table.line
+        gain += 0 if too_big else rules.pays[fish]
+        busts += too_big
+    return (gain - busts * stake) / max(len(cards), 1)
+
+
+def cast(rules: Rules, table: Table) -> None:
+    seat, stake = table.seat, at_stake(rules, table)
+    table.fishing_luck[seat] -= expected_cast(rules, table, stake)
+    fish = _turn_over(rules, table)
+    if rules.symbols[fish] > table.line:
+        table.fishing_luck[seat] -= stake
+        note(table, Event.BUSTS, seat, fish, stake)
+        table.side_discards.add(fish)
+        land(rules, table, stake)
+        return
+    table.fishing_luck[seat] += rules.pays[fish]
+    note(table, Event.CATCHES, seat, fish)
+    table.line -= rules.symbols[fish]
+    table.catch.add(fish)
+    if table.line == 0 or len(next_side_cards(table)) == 0:
+        land(rules, table, 0)
+
+
+def land(rules: Rules, table: Table, escaped: int) -> None:
+    """End the trip and sell the catch."""
+    coins = haul(rules, table) - escaped
+    earn(table, table.seat, table.fishing_income, coins)
+    note(table, Event.LANDS, table.seat, 0, coins)
+    table.catch.move_all_to(table.side_discards)
+    table.line, table.phase = 0, Phase.BUY

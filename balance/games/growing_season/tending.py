@@ -1,0 +1,131 @@
+"""From the start of a turn to the last harvest: animals, machines, watering and harvesting."""
+
+from balance.games.growing_season.farm import (
+    NOWHERE,
+    discard_crop,
+    discard_from_hand,
+    earn,
+    empty_machine,
+    harvest_pay,
+    is_ripe,
+    plant,
+    uproot,
+)
+from balance.games.growing_season.side_decks import send_pet
+from balance.games.growing_season.state import Effect, Event, Farm, Phase, Plot, Rules, Table
+from balance.kit import NO_CARD, note
+
+
+def collect_from_upgrades(rules: Rules, table: Table, farm: Farm) -> None:
+    """Animals, then the Dog/Cat, then the Pickler. A Seed Maker's crop becomes ready."""
+    if farm.owned[Effect.ANIMAL]:
+        _collect_from_animals(rules, table, farm)
+    for _ in range(farm.owned[Effect.PET]):
+        send_pet(rules, table)
+    if farm.owned[Effect.PICKLER] or farm.owned[Effect.SEED_MAKER]:
+        _open_machines(rules, table, farm)
+
+
+def _collect_from_animals(rules: Rules, table: Table, farm: Farm) -> None:
+    for position in range(farm.upgrade_count):
+        animal = farm.upgrades[position]
+        if rules.effect[animal.card] == Effect.ANIMAL:
+            coins = rules.values[animal.card][animal.marker] + int(farm.strength[Effect.FODDER])
+            earn(table, table.seat, table.animal_income, coins)
+            note(table, Event.ANIMAL_PAYS, table.seat, animal.card, coins)
+            animal.marker += 1
+            animal.marker *= animal.marker < rules.track_length[animal.card]
+
+
+def _open_machines(rules: Rules, table: Table, farm: Farm) -> None:
+    for position in range(farm.upgrade_count):
+        machine = farm.upgrades[position]
+        if machine.crop == NO_CARD:
+            continue
+        if rules.effect[machine.card] == Effect.SEED_MAKER:
+            machine.ready = True
+        else:
+            coins = rules.values[machine.card][rules.band[machine.crop]]
+            earn(table, table.seat, table.pickler_income, coins)
+            note(table, Event.PICKLER_PAYS, table.seat, machine.card, coins, machine.crop)
+            discard_crop(rules, table, machine.crop)
+            machine.crop = NO_CARD
+
+
+def run_machines(rules: Rules, table: Table, farm: Farm) -> None:
+    """Sprinklers, then the Harvester. Then the player may use their cards."""
+    for _ in range(int(farm.strength[Effect.SPRINKLER])):
+        for position in range(farm.plot_count):
+            if farm.plots[position].needs:
+                _water(rules, table, farm.plots[position])
+    if farm.owned[Effect.HARVESTER]:
+        for position in range(farm.plot_count):
+            if is_ripe(farm.plots[position]):
+                _harvest(rules, table, farm, farm.plots[position])
+    table.phase = Phase.TEND
+
+
+def water_with(rules: Rules, table: Table, farm: Farm, tool: int, position: int) -> None:
+    if table.waters_left == 0:
+        _play(rules, table, tool)
+    table.waters_left -= 1
+    _water(rules, table, farm.plots[position])
+
+
+def harvest_with(rules: Rules, table: Table, farm: Farm, tool: int, position: int) -> None:
+    if table.harvests_left == 0:
+        _play(rules, table, tool)
+    table.harvests_left -= 1
+    _harvest(rules, table, farm, farm.plots[position])
+
+
+def _play(rules: Rules, table: Table, tool: int) -> None:
+    """A card is spent with its first use. The rest of it can be split over any crops."""
+    discard_from_hand(table, tool)
+    table.waters_left += rules.waters[tool]
+    table.harvests_left += rules.harvests[tool]
+    table.can = tool if rules.waters[tool] else table.can
+    table.sickle = tool if rules.harvests[tool] else table.sickle
+
+
+def _water(rules: Rules, table: Table, plot: Plot) -> None:
+    plot.watered += 1
+    plot.needs -= 1
+    coins = rules.gathering[plot.crop][plot.watered]
+    earn(table, table.seat, table.gathering_income, coins)
+    if table.log:
+        event = Event.GATHERS if coins else Event.WATERS
+        note(table, event, table.seat, plot.crop, coins, plot.watered)
+
+
+def _harvest(rules: Rules, table: Table, farm: Farm, plot: Plot) -> None:
+    coins = harvest_pay(rules, table, table.seat, plot.crop, plot)
+    earn(table, table.seat, table.harvest_income, coins)
+    note(table, Event.HARVESTS, table.seat, plot.crop, coins)
+    table.basket.add(uproot(farm, plot))
+
+
+def unpack(rules: Rules, table: Table, farm: Farm, crop: int, position: int) -> None:
+    """Plant a crop from the Warehouse."""
+    farm.warehouse.remove(crop)
+    table.unpackable -= 1
+    plant(rules, table, table.seat, crop, position)
+
+
+def can_preserve(rules: Rules, table: Table, farm: Farm) -> bool:
+    return len(table.basket) > 0 and (
+        empty_machine(rules, farm, Effect.PICKLER) != NOWHERE
+        or empty_machine(rules, farm, Effect.SEED_MAKER) != NOWHERE
+    )
+
+
+def preserve(rules: Rules, table: Table, farm: Farm, crop: int, effect: int) -> None:
+    """Put a crop harvested this turn into the Pickler or the Seed Maker."""
+    table.basket.pull(crop)
+    farm.upgrades[empty_machine(rules, farm, effect)].crop = crop
+    note(table, Event.PICKLES if effect == Effect.PICKLER else Event.SAVES_SEED, table.seat, crop)
+
+
+def discard_harvest(rules: Rules, table: Table) -> None:
+    while len(table.basket):
+        discard_crop(rules, table, table.basket.pop())
