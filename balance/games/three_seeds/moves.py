@@ -32,18 +32,15 @@ def _offer_looks_and_swaps(rules: Rules, moves: Moves) -> None:
 
 
 def _offer_play(rules: Rules, table: Table, moves: Moves) -> None:
-    owes_a_seed = rules.must_place and not table.has_placed and _can_place(rules, table)
+    can_place = _can_place(rules, table)
+    owes_a_seed = rules.must_place and can_place and not table.has_placed
     moves.add_if(not owes_a_seed, Kind.END_TURN)
     if table.placements:
         _offer_placements(rules, table, moves)
     if table.may_move:
         _offer_seed_moves(rules, table, moves)
-    events = table.events[table.seat]
-    for position, event in enumerate(events):
-        if _is_first_copy(events, position):
-            _offer_event(rules, table, moves, event)
-    if len(events) > 1:
-        _offer_combos(rules, table, moves)
+    if len(table.events[table.seat]):
+        _offer_events(rules, table, moves, can_place)
 
 
 def _offer_placements(rules: Rules, table: Table, moves: Moves) -> None:
@@ -67,39 +64,42 @@ def _offer_seed_moves(rules: Rules, table: Table, moves: Moves) -> None:
                     )
 
 
-def _offer_event(rules: Rules, table: Table, moves: Moves, event: int) -> None:
-    effect = rules.effect[event]
-    if effect == Effect.EXTRA_SEED:
-        moves.add_if(_can_place(rules, table), Kind.PLAY_ABILITY, event)
-    elif effect == Effect.CROP_SWAP:
-        moves.add_if(_can_swap_crops(rules, table), Kind.PLAY_ABILITY, event)
-    elif effect == Effect.WILD_SEED:
-        if table.placements or not rules.wild_uses_placement:
+def _offer_events(rules: Rules, table: Table, moves: Moves, can_place: bool) -> None:
+    events, can_swap = table.events[table.seat], _can_swap_crops(rules, table)
+    for position, event in enumerate(events):
+        if not _is_first_copy(events, position):
+            continue
+        effect = rules.effect[event]
+        if effect == Effect.EXTRA_SEED or effect == Effect.CROP_SWAP:
+            applies = can_place if effect == Effect.EXTRA_SEED else can_swap
+            moves.add_if(applies, Kind.PLAY_ABILITY, event)
+        elif effect == Effect.WILD_SEED:
             _offer_wild_seed(rules, table, moves, event)
-    else:
-        for plot in range(rules.plots):
-            applies = effect != Effect.EARLY_HARVEST or _can_harvest_early(rules, table, plot)
-            moves.add_if(applies, Kind.PLAY_ON_PLOT, event, plot + 1)
+        else:
+            for plot in range(rules.plots):
+                applies = effect != Effect.EARLY_HARVEST or _can_harvest_early(rules, table, plot)
+                moves.add_if(applies, Kind.PLAY_ON_PLOT, event, plot + 1)
+        _offer_combos(events, position, moves, can_place, can_swap)
 
 
 def _offer_wild_seed(rules: Rules, table: Table, moves: Moves, event: int) -> None:
+    if rules.wild_uses_placement and table.placements == 0:
+        return
     for plot in range(rules.plots):
         for seed_type in range(SEED_TYPE_COUNT):
             fits = table.crops[plot].open_slots[seed_type] > 0
             moves.add_if(fits, Kind.PLAY_WILD, event, plot + 1, rules.seed_of_type[seed_type])
 
 
-def _offer_combos(rules: Rules, table: Table, moves: Moves) -> None:
-    events = table.events[table.seat]
-    can_place, can_swap = _can_place(rules, table), _can_swap_crops(rules, table)
-    for position, first in enumerate(events):
-        if not _is_first_copy(events, position):
-            continue
-        for other, second in enumerate(events):
-            is_pair = first < second or (first == second and events.count(first) > 1)
-            if is_pair and _is_first_copy(events, other):
-                moves.add_if(can_place, Kind.COMBO_EXTRA_SEED, first, 0, second)
-                moves.add_if(can_swap, Kind.COMBO_CROP_SWAP, first, 0, second)
+def _offer_combos(
+    events: Pile, position: int, moves: Moves, can_place: bool, can_swap: bool
+) -> None:
+    """One Event with each later one. A hand holds three at most, so repeats are easy to spot."""
+    for later in range(position + 1, len(events)):
+        is_new = (later == 1) | (events[later] != events[1 - position])
+        first, second = min(events[position], events[later]), max(events[position], events[later])
+        moves.add_if(is_new & can_place, Kind.COMBO_EXTRA_SEED, first, 0, second)
+        moves.add_if(is_new & can_swap, Kind.COMBO_CROP_SWAP, first, 0, second)
 
 
 def _offer_crop_swaps(rules: Rules, table: Table, moves: Moves) -> None:
@@ -112,11 +112,11 @@ def _offer_crop_swaps(rules: Rules, table: Table, moves: Moves) -> None:
 
 def _can_place(rules: Rules, table: Table) -> bool:
     """Whether a seed in hand has an open slot."""
+    slots = 0
     for seed in table.areas[table.seat].hand:
         for plot in range(rules.plots):
-            if table.crops[plot].open_slots[rules.seed_type[seed]]:
-                return True
-    return False
+            slots += table.crops[plot].open_slots[rules.seed_type[seed]]
+    return slots > 0
 
 
 def _can_swap_crops(rules: Rules, table: Table) -> bool:

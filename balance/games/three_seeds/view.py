@@ -44,6 +44,11 @@ class View(BaseView[Rules, Table]):
         return (table.placements + (table.phase == Phase.EXTRA_SEED)) * (table.active == self.seat)
 
     @property
+    def has_placed(self) -> bool:
+        """Whether a seed has been placed or moved this turn."""
+        return self._table.has_placed
+
+    @property
     def may_move_seed(self) -> bool:
         """Whether you began this turn with no seeds, and have yet to move one."""
         return self._table.may_move and self._table.active == self.seat
@@ -110,6 +115,16 @@ class View(BaseView[Rules, Table]):
             count += self._rules.seed_type[seed] == seed_type
         return count
 
+    def fitting(self, plot: int) -> int:
+        """How many of the seeds in your hand a crop has room for."""
+        hand, seed_type, fitting = self.hand, self._rules.seed_type, 0
+        for position, seed in enumerate(hand):
+            alike = 0
+            for earlier in range(position):
+                alike += seed_type[hand[earlier]] == seed_type[seed]
+            fitting += alike < self.open_slots(plot, seed_type[seed])
+        return fitting
+
     def owner(self, plot: int) -> int:
         """The seat in whose area a plot lies."""
         return self._rules.owner[plot]
@@ -133,6 +148,13 @@ class View(BaseView[Rules, Table]):
     def seeds(self, plot: int, seat: int) -> int:
         """How many seeds a seat has on a crop. Wild Seeds belong to nobody."""
         return len(self._table.crops[plot].seeds[seat])
+
+    def all_seeds(self, plot: int) -> int:
+        """How many seeds the players have on a crop between them."""
+        count = 0
+        for seeds in self._table.crops[plot].seeds:
+            count += len(seeds)
+        return count
 
     def seeds_of_type(self, plot: int, seat: int, seed_type: int) -> int:
         """How many seeds of one type a seat has on a crop."""
