@@ -141,18 +141,28 @@ def _playing_on_plot(view: View, weights: Weights, move: Move, forgotten: int) -
 
 def _buying_ability(view: View, weights: Weights, move: Move, forgotten: int) -> float:
     """A Crop Swap comes before the seeds, which may finish the crop taken; an Extra Seed after."""
+    swaps = move.kind == Kind.COMBO_CROP_SWAP if move.is_combo else move.effect == Effect.CROP_SWAP
+    if view.has_placed if swaps else view.placements > 0:
+        return NEVER
     price = _keeping(view, weights, move.card)
     if move.is_combo:
-        price += _keeping(view, weights, move.other_card)
-    swaps = move.kind == Kind.COMBO_CROP_SWAP if move.is_combo else move.effect == Effect.CROP_SWAP
-    if swaps:
-        if view.has_placed:
+        if not _spares_the_best(view, weights, move):
             return NEVER
-        gain = _best_crop_swap(view, weights, forgotten) - price
-        return 2 * FIRST + gain if gain > 0 else NEVER
-    if view.placements:
-        return NEVER
-    return _best_placement(view, weights, forgotten) - price
+        price += _keeping(view, weights, move.other_card)
+    if not swaps:
+        return _best_placement(view, weights, forgotten) - price
+    gain = _best_crop_swap(view, weights, forgotten) - price
+    return 2 * FIRST + gain if gain > 0 else NEVER
+
+
+def _spares_the_best(view: View, weights: Weights, combo: Move) -> bool:
+    """Of a full hand's three pairs, only the cheapest is worth weighing."""
+    best, spared = view.events[0], -combo.card - combo.other_card
+    for event in view.events:
+        spared += event
+        if _keeping(view, weights, event) > _keeping(view, weights, best):
+            best = event
+    return len(view.events) < FULL_HAND or spared == best
 
 
 def _best_crop_swap(view: View, weights: Weights, forgotten: int) -> float:

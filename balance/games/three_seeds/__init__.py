@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from balance.games.three_seeds import hidden, moves, rules, scoring, settings
+from balance.games.three_seeds import hidden, moves, rules, settings
 from balance.games.three_seeds.cards import CropCard, EventCard, HarvestCard, SeedCard
 from balance.games.three_seeds.settings import Settings
 from balance.games.three_seeds.state import MAX_PLAYERS, Effect, Kind, Note, Rules, Seed, Table
-from balance.games.three_seeds.view import UNSEEN, Move, View
+from balance.games.three_seeds.view import UNSEEN, Move, View, total_score
 from balance.kit import CardCount, Game, Group, Handicap
 
 _PLAYED = (Note.PLAYS_ON_PLOT, Note.PLAYS_WILD, Note.PLAYS_ABILITY)
@@ -30,7 +30,7 @@ GAME = Game(
     start_turn=rules.start_turn,
     legal_moves=moves.legal_moves,
     apply=rules.apply,
-    score=scoring.score,
+    score=total_score,
     redeal=hidden.redeal,
     give=rules.give,
     story={

@@ -32,15 +32,14 @@ def _offer_looks_and_swaps(rules: Rules, moves: Moves) -> None:
 
 
 def _offer_play(rules: Rules, table: Table, moves: Moves) -> None:
-    can_place = _can_place(rules, table)
-    owes_a_seed = rules.must_place and can_place and not table.has_placed
+    owes_a_seed = rules.must_place and not table.has_placed and _can_place(rules, table)
     moves.add_if(not owes_a_seed, Kind.END_TURN)
     if table.placements:
         _offer_placements(rules, table, moves)
     if table.may_move:
         _offer_seed_moves(rules, table, moves)
     if len(table.events[table.seat]):
-        _offer_events(rules, table, moves, can_place)
+        _offer_events(rules, table, moves)
 
 
 def _offer_placements(rules: Rules, table: Table, moves: Moves) -> None:
@@ -64,8 +63,9 @@ def _offer_seed_moves(rules: Rules, table: Table, moves: Moves) -> None:
                     )
 
 
-def _offer_events(rules: Rules, table: Table, moves: Moves, can_place: bool) -> None:
-    events, can_swap = table.events[table.seat], _can_swap_crops(rules, table)
+def _offer_events(rules: Rules, table: Table, moves: Moves) -> None:
+    events = table.events[table.seat]
+    can_place, can_swap = _can_place(rules, table), _can_swap_crops(rules, table)
     for position, event in enumerate(events):
         if not _is_first_copy(events, position):
             continue

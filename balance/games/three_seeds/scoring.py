@@ -41,10 +41,6 @@ def keep_crop(rules: Rules, table: Table, seat: int, card: int) -> None:
     table.set_income[seat] += gain
 
 
-def score(_rules: Rules, table: Table, seat: int) -> int:
-    return table.points[seat] + int(table.set_income[seat])
-
-
 def _round_from(start: int, step: int, count: int) -> int:
     return start + step - count * (start + step >= count)
 

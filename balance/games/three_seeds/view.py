@@ -10,6 +10,10 @@ from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row
 UNSEEN = -1
 
 
+def total_score(_rules: Rules, table: Table, seat: int) -> int:
+    return table.points[seat] + int(table.set_income[seat])
+
+
 def set_gain(rules: Rules, table: Table, seat: int, crop: int) -> int:
     """What one more crop adds to a seat's bonuses. A set is worth its sum times its size."""
     area, crop_type = table.areas[seat], rules.crop_type[crop]
@@ -85,7 +89,7 @@ class View(BaseView[Rules, Table]):
 
     def score(self, seat: int) -> int:
         """A seat's points and set bonuses, were the game to end now."""
-        return self._table.points[seat] + int(self._table.set_income[seat])
+        return total_score(self._rules, self._table, seat)
 
     def completed(self, seat: int) -> Pile:
         """The crops that a seat has set aside."""

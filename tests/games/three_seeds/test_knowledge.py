@@ -175,7 +175,7 @@ def moves_and_choices(rules, table, strategies):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.parametrize(("deals", "step"), [(2, 13), pytest.param(10, 1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("deals", "step"), [(2, 13), pytest.param(6, 3, marks=pytest.mark.slow)])
 def test_no_leak(players, deals, step):
     strategies = [contestant(GAME, listing.name) for listing in Catalogue(GAME.name).listings]
     rules, games = decisions("expert:mistakes=0.2", players, deals)

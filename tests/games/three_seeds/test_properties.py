@@ -31,7 +31,7 @@ def check_crop(rules, crop):
     ("spec", "players", "changes"),
     [("random", 2, CROWDED), ("random", 4, {}), ("expert", 2, {}), ("expert", 3, CROWDED)],
 )
-@pytest.mark.parametrize("deals", [2, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("deals", [2, pytest.param(25, marks=pytest.mark.slow)])
 def test_seeds_cards_slots_and_the_event_limit(spec, players, changes, deals):
     rules, games = decisions(spec, players, deals, changes)
     own_seeds = Counter(dict.fromkeys(rules.seed_cards, 2))

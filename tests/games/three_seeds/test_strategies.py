@@ -55,6 +55,7 @@ def test_expert_takes_a_crop_that_completes_its_set():
         GAME.give(scene.rules, scene.table, 0, scene.card(name))
     scene.plant(1, "Crop D3")
     scene.plant(2, "Crop E3")
+    scene.plant(4, "Crop C3")
     scene.sow(3, 0, "Time", "Money", "Labor")
     scene.begin("Time", events=["Crop Swap"])
     assert scene.best_moves("expert") == {"play Crop Swap"}
