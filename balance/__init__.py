@@ -1,6 +1,36 @@
 """Is your tabletop game fair, and what should change if it is not?"""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from balance.errors import BadInput, RunFailed
 from balance.players.decorator import strategy
 from balance.version import __version__
 
-__all__ = ["__version__", "strategy"]
+if TYPE_CHECKING:
+    from balance.api import cards, check, compare, load, suggest, sweep, tournament, tune
+    from balance.testing import assert_balanced
+
+__all__ = [
+    "BadInput",
+    "RunFailed",
+    "__version__",
+    "assert_balanced",
+    "cards",
+    "check",
+    "compare",
+    "load",
+    "strategy",
+    "suggest",
+    "sweep",
+    "tournament",
+    "tune",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """The numerical libraries take seconds to import, so they wait until they are needed."""
+    if name not in __all__:
+        raise AttributeError(f"module 'balance' has no attribute {name!r}")
+    module = "testing" if name == "assert_balanced" else "api"
+    return getattr(importlib.import_module(f"balance.{module}"), name)

@@ -1,6 +1,5 @@
 """Writing files so that a crash never leaves half of one."""
 
-import os
 import uuid
 from pathlib import Path
 
@@ -13,6 +12,6 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     draft = path.with_name(f".{uuid.uuid4().hex}{UNFINISHED_SUFFIX}")
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
-        os.replace(draft, path)
+        draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

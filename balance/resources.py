@@ -1,4 +1,4 @@
-"""Where the shipped strategies and scenarios are."""
+"""Where the shipped strategies, scenarios and starter files are."""
 
 from pathlib import Path
 

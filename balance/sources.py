@@ -4,6 +4,7 @@ import ast
 import builtins
 import hashlib
 import sys
+import tomllib
 import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,8 +14,10 @@ from types import ModuleType
 from typing import Any
 
 from balance.errors import BadInput, BalanceError
+from balance.notation import MAX_NESTING
 from balance.sheets.grid import decode, read_bytes
 
+_MAX_BYTES = 1_000_000
 _PREFIX = "balance_loaded_"
 
 
@@ -47,6 +50,17 @@ class Bundle:
 
 def read_source(path: Path) -> str:
     return decode(read_bytes(path), str(path)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(read_bytes(path, _MAX_BYTES), str(path)))
+    except BadInput:
+        raise
+    except ValueError as error:
+        raise BadInput(f"{path} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise BadInput(f"{path} is nested beyond the limit of {MAX_NESTING} levels.") from None
 
 
 def parse_source(text: str, path: str) -> ast.Module:

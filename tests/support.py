@@ -10,7 +10,7 @@ from balance.engine.loop import Column
 from balance.engine.state import End, Moves
 from balance.engine.telling import tell_move
 from balance.games import find_game
-from balance.players.entrants import enter
+from balance.players.entering import enter
 from balance.players.finding import Catalogue
 from balance.players.seating import seat
 
@@ -20,8 +20,13 @@ def game_named(name):
     return find_game(name).load()
 
 
+@cache
+def host_of(game):
+    return Host(game)
+
+
 def contestant(game, spec, **options):
-    return seat(game, enter(spec, Catalogue(game.name)), **options)
+    return seat(host_of(game), enter(spec, Catalogue(game.name)), **options)
 
 
 class Position:
@@ -95,12 +100,12 @@ class Games:
             game.make_setup(labels[turn:] + labels[:turn], changes or {}, cards)
             for turn in range(self.rotations)
         ]
-        host = Host(game)
+        host = host_of(game)
         assert host.loop.compiled, host.loop.refusal
         self.cards = setups[0].cards
         self.played = host.play(
             [game.make_rules(setup) for setup in setups],
-            [seat(game, entrant) for entrant in entrants],
+            [seat(host, entrant) for entrant in entrants],
             seed,
             schedule_of(np.arange(deals), self.rotations, players),
             **options,

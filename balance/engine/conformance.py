@@ -21,6 +21,7 @@ from balance.engine.records import Record, Row, copy_of, physical_cards
 from balance.engine.settings import Setup
 from balance.engine.state import Moves
 from balance.engine.telling import tell_events
+from balance.sheets.cards import Cards
 
 PLAYS = "The rules run without error, and a live game always has a legal move"
 CARDS = "No card is created or lost"
@@ -219,7 +220,7 @@ def check_setup(
     return [Failure(check, found[check]) for check in CHECKS if check in found]
 
 
-def setups_to_check(game: Game) -> Iterator[tuple[str, Setup[Any]]]:
+def setups_to_check(game: Game, cards: Cards | None = None) -> Iterator[tuple[str, Setup[Any]]]:
     """The defaults at the fewest and most players, and the game's declared modes."""
     counts = sorted(
         {game.min_players, max(game.min_players, min(2, game.max_players)), game.max_players}
@@ -229,4 +230,4 @@ def setups_to_check(game: Game) -> Iterator[tuple[str, Setup[Any]]]:
             f"{players} player{'s' * (players > 1)}",
             *(f"{k}={v}" for k, v in changes.items()),
         ]
-        yield ", ".join(words), game.make_setup(["random"] * players, changes)
+        yield ", ".join(words), game.make_setup(["random"] * players, changes, cards)

@@ -109,9 +109,9 @@ class Game:
     give: Callable[[Any, Any, int, int], None] = _no_gift
 
     story: Mapping[int, str] = field(default_factory=dict)
-    """Event -> sentence, with {seat}, {card}, {amount}, {s}, {other}, {other_seat}, {other_card}."""
+    """Event -> sentence. `telling` has the fields that it may use."""
     move_words: Mapping[int, str] = field(default_factory=dict)
-    """Kind -> phrase, with {card}, {target}, {target_seat}, {target_card}, {amount}, {amount_card}."""
+    """Kind of move -> phrase."""
     card_moves: tuple[int, ...] = ()
     """The kinds of move that play or buy their card: what a ban forbids."""
     played_events: tuple[int, ...] = ()
@@ -139,14 +139,17 @@ class Game:
         own = [self.sheet_folder] if self.sheet_folder else []
         return Cards.read(self.sheets, [*own, *folders])
 
+    def check_players(self, players: int) -> None:
+        most = min(self.max_players, MAX_SEATS)
+        if not self.min_players <= players <= most:
+            span = str(most) if most == self.min_players else f"{self.min_players} to {most}"
+            raise BadInput(f"{self.title} is for {span} players, not {players}.")
+
     def make_setup(
         self, lineup: Sequence[str], changes: Mapping[str, object], cards: Cards | None = None
     ) -> Setup[Any]:
         """Apply `changes`, keyed by setting or `card.NAME.COLUMN`."""
-        most = min(self.max_players, MAX_SEATS)
-        if not self.min_players <= len(lineup) <= most:
-            span = str(most) if most == self.min_players else f"{self.min_players} to {most}"
-            raise BadInput(f"{self.title} is for {span} players, not {len(lineup)}.")
+        self.check_players(len(lineup))
         edits = {key: value for key, value in changes.items() if key.startswith("card.")}
         settings = self.settings.checked({k: v for k, v in changes.items() if k not in edits})
         cards = self.read_cards() if cards is None else cards

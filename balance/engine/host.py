@@ -32,7 +32,7 @@ def silent(_message: str) -> None:
 
 
 class Routine:
-    """A function of four whole numbers that compiled code can call, compiled itself if it can be."""
+    """A function of four whole numbers for compiled code to call, compiled if it can be."""
 
     def __init__(
         self, function: Entry, title: str, compiled: bool, notify: Notify = silent
@@ -73,6 +73,12 @@ class Contestant:
     keep: list[object] = field(default_factory=list)
     pulse: Callable[[], int] = int
     """Changes while the player is thinking, if it may think for long."""
+
+
+class AbandonableThread(threading.Thread):
+    """Once abandoned, any play that it started stops at the end of the current game."""
+
+    abandoned = False
 
 
 class Fault(Exception):
@@ -144,10 +150,14 @@ class Host:
         *,
         dealt_width: int = 0,
         logged: bool = False,
+        log_size: int = 0,
         experiment: Experiment = Experiment(),
     ) -> Played:
-        """Play `games`, from `schedule_of`. `rules` has one record for each rotation."""
-        capacity = _LOG_ENTRIES_A_GAME * len(games) * logged
+        """Play `games`, from `schedule_of`. `rules` has one record for each rotation.
+
+        If the log outgrows `log_size`, or a guess at it, the games are played again with room.
+        """
+        capacity = log_size or _LOG_ENTRIES_A_GAME * len(games) * logged
         while True:
             job = _Job(self.game, rules, lineup, seed, games, dealt_width, capacity, experiment)
             if experiment.ban or experiment.watch:
@@ -208,7 +218,7 @@ class _Job:
 
     def run(self, loop: Routine) -> None:
         """Play off the main thread, so that Ctrl-C works and an endless loop is noticed."""
-        thread = threading.Thread(target=self._enter, args=(loop,), daemon=True)
+        thread = threading.Thread(target=self._enter, args=(loop,), name="play", daemon=True)
         thread.start()
         try:
             self._watch(thread)
@@ -229,6 +239,8 @@ class _Job:
         # Counting ticks, not reading the clock, keeps a sleeping laptop from looking stuck.
         last, still = None, 0
         while thread.join(_TICK_SECONDS) or thread.is_alive():  # type: ignore[func-returns-value]
+            if getattr(threading.current_thread(), "abandoned", False):
+                raise InterruptedError
             pulses = [contestant.pulse() for contestant in self.lineup]
             now = (self.schedule.done, self.table.turns, self.table.moves_this_turn, pulses)
             last, still = now, (still + 1) * (now == last)

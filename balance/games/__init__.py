@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import pkgutil
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 
 from balance.engine.game import Game
@@ -31,7 +32,7 @@ class GameSource:
             raise BadInput(f"{module.__file__} must define GAME = Game(...).")
         return game
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """A hash of the rules' source."""
         if self.bundle:
@@ -45,7 +46,8 @@ def _as_name(module: str) -> str:
     return module.replace("_", "-").lower()
 
 
-def _shipped() -> dict[str, GameSource]:
+@cache
+def shipped_games() -> dict[str, GameSource]:
     modules = pkgutil.iter_modules(__path__)
     return {_as_name(each.name): GameSource(f"{__name__}.{each.name}") for each in modules}
 
@@ -68,13 +70,13 @@ def _local(home: Path) -> dict[str, Path]:
 
 
 def game_names(home: Path = Path()) -> list[str]:
-    return sorted({*_shipped(), *_installed(), *_local(home)})
+    return sorted({*shipped_games(), *_installed(), *_local(home)})
 
 
 def find_game(name: str, home: Path = Path()) -> GameSource:
     """A game by name: shipped, else in the designer's folder, else from an entry point."""
     wanted = _as_name(name)
-    if wanted in (shipped := _shipped()):
+    if wanted in (shipped := shipped_games()):
         return shipped[wanted]
     if path := _local(home).get(wanted):
         return GameSource(bundle=gather_file(path, [home]))

@@ -3,15 +3,16 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from balance.engine.loop import MAX_PARAMETERS
 from balance.errors import BadInput, quoted, unknown
 from balance.notation import read_value, split_assignment, split_list, write_value
-from balance.players.finding import Catalogue
-from balance.sources import Bundle, gather_file
+from balance.players.searching import search
+from balance.sources import Bundle
 
 MISTAKES = "mistakes"
 Value = bool | int | float | str
@@ -29,11 +30,35 @@ class Entrant:
     function_name: str
     changed: tuple[tuple[str, Value], ...] = ()
     """The parameters that differ from their defaults, sorted."""
+    rollout: "Entrant | None" = None
+    """Who plays out the simulations, if this is `search`."""
 
     @property
     def function(self) -> FunctionType:
+        if self.rollout:
+            return cast(FunctionType, search)
         function = getattr(self.bundle.load(), self.function_name)
         return getattr(function, "py_func", function)  # type: ignore[no-any-return]
+
+    @property
+    def digest(self) -> str:
+        """A hash of its source."""
+        return self.rollout.digest[::-1] if self.rollout else self.bundle.digest
+
+    @property
+    def sources(self) -> dict[str, str]:
+        return {Path(file.path).name: file.text for file in self.bundle.files}
+
+    @property
+    def code_key(self) -> str:
+        """The same for entrants that share compiled code."""
+        texts = [value for _, value in self.changed if isinstance(value, str)]
+        return f"{self.digest} {self.function_name} {texts}"
+
+    @property
+    def place(self) -> str:
+        code = (self.rollout or self).function.__code__
+        return code.co_filename + f", line {code.co_firstlineno}" * code.co_filename.endswith(".py")
 
     @property
     def defaults(self) -> dict[str, Value]:
@@ -63,7 +88,7 @@ class Entrant:
             )
         changed = tuple(sorted((k, v) for k, v in values.items() if v != defaults[k]))
         label = label or plain_label(self.name, changed)
-        return Entrant(label, self.name, self.bundle, self.function_name, changed)
+        return replace(self, label=label, changed=changed)
 
 
 def plain_label(name: str, changed: tuple[tuple[str, Value], ...]) -> str:
@@ -79,9 +104,7 @@ def declared_parameters(function: Callable[..., Any]) -> dict[str, Value]:
         raise BadInput(f"{place}: a strategy takes (view, move) and then its parameters.")
     for each in declared[2:]:
         if not isinstance(each.default, Value):
-            raise BadInput(
-                f"{place}: parameter {each.name} needs a default that is a number, text, True or False."
-            )
+            raise BadInput(f"{place}: parameter {each.name} needs a number, text or bool default.")
     if len(declared) - 2 > MAX_PARAMETERS:
         raise BadInput(f"{place}: a strategy is limited to {MAX_PARAMETERS} parameters.")
     return {each.name: each.default for each in declared[2:]}
@@ -115,10 +138,3 @@ def read_spec(spec: str) -> tuple[str, str, dict[str, object]]:
             raise BadInput(f"Strategy {quoted(spec)} sets {key} twice.")
         given[key] = read_value(text)
     return (match["label"] or "").strip(), match["name"].strip(), given
-
-
-def enter(spec: str, catalogue: Catalogue) -> Entrant:
-    label, name, given = read_spec(spec)
-    listing = catalogue.find(name)
-    bundle = gather_file(listing.path, catalogue.roots)
-    return Entrant(name, name, bundle, name).with_parameters(given, label)

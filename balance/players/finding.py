@@ -7,7 +7,7 @@ from pathlib import Path
 
 from balance.errors import BadInput, quoted, unknown
 from balance.resources import shipped_folder
-from balance.sources import parse_source, read_source
+from balance.sources import parse_source, read_source, read_toml
 
 FOLDER = "strategies"
 
@@ -20,6 +20,9 @@ class Listing:
     path: Path
     game: str | None
     shipped: bool
+
+
+SEARCH = Listing("search", Path(__file__).with_name("searching.py"), None, True)
 
 
 @lru_cache(maxsize=64)
@@ -48,7 +51,8 @@ def _scan(paths: list[Path], shipped: bool, problems: list[BadInput]) -> list[Li
     for path in paths:
         try:
             if path.suffix == ".toml":
-                listings.append(Listing(path.stem, path, None, shipped))
+                game = read_toml(path).get("game")
+                listings.append(Listing(path.stem, path, game and str(game), shipped))
             elif "strategy" in (text := read_source(path)):
                 listings += [Listing(n, path, game, shipped) for n, game in _declared(text, path)]
         except BadInput as problem:
@@ -71,7 +75,7 @@ class Catalogue:
         local = home / FOLDER
         own = [] if local.resolve() == shipped_folder(FOLDER).resolve() else _files(local)
         self._all = _scan(own, False, self._problems)
-        self._all += _scan(_files(shipped_folder(FOLDER)), True, self._problems)
+        self._all += _scan(_files(shipped_folder(FOLDER)), True, self._problems) + [SEARCH]
 
     @property
     def listings(self) -> list[Listing]:
@@ -79,11 +83,17 @@ class Catalogue:
         fitting = [each for each in self._all if each.game in (None, self.game)]
         return sorted(fitting, key=lambda each: (each.shipped, each.game is None))
 
-    def find(self, name: str, *, skip: Path | None = None) -> Listing:
+    @property
+    def default(self) -> str:
+        """`expert`, or for a new game that has none, the best that there is."""
+        names = {listing.name for listing in self.listings}
+        return next(name for name in ("expert", "greedy", "random") if name in names)
+
+    def find(self, name: str, *, skip: tuple[Path, ...] = ()) -> Listing:
         # A file that cannot be read may hold the designer's own version of this very name.
         if self._problems:
             raise self._problems[0]
-        named = [each for each in self.listings if each.name == name and each.path != skip]
+        named = [each for each in self.listings if each.name == name and each.path not in skip]
         if not named:
             if others := sorted(
                 {each.game or "" for each in self._all if each.name == name} - {""}

@@ -4,9 +4,11 @@ from typing import Any
 
 from balance.engine.choosers import Rater, make_chooser
 from balance.engine.game import Game
-from balance.engine.host import Contestant, Notify, Routine, silent
-from balance.engine.loop import Player
+from balance.engine.host import Contestant, Host, Notify, Routine, silent
+from balance.engine.loop import Entry, Player
 from balance.players.entrants import MISTAKES, Entrant, Value, declared_parameters
+from balance.players.guards import Misconduct, misconduct
+from balance.players.searching import seat_searcher
 
 
 def _rater(entrant: Entrant) -> tuple[Rater, list[float]]:
@@ -25,18 +27,38 @@ def _rater(entrant: Entrant) -> tuple[Rater, list[float]]:
     return scope["rater"], numbers
 
 
+def _stopping(offence: Misconduct) -> Entry:
+    def choose(_rules: int, _table: int, _moves: int, _player: int) -> int:
+        raise offence
+
+    return choose
+
+
 def seat(
-    game: Game, entrant: Entrant, *, compiled: bool = True, notify: Notify = silent
+    host: Host, entrant: Entrant, *, compiled: bool = True, notify: Notify = silent
 ) -> Contestant:
+    if entrant.rollout:
+        rollout = seat(host, entrant.rollout, compiled=compiled, notify=notify)
+        contestant = seat_searcher(host, entrant.parameters, rollout, notify)
+    else:
+        contestant = _seat_rater(host.game, entrant, compiled, notify)
+    contestant.player.mistakes = float(entrant.parameters[MISTAKES])
+    return contestant
+
+
+def _seat_rater(game: Game, entrant: Entrant, compiled: bool, notify: Notify) -> Contestant:
     rater, numbers = _rater(entrant)
-    routine = Routine(make_chooser(game, rater), f"strategy {entrant.name}", compiled, notify)
+    if offence := misconduct(entrant):
+        routine = Routine(_stopping(offence), "", compiled=False)
+    else:
+        routine = Routine(make_chooser(game, rater), f"strategy {entrant.name}", compiled, notify)
     if routine.refusal:
         notify(
-            f"Strategy {entrant.name} runs as plain Python, with the same results but about "
-            f"500 times slower, because this will not compile: {routine.refusal}"
+            f"Strategy {entrant.name} runs as plain Python, with the same results but hundreds of "
+            f"times slower, because this will not compile: {routine.refusal}"
         )
     player = Player()
-    player.choose, player.mistakes = routine.address, float(entrant.parameters[MISTAKES])
+    player.choose = routine.address
     for index, number in enumerate(numbers):
         player.parameters[index] = number
     return Contestant(player, [routine])

@@ -54,7 +54,7 @@ class Card(SheetRow):
         first: dict[str, Card] = {}
         for row in rows:
             if (earlier := first.setdefault(row.name.casefold(), row)) is not row:
-                yield f"{row.place}: that name is taken by {earlier.place}. Rename it, or use copies."
+                yield f"{row.place}: that name is taken by {earlier.place}. Rename one."
 
 
 CardT = TypeVar("CardT", bound=Card)

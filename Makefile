@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+STUDIES := $(filter-out scenarios/checks/% scenarios/fixes/%,$(wildcard scenarios/*/*.toml))
+
+.PHONY: report reports test test-slow lint check baselines bench
+
+report: .venv/run
+	$(BIN)/balance sweep --game farmers --n 1e6
+
+reports: .venv/run
+	$(BIN)/python scripts/build_reports.py $(STUDIES)
+
+test: .venv/dev
+	$(BIN)/pytest -q -n auto
+
+test-slow: .venv/dev
+	$(BIN)/pytest -q -n auto -m slow
+
+lint: .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check: .venv/run
+	$(BIN)/balance check scenarios/checks --markdown reports/check.md
+
+# Also the baseline that `balance init` hands out, which needs a workspace around it.
+baselines: .venv/run
+	$(BIN)/balance check scenarios/checks --update
+	work=$$(mktemp -d) && $(BIN)/balance init $$work >/dev/null \
+	  && $(BIN)/balance check $$work/scenarios --update \
+	  && cp $$work/scenarios/*.baseline.json starter/scenarios/ && rm -r $$work
+
+# make bench YARDSTICK=path/to/command ONLY="farmers startup"
+bench: .venv/bench
+	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") $(ONLY)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) -e .
+	touch $@
+
+.venv/dev: .venv/run
+	$(PIP) -e ".[dev,cluster]"
+	touch $@
+
+.venv/bench: .venv/run
+	$(PIP) -e ".[bench,cluster]"
+	touch $@

@@ -1,0 +1,1 @@
+"""Estimators: pure functions from sums to figures with intervals."""

@@ -1,0 +1,172 @@
+"""Figures as smooth functions of per-deal means, with intervals by the delta method.
+
+Deals are independent and nothing within one is, so sums and cross-products over deals are all
+that an interval needs. Stacking two cells' variables on the same deals pairs them.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.analysis.intervals import Estimate, fieller, mean_estimate, rate_estimate
+
+Array = NDArray[Any]
+_STEP = 1e-30
+
+
+def _first(means: Array) -> Any:
+    return means[0]
+
+
+def _ratio(means: Array) -> Any:
+    return means[0] / means[1]
+
+
+def _spread(means: Array) -> Any:
+    variance = means[1] - means[0] ** 2
+    return np.where(variance.real > 1e-12 * means[1].real, np.sqrt(variance + 0j), 0)
+
+
+def _slope(means: Array) -> Any:
+    x, y, xx, _, xy = means
+    return (xy - x * y) / (xx - x * x)
+
+
+def _r_squared(means: Array) -> Any:
+    x, y, xx, yy, xy = means
+    return (xy - x * y) ** 2 / ((xx - x * x) * (yy - y * y))
+
+
+class Formula(Enum):
+    """How a figure follows from its variables, and whether it lies between 0 and 1."""
+
+    MEAN = (_first, False)
+    RATE = (_first, True)
+    RATIO = (_ratio, False)
+    RATIO_RATE = (_ratio, True)
+    FIELLER = (_ratio, None)
+    SPREAD = (_spread, False)
+    """Of x, x²."""
+    SLOPE = (_slope, False)
+    R_SQUARED = (_r_squared, None)
+    """Both of x, y, x², y², xy."""
+
+    def __init__(self, function: Callable[[Array], Any], is_rate: bool | None) -> None:
+        self.function, self.is_rate = function, is_rate
+
+
+@dataclass(frozen=True)
+class Family:
+    """Like figures over one block of deals. Each variable is a dense or sparse deals x figures."""
+
+    formula: Formula
+    names: Sequence[str]
+    variables: Sequence[Any]
+
+    def only(self, names: Sequence[str], deals: int) -> "Family":
+        position = {name: index for index, name in enumerate(self.names)}
+        columns = [position[name] for name in names]
+        if columns == list(range(len(self.names))) and deals == self.variables[0].shape[0]:
+            return self
+        return replace(self, names=names, variables=[v[:deals][:, columns] for v in self.variables])
+
+
+def _column_sums(values: Any) -> Array:
+    return np.asarray(values.sum(axis=0, dtype=float)).ravel()
+
+
+def _product_sums(first: Any, second: Any) -> Array:
+    if isinstance(first, np.ndarray):
+        return np.einsum("df,df->f", first, second)  # type: ignore[no-any-return]
+    return _column_sums(first.multiply(second))
+
+
+class Moments:
+    """Running sums for one family, or for a family and its twin in another cell."""
+
+    def __init__(self, *families: Family) -> None:
+        self.formula, self.names = families[0].formula, families[0].names
+        self.width = len(families[0].variables)
+        count = self.width * len(families)
+        self.deals = 0
+        self.sums = np.zeros((count, len(self.names)))
+        self.products = np.zeros((count, count, len(self.names)))
+
+    def add(self, *families: Family) -> None:
+        variables = [variable for family in families for variable in family.variables]
+        self.deals += variables[0].shape[0]
+        self.sums += [_column_sums(variable) for variable in variables]
+        for i, j in itertools.combinations_with_replacement(range(len(variables)), 2):
+            self.products[i, j] += _product_sums(variables[i], variables[j])
+            self.products[j, i] = self.products[i, j]
+
+    def _covariance(self) -> Array:
+        """Of the means."""
+        means = self.sums / self.deals
+        return (self.products / self.deals - means[:, None] * means[None]) / self.deals  # type: ignore[no-any-return]
+
+    def _linearised(
+        self, function: Callable[[Array], Any]
+    ) -> Iterator[tuple[str, float, float, float]]:
+        """Each figure's name, value, variance and number of observations."""
+        means = self.sums / self.deals
+        with np.errstate(all="ignore"):
+            values = np.real(function(means))
+            # A tiny imaginary step gives each derivative to full precision.
+            steps = 1j * _STEP * np.eye(len(means))[:, :, None]
+            slopes = np.nan_to_num([np.imag(function(means + step)) / _STEP for step in steps])
+            variances = np.einsum("if,ijf,jf->f", slopes, self._covariance(), slopes).clip(0)
+        observations = np.full(len(self.names), float(self.deals))
+        if self.formula in (Formula.RATIO, Formula.RATIO_RATE):
+            # Kish's effective number of deals that have a denominator.
+            bottoms = range(1, len(means), self.width)
+            counts = [self.sums[i] ** 2 / self.products[i, i].clip(1e-300) for i in bottoms]
+            observations = np.min(counts, axis=0)
+        return zip(
+            self.names, values.tolist(), variances.tolist(), observations.tolist(), strict=True
+        )
+
+    def estimates(self) -> dict[str, Estimate]:
+        if self.formula is Formula.FIELLER:
+            return self._fieller()
+        make = rate_estimate if self.formula.is_rate else mean_estimate
+        found = self._estimates(self.formula.function, make)
+        if self.formula in (Formula.SPREAD, Formula.R_SQUARED):
+            return {name: replace(e, low=e.low and max(e.low, 0.0)) for name, e in found.items()}
+        return found
+
+    def differences(self, identical: bool) -> dict[str, Estimate]:
+        """The first cell minus the second. `identical` says that they are the same game."""
+        figure, width = self.formula.function, self.width
+        found = self._estimates(lambda m: figure(m[:width]) - figure(m[width:]), mean_estimate)
+        if identical:
+            same = Estimate(0.0, 0.0, 0.0, self.deals, 0.0)
+            return {name: each if each.value is None else same for name, each in found.items()}
+        return found
+
+    def ratios(self) -> dict[str, Estimate]:
+        """The first cell over the second."""
+        figure, width = self.formula.function, self.width
+        return self._estimates(lambda m: figure(m[:width]) / figure(m[width:]), mean_estimate)
+
+    def _estimates(
+        self, function: Callable[[Array], Any], make: Callable[[float, float, int, float], Estimate]
+    ) -> dict[str, Estimate]:
+        return {
+            name: make(value, variance, self.deals, observations)
+            if np.isfinite(value) and np.isfinite(variance)
+            else Estimate(None, n=self.deals)
+            for name, value, variance, observations in self._linearised(function)
+        }
+
+    def _fieller(self) -> dict[str, Estimate]:
+        means, spread = (self.sums / self.deals).T.tolist(), self._covariance().T.tolist()
+        return {
+            name: fieller(top, bottom, (c[0][0], c[1][1]), c[0][1], self.deals)
+            for name, (top, bottom), c in zip(self.names, means, spread, strict=True)
+        }

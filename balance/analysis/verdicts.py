@@ -1,0 +1,38 @@
+"""Whether an effect is large enough to matter, which is not the same as being significant."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from balance.analysis.intervals import Estimate, normal_quantile
+
+SIZE_THAT_MATTERS = 0.01
+FEWEST_DEALS = 30
+"""Below this, normal theory is too rough to support any verdict."""
+
+
+class Verdict(StrEnum):
+    MATTERS = "matters"
+    NEGLIGIBLE = "negligible"
+    UNSETTLED = "not enough games"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    more_deals: int | None = None
+    """About how many more would settle it, if the estimate held. None if that cannot be told."""
+
+
+def judge(effect: Estimate, table_size: int = 1, size: float = SIZE_THAT_MATTERS) -> Judgement:
+    """Compare an effect's interval, widened for the number of verdicts beside it, with ±`size`."""
+    if effect.value is None or effect.error is None or effect.n < FEWEST_DEALS:
+        return Judgement(Verdict.UNSETTLED)
+    reach, gap = normal_quantile(table_size) * effect.error, abs(effect.value) - size
+    if abs(gap) > reach:
+        return Judgement(Verdict.MATTERS if gap > 0 else Verdict.NEGLIGIBLE)
+    if abs(gap) < size / 100:
+        return Judgement(Verdict.UNSETTLED)
+    more = max(effect.n * ((reach / gap) ** 2 - 1), 1)
+    unit = 10 ** max(int(math.log10(more)) - 1, 0)
+    return Judgement(Verdict.UNSETTLED, math.ceil(more / unit) * unit)

@@ -1,0 +1,197 @@
+"""The public functions. Their keywords are the keys of a scenario, which they override."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from balance.analysis.drift import Outcome
+from balance.errors import BadInput
+from balance.notation import read_count
+from balance.players.notebook import define
+from balance.report import check as check_report
+from balance.report import compare as compare_report
+from balance.report.answer import Answer, Run, check_output_file
+from balance.report.sweep import played_cells
+from balance.runs.planning import make_plan
+from balance.runs.results import Results
+from balance.runs.running import Progress, Runner
+from balance.runs.scenario import Scenario, command_line, load_scenario
+from balance.runs.store import check_destination
+from balance.studies import cards as card_study
+from balance.studies.check import Check, Checker, scenario_files
+from balance.studies.compare import compare_playtests, compare_runs
+from balance.studies.suggest import Suggester
+from balance.studies.tournament import LADDER_BUDGETS, plan_tournament
+from balance.studies.tune import Tuner
+
+File = str | Path | None
+_Study = Callable[[Runner, Path | None], Results]
+_NOT_FOR = {
+    "sweep": ("only", "budget"),
+    "cards": (),
+    "tournament": ("only", "price"),
+    "tune": ("price", "precision"),
+    "suggest": ("only", "price", "precision"),
+}
+
+
+def _play(
+    command: str, file: File, options: dict[str, Any], prepare: Callable[[Scenario, str], _Study]
+) -> Run:
+    progress: Progress | None = options.pop("progress", None)
+    report_by_default = options.pop("report_by_default", False)
+    if "strategy" in options:
+        options["strategies"] = options.pop("strategy")
+    if lineup := options.get("strategies"):
+        lineup = lineup if isinstance(lineup, list | tuple) else [lineup]
+        options["strategies"] = [
+            define(each) if isinstance(each, FunctionType) else each for each in lineup
+        ]
+    for key in _NOT_FOR[command]:
+        if options.get(key):
+            raise BadInput(f"--{key} does not apply to `balance {command}`.")
+    scenario = load_scenario(file, options)
+    study = prepare(scenario, command_line(command, file, options))
+    report = (
+        scenario.report
+        if isinstance(scenario.report, str) or report_by_default
+        else options.get("report", False)
+    )
+    if isinstance(report, str):
+        check_output_file(report, "--report")
+    out = Path(scenario.out) if scenario.out else None
+    if out and check_destination(out) and command in ("tune", "suggest"):
+        raise BadInput(f"--out: {out} already holds a run. Name a new or empty folder.")
+    with Runner(scenario.jobs, scenario.scheduler, progress) as runner:
+        run = Run(study(runner, out))
+    run.warnings[:0] = runner.warnings
+    if report:
+        run.write_report(None if report is True else report)
+    return run
+
+
+def sweep(scenario: File = None, **options: Any) -> Run:
+    """Play games and measure them: `sweep(game="pig", n=1e5, strategies=["hold:at=25", "expert"])`.
+
+    A strategy may also be a function. `report=True`, or a path, writes the HTML report.
+    """
+
+    def prepare(resolved: Scenario, line: str) -> _Study:
+        plan = make_plan(resolved, "sweep", line)
+        return lambda runner, out: runner.run(plan, out)
+
+    return _play("sweep", scenario, options, prepare)
+
+
+def cards(scenario: File = None, **options: Any) -> Run:
+    """Give, ban and remove each card, or those picked by `only`, on the same deals."""
+
+    def prepare(resolved: Scenario, line: str) -> _Study:
+        plan = make_plan(resolved, "cards", line)
+        card_study.add_card_study(plan, resolved.only)
+        card_study.fit_budget(plan, resolved)
+
+        def study(runner: Runner, out: Path | None) -> Results:
+            runner.progress.note(card_study.announcement(plan))
+            return runner.run(plan, out)
+
+        return study
+
+    return _play("cards", scenario, options, prepare)
+
+
+def tournament(
+    scenario: File = None,
+    *,
+    ladder: bool | None = None,
+    search_budgets: Sequence[int] | None = None,
+    search_n: object = None,
+    **options: Any,
+) -> Run:
+    """Every strategy against every other. The ladder is played unless strategies are named."""
+
+    def prepare(resolved: Scenario, line: str) -> _Study:
+        climbs = (
+            ladder if ladder is not None else not resolved.strategies or search_budgets is not None
+        )
+        budgets = LADDER_BUDGETS if search_budgets is None else sorted(set(search_budgets))
+        games = None if search_n is None else read_count(search_n, "--search-n")
+        line += {None: "", True: " --ladder", False: " --no-ladder"}[
+            ladder
+        ] + f" --search-n {games}" * bool(games)
+        line += f" --search-budgets={','.join(map(str, budgets))}" * (search_budgets is not None)
+        plan = plan_tournament(resolved, line, budgets if climbs else None, games)
+        return lambda runner, out: runner.run(plan, out)
+
+    return _play("tournament", scenario, options, prepare)
+
+
+def tune(scenario: File = None, *, write: File = None, **options: Any) -> Run:
+    """Optimise the first strategy's parameters against the second, and write a strategy file."""
+    file = Path(write) if write else None
+    return _play("tune", scenario, options, lambda resolved, line: Tuner(resolved, line, file).run)
+
+
+def suggest(scenario: File = None, **options: Any) -> Run:
+    """Find the smallest edits in `search` that meet the goals in `expect`."""
+    place = str(scenario or "The scenario")
+    return _play(
+        "suggest", scenario, options, lambda resolved, line: Suggester(resolved, line, place).run
+    )
+
+
+def load(run: str | Path) -> Run:
+    """Open a stored run. Nothing is played, and no code in it is run."""
+    return Run(Results.load(Path(run)))
+
+
+def compare(run: str | Path, other: str | Path) -> Answer:
+    """`other` minus `run`, or, if `other` is a spreadsheet of playtests, whether it agrees."""
+    first, second = Results.load(Path(run)), Path(other)
+    played_cells(first)
+    name = f"{first.folder.resolve().name}-vs-{second.resolve().stem}"
+    if second.is_file() or second.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        agreements, left_out = compare_playtests(first, second)
+        document = compare_report.playtest_document(first, second, agreements, left_out)
+        return Answer(document, lambda: compare_report.playtest_json(first, agreements), name)
+    comparison = compare_runs(first, Results.load(second))
+    return Answer(
+        compare_report.comparison_document(comparison),
+        lambda: compare_report.comparison_json(comparison),
+        name,
+    )
+
+
+class Checked(Answer):
+    """The outcome of `check`."""
+
+    def __init__(self, checks: list[Check]) -> None:
+        name = f"check-{time.strftime('%Y%m%d-%H%M%S')}"
+        super().__init__(
+            check_report.check_document(checks), lambda: check_report.check_json(checks), name
+        )
+        self._checks = checks
+        self.verdict: Outcome = check_report.overall(checks)
+
+    def junit(self) -> str:
+        return check_report.junit_xml(self._checks)
+
+    def markdown(self) -> str:
+        return check_report.markdown(self._checks)
+
+    def __repr__(self) -> str:
+        return check_report.check_text(self._checks)
+
+
+def check(
+    *scenarios: str | Path, update: bool = False, progress: Progress | None = None, **options: Any
+) -> Checked:
+    """Hold scenarios, or folders of them, against their baselines. `update` writes those instead."""
+    checkers = [Checker(path, options, update) for path in scenario_files(scenarios)]
+    first = checkers[0].scenario
+    with Runner(first.jobs, first.scheduler, progress) as runner:
+        checked = Checked([checker.run(runner) for checker in checkers])
+    checked.warnings[:0] = runner.warnings
+    return checked

@@ -1,0 +1,70 @@
+"""`balance check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from balance.cli import options as flag
+from balance.cli.output import print_json, working, wrapped
+
+_EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
+
+
+def check(
+    scenarios: Annotated[list[str], Argument(metavar="SCENARIO...", help="Files or folders.")],
+    update: Annotated[bool, Option("--update", help="Write the baselines afresh.")] = False,
+    seed: flag.Seed = None,
+    sets: flag.Sets = None,
+    budget: flag.Budget = None,
+    jobs: flag.Jobs = None,
+    scheduler: flag.Scheduler = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    markdown: Annotated[Path | None, Option(metavar="FILE", help="Write Markdown.")] = None,
+    report: flag.Report = None,
+    no_report: flag.NoReport = False,
+    as_json: flag.Json = False,
+) -> None:
+    """Fail if the balance has moved since the baseline.
+
+    Exits 0 for pass, 1 for fail and 3 for inconclusive. An HTML page is written when a check
+    does not pass, or with --report.
+    """
+    changes, page = flag.read_assignments(sets, "--set"), flag.report_choice(report, no_report)
+    from balance import api
+    from balance.cli.progress import Bar
+    from balance.report.answer import check_output_file, write_output
+
+    for name, path in (("--junit", junit), ("--markdown", markdown), ("--report", report)):
+        if path:
+            check_output_file(path, name, (b"<", b"## balance"))
+    options = {
+        "seed": seed,
+        "set": changes,
+        "jobs": jobs,
+        "scheduler": scheduler,
+        **flag.read_counts({"budget": budget}),
+    }
+    with working():
+        checked = api.check(*scenarios, update=update, progress=Bar(), **options)
+    for file, render in ((junit, checked.junit), (markdown, checked.markdown)):
+        if file:
+            write_output(file, render())
+    if report or (page is None and checked.verdict != "pass"):
+        checked.write_report(report)
+    if as_json:
+        print_json("check", checked.to_dict())
+    else:
+        notes = [f"Note: {warning}" for warning in checked.warnings]
+        print(
+            wrapped(
+                "\n".join(
+                    [
+                        repr(checked),
+                        *notes,
+                        *[f"Report: {checked.report_path}"] * bool(checked.report_path),
+                    ]
+                )
+            )
+        )
+    raise Exit(_EXIT_CODES[checked.verdict])

@@ -1,0 +1,25 @@
+"""`balance init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from balance.cli import options as flag
+from balance.cli.output import print_json
+
+
+def init(folder: Annotated[Path, Argument(metavar="DIR")], as_json: flag.Json = False) -> None:
+    """Start a workspace: sheets, a scenario, strategies and CI."""
+    from balance.studies.workspace import write_workspace
+
+    written, kept = write_workspace(folder)
+    if as_json:
+        print_json("init", {"written": list(map(str, written)), "kept": list(map(str, kept))})
+        return
+    print(
+        "\n".join([*(f"Wrote {path}" for path in written), *(f"Kept your {path}" for path in kept)])
+    )
+    print(f"\nIn {folder}, edit a sheet under cards/ and run:")
+    for scenario in sorted((folder / "scenarios").glob("*.toml"))[:1]:
+        print(f"  balance sweep {scenario.relative_to(folder)}")

@@ -1,0 +1,76 @@
+"""Standard output is the answer; progress, notes and errors go to standard error."""
+
+import contextlib
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from balance.errors import BalanceError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from balance.report.answer import Answer
+
+JSON_FORMAT = 1
+
+
+class Stopped(BalanceError):
+    exit_code = 130
+
+
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, highlight=False, markup=False, emoji=False)
+
+
+def wrapped(text: str) -> str:
+    """Prose is wrapped for a terminal. Indented lines are commands or lists, and stay whole."""
+    width = shutil.get_terminal_size().columns
+    return "\n".join(
+        line
+        if line.startswith(" ")
+        else textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False)
+        for line in text.splitlines()
+    )
+
+
+def tell(message: str) -> None:
+    print(wrapped(message) if sys.stderr.isatty() else message, file=sys.stderr, flush=True)
+
+
+def print_json(command: str, data: dict[str, Any]) -> None:
+    start = {"format": JSON_FORMAT, "command": command, "complete": True, "warnings": []}
+    print(json.dumps(start | data, allow_nan=False))
+
+
+def fail(arguments: list[str], message: str, code: int) -> int:
+    tell(message)
+    if "--json" in arguments:
+        print_json(arguments[0], {"complete": False, "error": message, "exit_code": code})
+    return code
+
+
+@contextlib.contextmanager
+def working() -> Iterator[None]:
+    """Keeps what a strategy prints out of the answer, and an interruption's message from Typer."""
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    except KeyboardInterrupt as interruption:
+        raise Stopped(str(interruption) or "Interrupted.") from None
+
+
+def show(command: str, answer: "Answer", as_json: bool) -> None:
+    if as_json:
+        print_json(command, answer.to_dict())
+        return
+    from balance.report.terminal import print_document
+
+    print_document(console(), answer._document)
+    places = {"Games: ": getattr(answer, "path", None), "Report:": answer.report_path}
+    print("".join(f"\n{name} {path}" for name, path in places.items() if path))

@@ -1,0 +1,35 @@
+"""`balance replay`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from balance.cli import options as flag
+from balance.cli.output import print_json, tell, working
+
+
+def replay(
+    run: flag.RunFolder,
+    index: Annotated[int, Option(metavar="K", help="The game, counted from 0.")] = 0,
+    cell: Annotated[int, Option(metavar="C", help="The cell, counted from 0.")] = 0,
+    explain: Annotated[bool, Option("--explain", help="Show every move's rating.")] = False,
+    as_json: flag.Json = False,
+) -> None:
+    """Tell one game of a run, turn by turn."""
+    from balance.studies.replay import replay as play_again
+
+    with working():
+        game = play_again(run, index, cell, explain, tell)
+    if as_json:
+        print_json("replay", {"story": game.lines, "seats": game.seats, "checked": game.checked})
+        return
+    first = game.seats[0]
+    print(
+        "\n".join(
+            [game.title, *game.lines, f"The game is {first['end']} after {first['turns']} turns."]
+        )
+    )
+    for seat in game.seats:
+        outcome = " and wins" if seat["win"] == 1 else " and shares the win" * bool(seat["win"])
+        print(f"  Seat {seat['seat']} ({seat['strategy']}) scores {seat['score']}{outcome}.")
+    print("This matches the stored game." if game.checked else "The run had not stored this game.")

@@ -1,0 +1,65 @@
+"""The commands that read stored runs and play nothing."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from balance.cli import options as flag
+from balance.cli.output import print_json, show
+
+
+def report(run: flag.RunFolder, report: flag.Report = None, as_json: flag.Json = False) -> None:
+    """Rebuild a run's report from its stored games."""
+    from balance import api
+    from balance.report.answer import check_output_file
+
+    if report:
+        check_output_file(report, "--report")
+    answer = api.load(run)
+    answer.write_report(report)
+    show("report", answer, as_json)
+
+
+def compare(
+    run: flag.RunFolder,
+    other: Annotated[Path, Argument(metavar="RUN|PLAYTESTS.csv", help="A later run, or a log.")],
+    report: flag.Report = None,
+    no_report: flag.NoReport = False,
+    as_json: flag.Json = False,
+) -> None:
+    """Compare a run with another, or with real games."""
+    from balance import api
+    from balance.report.answer import check_output_file
+
+    if flag.report_choice(report, no_report):
+        check_output_file(report or "", "--report")
+    answer = api.compare(run, other)
+    if not no_report:
+        answer.write_report(report)
+    show("compare", answer, as_json)
+
+
+def export(
+    run: flag.RunFolder,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Default: the run's folder.")] = None,
+    as_json: flag.Json = False,
+) -> None:
+    """Write a run's figures as CSV for a spreadsheet."""
+    from balance import api
+
+    answer = api.load(run)
+    files = [str(path) for path in answer.export(out)]
+    if as_json:
+        print_json(
+            "export", {"complete": answer.complete, "warnings": answer.warnings, "files": files}
+        )
+    else:
+        print(
+            "\n".join(
+                [
+                    *(f"Note: {warning}" for warning in answer.warnings),
+                    *(f"Wrote {file}" for file in files),
+                ]
+            )
+        )

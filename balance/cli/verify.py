@@ -1,0 +1,42 @@
+"""`balance verify`."""
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+from balance.cli import options as flag
+from balance.cli.output import print_json, tell, working, wrapped
+
+
+def verify(
+    game: Annotated[str, Option(metavar="NAME", help="`balance games` lists them.")],
+    n: Annotated[str, Option("--n", metavar="COUNT", help="Random games in each mode.")] = "3",
+    sheets: flag.Sheets = None,
+    as_json: flag.Json = False,
+) -> None:
+    """Check that a game's code follows the protocol."""
+    from balance.engine.conformance import CHECKS
+    from balance.notation import read_count
+    from balance.studies.verify import verify_game
+
+    with working():
+        failures, modes = verify_game(game, read_count(n, "--n"), sheets, tell)
+    if as_json:
+        checks = [
+            {
+                "check": each,
+                "verdict": "fail" if each in failures else "pass",
+                "detail": failures.get(each),
+            }
+            for each in CHECKS
+        ]
+        print_json(
+            "verify", {"game": game, "verdict": "fail" if failures else "pass", "checks": checks}
+        )
+    else:
+        blocked = CHECKS[0] in failures
+        for check in CHECKS:
+            mark = "FAIL" if check in failures else "?   " if blocked else "ok  "
+            print(wrapped(f"{mark} {check}. {failures.get(check, '')}"))
+        print(f"{len(failures)} of {len(CHECKS)} checks failed, over {modes} setups.")
+    raise Exit(1 if failures else 0)

@@ -1,0 +1,220 @@
+"""Information-set Monte Carlo tree search, for any game (Cowling, Powley and Whitehouse 2012).
+
+Each simulation copies the table, deals afresh what the searcher cannot see, gives it new random
+streams and hands it to the game's own loop, with `descend` choosing for every seat. So this file
+is compiled once and knows no game.
+
+Three things make small budgets useful. The root's moves are tried on the same fresh deals, so
+their differences are not drowned in luck. The rollout strategy's own move is kept unless another
+is clearly better. And below the root a node follows the rollout strategy until it has been
+reached often enough for its own statistics to mean something.
+"""
+
+import math
+
+from balance.engine.chance import below, choice_bits
+from balance.engine.choosers import with_mistakes
+from balance.engine.loop import Match, Player, Task
+from balance.engine.primitives import address_of, call, copy_bytes, mix, record_at
+from balance.engine.records import Record, Wide, field, row
+from balance.engine.state import MAX_MOVES, MAX_SEATS, MAX_SOURCES, BaseTable, Moves
+
+MAX_BUDGET = 1_000_000
+NODES_A_SIMULATION = 2
+_MAX_DEPTH = 64
+_NONE = -1
+_TRUSTED_VISITS = 64
+_EXPLORATION = 0.35
+_HABIT_BONUS = 1.5
+_FEWEST_ROUNDS = 8
+_DROP_ERRORS = 2.0
+
+
+class Node(Record):
+    move = field(Wide)
+    seat = field(int)
+    first_child = field(int)
+    sibling = field(int)
+    visits = field(int)
+    available = field(int)
+    wins = field(float)
+
+
+NODE_SIZE = Node._size
+
+
+class Candidate(Record):
+    """A move at the root, measured against the rollout strategy's own choice on the same deals."""
+
+    node = field(int)
+    live = field(bool)
+    rounds = field(int)
+    gain = field(float)
+    gain_squared = field(float)
+
+
+class Search(Record):
+    """A searcher's settings and memory."""
+
+    budget = field(int)
+    caution = field(float)
+    loop = field(Wide)
+    table_size = field(Wide)
+    descender = field(Wide)
+    rollout = field(Wide)
+    match = field(Match)
+    nodes = field(Wide)
+    node_room = field(int)
+    simulations = field(Wide)
+
+    node_count = field(int)
+    forced = field(int)
+    depth = field(int)
+    path = row(int, _MAX_DEPTH)
+    candidates = row(Candidate, MAX_MOVES)
+
+
+def _node(search: Search, index: int) -> Node:
+    return record_at(Node, search.nodes + NODE_SIZE * index)
+
+
+def _new_node(search: Search, move: int, seat: int, sibling: int) -> int:
+    node = _node(search, search.node_count)
+    node.move, node.seat, node.first_child, node.sibling = move, seat, _NONE, sibling
+    node.visits, node.available, node.wins = 0, 0, 0.0
+    search.node_count += 1
+    return search.node_count - 1
+
+
+def _child(search: Search, parent: Node, move: int, seat: int) -> int:
+    """The node for a move, made if there is room."""
+    index = parent.first_child
+    while index != _NONE:
+        node = _node(search, index)
+        if node.move == move and node.seat == seat:
+            return index
+        index = node.sibling
+    if search.node_count == search.node_room:
+        return _NONE
+    parent.first_child = _new_node(search, move, seat, parent.first_child)
+    return parent.first_child
+
+
+def _leave_tree(search: Search) -> None:
+    for seat in range(MAX_SEATS):
+        search.match.seated[seat] = search.rollout
+
+
+def descend(rules: int, table: int, moves_address: int, who: int) -> int:
+    """Chooses for every seat while a simulation is inside the tree."""
+    search = record_at(Search, record_at(Player, who).workspace)
+    if search.depth == 0:
+        chosen, node = search.forced, search.candidates[search.forced].node
+    else:
+        habit = call(
+            record_at(Player, search.rollout).choose, rules, table, moves_address, search.rollout
+        )
+        seat, moves = record_at(BaseTable, table).seat, record_at(Moves, moves_address)
+        chosen, node = _select(
+            search, _node(search, search.path[search.depth - 1]), moves, seat, habit
+        )
+    if node != _NONE:
+        search.path[search.depth] = node
+        search.depth += 1
+    if node == _NONE or search.depth == _MAX_DEPTH or _node(search, node).visits < _TRUSTED_VISITS:
+        _leave_tree(search)
+    return chosen
+
+
+def _select(search: Search, parent: Node, moves: Moves, seat: int, habit: int) -> tuple[int, int]:
+    """UCB over the moves that are legal in this deal, leaning to the rollout strategy's."""
+    chosen, chosen_node, best = habit, _NONE, -1.0
+    for index in range(moves.count):
+        child = _child(search, parent, moves.packed[index], seat)
+        if child == _NONE:
+            return habit, _NONE
+        node = _node(search, child)
+        node.available += 1
+        average = (node.wins + 0.5) / (node.visits + 1)
+        doubt = _EXPLORATION * math.sqrt(math.log(node.available) / (node.visits + 1))
+        promise = average + doubt + (index == habit) * _HABIT_BONUS / math.sqrt(node.available)
+        if promise > best:
+            chosen, chosen_node, best = index, child, promise
+    return chosen, chosen_node
+
+
+def _simulate(search: Search, true_table: int, key: int, candidate: int) -> float:
+    """The searcher's share of one game played on from a fresh deal."""
+    match = search.match
+    copy_bytes(match.table, true_table, search.table_size)
+    table = record_at(BaseTable, match.table)
+    seat = table.seat
+    table.chance_key, table.choice_key, table.log = mix(key, 0), mix(key, 1), 0
+    for source in range(MAX_SOURCES):
+        table.draws[source] = 0
+    call(search.loop, Task.REDEAL, address_of(match), seat, 0)
+    for each in range(MAX_SEATS):
+        match.seated[each] = search.descender
+    search.forced, search.depth = candidate, 0
+    call(search.loop, Task.PLAY_ON, address_of(match), 0, 0)
+    for step in range(search.depth):
+        node = _node(search, search.path[step])
+        node.visits += 1
+        node.wins += match.wins[node.seat]
+    search.simulations += 1
+    return match.wins[seat]
+
+
+def _gain_bound(candidate: Candidate, errors: float) -> float:
+    """Its mean gain, moved by some standard errors. A quarter of a game guards a thin sample."""
+    mean = candidate.gain / candidate.rounds
+    spread = candidate.gain_squared - candidate.gain * mean + 0.25
+    return mean + errors * math.sqrt(spread) / candidate.rounds
+
+
+def _play_round(search: Search, table: int, key: int, count: int, habit: int, room: int) -> int:
+    """Try the habitual move and each live rival on one deal. Returns the simulations used."""
+    usual, used = _simulate(search, table, key, habit), 1
+    # With more moves than budget, which are tried first must not depend on their order.
+    first = below(key, count)
+    for offset in range(count):
+        index = (first + offset) % count
+        candidate = search.candidates[index]
+        if candidate.live and used < room:
+            gain = _simulate(search, table, key, index) - usual
+            candidate.rounds += 1
+            candidate.gain += gain
+            candidate.gain_squared += gain * gain
+            hopeless = (
+                candidate.rounds >= _FEWEST_ROUNDS and _gain_bound(candidate, _DROP_ERRORS) < 0
+            )
+            candidate.live = not hopeless
+            used += 1
+    return used
+
+
+def choose(rules: int, table: int, moves_address: int, who: int) -> int:
+    player = record_at(Player, who)
+    search, moves = record_at(Search, player.workspace), record_at(Moves, moves_address)
+    habit = call(
+        record_at(Player, search.rollout).choose, rules, table, moves_address, search.rollout
+    )
+    seat, bits = record_at(BaseTable, table).seat, choice_bits(record_at(BaseTable, table))
+    search.match.rules, search.node_count = rules, 0
+    for index in range(moves.count):
+        candidate = search.candidates[index]
+        has_room = search.node_count < search.node_room
+        candidate.node = _new_node(search, moves.packed[index], seat, _NONE) if has_room else _NONE
+        candidate.live, candidate.rounds = index != habit, 0
+        candidate.gain, candidate.gain_squared = 0.0, 0.0
+    spent, used = 0, 2
+    while search.budget - spent > 1 and used > 1:
+        key = mix(bits, 2 + spent)
+        used = _play_round(search, table, key, moves.count, habit, search.budget - spent)
+        spent += used
+    chosen, best = habit, 0.0
+    for index in range(moves.count):
+        candidate = search.candidates[index]
+        if candidate.rounds and _gain_bound(candidate, -search.caution) > best:
+            chosen, best = index, _gain_bound(candidate, -search.caution)
+    return with_mistakes(chosen, moves.count, bits, player.mistakes)

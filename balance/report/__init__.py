@@ -1,0 +1,1 @@
+"""Findings, charts and tables, as a document that the page and the terminal both show."""

@@ -1,0 +1,175 @@
+"""What every command and public function returns."""
+
+import html
+import os
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from balance.analysis.intervals import Estimate
+from balance.errors import BadInput, RunFailed, unknown
+from balance.files import write_atomically
+from balance.report.data import CARD_COLUMNS, FIGURE_COLUMNS, records, run_json
+from balance.report.document import Document
+from balance.report.suggest import suggest_document, suggest_json
+from balance.report.sweep import sweep_document
+from balance.report.tournament import tournament_document, tournament_json
+from balance.report.tune import tune_document, tune_json
+from balance.runs.results import Results
+from balance.sheets.rows import to_csv
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+REPORTS_FOLDER = Path("reports")
+_STUDIES: dict[str, tuple[Callable[[Results], Document], Callable[[Results], dict[str, Any]]]] = {
+    "tournament": (tournament_document, tournament_json),
+    "tune": (tune_document, tune_json),
+    "suggest": (suggest_document, suggest_json),
+}
+
+
+def check_output_file(
+    path: str | Path, flag: str, starts: tuple[bytes, ...] = (b"<!doctype html", b"<html")
+) -> None:
+    """Refuse, before any work, a place that cannot be written or that holds another kind of file."""
+    path = Path(path)
+    if os.path.isdir(path):  # noqa: PTH112  (these do not raise on an impossible name)
+        raise BadInput(f"{flag}: {path} is a folder. Name a file.")
+    parent = next(each for each in path.absolute().parents if os.path.exists(each))  # noqa: PTH110
+    if not parent.is_dir() or not os.access(parent, os.W_OK) or len(os.fsencode(path.name)) > 255:
+        raise BadInput(f"{flag}: {path} cannot be written.")
+    if path.is_file() and path.suffix.lower() not in (".html", ".htm", ".xml", ".md"):
+        held = path.read_bytes()[:100].lower()
+        if held and not held.startswith(starts):
+            raise BadInput(
+                f"{flag}: {path} holds something else, which would be lost. Name another file."
+            )
+
+
+def write_output(path: Path, text: str | bytes) -> Path:
+    try:
+        write_atomically(path, text)
+    except OSError as error:
+        raise RunFailed(f"{path} cannot be written: {error.strerror}.") from None
+    return path
+
+
+class Answer:
+    """Findings, with the figures and charts behind them."""
+
+    def __init__(self, document: Document, data: Callable[[], dict[str, Any]], name: str) -> None:
+        self._document, self._data, self._name = document, data, name
+        self.report_path: Path | None = None
+
+    @property
+    def findings(self) -> list[str]:
+        """The sentences at the top of the report."""
+        return [finding.text for finding, _ in self._document.findings]
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._document.warnings
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        report = self.report_path and str(self.report_path)
+        return {
+            "warnings": self.warnings,
+            "findings": self.findings,
+            "report": report,
+        } | self._data()
+
+    def charts(self) -> "dict[str, Figure]":
+        """The report's charts as Matplotlib figures, by title."""
+        from balance.report.charts import draw
+
+        return {chart.title: draw(chart) for chart in self._document.charts}
+
+    def write_report(self, path: str | Path | None = None) -> Path:
+        """Write the HTML report, by default under `reports/`."""
+        self.report_path = write_output(
+            Path(path or REPORTS_FOLDER / f"{self._name}.html"), self._page
+        )
+        return self.report_path
+
+    @cached_property
+    def _page(self) -> str:
+        from balance.report.page import render_page
+
+        return render_page(self._document)
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the report's styles out of the notebook's.
+        return f'<iframe srcdoc="{html.escape(self._page)}" style="width:100%;height:40rem;border:0"></iframe>'
+
+    def __repr__(self) -> str:
+        return "\n".join([self._document.title, *self.findings, *self.warnings])
+
+
+class Run(Answer):
+    """Games on disk, and what they show."""
+
+    def __init__(self, results: Results) -> None:
+        document, extras = _STUDIES.get(results.manifest.command, (sweep_document, lambda _: {}))
+        super().__init__(
+            document(results),
+            lambda: run_json(results) | extras(results),
+            results.folder.resolve().name,
+        )
+        self._results = results
+        self.path: Path = results.folder
+
+    @property
+    def complete(self) -> bool:
+        return self._results.complete
+
+    def metric(self, name: str, cell: int = 0) -> Estimate:
+        """One figure, such as `seat_1_win`, with its `value`, `low`, `high` and `n`."""
+        if not 0 <= cell < len(self._results.cells):
+            raise BadInput(f"This run's cells are 0 to {len(self._results.cells) - 1}.")
+        if name not in (figures := self._results.cells[cell].metrics):
+            raise unknown("metric", name, figures)
+        return figures[name]
+
+    def metrics(self, *, pandas: bool = False) -> Any:
+        """Every figure but the cards', one a row, as a polars or pandas frame."""
+        return _frame(list(records(self._results, of_cards=False)), FIGURE_COLUMNS, pandas)
+
+    def cards(self, *, pandas: bool = False) -> Any:
+        """Every card's figures, one a row."""
+        return _frame(list(records(self._results, of_cards=True)), CARD_COLUMNS, pandas)
+
+    def games(self, *, pandas: bool = False) -> Any:
+        """One row for each seat of each game: a polars `LazyFrame`, or all of it for pandas."""
+        rows = pl.scan_parquet(sorted((self.path / "games").glob("*.parquet")), glob=False)
+        return _as_pandas(rows.collect()) if pandas else rows
+
+    def export(self, folder: str | Path | None = None) -> list[Path]:
+        """Write `metrics.csv` and `card-figures.csv`, by default in the run's own folder."""
+        tables = {"metrics": (FIGURE_COLUMNS, False), "card-figures": (CARD_COLUMNS, True)}
+        return [
+            write_output(
+                Path(folder or self.path) / f"{name}.csv", to_csv(columns, rows).encode("utf-8-sig")
+            )
+            for name, (columns, of_cards) in tables.items()
+            if (rows := list(records(self._results, of_cards)))
+        ]
+
+
+def _frame(rows: list[dict[str, Any]], columns: tuple[str, ...], pandas: bool) -> Any:
+    kinds = {"cell": pl.Int32, "n": pl.Int64} | dict.fromkeys(
+        ("title", "card", "group", "figure"), pl.String
+    )
+    frame = pl.DataFrame(rows, schema={name: kinds.get(name, pl.Float64) for name in columns})
+    return _as_pandas(frame) if pandas else frame
+
+
+def _as_pandas(frame: pl.DataFrame) -> Any:
+    """Through NumPy, which spares installing Arrow."""
+    import pandas
+
+    return pandas.DataFrame({column.name: column.to_numpy() for column in frame})

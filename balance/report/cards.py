@@ -1,0 +1,191 @@
+"""What each card is worth, ranked among its kind."""
+
+import math
+from collections.abc import Iterator
+
+from balance.analysis.intervals import Estimate
+from balance.analysis.verdicts import FEWEST_DEALS, Verdict
+from balance.report import wording as say
+from balance.report.document import Entry, Finding, Intervals, Section, Table
+from balance.report.seats import is_uninformative, judge_in, setting_of
+from balance.runs.manifest import CardInfo
+from balance.runs.results import CellResult, Results
+
+_MOST_CELLS = 3
+_CHART_ENDS = 25
+_WHEN = {"gift_lift": "given it free at the start", "dealt_lift": "dealt it at the start"}
+_CAUSAL = {
+    "gift_lift": "Gift lift",
+    "dealt_lift": "Dealt lift",
+    "ban_loss": "Ban loss",
+    "ban_loss_when_legal": "Ban loss when playable",
+    "removal": "Removal: seat 1",
+    "removal_tie": "Removal: ties",
+}
+_NOTE = (
+    "Lifts, losses and removals are in percentage points of win share, and come from experiments. "
+    "Dealt lift is what being dealt the card adds, next to an average card; gift lift, what a free "
+    "extra copy adds; ban loss, what one player loses if only they may not use it (bots do not "
+    "adapt to a ban); removal, what changes when it leaves the game."
+)
+
+
+def figure_of(cell: CellResult, card: CardInfo, figure: str) -> Estimate:
+    return cell[f"card.{card.name}.{figure}"]
+
+
+def ranked(cell: CellResult, group: str) -> tuple[str, list[CardInfo]]:
+    """The lead figure for a group, and the cards that have it, best first."""
+    cards = [card for card in cell.info.cards if card.group == group and card.copies]
+    if cell.info.studied:
+        cards = [card for card in cards if cell.info.cards.index(card) + 1 in cell.info.studied]
+    for figure in _WHEN:
+        known = [card for card in cards if figure_of(cell, card, figure).value is not None]
+        if known:
+            return figure, sorted(known, key=lambda c: -(figure_of(cell, c, figure).value or 0))
+    return "", cards
+
+
+def _standings(
+    cell: CellResult, cards: list[CardInfo], figure: str
+) -> tuple[float, dict[str, str]]:
+    """The group's average, and how each card stands to it."""
+    lifts = [figure_of(cell, card, figure) for card in cards]
+    average = sum(lift.value or 0 for lift in lifts) / len(lifts)
+    average_error = math.hypot(*(lift.error or 0 for lift in lifts)) / len(lifts)
+    standings = {}
+    for card, lift in zip(cards, lifts, strict=True):
+        error = lift.error and math.hypot(lift.error, average_error)
+        gap = Estimate((lift.value or 0) - average, n=lift.n, error=error)
+        judgement = judge_in(cell, gap, len(cards))
+        standings[card.name] = (
+            {
+                Verdict.MATTERS: "strong" if (gap.value or 0) > 0 else "weak",
+                Verdict.NEGLIGIBLE: "in line",
+            }.get(judgement.verdict, "unclear")
+            if len(cards) > 1
+            else ""
+        )
+    return average, standings
+
+
+def _finding(results: Results, cell: CellResult, group: str, weight: float) -> Finding:
+    figure, cards = ranked(cell, group)
+    plural, best = results.manifest.game.groups[group], cards[0]
+    top, bottom = figure_of(cell, best, figure), figure_of(cell, cards[-1], figure)
+    if top.n < FEWEST_DEALS or is_uninformative(cell):
+        return Finding(f"These games cannot rank the {plural}.")
+    worth = figure_of(cell, best, "points_worth")
+    gain = f"a player {_WHEN[figure]} gains {say.points(top, signed=True)}"
+    gain += f", as much as {say.amount(worth, f' {results.manifest.game.handicap_unit}s')}" * (
+        worth.value is not None
+    )
+    where = f" {say.capitalised(setting_of(results, cell))}." * (len(results.cells) > 1)
+    if len(cards) == 1:
+        return Finding(f"{best.name}: {gain}.{where}", weight)
+    standings = _standings(cell, cards, figure)[1]
+    strong, weak = (
+        [name for name in standings if standings[name] == word] for word in ("strong", "weak")
+    )
+    if not strong and not weak:
+        settled = all(word == "in line" for word in standings.values())
+        text = (
+            f"The {plural} are evenly matched."
+            if settled
+            else f"None of the {plural} is clearly stronger or weaker than the rest on these games."
+        )
+        return Finding(text + where, weight / 2)
+    sentences = []
+    if strong:
+        sentences.append(
+            f"Clearly strong among the {plural}: {say.listed(strong, 4)}. {best.name} ranks first: {gain}."
+        )
+    if weak:
+        last = f"{cards[-1].name} ranks last, at {say.points(bottom, signed=True)}."
+        sentences.append(
+            f"Clearly weak{f' among the {plural}' * (not strong)}: {say.listed(weak[::-1], 4)}. {last}"
+        )
+    return Finding(
+        " ".join(sentences) + where, weight + min((top.value or 0) - (bottom.value or 0), 0.9)
+    )
+
+
+def _table(
+    results: Results, cell: CellResult, group: str, standings: dict[str, str], lead: bool
+) -> Table:
+    game, (figure, cards) = results.manifest.game, ranked(cell, group)
+    columns: dict[str, list[Entry | str]] = {group: [card.name for card in cards]}
+
+    def add(title: str, name: str, scale: float = 1, unit: str = "", signed: bool = False) -> None:
+        found = [figure_of(cell, card, name) for card in cards]
+        if any(each.value for each in found) or name == figure:
+            columns[title] = [say.entry(each, scale, unit, signed) for each in found]
+
+    if figure:
+        add(_CAUSAL[figure], figure, 100, signed=True)
+        columns["Among its kind"] = [standings[card.name] for card in cards]
+    add(f"Worth in {game.handicap_unit}s", "points_worth")
+    for name, title in _CAUSAL.items():
+        add(title, name, 100, signed=True)
+    add("Removal: turns", "removal_turns", signed=True)
+    for name, count in game.card_counts.items():
+        add(f"{count.meaning}*", name, *((100, "%") if count.is_rate else (1, "")))
+    add("Wins when played*", "win_rate_when_played", 100, "%")
+    for fact in dict.fromkeys(name for card in cards for name in card.facts):
+        values = [card.facts.get(fact) for card in cards]
+        columns[say.capitalised(fact.replace("_", " "))] = [
+            "" if v is None else Entry(f"{v:g}", v) for v in values
+        ]
+    sample = min(cell.deals, cell.info.detail_deals) * cell.info.rotations
+    note = f"* Counted in the first {say.counted(sample, 'game')}. These show association, not cause: winners get to play more cards."
+    shown = (0, 1, 2) if figure and (lead or cell.info.studied) else ()
+    title = f"{game.groups[group]}, best first" if figure else game.groups[group]
+    return Table(title, list(columns), list(zip(*columns.values(), strict=True)), note, shown)
+
+
+def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
+    game = results.manifest.game
+    section = Section(
+        "Cards" + f": {results.title_of(cell)}" * (len(results.cells) > 1), notes=[_NOTE]
+    )
+    for position, (group, plural) in enumerate(game.groups.items()):
+        figure, cards = ranked(cell, group)
+        standings: dict[str, str] = {}
+        if figure:
+            average, standings = _standings(cell, cards, figure)
+            weight = (7 if position == 0 else 1.5) + 14 * bool(cell.info.studied)
+            section.findings.append(_finding(results, cell, group, weight if first else 0.1))
+            shown = (
+                cards
+                if len(cards) <= 2 * _CHART_ENDS
+                else cards[:_CHART_ENDS] + cards[-_CHART_ENDS:]
+            )
+            rows = [(card.name, figure_of(cell, card, figure)) for card in shown]
+            marked = frozenset(
+                name for name, word in standings.items() if word in ("strong", "weak")
+            )
+            title = (
+                f"{plural}: {len(marked)} of {len(cards)} stand clearly apart from their average"
+            )
+            title += " (diamonds)" * bool(marked) + "; the best and worst are shown" * (
+                len(shown) < len(cards)
+            )
+            axis = f"{_CAUSAL[figure]} (percentage points)"
+            section.figures.append(Intervals(title, axis, rows, average, "average", marked=marked))
+        if cards:
+            section.figures.append(_table(results, cell, group, standings, first and position == 0))
+    if not cell.info.studied and results.manifest.command == "sweep":
+        command = results.manifest.command_line.replace("balance sweep", "balance cards", 1)
+        section.commands.append(
+            ("To give, ban and remove each card", command.replace(" --price", ""))
+        )
+    return section
+
+
+def card_sections(results: Results, cells: list[CellResult]) -> Iterator[Section]:
+    shown = cells[: _MOST_CELLS if cells[0].info.studied else 1]
+    for cell in (cell for cell in shown if cell.info.cards):
+        section = _cell_section(results, cell, cell is cells[0])
+        if cell is shown[-1] and len(shown) < len(cells):
+            section.commands.append(("For every cell's card figures", results.command("export")))
+        yield section

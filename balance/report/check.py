@@ -1,0 +1,296 @@
+"""A check that explains itself: as a document, JSON, JUnit XML and Markdown."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from xml.etree import ElementTree
+
+from balance.analysis.drift import Outcome, worst
+from balance.analysis.intervals import Estimate
+from balance.report import wording as say
+from balance.report.data import cell_json
+from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
+from balance.report.sweep import warnings_for
+from balance.studies.baseline import baseline_path
+from balance.studies.check import Check, Judged
+
+_MOST_LISTED = 12
+_COLUMNS = ("Cell", "Figure", "Before", "Now", "Difference", "Allowed", "Verdict")
+
+
+def _scale(judged: Judged) -> tuple[float, str]:
+    return (100, "%") if say.is_rate(judged.figure) else (1, "")
+
+
+def _allowed(judged: Judged) -> str:
+    gate, (scale, unit) = judged.gate, _scale(judged)
+    if gate.before:
+        return f"\u00b1{gate.high * scale:.3g}{' points' * bool(unit)}"
+    return f"{gate.low * scale:g}{unit} to {gate.high * scale:g}{unit}"
+
+
+def explain(check: Check, judged: Judged) -> str:
+    (scale, unit), ruling, before = _scale(judged), judged.ruling, judged.gate.before
+    name = f"{judged.figure} ({check.results.cells[judged.cell].info.identity})"
+    if ruling.now.value is None:
+        return f"{name} is no longer defined."
+    if before is None:
+        return f"{name} is {say.amount(ruling.judged, unit, scale)}; it is expected from {_allowed(judged)}."
+    change = say.amount(ruling.judged, " points" * bool(unit), scale, signed=True)
+    was, now = (say.entry(each, scale, unit).text for each in (before, ruling.now))
+    return f"{name} was {was} and is now {now}: a difference of {change}, against a tolerance of {_allowed(judged)}."
+
+
+def troubles(check: Check) -> list[Judged]:
+    """Failures first. After an update, whatever moved beyond its tolerance."""
+    wanted = [Outcome.FAIL] if check.updated else [Outcome.FAIL, Outcome.INCONCLUSIVE]
+    return [each for outcome in wanted for each in check.judged if each.ruling.outcome is outcome]
+
+
+def headline(check: Check) -> str:
+    count, games = (
+        say.counted(len(check.judged), "figure"),
+        sum(c.games for c in check.results.cells),
+    )
+    if check.updated:
+        compared = any(each.ruling.judged.value is not None for each in check.judged)
+        moved = (
+            f" {len(troubles(check))} clearly moved beyond tolerance since the old one." * compared
+        )
+        return f"Wrote {baseline_path(check.path)}: {count} from {games:,} games.{moved}"
+    bad = sum(each.ruling.outcome is check.outcome for each in check.judged)
+    summary = {
+        Outcome.PASS: f"all {count} hold",
+        Outcome.FAIL: f"{bad} of {count} failed",
+        Outcome.INCONCLUSIVE: f"{bad} of {count} could not be settled",
+    }
+    return f"{check.outcome.upper()} {check.path}: {summary[check.outcome]}, on {games:,} games."
+
+
+def advice(check: Check) -> list[tuple[str, str]]:
+    drifted = any(each.gate.before for each in troubles(check))
+    if check.updated or not drifted:
+        return []
+    first = "Make the edit in the scenario or the sheets. Then, to" if check.what_if else "To"
+    unsure = " (or raise `budget`, or widen the tolerance)" * (
+        check.outcome is Outcome.INCONCLUSIVE
+    )
+    return [(f"{first} accept the change{unsure}", check.update_command)]
+
+
+def lines_of(check: Check) -> list[str]:
+    """All that a reader of a CI log needs."""
+    found = troubles(check)
+    lines = [
+        f"{'moved' if check.updated else each.ruling.outcome}: {explain(check, each)}"
+        for each in found[:_MOST_LISTED]
+    ]
+    lines += [f"and {len(found) - _MOST_LISTED} more."] * (len(found) > _MOST_LISTED)
+    if check.changes:
+        lines.append(f"Since the baseline: {say.listed(check.changes, _MOST_LISTED)}.")
+    elif found and any(each.gate.before for each in found):
+        lines.append("No card, setting, strategy or rule differs from the baseline's.")
+    return lines
+
+
+def check_text(checks: Sequence[Check]) -> str:
+    return "\n".join(
+        line
+        for check in checks
+        for line in (
+            headline(check),
+            *lines_of(check),
+            *(f"{why}:\n  {command}" for why, command in advice(check)),
+        )
+    )
+
+
+def _row(check: Check, judged: Judged) -> list[Entry | str]:
+    (scale, unit), ruling = _scale(judged), judged.ruling
+    change = say.entry(ruling.judged, scale, signed=True) if judged.gate.before else ""
+    before = say.entry(judged.gate.before, scale, unit) if judged.gate.before else ""
+    title = check.results.title_of(check.results.cells[judged.cell])
+    return [
+        title,
+        judged.figure,
+        before,
+        say.entry(ruling.now, scale, unit),
+        change,
+        _allowed(judged),
+        str(ruling.outcome),
+    ]
+
+
+def _charts(check: Check) -> list[Intervals]:
+    known = [
+        each for each in check.judged if each.gate.before and each.ruling.judged.value is not None
+    ]
+    known.sort(key=lambda each: -abs(each.ruling.judged.value or 0) / each.gate.high)
+
+    def label(each: Judged) -> str:
+        return f"{each.cell}: " * (len(check.results.cells) > 1) + each.figure.removeprefix("card.")
+
+    def in_tolerances(each: Judged) -> Estimate:
+        found = each.ruling.judged
+        return Estimate(*((x or 0) / each.gate.high for x in (found.value, found.low, found.high)))
+
+    rates = [each for each in known if say.is_rate(each.figure)][:6]
+    pairs = [
+        (f"{label(e)}, {when}", x)
+        for e in rates
+        for when, x in (("before", e.gate.before), ("now", e.ruling.now))
+        if x
+    ]
+    failed = frozenset(map(label, troubles(check)))
+    changes = [(label(each), in_tolerances(each)) for each in known[: 2 * _MOST_LISTED]]
+    charts = [
+        Intervals(
+            "The largest changes. A figure passes inside the shaded band",
+            "Change, in tolerances",
+            changes,
+            0,
+            "no change",
+            1,
+            failed,
+            (-1, 1),
+        ),
+        Intervals(
+            "The shares that moved most, before and now (diamonds)",
+            "Share (%)",
+            pairs,
+            None,
+            marked=frozenset(name for name, _ in pairs[1::2]),
+        ),
+    ]
+    return [chart for chart in charts if chart.rows]
+
+
+def overall(checks: Sequence[Check]) -> Outcome:
+    return worst([check.outcome for check in checks])
+
+
+def check_document(checks: Sequence[Check]) -> Document:
+    sections = []
+    for check in checks:
+        section = Section(
+            str(check.path),
+            [Finding(headline(check), 1 + list(Outcome).index(check.outcome))],
+            commands=advice(check),
+        )
+        section.findings += map(Finding, lines_of(check))
+        note = "A difference's interval is widened for the number of figures and looks, and counts the baseline's own noise."
+        section.figures = [
+            *_charts(check),
+            Table("Gated figures", _COLUMNS, [_row(check, each) for each in check.judged], note),
+        ]
+        sections.append(section)
+    warnings = dict.fromkeys(warning for check in checks for warning in warnings_for(check.results))
+    return Document(
+        f"Balance check: {overall(checks)}",
+        say.counted(len(checks), "scenario"),
+        sections,
+        list(warnings),
+    )
+
+
+def _figure_json(judged: Judged) -> dict[str, Any]:
+    gate, ruling = judged.gate, judged.ruling
+    return {
+        "cell": judged.cell,
+        "figure": judged.figure,
+        "verdict": ruling.outcome,
+        "now": ruling.now.as_json(),
+        "before": gate.before.as_json() if gate.before else None,
+        "difference": ruling.judged.as_json() if gate.before else None,
+        "tolerance": gate.high if gate.before else None,
+        "expected": None if gate.before else [gate.low, gate.high],
+    }
+
+
+def check_json(checks: Sequence[Check]) -> dict[str, Any]:
+    scenarios, cells = [], []
+    for check in checks:
+        own = [
+            cell_json(check.results, cell) | {"scenario": str(check.path)}
+            for cell in check.results.cells
+        ]
+        for each in check.judged if not check.updated else ():
+            figure = own[each.cell]["metrics"].setdefault(each.figure, Estimate(None).as_json())
+            figure["verdict"] = worst([each.ruling.outcome, figure.get("verdict", Outcome.PASS)])
+        cells += own
+        scenarios.append(
+            {
+                "scenario": str(check.path),
+                "game": check.results.manifest.game.name,
+                "baseline": str(baseline_path(check.path)),
+                "verdict": check.outcome,
+                "updated": check.updated,
+                "changes": check.changes,
+                "figures": [_figure_json(each) for each in check.judged],
+            }
+        )
+    games = {each["game"] for each in scenarios}
+    first = checks[0].results.manifest
+    return {
+        "complete": True,
+        "game": first.game.name if len(games) == 1 else None,
+        "seed": first.seed,
+        "run": None,
+        "verdict": overall(checks),
+        "cells": cells,
+        "scenarios": scenarios,
+    }
+
+
+def junit_xml(checks: Sequence[Check]) -> str:
+    """Each figure is a test. An inconclusive one is an error: it has not passed."""
+    root = ElementTree.Element("testsuites", name="balance")
+    for check in checks:
+        outcomes = [Outcome.PASS if check.updated else each.ruling.outcome for each in check.judged]
+        counts = {
+            "tests": len(outcomes),
+            "failures": outcomes.count(Outcome.FAIL),
+            "errors": outcomes.count(Outcome.INCONCLUSIVE),
+        }
+        suite = ElementTree.SubElement(
+            root, "testsuite", {k: str(v) for k, v in counts.items()}, name=str(check.path)
+        )
+        for each, outcome in zip(check.judged, outcomes, strict=True):
+            cell = check.results.cells[each.cell].info.identity
+            name = each.figure + ("" if each.gate.before else f" within {_allowed(each)}")
+            case = ElementTree.SubElement(
+                suite, "testcase", classname=f"{check.path.stem}: {cell}", name=name
+            )
+            if outcome is not Outcome.PASS:
+                tag = "failure" if outcome is Outcome.FAIL else "error"
+                ElementTree.SubElement(
+                    case, tag, message=explain(check, each), type=outcome
+                ).text = check_text([check])
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, encoding="unicode", xml_declaration=True) + "\n"
+
+
+def _escaped(cell: Entry | str) -> str:
+    text = cell if isinstance(cell, str) else cell.text + f" ({cell.detail})" * bool(cell.detail)
+    return re.sub(r"([\\`*_\[\]<>|$~&#@!])", r"\\\1", text)
+
+
+def markdown(checks: Sequence[Check]) -> str:
+    blocks = [f"## Balance check: {overall(checks)}"]
+    for check in checks:
+        blocks.append(f"**{_escaped(headline(check))}**")
+        if found := troubles(check)[:_MOST_LISTED]:
+            rows = [
+                _COLUMNS,
+                ["---"] * len(_COLUMNS),
+                *(map(_escaped, _row(check, each)) for each in found),
+            ]
+            blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
+        if check.changes:
+            blocks.append(
+                "Since the baseline:\n"
+                + "\n".join(f"- {_escaped(each)}" for each in check.changes[:_MOST_LISTED])
+            )
+        blocks += [f"{why}:\n\n    {command}" for why, command in advice(check)]
+        blocks += [f"> {_escaped(warning)}" for warning in warnings_for(check.results)]
+    return "\n\n".join(blocks) + "\n"

@@ -1,0 +1,169 @@
+"""Variants and grids, as differences on the same deals."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from balance.analysis.intervals import Estimate
+from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
+from balance.notation import write_value
+from balance.report import wording as say
+from balance.report.document import Chart, Finding, HeatMap, Intervals, Lines, Section, Table
+from balance.runs.results import CellResult, Results
+
+Difference = tuple[str, str, Mapping[str, Estimate]]
+"""What changed, what it is compared with, and the figures."""
+_MOST_ROWS = 40
+_MOST_SENTENCES = 4
+_MOST_MOVED_CARDS = 15
+_NOTHING = Estimate(None)
+
+
+def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
+    """The figure that a comparison is about, and its name in words."""
+    lineups = {tuple(cell.info.labels) for cell in cells}
+    label = cells[0].info.labels[0]
+    if all(len(set(each)) > 1 and label in each for each in lineups):
+        return f"win.{label}", f"the win share of {label}"
+    solo = all(cell.info.players == 1 for cell in cells)
+    return "seat_1_win", "the win rate" if solo else "seat 1's win share"
+
+
+def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Finding:
+    (title, reference, figures), (name, words) = difference, lead
+    change, turns = figures.get(name, _NOTHING), figures.get("turns", _NOTHING)
+    if change.bounds == (0, 0):
+        return Finding(f"{title} plays exactly the same games as {reference}.", 11)
+    if change.n < FEWEST_DEALS:
+        return Finding(f"There are too few games to compare {title} with {reference}.", 11)
+    judgement = judge(change, size)
+    closing = {
+        Verdict.MATTERS: "",
+        Verdict.NEGLIGIBLE: " The change in wins is too small to matter.",
+    }
+    text = (
+        f"Next to {reference}, {title} moves {words} by {say.points(change, signed=True)} and the length by "
+        f"{say.amount(turns, ' turns', signed=True)}."
+        + closing.get(
+            judgement.verdict,
+            " There are not enough games to say whether the change in wins matters.",
+        )
+    )
+    return Finding(
+        text, 14 + min(100 * abs(change.value or 0), 10) * (judgement.verdict is Verdict.MATTERS)
+    )
+
+
+def _moved_cards(differences: Sequence[Difference]) -> Iterator[Finding | Table]:
+    lifts = [
+        (title, name, e)
+        for title, _, figures in differences
+        for name, e in figures.items()
+        if name.endswith((".dealt_lift", ".gift_lift"))
+    ]
+    moved = [each for each in lifts if judge(each[2], len(lifts)).verdict is Verdict.MATTERS]
+    moved.sort(key=lambda each: -abs(each[2].value or 0))
+    rows = [
+        [title, *name.removeprefix("card.").rsplit(".", 1), say.points_entry(e)]
+        for title, name, e in moved[:_MOST_MOVED_CARDS]
+    ]
+    if rows:
+        yield Finding(
+            f"The card that moves most is {rows[0][1]}: in {moved[0][0]} its lift changes by {say.points(moved[0][2], True)}.",
+            8,
+        )
+        yield Table(
+            "Cards whose worth clearly moves", ["Cell", "Card", "Figure", "Change (points)"], rows
+        )
+
+
+def difference_section(
+    differences: Sequence[Difference], lead: tuple[str, str], chart: Chart | None = None
+) -> Section:
+    name, words = lead
+    findings = sorted(
+        (_finding(each, lead, len(differences)) for each in differences), key=lambda f: -f.weight
+    )
+    section = Section("Comparisons", findings[:_MOST_SENTENCES])
+    changes = [
+        (title, figures.get(name, _NOTHING)) for title, _, figures in differences[:_MOST_ROWS]
+    ]
+    largest = max(changes, key=lambda row: abs(row[1].value or 0))[0]
+    section.figures.append(
+        chart
+        or Intervals(
+            f"{say.capitalised(words)} moves most with {largest}",
+            "Change (percentage points)",
+            changes,
+            0,
+            "no change",
+        )
+    )
+    rows = [
+        [
+            title,
+            reference,
+            say.points_entry(figures.get(name)),
+            say.verdict(judge(figures.get(name, _NOTHING), len(differences))),
+            say.entry(figures.get("turns"), signed=True),
+            say.points_entry(figures.get("tie")),
+            say.points_entry(figures.get("unfinished")),
+        ]
+        for title, reference, figures in differences
+    ]
+    columns = ["Cell", "Next to", say.capitalised(words), "Verdict", "Turns", "Ties", "Unfinished"]
+    section.figures.append(
+        Table("Changes", columns, rows, "Shares change in percentage points.", (0, 2, 3))
+    )
+    for part in _moved_cards(differences):
+        section.findings.append(part) if isinstance(part, Finding) else section.figures.append(part)
+    return section
+
+
+def _grid_chart(results: Results, cells: list[CellResult], lead: tuple[str, str]) -> Chart | None:
+    """A line for one numeric axis, and a heat map for two axes."""
+    axes, (name, words) = list(cells[0].info.vary), lead
+
+    def change(cell: CellResult) -> Estimate:
+        return cell.difference.get(name, _NOTHING) if cell.difference else Estimate(0, 0, 0)
+
+    if any(cell.info.variant != cells[0].info.variant for cell in cells):
+        return None
+    counts = sorted({cell.info.players for cell in cells})
+    if len(axes) == 1 and all(type(cell.info.vary[axes[0]]) in (int, float) for cell in cells):
+        series = [
+            (
+                say.counted(count, "player"),
+                sorted(
+                    ((c.info.vary[axes[0]], change(c)) for c in cells if c.info.players == count),
+                    key=lambda p: p[0],
+                ),
+            )
+            for count in counts
+        ]
+        title = f"How {words} follows {axes[0]}"
+        return Lines(title, "Change (percentage points)", axes[0], series, 0, "no change", 100)
+    if len(axes) == 2 and len(counts) == 1:
+        found = {
+            tuple(write_value(c.info.vary[axis]) for axis in axes): change(c).value for c in cells
+        }
+        rows, columns = (list(dict.fromkeys(key[part] for key in found)) for part in (0, 1))
+        values = [
+            [None if (v := found.get((r, c))) is None else 100 * v for c in columns] for r in rows
+        ]
+        title = f"The change in {words}, next to {results.title_of(cells[0])}. The table gives the intervals"
+        return HeatMap(title, "Change (percentage points)", axes[0], axes[1], rows, columns, values)
+    return None
+
+
+def comparison_sections(results: Results, cells: list[CellResult]) -> Iterator[Section]:
+    differences = [
+        (results.title_of(cell), results.title_of(reference), cell.difference)
+        for cell in cells
+        if cell.difference and (reference := results.reference_of(cell))
+    ]
+    if differences:
+        lead = lead_figure(cells)
+        section = difference_section(differences, lead, _grid_chart(results, cells, lead))
+        section.notes.append(
+            "Each cell is played on the same deals as the one that it is compared with, which takes much of the luck out of the difference."
+        )
+        yield section

@@ -1,0 +1,178 @@
+"""How much a game's gambles decide it, and whether a variant changes that."""
+
+import statistics
+from collections.abc import Iterator
+
+from balance.analysis.intervals import Estimate, normal_quantile
+from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
+from balance.report import wording as say
+from balance.report.document import Entry, Finding, Intervals, Lines, Section, Table
+from balance.report.seats import setting_of
+from balance.runs.families import LUCK_BINS
+from balance.runs.results import CellResult, Results
+
+_MOST_LINES = 5
+_WIDEST_POINT = 0.12
+
+
+def _gambles(results: Results, cells: list[CellResult]) -> list[tuple[CellResult, str]]:
+    luck = results.manifest.game.luck
+    return [(cell, name) for cell in cells for name in luck if cell[luck[name].trips].value]
+
+
+def _direction(effect: Estimate | None, centre: float, count: int) -> int:
+    """-1 or 1 if a figure is clearly below or above `centre`, among `count` like it; else 0."""
+    if effect is None or effect.value is None or not effect.error or effect.n < FEWEST_DEALS:
+        return 0
+    gap = effect.value - centre
+    return (1 if gap > 0 else -1) * (abs(gap) > normal_quantile(count) * effect.error)
+
+
+def _conclusions(results: Results, others: list[CellResult], name: str) -> Iterator[Finding]:
+    """For each measure of luck: whether it moves the same way under every variant."""
+    gamble, reference = results.manifest.game.luck[name], results.reference_of(others[0])
+    assert reference is not None
+    measures = {
+        f"the spread of {name} luck": (f"sd.{gamble.luck}", 1),
+        f"the spread of {name} income": (f"sd.{gamble.income}", 1),
+        "the spread of the final margin": ("sd.final_margin", 1),
+        "luck's share of the outcome": (f"luck.{name}.share", 0),
+    }
+    if len(labels := set(reference.info.labels)) > 1:
+        best = max(sorted(labels), key=lambda label: reference[f"win.{label}"].value or 0)
+        measures[f"the win share of the stronger player, {best},"] = (f"win.{best}", 0)
+    for position, (words, (figure, centre)) in enumerate(measures.items()):
+        effects = [
+            ((cell.ratio if centre else cell.difference) or {}).get(figure) for cell in others
+        ]
+        if any(effect is None or effect.value is None for effect in effects):
+            continue
+        ways = {_direction(effect, centre, len(others) * len(measures)) for effect in effects}
+        way = ways.pop() if len(ways) == 1 else None
+        every = " under every variant" * (len(others) > 1)
+        claim = {
+            1: f"is higher{every}",
+            -1: f"is lower{every}",
+            0: "does not clearly differ",
+            None: "depends on the variant",
+        }[way]
+        sizes = [
+            f"{results.title_of(cell)} "
+            + (say.amount(e, " times") if centre else say.points(e, signed=True))
+            for cell, e in zip(others, effects, strict=True)
+            if e
+        ]
+        small = all(
+            e and judge(e.shifted(-centre), len(others)).verdict is Verdict.NEGLIGIBLE
+            for e in effects
+        )
+        text = f"Next to {results.title_of(reference)}, {words} {claim}: {say.listed(sizes, 4)}."
+        yield Finding(text + " That is too small to matter." * (small and bool(way)), 30 - position)
+
+
+def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
+    rows = []
+    for cell, name in gambles:
+        gamble, deck = results.manifest.game.luck[name], cell.info.payouts.get(name)
+        exact = [statistics.fmean(deck), statistics.pstdev(deck)] if deck else []
+        ratio = cell.ratio or {}
+        rows.append(
+            [
+                results.title_of(cell),
+                name,
+                *([Entry(f"{value:.2f}", value) for value in exact] or [say.UNKNOWN] * 2),
+                say.entry(cell[f"luck.{name}.payout"]),
+                say.entry(cell[gamble.trips]),
+                say.entry(cell[f"sd.{gamble.luck}"]),
+                say.entry(ratio.get(f"sd.{gamble.luck}")),
+                say.entry(cell[f"sd.{gamble.income}"]),
+                say.entry(ratio.get(f"sd.{gamble.income}")),
+                say.entry(cell["sd.final_margin"]),
+                say.entry(ratio.get("sd.final_margin")),
+                say.points_entry(cell[f"luck.{name}.slope"]),
+                say.percent_entry(cell[f"luck.{name}.share"]),
+            ]
+        )
+    columns = [
+        "Cell",
+        "Gamble",
+        "Deck: mean",
+        "Deck: spread",
+        "Paid a trip",
+        "Trips a player",
+        "Spread of luck",
+        "Ratio",
+        "Spread of income",
+        "Ratio",
+        "Spread of margin",
+        "Ratio",
+        "Win points a unit of luck",
+        "Share of outcome",
+    ]
+    note = "Deck figures are exact. A spread is a standard deviation; a ratio is to the reference cell, on the same deals."
+    return Table("Luck", columns, rows, note)
+
+
+def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section]:
+    gambles = _gambles(results, cells)
+    if not gambles:
+        return
+    section, luck = Section("Luck"), results.manifest.game.luck
+    section.notes.append(
+        "Luck is what a player's trips paid, minus what the cards then left would have paid on "
+        "average. Its straight-line effect on winning is causal. The far ends of the chart hold "
+        "only players who made many trips."
+    )
+    for name in dict.fromkeys(name for _, name in gambles):
+        using = [cell for cell, each in gambles if each == name]
+        cell, share = using[0], using[0][f"luck.{name}.share"]
+        if share.value is not None and share.n >= FEWEST_DEALS:
+            text = (
+                f"{say.capitalised(name)} luck decides at least {say.percent(share)} of the outcome {setting_of(results, cell)}. "
+                f"Each lucky unit adds {say.points(cell[f'luck.{name}.slope'])} to a player's chance."
+            )
+            section.findings.append(Finding(text, 8))
+        others = [each for each in using if each.info.reference_cell == cell.info.cell]
+        if others:
+            found = list(_conclusions(results, others, name))
+            changed = any(
+                each.info.payouts.get(name) != cell.info.payouts.get(name) for each in others
+            )
+            section.findings += found if changed else [Finding(each.text) for each in found[:1]]
+    series, spreads = [], []
+    for cell, name in gambles:
+        title = f"{results.title_of(cell)}: " * (len(cells) > 1) + name
+        points = [(float(x), cell.drawn.get(f"luck.{name}.{x}")) for x in LUCK_BINS]
+        series.append(
+            (title, [(x, e) for x, e in points if e and e.bounds[1] - e.bounds[0] < _WIDEST_POINT])
+        )
+        spreads.append((title, cell[f"sd.{luck[name].luck}"]))
+    if series := [each for each in series[:_MOST_LINES] if each[1]]:
+        fair = (
+            1 / cells[0].info.players
+            if len({cell.info.players for cell in cells}) == 1 < cells[0].info.players
+            else None
+        )
+        section.figures.append(
+            Lines(
+                "How a player's chance follows their luck",
+                "Share of wins (%)",
+                "Luck over the game",
+                series,
+                fair,
+                scale=100,
+            )
+        )
+    if len(spreads) > 1:
+        calmest = min(spreads, key=lambda row: row[1].value or 0)[0]
+        section.figures.append(
+            Intervals(
+                f"Luck swings least in {calmest}",
+                "Standard deviation of luck",
+                spreads[:40],
+                None,
+                scale=1,
+            )
+        )
+    section.figures.append(_table(results, gambles))
+    yield section

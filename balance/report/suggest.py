@@ -1,0 +1,122 @@
+"""What `balance suggest` says."""
+
+import shlex
+from typing import Any
+
+from balance.analysis.drift import Outcome
+from balance.analysis.intervals import Estimate
+from balance.report import wording as say
+from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
+from balance.report.seats import shares
+from balance.report.sweep import run_document
+from balance.runs.results import Results
+from balance.studies.goals import Goal
+from balance.studies.suggest import UNCHANGED, cells_of, outcome_of, scenario_file
+
+_WORDS = {
+    Outcome.PASS: "meets the goals",
+    Outcome.INCONCLUSIVE: "is too close to call",
+    Outcome.FAIL: "misses",
+}
+
+
+def _ranked(results: Results) -> list[tuple[str, int]]:
+    """Names and file numbers: those that meet the goals, smallest first, then the nearest."""
+    names = list(results.manifest.findings["candidates"])
+
+    def rank(name: str) -> tuple[int, float]:
+        outcome, found = outcome_of(results, name)
+        return list(Outcome).index(outcome), sum(goal.miss(figure) for goal, figure in found)
+
+    return [(name, names.index(name) + 1) for name in sorted(names, key=rank)]
+
+
+def _hardest(found: list[tuple[Goal, Estimate]]) -> tuple[Goal, Estimate]:
+    return max(
+        found,
+        key=lambda each: (
+            abs(2 * (each[1].value or 0) - each[0].low - each[0].high)
+            / (each[0].high - each[0].low)
+        ),
+    )
+
+
+def _told(goal: Goal, figure: Estimate) -> str:
+    scale, unit = (100, "%") if say.is_rate(goal.figure) else (1, "")
+    return f"{goal.figure} is {say.amount(figure, unit, scale)}, for a goal of {goal.low * scale:g} to {goal.high * scale:g}{unit}"
+
+
+def _finding(results: Results, name: str, weight: float) -> Finding:
+    outcome, found = outcome_of(results, name)
+    cell = cells_of(results, name)[0]
+    change = cell.difference or {}
+    effects = (
+        [f"length {say.amount(change['turns'], ' turns', signed=True)}"]
+        if "turns" in change
+        else []
+    )
+    effects += [f"ties {say.points(change['tie'], signed=True)}"] if "tie" in change else []
+    seats = ", ".join(say.percent_entry(share).text for share in shares(cell))
+    return Finding(
+        f"{name} {_WORDS[outcome]}: {_told(*_hardest(found))}. Side effects: {say.listed(effects)}. The seats win {seats}.",
+        weight,
+    )
+
+
+def suggest_document(results: Results) -> Document:
+    ranked, tried = _ranked(results), say.counted(results.manifest.findings["tried"], "edit")
+    as_it_is, found = outcome_of(results, UNCHANGED)
+    best, standing = outcome_of(results, ranked[0][0])[0], _told(*_hardest(found))
+    lead = {
+        Outcome.PASS: f"The smallest edit found that meets the goals is {ranked[0][0]}.",
+        Outcome.INCONCLUSIVE: f"None of the {tried} tried clearly meets the goals; a larger --budget may settle it. The nearest follow.",
+        Outcome.FAIL: f"None of the {tried} tried meets the goals. The nearest follow.",
+    }[best]
+    lead = "The game already meets the goals." if as_it_is is Outcome.PASS else lead
+    section = Section("Suggestions", [Finding(f"{lead} As it is, {standing}.", 100)])
+    section.findings += [
+        _finding(results, name, 10 - place) for place, (name, _) in enumerate(ranked)
+    ]
+    section.notes.append(
+        "Every figure here was measured after the search, on deals that it had not seen."
+    )
+    goal, names = _hardest(found)[0], [UNCHANGED, *(name for name, _ in ranked)]
+    figures = [(name, cells_of(results, name)[goal.cell][goal.figure]) for name in names]
+    scale = 100 if say.is_rate(goal.figure) else 1
+    section.figures.append(
+        Intervals(
+            f"{goal.figure} under each edit; the goal is shaded",
+            "Share (%)" if scale > 1 else "Value",
+            figures,
+            None,
+            scale=scale,
+            band=(goal.low, goal.high),
+        )
+    )
+    rows: list[list[Entry | str]] = [
+        [name, _WORDS[outcome_of(results, name)[0]], str(scenario_file(results, number))]
+        for name, number in ranked
+    ]
+    section.figures.append(
+        Table(
+            "Scenarios ready to run", ["Edit", "Verdict", "Scenario"], rows, terminal_columns=(0, 2)
+        )
+    )
+    section.commands.append(
+        ("To play the first", shlex.join(["balance", "sweep", str(rows[0][2])]))
+    )
+    return run_document(results, [section], "suggested fixes")
+
+
+def suggest_json(results: Results) -> dict[str, Any]:
+    suggestions = [
+        {
+            "set": results.manifest.findings["candidates"][name],
+            "verdict": outcome_of(results, name)[0],
+            "scenario": str(scenario_file(results, number)),
+            "cells": [cell.info.cell for cell in cells_of(results, name)],
+        }
+        for name, number in _ranked(results)
+    ]
+    met = Outcome.PASS in (suggestions[0]["verdict"], outcome_of(results, UNCHANGED)[0])
+    return {"met": met, "tried": results.manifest.findings["tried"], "suggestions": suggestions}

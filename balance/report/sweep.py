@@ -1,0 +1,139 @@
+"""The report on a run: its sections in order, and all that a reader should be warned of."""
+
+from collections.abc import Iterable, Iterator
+
+from balance.errors import BadInput
+from balance.notation import write_value
+from balance.report import wording as say
+from balance.report.cards import card_sections
+from balance.report.comparisons import comparison_sections
+from balance.report.document import Document, Entry, Section, Table
+from balance.report.luck import luck_sections
+from balance.report.seats import seat_section, strategy_sections
+from balance.report.shape import shape_section
+from balance.runs.manifest import Manifest
+from balance.runs.results import CellResult, Results
+
+UNFINISHED_WARNING = 0.01
+
+
+def unverified_rows(manifest: Manifest) -> dict[str, list[str]]:
+    """By source, the rows in play that nobody has checked against the printed game."""
+    found = {
+        source: list(
+            dict.fromkeys(
+                card.name
+                for cell in manifest.cells
+                for card in cell.cards_by_source.get(source, ())
+            )
+        )
+        for source in manifest.game.unverified
+    }
+    return {source: names for source, names in found.items() if names}
+
+
+def assumptions(manifest: Manifest) -> Iterator[str]:
+    for source, names in unverified_rows(manifest).items():
+        meaning = manifest.game.unverified[source].rstrip(".")
+        yield f'These results rest on {say.counted(len(names), "unverified row")} marked "{source}" ({meaning}): {say.listed(names, 3)}.'
+    yield from dict.fromkeys(caveat for cell in manifest.cells for caveat in cell.caveats)
+
+
+def warnings_for(results: Results) -> list[str]:
+    manifest, found = results.manifest, list(results.damage[:3])
+    if not results.complete:
+        planned = sum(cell.deals * cell.rotations for cell in manifest.cells)
+        played = sum(cell.games for cell in results.cells)
+        lacks = (
+            f"{played:,} of {planned:,} games are here"
+            if played < planned
+            else "some experiments are missing"
+        )
+        found.append(f"This run is partial: {lacks}. To finish it: {results.resume_command}")
+    stuck = [cell for cell in results.cells if (cell["unfinished"].value or 0) > UNFINISHED_WARNING]
+    if stuck:
+        worst = max(stuck, key=lambda cell: cell["unfinished"].value or 0)
+        where = f" in {results.title_of(worst)}" * (len(results.cells) > 1)
+        others = f" Over 1% are unfinished in {say.counted(len(stuck) - 1, 'other cell')} too." * (
+            len(stuck) > 1
+        )
+        found.append(
+            f"{say.percent(worst['unfinished'])} of games{where} stalled or hit the turn cap, and are scored as they stood.{others}"
+        )
+    if short := [
+        results.title_of(cell) for cell in results.cells if results.is_precise(cell) is False
+    ]:
+        found.append(
+            f"These cells did not reach a precision of {manifest.precision:g} within --n games: {say.listed(short)}."
+        )
+    return found + list(assumptions(manifest))
+
+
+def method_section(results: Results) -> Section:
+    manifest = results.manifest
+    section = Section("What was played")
+    section.notes = [
+        "These results hold for these strategies. People, or other bots, may play differently.",
+        "Brackets and bars are 95% intervals, each for one figure. A verdict compares an interval, "
+        "widened for the number of verdicts beside it, with one percentage point of win share. Tied winners split the win.",
+        f"Seed {manifest.seed}; balance {manifest.versions.package}; rules version {manifest.versions.rules}.",
+    ]
+    rows = [
+        [
+            Entry(str(cell.info.cell), cell.info.cell),
+            results.title_of(cell),
+            ", ".join(each.spec for each in cell.info.lineup),
+            ", ".join(f"{key}={write_value(value)}" for key, value in cell.info.set.items())
+            or "none",
+            Entry(f"{cell.games:,}", cell.games),
+        ]
+        for cell in results.cells
+    ]
+    section.figures.append(Table("Cells", ["Number", "Cell", "Line-up", "Changes", "Games"], rows))
+    if unverified := unverified_rows(manifest):
+        sources = [
+            [source, manifest.game.unverified[source], ", ".join(names)]
+            for source, names in unverified.items()
+        ]
+        section.figures.append(
+            Table("What was assumed", ["Source", "Meaning", "Rows in play"], sources)
+        )
+    if manifest.command_line:
+        section.commands.append(("To reproduce this report", manifest.command_line))
+    return section
+
+
+def played_cells(results: Results) -> list[CellResult]:
+    if cells := [cell for cell in results.cells if cell.games]:
+        return cells
+    cause = " ".join(results.damage[:3]) or "It stopped before any block was finished."
+    raise BadInput(
+        f"{results.folder} has no games to report on. {cause} To play them: {results.resume_command}"
+    )
+
+
+def run_document(
+    results: Results, sections: Iterable[Section], kind: str = "balance report"
+) -> Document:
+    manifest, cells = results.manifest, played_cells(results)
+    games = say.counted(sum(cell.games for cell in cells), "game")
+    lineups = say.listed(dict.fromkeys(label for cell in cells for label in cell.info.labels))
+    subtitle = f"{games}{f' in {len(cells)} cells' * (len(cells) > 1)}, played by {lineups}"
+    title = f"{manifest.game.title}: {manifest.scenario.get('title') or kind}"
+    description = manifest.scenario.get("description", "")
+    return Document(
+        title, subtitle, [*sections, method_section(results)], warnings_for(results), description
+    )
+
+
+def sweep_document(results: Results) -> Document:
+    cells = played_cells(results)
+    sections = [
+        seat_section(results, cells),
+        *strategy_sections(results, cells),
+        *comparison_sections(results, cells),
+        *luck_sections(results, cells),
+        *card_sections(results, cells),
+        shape_section(results, cells),
+    ]
+    return run_document(results, sections)

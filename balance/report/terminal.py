@@ -1,0 +1,53 @@
+"""A document in the terminal. Every string goes through `Text`, so none is read as markup."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from balance.report.document import Document, Entry, Table
+
+_ENDS_SHOWN = 6
+
+
+def _cell(cell: Entry | str) -> Text:
+    if isinstance(cell, str):
+        return Text(cell)
+    return Text.assemble(cell.text, (f" ({cell.detail})" if cell.detail else "", "dim"))
+
+
+def print_table(console: Console, table: Table, whole: bool = False) -> None:
+    shown = table.terminal_columns or range(len(table.columns))
+    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in shown:
+        grid.add_column(Text(table.columns[column]), overflow="fold")
+    hidden = 0 if whole else len(table.rows) - 2 * _ENDS_SHOWN
+    for number, row in enumerate(table.rows):
+        if hidden < 5 or not _ENDS_SHOWN <= number < _ENDS_SHOWN + hidden:
+            grid.add_row(*(_cell(row[column]) for column in shown))
+        elif number == _ENDS_SHOWN:
+            grid.add_row(Text(f"... {hidden} more", "dim"))
+    console.print(Text(f"\n{table.title}", "bold"))
+    console.print(grid)
+
+
+def _print_list(console: Console, items: list[tuple[str, str]], style: str = "") -> None:
+    grid = RichTable.grid(padding=(0, 1))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for mark, text in items:
+        grid.add_row(Text(mark, style), Text(text))
+    if items:
+        console.print()
+        console.print(grid)
+
+
+def print_document(console: Console, document: Document) -> None:
+    console.print(Text(document.title, "bold"))
+    console.print(Text(f"{document.subtitle}. Brackets are 95% intervals.", "dim"))
+    _print_list(console, [(f"{n}.", each.text) for n, (each, _) in enumerate(document.findings, 1)])
+    for section in document.sections:
+        for figure in section.figures:
+            if isinstance(figure, Table) and figure.terminal_columns:
+                print_table(console, figure)
+    _print_list(console, [("Note:", warning) for warning in document.warnings], "yellow")

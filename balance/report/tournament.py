@@ -1,0 +1,224 @@
+"""What `balance tournament` says."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from balance.analysis.intervals import Estimate, newcombe
+from balance.analysis.ratings import cycles, dominant, ratings
+from balance.analysis.verdicts import Verdict, judge
+from balance.report import wording as say
+from balance.report.cards import figure_of, ranked
+from balance.report.data import figures_json
+from balance.report.document import Document, Entry, Finding, HeatMap, Intervals, Section, Table
+from balance.report.sweep import run_document
+from balance.runs.results import CellResult, Results
+from balance.studies.tournament import Tournament, read_tournament
+
+_SKILL_LEVELS = ("random", "novice", "greedy", "expert")
+_ADVANTAGE = "first_player_advantage"
+
+
+def _styles(tournament: Tournament) -> list[str]:
+    """The entrants that differ in plan and not merely in skill."""
+    return [
+        name
+        for name in tournament.field
+        if name not in _SKILL_LEVELS and not name.startswith("search")
+    ]
+
+
+def _patterns(tournament: Tournament) -> dict[str, Any]:
+    shares, styles = tournament.round_robin, _styles(tournament)
+    return {
+        "dominant": dominant(tournament.field, shares) if shares else None,
+        "dominant_style": dominant(styles, shares) if shares and len(styles) > 1 else None,
+        "cycles": cycles(tournament.field, shares),
+    }
+
+
+def _round_robin(tournament: Tournament) -> Iterator[Section]:
+    shares, patterns = tournament.round_robin, _patterns(tournament)
+    if not shares:
+        return
+    rated = ratings(tournament.field, shares)
+    order = sorted(rated, key=lambda name: -(rated[name].value or 0))
+    best, style = patterns["dominant"], patterns["dominant_style"]
+    lead = (
+        f"{best} is dominant: it clearly beats every other strategy."
+        if best
+        else f"No strategy clearly beats all the others. {order[0]} rates highest."
+    )
+    closest = min(order[1:], key=lambda other: shares[order[0], other].value or 0)
+    section = Section(
+        "Round robin",
+        [
+            Finding(
+                f"{lead} Its hardest match is {closest}, against which it takes {say.percent(shares[order[0], closest])}.",
+                9,
+            )
+        ],
+    )
+    if style and style != best:
+        section.findings.append(
+            Finding(
+                f"Among the styles, {style} is dominant: it clearly beats {say.listed(s for s in _styles(tournament) if s != style)}.",
+                8,
+            )
+        )
+    section.findings += [
+        Finding(f"There is a cycle: {a} beats {b}, {b} beats {c}, and {c} beats {a}.", 8)
+        for a, b, c in patterns["cycles"][:3]
+    ]
+    if not patterns["cycles"] and len(order) > 2:
+        section.findings.append(
+            Finding("No three strategies clearly beat each other in a cycle.", 1)
+        )
+    values = [[None if a == b else 100 * (shares[a, b].value or 0) for b in order] for a in order]
+    rows: list[list[Entry | str]] = [
+        [
+            a,
+            say.entry(rated[a]),
+            *("" if a == b else say.percent_entry(shares[a, b]) for b in order),
+        ]
+        for a in order
+    ]
+    section.figures = [
+        Intervals(
+            f"{order[0]} rates highest; 100 points is about a 64% chance",
+            "Rating (Elo scale)",
+            [(n, rated[n]) for n in order],
+            0,
+            "average",
+            1,
+        ),
+        HeatMap(
+            "What each row's strategy takes against each column's",
+            "Share of wins (%)",
+            "Strategy",
+            "Opponent",
+            order,
+            order,
+            values,
+            50,
+        ),
+        Table(
+            "Ratings and win matrix",
+            ["Strategy", "Rating", *(f"v {name}" for name in order)],
+            rows,
+            terminal_columns=(0, 1),
+        ),
+    ]
+    yield section
+
+
+def _holds(subject: str, base: str, figures: dict[str, Estimate]) -> tuple[str, bool]:
+    """Whether a figure found at the best scripted rung is the same at the others."""
+    judged = {
+        name: judge(newcombe(e, figures[base]), len(figures)).verdict
+        for name, e in figures.items()
+        if name != base
+    }
+    moved = [
+        f"{name} {say.points(figures[name], True)}"
+        for name in judged
+        if judged[name] is Verdict.MATTERS
+    ]
+    unsure = [name for name in judged if judged[name] is Verdict.UNSETTLED]
+    text = f"{subject} is {say.points(figures[base], True)} for {base}"
+    text += (
+        f", and does not hold at every level of play: {say.listed(moved)}."
+        if moved
+        else ", and no level of play clearly changes it."
+    )
+    return text + f" There are not enough games to tell for {say.listed(unsure)}." * bool(
+        unsure
+    ), bool(moved)
+
+
+def _card_findings(
+    results: Results, base: str, mirrors: dict[str, CellResult]
+) -> Iterator[Finding]:
+    for group in list(results.manifest.game.groups)[:1]:
+        figure, cards = ranked(mirrors[base], group)
+        for word, card in (("top", cards[0]), ("bottom", cards[-1])) if figure else ():
+            lifts = {name: figure_of(cell, card, figure) for name, cell in mirrors.items()}
+            text, moved = _holds(f"The dealt lift of {card.name}, the {word} {group},", base, lifts)
+            yield Finding(text, 4 + 3 * moved)
+
+
+def _ladder(results: Results, tournament: Tournament) -> Iterator[Section]:
+    steps = {
+        pair: tournament.shares[pair[::-1]]
+        for pair in itertools.pairwise(tournament.ladder)
+        if pair in tournament.shares
+    }
+    mirrors = {
+        name: tournament.mirrors[name] for name in tournament.ladder if name in tournament.mirrors
+    }
+    if not steps or not mirrors:
+        return
+    told = [
+        f"{upper} takes {say.percent(share)} against {lower}"
+        for (lower, upper), share in steps.items()
+    ]
+    section = Section("Skill ladder", [Finding(f"Up the ladder, {say.listed(told, 8)}.", 7.5)])
+    base = next(
+        (name for name in reversed(mirrors) if not name.startswith("search")), next(iter(mirrors))
+    )
+    text, moved = _holds(
+        "The first seat's advantage",
+        base,
+        {name: cell[_ADVANTAGE] for name, cell in mirrors.items()},
+    )
+    section.findings += [Finding(text, 5 + 3 * moved), *_card_findings(results, base, mirrors)]
+    rows = [
+        [
+            name,
+            say.points_entry(c[_ADVANTAGE]),
+            say.entry(c["turns"]),
+            Entry(f"{c.games:,}", c.games),
+        ]
+        for name, c in mirrors.items()
+    ]
+    section.figures = [
+        Intervals(
+            "What each rung takes against the one below",
+            "Share of wins (%)",
+            [(upper, s) for (_, upper), s in steps.items()],
+            0.5,
+            "even",
+        ),
+        Intervals(
+            "The first seat's advantage as play improves",
+            "Percentage points",
+            [(name, c[_ADVANTAGE]) for name, c in mirrors.items()],
+        ),
+        Table(
+            "Each rung against itself",
+            ["Strategy", "First seat's advantage", "Turns", "Games"],
+            rows,
+        ),
+    ]
+    yield section
+
+
+def tournament_document(results: Results) -> Document:
+    tournament = read_tournament(results)
+    return run_document(
+        results, [*_round_robin(tournament), *_ladder(results, tournament)], "tournament"
+    )
+
+
+def tournament_json(results: Results) -> dict[str, Any]:
+    tournament = read_tournament(results)
+    matrix: dict[str, dict[str, Any]] = {}
+    for (first, second), share in tournament.shares.items():
+        matrix.setdefault(first, {})[second] = share.as_json()
+    rated = ratings(tournament.field, tournament.round_robin) if tournament.round_robin else None
+    return {
+        "matrix": matrix,
+        "ratings": figures_json(rated),
+        "ladder": tournament.ladder,
+        **_patterns(tournament),
+    }

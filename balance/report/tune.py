@@ -1,0 +1,57 @@
+"""What `balance tune` says."""
+
+from typing import Any
+
+from balance.analysis.intervals import Estimate
+from balance.report import wording as say
+from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
+from balance.report.sweep import run_document
+from balance.runs.results import Results
+from balance.studies.tune import share_of_candidate
+
+
+def _gain(results: Results) -> Estimate:
+    tuned = results.cells[1]
+    return (tuned.difference or {}).get(share_of_candidate(tuned), Estimate(None))
+
+
+def tune_document(results: Results) -> Document:
+    findings, gain = results.manifest.findings, _gain(results)
+    before, after = (cell[share_of_candidate(cell)] for cell in results.cells)
+    against = f" against {findings['opponent']}" * (results.cells[0].info.players > 1)
+    text = (
+        f"On fresh deals, the tuned {findings['strategy']} wins {say.percent(after)}{against}, where it began with "
+        f"{say.percent(before)}: a change of {say.points(gain, signed=True)}."
+    )
+    clear = gain.bounds[0] > 0
+    saved = (
+        f"It is saved as {findings['file']}."
+        + " That is no clear gain, so keep what you had, or try a larger --budget." * (not clear)
+    )
+    rows = [
+        [name, *(Entry(f"{value:g}", value) for value in pair)]
+        for name, pair in findings["parameters"].items()
+    ]
+    chart = Intervals(
+        "Tuning helped" if clear else "Tuning brought no clear gain",
+        "Share of wins (%)",
+        [("start", before), ("tuned", after)],
+        None,
+    )
+    table = Table("Parameters", ["Parameter", "Start", "Tuned"], rows, terminal_columns=range(3))
+    return run_document(
+        results,
+        [Section("Tuning", [Finding(text, 2), Finding(saved, 1)], [chart, table])],
+        "tuning",
+    )
+
+
+def tune_json(results: Results) -> dict[str, Any]:
+    findings = results.manifest.findings
+    tuned = {name: pair[1] for name, pair in findings["parameters"].items()}
+    return {
+        "strategy": findings["strategy"],
+        "parameters": tuned,
+        "file": findings["file"],
+        "gain": _gain(results).as_json(),
+    }

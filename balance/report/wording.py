@@ -1,0 +1,103 @@
+"""Figures as a designer reads them."""
+
+import math
+from collections.abc import Iterable
+
+from balance.analysis.intervals import Estimate
+from balance.analysis.verdicts import Judgement, Verdict
+from balance.report.document import Entry
+from balance.runs.manifest import CellInfo
+
+UNKNOWN = "n/a"
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
+
+
+def _digits(estimate: Estimate, scale: float) -> int:
+    """Enough decimals to show the interval, and no false precision."""
+    low, high = estimate.bounds
+    width = (high - low) * scale
+    return min(max(math.ceil(-math.log10(width / 2)), 1), 3) if 0 < width < math.inf else 1
+
+
+def _number(value: float, digits: int, signed: bool) -> str:
+    rounded = round(value, digits) + 0.0
+    return f"{rounded:{'+' if signed and rounded else ''},.{digits}f}"
+
+
+def entry(
+    estimate: Estimate | None, scale: float = 1, unit: str = "", signed: bool = False
+) -> Entry:
+    if estimate is None or estimate.value is None:
+        return Entry(UNKNOWN)
+    digits = _digits(estimate, scale)
+    low, high = (_number(bound * scale, digits, signed) for bound in estimate.bounds)
+    detail = "too few games for an interval" if estimate.low is None else f"{low} to {high}"
+    return Entry(_number(estimate.value * scale, digits, signed) + unit, estimate.value, detail)
+
+
+def percent_entry(estimate: Estimate | None) -> Entry:
+    return entry(estimate, 100, "%")
+
+
+def points_entry(estimate: Estimate | None) -> Entry:
+    return entry(estimate, 100, signed=True)
+
+
+def amount(estimate: Estimate, unit: str = "", scale: float = 1, signed: bool = False) -> str:
+    """Such as "69.3 turns (69.2 to 69.4)"."""
+    shown = entry(estimate, scale, unit, signed)
+    return f"{shown.text} ({shown.detail})" if shown.detail else "an unknown amount"
+
+
+def percent(estimate: Estimate) -> str:
+    return amount(estimate, "%", 100)
+
+
+def points(estimate: Estimate, signed: bool = False) -> str:
+    return amount(estimate, " percentage points", 100, signed)
+
+
+def size_of(estimate: Estimate) -> Estimate:
+    """With a negative figure turned round, for sentences that give the direction in words."""
+    if estimate.value is None or estimate.value >= 0:
+        return estimate
+    low, high = (None if bound is None else -bound for bound in (estimate.high, estimate.low))
+    return Estimate(-estimate.value, low, high, estimate.n, estimate.error)
+
+
+def verdict(judgement: Judgement, rotations: int = 1) -> str:
+    if judgement.verdict is Verdict.UNSETTLED and judgement.more_deals:
+        return f"{judgement.verdict}: about {judgement.more_deals * rotations:,} more"
+    return str(judgement.verdict)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], most: int = 5) -> str:
+    names = list(items)
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def players_in(cell: CellInfo) -> str:
+    """Such as "two greedy players"."""
+    if len(set(cell.labels)) > 1:
+        return " against ".join(cell.labels)
+    return f"{_NUMBERS[cell.players]} {cell.labels[0]} player{'s' * (cell.players > 1)}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def is_rate(name: str) -> bool:
+    """Whether a figure is a share, which is shown as a percentage."""
+    endings = ("_win", "_advantage", "_lift", "_loss", "_rate", ".share", ".removal", "_when_legal")
+    return (
+        name in ("tie", "unfinished", "stalled", "capped")
+        or name.startswith("win.")
+        or name.endswith(endings)
+    )

@@ -1,0 +1,117 @@
+"""Plays blocks on a Dask cluster. Recipes go out as text, and Parquet comes back as bytes."""
+
+import contextlib
+import logging
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from balance.engine.chance import STREAMS_VERSION
+from balance.errors import BadInput, RunFailed
+from balance.games import shipped_games
+from balance.runs.blocks import Block
+from balance.runs.crew import Files, Job
+from balance.runs.playing import play_block
+from balance.runs.recipe import Recipe
+from balance.version import __version__
+
+_CONNECT_SECONDS = 4
+_SECONDS_WITHOUT_WORKERS = 60
+_BLOCKS_A_THREAD = 2
+
+
+def installed_version() -> str:
+    rules = "".join(source.digest[:2] for source in shipped_games().values())
+    return f"{__version__} (streams {STREAMS_VERSION}, rules {rules})"
+
+
+def _play_if_alike(version: str, recipe: Recipe, block: Block) -> Files:
+    """Checked with each block too, since workers may join while a run is going."""
+    _require_alike({"a worker": installed_version()}, version)
+    return play_block(recipe, block)
+
+
+def _require_alike(versions: dict[str, Any], ours: str) -> None:
+    for worker, theirs in versions.items():
+        if theirs != ours:
+            has = f"balance {theirs}" if isinstance(theirs, str) else "no working copy of balance"
+            raise BadInput(
+                f"On the cluster, {worker} has {has}, and this is {ours}. Install the same version on all."
+            )
+
+
+class ClusterCrew:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise BadInput(
+                '--scheduler needs the extra "cluster": pip install ".[cluster]".'
+            ) from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self.address, self.version = address, installed_version()
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                self.client = distributed.Client(
+                    address, timeout=_CONNECT_SECONDS, set_as_default=False
+                )
+        except Exception as error:  # Dask raises many kinds for an address that it cannot use.
+            raise BadInput(
+                f"No Dask scheduler answers at {address}: {error}. Is `dask scheduler` running?"
+            ) from None
+        try:
+            _require_alike(self.client.run(installed_version, on_error="return"), self.version)
+        except BadInput:
+            self.close()
+            raise
+
+    def _threads(self) -> int:
+        try:
+            if self.client.status == "running":
+                return sum(self.client.nthreads().values())
+        except OSError:
+            pass
+        raise RunFailed(f"The Dask scheduler at {self.address} has gone away.")
+
+    def play(
+        self, next_job: Callable[[], Job | None]
+    ) -> Iterator[tuple[Block, Files | BaseException]]:
+        done: SimpleQueue[Any] = SimpleQueue()
+        in_play: dict[Any, Block] = {}
+        threads, counted = self._threads(), time.monotonic()
+        staffed = counted
+        while True:
+            while len(in_play) < _BLOCKS_A_THREAD * max(threads, 1) and (job := next_job()):
+                future = self.client.submit(_play_if_alike, self.version, *job, pure=False)
+                in_play[future] = job[1]
+                future.add_done_callback(done.put)
+            if not in_play:
+                return
+            with contextlib.suppress(Empty):
+                future = done.get(timeout=0.2)
+                yield in_play.pop(future), self._outcome(future)
+            if time.monotonic() - counted > 1:
+                threads, counted = self._threads(), time.monotonic()
+                staffed = counted if threads else staffed
+                if counted - staffed > _SECONDS_WITHOUT_WORKERS:
+                    raise RunFailed(
+                        f"The scheduler at {self.address} has no workers. Start `dask worker`."
+                    )
+
+    def _outcome(self, future: Any) -> Files | BaseException:
+        try:
+            return future.result()  # type: ignore[no-any-return]
+        except (BadInput, RunFailed) as error:
+            return error
+        except BaseException as error:  # Dask's cancellations are not Exceptions.
+            if isinstance(error, KeyboardInterrupt):
+                raise
+            self._threads()
+            return RunFailed(f"The cluster at {self.address} could not play a block: {error!r}.")
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError, TimeoutError):
+            self.client.close(timeout=1)

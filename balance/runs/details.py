@@ -1,0 +1,58 @@
+"""Boils a log of events down to card counts and scores by round."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from balance.engine.game import Game
+from balance.engine.host import Played
+from balance.engine.loop import Column
+from balance.engine.state import Milestone
+
+
+def _game_numbers(played: Played) -> NDArray[Any]:
+    return np.cumsum(played.log[:, 0] == Milestone.GAME) - 1
+
+
+def count_cards(game: Game, played: Played, cards: int, first_game: int) -> pl.DataFrame:
+    """One row for each game and each card that anything happened to."""
+    wins = played.results[Column.WIN]
+    games, players = wins.shape
+    event, seat, card, amount, _ = played.log.T
+    keys, size = _game_numbers(played) * (cards + 1) + card, games * (cards + 1)
+
+    def total(events: tuple[int, ...], amounts: bool = False) -> NDArray[Any]:
+        picked = np.isin(event, events) & (card > 0)
+        return np.bincount(keys[picked], amount[picked] if amounts else None, size).astype(np.int32)
+
+    was_played = np.isin(event, game.played_events) & (card > 0)
+    by_seat = np.zeros((games, cards + 1, players), bool)
+    by_seat.reshape(size, players)[keys[was_played], seat[was_played]] = True
+    columns = {
+        "played_by": by_seat.sum(axis=2, dtype=np.int32).ravel(),
+        "played_wins": (by_seat * wins[:, None]).sum(axis=2).ravel(),
+    }
+    for count in game.card_counts:
+        columns[f"{count.name}_total"] = total(count.events, count.amounts)
+        if count.per:
+            columns[f"{count.name}_per"] = total(count.per)
+    kept = np.flatnonzero(np.any([values != 0 for values in columns.values()], axis=0))
+    numbers = {
+        "game": kept // (cards + 1) + first_game,
+        "card": (kept % (cards + 1)).astype(np.int16),
+    }
+    return pl.DataFrame(numbers | {name: values[kept] for name, values in columns.items()})
+
+
+def scores_by_round(played: Played, first_game: int) -> pl.DataFrame:
+    """Each seat's score at the start (round 0), after every whole round and at the end."""
+    players = played.results.shape[2]
+    is_score = played.log[:, 0] == Milestone.SCORE
+    _, seat, _, score, turns = played.log[is_score].T
+    game = _game_numbers(played)[is_score]
+    kept = (turns % players == 0) | (turns == played.results[Column.TURNS, game, 0])
+    columns = {"round": -(-turns // players), "seat": seat + 1, "score": score}
+    whole = {name: values[kept].astype(np.int32) for name, values in columns.items()}
+    return pl.DataFrame({"game": game[kept] + first_game, **whole})

@@ -1,0 +1,251 @@
+"""Every figure, defined as per-deal variables of one block. docs/statistics.md says why."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from balance.analysis.moments import Array, Family, Formula
+from balance.runs.manifest import CellInfo, GameInfo
+
+HIDDEN = "~"
+"""Starts the names of figures that exist only to be drawn."""
+LUCK_BINS = range(-30, 31)
+MOST_ROUNDS = 120
+Families = Iterator[tuple[str, Family]]
+
+
+class Sample:
+    """One block of one cell. Arrays are by deal, rotation and seat."""
+
+    def __init__(self, game: GameInfo, cell: CellInfo, tables: Mapping[str, Any]) -> None:
+        self.game, self.cell, self.tables = game, cell, tables
+        self.rows: pl.DataFrame = tables["games"]
+        self.shape = (-1, cell.rotations, cell.players)
+        self.first_game: int = self.rows["game"][0]
+        self.win, self.score = self.column("win"), self.column("score")
+        self.turns = self.column("turns")[:, :, 0]
+        self.deals = len(self.win)
+        ordered = np.sort(self.score, axis=2)
+        self.margin = ordered[:, :, -1] - ordered[:, :, -min(2, cell.players)]
+
+    def column(self, name: str) -> Array:
+        return self.rows[name].to_numpy().astype(float).reshape(self.shape)
+
+    def ended(self, how: str) -> Array:
+        return (self.rows["end"] == how).to_numpy().reshape(self.shape)[:, :, 0]
+
+    def deal_of(self, table: pl.DataFrame) -> Array:
+        return (table["game"].to_numpy() - self.first_game) // self.cell.rotations  # type: ignore[no-any-return]
+
+    def by_label(self, values: Array) -> Iterator[tuple[str, dict[int, Array]]]:
+        """For each label of a mixed line-up, its per-deal mean in each seat that it takes."""
+        labels, players = self.cell.labels, self.cell.players
+        for label in dict.fromkeys(labels) if len({*labels}) > 1 else ():
+            turns = {
+                seat: [
+                    r for r in range(self.cell.rotations) if labels[(seat + r) % players] == label
+                ]
+                for seat in range(players)
+            }
+            yield label, {s: values[:, rs, s].mean(axis=1) for s, rs in turns.items() if rs}
+
+    def sparse(self, values: Any, deals: Any, columns: Any, width: int) -> Any:
+        values = np.broadcast_to(np.asarray(values, float), np.shape(columns)).ravel()
+        where = np.broadcast_to(deals, np.shape(columns)).ravel(), np.ravel(columns)
+        return csr_array((values, where), shape=(self.deals, width))
+
+    def card_names(self, figure: str) -> list[str]:
+        return [f"card.{card.name}.{figure}" for card in self.cell.cards]
+
+
+def _per_deal(values: Array) -> Array:
+    flat = values.reshape(len(values), -1)
+    return flat @ np.full(flat.shape[1], 1 / flat.shape[1])  # type: ignore[no-any-return]
+
+
+def dense(formula: Formula, figures: Mapping[str, Any]) -> Family:
+    """From each figure's variable, or tuple of variables, with deals on the first axis."""
+    tuples = [each if isinstance(each, tuple) else (each,) for each in figures.values()]
+    variables = [np.stack([_per_deal(v) for v in column]).T for column in zip(*tuples, strict=True)]
+    return Family(formula, list(figures), variables)
+
+
+def win_rates(sample: Sample) -> Family:
+    rates = {f"seat_{seat + 1}_win": sample.win[:, :, seat] for seat in range(sample.cell.players)}
+    for label, by_seat in sample.by_label(sample.win):
+        rates[f"win.{label}"] = np.stack(list(by_seat.values()), axis=1)
+        rates |= {f"win.{label}.seat_{seat + 1}": wins for seat, wins in by_seat.items()}
+    return dense(Formula.RATE, rates)
+
+
+def _others(values: Array, pick: Any) -> Array:
+    """For each seat, `pick` over the other seats."""
+    seats = range(values.shape[2])
+    return np.stack([pick(np.delete(values, seat, axis=2), axis=2) for seat in seats], axis=2)
+
+
+def _outcomes(sample: Sample) -> Families:
+    players = sample.cell.players
+    yield "wins", win_rates(sample)
+    stalled, capped = sample.ended("stalled"), sample.ended("capped")
+    ends = {"unfinished": stalled | capped, "stalled": stalled, "capped": capped}
+    means, spreads = {"turns": sample.turns}, {"turns": sample.turns}
+    if players > 1:
+        ends["tie"] = (sample.win > 0) @ np.ones(players) > 1
+        means["winning_margin"] = sample.margin
+        spreads["final_margin"] = sample.score - _others(sample.score, np.max)
+    yield "ends", dense(Formula.RATE, ends)
+    for name in ("score", *sample.game.metrics):
+        means[name] = spreads[name] = values = sample.column(name)
+        means |= {f"seat_{seat + 1}_{name}": values[:, :, seat] for seat in range(players)}
+        for label, by_seat in sample.by_label(values):
+            means[f"{name}.{label}"] = np.stack(list(by_seat.values()), axis=1)
+    yield "means", dense(Formula.MEAN, means)
+    yield "spreads", dense(Formula.SPREAD, {f"sd.{k}": (x, x * x) for k, x in spreads.items()})
+
+
+def _dealt(sample: Sample) -> Families:
+    names = [name for name in sample.rows.columns if name.startswith("dealt_")]
+    if not sample.cell.cards:
+        return
+    cards = sample.rows.select(names).to_numpy() if names else np.zeros((len(sample.rows), 1), int)
+    cards = cards.reshape(sample.deals, *sample.shape[1:], -1)
+    # Centring on the block's own seat shares loses one degree of freedom, restored here.
+    surplus = (sample.win - sample.win.mean(axis=(0, 1))) * sample.deals / max(sample.deals - 1, 1)
+    counted = (cards > 0) & (sample.deals > 1)
+    deals, width = np.arange(sample.deals)[:, None, None, None], len(sample.cell.cards)
+    weights = (surplus[..., None] * counted, counted)
+    variables = [sample.sparse(each, deals, np.maximum(cards - 1, 0), width) for each in weights]
+    yield "dealt", Family(Formula.RATIO, sample.card_names("dealt_lift"), variables)
+
+
+def _luck(sample: Sample) -> Families:
+    def line(x: Array) -> tuple[Array, ...]:
+        return x, sample.win, x * x, sample.win**2, x * sample.win
+
+    for name, gamble in sample.game.luck.items():
+        luck = sample.column(gamble.luck)
+        edge = luck - _others(luck, np.mean) if sample.cell.players > 1 else luck
+        a_trip = sample.column(gamble.income), sample.column(gamble.trips)
+        yield f"{name} trips", dense(Formula.RATIO, {f"luck.{name}.payout": a_trip})
+        yield f"{name} slope", dense(Formula.SLOPE, {f"luck.{name}.slope": line(luck)})
+        yield f"{name} share", dense(Formula.R_SQUARED, {f"luck.{name}.share": line(edge)})
+        bins = np.rint(luck).clip(LUCK_BINS[0], LUCK_BINS[-1]).astype(int) - LUCK_BINS[0]
+        deals = np.arange(sample.deals)[:, None, None]
+        variables = [sample.sparse(each, deals, bins, len(LUCK_BINS)) for each in (sample.win, 1)]
+        names = [f"{HIDDEN}luck.{name}.{amount}" for amount in LUCK_BINS]
+        yield f"{name} bins", Family(Formula.RATIO_RATE, names, variables)
+
+
+def _counts(sample: Sample) -> Families:
+    table, width = sample.tables["counts"], len(sample.cell.cards)
+    deals, cards = sample.deal_of(table), table["card"].to_numpy() - 1
+
+    def variable(column: str) -> Any:
+        return sample.sparse(table[column].to_numpy(), deals, cards, width)
+
+    played = [variable("played_wins"), variable("played_by")]
+    yield "played", Family(Formula.RATIO_RATE, sample.card_names("win_rate_when_played"), played)
+    for name, count in sample.game.card_counts.items():
+        total, names = variable(f"{name}_total"), sample.card_names(name)
+        if count.per_game:
+            yield name, Family(Formula.MEAN, names, [total / sample.cell.rotations])
+        else:
+            yield name, Family(Formula.RATIO, names, [total, variable(f"{name}_per")])
+
+
+def _rounds(sample: Sample) -> Families:
+    table, players = sample.tables["rounds"], sample.cell.players
+    scores = table["score"].to_numpy().reshape(-1, players)
+    games = table["game"].to_numpy()[::players] - sample.first_game
+    rounds, deals = table["round"].to_numpy()[::players], games // sample.cell.rotations
+    early = rounds < MOST_ROUNDS
+    columns, width = rounds[early, None] * players + np.arange(players), MOST_ROUNDS * players
+    variables = [
+        sample.sparse(each, deals[early, None], columns, width) for each in (scores[early], 1)
+    ]
+    names = [f"{HIDDEN}round.{r}.{seat + 1}" for r in range(MOST_ROUNDS) for seat in range(players)]
+    yield "rounds", Family(Formula.RATIO, names, variables)
+    if players == 1:
+        return
+    leader = scores.argmax(axis=1)
+    alone = ((scores == scores.max(axis=1, keepdims=True)).sum(axis=1) == 1) & (rounds > 0)
+    changed = (np.diff(leader[alone]) != 0) & (np.diff(games[alone]) == 0)
+    count, wins = sample.turns.size, sample.win.reshape(-1, players)
+    changes = np.bincount(games[alone][1:][changed], minlength=count).reshape(sample.turns.shape)
+    yield "lead", dense(Formula.MEAN, {"lead_changes": changes})
+    halfway = alone & (rounds == sample.turns.ravel()[games] // (2 * players))
+    led, won = np.zeros(count), np.zeros(count)
+    led[games[halfway]], won[games[halfway]] = 1, wins[games[halfway], leader[halfway]]
+    held_on = won.reshape(sample.turns.shape), led.reshape(sample.turns.shape)
+    yield "halfway", dense(Formula.RATIO_RATE, {"halfway_leader_win": held_on})
+
+
+def _handicap_wins(sample: Sample) -> dict[int, Array]:
+    """Seat 1's share of each deal, by the change to its handicap."""
+    steps = sample.cell.handicap_steps
+    wins = (
+        sample.tables["price"]["seat_1_win"]
+        .to_numpy()
+        .reshape(len(steps), -1, sample.cell.rotations)
+    )
+    by_step = dict(zip(steps, wins.mean(axis=2), strict=True))
+    return by_step | {0: sample.win[: wins.shape[1], :, 0].mean(axis=1)}
+
+
+def _slope(wins: dict[int, Array]) -> Array:
+    return (wins[max(wins)] - wins[min(wins)]) / (max(wins) - min(wins))
+
+
+def _price(sample: Sample) -> Families:
+    wins, fair = _handicap_wins(sample), 1 / sample.cell.players
+    figures = {"handicap_slope": _slope(wins)}
+    figures |= {f"{HIDDEN}handicap.{step}": each - fair for step, each in wins.items()}
+    yield "handicap", dense(Formula.MEAN, figures)
+    if sample.cell.players > 1:
+        yield (
+            "price",
+            dense(Formula.FIELLER, {"first_player_price": (wins[0] - fair, _slope(wins))}),
+        )
+
+
+def _experiments(sample: Sample) -> Families:
+    table, studied = sample.tables["experiments"], sample.cell.studied
+
+    def by_card(column: str) -> Array:
+        values = table[column].cast(pl.Float64).to_numpy()
+        return values.reshape(len(studied), -1, sample.cell.rotations).mean(axis=2).T
+
+    def names(figure: str) -> list[str]:
+        every = sample.card_names(figure)
+        return [every[number - 1] for number in studied]
+
+    gift, loss = by_card("gift"), -by_card("ban")
+    yield "gift", Family(Formula.MEAN, names("gift_lift"), [gift])
+    yield "ban", Family(Formula.MEAN, names("ban_loss"), [loss])
+    yield (
+        "ban when legal",
+        Family(Formula.RATIO, names("ban_loss_when_legal"), [loss, by_card("legal")]),
+    )
+    removals = {
+        "removal": "removal_seat_1_win",
+        "removal_turns": "removal_turns",
+        "removal_tie": "removal_tie",
+    }
+    for figure, column in removals.items():
+        yield figure, Family(Formula.MEAN, names(figure), [by_card(column)])
+    if "price" in sample.tables:
+        slope = np.broadcast_to(_slope(_handicap_wins(sample))[:, None], gift.shape)
+        yield "worth", Family(Formula.FIELLER, names("points_worth"), [gift, slope])
+
+
+def families_of(sample: Sample) -> dict[str, Family]:
+    found = dict(_outcomes(sample)) | dict(_dealt(sample)) | dict(_luck(sample))
+    optional = {"counts": _counts, "rounds": _rounds, "price": _price, "experiments": _experiments}
+    for table, define in optional.items():
+        if table in sample.tables and (table != "counts" or sample.cell.cards):
+            found |= {f"{table}: {key}": family for key, family in define(sample)}
+    return found

@@ -1,0 +1,287 @@
+"""From a scenario to its cells. All bad input is refused here, before any game is played."""
+
+import hashlib
+import itertools
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from balance.engine.chance import STREAMS_VERSION
+from balance.engine.game import Game
+from balance.engine.settings import Setup
+from balance.errors import BadInput, nearest, quoted
+from balance.games import GameSource, find_game
+from balance.notation import write_value
+from balance.players.entering import enter
+from balance.players.entrants import Entrant
+from balance.players.finding import Catalogue
+from balance.players.guards import check_card_names
+from balance.runs import manifest as stored
+from balance.runs.manifest import CellInfo, Manifest
+from balance.runs.recipe import Recipe
+from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
+from balance.sheets.cards import Cards
+from balance.version import __version__
+
+MAX_CELLS = 1000
+SHIPPED_SHEETS = "shipped"
+
+
+@dataclass
+class Plan:
+    manifest: Manifest
+    recipes: list[Recipe]
+    game: Game
+    setups: list[Setup[Any]]
+
+    def resize(self, index: int, games: int) -> None:
+        """Give one cell its own number of games."""
+        cell = self.manifest.cells[index]
+        cell.deals = -(-games // cell.rotations)
+        cell.experiment_deals = cell.deals if cell.studied or cell.handicap_steps else 0
+
+    def without_extras(self) -> "Plan":
+        """Skip card counts, scores by round and differences, for runs that only a search reads."""
+        for cell in self.manifest.cells:
+            cell.detail_deals, cell.reference_cell = 0, None
+        return self
+
+
+def text_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def sheet_folders(game: Game, name: str | None) -> list[Path]:
+    """A designer's folder, or one of the game's own other sets of sheets."""
+    if name is None:
+        return []
+    own = {path.name: path for path in game.sheet_folder.glob("*/")} if game.sheet_folder else {}
+    own = {key: path for key, path in own.items() if path.is_dir()}
+    try:
+        if Path(name).exists() and name:
+            return [Path(name)]
+    except (OSError, ValueError):
+        pass
+    if name in own or name == SHIPPED_SHEETS:
+        return [own[name]] if name in own else []
+    nearby = [*own, *(str(path) for path in Path().glob("cards/*"))]
+    hint = nearest(name, nearby) if nearby else "`balance init .` writes sheets to edit."
+    raise BadInput(f"There is no sheet folder {quoted(name)}. {hint}")
+
+
+class _Planner:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.source: GameSource = find_game(scenario.game, Path(scenario.home))
+        self.game = self.source.load()
+        self.catalogue = Catalogue(self.game.name, Path(scenario.home))
+        self.entrant = cache(lambda spec: enter(spec, self.catalogue))
+        self.cards = cache(lambda name: self.game.read_cards(*sheet_folders(self.game, name)))
+
+    def grid(self) -> list[dict[str, Any]]:
+        scenario = self.scenario
+        for key, values in scenario.vary.items():
+            if not isinstance(values, list | tuple) or not values:
+                raise BadInput(f"vary {key}: give a list of values.")
+            if len({write_value(value) for value in values}) < len(values):
+                raise BadInput(f"vary {key} lists a value twice.")
+            if any(key in variant.set for variant in scenario.variants.values()):
+                raise BadInput(f"{key} is both varied and set by a variant. Keep one.")
+        if len({*(scenario.players or ())}) < len(scenario.players or ()):
+            raise BadInput("players lists a number twice.")
+        sizes = [scenario.players or [0], scenario.variants or [0], *scenario.vary.values()]
+        if (count := math.prod(map(len, sizes))) > MAX_CELLS:
+            raise BadInput(f"{count:,} cells is over the limit of {MAX_CELLS:,}.")
+        combinations = itertools.product(*scenario.vary.values())
+        return [dict(zip(scenario.vary, values, strict=True)) for values in combinations]
+
+    def combinations(self) -> Iterator[tuple[int | None, str | None, Variant, dict[str, Any]]]:
+        variants: dict[Any, Variant] = self.scenario.variants or {None: Variant()}
+        counts: list[Any] = self.scenario.players or [None]
+        for players, name, varied in itertools.product(counts, variants, self.grid()):
+            yield players, name, variants[name], varied
+
+    def lineup(
+        self, players: int | None, variant: Variant, varied: dict[str, Any]
+    ) -> list[Entrant]:
+        specs = varied.get("strategy") or variant.strategies or self.scenario.strategies
+        specs = specs if isinstance(specs, list | tuple) else [specs or self.catalogue.default]
+        entrants = [self.entrant(str(spec)) for spec in specs]
+        for first, second in itertools.combinations(entrants[:100], 2):
+            if first.label == second.label and first != second:
+                raise BadInput(f"Two different strategies are labelled {quoted(first.label)}.")
+        if len(entrants) == 1:
+            usual = min(max(2, self.game.min_players), self.game.max_players)
+            count = usual if players is None else players
+            self.game.check_players(count)
+            return entrants * count
+        if players not in (None, len(entrants)):
+            raise BadInput(
+                f"A line-up of {len(entrants)} strategies cannot fill {players} seats. "
+                "Give one strategy for all seats, or leave out the player count."
+            )
+        return entrants
+
+    def cell(self, index: int, combination: Any) -> tuple[CellInfo, Recipe, Setup[Any], int]:
+        players, name, variant, varied = combination
+        scenario, game = self.scenario, self.game
+        lineup = self.lineup(players, variant, varied)
+        labels = [each.label for each in lineup]
+        rotations = len(lineup) if scenario.rotate and len({*labels}) > 1 else 1
+        changes = scenario.set | variant.set | varied
+        folder = changes.pop("cards") if "cards" in varied else variant.cards or scenario.cards
+        if "strategy" in varied:
+            del changes["strategy"]
+        cards: Cards = self.cards(folder if folder is None else str(folder))
+        setup = game.make_setup(labels, changes, cards)
+        rules = game.make_rules(setup)
+        for entrant in dict.fromkeys(lineup):
+            check_card_names(entrant, setup.cards)
+        sheets, settings = setup.cards.as_csv(), _settings_of(setup)
+        info = CellInfo(
+            cell=index,
+            variant=name,
+            vary=varied,
+            set=scenario.set | variant.set | varied,
+            reference_cell=None,
+            lineup=[_strategy_info(each) for each in lineup],
+            rotations=rotations,
+            settings=settings,
+            sheets={sheet: text_hash(text) for sheet, text in sheets.items()},
+            cards=[_card_info(game, setup, card, rules) for card in setup.cards],
+            caveats=list(game.caveats(setup)) if game.caveats else [],
+            payouts={each.name: list(each.payouts(setup)) for each in game.luck if each.payouts},
+            deals=-(-(scenario.n or DEFAULT_GAMES) // rotations),
+        )
+        given = {key: value for key, value in changes.items() if not key.startswith("card.")}
+        recipe = Recipe(
+            self.source, json.dumps(given), (*sheets.items(),), (*lineup,), rotations, scenario.seed
+        )
+        return info, recipe, setup, _dealt_width(game, rules)
+
+
+def _settings_of(setup: Setup[Any]) -> dict[str, Any]:
+    return json.loads(json.dumps(dict(setup.settings)))  # type: ignore[no-any-return]
+
+
+def _strategy_info(entrant: Entrant) -> stored.StrategyInfo:
+    return stored.StrategyInfo(
+        label=entrant.label, spec=entrant.spec, hash=entrant.digest, parameters=entrant.parameters
+    )
+
+
+def _card_info(game: Game, setup: Setup[Any], card: Any, rules: Any) -> stored.CardInfo:
+    return stored.CardInfo(
+        name=setup.cards.title(card),
+        sheet=card.sheet,
+        group=card.group,
+        copies=rules.copies[card.number],
+        source=card.source,
+        facts=dict(game.card_facts(setup, card)) if game.card_facts else {},
+    )
+
+
+def _game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:
+    every_group = {card.group: f"{card.group}s" for setup in setups for card in setup.cards}
+    return stored.GameInfo(
+        name=game.name,
+        title=game.title,
+        metrics={
+            k: stored.MetricInfo(meaning=m.meaning, role=m.role) for k, m in game.metrics.items()
+        },
+        groups={group.name: group.plural for group in game.groups} or every_group,
+        card_counts={
+            count.name: stored.CountInfo(
+                meaning=count.meaning,
+                per_game=not count.per,
+                is_rate=bool(count.per) and not count.amounts,
+            )
+            for count in game.card_counts
+        },
+        luck={
+            e.name: stored.LuckInfo(luck=e.luck, income=e.income, trips=e.trips) for e in game.luck
+        },
+        handicap_setting=game.handicap and game.handicap.setting,
+        handicap_unit=game.handicap and game.handicap.unit,
+        unverified=dict(game.unverified),
+    )
+
+
+def _reference_of(cell: CellInfo, cells: list[CellInfo]) -> int | None:
+    alike = [other for other in cells if other.players == cell.players]
+    first = [
+        o for o in alike if o.variant == cells[0].variant != cell.variant and o.vary == cell.vary
+    ]
+    reference = (first or alike)[0].cell
+    return None if reference == cell.cell else reference
+
+
+def with_handicap(game: Game, setup: Setup[Any], step: int) -> dict[str, object]:
+    """The setting that changes seat 1's handicap by `step`."""
+    assert game.handicap is not None
+    first, *others = game.handicap.values(setup)
+    return {game.handicap.setting: [first + step, *others]}
+
+
+def add_price(plan: Plan) -> None:
+    """Plan paired runs with seat 1's handicap one higher and, where that is legal, one lower."""
+    game = plan.game
+    if game.handicap is None:
+        raise BadInput(f"{game.title} declares no handicap, so nothing can be priced in one.")
+    for cell, recipe, setup in zip(plan.manifest.cells, plan.recipes, plan.setups, strict=True):
+        cell.experiment_deals = cell.experiment_deals or cell.deals
+        for step in (1, -1):
+            changes = json.loads(recipe.settings) | with_handicap(game, setup, step)
+            try:
+                game.make_rules(game.make_setup(setup.lineup, changes, setup.cards))
+            except BadInput:
+                continue
+            cell.handicap_steps.append(step)
+
+
+def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = "") -> Plan:
+    planner = _Planner(scenario)
+    made = [planner.cell(index, each) for index, each in enumerate(planner.combinations())]
+    cells, recipes, setups = ([each[part] for each in made] for part in range(3))
+    for cell in cells:
+        cell.reference_cell = _reference_of(cell, cells)
+    game, width = planner.game, max(each[3] for each in made)
+    entrants = {entrant for recipe in recipes for entrant in recipe.lineup}
+    manifest = Manifest(
+        versions=stored.Versions(
+            package=__version__,
+            rules=game.rules_version,
+            rules_hash=planner.source.digest,
+            streams=STREAMS_VERSION,
+        ),
+        command=command,
+        command_line=command_line,
+        scenario=scenario.as_toml(),
+        seed=scenario.seed,
+        precision=scenario.precision,
+        dealt_width=width,
+        game=_game_info(game, setups),
+        cells=cells,
+        sheets={text_hash(text): text for recipe in recipes for _, text in recipe.sheets},
+        sources={
+            each.digest: each.sources for each in sorted(entrants, key=lambda each: each.digest)
+        },
+    )
+    plan = Plan(manifest, [replace(each, dealt_width=width) for each in recipes], game, setups)
+    if scenario.price and command == "sweep":
+        add_price(plan)
+    return plan
+
+
+def _dealt_width(game: Game, rules: Any) -> int:
+    """The most cards that setup marks as dealt to one seat."""
+    table = game.table()
+    try:
+        game.setup(rules, table)
+    except Exception:  # Play itself reports a broken setup, with its line.
+        return 0
+    return max(len(table.dealt[seat]) for seat in range(rules.players))

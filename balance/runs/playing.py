@@ -1,0 +1,143 @@
+"""What a worker does: play one block and return its Parquet files as bytes."""
+
+import io
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from balance.engine.host import Experiment, Played, schedule_of
+from balance.engine.loop import Column
+from balance.engine.state import End
+from balance.errors import BadInput
+from balance.runs.blocks import GAMES, PRICE, Block
+from balance.runs.details import count_cards, scores_by_round
+from balance.runs.planning import with_handicap
+from balance.runs.recipe import Recipe, Sitting, sitting_for
+
+Schedule = NDArray[np.int64]
+_ENDS = pl.Series([end.name.lower() for end in End])
+_LOGGED_TURNS = 500_000
+
+
+def play_block(recipe: Recipe, block: Block) -> dict[str, bytes]:
+    """Folder name -> file content."""
+    sitting = sitting_for(recipe)
+    games = schedule_of(np.arange(block.start, block.stop), recipe.rotations, sitting.players)
+    if block.part == GAMES:
+        frames = _games(sitting, games, block.detailed)
+    elif block.part == PRICE:
+        frames = {"price": _price(sitting, games, block.steps)}
+    else:
+        frames = {"experiments": _experiments(sitting, games, block.cards)}
+    first_game = block.start * recipe.rotations
+    return {folder: _as_parquet(frame, block.cell, first_game) for folder, frame in frames.items()}
+
+
+def _as_parquet(frame: pl.DataFrame, cell: int, first_game: int) -> bytes:
+    buffer = io.BytesIO()
+    keys = pl.lit(cell, pl.Int32).alias("cell"), pl.col("game").cast(pl.Int64) + first_game
+    frame.select(*keys, pl.exclude("game")).write_parquet(buffer, compression="zstd")
+    return buffer.getvalue()
+
+
+def _games(sitting: Sitting, games: Schedule, detailed: bool) -> dict[str, pl.DataFrame]:
+    width = sitting.recipe.dealt_width
+    if not detailed:
+        return {GAMES: _rows(sitting, games, sitting.play(games, dealt_width=width).results)}
+    # Logs are large, so they are boiled down a few games at a time.
+    step = max(1, _LOGGED_TURNS // sitting.rules[0].max_turns)
+    results, counts, rounds = [], [], []
+    for first in range(0, len(games), step):
+        played = sitting.play(games[first : first + step], dealt_width=width, logged=True)
+        results.append(played.results)
+        counts.append(count_cards(sitting.game, played, len(sitting.cards), first))
+        rounds.append(scores_by_round(played, first))
+    rows = _rows(sitting, games, np.concatenate(results, axis=1))
+    return {GAMES: rows, "counts": pl.concat(counts), "rounds": pl.concat(rounds)}
+
+
+def _rows(sitting: Sitting, games: Schedule, results: NDArray[Any]) -> pl.DataFrame:
+    players, columns = sitting.players, results.reshape(len(results), -1)
+    seats = np.tile(np.arange(players, dtype=np.int32), len(games))
+    labels = pl.Series([each.label for each in sitting.recipe.lineup])
+    data = {
+        "game": np.repeat(np.arange(len(games)), players),
+        "deal": np.repeat(games[:, 0], players),
+        "seat": seats + 1,
+        "strategy": labels.gather((seats + np.repeat(games[:, 1], players)) % players),
+        "score": columns[Column.SCORE].astype(np.int32),
+        "win": columns[Column.WIN],
+        "turns": columns[Column.TURNS].astype(np.int32),
+        "end": _ENDS.gather(columns[Column.END].astype(np.uint32)),
+    }
+    rest = iter(columns[Column.FIRST_METRIC :])
+    for name, metric in sitting.game.metrics.items():
+        data[name] = next(rest) if metric.fractional else next(rest).astype(np.int32)
+    data |= {f"dealt_{k}": cards.astype(np.int16) for k, cards in enumerate(rest, 1)}
+    return pl.DataFrame(data)
+
+
+def _price(sitting: Sitting, games: Schedule, steps: tuple[int, ...]) -> pl.DataFrame:
+    setup, frames = sitting.setups()[0], []
+    for step in steps:
+        rules = sitting.make_rules(with_handicap(sitting.game, setup, step))
+        wins = sitting.play(games, rules).results[Column.WIN, :, 0]
+        frames.append(
+            pl.DataFrame({"game": np.arange(len(games)), "step": step, "seat_1_win": wins})
+        )
+    return pl.concat(frames)
+
+
+def _experiments(sitting: Sitting, games: Schedule, cards: tuple[int, ...]) -> pl.DataFrame:
+    """For each card and game, how each experiment changed it. NaN where one is impossible."""
+    base = sitting.play(games, experiment=Experiment(watch=True))
+    frames = [
+        pl.DataFrame(
+            {
+                "game": np.arange(len(games)),
+                "card": np.full(len(games), card, np.int16),
+                "gift": _gift(sitting, games, base, card),
+                "legal": base.offered[:, card] > 0,
+                "ban": _ban(sitting, games, base, card),
+                **_removal(sitting, games, base, card),
+            }
+        )
+        for card in cards
+    ]
+    return pl.concat(frames).fill_nan(None)
+
+
+def _subject_wins(played: Played, games: Schedule) -> NDArray[Any]:
+    return played.results[Column.WIN, np.arange(len(games)), games[:, 2]]
+
+
+def _gift(sitting: Sitting, games: Schedule, base: Played, card: int) -> NDArray[Any]:
+    barred = {group.name for group in sitting.game.groups if not group.giftable}
+    if not sitting.game.can_give or sitting.cards[card].group in barred:
+        return np.full(len(games), np.nan)
+    gifted = sitting.play(games, experiment=Experiment(gift=card))
+    return _subject_wins(gifted, games) - _subject_wins(base, games)  # type: ignore[no-any-return]
+
+
+def _ban(sitting: Sitting, games: Schedule, base: Played, card: int) -> NDArray[Any]:
+    change = np.full(len(games), 0.0 if sitting.game.card_moves else np.nan)
+    legal = base.offered[:, card] > 0
+    if legal.any():
+        banned = sitting.play(games[legal], experiment=Experiment(ban=card))
+        change[legal] = _subject_wins(banned, games[legal]) - _subject_wins(base, games)[legal]
+    return change
+
+
+def _removal(sitting: Sitting, games: Schedule, base: Played, card: int) -> dict[str, Any]:
+    def outcome(played: Played) -> NDArray[Any]:
+        wins = played.results[Column.WIN]
+        tied = (wins.max(axis=1) < 1) & (sitting.players > 1)
+        return np.stack([wins[:, 0], played.results[Column.TURNS, :, 0], tied])
+
+    try:
+        change = outcome(sitting.play(games, sitting.make_rules(without=card))) - outcome(base)
+    except BadInput:
+        change = np.full((3, len(games)), np.nan)
+    return dict(zip(("removal_seat_1_win", "removal_turns", "removal_tie"), change, strict=True))

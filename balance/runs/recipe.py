@@ -1,0 +1,133 @@
+"""One cell as it travels to workers, and the table that a worker lays from it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.engine.conformance import describe_error
+from balance.engine.game import Game
+from balance.engine.host import Contestant, Fault, Host, Notify, Played, Stuck, silent
+from balance.engine.settings import Setup
+from balance.errors import RunFailed
+from balance.games import GameSource
+from balance.players.entrants import Entrant
+from balance.players.seating import seat
+from balance.sheets.cards import Cards
+
+
+@dataclass(frozen=True)
+class Recipe:
+    source: GameSource
+    settings: str
+    """As JSON, so that a recipe can be hashed."""
+    sheets: tuple[tuple[str, str], ...]
+    lineup: tuple[Entrant, ...]
+    rotations: int
+    seed: int
+    dealt_width: int = 0
+
+
+class GameFailed(RunFailed):
+    """A strategy or a rule failed in one game. `game` counts within the cell."""
+
+    def __init__(self, message: str, game: int) -> None:
+        super().__init__(message, game)
+        self.message, self.game = message, game
+
+
+_hosts: dict[GameSource, Host] = {}
+
+
+def host_for(source: GameSource, notify: Notify = silent) -> Host:
+    if source not in _hosts:
+        _hosts[source] = host = Host(source.load(), notify=notify)
+        if host.loop.refusal:
+            notify(
+                f"{host.game.title} runs as plain Python, with the same results but hundreds of "
+                f"times slower, because this will not compile: {host.loop.refusal}"
+            )
+    return _hosts[source]
+
+
+@lru_cache(maxsize=16)
+def _cards(game: Game, sheets: tuple[tuple[str, str], ...]) -> Cards:
+    return Cards.from_csv(game.sheets, dict(sheets))
+
+
+class Sitting:
+    """A recipe made ready to play."""
+
+    def __init__(self, recipe: Recipe, notify: Notify = silent) -> None:
+        self.recipe = recipe
+        self.host = host_for(recipe.source, notify)
+        self.game = self.host.game
+        self.cards = _cards(self.game, recipe.sheets)
+        self.players = len(recipe.lineup)
+        seated = {
+            each: seat(self.host, each, notify=notify) for each in dict.fromkeys(recipe.lineup)
+        }
+        self.lineup = [seated[each] for each in recipe.lineup]
+
+    def setups(
+        self, changes: Mapping[str, object] | None = None, without: int = 0
+    ) -> list[Setup[Any]]:
+        """One for each rotation, perhaps with other settings or a card left out."""
+        labels = [each.label for each in self.recipe.lineup]
+        settings = json.loads(self.recipe.settings) | dict(changes or {})
+        cards = self.cards.without(without) if without else self.cards
+        turns = range(self.recipe.rotations)
+        return [self.game.make_setup(labels[k:] + labels[:k], settings, cards) for k in turns]
+
+    def make_rules(
+        self, changes: Mapping[str, object] | None = None, without: int = 0
+    ) -> list[Any]:
+        return [self.game.make_rules(setup) for setup in self.setups(changes, without)]
+
+    @cached_property
+    def rules(self) -> list[Any]:
+        return self.make_rules()
+
+    def play(
+        self,
+        games: NDArray[np.int64],
+        rules: list[Any] | None = None,
+        lineup: list[Contestant] | None = None,
+        **options: Any,
+    ) -> Played:
+        rules = rules or self.rules
+        try:
+            return self.host.play(rules, lineup or self.lineup, self.recipe.seed, games, **options)
+        except Fault as fault:
+            raise self._explained(fault, games[fault.index], rules, options) from None
+
+    def _explained(self, fault: Fault, game: Any, rules: list[Any], options: Any) -> GameFailed:
+        deal, rotation = int(game[0]), int(game[1])
+        error = fault.error
+        if error is None:
+            # Compiled code cannot say where it failed, but plain Python fails the same way.
+            host = self.host if fault.seat is not None else Host(self.game, compiled=False)
+            plain = [seat(self.host, each, compiled=False) for each in self.recipe.lineup]
+            try:
+                host.play(rules, plain, self.recipe.seed, game[None], **options)
+            except Fault as again:
+                error = again.error
+        culprit, cause = f"The rules of {self.game.title}", describe_error(error)
+        if fault.seat is not None:
+            entrant = self.recipe.lineup[(fault.seat + rotation) % self.players]
+            culprit = f"Strategy {entrant.label}"
+            if ", line " not in cause:
+                cause = f"{entrant.place}: {cause}"
+        advice = " Is there an endless loop?" * isinstance(error, Stuck)
+        return GameFailed(
+            f"{culprit} failed: {cause}.{advice}", deal * self.recipe.rotations + rotation
+        )
+
+
+@lru_cache(maxsize=32)
+def sitting_for(recipe: Recipe) -> Sitting:
+    return Sitting(recipe)

@@ -1,0 +1,242 @@
+"""A scenario: what to play, from a TOML file, from flags, or from both."""
+
+import itertools
+import os
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from balance.errors import BadInput, nearest, quoted, unknown
+from balance.notation import MAX_NESTING, is_plain, read_count, write_value
+from balance.resources import shipped_folder
+from balance.sources import read_toml
+from balance.validation import cause
+
+SCENARIO_FORMAT = 1
+DEFAULT_GAMES = 100_000
+_RANGE_KEYS = {"min", "max", "step"}
+
+
+def _flattened(table: Any, prefix: str = "", depth: int = 0) -> Any:
+    """Nested and dotted keys are the same."""
+    if not isinstance(table, Mapping):
+        return table
+    if depth > MAX_NESTING:
+        raise ValueError(f"it is nested beyond the limit of {MAX_NESTING} levels")
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        name = f"{prefix}{key}"
+        is_range = isinstance(value, Mapping) and bool(_RANGE_KEYS & set(value))
+        is_table = isinstance(value, Mapping) and bool(value) and not is_range
+        leaves = _flattened(value, f"{name}.", depth + 1) if is_table else {name: value}
+        for leaf, item in leaves.items():
+            if leaf in flat:
+                raise ValueError(f"{leaf} is given twice")
+            if not (is_table or is_plain(list(item.values()) if is_range else item)):
+                raise ValueError(f"{leaf}: {quoted(item)} is not a number, text or a list of those")
+            flat[leaf] = item
+    return flat
+
+
+def _listed(value: Any) -> Any:
+    return list(value) if isinstance(value, list | tuple | range) else [value]
+
+
+def _count(value: Any) -> Any:
+    return read_count(int(value) if isinstance(value, float) and value % 1 == 0 else value, "")
+
+
+def _path(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, Path) else value
+
+
+Count = Annotated[int, BeforeValidator(_count)]
+Keyed = Annotated[dict[str, Any], BeforeValidator(_flattened)]
+Lineup = Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)]
+Place = Annotated[str, BeforeValidator(_path)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+
+class Variant(_Strict):
+    set: Keyed = {}
+    cards: Place | None = None
+    strategies: Lineup | None = None
+
+
+class Scenario(_Strict):
+    format: int = SCENARIO_FORMAT
+    title: str = ""
+    description: str = ""
+    game: str
+    n: Count | None = None
+    players: Annotated[list[int], BeforeValidator(_listed), Field(min_length=1)] | None = None
+    strategies: Lineup | None = None
+    rotate: bool = True
+    seed: int = Field(0, ge=0, le=2**62)
+    cards: Place | None = None
+    set: Keyed = {}
+    vary: Keyed = {}
+    variants: dict[str, Variant] = {}
+    price: bool = False
+    precision: float | None = Field(None, gt=0, lt=0.5)
+    only: Annotated[list[str], BeforeValidator(_listed)] = []
+    budget: Count | None = None
+    tolerance: Keyed = {}
+    expect: list[Keyed] = []
+    search: Keyed = {}
+    jobs: int | None = Field(None, ge=1, le=1024)
+    out: Place | None = None
+    report: Place | bool = True
+    scheduler: str | None = None
+    home: str = Field(".", exclude=True)
+    """The folder that holds the designer's `strategies/` and games."""
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any], place: str = "") -> Self:
+        start = f"{place}: " if place else ""
+        if isinstance(values.get("format"), int) and values["format"] > SCENARIO_FORMAT:
+            raise BadInput(
+                f"{start}scenario format {values['format']} is newer than this version reads. Upgrade balance."
+            )
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        *parents, key = problem["loc"]
+        if problem["type"] == "extra_forbidden":
+            known = [k for k in (Variant if parents else cls).model_fields if k != "home"]
+            raise unknown("key", key, known, ", ".join([place, *map(str, parents)]).strip(", "))
+        if problem["loc"] == ("game",) and problem["type"] == "missing":
+            raise BadInput(f"{start}name a game, as in --game NAME. `balance games` lists them.")
+        names = [str(part) for part in problem["loc"] if isinstance(part, str) and "[" not in part]
+        raise BadInput(f"{start}{'.'.join(names)}: {cause(problem).removeprefix(': ')}")
+
+    def with_changes(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def as_toml(self) -> dict[str, Any]:
+        values = self.model_dump(exclude_defaults=True)
+        values["variants"] = {
+            name: v.model_dump(exclude_defaults=True) for name, v in self.variants.items()
+        }
+        return {"format": SCENARIO_FORMAT} | {k: v for k, v in values.items() if v != {}}
+
+
+def find_scenario(name: str | Path) -> Path:
+    """A file, or a shipped scenario such as `pig/first-player`."""
+    shipped = shipped_folder("scenarios")
+    inside = str(name).removeprefix("scenarios/").removesuffix(".toml")
+    for path in (Path(name), shipped / f"{inside}.toml"):
+        if os.path.isfile(path):  # noqa: PTH113  (it does not raise on an impossible name)
+            return path
+    nearby = [str(p) for p in itertools.islice(Path().glob("scenarios/**/*.toml"), 500)]
+    nearby += [str(p.relative_to(shipped).with_suffix("")) for p in shipped.rglob("*.toml")]
+    raise BadInput(f"There is no scenario {quoted(name)}. {nearest(name, nearby)}")
+
+
+def load_scenario(file: str | Path | None, flags: Mapping[str, Any]) -> Scenario:
+    """The file, if any, overridden by the flags that were given."""
+    given = {key: value for key, value in flags.items() if value not in (None, [], (), {})}
+    if both := sorted(set(given.get("set", ())) & set(given.get("vary", ()))):
+        raise BadInput(f"{both[0]} is in both --set and --vary. Keep one.")
+    if file is None:
+        return Scenario.checked(given)
+    path = find_scenario(file)
+    values = _with_flag_spellings(read_toml(path), str(path))
+    base = _relative_to(
+        path.parent,
+        Scenario.checked(
+            {"game": given.get("game"), **values} if "game" in given else values, str(path)
+        ),
+    )
+    over = Scenario.checked({"game": base.game, **given})
+    taken = {*over.set, *over.vary}
+
+    def rest(table: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in table.items() if key not in taken}
+
+    changes = {key: getattr(over, key) for key in given}
+    forced = {key: None for key in ("cards", "strategies") if key in given}
+    taken |= {{"cards": "cards", "strategies": "strategy"}[key] for key in forced}
+    if len(over.strategies or ()) > 1:
+        changes.setdefault("players", None)
+    variants = {
+        name: variant.model_copy(update={"set": rest(variant.set), **forced})
+        for name, variant in base.variants.items()
+    }
+    merged = {"set": rest(base.set) | over.set, "vary": rest(base.vary) | over.vary}
+    return base.with_changes(**changes | merged, variants=variants, home=str(_home_of(path)))
+
+
+def _with_flag_spellings(values: dict[str, Any], place: str) -> dict[str, Any]:
+    """A scenario may use the very words of the flags."""
+    if "home" in values:
+        raise unknown("key", "home", Scenario.model_fields.keys() - {"home"}, place)
+    for flag, key in (("strategy", "strategies"), ("no_rotate", "rotate"), ("no_report", "report")):
+        for spelling in {flag, flag.replace("_", "-")} & set(values):
+            if key in values:
+                raise BadInput(f"{place}: {spelling} and {key} say the same thing. Keep one.")
+            value = values.pop(spelling)
+            values[key] = not value if isinstance(value, bool) else value
+    return values
+
+
+def _home_of(scenario: Path) -> Path:
+    """Here, unless only the scenario's own workspace has strategies or games."""
+    if not Path("strategies").is_dir() and not scenario.is_relative_to(shipped_folder("scenarios")):
+        for folder in list(scenario.resolve().parents)[:3]:
+            if (folder / "strategies").is_dir() or (folder / "games").is_dir():
+                return Path(os.path.relpath(folder))
+    return Path()
+
+
+def _relative_to(folder: Path, scenario: Scenario) -> Scenario:
+    def placed(name: Any) -> Any:
+        return os.path.normpath(folder / name) if isinstance(name, str) else name
+
+    def sheets(name: Any) -> Any:
+        """A bare name that is not there may be one of the game's own sets of sheets."""
+        is_bare = isinstance(name, str) and Path(name).name == name
+        return name if is_bare and not os.path.exists(placed(name)) else placed(name)  # noqa: PTH110
+
+    vary = dict(scenario.vary)
+    if isinstance(vary.get("cards"), list):
+        vary["cards"] = [sheets(name) for name in vary["cards"]]
+    variants = {
+        name: variant.model_copy(update={"cards": sheets(variant.cards)})
+        for name, variant in scenario.variants.items()
+    }
+    places = {"out": placed(scenario.out), "report": placed(scenario.report)}
+    return scenario.with_changes(
+        cards=sheets(scenario.cards), vary=vary, variants=variants, **places
+    )
+
+
+def command_line(command: str, file: str | Path | None, flags: Mapping[str, Any]) -> str:
+    """The command that asks for this scenario again."""
+    words = ["balance", command, *([str(file)] if file else [])]
+    for key, value in flags.items():
+        if key in ("set", "vary"):
+            for name, item in (value or {}).items():
+                values = item if key == "vary" and isinstance(item, list | tuple) else [item]
+                words += [f"--{key}", f"{name}={','.join(map(write_value, values))}"]
+        elif value is None or key in ("out", "report", "jobs", "scheduler"):
+            continue
+        elif key in ("strategies", "only"):
+            flag = "--only" if key == "only" else "--strategy"
+            words += [word for item in _listed(value) for word in (flag, str(item))]
+        elif isinstance(value, bool):
+            words += (
+                [f"--{key}"]
+                if value and key != "rotate"
+                else ["--no-rotate"] * (key == "rotate" and not value)
+            )
+        else:
+            words += [f"--{key}", ",".join(map(str, _listed(value)))]
+    return shlex.join(words)

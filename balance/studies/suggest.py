@@ -1,0 +1,205 @@
+"""Looks for the smallest edits that meet a scenario's goals, and measures them again afresh."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from balance.analysis.drift import Gate, Outcome, rule_on, worst
+from balance.analysis.intervals import Estimate, normal_quantile
+from balance.errors import BadInput
+from balance.files import write_atomically
+from balance.runs.planning import MAX_CELLS, Plan, make_plan
+from balance.runs.results import CellResult, Results
+from balance.runs.running import Runner
+from balance.runs.scenario import Scenario, Variant
+from balance.studies.goals import Goal, add_studies_for, goals_of, spread_of
+from balance.studies.space import Candidate, as_changes, edits_in, name_of, size_of
+from balance.studies.tune import FRESH_SEEDS
+
+DEFAULT_BUDGET = 4_000_000
+UNCHANGED = "as it is"
+_PILOT_GAMES, _FEWEST_GAMES = 1024, 200
+_FINALISTS, _BATCH = 4, 12
+_SCREEN_ERRORS, _FINAL_FACTOR = 4, 5
+"""Screening fits this many standard errors in a goal's half-width; finalists play this much more."""
+
+
+class Suggester:
+    def __init__(self, scenario: Scenario, command_line: str, place: str) -> None:
+        if not scenario.expect:
+            raise BadInput(f"{place} has no [[expect]] table, so there is no goal to meet.")
+        if scenario.variants:
+            raise BadInput(f"{place}: suggest makes its own variants. Leave out [variants].")
+        self.scenario, self.command_line, self.place = (
+            scenario.with_changes(precision=None),
+            command_line,
+            place,
+        )
+        self.base = make_plan(self.scenario)
+        self.edits = edits_in(self.base, scenario.search, place)
+        self.budget = scenario.budget or DEFAULT_BUDGET
+        self.width = len(self.base.manifest.cells)
+        least = 2 * _FEWEST_GAMES * self.width * (len(self.edits) + _FINALISTS)
+        if self.budget < least:
+            raise BadInput(
+                f"A budget of {self.budget:,} games is too small to try {len(self.edits)} edits. Give at least {least:,}."
+            )
+        if not any(self._refusal((edit,)) is None for edit in self.edits):
+            raise BadInput(f"{place}, search: no edit is playable. {self._refusal(self.edits[:1])}")
+
+    def _refusal(self, candidate: Sequence[Any]) -> str | None:
+        try:
+            self._plan([tuple(candidate)], 1, 0)
+        except BadInput as refusal:
+            return str(refusal)
+        return None
+
+    def _plan(self, candidates: Sequence[Candidate], games: int, seed: int) -> Plan:
+        variants = {
+            name_of(each) or UNCHANGED: Variant(set=as_changes(self.base, each))
+            for each in candidates
+        }
+        plan = make_plan(
+            self.scenario.with_changes(variants=variants, n=games, seed=seed),
+            "suggest",
+            self.command_line,
+        )
+        add_studies_for(plan, self.scenario)
+        return plan
+
+    def _play(
+        self, runner: Runner, candidates: Sequence[Candidate], games: int, title: str
+    ) -> Results:
+        plan = self._plan(candidates, games, self.scenario.seed + FRESH_SEEDS)
+        plan.manifest.command_line = ""
+        for cell in plan.manifest.cells:
+            cell.reference_cell = None
+        with runner.scratch() as folder:
+            return runner.run(plan, folder, title)
+
+    def _screen(
+        self, runner: Runner, goals: list[Goal], games: int
+    ) -> dict[Candidate, tuple[float, float]]:
+        """Small edits first. Each candidate's miss, and the part of it that luck cannot explain."""
+        misses: dict[Candidate, tuple[float, float]] = {}
+        tries = self.budget // 2 // (games * self.width)
+        layer: list[Candidate] = [(edit,) for edit in self.edits]
+        batch_size = max(min(_BATCH, MAX_CELLS // self.width), 1)
+        while layer and len(misses) < tries:
+            playable = (each for each in layer if self._refusal(each) is None)
+            while batch := [
+                c
+                for _, c in zip(range(min(batch_size, tries - len(misses))), playable, strict=False)
+            ]:
+                results = self._play(runner, batch, games, f"Trying edits ({len(misses)} so far)")
+                for candidate in batch:
+                    found = figures_for(results, name_of(candidate), goals)
+                    misses[candidate] = (
+                        sum(g.miss(e) for g, e in found),
+                        sum(_sure_miss(g, e) for g, e in found),
+                    )
+                if sum(miss == 0 for miss, _ in misses.values()) >= _FINALISTS:
+                    return misses
+            if any(miss == 0 for miss, _ in misses.values()):
+                break
+            layer = self._next_layer(misses, len(layer[0]))
+        return misses
+
+    def _next_layer(
+        self, misses: dict[Candidate, tuple[float, float]], edits: int
+    ) -> list[Candidate]:
+        """Each candidate with one more edit, the most promising first."""
+        longer = {}
+        for candidate in (each for each in misses if len(each) == edits):
+            for edit in (e for e in self.edits if all(e.key != made.key for made in candidate)):
+                promise = misses[candidate][0] + misses.get((edit,), (0,))[0]
+                longer.setdefault(name_of((*candidate, edit)), (promise, (*candidate, edit)))
+        return [candidate for _, candidate in sorted(longer.values(), key=lambda each: each[0])]
+
+    def run(self, runner: Runner, out: Path | None) -> Results:
+        self.edits = [
+            replace(e, value=tuple(e.value)) if isinstance(e.value, list) else e for e in self.edits
+        ]
+        self.edits.sort(key=lambda edit: edit.distance)
+        pilot = self._play(
+            runner, [()], min(_PILOT_GAMES, self.budget // (10 * self.width)), "Sizing the search"
+        )
+        goals = list(goals_of(self.scenario, pilot.cells, self.place))
+        wanted = max(
+            pilot.cells[g.cell].info.rotations
+            * (2 * _SCREEN_ERRORS * spread_of(pilot.cells[g.cell][g.figure]) / (g.high - g.low))
+            ** 2
+            for g in goals
+        )
+        wanted = max(int(wanted), 5 * _FEWEST_GAMES)
+        misses = self._screen(
+            runner,
+            goals,
+            min(
+                wanted,
+                self.budget // 2 // (self.width * min(2 * len(self.edits), 10 + len(self.edits))),
+            ),
+        )
+        ranked = sorted(
+            misses,
+            key=lambda each: (misses[each][1], misses[each][0] > 0, size_of(each), misses[each][0]),
+        )
+        finalists = sorted(ranked[:_FINALISTS], key=size_of)
+        games = self.scenario.n or min(
+            _FINAL_FACTOR * wanted, self.budget // 2 // (self.width * (_FINALISTS + 1))
+        )
+        plan = self._plan([(), *finalists], games, self.scenario.seed)
+        plan.manifest.findings = {
+            "goals": [[g.cell, g.figure, g.low, g.high] for g in goals],
+            "tried": len(misses),
+            "candidates": {name_of(each): as_changes(self.base, each) for each in finalists},
+        }
+        results = runner.run(plan, out, "Measuring on fresh deals")
+        for number, each in enumerate(finalists, 1):
+            write_atomically(
+                scenario_file(results, number), self._as_scenario(each, results.folder)
+            )
+        return results
+
+    def _as_scenario(self, candidate: Candidate, folder: Path) -> str:
+        edited = self.scenario.with_changes(
+            set=self.scenario.set | as_changes(self.base, candidate),
+            search={},
+            out=None,
+            report=True,
+            budget=None,
+            title=name_of(candidate),
+        )
+        if edited.cards and Path(edited.cards).exists():
+            edited = edited.with_changes(cards=os.path.relpath(edited.cards, folder))
+        return tomli_w.dumps(edited.as_toml())
+
+
+def _sure_miss(goal: Goal, figure: Estimate) -> float:
+    low, high = figure.bounds
+    return goal.miss(figure) if figure.value is None or high < goal.low or low > goal.high else 0.0
+
+
+def scenario_file(results: Results, number: int) -> Path:
+    return results.folder / f"suggestion-{number}.toml"
+
+
+def cells_of(results: Results, name: str) -> list[CellResult]:
+    return [cell for cell in results.cells if cell.info.variant == name]
+
+
+def figures_for(results: Results, name: str, goals: Sequence[Goal]) -> list[tuple[Goal, Estimate]]:
+    cells = cells_of(results, name)
+    return [(goal, cells[goal.cell][goal.figure]) for goal in goals]
+
+
+def outcome_of(results: Results, name: str) -> tuple[Outcome, list[tuple[Goal, Estimate]]]:
+    """Whether a candidate meets every goal on the fresh deals, and its figures."""
+    findings = results.manifest.findings
+    found = figures_for(results, name, [Goal(*each) for each in findings["goals"]])
+    z = normal_quantile(len(findings["candidates"]) + 1)
+    return worst([rule_on(Gate(g.low, g.high), figure, z).outcome for g, figure in found]), found

@@ -1,0 +1,128 @@
+"""Every strategy against every other, and a ladder of rising skill."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from balance.analysis.intervals import Estimate
+from balance.errors import BadInput
+from balance.games import find_game
+from balance.players.entering import enter
+from balance.players.entrants import Entrant
+from balance.players.finding import SEARCH, Catalogue
+from balance.runs.planning import Plan, make_plan
+from balance.runs.results import CellResult, Results
+from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
+
+DEFAULT_BUDGET = 2_000_000
+LADDER_BUDGETS = (20, 80)
+_NOVICE_MISTAKES = 0.15
+_SEARCH_SLOWDOWN, _FEWEST_SEARCH_GAMES = 500, 20
+
+
+def _ladder(catalogue: Catalogue, budgets: Sequence[int]) -> list[str]:
+    names, best = {listing.name for listing in catalogue.listings}, catalogue.default
+    novice = [f"novice={best}:mistakes={_NOVICE_MISTAKES}"] * (best != "random")
+    scripted = [name for name in ("greedy", "expert") if name in names]
+    return ["random", *novice, *scripted, *(f"search:budget={budget}" for budget in budgets)]
+
+
+def plan_tournament(
+    scenario: Scenario, command_line: str, ladder: Sequence[int] | None, search_n: int | None
+) -> Plan:
+    """`ladder` has the search budgets, or is None for no ladder."""
+    if scenario.vary or scenario.variants or len(scenario.players or ()) > 1:
+        raise BadInput(
+            "A tournament is for one version of a game and one player count. Leave out variants and --vary."
+        )
+    game = find_game(scenario.game, Path(scenario.home)).load()
+    catalogue = Catalogue(game.name, Path(scenario.home))
+    players = (scenario.players or [max(game.min_players, 2)])[0]
+    game.check_players(players)
+    everyone = sorted({listing.name for listing in catalogue.listings if listing is not SEARCH})
+    field = [enter(spec, catalogue) for spec in scenario.strategies or everyone]
+    rungs = (
+        [enter(spec, catalogue) for spec in _ladder(catalogue, ladder)]
+        if ladder is not None
+        else []
+    )
+    if players < 2 or len({each.label for each in field}) < max(len(field), 1 if rungs else 2):
+        raise BadInput(
+            "A tournament needs two or more seats, and two or more strategies, all different."
+        )
+
+    def lineup(first: Entrant, second: Entrant) -> Variant:
+        return Variant(strategies=[(first, second)[seat % 2].spec for seat in range(players)])
+
+    pairs = [
+        *itertools.combinations(field, 2),
+        *itertools.pairwise(rungs),
+        *zip(rungs, rungs, strict=True),
+    ]
+    unique = {frozenset((a.label, b.label)): (a, b) for a, b in reversed(pairs)}
+    variants = {f"{a.label} v {b.label}": lineup(a, b) for a, b in reversed(unique.values())}
+    games = scenario.n or DEFAULT_GAMES
+    if scenario.budget or not scenario.n:
+        games = min(games, max((scenario.budget or DEFAULT_BUDGET) // len(variants), 1))
+    plan = make_plan(
+        scenario.with_changes(variants=variants, strategies=None, players=None, n=games),
+        "tournament",
+        command_line,
+    )
+    for cell, recipe in zip(plan.without_extras().manifest.cells, list(plan.recipes), strict=True):
+        # Separate deals make the pairs independent, which the ratings' intervals assume.
+        cell.seed_offset = cell.cell << 32
+        plan.recipes[cell.cell] = replace(recipe, seed=recipe.seed + cell.seed_offset)
+        if any(each.rollout and (search_n or each not in field) for each in recipe.lineup):
+            plan.resize(
+                cell.cell,
+                search_n or max(games // _SEARCH_SLOWDOWN, min(games, _FEWEST_SEARCH_GAMES)),
+            )
+    plan.manifest.findings = {
+        "field": [each.label for each in field],
+        "ladder": [each.label for each in rungs],
+    }
+    return plan
+
+
+@dataclass(frozen=True)
+class Tournament:
+    field: list[str]
+    ladder: list[str]
+    shares: dict[tuple[str, str], Estimate]
+    mirrors: dict[str, CellResult]
+    """Each rung of the ladder playing itself."""
+
+    @property
+    def round_robin(self) -> dict[tuple[str, str], Estimate]:
+        """Empty until every pair has played."""
+        pairs = list(itertools.permutations(self.field, 2))
+        return {pair: self.shares[pair] for pair in pairs} if set(pairs) <= set(self.shares) else {}
+
+
+def _head_to_head(cell: CellResult, label: str) -> Estimate:
+    """Its wins for each seat held, as a share of that and its opponent's."""
+    held, players, wins = cell.info.labels.count(label), cell.info.players, cell[f"win.{label}"]
+
+    def share(own: float) -> float:
+        return own / (own + max(1 - held * own, 0) / (players - held))
+
+    value, (low, high) = wins.value or 0, wins.bounds
+    stretch = (share(high) - share(low)) / (high - low)
+    return Estimate(share(value), share(low), share(high), wins.n, (wins.error or 0) * stretch)
+
+
+def read_tournament(results: Results) -> Tournament:
+    shares, mirrors = {}, {}
+    for cell in (cell for cell in results.cells if cell.games):
+        first, second = cell.info.labels[:2]
+        if first == second:
+            mirrors[first] = cell
+        else:
+            shares[first, second], shares[second, first] = (
+                _head_to_head(cell, first),
+                _head_to_head(cell, second),
+            )
+    findings = results.manifest.findings
+    return Tournament(findings["field"], findings["ladder"], shares, mirrors)

@@ -1,0 +1,177 @@
+"""Tunes a strategy's numbers with CMA-ES, then measures the result on deals that it never saw."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from balance.errors import BadInput, RunFailed, unknown
+from balance.files import write_atomically
+from balance.games import find_game
+from balance.players.entering import enter
+from balance.players.entrants import MISTAKES, Entrant, plain_label
+from balance.players.finding import FOLDER, Catalogue
+from balance.players.preferences import PREFERENCES_FORMAT
+from balance.runs.planning import make_plan
+from balance.runs.results import CellResult, Results
+from balance.runs.running import Runner
+from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
+
+DEFAULT_BUDGET = 2_000_000
+LABEL = "candidate"
+FRESH_SEEDS = 1 << 40
+"""A search plays seeds from this far past the one given, which is kept for the final measurement."""
+_FEWEST_GAMES, _MOST_GENERATIONS, _FEWEST_GENERATIONS = 100, 60, 4
+_FIRST_STEP = 0.4
+
+
+def share_of_candidate(cell: CellResult) -> str:
+    return f"win.{LABEL}" if cell.info.players > 1 else "seat_1_win"
+
+
+class Tuner:
+    def __init__(self, scenario: Scenario, command_line: str, write: Path | None) -> None:
+        self.scenario, self.command_line = scenario, command_line
+        specs, home = scenario.strategies or [], Path(scenario.home)
+        if scenario.vary or scenario.variants or len(scenario.players or ()) > 1 or len(specs) > 2:
+            raise BadInput(
+                "tune takes one version of a game, one player count, the --strategy to tune and perhaps a second to play against."
+            )
+        self.game = find_game(scenario.game, home).load()
+        catalogue = Catalogue(self.game.name, home)
+        self.start, self.opponent = (
+            enter(spec, catalogue) for spec in [*specs, catalogue.default, catalogue.default][:2]
+        )
+        self.players = (
+            scenario.players or [min(max(self.game.min_players, 2), self.game.max_players)]
+        )[0]
+        self.game.check_players(self.players)
+        self.names = self._tunable()
+        taken = (
+            home / FOLDER / f"{self.start.name}_tuned{f'_{n}' * (n > 1)}.toml"
+            for n in range(1, 10_000)
+        )
+        self.file = write or next(path for path in taken if not path.exists())
+        if self.file.suffix != ".toml" or self.file.exists():
+            raise BadInput(f"--write {self.file}: name a .toml file that does not exist yet.")
+        self.population = 6 + 2 * len(self.names).bit_length()
+        least = self.population * _FEWEST_GAMES * _FEWEST_GENERATIONS
+        self.budget = scenario.budget or DEFAULT_BUDGET
+        if self.budget < least:
+            raise BadInput(
+                f"A budget of {self.budget:,} games is too small to tune {len(self.names)} parameters. Give at least {least:,}."
+            )
+        make_plan(self._scenario({"start": self.start}, 1, 0))
+
+    def _tunable(self) -> list[str]:
+        numbers = [
+            k for k, v in self.start.defaults.items() if type(v) in (int, float) and k != MISTAKES
+        ]
+        if not numbers or self.start.rollout:
+            raise BadInput(
+                f"Strategy {self.start.name} has no number to tune. Name a scripted strategy with parameters."
+            )
+        for name in self.scenario.only:
+            if name not in numbers:
+                raise unknown("parameter", name, numbers, "--only")
+        return list(dict.fromkeys(self.scenario.only)) or numbers
+
+    def _candidate(self, point: Any) -> Entrant:
+        """The search moves each parameter in steps of its own size."""
+        values = {}
+        for name, step in zip(self.names, point, strict=False):
+            start, default = float(self.start.parameters[name]), self.start.defaults[name]
+            value = start + step * (max(abs(start), abs(float(default))) or 1)
+            values[name] = round(value) if isinstance(default, int) else float(f"{value:.4g}")
+        return self.start.with_parameters(values)
+
+    def _scenario(self, entrants: dict[str, Entrant], games: int, seed: int) -> Scenario:
+        rivals = [self.opponent.spec] * (self.players - 1)
+        variants = {
+            name: Variant(strategies=[f"{LABEL}={plain_label(each.name, each.changed)}", *rivals])
+            for name, each in entrants.items()
+        }
+        return self.scenario.with_changes(
+            variants=variants,
+            strategies=None,
+            players=[self.players],
+            n=games,
+            seed=seed,
+            precision=None,
+        )
+
+    def _search(self, runner: Runner) -> Entrant:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            import cma
+
+        generations = min(
+            10 + 3 * len(self.names),
+            _MOST_GENERATIONS,
+            self.budget // (self.population * _FEWEST_GAMES),
+        )
+        games = self.budget // (generations * self.population)
+        # CMA-ES needs two dimensions; a spare one changes nothing. Its seed 0 would mean "any".
+        options = {
+            "popsize": self.population,
+            "seed": 1 + self.scenario.seed % 2**31,
+            "verbose": -9,
+        }
+        optimiser = cma.CMAEvolutionStrategy([0.0] * max(len(self.names), 2), _FIRST_STEP, options)
+        centres = []
+        for generation in range(generations):
+            points = optimiser.ask()
+            candidates = [self._candidate(point) for point in points]
+            unique = {each.label: each for each in candidates}
+            scenario = self._scenario(unique, games, self.scenario.seed + FRESH_SEEDS + generation)
+            with runner.scratch() as folder:
+                results = runner.run(
+                    make_plan(scenario, "tune").without_extras(),
+                    folder,
+                    f"Round {generation + 1} of {generations}",
+                )
+            shares = {
+                cell.info.variant: cell[share_of_candidate(cell)].value or 0
+                for cell in results.cells
+            }
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                optimiser.tell(points, [-shares[each.label] for each in candidates])
+            centres.append(optimiser.mean.copy())
+        # The centre wanders with the noise, so its last few places are averaged.
+        recent = centres[-max(generations // 4, 1) :]
+        return self._candidate(sum(recent) / len(recent))
+
+    def run(self, runner: Runner, out: Path | None) -> Results:
+        tuned = self._search(runner)
+        games = self.scenario.n or min(DEFAULT_GAMES, self.budget // 4)
+        plan = make_plan(
+            self._scenario({"start": self.start, "tuned": tuned}, games, self.scenario.seed),
+            "tune",
+            self.command_line,
+        )
+        parameters = {
+            name: [self.start.parameters[name], tuned.parameters[name]] for name in self.names
+        }
+        plan.manifest.findings = {
+            "strategy": self.start.name,
+            "opponent": self.opponent.label,
+            "parameters": parameters,
+            "file": str(self.file),
+        }
+        description = f"{self.start.name}, tuned against {self.opponent.label}."
+        document = {
+            "format": PREFERENCES_FORMAT,
+            "description": description,
+            "game": self.game.name,
+            "base": self.start.name,
+            "parameters": dict(tuned.changed),
+        }
+        try:
+            write_atomically(self.file, tomli_w.dumps(document))
+        except OSError as error:
+            raise RunFailed(
+                f"{self.file} cannot be written: {error.strerror}. The result was {tuned.spec}"
+            ) from None
+        return runner.run(plan, out, "Measuring on fresh deals")

@@ -1,0 +1,56 @@
+"""The files that `balance init` writes."""
+
+import json
+from collections.abc import Iterator
+from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
+
+from balance.errors import BadInput
+from balance.games import shipped_games
+from balance.resources import shipped_folder
+from balance.version import __version__
+
+_DISTRIBUTION = "tabletop-balance"
+_STARTER = "starter"
+
+
+def _requirement() -> str:
+    """How CI installs what is installed here."""
+    try:
+        origin = json.loads(distribution(_DISTRIBUTION).read_text("direct_url.json") or "{}")
+    except PackageNotFoundError:
+        origin = {}
+    if "url" not in origin:
+        return f"{_DISTRIBUTION}=={__version__}"
+    source = origin.get("vcs_info")
+    url = f"{source['vcs']}+{origin['url']}@{source['commit_id']}" if source else origin["url"]
+    return f"{_DISTRIBUTION} @ {url}"
+
+
+def _files() -> Iterator[tuple[Path, bytes]]:
+    advice = "# Where this copy of balance came from. CI must be able to reach it."
+    yield Path("requirements.txt"), f"{advice}\n{_requirement()}\n".encode()
+    starter = shipped_folder(_STARTER)
+    for path in sorted(starter.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            # Names that start with a dot are stored with "dot-", so that packaging keeps them.
+            yield Path(str(path.relative_to(starter)).replace("dot-", ".")), path.read_bytes()
+    for name, source in shipped_games().items():
+        folder = source.load().sheet_folder
+        for sheet in sorted(folder.glob("*.csv")) if folder else ():
+            yield Path("cards", name, sheet.name), sheet.read_bytes()
+
+
+def write_workspace(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files written, and those that were there already and are left alone."""
+    files = {folder / relative: content for relative, content in _files()}
+    for parent in {parent for path in files for parent in path.parents}:
+        if parent.exists() and not parent.is_dir():
+            raise BadInput(f"{parent} is a file, where the workspace needs a folder.")
+    kept = [path for path in files if path.exists() or path.is_symlink()]
+    written = [path for path in files if path not in kept]
+    for path in written:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(files[path])
+    return written, kept

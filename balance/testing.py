@@ -1,0 +1,17 @@
+"""For a designer's own test suite."""
+
+from pathlib import Path
+from typing import Any
+
+from balance.analysis.drift import Outcome
+from balance.api import check
+
+__all__ = ["assert_balanced"]
+
+
+def assert_balanced(*scenarios: str | Path, **options: Any) -> None:
+    """Fail, with the explanation that `balance check` prints, unless every scenario passes."""
+    __tracebackhide__ = True
+    checked = check(*scenarios, **options)
+    if checked.verdict is not Outcome.PASS:
+        raise AssertionError(repr(checked))
