@@ -15,8 +15,8 @@ from balance.kit import Card, Decimal, Flag, Whole, Wholes, Words, column, one_o
 
 MOST_COINS = 1000
 DIFFICULTIES = ("easy", "normal", "hard", "expert")
-_EFFECTS = [effect.name.lower() for effect in Effect]
-_MISHAPS = [mishap.name.lower() for mishap in Mishap]
+_EFFECTS = [effect.name.lower().replace("_", " ") for effect in Effect]
+_MISHAPS = [mishap.name.lower().replace("_", " ") for mishap in Mishap]
 _BOARD_USES = ("standard", "quick", "long", "asymmetrical", "natsume")
 _PACKS = "plain, star (advanced) or extra (3-4 players)"
 _BY_BAND = (

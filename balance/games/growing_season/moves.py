@@ -13,7 +13,9 @@ from balance.games.growing_season.farm import (
 from balance.games.growing_season.shops import can_draw_crop
 from balance.games.growing_season.side_decks import cards_to_mine
 from balance.games.growing_season.state import (
+    DECK_SIZE,
     DISPLAY_SIZE,
+    HAND_SIZE,
     SQUARE_COINS,
     Effect,
     Farm,
@@ -22,7 +24,7 @@ from balance.games.growing_season.state import (
     Rules,
     Table,
 )
-from balance.kit import NO_CARD, Moves, Pile
+from balance.kit import CARD_ROWS, NO_CARD, Moves, Pile, Row, uncleared
 
 
 def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
@@ -71,6 +73,19 @@ def _is_first_copy(cards: Pile, position: int) -> bool:
     return cards.index(cards[position]) == position
 
 
+def _distinct(cards: Pile, among: int, found: Row[int]) -> int:
+    """Put each different card of the first `among` into `found`, and count them."""
+    seen, count = uncleared(CARD_ROWS), 0
+    for position in range(among):
+        seen[cards[position]] = 0
+    for position in range(among):
+        card = cards[position]
+        found[count] = card
+        count += 1 - seen[card]
+        seen[card] = 1
+    return count
+
+
 def _offer_each(moves: Moves, kind: int, cards: Pile) -> None:
     for position in range(len(cards)):
         moves.add_if(_is_first_copy(cards, position), kind, cards[position])
@@ -82,13 +97,13 @@ def _offer_tending(rules: Rules, table: Table, farm: Farm, moves: Moves) -> None
         _offer_watering(farm, moves, table.can)
     if table.harvests_left:
         _offer_harvesting(farm, moves, table.sickle)
-    for position in range(len(table.hand)):
-        if _is_first_copy(table.hand, position):
-            tool = table.hand[position]
-            if rules.waters[tool] and not table.waters_left:
-                _offer_watering(farm, moves, tool)
-            if rules.harvests[tool] and not table.harvests_left:
-                _offer_harvesting(farm, moves, tool)
+    tools = uncleared(HAND_SIZE)
+    for position in range(_distinct(table.hand, len(table.hand), tools)):
+        tool = tools[position]
+        if rules.waters[tool] and not table.waters_left:
+            _offer_watering(farm, moves, tool)
+        if rules.harvests[tool] and not table.harvests_left:
+            _offer_harvesting(farm, moves, tool)
     for position in range(table.unpackable):
         if _is_first_copy(farm.warehouse, position):
             _offer_plots(farm, moves, Kind.UNPACK, farm.warehouse[position])
@@ -156,14 +171,18 @@ def _offer_crops(rules: Rules, table: Table, farm: Farm, moves: Moves, store: in
 
 
 def _offer_tools(rules: Rules, table: Table, farm: Farm, moves: Moves, kind: int) -> None:
+    tools, count = uncleared(DISPLAY_SIZE), 0
     for slot in range(len(table.blacksmith)):
-        tool = table.blacksmith[slot]
-        affordable = kind == Kind.TAKE_TOOL or price_of(rules, table, tool) <= farm.coins
-        if affordable and _is_first_copy(table.blacksmith, slot):
-            for position in range(len(farm.discards) - table.free_tools):
-                old = farm.discards[position]
-                fits = same_type(rules, tool, old) & _is_first_copy(farm.discards, position)
-                moves.add_if(fits, kind, tool, 0, old)
+        tools[count] = table.blacksmith[slot]
+        affordable = (kind == Kind.TAKE_TOOL) | (price_of(rules, table, tools[count]) <= farm.coins)
+        count += affordable & _is_first_copy(table.blacksmith, slot)
+    if count == 0:
+        return
+    olds = uncleared(DECK_SIZE)
+    for position in range(_distinct(farm.discards, len(farm.discards) - table.free_tools, olds)):
+        for slot in range(count):
+            fits = same_type(rules, tools[slot], olds[position])
+            moves.add_if(fits, kind, tools[slot], 0, olds[position])
 
 
 def _offer_upgrades(table: Table, moves: Moves) -> None:

@@ -71,7 +71,7 @@ def _copy_values(rules: Rules, card: Card) -> None:
         rules.price[number], rules.symbols[number] = card.price, round(2 * card.fishing)
         rules.waters[number], rules.harvests[number] = card.waters, card.harvests
     elif isinstance(card, Upgrade):
-        rules.effect[number] = Effect[card.effect.upper()]
+        rules.effect[number] = Effect[card.effect.upper().replace(" ", "_")]
         rules.track_length[number] = len(card.values)
         rules.mean_value[number] = fmean(card.values or [0])
         for position, value in enumerate(card.values):
@@ -81,7 +81,7 @@ def _copy_values(rules: Rules, card: Card) -> None:
     elif isinstance(card, Fish):
         rules.pays[number], rules.symbols[number] = card.pays, round(2 * card.symbols)
     elif isinstance(card, EventCard):
-        rules.mishap[number] = Mishap[card.effect.upper()]
+        rules.mishap[number] = Mishap[card.effect.upper().replace(" ", "_")]
 
 
 def _bring_in(rules: Rules, deck: Pile, rows: Sequence[Card], sheet: str, most: int) -> None:

@@ -134,5 +134,7 @@ def caveats(setup: Setup[Settings]) -> Iterator[str]:
         yield "Crops sell at list prices only: deals between players are not modelled."
         if settings.board != "standard":
             yield f"The rulebook gives the {settings.board} board no rules for 3-4 players."
+    if settings.side_deck == "fishing" and settings.mine == "plus":
+        yield "Fishing replaces the mine, so mine=plus changes nothing."
     if setup.players == 2 and settings.ending == "at_once":
         yield "The rulebook gives two players equal turns; ending=at_once does not."

@@ -32,7 +32,7 @@ BANDS = 3
 # What the sheets may hold. Piles have room for that, the starter wheat and one gift.
 MAX_CROPS = 300
 MAX_TOOLS = 200
-MAX_UPGRADES = 32
+MAX_UPGRADES = 45
 MAX_SIDE_CARDS = 100
 MAX_EVENTS = 50
 MAX_LEVEL = 20

@@ -1,0 +1,180 @@
+"""A strong Growing Season player for every variant."""
+
+import growing_season_worth as worth
+
+from balance import strategy
+from balance.games.growing_season import Effect, Kind, Move, Phase, Square, View
+
+NEVER, PASSING, LAST, FIRST = -1000.0, 0.0, 0.001, 1000.0
+
+
+@strategy(game="growing-season")
+def expert(
+    view: View,
+    move: Move,
+    scarcity: float = 0.7,
+    thrift: float = 1.3,
+    haste: float = 0.0,
+    tooling: float = 0.9,
+    sickles: float = 0.8,
+    planting: float = 0.2,
+    building: float = 2.2,
+    herding: float = 1.0,
+    spare: float = 1.0,
+    caution: float = 1.0,
+) -> float:
+    """Values crops, tools and upgrades from the sheets and the turns likely left.
+
+    `scarcity` prices a watering, `thrift` a coin spent and `haste` each level of a crop.
+    `tooling`, `sickles`, `herding` and `spare` scale the worth of tools, harvests, animals and
+    trips. `planting` and `building` rank crops and barn squares when coins are short.
+    `caution` scales the fish at stake on another cast.
+    """
+    kind = move.kind
+    if move.is_pass:
+        return PASSING
+    if view.phase == Phase.TEND:
+        return _tend(view, move, spare)
+    if kind == Kind.BUY_CROP or kind == Kind.BUY_BLIND:
+        return _buy_crop(view, move, scarcity, thrift, haste, planting)
+    if kind == Kind.BUY_TOOL or kind == Kind.TAKE_TOOL:
+        watering = worth.water_worth(view, scarcity)
+        gain = tooling * worth.tool_worth(view, move.card, move.replaces, watering, sickles)
+        if kind == Kind.TAKE_TOOL:
+            return gain
+        return gain * worth.times_drawn(view, worth.turns_left(view)) - thrift * move.cost
+    if kind == Kind.INVEST:
+        return _invest(view, building)
+    if kind == Kind.PLANT:
+        return _plant(view, move)
+    if kind == Kind.CAST_AGAIN:
+        return view.expected_cast(caution * view.at_stake) - LAST
+    if kind == Kind.TAKE_UPGRADE or kind == Kind.DRAFT or kind == Kind.GIVE_UP:
+        return _choose_upgrade(view, move, herding, spare)
+    return _odd_jobs(view, move)
+
+
+def _tend(view: View, move: Move, spare: float) -> float:
+    """Plant from the Warehouse, water, then harvest the best crops first."""
+    if move.kind == Kind.UNPACK:
+        return 2 * FIRST + _plant(view, move)
+    rules, plot = view.rules, view.plot(view.seat, move.plot)
+    if move.kind == Kind.HARVEST:
+        return view.harvest_pay(plot.crop, move.plot) + 1 - rules.symbols[move.card] * LAST
+    waters, harvests = view.waters_left, view.harvests_left
+    for tool in view.hand:
+        waters, harvests = waters + rules.waters[tool], harvests + rules.harvests[tool]
+    needed = 0
+    for position in range(view.plot_count(view.seat)):
+        other = view.plot(view.seat, position)
+        needed += other.needs
+        harvests -= (other.crop > 0) & (other.needs == 0)
+    gain, urgency = _watering(view, move.plot, waters, harvests > 0)
+    if not move.plays_card:
+        return FIRST + urgency
+    used = min(rules.waters[move.card], needed)
+    # A starter card on its own is no use at the mine, so only a pair is worth keeping.
+    lone = not rules.fishing and len(view.hand) == 1
+    if gain * used < spare * worth.spare_card_worth(view) and not lone:
+        return NEVER
+    fit = used + rules.harvests[move.card] - rules.symbols[move.card] / 100
+    return FIRST + urgency + fit * LAST
+
+
+def _watering(view: View, position: int, waters: int, can_harvest: bool) -> tuple[float, float]:
+    """What each watering of a crop pays, and how much sooner that is than for others."""
+    plot = view.plot(view.seat, position)
+    gathering = view.rules.to_gather[plot.crop]
+    to_come = gathering[plot.watered] + view.harvest_pay(plot.crop, position)
+    each = to_come / plot.needs
+    if can_harvest and plot.needs <= waters:
+        return each, 10 + each
+    reach = min(waters, plot.needs)
+    now = (gathering[plot.watered] - gathering[plot.watered + reach]) / reach
+    if worth.is_last_turn(view) or plot.needs <= view.strength(view.seat, Effect.SPRINKLER):
+        return now * worth.is_last_turn(view), now / 10
+    return each, each + now
+
+
+def _buy_crop(
+    view: View, move: Move, scarcity: float, thrift: float, haste: float, planting: float
+) -> float:
+    rules, seat = view.rules, view.seat
+    if _would_lose_solo(view):
+        return NEVER
+    supply, waiting = worth.water_supply(view, seat), worth.backlog(view)
+    for crop in view.warehouse(seat):
+        waiting += rules.level[crop]
+    waterings = worth.turns_left(view) * supply - waiting
+    if move.kind == Kind.BUY_BLIND:
+        level = rules.mean_level
+        income = (rules.mean_payout + view.strength(seat, Effect.FERTILISER)) * (waterings >= level)
+    else:
+        level, income = rules.level[move.card], worth.crop_income(view, move.card, waterings)
+    if income <= move.cost:
+        return NEVER
+    gain = income - thrift * move.cost - level * (worth.water_worth(view, scarcity) + haste)
+    if rules.stores > 1:
+        # The price goes to a rival, which hurts most if they are ahead.
+        ahead = view.coins_to_go(move.store) < view.coins_to_go(seat)
+        gain -= move.cost * (1 + ahead) / 2 / view.players
+    idle = waiting < supply
+    if not view.empty_plots:
+        return gain if idle else NEVER
+    # With little to water, even a poor crop beats an empty plot.
+    if idle and planting + gain < 3 * LAST:
+        return 2 * LAST + LAST / (1 + abs(gain))
+    return gain + (planting if idle else planting / 2)
+
+
+def _would_lose_solo(view: View) -> bool:
+    """Whether replacing one more crop would use up the solo game's deck."""
+    gaps = view.rules.store_size - len(view.store(0))
+    return view.players == 1 and gaps + 1 + view.rules.empty_deck_loses > view.store_deck_size(0)
+
+
+def _invest(view: View, building: float) -> float:
+    if view.coins_to_go(view.seat) <= 0 or worth.is_last_turn(view):
+        return FIRST
+    if view.next_square == Square.WHITE:
+        return LAST
+    return max(building, LAST)
+
+
+def _plant(view: View, move: Move) -> float:
+    """The plot that pays most, and on a tie one whose bonus is not wasted."""
+    wasted = view.rules.mean_value[view.plot(view.seat, move.plot).upgrade]
+    return 1 + view.harvest_pay(move.card, move.plot) - wasted * LAST
+
+
+def _choose_upgrade(view: View, move: Move, herding: float, spare: float) -> float:
+    a_turn = worth.upgrade_worth(view, move.card, herding, spare)
+    if move.kind == Kind.GIVE_UP:
+        return -a_turn * worth.turns_left(view) - move.crops_lost * view.rules.mean_payout
+    if move.kind == Kind.DRAFT:
+        # Keep the best card, and deny the next player the second best.
+        return a_turn + worth.upgrade_worth(view, move.replaces, 1.0, 1.0) / 2
+    return a_turn
+
+
+def _odd_jobs(view: View, move: Move) -> float:
+    kind, rules = move.kind, view.rules
+    if kind == Kind.PICKLE:
+        return FIRST + rules.band[move.card]
+    if kind == Kind.SAVE_SEED:
+        return 1 + view.payout(move.card) / (rules.level[move.card] + 2)
+    if kind == Kind.CLEAR:
+        return 1.0 if _is_poor(view, move.card) else NEVER
+    if kind == Kind.REFRESH:
+        # Only with a card that the mine has no use for, to put up crops that will sell.
+        for crop in view.store(view.seat):
+            if _is_poor(view, crop):
+                return LAST
+        return NEVER
+    return NEVER if kind == Kind.DISCARD or kind == Kind.STOCK else FIRST
+
+
+def _is_poor(view: View, crop: int) -> bool:
+    rules = view.rules
+    usual = (rules.mean_payout - rules.mean_price) / rules.mean_level
+    return view.payout(crop) - view.price(crop) < usual * rules.level[crop]
