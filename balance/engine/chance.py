@@ -76,8 +76,10 @@ def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> Non
         ranks[position] = rank
         starts[below(rank, buckets) + 1] += 1
     # A bucket sort leaves so little out of order that insertion finishes it cheaply.
+    earlier = 0
     for bucket in range(buckets):
-        starts[bucket + 1] += starts[bucket]
+        earlier += starts[bucket]
+        starts[bucket] = earlier
     for position in range(count):
         bucket = below(ranks[position], buckets)
         ranked[starts[bucket]] = ranks[position]
@@ -99,7 +101,7 @@ def add_copies(rules: BaseRules, cards: Pile, card: int) -> None:
 
 
 def draw(rules: BaseRules, table: BaseTable, deck: Pile, discards: Pile, source: int) -> int:
-    """The top card, after shuffling the discards into an empty deck. `NO_CARD` if both are empty."""
+    """The top card, after shuffling the discards into an empty deck. `NO_CARD` if none is left."""
     if len(deck) == 0:
         if len(discards) == 0:
             return NO_CARD

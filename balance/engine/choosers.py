@@ -1,12 +1,14 @@
 """Functions that pick one of the legal moves, in the form that the loop calls."""
 
 from collections.abc import Callable
-from typing import Any
+from types import FunctionType
+from typing import Any, cast
 
 from balance.engine.chance import below, choice_bits, fraction
 from balance.engine.game import Game
 from balance.engine.loop import Entry, Player, Schedule
-from balance.engine.primitives import call, constant_at, ints_at, mix, record_at
+from balance.engine.native.reach import Reach, names_in, outside_values
+from balance.engine.primitives import call, constant_at, ints_at, mix, rarely, record_at
 from balance.engine.records import Record, Row, Wide, field, row
 from balance.engine.state import CARD_SHIFT, KIND_MASK, NO_CARD, PART_MASK, Moves
 
@@ -22,9 +24,20 @@ def with_mistakes(chosen: int, count: int, bits: int, mistakes: float) -> int:
     return chosen
 
 
+def _is_blind(rate: Rater) -> bool:
+    """Whether a rating cannot depend on the game, since it names no attribute of anything."""
+    functions = Reach(cast(FunctionType, rate), through_classes=False).functions
+    for function in functions:
+        helpers = {name for name, value in outside_values(function).items() if value in functions}
+        if set(names_in(function)) - helpers:
+            return False
+    return True
+
+
 def make_chooser(game: Game, rate: Rater) -> Entry:
     """Plays the move that `rate` rates highest, breaking ties uniformly."""
     Rules, Table, View, Move = game.rules, game.table, game.view, game.move
+    blind = _is_blind(rate)
 
     def choose(rules_address: int, table_address: int, moves_address: int, who: int) -> int:
         rules, table = constant_at(Rules, rules_address), constant_at(Table, table_address)
@@ -35,10 +48,14 @@ def make_chooser(game: Game, rate: Rater) -> Entry:
             rating = rate(view, Move(rules, table, moves.packed[index]), player.parameters)
             if rating != rating:
                 raise ValueError("the rating is NaN")
-            ties *= rating <= best
-            best = rating if rating > best else best
+            ties = 0 if rating > best else ties
             moves.tied[ties] = index
-            ties += rating == best
+            ties += rating >= best
+            best = rating if rating > best else best
+        if ties == 1 and not rarely(player.mistakes > 0):
+            return moves.tied[0]
+        if blind and player.mistakes == 0:
+            record_at(Player, who).indifferent = True
         bits = choice_bits(table)
         return with_mistakes(moves.tied[below(bits, ties)], moves.count, bits, player.mistakes)
 

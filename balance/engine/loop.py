@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
-from balance.engine.chance import start_streams
+from balance.engine.chance import below, choice_bits, start_streams
 from balance.engine.game import Game
 from balance.engine.primitives import (
     address_of,
@@ -12,6 +12,7 @@ from balance.engine.primitives import (
     constant_at,
     floats_at,
     ints_at,
+    rarely,
     record_at,
     wipe,
 )
@@ -52,6 +53,8 @@ class Player(Record):
     """`choose` is the address of a function of (rules, table, moves, player) that picks a move."""
 
     choose = field(Wide)
+    indifferent = field(bool)
+    """Set by a chooser that ties every move, so that the loop can make its draw without a call."""
     mistakes = field(float)
     parameters = row(float, MAX_PARAMETERS)
     inner = field(Wide)
@@ -146,12 +149,12 @@ def make_loop(game: Game) -> Entry:
     standing = game.standing or score
 
     def note_scores(rules: Any, table: Any) -> None:
-        if table.log:
+        if rarely(table.log):
             for seat in range(rules.players):
                 note(table, Milestone.SCORE, seat, NO_CARD, score(rules, table, seat), table.turns)
 
     def next_turn(rules: Any, table: Any) -> None:
-        if table.turns >= rules.max_turns:
+        if rarely(table.turns >= rules.max_turns):
             table.end = End.CAPPED
             return
         note_scores(rules, table)
@@ -167,25 +170,29 @@ def make_loop(game: Game) -> Entry:
         chosen = 0
         if moves.count > 1:
             player = match.seated[table.seat]
-            choose = record_at(Player, player).choose
-            match.choosing = True
-            chosen = call(choose, match.rules, match.table, match.moves, player)
-            match.choosing = False
+            if record_at(Player, player).indifferent:
+                chosen = below(choice_bits(table), moves.count)
+            else:
+                choose = record_at(Player, player).choose
+                match.choosing = True
+                chosen = call(choose, match.rules, match.table, match.moves, player)
+                match.choosing = False
         elif moves.count == 0:
             raise ValueError("the game is not over, but there is no legal move")
         table.moves_this_turn += 1
         apply(rules, table, Move(rules, table, moves.packed[chosen]))
-        if table.moves_this_turn >= MAX_MOVES_A_TURN and table.in_turn and table.end == End.LIVE:
+        too_long = rarely(table.moves_this_turn >= MAX_MOVES_A_TURN)
+        if too_long and table.in_turn and table.end == End.LIVE:
             table.end = End.CAPPED
 
     def play_on(match: Match) -> None:
         rules, table = constant_at(Rules, match.rules), record_at(Table, match.table)
         moves = record_at(Moves, match.moves)
         while table.end == End.LIVE:
-            if table.in_turn:
-                next_move(match, rules, table, moves)
-            else:
+            if not table.in_turn:
                 next_turn(rules, table)
+            while table.in_turn and table.end == End.LIVE:
+                next_move(match, rules, table, moves)
         note_scores(rules, table)
         for seat in range(rules.players):
             match.wins[seat] = standing(rules, table, seat)

@@ -3,7 +3,7 @@
 import ctypes
 import hashlib
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, cast
 
 from balance.engine.records import NUMBERS, Many, R, Record, Row, Wide
 
@@ -37,6 +37,16 @@ def name_key(name: str) -> int:
     return int.from_bytes(hashlib.blake2b(folded.encode(), digest_size=8).digest()) >> 1
 
 
+def rarely(condition: int) -> bool:
+    """The condition. Compiled code keeps what it guards out of the way."""
+    return bool(condition)
+
+
+def lowest_bit(bits: int) -> int:
+    """The least member of a set that has one bit for each. 64 if it is empty."""
+    return (bits & -bits).bit_length() - 1 if bits else 64
+
+
 def scratch(length: int) -> Row[int]:
     """Whole numbers, all 0, that last until the function returns. `length` is a constant."""
     return _fresh_row(Wide, length)
@@ -63,12 +73,12 @@ def address_of(record: Record) -> int:
 
 
 def record_at(kind: type[R], address: int) -> R:
-    return _kept_proxy(kind, address, False)  # type: ignore[no-any-return]
+    return cast(R, _kept_proxy(cast(type, kind), address, False))
 
 
 def constant_at(kind: type[R], address: int) -> R:
     """A read-only record that nothing changes while compiled code runs."""
-    return _kept_proxy(kind, address, True)  # type: ignore[no-any-return]
+    return cast(R, _kept_proxy(cast(type, kind), address, True))
 
 
 @lru_cache(maxsize=256)
@@ -85,7 +95,7 @@ def floats_at(address: int, length: int) -> Row[float]:
 
 
 def wipe(record: Record) -> None:
-    """Set every field of a record to 0."""
+    """Set every field of a record to 0, and empty its piles."""
     ctypes.memset(record._address, 0, record._size)
 
 

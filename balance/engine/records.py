@@ -8,6 +8,7 @@ Every index is checked on both paths, and none counts from the end.
 from __future__ import annotations
 
 import ctypes
+import itertools
 import mmap
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +16,11 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
 T = TypeVar("T")
 PILE_HEADER = 4
+READ_ONLY = "this belongs to the game, and may be read but not changed"
 _ALIGNMENT = 8
+_PAGE = 4096
+# A processor mistakes a load for a recent store at the same place in another page, and stalls.
+_STAGGER = itertools.count(0, 5 * 64)
 
 
 class Small(int):
@@ -81,7 +86,7 @@ def _rounded_up(size: int, step: int) -> int:
 
 def _refuse_if_frozen(frozen: bool) -> None:
     if frozen:
-        raise TypeError("this belongs to the game, and may be read but not changed")
+        raise TypeError(READ_ONLY)
 
 
 def _proxy(shape: Many | Nested, address: int, frozen: bool, memory: object) -> Any:
@@ -262,8 +267,8 @@ class Record:
 
     def __init__(self) -> None:
         # Mapped pages cost nothing until touched, so room for a thousand cards is free.
-        memory = mmap.mmap(-1, max(self._size, 1))
-        address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+        memory = mmap.mmap(-1, self._size + _PAGE)
+        address = ctypes.addressof(ctypes.c_char.from_buffer(memory)) + next(_STAGGER) % _PAGE
         vars(self).update(_address=address, _frozen=False, _memory=memory, _parts={})
 
     @classmethod

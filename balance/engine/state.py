@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Literal, cast
 
-from balance.engine.primitives import ints_at, record_at
+from balance.engine.primitives import ints_at, rarely, record_at
 from balance.engine.records import (
     NUMBERS,
     Field,
@@ -140,7 +140,7 @@ def note(
     table: BaseTable, event: int, seat: int, card: int = NO_CARD, amount: int = 0, other: int = 0
 ) -> None:
     """Log an event for replays and card counts. It costs next to nothing when nobody listens."""
-    if table.log:
+    if rarely(table.log):
         _write_entry(table.log, event, seat, card, amount, other)
 
 

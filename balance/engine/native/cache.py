@@ -59,7 +59,7 @@ def _toolchain() -> bytes:
 
 
 def address_of_compiled(function: FunctionType, announce: Callable[[], None]) -> int:
-    """Machine code for a function of four whole numbers. `announce` is called if it must compile."""
+    """Machine code for a function of four whole numbers. Calls `announce` if it must compile."""
     key = hashlib.sha256(_toolchain() + Reach(function).fingerprint.encode()).hexdigest()[:32]
     with _lock:
         if key not in _loaded:

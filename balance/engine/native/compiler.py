@@ -10,8 +10,9 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from types import CellType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 import llvmlite.binding as llvm
 import numba
@@ -29,9 +30,20 @@ from balance.engine.native.cache import ENTRY, WillNotCompile, target_machine
 from balance.engine.native.intrinsics import INTRINSICS, ClassType, lens_maker
 from balance.engine.native.lowering import LensType, Reference, fields_of, read_field, type_of
 from balance.engine.native.reach import is_library, members, names_in, outside_values
-from balance.engine.records import Record
+from balance.engine.records import READ_ONLY, Record
 
-_INLINING_THRESHOLD = 600
+_LLVM_OPTIONS = (
+    # The pipeline's own `inlining_threshold` has no effect.
+    "-inline-threshold=1000",
+    "-inlinecold-threshold=45",
+    # Branches on cards and dice are often mispredicted, and jump tables nearly always.
+    "-phi-node-folding-threshold=8",
+    "-two-entry-phi-node-folding-threshold=16",
+    "-min-jump-table-entries=1000",
+    # Loops here run a few times, too few to repay the setting up of pointers.
+    "-disable-lsr",
+)
+_X86_OPTIONS = ("-x86-cmov-converter=false",)
 _IN_EVERY_PROCESS = re.compile(r"llvm\..*|mem(set|cpy|move)|exp|log|pow|sqrt|floor|ceil|fmod")
 
 
@@ -75,7 +87,7 @@ def _translated(value: Any, names: list[str]) -> Any:
     if type(value) is tuple:
         return tuple(_translated(item, names) for item in value)
     if isinstance(value, type) and issubclass(value, Lens):
-        return lens_maker(value)
+        return lens_maker(cast(type, value))
     if isinstance(value, type) and issubclass(value, Record):
         return _Constant(ClassType(value))
     is_enum = isinstance(value, type) and issubclass(value, enum.IntEnum)
@@ -129,12 +141,15 @@ def _build(function: FunctionType, arguments: tuple[Any, ...]) -> tuple[Any, Cal
 
 
 def _explain(function: FunctionType, error: Exception) -> str:
+    """The reason, at the innermost line that is not in a pile's own methods."""
     code, text = function.__code__, re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    if from_helper := re.search(r"^.+, line \d+: .*", text, re.MULTILINE):
+    from_helper = re.search(r"^(.+), line \d+: (.*)", text, re.MULTILINE)
+    if from_helper and not from_helper[1].endswith(inspect.getfile(Record)):
         return from_helper[0]
     mention = re.search(re.escape(code.co_filename.rpartition("/")[2]) + r"\D{1,8}(\d+)", text)
     line = mention[1] if mention else getattr(getattr(error, "loc", 0), "line", code.co_firstlineno)
-    reasons = [each for each in text.splitlines() if each and not each.startswith("Failed in")]
+    reasons = [from_helper[2]] if from_helper else [READ_ONLY] * (READ_ONLY in text)
+    reasons += [each for each in text.splitlines() if each and not each.startswith("Failed in")]
     return f"{code.co_filename}, line {line}: {reasons[0][:100] if reasons else 'unsupported'}"
 
 
@@ -250,7 +265,7 @@ def compile_entry(function: FunctionType) -> tuple[bytes, bool]:
         try:
             description, _ = _build(function, (types.int64,) * 4)
         except errors.TypingError as error:
-            raise WillNotCompile(error.msg.splitlines()[0]) from None
+            raise WillNotCompile(error.args[0].splitlines()[0]) from None
         finally:
             _units.pop()
         module = library._final_module
@@ -265,14 +280,21 @@ def compile_entry(function: FunctionType) -> tuple[bytes, bool]:
         return machine.emit_object(module), not all(map(_IN_EVERY_PROCESS.fullmatch, missing))
 
 
+@cache
+def _set_llvm_options() -> None:
+    on_x86 = llvm.get_process_triple().startswith("x86")
+    for option in (*_LLVM_OPTIONS, *_X86_OPTIONS * on_x86):
+        llvm.set_option("balance", option)
+
+
 def _optimise(module: Any, entry: str, machine: Any) -> None:
     for symbol in [*module.functions, *module.global_variables]:
         if symbol.name == entry:
             symbol.name = ENTRY
         elif not symbol.is_declaration and not symbol.name.startswith("llvm."):
             symbol.linkage = "internal"
+    _set_llvm_options()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
-    options.inlining_threshold = _INLINING_THRESHOLD
     # Hands and farms hold a few cards: unrolled or vectorised loops only add branches.
     options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
     builder = llvm.create_pass_builder(machine, options)

@@ -1,5 +1,6 @@
 """The compiled twins of `engine.primitives`."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -23,6 +24,7 @@ from balance.engine.native.lowering import (
 )
 
 WHOLE = types.int64
+_WORTH_SKIPPING = 512
 
 
 class ClassType(types.Dummy):
@@ -58,6 +60,25 @@ def _name_key(_typing: Any, name: Any) -> Any:
     if not isinstance(name, types.StringLiteral):
         raise errors.TypingError("a card's name must be written out in quotes")
     return WHOLE(name), lambda *_: WORD(primitives.name_key(name.literal_value))
+
+
+@intrinsic
+def _rarely(_typing: Any, condition: Any) -> Any:
+    def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        holds = context.cast(builder, args[0], condition, types.boolean)
+        shape = ir.FunctionType(holds.type, [holds.type] * 2)
+        expect = cgutils.get_or_insert_function(builder.module, shape, "llvm.expect.i1")
+        return builder.call(expect, [holds, cgutils.false_bit])
+
+    return types.boolean(condition), emit
+
+
+@intrinsic
+def _lowest_bit(_typing: Any, _bits: Any) -> Any:
+    def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
+
+    return WHOLE(WHOLE), emit
 
 
 def _stack_row(kind: type, cleared: bool) -> Any:
@@ -106,12 +127,29 @@ def _address_of(_typing: Any, record: Any) -> Any:
     return WHOLE(record), lambda _context, builder, _sig, args: builder.ptrtoint(args[0], WORD)
 
 
+def _unread_spans(shape: records.Shape, start: int) -> Iterator[tuple[int, int]]:
+    """The large stretches of memory that nothing reads while every pile is empty, in order."""
+    if shape.size < _WORTH_SKIPPING or isinstance(shape, records.Number):
+        return
+    if isinstance(shape, records.Nested):
+        for part in shape.record._fields.values():
+            yield from _unread_spans(part.shape, start + part.offset)
+    elif shape.counted:
+        yield start + records.PILE_HEADER, start + shape.size
+    else:
+        for index in range(shape.length):
+            yield from _unread_spans(shape.item, start + index * shape.item.size)
+
+
 @intrinsic
 def _wipe(_typing: Any, record: Any) -> Any:
     require_writable(record)
 
     def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
-        cgutils.memset(builder, args[0], WORD(record.kind._size), 0)
+        start, size = 0, record.kind._size
+        for stop, resume in [*_unread_spans(records.Nested(record.kind), 0), (size, size)]:
+            cgutils.memset(builder, builder.gep(args[0], [WORD(start)]), WORD(stop - start), 0)
+            start = resume
         return context.get_dummy_value()
 
     return types.none(record), emit
@@ -143,13 +181,16 @@ def _resize(_typing: Any, cards: Any, _count: Any) -> Any:
 @intrinsic
 def _call(_typing: Any, _function: Any, _first: Any, _second: Any, _third: Any, _last: Any) -> Any:
     def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
-        convention, parameters = context.call_conv, [WHOLE] * 4
-        shape = convention.get_function_type(WHOLE, parameters)
-        function = builder.inttoptr(args[0], shape.as_pointer())
-        status, result = convention.call_function(builder, function, WHOLE, parameters, args[1:])
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return result
+        convention = context.call_conv
+        shape = convention.get_function_type(WHOLE, [WHOLE] * 4)
+        with builder.goto_entry_block():
+            result = builder.alloca(WORD)
+        # The callee reports an exception straight to our own caller.
+        arguments = [result, builder.function.args[1], *args[1:]]
+        status = builder.call(builder.inttoptr(args[0], shape.as_pointer()), arguments)
+        with cgutils.if_unlikely(builder, cgutils.is_true(builder, status)):
+            builder.ret(status)
+        return builder.load(result)
 
     return WHOLE(*[WHOLE] * 5), emit
 
@@ -171,6 +212,8 @@ def lens_maker(kind: type) -> Any:
 INTRINSICS: dict[Any, Any] = {
     primitives.mix: _mix,
     primitives.name_key: _name_key,
+    primitives.rarely: _rarely,
+    primitives.lowest_bit: _lowest_bit,
     primitives.scratch: _stack_row(records.Wide, cleared=True),
     primitives.scratch_floats: _stack_row(float, cleared=True),
     primitives.uncleared: _stack_row(records.Wide, cleared=False),

@@ -12,7 +12,7 @@ from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_set
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import models, register_model
 
-from balance.engine.records import PILE_HEADER, Many, Nested, Number, Pile, Row, Shape
+from balance.engine.records import PILE_HEADER, READ_ONLY, Many, Nested, Number, Pile, Row, Shape
 
 WORD, COUNT, BYTES = ir.IntType(64), ir.IntType(32), ir.IntType(8).as_pointer()
 
@@ -167,7 +167,7 @@ def _write(
 
 def require_writable(reference: Reference) -> None:
     if reference.access != Access.WRITE:
-        raise errors.TypingError("this belongs to the game, and may be read but not changed")
+        raise errors.TypingError(READ_ONLY)
 
 
 def fields_of(reference: Reference) -> dict[str, Any]:
@@ -199,7 +199,10 @@ def _length(builder: Any, row: RowType, value: Any) -> Any:
     if not row.counted:
         return builder.extract_value(value, 1)
     count = _load(builder, builder.extract_value(value, 0), COUNT, row.access, "count")
-    return builder.zext(count, WORD)
+    length = builder.zext(count, WORD)
+    # `resize` sees to this. Saying so lets LLVM drop the checks that it makes needless.
+    builder.assume(builder.icmp_unsigned("<=", length, builder.extract_value(value, 1)))
+    return length
 
 
 def set_length(builder: Any, value: Any, length: Any) -> None:
