@@ -1,12 +1,13 @@
 """The legal moves of each phase."""
 
+from balance.engine.primitives import lowest_bit
 from balance.games.farmers.room import excess, fits
-from balance.games.farmers.state import Farm, Kind, Phase, Rules, Table
+from balance.games.farmers.state import Farm, Kind, Phase, Rules, Table, opponent
 from balance.kit import NO_CARD, Moves, Pile
 
 
 def can_afford(table: Table, seat: int, cost: int) -> bool:
-    return cost <= max(table.points[seat], 0)
+    return cost == 0 or cost <= table.points[seat]
 
 
 def can_buy(rules: Rules, table: Table) -> bool:
@@ -15,9 +16,9 @@ def can_buy(rules: Rules, table: Table) -> bool:
 
 
 def has_target(rules: Rules, table: Table, seat: int, setback: int) -> bool:
-    targets = -table.farms[seat].matches[setback]
-    for other in range(rules.players):
-        targets += table.farms[other].matches[setback]
+    targets = 0
+    for nth in range(rules.players - 1):
+        targets += table.matches[setback][opponent(seat, nth)]
     return targets > 0
 
 
@@ -27,52 +28,56 @@ def _is_first_copy(table: Table, cards: Pile, position: int) -> bool:
 
 
 def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
-    phase, hand, farm = table.phase, table.hands[table.seat], table.farms[table.seat]
+    phase = table.phase
     if phase == Phase.FARM:
         moves.add(Kind.SKIP)
         moves.add(Kind.BUY)
     elif phase < Phase.END:
         moves.add(Kind.SKIP)
-        _offer_cards(rules, table, farm, moves)
+        _offer_cards(rules, table, moves)
     elif phase == Phase.END:
-        for position in range(len(hand)):
-            first = _is_first_copy(table, hand, position)
-            moves.add_if(first, Kind.DISCARD, hand[position])
+        hand = table.hands[table.seat]
+        for position, card in enumerate(hand):
+            moves.add_if(_is_first_copy(table, hand, position), Kind.DISCARD, card)
     elif phase == Phase.DESTROY_MORE:
         _offer_targets(rules, table, moves, Kind.DESTROY, table.setback)
     else:
-        _offer_shedding(rules, table, farm, moves)
+        _offer_shedding(rules, table, table.farms[table.seat], moves)
 
 
-def _offer_cards(rules: Rules, table: Table, farm: Farm, moves: Moves) -> None:
+def _offer_cards(rules: Rules, table: Table, moves: Moves) -> None:
     phase, hand = table.phase, table.hands[table.seat]
-    for position in range(len(hand)):
+    positions = table.indexes[table.seat].positions[phase]
+    while positions:
+        position = lowest_bit(positions)
+        positions &= positions - 1
         card = hand[position]
-        playable = (rules.phase[card] == phase) & can_afford(table, table.seat, rules.cost[card])
-        playable &= _is_first_copy(table, hand, position)
-        if phase == Phase.PLANT:
-            if playable:
-                _offer_planting(rules, table, farm, moves, card)
-        elif phase == Phase.SETBACK:
-            if playable:
+        affordable = can_afford(table, table.seat, rules.cost[card])
+        if affordable and _is_first_copy(table, hand, position):
+            if phase == Phase.PLANT:
+                _offer_planting(rules, table, moves, card)
+            elif phase == Phase.SETBACK:
                 _offer_targets(rules, table, moves, Kind.SETBACK, card)
-        else:
-            moves.add_if(playable, phase, card)
+            else:
+                moves.add(phase, card)
 
 
-def _offer_planting(rules: Rules, table: Table, farm: Farm, moves: Moves, card: int) -> None:
-    if fits(rules, farm, card):
+def _offer_planting(rules: Rules, table: Table, moves: Moves, card: int) -> None:
+    seat = table.seat
+    if fits(rules, table, seat, card):
         moves.add(Kind.PLANT, card)
     elif rules.replace_resource:
-        for position, old in enumerate(farm.resources):
-            if _is_first_copy(table, farm.resources, position):
-                moves.add_if(fits(rules, farm, card, NO_CARD, old), Kind.PLANT, card, 0, old)
+        planted = table.farms[seat].resources
+        for position, old in enumerate(planted):
+            if _is_first_copy(table, planted, position):
+                moves.add_if(fits(rules, table, seat, card, NO_CARD, old), Kind.PLANT, card, 0, old)
 
 
 def _offer_targets(rules: Rules, table: Table, moves: Moves, kind: int, setback: int) -> None:
-    for seat in range(rules.players):
-        farm = table.farms[seat]
-        if seat != table.seat and farm.matches[setback]:
+    for nth in range(rules.players - 1):
+        seat = opponent(table.seat, nth)
+        if table.matches[setback][seat]:
+            farm = table.farms[seat]
             for cards in (farm.resources, farm.improvements):
                 for position, card in enumerate(cards):
                     hit = rules.hits[setback][card] & _is_first_copy(table, cards, position)

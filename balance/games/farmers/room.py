@@ -1,6 +1,6 @@
 """Whether Resources fit on a farm. Slots are not tied to cards, so this is a matching problem."""
 
-from balance.games.farmers.state import FARM_ROOM, Farm, Rules
+from balance.games.farmers.state import FARM_ROOM, Farm, Rules, Table
 from balance.kit import NO_CARD, Row, uncleared
 
 _ROOM = FARM_ROOM + 1
@@ -9,15 +9,32 @@ _UNSEEN = -2
 
 
 def fits(
-    rules: Rules, farm: Farm, resource: int, improvement: int = NO_CARD, without: int = NO_CARD
+    rules: Rules,
+    table: Table,
+    seat: int,
+    resource: int,
+    improvement: int = NO_CARD,
+    without: int = NO_CARD,
 ) -> bool:
-    """Whether the farm is within its limit with one more Resource, and these other changes."""
+    """Whether a farm is within its limit with one more Resource, and these other changes."""
+    farm = table.farms[seat]
     beyond = len(farm.resources) + (without == NO_CARD) - rules.farm_size
     if beyond <= 0:
         return True
     if beyond > farm.slots + rules.count[improvement]:
         return False
-    return housed(rules, farm, resource, improvement, without) >= beyond
+    # Nearly always there is room even if each Improvement takes just what the next could use.
+    suiting = _suiting(rules, table, seat, improvement, resource, without)
+    surely = min(rules.count[improvement], suiting)
+    for building in farm.improvements:
+        left = _suiting(rules, table, seat, building, resource, without) - surely
+        surely += max(0, min(rules.count[building], left))
+    return surely >= beyond or housed(rules, farm, resource, improvement, without) >= beyond
+
+
+def _suiting(rules: Rules, table: Table, seat: int, building: int, added: int, removed: int) -> int:
+    hits = rules.hits[building]
+    return table.matches[building][seat] + hits[added] - hits[removed]
 
 
 def excess(rules: Rules, farm: Farm, without: int = NO_CARD) -> int:

@@ -1,8 +1,10 @@
 """Farmers, phase by phase."""
 
+from balance.engine.primitives import lowest_bit
+from balance.games.farmers.hands import add_to_hand, index_hand, take_from_hand
 from balance.games.farmers.moves import can_afford, can_buy, has_target
 from balance.games.farmers.room import excess, fits
-from balance.games.farmers.state import DECK, Ending, Event, Farm, Kind, Phase, Rules, Table
+from balance.games.farmers.state import DECK, Ending, Event, Kind, Phase, Rules, Table
 from balance.games.farmers.view import Move, amount_for
 from balance.kit import (
     NO_CARD,
@@ -26,7 +28,7 @@ def setup(rules: Rules, table: Table) -> None:
         table.points[seat] = rules.start_points[seat]
         for _ in range(rules.start_hand):
             card = table.deck.pop()
-            table.hands[seat].add(card)
+            add_to_hand(rules, table, seat, card)
             mark_dealt(table, seat, card)
             note(table, Event.IS_DEALT, seat, card)
 
@@ -42,17 +44,18 @@ def start_turn(rules: Rules, table: Table) -> None:
 
 
 def apply(rules: Rules, table: Table, move: Move) -> None:
-    if move.kind == Kind.DISCARD:
-        discard(table, move.card)
-    elif not move.is_pass:
+    if not move.is_pass:
         _act(rules, table, move)
-    if table.end == End.LIVE and table.phase <= Phase.END:
-        next_phase(rules, table)
+        if table.end != End.LIVE or table.phase > Phase.END:
+            return
+    next_phase(rules, table)
 
 
 def _act(rules: Rules, table: Table, move: Move) -> None:
     kind, card = move.kind, move.card
-    if kind == Kind.BUY:
+    if kind == Kind.DISCARD:
+        discard(rules, table, card)
+    elif kind == Kind.BUY:
         buy_extra_card(rules, table)
     elif kind == Kind.SHED:
         note(table, Event.SHEDS, table.seat, card)
@@ -61,7 +64,7 @@ def _act(rules: Rules, table: Table, move: Move) -> None:
     elif kind == Kind.DESTROY:
         destroy(rules, table, move.target, move.amount)
     else:
-        table.hands[table.seat].pull(card)
+        take_from_hand(rules, table, card)
         table.points[table.seat] -= rules.cost[card]
         if kind <= Kind.PLANT:
             place(rules, table, card, move.amount)
@@ -71,12 +74,9 @@ def _act(rules: Rules, table: Table, move: Move) -> None:
 
 def next_phase(rules: Rules, table: Table) -> None:
     """Go on to the next phase that the hand has a card for."""
-    hand, upcoming = table.hands[table.seat], int(Phase.END)
-    for card in hand:
-        phase = rules.phase[card]
-        upcoming = min(upcoming, phase if phase > table.phase else Phase.END)
-    table.phase = upcoming
-    if upcoming == Phase.END and len(hand) <= rules.hand_limit:
+    later = table.indexes[table.seat].phases & -(2 << table.phase)
+    table.phase = lowest_bit(later | 1 << Phase.END)
+    if not later and len(table.hands[table.seat]) <= rules.hand_limit:
         finish_turn(rules, table)
 
 
@@ -86,7 +86,7 @@ def draw_card(rules: Rules, table: Table) -> None:
             table.discarded[card] = 0
     card = draw(rules, table, table.deck, table.discards, DECK)
     if card != NO_CARD:
-        table.hands[table.seat].add(card)
+        add_to_hand(rules, table, table.seat, card)
         note(table, Event.DRAWS, table.seat, card)
 
 
@@ -102,26 +102,27 @@ def place(rules: Rules, table: Table, card: int, replaced: int) -> None:
         note(table, Event.SHEDS, table.seat, replaced)
         lose(rules, table, table.seat, replaced)
     note(table, Event.PLACES, table.seat, card, rules.cost[card])
-    add_to_farm(rules, table.farms[table.seat], card)
+    add_to_farm(rules, table, table.seat, card)
 
 
-def add_to_farm(rules: Rules, farm: Farm, card: int) -> None:
+def add_to_farm(rules: Rules, table: Table, seat: int, card: int) -> None:
+    farm = table.farms[seat]
     (farm.resources if rules.phase[card] == Phase.PLANT else farm.improvements).add(card)
-    _recount(rules, farm, card, 1)
+    _recount(rules, table, seat, card, 1)
 
 
 def lose(rules: Rules, table: Table, seat: int, card: int) -> None:
     farm = table.farms[seat]
     (farm.resources if rules.phase[card] == Phase.PLANT else farm.improvements).pull(card)
-    _recount(rules, farm, card, -1)
+    _recount(rules, table, seat, card, -1)
     _to_discards(table, card)
 
 
-def _recount(rules: Rules, farm: Farm, card: int, change: int) -> None:
+def _recount(rules: Rules, table: Table, seat: int, card: int, change: int) -> None:
     if rules.phase[card] == Phase.IMPROVEMENT:
-        farm.slots += change * rules.count[card]
-    for event in rules.hit_by[card]:
-        farm.matches[event] += change
+        table.farms[seat].slots += change * rules.count[card]
+    for other in rules.hit_by[card]:
+        table.matches[other][seat] += change
 
 
 def play_event(rules: Rules, table: Table, move: Move) -> None:
@@ -174,8 +175,8 @@ def charge(rules: Rules, table: Table, overhead: int) -> None:
             note(table, Event.PAYS, seat, overhead, paid)
 
 
-def discard(table: Table, card: int) -> None:
-    table.hands[table.seat].pull(card)
+def discard(rules: Rules, table: Table, card: int) -> None:
+    take_from_hand(rules, table, card)
     _to_discards(table, card)
     note(table, Event.DISCARDS, table.seat, card)
 
@@ -214,15 +215,17 @@ def score(_rules: Rules, table: Table, seat: int) -> int:
     return table.points[seat]
 
 
-def give(_rules: Rules, table: Table, seat: int, card: int) -> None:
+def give(rules: Rules, table: Table, seat: int, card: int) -> None:
     """An extra copy, in hand."""
-    table.hands[seat].add(card)
+    add_to_hand(rules, table, seat, card)
     table.has_twins = True
 
 
 def redeal(rules: Rules, table: Table, seat: int) -> None:
     """Other hands and the deck are hidden."""
     redeal_piles(rules, table, table.hands, table.deck, seat, DECK)
+    for other in range(rules.players):
+        index_hand(rules, table, other)
 
 
 def _note_hand(rules: Rules, table: Table) -> None:
@@ -233,11 +236,11 @@ def _note_hand(rules: Rules, table: Table) -> None:
 
 def _is_dead(rules: Rules, table: Table, card: int) -> bool:
     """Whether a card in hand cannot be played, or would do nothing for its holder."""
-    farm, phase = table.farms[table.seat], rules.phase[card]
+    phase = rules.phase[card]
     if not can_afford(table, table.seat, rules.cost[card]):
         return True
     if phase == Phase.PLANT:
-        return not rules.replace_resource and not fits(rules, farm, card)
+        return not rules.replace_resource and not fits(rules, table, table.seat, card)
     if phase == Phase.MARKET:
         return amount_for(rules, table, card, table.seat) == 0
     return phase != Phase.IMPROVEMENT and not has_target(rules, table, table.seat, card)

@@ -64,8 +64,7 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
         rules.reach[card.number] = _resources_in(targets) / max(_resources_in(cards), 1)
         for target in targets:
             rules.hits[card.number][target.number] = True
-            if card.type != "Improvement":
-                rules.hit_by[target.number].add(card.number)
+            rules.hit_by[target.number].add(card.number)
 
 
 def _resources_in(cards: list[FarmCard]) -> int:

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from balance.engine.records import Wide
 from balance.kit import (
     CARD_ROWS,
     MAX_DEALT,
@@ -105,7 +106,7 @@ class Rules(BaseRules):
     hits = row(row(bool, CARD_ROWS), CARD_ROWS)
     """`hits[card][permanent]`: whether a card targets that Permanent."""
     hit_by = row(listing(CARD_ROWS), CARD_ROWS)
-    """The Markets, Setbacks and Overheads that target each Permanent."""
+    """The cards that target each Permanent."""
 
 
 class Farm(Record):
@@ -113,8 +114,15 @@ class Farm(Record):
     """What its Improvements add, in all."""
     resources = pile(FARM_ROOM)
     improvements = pile(FARM_ROOM)
-    matches = row(Small, CARD_ROWS)
-    """For each Event card, how many cards here it targets."""
+
+
+class HandIndex(Record):
+    """Two kinds of set, each with one bit for a member."""
+
+    phases = field(int)
+    """The phases that a hand has a card for."""
+    positions = row(Wide, Phase.END + 1)
+    """For each phase, where in the hand those cards are."""
 
 
 class Table(BaseTable):
@@ -128,8 +136,16 @@ class Table(BaseTable):
     own_market_income = metric("Points from one's own Markets", "income")
     other_market_income = metric("Points from opponents' Markets", "income")
     hands = row(pile(_HAND_ROOM), MAX_SEATS)
+    indexes = row(HandIndex, MAX_SEATS)
     deck = pile(MAX_PILE)
     discards = pile(MAX_PILE)
     discarded = row(Small, CARD_ROWS)
     """How many copies of each card are in `discards`."""
     farms = row(Farm, MAX_SEATS)
+    matches = row(row(Small, MAX_SEATS), CARD_ROWS)
+    """`matches[card][seat]`: how many Permanents on that seat's farm a card targets."""
+
+
+def opponent(seat: int, nth: int) -> int:
+    """One of the other seats, in order. `nth` runs from 0 to two less than the players."""
+    return nth + (nth >= seat)

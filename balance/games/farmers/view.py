@@ -1,20 +1,20 @@
 """What a Farmers strategy may know. Other hands and the order of the deck are hidden."""
 
 from balance.games.farmers.room import fits
-from balance.games.farmers.state import Ending, Kind, Phase, Rules, Table
+from balance.games.farmers.state import Ending, Kind, Phase, Rules, Table, opponent
 from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row
 
 
 def amount_for(rules: Rules, table: Table, card: int, seat: int) -> int:
     """What a Market pays a seat, or an Overhead charges it, as printed."""
-    return rules.points[card] * table.farms[seat].matches[card]
+    return rules.points[card] * table.matches[card][seat]
 
 
 def _most_for_others(rules: Rules, table: Table, card: int, seat: int) -> int:
     most = 0
-    for other in range(rules.players):
-        most = max(most, amount_for(rules, table, card, other) * (other != seat))
-    return most
+    for nth in range(rules.players - 1):
+        most = max(most, table.matches[card][opponent(seat, nth)])
+    return rules.points[card] * most
 
 
 class View(BaseView[Rules, Table]):
@@ -31,9 +31,9 @@ class View(BaseView[Rules, Table]):
     @property
     def best_other_points(self) -> int:
         """The most points that an opponent has."""
-        most = self._table.points[int(self.seat == 0)]
-        for other in range(self.players):
-            most = most if other == self.seat else max(most, self._table.points[other])
+        most = self._table.points[opponent(self.seat, 0)]
+        for nth in range(1, self.players - 1):
+            most = max(most, self._table.points[opponent(self.seat, nth)])
         return most
 
     @property
@@ -90,8 +90,8 @@ class View(BaseView[Rules, Table]):
         return _most_for_others(self._rules, self._table, card, self.seat)
 
     def matches(self, card: int, seat: int) -> int:
-        """How many cards on a seat's farm a Market, Setback or Overhead targets."""
-        return self._table.farms[seat].matches[card]
+        """How many cards on a seat's farm a card targets."""
+        return self._table.matches[card][seat]
 
     def targets(self, card: int, permanent: int) -> bool:
         """Whether a card targets that Crop, Animal or Improvement."""
@@ -99,11 +99,12 @@ class View(BaseView[Rules, Table]):
 
     def has_room(self, resource: int, improvement: int = NO_CARD) -> bool:
         """Whether your farm could take a Resource, after an Improvement if one is given."""
-        return fits(self._rules, self._table.farms[self.seat], resource, improvement)
+        return fits(self._rules, self._table, self.seat, resource, improvement)
 
     def makes_room(self, improvement: int) -> bool:
         """Whether an Improvement makes room for a Resource in your hand that has none now."""
-        if len(self.resources(self.seat)) < self._rules.farm_size:
+        has_resource = self._table.indexes[self.seat].positions[Phase.PLANT] != 0
+        if not has_resource & (len(self.resources(self.seat)) >= self._rules.farm_size):
             return False
         for card in self.hand:
             is_resource = self._rules.phase[card] == Phase.PLANT
