@@ -1,0 +1,119 @@
+"""The compile cache is never stale, and compiles no more than it must."""
+
+import os
+import subprocess
+import sys
+from types import ModuleType
+
+import pytest
+from support import Games
+
+from balance.engine.host import Routine
+from balance.engine.native import cache
+from balance.engine.primitives import call
+
+HELPERS = """
+from enum import IntEnum
+from balance.kit import Record, field
+
+BONUS = 100
+
+class Kind(IntEnum):
+    BIG = 1000
+
+class Box(Record):
+    def worth(self):
+        return 10_000
+
+def helper(number, extra=20):
+    return 2 * number + BONUS + extra
+"""
+RULE = """
+from balance.engine.primitives import record_at
+
+def rule(number, _second, _third, _fourth):
+    return helpers.helper(number) + helpers.Kind.BIG + record_at(helpers.Box, 0).worth() + 1
+"""
+ANSWER = 11_127
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("BALANCE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def run(folder, monkeypatch):
+    """The rule's answer and whether it was compiled, with nothing remembered but the folder."""
+
+    def afresh(old="", new=""):
+        monkeypatch.setattr(cache, "_loaded", {})
+        helpers, rules, notes = ModuleType("helpers"), ModuleType("rules"), []
+        rules.helpers = helpers
+        exec(HELPERS.replace(old, new), vars(helpers))
+        exec(RULE.replace(old, new), vars(rules))
+        routine = Routine(rules.rule, "the rule", True, notes.append)
+        assert routine.compiled, routine.refusal
+        return call(routine.address, 3, 0, 0, 0), bool(notes)
+
+    return afresh
+
+
+def test_code_is_compiled_once_into_the_folder_named(run, folder):
+    assert [run(), run()] == [(ANSWER, True), (ANSWER, False)]
+    assert len(list(folder.glob("*.code"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change"),
+    [
+        ("worth() + 1", "worth() - 1", -2),
+        ("2 * number", "3 * number", 3),
+        ("BONUS = 100", "BONUS = 101", 1),
+        ("extra=20", "extra=25", 5),
+        ("BIG = 1000", "BIG = 1004", 4),
+        ("return 10_000", "return 10_006", 6),
+    ],
+    ids=["rule", "helper", "constant", "default", "enum", "method"],
+)
+def test_an_edit_recompiles(run, old, new, change):
+    run()
+    assert run(old, new) == (ANSWER + change, True)
+
+
+def test_a_comment_compiles_nothing(run):
+    run()
+    assert run("\ndef ", "\n# A remark.\ndef ") == (ANSWER, False)
+
+
+@pytest.mark.parametrize("kept", [0, 10, -10])
+def test_a_cut_off_file_is_rebuilt(run, folder, kept):
+    run()
+    [path] = folder.glob("*.code")
+    path.write_bytes(path.read_bytes()[:kept])
+    assert [run(), run()] == [(ANSWER, True), (ANSWER, False)]
+
+
+def test_a_folder_that_cannot_be_made_costs_only_time(run, folder):
+    folder.write_text("a file is in the way")
+    assert [run(), run()] == [(ANSWER, True)] * 2
+
+
+def test_an_edited_card_setting_or_parameter_compiles_nothing(request):
+    usual = Games("farmers", ["expert"] * 2, 50).turns.sum()
+    folder = request.getfixturevalue("folder")
+    for changes in ({"card.Milk.points": 9}, {"target_points": 30}):
+        assert Games("farmers", ["expert"] * 2, 50, changes).turns.sum() != usual
+    assert Games("farmers", ["expert:envy=1"] * 2, 50).turns.sum() != usual
+    assert not folder.exists()
+
+
+def test_another_process_finds_the_code_under_any_hash_seed_without_numba():
+    Games("farmers", ["greedy"] * 2, 1)
+    script = (
+        "import sys; from balance.engine.host import Host; from balance.games import find_game; "
+        "Host(find_game('farmers').load(), notify=print); print('numba' in sys.modules)"
+    )
+    command, env = [sys.executable, "-c", script], os.environ | {"PYTHONHASHSEED": "7"}
+    assert subprocess.check_output(command, env=env, text=True, timeout=120) == "False\n"
