@@ -138,9 +138,9 @@ class _Importer:
         return self._modules[name]
 
     def _run(self, file: SourceFile, module: ModuleType) -> None:
-        def local_import(
-            name: str, _g: Any = None, _l: Any = None, names: Any = (), level: int = 0
-        ) -> Any:
+        def local_import(name: str, *rest: Any, fromlist: Any = (), level: int = 0) -> Any:
+            # An import statement passes (globals, locals, fromlist, level) by position.
+            names, level = (*rest[2:], fromlist)[0], (*rest[3:], level)[0]
             full = _absolute(name, level, file.package)
             if not self._serves(full):
                 return builtins.__import__(full, fromlist=names)

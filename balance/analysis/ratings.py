@@ -11,26 +11,28 @@ from balance.analysis.verdicts import Verdict, judge
 
 Shares = Mapping[tuple[str, str], Estimate]
 """The first's share against the second, for every ordered pair. Pairs are independent."""
+_NEWTON_STEPS = 60
 _ELO = 400 / math.log(10)
 
 
 def ratings(names: Sequence[str], shares: Shares) -> dict[str, Estimate]:
-    """On the Elo scale, averaging 0: the least-squares fit to the log-odds of a full round robin."""
-    found = {}
-    for name in names:
-        odds, variances, deals = [], [], []
-        for share in (shares[name, other] for other in names if other != name):
-            # Half a win each way keeps a clean sweep finite.
-            rate = ((share.value or 0) * share.n + 0.5) / (share.n + 1)
-            odds.append(math.log(rate / (1 - rate)))
-            variances.append(((share.error or 0) / (rate * (1 - rate))) ** 2)
-            deals.append(share.n)
-        value, error = (
-            _ELO * sum(odds) / len(names),
-            _ELO * float(np.sqrt(sum(variances))) / len(names),
-        )
-        found[name] = Estimate(value, value - Z * error, value + Z * error, min(deals), error)
-    return found
+    """Bradley and Terry's strengths (1952) on the Elo scale, averaging 0, with sandwich errors."""
+    pairs = list(itertools.combinations(names, 2))
+    design = np.array([[(name == a) - (name == b) for name in names] for a, b in pairs], float)
+    deals = np.array([shares[pair].n for pair in pairs])
+    # Half a win each way keeps a clean sweep finite.
+    seen = (np.array([shares[pair].value or 0 for pair in pairs]) * deals + 0.5) / (deals + 1)
+    strengths = np.zeros(len(names))
+    for _ in range(_NEWTON_STEPS):
+        fitted = 1 / (1 + np.exp(-design @ strengths))
+        response = np.linalg.pinv((design.T * fitted * (1 - fitted)) @ design, 1e-12) @ design.T
+        strengths += (response @ (seen - fitted)).clip(-1, 1)
+    values = _ELO * (strengths - strengths.mean())
+    errors = _ELO * np.sqrt(response**2 @ [(shares[pair].error or 0) ** 2 for pair in pairs])
+    return {
+        name: Estimate(value, value - Z * error, value + Z * error, int(deals.min()), error)
+        for name, value, error in zip(names, values.tolist(), errors.tolist(), strict=True)
+    }
 
 
 def clear_wins(shares: Shares) -> set[tuple[str, str]]:

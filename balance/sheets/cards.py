@@ -104,7 +104,7 @@ class Cards:
             column, _, value = name.partition(":")
             if picked := named or [row for row in rows if _has(row, column, value.strip())]:
                 return picked
-        groups = [f"type:{row.group}" for row in self if hasattr(row, "type")]
+        groups = [f"type:{row.cells()['type']}" for row in self if hasattr(row, "type")]
         raise unknown("card", selector, [*map(self.title, self), *groups], place)
 
     def edited(self, edits: Mapping[str, object]) -> "Cards":
