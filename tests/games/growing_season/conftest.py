@@ -3,15 +3,18 @@
 import pytest
 from support import Position
 
+from balance.games.growing_season import GAME
 from balance.games.growing_season import farm as farming
 from balance.games.growing_season.state import Phase
+
+CARDS = GAME.read_cards()
 
 
 class Season(Position):
     """A game whose first seat has bare plots, no coins and its whole deck discarded."""
 
     def __init__(self, players=2, **changes):
-        super().__init__("growing-season", players, changes)
+        super().__init__("growing-season", players, changes, cards=CARDS)
         self.farm = self.table.farms[0]
         farming.uproot(self.farm, self.farm.plots[0])
         self.farm.coins = 0
