@@ -4,7 +4,7 @@ A source is a number below `MAX_SOURCES` that a game gives to one deck or die. W
 draws never shifts another, so two variants of a game see the same luck wherever they can.
 """
 
-from balance.engine.primitives import mix, uncleared
+from balance.engine.primitives import mix, rarely, uncleared
 from balance.engine.records import Pile
 from balance.engine.state import CARD_ROWS, MAX_PILE, NO_CARD, BaseRules, BaseTable
 
@@ -102,7 +102,7 @@ def add_copies(rules: BaseRules, cards: Pile, card: int) -> None:
 
 def draw(rules: BaseRules, table: BaseTable, deck: Pile, discards: Pile, source: int) -> int:
     """The top card, after shuffling the discards into an empty deck. `NO_CARD` if none is left."""
-    if len(deck) == 0:
+    if rarely(len(deck) == 0):
         if len(discards) == 0:
             return NO_CARD
         discards.move_all_to(deck)

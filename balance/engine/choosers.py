@@ -7,7 +7,7 @@ from typing import Any, cast
 from balance.engine.chance import below, choice_bits, fraction
 from balance.engine.game import Game
 from balance.engine.loop import Entry, Player, Schedule
-from balance.engine.native.reach import Reach, names_in, outside_values
+from balance.engine.native.reach import is_blind
 from balance.engine.primitives import call, constant_at, ints_at, mix, rarely, record_at
 from balance.engine.records import Record, Row, Wide, field, row
 from balance.engine.state import CARD_SHIFT, KIND_MASK, NO_CARD, PART_MASK, Moves
@@ -24,20 +24,10 @@ def with_mistakes(chosen: int, count: int, bits: int, mistakes: float) -> int:
     return chosen
 
 
-def _is_blind(rate: Rater) -> bool:
-    """Whether a rating cannot depend on the game, since it names no attribute of anything."""
-    functions = Reach(cast(FunctionType, rate), through_classes=False).functions
-    for function in functions:
-        helpers = {name for name, value in outside_values(function).items() if value in functions}
-        if set(names_in(function)) - helpers:
-            return False
-    return True
-
-
 def make_chooser(game: Game, rate: Rater) -> Entry:
     """Plays the move that `rate` rates highest, breaking ties uniformly."""
     Rules, Table, View, Move = game.rules, game.table, game.view, game.move
-    blind = _is_blind(rate)
+    blind = is_blind(cast(FunctionType, rate))
 
     def choose(rules_address: int, table_address: int, moves_address: int, who: int) -> int:
         rules, table = constant_at(Rules, rules_address), constant_at(Table, table_address)

@@ -177,7 +177,7 @@ def make_loop(game: Game) -> Entry:
                 match.choosing = True
                 chosen = call(choose, match.rules, match.table, match.moves, player)
                 match.choosing = False
-        elif moves.count == 0:
+        elif rarely(moves.count == 0):
             raise ValueError("the game is not over, but there is no legal move")
         table.moves_this_turn += 1
         apply(rules, table, Move(rules, table, moves.packed[chosen]))

@@ -9,6 +9,7 @@ from support import Games, assert_mean, game_named, host_of
 from balance.engine.chance import start_streams
 from balance.engine.host import Experiment, Fault, schedule_of
 from balance.engine.loop import Column
+from balance.engine.native.reach import is_blind
 from balance.engine.primitives import address_of, call
 from balance.engine.state import MAX_MOVES_A_TURN, Moves
 from balance.games.farmers.state import Event
@@ -117,6 +118,26 @@ def test_drawing_directly_for_an_indifferent_player_changes_no_game():
     assert np.array_equal(*results)
 
 
+WEIGHTS = np.arange(3.0)
+
+
+def target(move):
+    return move.target
+
+
+@pytest.mark.parametrize(
+    "rate",
+    [
+        lambda _view, move, _numbers: target(move),
+        lambda _view, _move, _numbers: WEIGHTS[1],
+        lambda _view, move, _numbers: hash(move),
+    ],
+    ids=["a helper named like the attribute", "a global array", "a builtin"],
+)
+def test_a_rating_that_might_vary_is_never_skipped(rate):
+    assert not is_blind(rate)
+
+
 def farmers(**experiment):
     return Games("farmers", ["greedy"] * 2, 300, logged=True, experiment=Experiment(**experiment))
 
@@ -148,8 +169,8 @@ def test_watching_changes_nothing_and_finds_every_game_that_a_ban_changes():
 
 def test_a_ban_lifts_when_it_would_leave_no_move():
     def one_card_two_ways(_rules, table, moves):
-        for target in (0, 1):
-            moves.add(PLAY, table.hands[table.seat][0], target)
+        for way in (0, 1):
+            moves.add(PLAY, table.hands[table.seat][0], way)
 
     game = toy(legal_moves=one_card_two_ways, card_moves=(PLAY,))
     free = play(game, 6).results

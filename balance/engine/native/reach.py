@@ -1,5 +1,6 @@
 """Finds everything that a function can reach: what must be compiled, and what goes in its hash."""
 
+import dis
 import enum
 import hashlib
 import sys
@@ -129,6 +130,24 @@ class Reach:
             self._visit_shape(shape.item)
         else:
             self._visit(shape.record, [])
+
+
+def is_blind(start: FunctionType) -> bool:
+    """Whether a function cannot see into its arguments: it uses no attribute, and no name but
+    those of helpers that are as blind."""
+    functions = Reach(start, through_classes=False).functions
+    for function in functions:
+        values = outside_values(function)
+        steps = [step for code in code_objects(function.__code__) for step in dis.Bytecode(code)]
+        if (
+            any("ATTR" in step.opname or "METHOD" in step.opname for step in steps)
+            or set(names_in(function)) - set(values)
+            or {id(value) for value in values.values()} - set(map(id, functions))
+            or function.__defaults__
+            or function.__kwdefaults__
+        ):
+            return False
+    return True
 
 
 def _stable(constant: object) -> object:
