@@ -67,9 +67,8 @@ def expert(
 
 def _prospects(view: View, permanent: int, draws: float) -> float:
     """What the next `draws` cards should pay a Permanent. Discards return only on a reshuffle."""
-    rules, whole_deck, spent = view.rules, 0, 0
-    for event in rules.hit_by[permanent]:
-        whole_deck += rules.income[event] * rules.copies[event]
+    rules, whole_deck, spent = view.rules, view.rules.demand[permanent], 0
+    for event in rules.paid_by[permanent]:
         spent += rules.income[event] * view.discarded(event)
     unseen = max(rules.deck_size - len(view.discards), 1)
     soon = min(draws, view.deck_size)

@@ -65,6 +65,9 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
         for target in targets:
             rules.hits[card.number][target.number] = True
             rules.hit_by[target.number].add(card.number)
+            if card.points:
+                rules.paid_by[target.number].add(card.number)
+                rules.demand[target.number] += rules.income[card.number] * card.copies
 
 
 def _resources_in(cards: list[FarmCard]) -> int:

@@ -107,6 +107,10 @@ class Rules(BaseRules):
     """`hits[card][permanent]`: whether a card targets that Permanent."""
     hit_by = row(listing(CARD_ROWS), CARD_ROWS)
     """The cards that target each Permanent."""
+    paid_by = row(listing(CARD_ROWS), CARD_ROWS)
+    """Those of them that have an `income`."""
+    demand = row(Wide, CARD_ROWS)
+    """Each Permanent's income if the whole deck were played."""
 
 
 class Farm(Record):

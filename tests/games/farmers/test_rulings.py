@@ -206,6 +206,12 @@ def test_copies_of_one_card_are_one_move():
     assert scene.offered == {"discard Corn", "discard Frost"}
 
 
+def test_a_gift_is_an_extra_copy_in_hand():
+    scene = Scene(["Corn"])
+    scene.game.give(scene.rules, scene.table, 0, scene.card("Corn"))
+    assert (scene.hand(), scene.offered) == (["Corn", "Corn"], {plant("Corn")})
+
+
 @pytest.mark.parametrize(("target", "end"), [(20, End.FINISHED), (21, End.LIVE)])
 def test_the_game_ends_right_after_a_market_takes_anyone_to_the_target(target, end):
     scene = Scene(["Milk", "Water Bill"], [[], ["Cows"]], {"target_points": target}, [5, 17])
