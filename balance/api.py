@@ -1,7 +1,7 @@
 """The public functions. Their keywords are the keys of a scenario, which they override."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -37,6 +37,19 @@ _NOT_FOR = {
 }
 
 
+def _plain(value: Any) -> Any:
+    """Functions, paths, ranges and NumPy values, as a scenario file would give them."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    if isinstance(value, FunctionType):
+        return define(value)
+    if isinstance(value, Path):
+        return str(value)
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _play(
     command: str, file: File, options: dict[str, Any], prepare: Callable[[Scenario, str], _Study]
 ) -> Run:
@@ -44,21 +57,15 @@ def _play(
     report_by_default = options.pop("report_by_default", False)
     if "strategy" in options:
         options["strategies"] = options.pop("strategy")
-    if lineup := options.get("strategies"):
-        lineup = lineup if isinstance(lineup, list | tuple) else [lineup]
-        options["strategies"] = [
-            define(each) if isinstance(each, FunctionType) else each for each in lineup
-        ]
+    options = _plain(options)
     for key in _NOT_FOR[command]:
         if options.get(key):
             raise BadInput(f"--{key} does not apply to `balance {command}`.")
     scenario = load_scenario(file, options)
     study = prepare(scenario, command_line(command, file, options))
-    report = (
-        scenario.report
-        if isinstance(scenario.report, str) or report_by_default
-        else options.get("report", False)
-    )
+    report = scenario.report
+    if report is True and not report_by_default:
+        report = options.get("report", False)
     if isinstance(report, str):
         check_output_file(report, "--report")
     out = Path(scenario.out) if scenario.out else None
@@ -113,15 +120,16 @@ def tournament(
     """Every strategy against every other. The ladder is played unless strategies are named."""
 
     def prepare(resolved: Scenario, line: str) -> _Study:
-        climbs = (
-            ladder if ladder is not None else not resolved.strategies or search_budgets is not None
-        )
+        by_default = not resolved.strategies or search_budgets is not None
+        climbs = by_default if ladder is None else ladder
         budgets = LADDER_BUDGETS if search_budgets is None else sorted(set(search_budgets))
         games = None if search_n is None else read_count(search_n, "--search-n")
-        line += {None: "", True: " --ladder", False: " --no-ladder"}[
-            ladder
-        ] + f" --search-n {games}" * bool(games)
-        line += f" --search-budgets={','.join(map(str, budgets))}" * (search_budgets is not None)
+        if ladder is not None:
+            line += " --ladder" if ladder else " --no-ladder"
+        if games:
+            line += f" --search-n {games}"
+        if search_budgets is not None:
+            line += f" --search-budgets={','.join(map(str, budgets))}"
         plan = plan_tournament(resolved, line, budgets if climbs else None, games)
         return lambda runner, out: runner.run(plan, out)
 
@@ -188,7 +196,7 @@ class Checked(Answer):
 def check(
     *scenarios: str | Path, update: bool = False, progress: Progress | None = None, **options: Any
 ) -> Checked:
-    """Hold scenarios, or folders of them, against their baselines. `update` writes those instead."""
+    """Hold scenarios, or folders of them, against their baselines. `update` rewrites those."""
     checkers = [Checker(path, options, update) for path in scenario_files(scenarios)]
     first = checkers[0].scenario
     with Runner(first.jobs, first.scheduler, progress) as runner:

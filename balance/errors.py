@@ -1,7 +1,10 @@
 """The errors that users see, and help with wording them."""
 
 import difflib
+import sysconfig
+import traceback
 from collections.abc import Iterable
+from pathlib import Path
 
 _LONGEST_QUOTE = 60
 _MOST_CHOICES = 12
@@ -52,3 +55,27 @@ def unknown(what: str, word: object, choices: Iterable[str], place: str = "") ->
     """The error for a name that matches nothing."""
     start = f"{place}: there" if place else "There"
     return BadInput(f"{start} is no {what} {quoted(word)}. {nearest(word, choices)}")
+
+
+def place_in(frames: Iterable[traceback.FrameSummary]) -> str:
+    """The last line of a strategy or a game among these, as the start of a message."""
+    package = Path(__file__).parent
+    standard, packages = sysconfig.get_path("stdlib"), sysconfig.get_path("purelib")
+    own, installed = [], []
+    for frame in frames:
+        path = Path(frame.filename)
+        place = f"{path}, line {frame.lineno}: "
+        if path.is_relative_to(package):
+            if path.relative_to(package).parts[0] in ("games", "strategies"):
+                installed.append(place)
+        elif path.is_relative_to(packages):
+            installed.append(place)
+        elif not path.is_relative_to(standard) and not frame.filename.startswith("<"):
+            own.append(place)
+    return (own or installed or [""])[-1]
+
+
+def with_place(error: BaseException) -> str:
+    """An error in a designer's code, with the line that led to it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return f"{place_in(frames)}{type(error).__name__}: {error}"

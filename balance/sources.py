@@ -13,12 +13,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from balance.errors import BadInput, BalanceError
+from balance.errors import BadInput, BalanceError, place_in
 from balance.notation import MAX_NESTING
-from balance.sheets.grid import decode, read_bytes
+from balance.sheets.grid import MAX_FILE_BYTES, decode, read_bytes
 
-_MAX_BYTES = 1_000_000
+MAX_TOML_BYTES = 1_000_000
 _PREFIX = "balance_loaded_"
+
+
+def place_of(path: str, line: int) -> str:
+    """Code made from a TOML file or a notebook cell has no line that its author would know."""
+    return f"{path}, line {line}" if path.endswith(".py") else path
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,9 @@ class SourceFile:
     module: str
     path: str
     text: str
+
+    def place(self, line: int) -> str:
+        return place_of(self.path, line)
 
     @property
     def package(self) -> str:
@@ -48,17 +56,18 @@ class Bundle:
         return _importer(self).module(self.files[0].module)
 
 
-def read_source(path: Path) -> str:
-    return decode(read_bytes(path), str(path)).replace("\r\n", "\n").replace("\r", "\n")
+def read_source(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read_bytes(path, limit), str(path)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    # Text copied from a web page brings no-break spaces with it.
+    text = read_source(path, MAX_TOML_BYTES).replace("\u00a0", " ")
     try:
-        return tomllib.loads(decode(read_bytes(path, _MAX_BYTES), str(path)))
-    except BadInput:
-        raise
+        return tomllib.loads(text)
     except ValueError as error:
-        raise BadInput(f"{path} is not valid TOML: {error}.") from None
+        hint = ' Type straight quotation marks ("), not curly ones.' if "\u201d" in text else ""
+        raise BadInput(f"{path} is not valid TOML: {error}.{hint}") from None
     except RecursionError:
         raise BadInput(f"{path} is nested beyond the limit of {MAX_NESTING} levels.") from None
 
@@ -138,17 +147,17 @@ class _Importer:
         return self._modules[name]
 
     def _run(self, file: SourceFile, module: ModuleType) -> None:
-        def local_import(name: str, *rest: Any, fromlist: Any = (), level: int = 0) -> Any:
-            # An import statement passes (globals, locals, fromlist, level) by position.
-            names, level = (*rest[2:], fromlist)[0], (*rest[3:], level)[0]
+        def local_import(
+            name: str, _globals: Any = None, _locals: Any = None, fromlist: Any = (), level: int = 0
+        ) -> Any:
             full = _absolute(name, level, file.package)
             if not self._serves(full):
-                return builtins.__import__(full, fromlist=names)
+                return builtins.__import__(full, fromlist=fromlist)
             imported = self.module(full)
-            for child in names or ():
+            for child in fromlist or ():
                 if self._serves(child_name := f"{full}.{child}".lstrip(".")):
                     setattr(imported, child, self.module(child_name))
-            return imported if names else self.module(full.partition(".")[0])
+            return imported if fromlist else self.module(full.partition(".")[0])
 
         scope = vars(module)
         scope.update(__file__=file.path, __builtins__=vars(builtins) | {"__import__": local_import})
@@ -159,9 +168,8 @@ class _Importer:
             if isinstance(error, BalanceError):
                 raise
             frames = traceback.extract_tb(error.__traceback__)
-            line = [frame.lineno for frame in frames if frame.filename == file.path][-1:]
-            where = "".join(f", line {number}" for number in line)
-            raise BadInput(f"{file.path}{where}: {type(error).__name__}: {error}") from None
+            place = place_in(frames) or f"{file.path}: "
+            raise BadInput(f"{place}{type(error).__name__}: {error}") from None
 
 
 @cache

@@ -55,16 +55,9 @@ def check(
     if as_json:
         print_json("check", checked.to_dict())
     else:
-        notes = [f"Note: {warning}" for warning in checked.warnings]
-        print(
-            wrapped(
-                "\n".join(
-                    [
-                        repr(checked),
-                        *notes,
-                        *[f"Report: {checked.report_path}"] * bool(checked.report_path),
-                    ]
-                )
-            )
-        )
+        print(wrapped(repr(checked)))
+        for warning in checked.warnings:
+            print(wrapped(f"Note: {warning}"))
+        if checked.report_path:
+            print(f"Report: {checked.report_path}")
     raise Exit(_EXIT_CODES[checked.verdict])

@@ -1,5 +1,6 @@
 """`balance init`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -17,9 +18,12 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")], as_json: flag.Json = 
     if as_json:
         print_json("init", {"written": list(map(str, written)), "kept": list(map(str, kept))})
         return
-    print(
-        "\n".join([*(f"Wrote {path}" for path in written), *(f"Kept your {path}" for path in kept)])
-    )
-    print(f"\nIn {folder}, edit a sheet under cards/ and run:")
+    for path in written:
+        print(f"Wrote {path}")
+    for path in kept:
+        print(f"Kept your {path}")
+    print("\nNext, edit a sheet under cards/ and run:")
+    if folder.resolve() != Path.cwd():
+        print(f"  cd {shlex.quote(str(folder))}")
     for scenario in sorted((folder / "scenarios").glob("*.toml"))[:1]:
         print(f"  balance sweep {scenario.relative_to(folder)}")

@@ -1,5 +1,6 @@
 """The `balance` command: its subcommands, and how it ends."""
 
+import gc
 import os
 import sys
 import threading
@@ -67,11 +68,8 @@ def run(arguments: list[str]) -> int:
     except (KeyboardInterrupt, typer.Abort):
         code = Stopped.exit_code
     except OSError as error:
-        return fail(
-            arguments,
-            f"{error.filename or 'A file'} cannot be used: {error.strerror}.",
-            BalanceError.exit_code,
-        )
+        message = f"{error.filename or 'A file'} cannot be used: {error.strerror}."
+        return fail(arguments, message, BalanceError.exit_code)
     except Exception as error:
         # Typer keeps its usage errors private; they are known by what they can do.
         if not hasattr(error, "format_message"):
@@ -91,6 +89,7 @@ def main() -> NoReturn:
     code = run(sys.argv[1:])
     if any(thread.daemon and thread.name == "play" for thread in threading.enumerate()):
         # Python would free the memory of a game that an abandoned thread is still playing.
+        gc.collect()  # Releases the workers' semaphores, which would be reported as leaked.
         sys.stdout.flush()
         os._exit(code)
     sys.exit(code)

@@ -59,25 +59,22 @@ def read_assignments(texts: Texts, flag: str) -> dict[str, Any]:
         key, value = split_assignment(text, flag)
         if key in found:
             raise BadInput(f"{flag} names {key} twice.")
-        parts = split_list(value) if flag == "--vary" else []
-        if "" in parts:
-            raise BadInput(f"--vary {quoted(text)} has an empty value.")
-        found[key] = (
-            [read_value(part) for part in _with_lineups(key, parts)] if parts else read_value(value)
-        )
+        found[key] = _read_choices(key, value) if flag == "--vary" else read_value(value)
     return found
 
 
-def _with_lineups(key: str, parts: list[str]) -> list[str]:
-    """`--vary strategy=[a,b],[a,c]` lists line-ups, whose names need no quotes."""
-    if key != "strategy":
-        return parts
-    return [
-        repr(split_list(part[1:-1]))
-        if part[0] + part[-1] == "[]" and isinstance(read_value(part), str)
-        else part
-        for part in parts
-    ]
+def _read_choices(key: str, text: str) -> list[object]:
+    parts = split_list(text)
+    if "" in parts:
+        raise BadInput(f"--vary {quoted(f'{key}={text}')} has an empty value.")
+    choices = []
+    for part in parts:
+        value = read_value(part)
+        # `--vary strategy=[a,b],[a,c]` lists line-ups, whose names need no quotes.
+        if key == "strategy" and value == part and part.startswith("[") and part.endswith("]"):
+            value = split_list(part[1:-1])
+        choices.append(value)
+    return choices
 
 
 def read_numbers(text: Text, flag: str) -> list[int] | None:

@@ -24,12 +24,9 @@ def replay(
         print_json("replay", {"story": game.lines, "seats": game.seats, "checked": game.checked})
         return
     first = game.seats[0]
-    print(
-        "\n".join(
-            [game.title, *game.lines, f"The game is {first['end']} after {first['turns']} turns."]
-        )
-    )
+    print(game.title, *game.lines, sep="\n")
+    print(f"The game is {first['end']} after {first['turns']} turns.")
     for seat in game.seats:
-        outcome = " and wins" if seat["win"] == 1 else " and shares the win" * bool(seat["win"])
+        outcome = {0: "", 1: " and wins"}.get(seat["win"], " and shares the win")
         print(f"  Seat {seat['seat']} ({seat['strategy']}) scores {seat['score']}{outcome}.")
     print("This matches the stored game." if game.checked else "The run had not stored this game.")

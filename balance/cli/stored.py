@@ -54,12 +54,8 @@ def export(
         print_json(
             "export", {"complete": answer.complete, "warnings": answer.warnings, "files": files}
         )
-    else:
-        print(
-            "\n".join(
-                [
-                    *(f"Note: {warning}" for warning in answer.warnings),
-                    *(f"Wrote {file}" for file in files),
-                ]
-            )
-        )
+        return
+    for warning in answer.warnings:
+        print(f"Note: {warning}")
+    for file in files:
+        print(f"Wrote {file}")

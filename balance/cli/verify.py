@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from balance.cli import options as flag
-from balance.cli.output import print_json, tell, working, wrapped
+from balance.cli.output import print_json, tell, working
 
 
 def verify(
@@ -15,7 +15,7 @@ def verify(
     as_json: flag.Json = False,
 ) -> None:
     """Check that a game's code follows the protocol."""
-    from balance.engine.conformance import CHECKS
+    from balance.engine.conformance import CHECKS, PLAYS
     from balance.notation import read_count
     from balance.studies.verify import verify_game
 
@@ -34,9 +34,12 @@ def verify(
             "verify", {"game": game, "verdict": "fail" if failures else "pass", "checks": checks}
         )
     else:
-        blocked = CHECKS[0] in failures
+        # Once the rules have crashed, the other checks prove nothing.
+        otherwise = "?   " if PLAYS in failures else "ok  "
         for check in CHECKS:
-            mark = "FAIL" if check in failures else "?   " if blocked else "ok  "
-            print(wrapped(f"{mark} {check}. {failures.get(check, '')}"))
-        print(f"{len(failures)} of {len(CHECKS)} checks failed, over {modes} setups.")
+            if check in failures:
+                print(f"FAIL {check}.\n     {failures[check]}")
+            else:
+                print(f"{otherwise} {check}.")
+        print(f"{len(failures)} of {len(CHECKS)} checks failed. Setups played: {modes}.")
     raise Exit(1 if failures else 0)

@@ -2,11 +2,9 @@
 
 import inspect
 import itertools
-import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,6 +19,7 @@ from balance.engine.records import Record, Row, copy_of, physical_cards
 from balance.engine.settings import Setup
 from balance.engine.state import Moves
 from balance.engine.telling import tell_events
+from balance.errors import place_in, with_place
 from balance.sheets.cards import Cards
 
 PLAYS = "The rules run without error, and a live game always has a legal move"
@@ -155,10 +154,8 @@ class _Inspection:
         where = f"for seat {seat + 1} in turn {table.turns}"
         yield from self._card_changes(VIEW, table, fresh)
         if part := _first_difference(self._known(table, seat), self._known(fresh, seat)):
-            yield (
-                VIEW,
-                f"{part} changes {where}: it shows something hidden, or redeal moves too much",
-            )
+            causes = "it shows something hidden, or redeal moves too much"
+            yield VIEW, f"{part} changes {where}: {causes}"
         twins = [snapshot(self._redealt(host, each, seat, 2)) for each in (table, fresh)]
         if part := _first_difference(*twins):
             yield FORGETS, f"after redeal {where}, table.{part} depends on what it was before"
@@ -186,20 +183,7 @@ def describe_error(error: BaseException | None) -> str:
     """An error in a game or a strategy, with the last line outside the engine that led to it."""
     if error is None:
         return "compiled code failed where plain Python did not"
-    frames = error.frames if isinstance(error, Stuck) else traceback.extract_tb(error.__traceback__)
-    engine = str(Path(__file__).parent)
-    outside = [
-        f
-        for f in frames
-        if not f.filename.startswith(
-            (engine, "<", str(Path(traceback.__file__).parent / "threading"))
-        )
-    ]
-    own = [f for f in outside if not f.filename.startswith(str(Path(engine).parent / "games"))]
-    where = "".join(f"{frame.filename}, line {frame.lineno}: " for frame in (own or outside)[-1:])
-    return (
-        f"{where}{error}" if isinstance(error, Stuck) else f"{where}{type(error).__name__}: {error}"
-    )
+    return f"{place_in(error.frames)}{error}" if isinstance(error, Stuck) else with_place(error)
 
 
 def check_setup(
@@ -222,12 +206,8 @@ def check_setup(
 
 def setups_to_check(game: Game, cards: Cards | None = None) -> Iterator[tuple[str, Setup[Any]]]:
     """The defaults at the fewest and most players, and the game's declared modes."""
-    counts = sorted(
-        {game.min_players, max(game.min_players, min(2, game.max_players)), game.max_players}
-    )
+    counts = sorted({game.min_players, game.usual_players, game.max_players})
     for players, changes in (*((count, {}) for count in counts), *game.modes):
-        words = [
-            f"{players} player{'s' * (players > 1)}",
-            *(f"{k}={v}" for k, v in changes.items()),
-        ]
+        words = ["1 player" if players == 1 else f"{players} players"]
+        words += [f"{key}={value}" for key, value in changes.items()]
         yield ", ".join(words), game.make_setup(["random"] * players, changes, cards)

@@ -1,5 +1,6 @@
 """What a game declares. Everything else in the toolkit works from this."""
 
+import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +11,12 @@ from balance.engine.primitives import name_key
 from balance.engine.records import frozen
 from balance.engine.settings import BaseSettings, Setup
 from balance.engine.state import MAX_CARDS, MAX_SEATS, BaseRules, BaseTable, Metric
-from balance.errors import BadInput
+from balance.errors import BadInput, BalanceError, nearest, with_place
 from balance.sheets.cards import Card, Cards
+
+_STORY_FIELDS = ("seat", "card", "amount", "s", "other", "other_seat", "other_card")
+_MOVE_FIELDS = ("card", "target", "target_seat", "target_card", "amount", "amount_card")
+_TAKEN_NAMES = ("cell", "game", "deal", "strategy", "score", "win", "tie", "unfinished")
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,13 @@ def _no_gift(_rules: Any, _table: Any, _seat: int, _card: int) -> None:
     """Cards cannot be given."""
 
 
+def _check_wording(sentences: Iterable[str], known: Sequence[str]) -> None:
+    for sentence in sentences:
+        for _, name, _, _ in string.Formatter().parse(sentence):
+            if name is not None and name not in known:
+                raise ValueError(f'"{sentence}" cannot use {{{name}}}. {nearest(name, known)}')
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
     """See docs/own-game.md for each part."""
@@ -126,6 +138,21 @@ class Game:
     modes: tuple[tuple[int, Mapping[str, object]], ...] = ()
     """(players, settings) that the conformance suite plays besides the defaults."""
 
+    def __post_init__(self) -> None:
+        _check_wording(self.story.values(), _STORY_FIELDS)
+        _check_wording(self.move_words.values(), _MOVE_FIELDS)
+        if not 1 <= self.min_players <= self.max_players <= MAX_SEATS:
+            raise ValueError(f"min_players and max_players go from 1 to {MAX_SEATS}, in order.")
+        if self.handicap and self.handicap.setting not in self.settings.model_fields:
+            raise ValueError(f"the handicap {self.handicap.setting} is not one of the settings.")
+        if taken := [name for name in self.metrics if name in _TAKEN_NAMES]:
+            raise ValueError(f"every game already has {taken[0]}. Give your metric another name.")
+
+    @property
+    def usual_players(self) -> int:
+        """Two, or as near as the game allows."""
+        return min(max(2, self.min_players), self.max_players)
+
     @property
     def metrics(self) -> dict[str, Metric]:
         return {name: part for name, part in self.table._fields.items() if isinstance(part, Metric)}
@@ -140,7 +167,7 @@ class Game:
         return Cards.read(self.sheets, [*own, *folders])
 
     def check_players(self, players: int) -> None:
-        most = min(self.max_players, MAX_SEATS)
+        most = self.max_players
         if not self.min_players <= players <= most:
             span = str(most) if most == self.min_players else f"{self.min_players} to {most}"
             raise BadInput(f"{self.title} is for {span} players, not {players}.")
@@ -170,6 +197,11 @@ class Game:
             rules.label_count[card.number] = len(card.labels)
             for position, label in enumerate(card.labels):
                 rules.label_keys[card.number][position] = name_key(label)
-        if self.prepare:
-            self.prepare(rules, setup)
+        try:
+            if self.prepare:
+                self.prepare(rules, setup)
+        except BalanceError:
+            raise
+        except Exception as error:
+            raise BadInput(f"{self.title} cannot be prepared: {with_place(error)}") from error
         return frozen(rules)

@@ -13,7 +13,9 @@ def _card_name(cards: Cards, number: int) -> str:
 
 
 def tell_move(game: Game, cards: Cards, move: Any) -> str:
-    plain = "pass" if move.is_pass else f"move {move.kind}" + " {card}" * bool(move.card)
+    plain = "pass" if move.is_pass else f"move {move.kind}"
+    if move.card:
+        plain += " {card}"
     return game.move_words.get(move.kind, plain).format(
         card=_card_name(cards, move.card),
         target=move.target,

@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import pkgutil
+import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -12,6 +13,9 @@ from balance.errors import BadInput, unknown
 from balance.sources import Bundle, gather_file, read_source
 
 ENTRY_POINTS = "balance.games"
+_DEFINES_GAME = re.compile(
+    rb"^(GAME\b.*= *[\w.]+\(|from \S+ import (\([^)]*|.*)\bGAME\b)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class GameSource:
 
     module: str = ""
     bundle: Bundle | None = None
+    found_as: str = ""
 
     def load(self) -> Game:
         name, _, attribute = self.module.partition(":")
@@ -30,6 +35,12 @@ class GameSource:
         game = getattr(module, attribute or "GAME", None)
         if not isinstance(game, Game):
             raise BadInput(f"{module.__file__} must define GAME = Game(...).")
+        # Runs and strategies know a game by its own name, so that name must find it again.
+        if self.found_as and _as_name(game.name) != self.found_as:
+            raise BadInput(
+                f'{module.__file__} is found as {self.found_as}, but says name="{game.name}". '
+                "Make the two the same."
+            )
         return game
 
     @cached_property
@@ -55,7 +66,8 @@ def shipped_games() -> dict[str, GameSource]:
 def _installed() -> dict[str, GameSource]:
     from importlib.metadata import entry_points
 
-    return {point.name: GameSource(point.value) for point in entry_points(group=ENTRY_POINTS)}
+    modules = {_as_name(point.name): point.value for point in entry_points(group=ENTRY_POINTS)}
+    return {name: GameSource(module, found_as=name) for name, module in modules.items()}
 
 
 def _local(home: Path) -> dict[str, Path]:
@@ -65,7 +77,7 @@ def _local(home: Path) -> dict[str, Path]:
         _as_name(path.parent.name if path.name == "__init__.py" else path.stem): path
         for pattern in patterns
         for path in sorted(home.glob(pattern))
-        if path.is_file() and any(word in path.read_bytes() for word in (b"\nGAME", b"import GAME"))
+        if path.is_file() and _DEFINES_GAME.search(path.read_bytes())
     }
 
 
@@ -79,7 +91,7 @@ def find_game(name: str, home: Path = Path()) -> GameSource:
     if wanted in (shipped := shipped_games()):
         return shipped[wanted]
     if path := _local(home).get(wanted):
-        return GameSource(bundle=gather_file(path, [home]))
-    if source := _installed().get(name):
+        return GameSource(bundle=gather_file(path, [home]), found_as=wanted)
+    if source := _installed().get(wanted):
         return source
     raise unknown("game", name, game_names(home))

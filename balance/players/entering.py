@@ -23,7 +23,7 @@ def enter(spec: str, catalogue: Catalogue, within: tuple[Path, ...] = ()) -> Ent
     listing = catalogue.find(name, skip=within)
     if listing is SEARCH:
         return _searcher(given, label, catalogue)
-    if listing.path.suffix == ".toml":
+    if listing.path.suffix != ".py":
         entrant = _from_toml(listing, catalogue, within)
     else:
         entrant = Entrant(name, name, gather_file(listing.path, catalogue.roots), name)

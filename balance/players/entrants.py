@@ -12,7 +12,7 @@ from balance.engine.loop import MAX_PARAMETERS
 from balance.errors import BadInput, quoted, unknown
 from balance.notation import read_value, split_assignment, split_list, write_value
 from balance.players.searching import search
-from balance.sources import Bundle
+from balance.sources import Bundle, place_of
 
 MISTAKES = "mistakes"
 Value = bool | int | float | str
@@ -38,7 +38,7 @@ class Entrant:
         if self.rollout:
             return cast(FunctionType, search)
         function = getattr(self.bundle.load(), self.function_name)
-        return getattr(function, "py_func", function)  # type: ignore[no-any-return]
+        return cast(FunctionType, getattr(function, "py_func", function))
 
     @property
     def digest(self) -> str:
@@ -58,7 +58,7 @@ class Entrant:
     @property
     def place(self) -> str:
         code = (self.rollout or self).function.__code__
-        return code.co_filename + f", line {code.co_firstlineno}" * code.co_filename.endswith(".py")
+        return place_of(code.co_filename, code.co_firstlineno)
 
     @property
     def defaults(self) -> dict[str, Value]:
@@ -98,7 +98,7 @@ def plain_label(name: str, changed: tuple[tuple[str, Value], ...]) -> str:
 
 def declared_parameters(function: Callable[..., Any]) -> dict[str, Value]:
     code = function.__code__
-    place = f"{code.co_filename}, line {code.co_firstlineno}"
+    place = place_of(code.co_filename, code.co_firstlineno)
     declared = list(inspect.signature(function, follow_wrapped=False).parameters.values())
     if code.co_argcount < 2:
         raise BadInput(f"{place}: a strategy takes (view, move) and then its parameters.")

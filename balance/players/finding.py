@@ -50,9 +50,9 @@ def _scan(paths: list[Path], shipped: bool, problems: list[BadInput]) -> list[Li
     listings = []
     for path in paths:
         try:
-            if path.suffix == ".toml":
+            if path.suffix.lower() == ".toml":
                 game = read_toml(path).get("game")
-                listings.append(Listing(path.stem, path, game and str(game), shipped))
+                listings.append(Listing(path.stem, path, str(game) if game else None, shipped))
             elif "strategy" in (text := read_source(path)):
                 listings += [Listing(n, path, game, shipped) for n, game in _declared(text, path)]
         except BadInput as problem:
@@ -61,8 +61,8 @@ def _scan(paths: list[Path], shipped: bool, problems: list[BadInput]) -> list[Li
 
 
 def _files(folder: Path) -> list[Path]:
-    paths = sorted([*folder.glob("*.py"), *folder.glob("*.toml")])
-    return [path for path in paths if not path.name.startswith(".")]
+    paths = [path for path in sorted(folder.glob("*")) if not path.name.startswith(".")]
+    return [path for path in paths if path.suffix == ".py" or path.suffix.lower() == ".toml"]
 
 
 class Catalogue:
@@ -95,9 +95,8 @@ class Catalogue:
             raise self._problems[0]
         named = [each for each in self.listings if each.name == name and each.path not in skip]
         if not named:
-            if others := sorted(
-                {each.game or "" for each in self._all if each.name == name} - {""}
-            ):
+            namesakes = [each for each in self._all if each.name == name and each.path not in skip]
+            if others := sorted({each.game for each in namesakes if each.game}):
                 raise BadInput(
                     f"Strategy {quoted(name)} plays {', '.join(others)}, not {self.game}. "
                     f"Choose from: {', '.join(sorted({each.name for each in self.listings}))}."

@@ -2,6 +2,7 @@
 
 import ast
 import dis
+import itertools
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
 
@@ -10,10 +11,12 @@ from balance.errors import unknown
 from balance.players.entrants import Entrant
 from balance.sheets.cards import Cards
 from balance.sheets.grid import tidy
+from balance.sources import place_of
 
 _PRIVATE = {"_table", "_rules", "_word", "_address", "_parts", "_memory", "_numbers", "_frozen"}
 _CHANCE_MODULES = ("random", "_random", "secrets", "uuid", "numpy.random", "time", "datetime")
 _CHANCE_NAMES = {"random", "urandom", "getrandom"}
+_CHANGING_METHODS = ("append", "extend", "insert", "add", "update", "pop", "remove", "clear")
 _RANDOMNESS = (
     "it uses randomness from outside the game, so its games could not be repeated. Ties are "
     "already broken at random; for more, use the parameter mistakes or view.whim(topic)"
@@ -26,8 +29,9 @@ class Misconduct(Exception):
 
 def _own_functions(entrant: Entrant) -> list[FunctionType]:
     paths = {file.path for file in entrant.bundle.files}
-    reached = Reach(entrant.function, through_classes=False).functions
-    return [function for function in reached if function.__code__.co_filename in paths]
+    function = (entrant.rollout or entrant).function
+    reached = Reach(function, through_classes=False).functions
+    return [each for each in reached if each.__code__.co_filename in paths]
 
 
 def _is_chance(value: object) -> bool:
@@ -38,32 +42,53 @@ def _is_chance(value: object) -> bool:
     return is_urandom or any(f"{m}.".startswith(f"{c}.") for m in modules for c in _CHANCE_MODULES)
 
 
-def _offences(function: FunctionType) -> Iterator[tuple[int | None, str]]:
+def _chance_names(function: FunctionType) -> set[str]:
+    """The names by which a function can reach outside randomness."""
     values = outside_values(function)
-    chance = {name for name, value in values.items() if _is_chance(value)}
-    for module in (value for value in values.values() if isinstance(value, ModuleType)):
-        chance |= {
-            n for n in _CHANCE_NAMES & {*names_in(function)} if _is_chance(getattr(module, n, None))
-        }
-    for step in (
-        step for code in code_objects(function.__code__) for step in dis.get_instructions(code)
-    ):
-        name = step.argval if isinstance(step.argval, str) else ""
-        line = step.positions.lineno if step.positions else None
-        if name in _PRIVATE:
-            yield line, f"it reads {name}, which holds what its player may not know"
-        elif step.opname == "STORE_GLOBAL":
-            yield line, f"it changes the global {name}, so one game would affect the next"
-        elif (step.opname == "IMPORT_NAME" and name in _CHANCE_MODULES) or (name in chance and step.opname != "LOAD_CONST"):
-            yield line, _RANDOMNESS
+    names = {name for name, value in values.items() if _is_chance(value)}
+    modules = [value for value in values.values() if isinstance(value, ModuleType)]
+    for name in _CHANCE_NAMES.intersection(names_in(function)):
+        if any(_is_chance(getattr(module, name, None)) for module in modules):
+            names.add(name)
+    return names
+
+
+def _offences(function: FunctionType) -> Iterator[tuple[int, str]]:
+    chance = _chance_names(function)
+    stores = {k for k, v in outside_values(function).items() if isinstance(v, list | set | dict)}
+    for code in code_objects(function.__code__):
+        for step, following in itertools.pairwise(dis.get_instructions(code)):
+            if step.opname == "LOAD_CONST" or not isinstance(name := step.argval, str):
+                continue
+            line = (step.positions and step.positions.lineno) or code.co_firstlineno
+            is_stored_in = name in stores and following.argval in _CHANGING_METHODS
+            if name in _PRIVATE:
+                yield line, f"it reads {name}, which holds what its player may not know"
+            elif step.opname == "STORE_GLOBAL" or (step.opname == "LOAD_GLOBAL" and is_stored_in):
+                yield line, f"it changes the global {name}, so one game would affect the next"
+            elif name in chance or (step.opname == "IMPORT_NAME" and name in _CHANCE_MODULES):
+                yield line, _RANDOMNESS
 
 
 def misconduct(entrant: Entrant) -> Misconduct | None:
     """A guard against honest mistakes. Strategies are Python, and it is no sandbox."""
     for function in _own_functions(entrant):
         for line, offence in _offences(function):
-            return Misconduct(f"{function.__code__.co_filename}, line {line}: {offence}")
+            return Misconduct(f"{place_of(function.__code__.co_filename, line)}: {offence}")
     return None
+
+
+def _card_names(source: str, functions: set[str]) -> Iterator[tuple[str, int]]:
+    """Each literal name that these functions look a card up by, and its line."""
+    for function in ast.walk(ast.parse(source)):
+        if not isinstance(function, ast.FunctionDef) or function.name not in functions:
+            continue
+        for node in ast.walk(function):
+            match node:
+                case ast.Call(
+                    ast.Attribute(attr="card_is" | "card_named"), [*_, ast.Constant(str(name))]
+                ):
+                    yield name, node.lineno
 
 
 def check_card_names(entrant: Entrant, cards: Cards) -> None:
@@ -73,16 +98,6 @@ def check_card_names(entrant: Entrant, cards: Cards) -> None:
         if "card_is" not in file.text and "card_named" not in file.text:
             continue
         used = {f.__name__ for f in _own_functions(entrant) if f.__code__.co_filename == file.path}
-        functions = [
-            n
-            for n in ast.walk(ast.parse(file.text))
-            if isinstance(n, ast.FunctionDef) and n.name in used
-        ]
-        for call in (
-            node for each in functions for node in ast.walk(each) if isinstance(node, ast.Call)
-        ):
-            if getattr(call.func, "attr", "") in ("card_is", "card_named") and call.args:
-                name = getattr(call.args[-1], "value", None)
-                if isinstance(name, str) and tidy(name).casefold() not in labels:
-                    place = file.path + f", line {call.lineno}" * file.path.endswith(".py")
-                    raise unknown("card, group or tag", name, labels.values(), place)
+        for name, line in _card_names(file.text, used):
+            if tidy(name).casefold() not in labels:
+                raise unknown("card, group or tag", name, labels.values(), file.place(line))

@@ -23,7 +23,8 @@ def _plain_source(function: FunctionType) -> str:
         tree = None
     if not isinstance(tree, ast.FunctionDef):
         raise BadInput(
-            f"The source of {function.__name__} cannot be found. Write it with def, in a file or a notebook cell."
+            f"The source of {function.__name__} cannot be found. "
+            "Write it with def, in a file or a notebook cell."
         )
     tree.decorator_list, tree.returns = [], None
     for node in ast.walk(tree.args):
@@ -54,7 +55,8 @@ def _statements(function: FunctionType, seen: set[str]) -> Iterator[str]:
             yield f"{name} = {value!r}"
         elif name not in _attribute_names(function):
             raise BadInput(
-                f"{function.__name__} uses {name}, which cannot be sent to workers. Use numbers, text, tuples, functions and modules."
+                f"{function.__name__} uses {name}, which cannot be sent to workers. "
+                "Use numbers, text, tuples, functions and modules."
             )
     yield _plain_source(function)
 

@@ -27,6 +27,8 @@ _PLAIN_TYPES = (int, float, bool, "int", "float", "bool")
 
 def check_keys(document: Mapping[str, Any], place: str, game: Game) -> None:
     version = document.get("format", PREFERENCES_FORMAT)
+    if type(version) is not int:
+        raise BadInput(f"{place}: write format = {PREFERENCES_FORMAT}, with no quotation marks.")
     if version != PREFERENCES_FORMAT:
         raise BadInput(
             f"{place}: format {quoted(version)} is newer than this version reads. Upgrade balance."
@@ -75,20 +77,19 @@ def _condition(text: object, known: Mapping[str, str], place: str) -> str:
             sign = "==" if match[2] == "=" else match[2]
             parts.append(f"{_term(match[1], known, place)} {sign} {_term(match[3], known, place)}")
         elif re.fullmatch(r"(not )?[\w.]+", part):
-            negated = part.startswith("not ")
-            parts.append(
-                f"{_term(part.removeprefix('not '), known, place)} {'==' if negated else '!='} 0"
-            )
+            sign = "==" if part.startswith("not ") else "!="
+            parts.append(f"{_term(part.removeprefix('not '), known, place)} {sign} 0")
         else:
             raise BadInput(
-                f'{place}: {quoted(part)} is not a comparison such as "turns >= 10". Join several with "and".'
+                f'{place}: {quoted(part)} is not a comparison such as "turns >= 10". '
+                'Join several with "and".'
             )
     return " and ".join(parts)
 
 
 def _subject(words: object, game: Game, place: str) -> str:
     """Code for whether a move is the pass, any move, or plays one of these cards."""
-    listed = words if isinstance(words, list) else [words]
+    listed: list[Any] = words if isinstance(words, list) else [words]
     if not 0 < len(listed) <= 100 or not all(isinstance(word, str) for word in listed):
         raise BadInput(f"{place}: name a card, group or tag, or a list of them.")
     singular = {group.plural.casefold(): group.name for group in game.groups}
@@ -110,8 +111,10 @@ def _rule(rule: object, game: Game, place: str) -> tuple[str, int]:
         raise BadInput(f"{place}: give one of prefer and never.")
     known = quantities(game)
     tests = [f"({_subject(rule.get('prefer', rule.get('never')), game, place)})"]
-    tests += [f"({_condition(rule['when'], known, place)})"] if "when" in rule else []
-    tests += [f"not ({_condition(rule['unless'], known, place)})"] if "unless" in rule else []
+    if "when" in rule:
+        tests.append(f"({_condition(rule['when'], known, place)})")
+    if "unless" in rule:
+        tests.append(f"not ({_condition(rule['unless'], known, place)})")
     return " and ".join(tests), 1 if "prefer" in rule else -1
 
 
@@ -145,8 +148,6 @@ def as_python(
 
 
 def _literal(value: object) -> str:
-    return (
-        f"float({str(value)!r})"
-        if isinstance(value, float) and not math.isfinite(value)
-        else repr(value)
-    )
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float('{value}')"
+    return repr(value)

@@ -1,8 +1,10 @@
 """Compiles a strategy for a game and gives the loop a player that calls it."""
 
+import traceback
 from typing import Any
 
 from balance.engine.choosers import Rater, make_chooser
+from balance.engine.conformance import describe_error
 from balance.engine.game import Game
 from balance.engine.host import Contestant, Host, Notify, Routine, silent
 from balance.engine.loop import Entry, Player
@@ -10,11 +12,14 @@ from balance.players.entrants import MISTAKES, Entrant, Value, declared_paramete
 from balance.players.guards import Misconduct, misconduct
 from balance.players.searching import seat_searcher
 
+_RATER_FILE = "<parameters>"
+
 
 def _rater(entrant: Entrant) -> tuple[Rater, list[float]]:
     """Numbers reach the strategy as data, so changing one compiles nothing."""
     values: dict[str, Value] = entrant.parameters
-    numbers, arguments = [], ["view", "move"]
+    numbers: list[float] = []
+    arguments = ["view", "move"]
     for name, default in declared_parameters(entrant.function).items():
         if isinstance(default, str):
             arguments.append(f"{name}={values[name]!r}")
@@ -23,7 +28,7 @@ def _rater(entrant: Entrant) -> tuple[Rater, list[float]]:
             numbers.append(float(values[name]))
     scope: dict[str, Any] = {"__name__": __name__, "rate": entrant.function}
     source = f"def rater(view, move, numbers):\n    return 1.0 * rate({', '.join(arguments)})"
-    exec(compile(source, "<parameters>", "exec"), scope)
+    exec(compile(source, _RATER_FILE, "exec"), scope)
     return scope["rater"], numbers
 
 
@@ -62,3 +67,14 @@ def _seat_rater(game: Game, entrant: Entrant, compiled: bool, notify: Notify) ->
     for index, number in enumerate(numbers):
         player.parameters[index] = number
     return Contestant(player, [routine])
+
+
+def describe_failure(entrant: Entrant, error: BaseException | None) -> str:
+    """Why a strategy failed, at its own line if that is known and else where it is defined."""
+    if isinstance(error, Misconduct):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__ if error else None)
+    if isinstance(error, TypeError) and frames[-1].filename == _RATER_FILE:
+        return f"{entrant.place}: it must return a number for every move, and did not"
+    cause = describe_error(error)
+    return cause if ", line " in cause else f"{entrant.place}: {cause}"

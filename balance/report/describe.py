@@ -25,7 +25,9 @@ _COMMON_METRICS = {
     "tie": "Games with more than one winner",
     "unfinished": "Games that stalled or hit a cap",
     "win.LABEL": "A strategy's share in a mixed line-up",
-    "card.NAME.FIGURE": "dealt_lift; with `balance cards` also gift_lift, ban_loss, removal and points_worth",
+    "card.NAME.FIGURE": (
+        "dealt_lift; with `balance cards` also gift_lift, ban_loss, removal and points_worth"
+    ),
     "score": "Final score. This and those below also come as seat_K_NAME, NAME.LABEL and sd.NAME",
 }
 
@@ -49,10 +51,9 @@ def games_table() -> Table:
 
 def _settings(game: Game) -> Iterator[list[str]]:
     for name, each in game.settings.model_fields.items():
-        choices = get_args(each.annotation) if get_origin(each.annotation) is Literal else ()
-        meaning = (each.description or "") + f". One of: {', '.join(map(str, choices))}" * bool(
-            choices
-        )
+        meaning = each.description or ""
+        if get_origin(each.annotation) is Literal:
+            meaning += f". One of: {', '.join(map(str, get_args(each.annotation)))}"
         yield [name, "" if each.default is None else write_value(each.default), meaning]
 
 
@@ -65,23 +66,19 @@ def _strategies(game: Game) -> Iterator[list[str]]:
             yield [name, "", f"Cannot be loaded: {problem}"]
             continue
         defaults = [f"{k}={write_value(v)}" for k, v in entrant.defaults.items() if k != MISTAKES]
-        about = (
-            read_toml(path).get("description", "")
-            if path.suffix == ".toml"
-            else _summary(entrant.function)
-        )
+        is_python = path.suffix == ".py"
+        about = _summary(entrant.function) if is_python else read_toml(path).get("description", "")
         yield [name, ", ".join(defaults), str(about)]
 
 
 def _offers(owner: str, kind: type) -> Iterator[list[str]]:
     for name, member in members(kind).items():
-        if not name.startswith("_"):
-            arguments = (
-                ""
-                if isinstance(member, property)
-                else f"({', '.join(list(inspect.signature(member).parameters)[1:])})"
-            )
-            yield [f"{owner}.{name}{arguments}", _summary(member)]
+        if name.startswith("_"):
+            continue
+        usage = f"{owner}.{name}"
+        if not isinstance(member, property):
+            usage += f"({', '.join(list(inspect.signature(member).parameters)[1:])})"
+        yield [usage, _summary(member)]
 
 
 def _kinds(game: Game) -> Iterator[list[str]]:

@@ -4,11 +4,12 @@ import hashlib
 import itertools
 import json
 import math
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.engine.chance import STREAMS_VERSION
 from balance.engine.game import Game
@@ -21,6 +22,7 @@ from balance.players.entrants import Entrant
 from balance.players.finding import Catalogue
 from balance.players.guards import check_card_names
 from balance.runs import manifest as stored
+from balance.runs.listing import card_info, game_info, strategy_info
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.recipe import Recipe
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
@@ -59,18 +61,24 @@ def sheet_folders(game: Game, name: str | None) -> list[Path]:
     """A designer's folder, or one of the game's own other sets of sheets."""
     if name is None:
         return []
-    own = {path.name: path for path in game.sheet_folder.glob("*/")} if game.sheet_folder else {}
-    own = {key: path for key, path in own.items() if path.is_dir()}
-    try:
-        if Path(name).exists() and name:
-            return [Path(name)]
-    except (OSError, ValueError):
-        pass
-    if name in own or name == SHIPPED_SHEETS:
-        return [own[name]] if name in own else []
+    if os.path.exists(name):  # noqa: PTH110  (it does not raise on an impossible name)
+        return [Path(name)]
+    inside = game.sheet_folder.glob("*") if game.sheet_folder else ()
+    own = {path.name: path for path in inside if path.is_dir()}
+    if name in own:
+        return [own[name]]
+    if name == SHIPPED_SHEETS:
+        return []
     nearby = [*own, *(str(path) for path in Path().glob("cards/*"))]
     hint = nearest(name, nearby) if nearby else "`balance init .` writes sheets to edit."
     raise BadInput(f"There is no sheet folder {quoted(name)}. {hint}")
+
+
+class _Cell(NamedTuple):
+    info: CellInfo
+    recipe: Recipe
+    setup: Setup[Any]
+    dealt_width: int
 
 
 class _Planner:
@@ -115,8 +123,7 @@ class _Planner:
             if first.label == second.label and first != second:
                 raise BadInput(f"Two different strategies are labelled {quoted(first.label)}.")
         if len(entrants) == 1:
-            usual = min(max(2, self.game.min_players), self.game.max_players)
-            count = usual if players is None else players
+            count = self.game.usual_players if players is None else players
             self.game.check_players(count)
             return entrants * count
         if players not in (None, len(entrants)):
@@ -126,7 +133,7 @@ class _Planner:
             )
         return entrants
 
-    def cell(self, index: int, combination: Any) -> tuple[CellInfo, Recipe, Setup[Any], int]:
+    def cell(self, index: int, combination: Any) -> _Cell:
         players, name, variant, varied = combination
         scenario, game = self.scenario, self.game
         lineup = self.lineup(players, variant, varied)
@@ -141,18 +148,18 @@ class _Planner:
         rules = game.make_rules(setup)
         for entrant in dict.fromkeys(lineup):
             check_card_names(entrant, setup.cards)
-        sheets, settings = setup.cards.as_csv(), _settings_of(setup)
+        sheets = setup.cards.as_csv()
         info = CellInfo(
             cell=index,
             variant=name,
             vary=varied,
             set=scenario.set | variant.set | varied,
             reference_cell=None,
-            lineup=[_strategy_info(each) for each in lineup],
+            lineup=[strategy_info(each) for each in lineup],
             rotations=rotations,
-            settings=settings,
+            settings=json.loads(json.dumps(dict(setup.settings))),
             sheets={sheet: text_hash(text) for sheet, text in sheets.items()},
-            cards=[_card_info(game, setup, card, rules) for card in setup.cards],
+            cards=[card_info(game, setup, card, rules) for card in setup.cards],
             caveats=list(game.caveats(setup)) if game.caveats else [],
             payouts={each.name: list(each.payouts(setup)) for each in game.luck if each.payouts},
             deals=-(-(scenario.n or DEFAULT_GAMES) // rotations),
@@ -161,54 +168,7 @@ class _Planner:
         recipe = Recipe(
             self.source, json.dumps(given), (*sheets.items(),), (*lineup,), rotations, scenario.seed
         )
-        return info, recipe, setup, _dealt_width(game, rules)
-
-
-def _settings_of(setup: Setup[Any]) -> dict[str, Any]:
-    return json.loads(json.dumps(dict(setup.settings)))  # type: ignore[no-any-return]
-
-
-def _strategy_info(entrant: Entrant) -> stored.StrategyInfo:
-    return stored.StrategyInfo(
-        label=entrant.label, spec=entrant.spec, hash=entrant.digest, parameters=entrant.parameters
-    )
-
-
-def _card_info(game: Game, setup: Setup[Any], card: Any, rules: Any) -> stored.CardInfo:
-    return stored.CardInfo(
-        name=setup.cards.title(card),
-        sheet=card.sheet,
-        group=card.group,
-        copies=rules.copies[card.number],
-        source=card.source,
-        facts=dict(game.card_facts(setup, card)) if game.card_facts else {},
-    )
-
-
-def _game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:
-    every_group = {card.group: f"{card.group}s" for setup in setups for card in setup.cards}
-    return stored.GameInfo(
-        name=game.name,
-        title=game.title,
-        metrics={
-            k: stored.MetricInfo(meaning=m.meaning, role=m.role) for k, m in game.metrics.items()
-        },
-        groups={group.name: group.plural for group in game.groups} or every_group,
-        card_counts={
-            count.name: stored.CountInfo(
-                meaning=count.meaning,
-                per_game=not count.per,
-                is_rate=bool(count.per) and not count.amounts,
-            )
-            for count in game.card_counts
-        },
-        luck={
-            e.name: stored.LuckInfo(luck=e.luck, income=e.income, trips=e.trips) for e in game.luck
-        },
-        handicap_setting=game.handicap and game.handicap.setting,
-        handicap_unit=game.handicap and game.handicap.unit,
-        unverified=dict(game.unverified),
-    )
+        return _Cell(info, recipe, setup, _dealt_width(game, rules))
 
 
 def _reference_of(cell: CellInfo, cells: list[CellInfo]) -> int | None:
@@ -246,11 +206,12 @@ def add_price(plan: Plan) -> None:
 def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = "") -> Plan:
     planner = _Planner(scenario)
     made = [planner.cell(index, each) for index, each in enumerate(planner.combinations())]
-    cells, recipes, setups = ([each[part] for each in made] for part in range(3))
+    cells, setups = [each.info for each in made], [each.setup for each in made]
     for cell in cells:
         cell.reference_cell = _reference_of(cell, cells)
-    game, width = planner.game, max(each[3] for each in made)
-    entrants = {entrant for recipe in recipes for entrant in recipe.lineup}
+    game, width = planner.game, max(each.dealt_width for each in made)
+    recipes = [replace(each.recipe, dealt_width=width) for each in made]
+    entrants = [entrant for recipe in recipes for entrant in recipe.lineup]
     manifest = Manifest(
         versions=stored.Versions(
             package=__version__,
@@ -264,14 +225,12 @@ def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = ""
         seed=scenario.seed,
         precision=scenario.precision,
         dealt_width=width,
-        game=_game_info(game, setups),
+        game=game_info(game, setups),
         cells=cells,
         sheets={text_hash(text): text for recipe in recipes for _, text in recipe.sheets},
-        sources={
-            each.digest: each.sources for each in sorted(entrants, key=lambda each: each.digest)
-        },
+        sources=dict(sorted({entrant.digest: entrant.sources for entrant in entrants}.items())),
     )
-    plan = Plan(manifest, [replace(each, dealt_width=width) for each in recipes], game, setups)
+    plan = Plan(manifest, recipes, game, setups)
     if scenario.price and command == "sweep":
         add_price(plan)
     return plan

@@ -16,7 +16,7 @@ from balance.engine.settings import Setup
 from balance.errors import RunFailed
 from balance.games import GameSource
 from balance.players.entrants import Entrant
-from balance.players.seating import seat
+from balance.players.seating import describe_failure, seat
 from balance.sheets.cards import Cards
 
 
@@ -116,16 +116,14 @@ class Sitting:
                 host.play(rules, plain, self.recipe.seed, game[None], **options)
             except Fault as again:
                 error = again.error
-        culprit, cause = f"The rules of {self.game.title}", describe_error(error)
-        if fault.seat is not None:
+        if fault.seat is None:
+            message = f"The rules of {self.game.title} failed: {describe_error(error)}."
+        else:
             entrant = self.recipe.lineup[(fault.seat + rotation) % self.players]
-            culprit = f"Strategy {entrant.label}"
-            if ", line " not in cause:
-                cause = f"{entrant.place}: {cause}"
-        advice = " Is there an endless loop?" * isinstance(error, Stuck)
-        return GameFailed(
-            f"{culprit} failed: {cause}.{advice}", deal * self.recipe.rotations + rotation
-        )
+            message = f"Strategy {entrant.label} failed: {describe_failure(entrant, error)}."
+        if isinstance(error, Stuck):
+            message += " Is there an endless loop?"
+        return GameFailed(message, deal * self.recipe.rotations + rotation)
 
 
 @lru_cache(maxsize=32)

@@ -102,7 +102,8 @@ class Scenario(_Strict):
         start = f"{place}: " if place else ""
         if isinstance(values.get("format"), int) and values["format"] > SCENARIO_FORMAT:
             raise BadInput(
-                f"{start}scenario format {values['format']} is newer than this version reads. Upgrade balance."
+                f"{start}scenario format {values['format']} is newer than this version reads. "
+                "Upgrade balance."
             )
         try:
             return cls(**values)
@@ -143,35 +144,41 @@ def find_scenario(name: str | Path) -> Path:
 def load_scenario(file: str | Path | None, flags: Mapping[str, Any]) -> Scenario:
     """The file, if any, overridden by the flags that were given."""
     given = {key: value for key, value in flags.items() if value not in (None, [], (), {})}
-    if both := sorted(set(given.get("set", ())) & set(given.get("vary", ()))):
-        raise BadInput(f"{both[0]} is in both --set and --vary. Keep one.")
     if file is None:
-        return Scenario.checked(given)
+        return _from_flags(given)
     path = find_scenario(file)
     values = _with_flag_spellings(read_toml(path), str(path))
-    base = _relative_to(
-        path.parent,
-        Scenario.checked(
-            {"game": given.get("game"), **values} if "game" in given else values, str(path)
-        ),
-    )
-    over = Scenario.checked({"game": base.game, **given})
-    taken = {*over.set, *over.vary}
+    if "game" in given:
+        values.setdefault("game", given["game"])
+    base = _relative_to(path.parent, Scenario.checked(values, str(path)))
+    over = _from_flags({"game": base.game, **given})
+    return _overridden(base, over, set(given)).with_changes(home=str(_home_of(path)))
+
+
+def _from_flags(given: Mapping[str, Any]) -> Scenario:
+    scenario = Scenario.checked(given)
+    if both := sorted(scenario.set.keys() & scenario.vary.keys()):
+        raise BadInput(f"{both[0]} is in both --set and --vary. Keep one.")
+    return scenario
+
+
+def _overridden(base: Scenario, over: Scenario, given: set[str]) -> Scenario:
+    """A flag wins wherever the file speaks of the same thing: in `set`, `vary` or a variant."""
+    forced: dict[str, Any] = dict.fromkeys(given & {"cards", "strategies"})
+    taken = {*over.set, *over.vary, *("strategy" if k == "strategies" else k for k in forced)}
 
     def rest(table: Mapping[str, Any]) -> dict[str, Any]:
         return {key: value for key, value in table.items() if key not in taken}
 
     changes = {key: getattr(over, key) for key in given}
-    forced = {key: None for key in ("cards", "strategies") if key in given}
-    taken |= {{"cards": "cards", "strategies": "strategy"}[key] for key in forced}
     if len(over.strategies or ()) > 1:
         changes.setdefault("players", None)
-    variants = {
+    changes["set"], changes["vary"] = rest(base.set) | over.set, rest(base.vary) | over.vary
+    changes["variants"] = {
         name: variant.model_copy(update={"set": rest(variant.set), **forced})
         for name, variant in base.variants.items()
     }
-    merged = {"set": rest(base.set) | over.set, "vary": rest(base.vary) | over.vary}
-    return base.with_changes(**changes | merged, variants=variants, home=str(_home_of(path)))
+    return base.with_changes(**changes)
 
 
 def _with_flag_spellings(values: dict[str, Any], place: str) -> dict[str, Any]:
@@ -220,23 +227,26 @@ def _relative_to(folder: Path, scenario: Scenario) -> Scenario:
 
 def command_line(command: str, file: str | Path | None, flags: Mapping[str, Any]) -> str:
     """The command that asks for this scenario again."""
-    words = ["balance", command, *([str(file)] if file else [])]
+    words = ["balance", command, str(file)] if file else ["balance", command]
     for key, value in flags.items():
-        if key in ("set", "vary"):
-            for name, item in (value or {}).items():
-                values = item if key == "vary" and isinstance(item, list | tuple) else [item]
-                words += [f"--{key}", f"{name}={','.join(map(write_value, values))}"]
-        elif value is None or key in ("out", "report", "jobs", "scheduler"):
-            continue
-        elif key in ("strategies", "only"):
-            flag = "--only" if key == "only" else "--strategy"
-            words += [word for item in _listed(value) for word in (flag, str(item))]
-        elif isinstance(value, bool):
-            words += (
-                [f"--{key}"]
-                if value and key != "rotate"
-                else ["--no-rotate"] * (key == "rotate" and not value)
-            )
-        else:
-            words += [f"--{key}", ",".join(map(str, _listed(value)))]
+        if value is not None and key not in ("out", "report", "jobs", "scheduler"):
+            words += _as_flags(key, value)
     return shlex.join(words)
+
+
+def _as_flags(key: str, value: Any) -> list[str]:
+    if key == "rotate":
+        return [] if value else ["--no-rotate"]
+    if isinstance(value, bool):
+        return [f"--{key}"] if value else []
+    if key == "set":
+        texts = [f"{name}={write_value(item)}" for name, item in _flattened(value).items()]
+    elif key == "vary":
+        lists = _flattened(value).items()
+        texts = [f"{name}={','.join(map(write_value, _listed(items)))}" for name, items in lists]
+    elif key in ("strategies", "only"):
+        texts = [str(item) for item in _listed(value)]
+    else:
+        texts = [",".join(map(str, _listed(value)))]
+    flag = "--strategy" if key == "strategies" else f"--{key}"
+    return [word for text in texts for word in (flag, text)]

@@ -1,6 +1,5 @@
 """A game's cards: the row that every sheet starts from, and all the sheets together."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,19 +8,12 @@ from typing import ClassVar, Self, TypeVar
 from pydantic import Field
 
 from balance.errors import BadInput, quoted, unknown
-from balance.sheets.cells import Name, Whole, as_text, same_word
-from balance.sheets.grid import (
-    TEXT_SUFFIXES,
-    WORKBOOK_SUFFIX,
-    Grid,
-    parse_text,
-    read_grids,
-    tidy,
-)
+from balance.sheets.cells import Name, Source, Whole, as_text, same_word
+from balance.sheets.folders import grids_in
+from balance.sheets.grid import Grid, parse_text, tidy
 from balance.sheets.rows import SheetRow, make_row, read_rows, refuse, to_csv
 
 MAX_COPIES = 500
-_SPREADSHEETS_TO_EXPORT = (".xls", ".ods", ".numbers", ".xlsm")
 
 
 class Card(SheetRow):
@@ -29,9 +21,9 @@ class Card(SheetRow):
 
     sheet: ClassVar[str] = "cards"
     optional_columns = ("copies", "source")
-    name: Name
+    name: Name = Field(description="What the card is called")
     copies: Whole = Field(1, ge=0, le=MAX_COPIES, description="How many are in the game")
-    source: str = Field("", description="Where the values come from")
+    source: Source = Field("", description="Where the values come from")
     number: int = Field(0, exclude=True, repr=False)
 
     @property
@@ -88,9 +80,8 @@ class Cards:
 
     def title(self, row: Card) -> str:
         """Its name, with its sheet if another card has that name."""
-        return (
-            row.name if self._name_counts[row.name.casefold()] == 1 else f"{row.sheet}.{row.name}"
-        )
+        is_unique = self._name_counts[row.name.casefold()] == 1
+        return row.name if is_unique else f"{row.sheet}.{row.name}"
 
     def select(self, selector: str, place: str) -> list[Card]:
         """The rows picked by `[SHEET.]NAME` or `[SHEET.]COLUMN:VALUE`."""
@@ -155,10 +146,11 @@ class Cards:
         """Each sheet from the last of these folders that has it."""
         found: dict[str, Grid] = {}
         for folder in folders:
-            found |= _grids_in(folder, sheets)
+            found |= grids_in(folder, {sheet.sheet: sheet for sheet in sheets})
         for sheet in sheets:
             if sheet.sheet not in found:
-                raise BadInput(f"{folders[-1]} has no sheet {sheet.sheet}.csv.")
+                where = " or ".join(map(str, folders)) or "a game with no sheet_folder"
+                raise BadInput(f"There is no sheet {sheet.sheet}.csv in {where}.")
         return _read_all(sheets, [found[sheet.sheet] for sheet in sheets])
 
 
@@ -178,51 +170,3 @@ def _read_all(sheets: Sequence[type[Card]], grids: Sequence[Grid]) -> Cards:
             problems.append(str(error))
     refuse(problems)
     return Cards(sheets, rows)
-
-
-def _grids_in(folder: Path, sheets: Sequence[type[Card]]) -> dict[str, Grid]:
-    """The sheets in a folder, or in one file. A file that is no sheet of the game is an error."""
-    names = [sheet.sheet for sheet in sheets]
-
-    def score(headings: list[str]) -> int:
-        return max((sheet.known_columns(headings) for sheet in sheets), default=0)
-
-    def sheet_for(title: str) -> str:
-        # Google Sheets and Numbers export a tab as "Book - tab" and "tab-Table 1".
-        parts = [title, title.rpartition(" - ")[2], re.sub(r"-Table \d+$", "", title)]
-        return next((n for n in names for p in parts if n == tidy(p).casefold()), "")
-
-    found: dict[str, Grid] = {}
-    for path in _spreadsheets_in(folder):
-        grids = read_grids(path, score)
-        for title, grid in grids.items():
-            name = sheet_for(title) or (sheet_for(path.stem) if len(grids) == 1 else "")
-            if not name and path == folder and len(names) == len(grids) == 1:
-                name = names[0]
-            if not name and tidy(title).casefold() in ("notes", "export summary"):
-                continue
-            if not name:
-                raise unknown("sheet", title, names, grid.place)
-            if name in found:
-                raise BadInput(f"{found[name].place} and {grid.place} are both {name}. Keep one.")
-            found[name] = grid
-    if not found:
-        wanted = ", ".join(f"{name}.csv" for name in names) or "none: this game has no cards"
-        raise BadInput(f"{folder} holds no card sheet. The game's sheets are {wanted}.")
-    return found
-
-
-def _spreadsheets_in(folder: Path) -> list[Path]:
-    if folder.is_file():
-        return [folder]
-    paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "~$"))]
-    readable = [p for p in paths if p.suffix.lower() in (*TEXT_SUFFIXES[:2], WORKBOOK_SUFFIX)]
-    for path in paths:
-        exported = any(other.stem.startswith(path.stem) for other in readable)
-        if path.suffix.lower() in _SPREADSHEETS_TO_EXPORT and not exported:
-            raise BadInput(f"{path} cannot be read. Save it as .xlsx or .csv.")
-    return readable + [p for p in paths if p.suffix.lower() == ".txt" and not _is_prose(p)]
-
-
-def _is_prose(path: Path) -> bool:
-    return path.stem.casefold() in ("readme", "notes")

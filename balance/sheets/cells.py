@@ -88,6 +88,11 @@ def _read_name(value: Any) -> Any:
     return value
 
 
+def _read_source(value: Any) -> Any:
+    """One word is a keyword that games look up, so "Placeholder." must be "placeholder"."""
+    return value.casefold().rstrip(".") if re.fullmatch(r"[A-Za-z]+\.?", value) else value
+
+
 def same_word(first: str, second: str) -> bool:
     """Whether two words match, in any case, singular or plural."""
     return first.casefold() in singulars(second) or second.casefold() in singulars(first)
@@ -119,6 +124,7 @@ Decimal = Annotated[float, BeforeValidator(read_number)]
 Flag = Annotated[bool, BeforeValidator(_read_flag)]
 Words = Annotated[tuple[str, ...], BeforeValidator(_read_words)]
 Wholes = Annotated[tuple[int, ...], BeforeValidator(_read_wholes)]
+Source = Annotated[str, BeforeValidator(_read_source)]
 Name = Annotated[str, BeforeValidator(_read_name)]
 
 
@@ -127,9 +133,8 @@ def as_text(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple | list):
-        return (", " if any(isinstance(each, str) for each in value) else " ").join(
-            map(as_text, value)
-        )
+        separator = ", " if any(isinstance(each, str) for each in value) else " "
+        return separator.join(map(as_text, value))
     if isinstance(value, float):
         text = repr(value).removesuffix(".0")
         return text + "0" if _THOUSANDS.fullmatch(text) else text

@@ -2,19 +2,17 @@
 
 import codecs
 import csv
-import datetime
 import io
 import re
 import unicodedata
-import zipfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from balance.errors import BadInput
+from balance.sheets.workbook import read_tabs
 
 MAX_FILE_BYTES = 5_000_000
-MAX_UNPACKED_BYTES = 50_000_000
 MAX_ROWS = 100_000
 MAX_COLUMNS = 200
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -22,8 +20,11 @@ WORKBOOK_SUFFIX = ".xlsx"
 FORMULA_STARTS = ("=", "+", "-", "@")
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH_ROWS = 50
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad\x1a"))
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2212", "''\"\"-")
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
+_TO_PLAIN = {**_INVISIBLE, **_PLAIN_MARKS, **_FULL_WIDTH}
+_END_OF_FILE = "\x1a"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -47,8 +48,10 @@ class Grid:
 
 def tidy(text: str) -> str:
     """Text with single plain spaces, straight quotes and nothing invisible."""
-    plain = unicodedata.normalize("NFC", text).translate(_INVISIBLE).translate(_PLAIN_MARKS)
-    return " ".join(plain.split())
+    plain = text
+    if not text.isascii():
+        plain = unicodedata.normalize("NFC", text.translate(_TO_PLAIN))
+    return " ".join(plain.replace(_END_OF_FILE, "").split())
 
 
 def _cell(text: str) -> str:
@@ -91,10 +94,11 @@ def parse_text(text: str, place: str, score: HeaderScore) -> Grid:
     if stated and stated[1] not in '"\r\n':
         return _split(text[stated.end() :], stated[1], place)
 
+    lines = text.splitlines()[:_HEADER_SEARCH_ROWS]
+
     def known_columns(separator: str) -> int:
-        lines = text.splitlines()[:_HEADER_SEARCH_ROWS]
-        rows = ([_cell(part).strip('"') for part in line.split(separator)] for line in lines)
-        return max(map(score, rows), default=0)
+        rows = (line.split(separator, MAX_COLUMNS) for line in lines)
+        return max((score([_cell(part).strip('"') for part in row]) for row in rows), default=0)
 
     return _split(text, max(_SEPARATORS, key=known_columns), place)
 
@@ -109,9 +113,10 @@ def _split(text: str, separator: str, place: str) -> Grid:
         for cells in reader:
             rows.append(cells)  # noqa: PERF402  (the count so far names the row at fault)
     except csv.Error as error:
-        raise BadInput(
-            f"{place}, row {len(rows) + 1}: a quotation mark is out of place ({error})."
-        ) from None
+        cause = "a quotation mark is out of place"
+        if "field limit" in str(error):
+            cause += f", or a cell is over the limit of {csv.field_size_limit():,} characters"
+        raise BadInput(f"{place}, row {len(rows) + 1}: {cause}.") from None
     return _grid(place, rows)
 
 
@@ -129,38 +134,11 @@ def _grid(place: str, rows: Iterable[list[str]]) -> Grid:
     return Grid(place, kept)
 
 
-def read_workbook(path: Path) -> dict[str, Grid]:
-    """Every tab of an Excel file that has anything in it, by name."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    content = read_bytes(path)
-    try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        if unpacked > MAX_UNPACKED_BYTES:
-            raise BadInput(f"{path} unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        tabs = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        }
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise BadInput(f"{path} cannot be read as an Excel workbook: {error}.") from None
-    grids = {
-        name: _grid(f"{path}, tab {name}", ([_as_text(cell) for cell in row] for row in rows))
-        for name, rows in tabs.items()
-    }
-    return {name: grid for name, grid in grids.items() if any(grid.rows)}
-
-
-def _as_text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    return cell.isoformat() if isinstance(cell, datetime.date | datetime.time) else str(cell)
-
-
 def read_grids(path: Path, score: HeaderScore) -> dict[str, Grid]:
     """The tabs of a workbook, or a text file as one tab named after the file."""
     content = read_bytes(path)
     if path.suffix.lower() == WORKBOOK_SUFFIX or content.startswith(b"PK\x03\x04"):
-        return read_workbook(path)
+        tabs = read_tabs(content, str(path))
+        grids = {name: _grid(f"{path}, tab {name}", rows) for name, rows in tabs.items()}
+        return {name: grid for name, grid in grids.items() if any(grid.rows)}
     return {path.stem: parse_text(decode(content, str(path)), str(path), score)}

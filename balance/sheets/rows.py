@@ -2,8 +2,9 @@
 
 import csv
 import io
+import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -16,6 +17,8 @@ from balance.validation import cause
 SHEET_FORMAT = 1
 _MOST_PROBLEMS = 100
 _REMARKS = re.compile(r"(notes?|comments?|remarks?)(_.*)?|#.*")
+_FORMULA_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|ERROR!|SPILL!)")
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 _FORMAT_LINE = re.compile(r"balance sheet format (\d{1,9})", re.IGNORECASE)
 
 
@@ -69,10 +72,10 @@ def make_row(
         return kind(**given, place=place), []
     except ValidationError as error:
         found = error.errors()
-    problems = [
-        f"{place}{''.join(f', column {name}' for name in each['loc'][:1])}: {cause(each)}"
-        for each in found
-    ]
+    problems = []
+    for each in found:
+        column = f", column {each['loc'][0]}" if each["loc"] else ""
+        problems.append(f"{place}{column}: {cause(each)}")
     bad = {name for each in found for name in each["loc"][:1]}
     try:
         return kind(**{key: given[key] for key in given.keys() - bad}, place=place), problems
@@ -80,26 +83,48 @@ def make_row(
         return None, problems
 
 
+def _misplaced(headings: list[str], cells: list[str], place: str) -> Iterator[str]:
+    for heading, text in itertools.zip_longest(headings, cells, fillvalue=""):
+        if text and not heading:
+            yield (
+                f"{place}: {quoted(text)} stands in a column with no heading. "
+                "Is a separator missing its quotation marks?"
+            )
+
+
+def _read_row(
+    kind: type[RowT], named: Mapping[str, str], place: str, is_last: bool
+) -> tuple[RowT | None, list[str]]:
+    """Refuses what a spreadsheet computed, which might otherwise pass for a value or a card."""
+    if is_last and _TOTAL.fullmatch(next(text for text in named.values() if text)):
+        return None, [f"{place}: this looks like a row of totals. Delete it."]
+    if broken := [
+        f"{place}, column {column}: its formula gives the error {text}."
+        for column, text in named.items()
+        if _FORMULA_ERROR.fullmatch(text)
+    ]:
+        return None, broken
+    return make_row(kind, named, place)
+
+
 def read_rows(grid: Grid, kind: type[RowT]) -> list[RowT]:
     start = grid.header_index(kind.known_columns)
     columns, problems = _read_header(grid, start, kind)
-    rows, lost_words = [], set()
-    for number, cells in enumerate(grid.rows[start + 1 :], start + 2):
+    headings, rows, lost_words = grid.rows[start], [], set()
+    body = [
+        (number, cells)
+        for number, cells in enumerate(grid.rows[start + 1 :], start + 2)
+        if cells and cells != headings and not (len(cells) == 1 and cells[0].startswith("# "))
+    ]
+    for number, cells in body:
         named = {column: text for column, text in zip(columns, cells, strict=False) if column}
-        place = f"{grid.place}, row {number}" + (
-            f" ({name})" if (name := named.get("name")) else ""
-        )
-        headings = grid.rows[start] + [""] * len(cells)
-        problems += [
-            f"{place}: {quoted(text)} stands in a column with no heading. "
-            "Is a separator missing its quotation marks?"
-            for heading, text in zip(headings, cells, strict=False)
-            if text and not heading and not cells[0].startswith("#")
-        ]
-        is_comment = len(cells) == 1 and cells[0].startswith("# ")
-        if is_comment or cells == grid.rows[start] or not any(named.values()):
+        place = f"{grid.place}, row {number}"
+        if name := named.get("name"):
+            place += f" ({quoted(name)[1:-1]})"
+        problems += _misplaced(headings, cells, place)
+        if not any(named.values()):
             continue
-        row, row_problems = make_row(kind, named, place)
+        row, row_problems = _read_row(kind, named, place, is_last=number == body[-1][0])
         problems += row_problems
         if row:
             rows.append(row)

@@ -1,7 +1,7 @@
 """Plays one game of a run again, and tells it turn by turn. No stored code is run."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,10 @@ from typing import Any
 import polars as pl
 
 from balance.engine.chance import STREAMS_VERSION
-from balance.engine.host import Contestant, Notify, Played, Routine, schedule_of
+from balance.engine.host import Contestant, Notify, Routine, schedule_of
 from balance.engine.loop import Column, Player
-from balance.engine.primitives import address_of, call, constant_at, record_at
-from balance.engine.state import End, Log, Moves
+from balance.engine.primitives import address_of, call, constant_at, ints_at, record_at
+from balance.engine.state import LOG_WIDTH, End, Log, Moves
 from balance.engine.telling import tell_events, tell_move
 from balance.errors import BadInput, RunFailed
 from balance.games import find_game
@@ -23,6 +23,8 @@ from balance.runs.blocks import GAMES, Block, bounds
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.recipe import GameFailed, Recipe, Sitting
 from balance.runs.store import Store
+
+_LOG_ROOM = 100_000
 
 
 @dataclass
@@ -39,15 +41,17 @@ def _recipe(manifest: Manifest, cell: CellInfo) -> Recipe:
     game = source.load()
     if (game.rules_version, STREAMS_VERSION) != (versions.rules, versions.streams):
         raise BadInput(
-            f"This run has rules version {versions.rules} and streams version {versions.streams}; here they are "
-            f"{game.rules_version} and {STREAMS_VERSION}. Its games can be replayed with balance {versions.package}."
+            f"This run has rules version {versions.rules} and streams version {versions.streams}; "
+            f"here they are {game.rules_version} and {STREAMS_VERSION}. "
+            f"Its games can be replayed with balance {versions.package}."
         )
     catalogue = Catalogue(game.name)
     lineup = tuple(enter(each.spec, catalogue) for each in cell.lineup)
     for entrant, stored in zip(lineup, cell.lineup, strict=True):
         if entrant.digest != stored.hash:
             raise BadInput(
-                f"Strategy {entrant.name} ({entrant.place}) has changed since this run, so its games cannot be replayed. The run's manifest.json keeps the old source."
+                f"Strategy {entrant.name} ({entrant.place}) has changed since this run, so its "
+                "games cannot be replayed. The run's manifest.json keeps the old source."
             )
     sheets = tuple((name, manifest.sheets[digest]) for name, digest in cell.sheets.items())
     given = {key: value for key, value in cell.settings.items() if key in cell.set}
@@ -57,15 +61,15 @@ def _recipe(manifest: Manifest, cell: CellInfo) -> Recipe:
 
 
 class _Narrator:
-    """Sits in for every player, noting how far the log has got and how each move is rated."""
+    """Sits in for every player, to note the ratings and to keep the log of a game that fails."""
 
     def __init__(self, sitting: Sitting, explain: bool) -> None:
-        self.sitting = sitting
-        self.notes: dict[int, list[str]] = {}
+        self.sitting, self.explain = sitting, explain
+        self.log_so_far: list[list[int]] = []
+        # By length of the log and then by move, since a game with a long log is played twice.
+        self._ratings: dict[int, dict[int, list[str]]] = {}
         self._routine = Routine(self._choose, "", compiled=False)
-        self.lineup = (
-            [self._stand_in(index) for index in range(sitting.players)] if explain else None
-        )
+        self.lineup = [self._stand_in(index) for index in range(sitting.players)]
 
     def _stand_in(self, index: int) -> Contestant:
         player = Player()
@@ -74,25 +78,34 @@ class _Narrator:
 
     def _choose(self, rules_at: int, table_at: int, moves_at: int, who: int) -> int:
         game, index = self.sitting.game, record_at(Player, who).workspace
-        real, entrant = self.sitting.lineup[index].player, self.sitting.recipe.lineup[index]
-        chosen = call(real.choose, rules_at, table_at, moves_at, address_of(real))
         rules, table = constant_at(game.rules, rules_at), constant_at(game.table, table_at)
-        moves, view = record_at(Moves, moves_at), game.view(rules, table, table.seat)
-        lines = [f"    Seat {table.seat + 1} ({entrant.label}) rates:"]
+        log, real = record_at(Log, table.log), self.sitting.lineup[index].player
+        for entry in range(len(self.log_so_far), min(log.count, log.capacity)):
+            self.log_so_far.append(list(ints_at(log.entries + 8 * LOG_WIDTH * entry, LOG_WIDTH)))
+        chosen = call(real.choose, rules_at, table_at, moves_at, address_of(real))
+        if self.explain:
+            entrant, moves = self.sitting.recipe.lineup[index], record_at(Moves, moves_at)
+            lines = list(self._rate(entrant, rules, table, moves, chosen))
+            self._ratings.setdefault(log.count, {})[table.moves_this_turn] = lines
+        return chosen
+
+    def _rate(
+        self, entrant: Entrant, rules: Any, table: Any, moves: Moves, chosen: int
+    ) -> Iterator[str]:
+        game = self.sitting.game
+        view = game.view(rules, table, table.seat)
+        yield f"    Seat {table.seat + 1} ({entrant.label}) rates:"
         for position in range(moves.count):
             move = game.move(rules, table, moves.packed[position])
             mark = "->" if position == chosen else "  "
-            lines.append(
-                f"    {mark} {_rating(entrant, view, move):>10}  {tell_move(game, self.sitting.cards, move)}"
-            )
-        self.notes.setdefault(record_at(Log, table.log).count, []).extend(lines)
-        return chosen
+            words = tell_move(game, self.sitting.cards, move)
+            yield f"    {mark} {_rating(entrant, view, move):>10}  {words}"
 
-    def tell(self, played: Played) -> Iterator[str]:
-        for position, line in enumerate(
-            tell_events(self.sitting.game, self.sitting.cards, played.log)
-        ):
-            yield from self.notes.get(position, ())
+    def tell(self, log: Iterable[Any]) -> Iterator[str]:
+        events = tell_events(self.sitting.game, self.sitting.cards, log)
+        for position, line in enumerate([*events, ""]):
+            for ratings in self._ratings.get(position, {}).values():
+                yield from ratings
             if line:
                 yield line
 
@@ -126,12 +139,12 @@ def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: No
     sitting = Sitting(_recipe(store.manifest, cell), notify)
     deal, rotation = divmod(index, cell.rotations)
     games = schedule_of([deal], cell.rotations, cell.players)[rotation : rotation + 1]
+    narrator = _Narrator(sitting, explain)
     try:
-        log_size = len(sitting.play(games, logged=True).log)
-        narrator = _Narrator(sitting, explain)
-        played = sitting.play(games, lineup=narrator.lineup, logged=True, log_size=log_size)
+        played = sitting.play(games, lineup=narrator.lineup, logged=True, log_size=_LOG_ROOM)
     except GameFailed as failure:
-        raise RunFailed(failure.message) from None
+        story = narrator.tell(narrator.log_so_far)
+        raise RunFailed("\n".join([*story, failure.message])) from None
     score, win, turns, end = played.results[: Column.FIRST_METRIC, 0]
     seats = [
         {
@@ -147,7 +160,8 @@ def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: No
     stored = _stored_rows(store, cell, index)
     if stored is not None and stored.select(*seats[0]).to_dicts() != seats:
         raise BadInput(
-            f"Game {index} now ends differently from the stored one, so the rules have changed since this run."
+            f"Game {index} now ends differently from the stored one, "
+            "so the rules have changed since this run."
         )
     title = f"{store.manifest.game.title}, game {index} of cell {cell_number}"
-    return Replay(title, list(narrator.tell(played)), seats, stored is not None)
+    return Replay(title, list(narrator.tell(played.log)), seats, stored is not None)

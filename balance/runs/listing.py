@@ -1,0 +1,51 @@
+"""What a manifest records about a game, its cards and its strategies."""
+
+from typing import Any
+
+from balance.engine.game import Game
+from balance.engine.settings import Setup
+from balance.players.entrants import Entrant
+from balance.runs import manifest as stored
+
+
+def strategy_info(entrant: Entrant) -> stored.StrategyInfo:
+    return stored.StrategyInfo(
+        label=entrant.label, spec=entrant.spec, hash=entrant.digest, parameters=entrant.parameters
+    )
+
+
+def card_info(game: Game, setup: Setup[Any], card: Any, rules: Any) -> stored.CardInfo:
+    return stored.CardInfo(
+        name=setup.cards.title(card),
+        sheet=card.sheet,
+        group=card.group,
+        copies=rules.copies[card.number],
+        source=card.source,
+        facts=dict(game.card_facts(setup, card)) if game.card_facts else {},
+    )
+
+
+def game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:
+    every_group = {card.group: f"{card.group}s" for setup in setups for card in setup.cards}
+    return stored.GameInfo(
+        name=game.name,
+        title=game.title,
+        metrics={
+            k: stored.MetricInfo(meaning=m.meaning, role=m.role) for k, m in game.metrics.items()
+        },
+        groups={group.name: group.plural for group in game.groups} or every_group,
+        card_counts={
+            count.name: stored.CountInfo(
+                meaning=count.meaning,
+                per_game=not count.per,
+                is_rate=bool(count.per) and not count.amounts,
+            )
+            for count in game.card_counts
+        },
+        luck={
+            e.name: stored.LuckInfo(luck=e.luck, income=e.income, trips=e.trips) for e in game.luck
+        },
+        handicap_setting=game.handicap.setting if game.handicap else None,
+        handicap_unit=game.handicap.unit if game.handicap else None,
+        unverified=dict(game.unverified),
+    )
