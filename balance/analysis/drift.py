@@ -31,6 +31,8 @@ class Gate:
     low: float
     high: float
     before: Estimate | None = None
+    is_rate: bool = False
+    """Whether what is judged cannot leave 0 to 1, so that a bound at either end can be met."""
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,9 @@ def rule_on(gate: Gate, now: Estimate, z: float) -> Ruling:
         return Ruling(Outcome.INCONCLUSIVE, now, Estimate(None))
     value, error = now.value - before.value, math.hypot(now.error, before.error)
     low, high = value - z * error, value + z * error
-    # A rate cannot leave 0 to 1, so a gate that reaches either end is open on that side.
-    inside = (
-        gate.low <= low or (gate.before is None and gate.low <= 0 <= now.bounds[0])
-    ) and high <= gate.high
-    outcome = Outcome.PASS if inside else Outcome.INCONCLUSIVE
+    if gate.is_rate:
+        low, high = max(low, 0), min(high, 1)
+    outcome = Outcome.PASS if gate.low <= low and high <= gate.high else Outcome.INCONCLUSIVE
     if high < gate.low or low > gate.high:
         outcome = Outcome.FAIL
     return Ruling(outcome, now, Estimate(value, low, high, now.n, error))

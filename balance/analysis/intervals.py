@@ -100,7 +100,7 @@ def mean_estimate(value: float, variance: float, deals: int, observations: float
 
 
 def rate_estimate(rate: float, variance: float, deals: int, observations: float) -> Estimate:
-    """Wilson's interval at the effective sample size, which for yes/no deals is just their number."""
+    """Wilson's interval at the effective sample size, for yes/no deals just their number."""
     rate = min(max(rate, 0.0), 1.0)
     coin = rate * (1 - rate)
     padded = variance + unseen_variance(observations)

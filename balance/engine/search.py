@@ -5,9 +5,9 @@ streams and hands it to the game's own loop, with `descend` choosing for every s
 is compiled once and knows no game.
 
 Three things make small budgets useful. The root's moves are tried on the same fresh deals, so
-their differences are not drowned in luck. The rollout strategy's own move is kept unless another
-is clearly better. And below the root a node follows the rollout strategy until it has been
-reached often enough for its own statistics to mean something.
+their differences are not drowned in luck. At every node the rollout strategy's own move is kept
+unless another is clearly better. And only some rounds explore below the root: those feed the tree
+but not the root's comparison, which a deliberate bad move further down would tilt.
 """
 
 import math
@@ -23,11 +23,14 @@ MAX_BUDGET = 1_000_000
 NODES_A_SIMULATION = 2
 _MAX_DEPTH = 64
 _NONE = -1
-_TRUSTED_VISITS = 64
-_EXPLORATION = 0.35
-_HABIT_BONUS = 1.5
+_TRUSTED_VISITS = 48
+_ROUNDS_TO_ONE_EXPLORING = 6
+_EXPLORATION = 0.5
 _FEWEST_ROUNDS = 8
-_DROP_ERRORS = 2.0
+_PATIENCE = 10
+"""No move is dropped before this part of its even share of the budget is spent."""
+_DROP_ERRORS = 1.5
+_SMALLEST_GAIN = 0.005
 
 
 class Node(Record):
@@ -68,6 +71,7 @@ class Search(Record):
     simulations = field(Wide)
 
     node_count = field(int)
+    exploring = field(bool)
     forced = field(int)
     depth = field(int)
     path = row(int, _MAX_DEPTH)
@@ -127,17 +131,19 @@ def descend(rules: int, table: int, moves_address: int, who: int) -> int:
 
 
 def _select(search: Search, parent: Node, moves: Moves, seat: int, habit: int) -> tuple[int, int]:
-    """UCB over the moves that are legal in this deal, leaning to the rollout strategy's."""
-    chosen, chosen_node, best = habit, _NONE, -1.0
+    """Among the moves that are legal in this deal: UCB when exploring, else the safest best."""
+    chosen, chosen_node, best = habit, _NONE, -math.inf
     for index in range(moves.count):
         child = _child(search, parent, moves.packed[index], seat)
         if child == _NONE:
             return habit, _NONE
         node = _node(search, child)
         node.available += 1
-        average = (node.wins + 0.5) / (node.visits + 1)
-        doubt = _EXPLORATION * math.sqrt(math.log(node.available) / (node.visits + 1))
-        promise = average + doubt + (index == habit) * _HABIT_BONUS / math.sqrt(node.available)
+        average, error = (node.wins + 0.5) / (node.visits + 1), 1 / math.sqrt(node.visits + 1)
+        if search.exploring:
+            promise = average + _EXPLORATION * math.sqrt(math.log(node.available)) * error
+        else:
+            promise = average + (error if index == habit else -error)
         if promise > best:
             chosen, chosen_node, best = index, child, promise
     return chosen, chosen_node
@@ -172,6 +178,14 @@ def _gain_bound(candidate: Candidate, errors: float) -> float:
     return mean + errors * math.sqrt(spread) / candidate.rounds
 
 
+def _record(candidate: Candidate, gain: float, fewest_rounds: int) -> None:
+    candidate.rounds += 1
+    candidate.gain += gain
+    candidate.gain_squared += gain * gain
+    is_new = candidate.rounds < fewest_rounds
+    candidate.live = is_new or _gain_bound(candidate, _DROP_ERRORS) > _SMALLEST_GAIN
+
+
 def _play_round(search: Search, table: int, key: int, count: int, habit: int, room: int) -> int:
     """Try the habitual move and each live rival on one deal. Returns the simulations used."""
     usual, used = _simulate(search, table, key, habit), 1
@@ -182,14 +196,9 @@ def _play_round(search: Search, table: int, key: int, count: int, habit: int, ro
         candidate = search.candidates[index]
         if candidate.live and used < room:
             gain = _simulate(search, table, key, index) - usual
-            candidate.rounds += 1
-            candidate.gain += gain
-            candidate.gain_squared += gain * gain
-            hopeless = (
-                candidate.rounds >= _FEWEST_ROUNDS and _gain_bound(candidate, _DROP_ERRORS) < 0
-            )
-            candidate.live = not hopeless
             used += 1
+            if not search.exploring:
+                _record(candidate, gain, max(_FEWEST_ROUNDS, search.budget // (_PATIENCE * count)))
     return used
 
 
@@ -207,9 +216,11 @@ def choose(rules: int, table: int, moves_address: int, who: int) -> int:
         candidate.node = _new_node(search, moves.packed[index], seat, _NONE) if has_room else _NONE
         candidate.live, candidate.rounds = index != habit, 0
         candidate.gain, candidate.gain_squared = 0.0, 0.0
-    spent, used = 0, 2
+    spent, used, rounds = 0, 2, 0
     while search.budget - spent > 1 and used > 1:
-        key = mix(bits, 2 + spent)
+        rounds += 1
+        search.exploring = rounds > _TRUSTED_VISITS and rounds % _ROUNDS_TO_ONE_EXPLORING == 0
+        key = mix(bits, 1 + rounds)
         used = _play_round(search, table, key, moves.count, habit, search.budget - spent)
         spent += used
     chosen, best = habit, 0.0

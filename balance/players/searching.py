@@ -14,7 +14,7 @@ _SPARE_NODES = 1024
 
 
 def search(
-    view: Any, move: Any, budget: int = 200, rollout: str = "", caution: float = 1.5
+    view: Any, move: Any, budget: int = 200, rollout: str = "", caution: float = 1.0
 ) -> float:
     """Plays out `budget` games from each position, on fresh deals of what it cannot see."""
     raise TypeError("search chooses by playing games out, so another strategy cannot call it")

@@ -35,7 +35,7 @@ _STUDIES: dict[str, tuple[Callable[[Results], Document], Callable[[Results], dic
 def check_output_file(
     path: str | Path, flag: str, starts: tuple[bytes, ...] = (b"<!doctype html", b"<html")
 ) -> None:
-    """Refuse, before any work, a place that cannot be written or that holds another kind of file."""
+    """Refuse, before any work, a place that is unwritable or holds another kind of file."""
     path = Path(path)
     if os.path.isdir(path):  # noqa: PTH112  (these do not raise on an impossible name)
         raise BadInput(f"{flag}: {path} is a folder. Name a file.")
@@ -104,7 +104,10 @@ class Answer:
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook's.
-        return f'<iframe srcdoc="{html.escape(self._page)}" style="width:100%;height:40rem;border:0"></iframe>'
+        return (
+            f'<iframe srcdoc="{html.escape(self._page)}" '
+            'style="width:100%;height:40rem;border:0"></iframe>'
+        )
 
     def __repr__(self) -> str:
         return "\n".join([self._document.title, *self.findings, *self.warnings])

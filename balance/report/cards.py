@@ -1,6 +1,7 @@
 """What each card is worth, ranked among its kind."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from balance.analysis.intervals import Estimate
@@ -13,6 +14,7 @@ from balance.runs.results import CellResult, Results
 
 _MOST_CELLS = 3
 _CHART_ENDS = 25
+_MINOR = 0.5
 _WHEN = {"gift_lift": "given it free at the start", "dealt_lift": "dealt it at the start"}
 _CAUSAL = {
     "gift_lift": "Gift lift",
@@ -77,10 +79,12 @@ def _finding(results: Results, cell: CellResult, group: str, weight: float) -> F
         return Finding(f"These games cannot rank the {plural}.")
     worth = figure_of(cell, best, "points_worth")
     gain = f"a player {_WHEN[figure]} gains {say.points(top, signed=True)}"
-    gain += f", as much as {say.amount(worth, f' {results.manifest.game.handicap_unit}s')}" * (
-        worth.value is not None
+    gain += (
+        f", as much as {say.amount(worth, f' {results.manifest.game.handicap_unit}s')}"
+        if worth.value is not None
+        else ""
     )
-    where = f" {say.capitalised(setting_of(results, cell))}." * (len(results.cells) > 1)
+    where = f" {say.capitalised(setting_of(results, cell))}." if len(results.cells) > 1 else ""
     if len(cards) == 1:
         return Finding(f"{best.name}: {gain}.{where}", weight)
     standings = _standings(cell, cards, figure)[1]
@@ -94,19 +98,21 @@ def _finding(results: Results, cell: CellResult, group: str, weight: float) -> F
             if settled
             else f"None of the {plural} is clearly stronger or weaker than the rest on these games."
         )
-        return Finding(text + where, weight / 2)
+        return Finding(text + where, weight / 2 if weight > _MINOR else 0)
     sentences = []
     if strong:
         sentences.append(
-            f"Clearly strong among the {plural}: {say.listed(strong, 4)}. {best.name} ranks first: {gain}."
+            f"Clearly strong among the {plural}: {say.listed(strong, 4)}. {best.name} ranks "
+            f"first: {gain}."
         )
     if weak:
         last = f"{cards[-1].name} ranks last, at {say.points(bottom, signed=True)}."
         sentences.append(
-            f"Clearly weak{f' among the {plural}' * (not strong)}: {say.listed(weak[::-1], 4)}. {last}"
+            f"Clearly weak{f' among the {plural}' * (not strong)}: {say.listed(weak[::-1], 4)}. "
+            f"{last}"
         )
     return Finding(
-        " ".join(sentences) + where, weight + min((top.value or 0) - (bottom.value or 0), 0.9)
+        " ".join(sentences) + where, weight + min(30 * ((top.value or 0) - (bottom.value or 0)), 6)
     )
 
 
@@ -137,7 +143,10 @@ def _table(
             "" if v is None else Entry(f"{v:g}", v) for v in values
         ]
     sample = min(cell.deals, cell.info.detail_deals) * cell.info.rotations
-    note = f"* Counted in the first {say.counted(sample, 'game')}. These show association, not cause: winners get to play more cards."
+    note = (
+        f"* Counted in the first {say.counted(sample, 'game')}. These show association, not "
+        "cause: winners get to play more cards."
+    )
     shown = (0, 1, 2) if figure and (lead or cell.info.studied) else ()
     title = f"{game.groups[group]}, best first" if figure else game.groups[group]
     return Table(title, list(columns), list(zip(*columns.values(), strict=True)), note, shown)
@@ -146,14 +155,14 @@ def _table(
 def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
     game = results.manifest.game
     section = Section(
-        "Cards" + f": {results.title_of(cell)}" * (len(results.cells) > 1), notes=[_NOTE]
+        "Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else ""), notes=[_NOTE]
     )
     for position, (group, plural) in enumerate(game.groups.items()):
         figure, cards = ranked(cell, group)
         standings: dict[str, str] = {}
         if figure:
             average, standings = _standings(cell, cards, figure)
-            weight = (7 if position == 0 else 1.5) + 14 * bool(cell.info.studied)
+            weight = (7 if position == 0 else _MINOR) + 14 * bool(cell.info.studied)
             section.findings.append(_finding(results, cell, group, weight if first else 0.1))
             shown = (
                 cards
@@ -167,8 +176,8 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
             title = (
                 f"{plural}: {len(marked)} of {len(cards)} stand clearly apart from their average"
             )
-            title += " (diamonds)" * bool(marked) + "; the best and worst are shown" * (
-                len(shown) < len(cards)
+            title += (" (diamonds)" if marked else "") + (
+                "; the best and worst are shown" if len(shown) < len(cards) else ""
             )
             axis = f"{_CAUSAL[figure]} (percentage points)"
             section.figures.append(Intervals(title, axis, rows, average, "average", marked=marked))
@@ -176,9 +185,9 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
             section.figures.append(_table(results, cell, group, standings, first and position == 0))
     if not cell.info.studied and results.manifest.command == "sweep":
         command = results.manifest.command_line.replace("balance sweep", "balance cards", 1)
-        section.commands.append(
-            ("To give, ban and remove each card", command.replace(" --price", ""))
-        )
+        # Each deal is played hundreds of times there, so the sweep's size would be far too many.
+        command = re.sub(r" --price| --(n|precision) \S+", "", command)
+        section.commands.append(("To give, ban and remove each card", command))
     return section
 
 

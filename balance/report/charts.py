@@ -96,7 +96,7 @@ def _intervals(figure: Figure, axes: Any, chart: Intervals) -> None:
     axes.set_yticks(rows, map(_short, labels))
     axes.set(ylim=(len(labels) - 0.4, -0.6), xlabel=chart.axis)
     axes.margins(x=0.08)
-    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
 
 
 def _legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
@@ -130,7 +130,7 @@ def _lines(figure: Figure, axes: Any, chart: Lines) -> None:
             color=_GREY,
         )
     axes.set(xlabel=_short(chart.x_axis, 50), ylabel=chart.axis)
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
     _legend(figure, handles, [label for label, _ in chart.series])
 
 
@@ -153,7 +153,7 @@ def _histogram(figure: Figure, axes: Any, chart: Histogram) -> None:
         }
         handles.append(axes.stairs(100 * bars / sum(counts.values()), edges, **style))
     axes.set(xlabel=chart.axis, ylabel="Share of games (%)")
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
     _legend(figure, handles, [label for label, _ in chart.series])
 
 

@@ -35,10 +35,16 @@ def explain(check: Check, judged: Judged) -> str:
     if ruling.now.value is None:
         return f"{name} is no longer defined."
     if before is None:
-        return f"{name} is {say.amount(ruling.judged, unit, scale)}; it is expected from {_allowed(judged)}."
-    change = say.amount(ruling.judged, " points" * bool(unit), scale, signed=True)
+        return (
+            f"{name} is {say.amount(ruling.judged, unit, scale)}; it is expected from "
+            f"{_allowed(judged)}."
+        )
+    change = say.amount(ruling.judged, (" points" if unit else ""), scale, signed=True)
     was, now = (say.entry(each, scale, unit).text for each in (before, ruling.now))
-    return f"{name} was {was} and is now {now}: a difference of {change}, against a tolerance of {_allowed(judged)}."
+    return (
+        f"{name} was {was} and is now {now}: a difference of {change}, against a tolerance of "
+        f"{_allowed(judged)}."
+    )
 
 
 def troubles(check: Check) -> list[Judged]:
@@ -55,7 +61,9 @@ def headline(check: Check) -> str:
     if check.updated:
         compared = any(each.ruling.judged.value is not None for each in check.judged)
         moved = (
-            f" {len(troubles(check))} clearly moved beyond tolerance since the old one." * compared
+            f" {len(troubles(check))} clearly moved beyond tolerance since the old one."
+            if compared
+            else ""
         )
         return f"Wrote {baseline_path(check.path)}: {count} from {games:,} games.{moved}"
     bad = sum(each.ruling.outcome is check.outcome for each in check.judged)
@@ -72,8 +80,10 @@ def advice(check: Check) -> list[tuple[str, str]]:
     if check.updated or not drifted:
         return []
     first = "Make the edit in the scenario or the sheets. Then, to" if check.what_if else "To"
-    unsure = " (or raise `budget`, or widen the tolerance)" * (
-        check.outcome is Outcome.INCONCLUSIVE
+    unsure = (
+        " (or raise `budget`, or widen the tolerance)"
+        if check.outcome is Outcome.INCONCLUSIVE
+        else ""
     )
     return [(f"{first} accept the change{unsure}", check.update_command)]
 
@@ -85,7 +95,7 @@ def lines_of(check: Check) -> list[str]:
         f"{'moved' if check.updated else each.ruling.outcome}: {explain(check, each)}"
         for each in found[:_MOST_LISTED]
     ]
-    lines += [f"and {len(found) - _MOST_LISTED} more."] * (len(found) > _MOST_LISTED)
+    lines += [f"and {len(found) - _MOST_LISTED} more."] if len(found) > _MOST_LISTED else []
     if check.changes:
         lines.append(f"Since the baseline: {say.listed(check.changes, _MOST_LISTED)}.")
     elif found and any(each.gate.before for each in found):
@@ -128,7 +138,9 @@ def _charts(check: Check) -> list[Intervals]:
     known.sort(key=lambda each: -abs(each.ruling.judged.value or 0) / each.gate.high)
 
     def label(each: Judged) -> str:
-        return f"{each.cell}: " * (len(check.results.cells) > 1) + each.figure.removeprefix("card.")
+        return (
+            f"{each.cell}: " if len(check.results.cells) > 1 else ""
+        ) + each.figure.removeprefix("card.")
 
     def in_tolerances(each: Judged) -> Estimate:
         found = each.ruling.judged
@@ -178,7 +190,10 @@ def check_document(checks: Sequence[Check]) -> Document:
             commands=advice(check),
         )
         section.findings += map(Finding, lines_of(check))
-        note = "A difference's interval is widened for the number of figures and looks, and counts the baseline's own noise."
+        note = (
+            "A difference's interval is widened for the number of figures and looks, and counts "
+            "the baseline's own noise."
+        )
         section.figures = [
             *_charts(check),
             Table("Gated figures", _COLUMNS, [_row(check, each) for each in check.judged], note),
@@ -271,7 +286,9 @@ def junit_xml(checks: Sequence[Check]) -> str:
 
 
 def _escaped(cell: Entry | str) -> str:
-    text = cell if isinstance(cell, str) else cell.text + f" ({cell.detail})" * bool(cell.detail)
+    text = (
+        cell if isinstance(cell, str) else cell.text + (f" ({cell.detail})" if cell.detail else "")
+    )
     return re.sub(r"([\\`*_\[\]<>|$~&#@!])", r"\\\1", text)
 
 

@@ -16,7 +16,7 @@ def comparison_document(comparison: Comparison) -> Document:
     before, now, many = comparison.before, comparison.now, len(comparison.cells) > 1
     differences = [
         (
-            now.folder.name + f" ({now.title_of(each.now)})" * many,
+            now.folder.name + (f" ({now.title_of(each.now)})" if many else ""),
             before.folder.name,
             each.difference,
         )
@@ -31,7 +31,10 @@ def comparison_document(comparison: Comparison) -> Document:
     section.notes.append(
         "The runs are compared on the deals that they share."
         if paired
-        else "The runs have different seeds, so they are compared unpaired. The same seed gives narrower intervals."
+        else (
+            "The runs have different seeds, so they are compared unpaired. The same seed gives "
+            "narrower intervals."
+        )
     )
     warnings = list(dict.fromkeys(warnings_for(before) + warnings_for(now)))
     if comparison.unmatched:
@@ -78,9 +81,18 @@ def playtest_document(
     )
     needed = max(each.games_needed for each in agreements)
     text = {
-        "agrees": "The log agrees with the simulation: shares are within ten percentage points, and averages within a tenth.",
-        "disagrees": f"The log disagrees with the simulation on {named}, by more than chance explains.",
-        "too short to tell": f"The log is too short to tell for {named}. Nothing in it contradicts the simulation, but it takes about {needed:,} games for each player count to confirm it.",
+        "agrees": (
+            "The log agrees with the simulation: shares are within ten percentage points, and "
+            "averages within a tenth."
+        ),
+        "disagrees": (
+            f"The log disagrees with the simulation on {named}, by more than chance explains."
+        ),
+        "too short to tell": (
+            f"The log is too short to tell for {named}. Nothing in it contradicts the "
+            f"simulation, but it takes about {needed:,} games for each player count to confirm "
+            "it."
+        ),
     }[verdict]
     rows, shares = [], []
     for each in agreements:

@@ -40,7 +40,8 @@ def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Findin
         Verdict.NEGLIGIBLE: " The change in wins is too small to matter.",
     }
     text = (
-        f"Next to {reference}, {title} moves {words} by {say.points(change, signed=True)} and the length by "
+        f"Next to {reference}, {title} moves {words} by {say.points(change, signed=True)} and "
+        "the length by "
         f"{say.amount(turns, ' turns', signed=True)}."
         + closing.get(
             judgement.verdict,
@@ -67,7 +68,8 @@ def _moved_cards(differences: Sequence[Difference]) -> Iterator[Finding | Table]
     ]
     if rows:
         yield Finding(
-            f"The card that moves most is {rows[0][1]}: in {moved[0][0]} its lift changes by {say.points(moved[0][2], True)}.",
+            f"The card that moves most is {rows[0][1]}: in {moved[0][0]} its lift changes by "
+            f"{say.points(moved[0][2], True)}.",
             8,
         )
         yield Table(
@@ -149,7 +151,10 @@ def _grid_chart(results: Results, cells: list[CellResult], lead: tuple[str, str]
         values = [
             [None if (v := found.get((r, c))) is None else 100 * v for c in columns] for r in rows
         ]
-        title = f"The change in {words}, next to {results.title_of(cells[0])}. The table gives the intervals"
+        title = (
+            f"The change in {words}, next to {results.title_of(cells[0])}. The table gives the "
+            "intervals"
+        )
         return HeatMap(title, "Change (percentage points)", axes[0], axes[1], rows, columns, values)
     return None
 
@@ -164,6 +169,7 @@ def comparison_sections(results: Results, cells: list[CellResult]) -> Iterator[S
         lead = lead_figure(cells)
         section = difference_section(differences, lead, _grid_chart(results, cells, lead))
         section.notes.append(
-            "Each cell is played on the same deals as the one that it is compared with, which takes much of the luck out of the difference."
+            "Each cell is played on the same deals as the one that it is compared with, which "
+            "takes much of the luck out of the difference."
         )
         yield section

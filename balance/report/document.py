@@ -12,7 +12,7 @@ MOST_FINDINGS = 8
 class Finding:
     text: str
     weight: float = 0.0
-    """How much it matters, in rough percentage points of win share. At 0 it stays in its section."""
+    """Orders the findings at the top of the page. At 0 it stays in its section."""
 
 
 @dataclass(frozen=True)

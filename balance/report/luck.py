@@ -49,7 +49,7 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
             continue
         ways = {_direction(effect, centre, len(others) * len(measures)) for effect in effects}
         way = ways.pop() if len(ways) == 1 else None
-        every = " under every variant" * (len(others) > 1)
+        every = " under every variant" if len(others) > 1 else ""
         claim = {
             1: f"is higher{every}",
             -1: f"is lower{every}",
@@ -67,7 +67,9 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
             for e in effects
         )
         text = f"Next to {results.title_of(reference)}, {words} {claim}: {say.listed(sizes, 4)}."
-        yield Finding(text + " That is too small to matter." * (small and bool(way)), 30 - position)
+        yield Finding(
+            text + (" That is too small to matter." if small and bool(way) else ""), 30 - position
+        )
 
 
 def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
@@ -109,7 +111,10 @@ def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
         "Win points a unit of luck",
         "Share of outcome",
     ]
-    note = "Deck figures are exact. A spread is a standard deviation; a ratio is to the reference cell, on the same deals."
+    note = (
+        "Deck figures are exact. A spread is a standard deviation; a ratio is to the reference "
+        "cell, on the same deals."
+    )
     return Table("Luck", columns, rows, note)
 
 
@@ -128,8 +133,10 @@ def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
         cell, share = using[0], using[0][f"luck.{name}.share"]
         if share.value is not None and share.n >= FEWEST_DEALS:
             text = (
-                f"{say.capitalised(name)} luck decides at least {say.percent(share)} of the outcome {setting_of(results, cell)}. "
-                f"Each lucky unit adds {say.points(cell[f'luck.{name}.slope'])} to a player's chance."
+                f"{say.capitalised(name)} luck decides at least {say.percent(share)} of the "
+                f"outcome {setting_of(results, cell)}. "
+                f"Each lucky unit adds {say.points(cell[f'luck.{name}.slope'])} to a player's "
+                "chance."
             )
             section.findings.append(Finding(text, 8))
         others = [each for each in using if each.info.reference_cell == cell.info.cell]
@@ -141,7 +148,7 @@ def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
             section.findings += found if changed else [Finding(each.text) for each in found[:1]]
     series, spreads = [], []
     for cell, name in gambles:
-        title = f"{results.title_of(cell)}: " * (len(cells) > 1) + name
+        title = (f"{results.title_of(cell)}: " if len(cells) > 1 else "") + name
         points = [(float(x), cell.drawn.get(f"luck.{name}.{x}")) for x in LUCK_BINS]
         series.append(
             (title, [(x, e) for x, e in points if e and e.bounds[1] - e.bounds[0] < _WIDEST_POINT])

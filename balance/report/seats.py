@@ -29,7 +29,7 @@ def judge_in(cell: CellResult, effect: Estimate, table_size: int) -> Judgement:
 def setting_of(results: Results, cell: CellResult) -> str:
     """Such as "with two greedy players (dear-pigs)"."""
     extra = cell.info.variant is not None or set(cell.info.vary) - {"strategy"}
-    return f"with {say.players_in(cell.info)}" + f" ({results.title_of(cell)})" * bool(extra)
+    return f"with {say.players_in(cell.info)}" + (f" ({results.title_of(cell)})" if extra else "")
 
 
 def _seat_finding(results: Results, cell: CellResult, table_size: int) -> Finding:
@@ -38,7 +38,8 @@ def _seat_finding(results: Results, cell: CellResult, table_size: int) -> Findin
         return Finding(f"The game is won {say.percent(cell['seat_1_win'])} of the time {who}.", 5)
     if is_uninformative(cell):
         return Finding(
-            f"Most games are tied or unfinished {who}, so they cannot show whether the seats are fair.",
+            f"Most games are tied or unfinished {who}, so they cannot show whether the seats are "
+            "fair.",
             20,
         )
     edge = cell["first_player_advantage"]
@@ -64,7 +65,10 @@ def _seat_finding(results: Results, cell: CellResult, table_size: int) -> Findin
         by_seat = shares(cell)
         worst = min(range(players), key=lambda seat: by_seat[seat].value or 0)
         if judge(by_seat[worst].shifted(-1 / players), table_size).verdict is Verdict.MATTERS:
-            text += f" Seat {worst + 1} wins only {say.percent(by_seat[worst])}, against a fair {100 / players:.1f}%."
+            text += (
+                f" Seat {worst + 1} wins only {say.percent(by_seat[worst])}, against a fair "
+                f"{100 / players:.1f}%."
+            )
     return Finding(text, 10 + 100 * abs(edge.value or 0) * (judgement.verdict is Verdict.MATTERS))
 
 
@@ -72,7 +76,8 @@ def _many_cells(results: Results, cells: list[CellResult]) -> Finding:
     name = "first_player_advantage" if cells[0].info.players > 1 else "seat_1_win"
     alike = sorted((c for c in cells if name in c.metrics), key=lambda c: c[name].value or 0)
     low, high = (
-        f"{say.points(c[name], True) if c.info.players > 1 else say.percent(c[name])} {setting_of(results, c)}"
+        f"{say.points(c[name], True) if c.info.players > 1 else say.percent(c[name])} "
+        f"{setting_of(results, c)}"
         for c in (alike[0], alike[-1])
     )
     subject = "The worth of going first" if name != "seat_1_win" else "The win rate"
@@ -149,12 +154,15 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
             else 1
         )
         rows = [
-            (f"{results.title_of(cell)}: " * (len(alike) > 1) + f"seat {seat + 1}", share)
+            ((f"{results.title_of(cell)}: " if len(alike) > 1 else "") + f"seat {seat + 1}", share)
             for cell in alike[:_MOST_CHART_ROWS]
             for seat, share in enumerate(shares(cell)[:seats])
         ]
         values = [100 * (share.value or 0) for _, share in rows]
-        title = f"Win shares run from {min(values):.1f}% to {max(values):.1f}% with {say.counted(players, 'player')}"
+        title = (
+            f"Win shares run from {min(values):.1f}% to {max(values):.1f}% with "
+            f"{say.counted(players, 'player')}"
+        )
         section.figures.append(
             Intervals(title, "Share of wins (%)", rows, 1 / players if players > 1 else None)
         )
@@ -180,13 +188,13 @@ def strategy_sections(results: Results, cells: list[CellResult]) -> Iterator[Sec
         rivals = say.listed(label for label in wins if label != best)
         text = (
             f"{best} takes {say.percent(wins[best])} of the wins against {rivals}"
-            + f" ({title})" * (len(cells) > 1)
+            + (f" ({title})" if len(cells) > 1 else "")
             + (", seats rotated." if cell.info.rotations > 1 else ", in fixed seats.")
             + closing.get(judgement.verdict, " That does not yet show a difference that matters.")
         )
         section.findings.append(Finding(text, 12 * (len(section.findings) < _MOST_SENTENCES)))
         for label, share in wins.items():
-            rows.append((f"{title}: " * (len(mixed) > 1) + label, share))
+            rows.append(((f"{title}: " if len(mixed) > 1 else "") + label, share))
             table.append(
                 [title, label, say.percent_entry(share), say.entry(cell[f"score.{label}"])]
             )

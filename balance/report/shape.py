@@ -28,21 +28,30 @@ def _findings(results: Results, cell: CellResult) -> list[Finding]:
     )
     text += f", and nine in ten last from {short} to {long}." if cell.deals >= FEWEST_DEALS else "."
     if cell.info.players > 1:
-        text += f" {say.percent(cell['tie'])} are tied and {say.percent(cell['unfinished'])} are unfinished."
+        text += (
+            f" {say.percent(cell['tie'])} are tied and {say.percent(cell['unfinished'])} are "
+            "unfinished."
+        )
     else:
         text += f" {say.percent(cell['unfinished'])} are unfinished."
     findings = [Finding(text, 6)]
     leader = cell["halfway_leader_win"]
     if leader.value is not None and leader.n >= FEWEST_DEALS:
-        text = f"Whoever leads at halfway wins {say.percent(leader)} of the time, and the lead changes hands {say.amount(cell['lead_changes'], ' times')} a game."
+        text = (
+            f"Whoever leads at halfway wins {say.percent(leader)} of the time, and the lead "
+            f"changes hands {say.amount(cell['lead_changes'], ' times')} a game."
+        )
         findings.append(Finding(text, 2.5))
     return findings
 
 
 def _charts(results: Results, cells: list[CellResult]) -> list[Chart]:
     first, shown, game = cells[0], cells[:_MOST_SERIES], results.manifest.game
-    where = f" ({results.title_of(first)})" * (len(cells) > 1)
-    title = f"Half of all games are over within {say.counted(quantile(first.lengths, 0.5), 'turn')}{where}"
+    where = f" ({results.title_of(first)})" if len(cells) > 1 else ""
+    title = (
+        "Half of all games are over within "
+        f"{say.counted(quantile(first.lengths, 0.5), 'turn')}{where}"
+    )
     charts: list[Chart] = [
         Histogram(
             title,
@@ -77,7 +86,10 @@ def _charts(results: Results, cells: list[CellResult]) -> list[Chart]:
     ]
     if len(series[0][1]) > 1:
         start, end = (series[0][1][at][1].value or 0 for at in (0, -1))
-        title = f"In games still going, seat 1's score moves from {start:.0f} to {end:.0f} by round {series[0][1][-1][0]:.0f}{where}"
+        title = (
+            f"In games still going, seat 1's score moves from {start:.0f} to {end:.0f} by round "
+            f"{series[0][1][-1][0]:.0f}{where}"
+        )
         charts.append(Lines(title, "Average score", "Round", series))
     incomes = [
         (name.replace("_", " "), first[name])
@@ -124,7 +136,10 @@ def shape_section(results: Results, cells: list[CellResult]) -> Section:
         "Lead changes",
         "Halfway leader wins",
     ]
-    note = f"Leads are compared after each round, in the first {say.counted(min(first.deals, first.info.detail_deals), 'deal')}."
+    note = (
+        "Leads are compared after each round, in the first "
+        f"{say.counted(min(first.deals, first.info.detail_deals), 'deal')}."
+    )
     section.figures.append(Table("Length and endings", columns, rows, note))
     meanings = {"score": "Score"} | {name: each.meaning for name, each in game.metrics.items()}
     counts = [

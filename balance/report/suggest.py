@@ -43,7 +43,10 @@ def _hardest(found: list[tuple[Goal, Estimate]]) -> tuple[Goal, Estimate]:
 
 def _told(goal: Goal, figure: Estimate) -> str:
     scale, unit = (100, "%") if say.is_rate(goal.figure) else (1, "")
-    return f"{goal.figure} is {say.amount(figure, unit, scale)}, for a goal of {goal.low * scale:g} to {goal.high * scale:g}{unit}"
+    return (
+        f"{goal.figure} is {say.amount(figure, unit, scale)}, for a goal of {goal.low * scale:g} "
+        f"to {goal.high * scale:g}{unit}"
+    )
 
 
 def _finding(results: Results, name: str, weight: float) -> Finding:
@@ -58,7 +61,8 @@ def _finding(results: Results, name: str, weight: float) -> Finding:
     effects += [f"ties {say.points(change['tie'], signed=True)}"] if "tie" in change else []
     seats = ", ".join(say.percent_entry(share).text for share in shares(cell))
     return Finding(
-        f"{name} {_WORDS[outcome]}: {_told(*_hardest(found))}. Side effects: {say.listed(effects)}. The seats win {seats}.",
+        f"{name} {_WORDS[outcome]}: {_told(*_hardest(found))}. Side effects: "
+        f"{say.listed(effects)}. The seats win {seats}.",
         weight,
     )
 
@@ -69,7 +73,10 @@ def suggest_document(results: Results) -> Document:
     best, standing = outcome_of(results, ranked[0][0])[0], _told(*_hardest(found))
     lead = {
         Outcome.PASS: f"The smallest edit found that meets the goals is {ranked[0][0]}.",
-        Outcome.INCONCLUSIVE: f"None of the {tried} tried clearly meets the goals; a larger --budget may settle it. The nearest follow.",
+        Outcome.INCONCLUSIVE: (
+            f"None of the {tried} tried clearly meets the goals; a larger --budget may settle "
+            "it. The nearest follow."
+        ),
         Outcome.FAIL: f"None of the {tried} tried meets the goals. The nearest follow.",
     }[best]
     lead = "The game already meets the goals." if as_it_is is Outcome.PASS else lead

@@ -35,7 +35,10 @@ def unverified_rows(manifest: Manifest) -> dict[str, list[str]]:
 def assumptions(manifest: Manifest) -> Iterator[str]:
     for source, names in unverified_rows(manifest).items():
         meaning = manifest.game.unverified[source].rstrip(".")
-        yield f'These results rest on {say.counted(len(names), "unverified row")} marked "{source}" ({meaning}): {say.listed(names, 3)}.'
+        yield (
+            f"These results rest on {say.counted(len(names), 'unverified row')} marked "
+            f'"{source}" ({meaning}): {say.listed(names, 3)}.'
+        )
     yield from dict.fromkeys(caveat for cell in manifest.cells for caveat in cell.caveats)
 
 
@@ -53,18 +56,22 @@ def warnings_for(results: Results) -> list[str]:
     stuck = [cell for cell in results.cells if (cell["unfinished"].value or 0) > UNFINISHED_WARNING]
     if stuck:
         worst = max(stuck, key=lambda cell: cell["unfinished"].value or 0)
-        where = f" in {results.title_of(worst)}" * (len(results.cells) > 1)
-        others = f" Over 1% are unfinished in {say.counted(len(stuck) - 1, 'other cell')} too." * (
-            len(stuck) > 1
+        where = f" in {results.title_of(worst)}" if len(results.cells) > 1 else ""
+        others = (
+            f" Over 1% are unfinished in {say.counted(len(stuck) - 1, 'other cell')} too."
+            if len(stuck) > 1
+            else ""
         )
         found.append(
-            f"{say.percent(worst['unfinished'])} of games{where} stalled or hit the turn cap, and are scored as they stood.{others}"
+            f"{say.percent(worst['unfinished'])} of games{where} stalled or hit the turn cap, "
+            f"and are scored as they stood.{others}"
         )
     if short := [
         results.title_of(cell) for cell in results.cells if results.is_precise(cell) is False
     ]:
         found.append(
-            f"These cells did not reach a precision of {manifest.precision:g} within --n games: {say.listed(short)}."
+            f"These cells did not reach a precision of {manifest.precision:g} within --n games: "
+            f"{say.listed(short)}."
         )
     return found + list(assumptions(manifest))
 
@@ -75,8 +82,10 @@ def method_section(results: Results) -> Section:
     section.notes = [
         "These results hold for these strategies. People, or other bots, may play differently.",
         "Brackets and bars are 95% intervals, each for one figure. A verdict compares an interval, "
-        "widened for the number of verdicts beside it, with one percentage point of win share. Tied winners split the win.",
-        f"Seed {manifest.seed}; balance {manifest.versions.package}; rules version {manifest.versions.rules}.",
+        "widened for the number of verdicts beside it, with one percentage point of win share. "
+        "Tied winners split the win.",
+        f"Seed {manifest.seed}; balance {manifest.versions.package}; rules version "
+        f"{manifest.versions.rules}.",
     ]
     rows = [
         [
@@ -108,7 +117,8 @@ def played_cells(results: Results) -> list[CellResult]:
         return cells
     cause = " ".join(results.damage[:3]) or "It stopped before any block was finished."
     raise BadInput(
-        f"{results.folder} has no games to report on. {cause} To play them: {results.resume_command}"
+        f"{results.folder} has no games to report on. {cause} To play them: "
+        f"{results.resume_command}"
     )
 
 

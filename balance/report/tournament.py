@@ -54,7 +54,8 @@ def _round_robin(tournament: Tournament) -> Iterator[Section]:
         "Round robin",
         [
             Finding(
-                f"{lead} Its hardest match is {closest}, against which it takes {say.percent(shares[order[0], closest])}.",
+                f"{lead} Its hardest match is {closest}, against which it takes "
+                f"{say.percent(shares[order[0], closest])}.",
                 9,
             )
         ],
@@ -62,7 +63,8 @@ def _round_robin(tournament: Tournament) -> Iterator[Section]:
     if style and style != best:
         section.findings.append(
             Finding(
-                f"Among the styles, {style} is dominant: it clearly beats {say.listed(s for s in _styles(tournament) if s != style)}.",
+                f"Among the styles, {style} is dominant: it clearly beats "
+                f"{say.listed(s for s in _styles(tournament) if s != style)}.",
                 8,
             )
         )
@@ -131,8 +133,8 @@ def _holds(subject: str, base: str, figures: dict[str, Estimate]) -> tuple[str, 
         if moved
         else ", and no level of play clearly changes it."
     )
-    return text + f" There are not enough games to tell for {say.listed(unsure)}." * bool(
-        unsure
+    return text + (
+        f" There are not enough games to tell for {say.listed(unsure)}." if unsure else ""
     ), bool(moved)
 
 

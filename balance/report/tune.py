@@ -18,15 +18,17 @@ def _gain(results: Results) -> Estimate:
 def tune_document(results: Results) -> Document:
     findings, gain = results.manifest.findings, _gain(results)
     before, after = (cell[share_of_candidate(cell)] for cell in results.cells)
-    against = f" against {findings['opponent']}" * (results.cells[0].info.players > 1)
+    against = f" against {findings['opponent']}" if results.cells[0].info.players > 1 else ""
     text = (
-        f"On fresh deals, the tuned {findings['strategy']} wins {say.percent(after)}{against}, where it began with "
+        f"On fresh deals, the tuned {findings['strategy']} wins {say.percent(after)}{against}, "
+        "where it began with "
         f"{say.percent(before)}: a change of {say.points(gain, signed=True)}."
     )
     clear = gain.bounds[0] > 0
-    saved = (
-        f"It is saved as {findings['file']}."
-        + " That is no clear gain, so keep what you had, or try a larger --budget." * (not clear)
+    saved = f"It is saved as {findings['file']}." + (
+        " That is no clear gain, so keep what you had, or try a larger --budget."
+        if not clear
+        else ""
     )
     rows = [
         [name, *(Entry(f"{value:g}", value) for value in pair)]

@@ -111,8 +111,8 @@ class CellInfo(_Model):
             f"players={self.players}",
             " v ".join(dict.fromkeys(self.labels) if len({*self.labels}) == 1 else self.labels),
         ]
-        parts += ["unrotated"] * (len({*self.labels}) > 1 and self.rotations == 1)
-        parts += [f"variant={self.variant}"] * (self.variant is not None)
+        parts += ["unrotated"] if len({*self.labels}) > 1 and self.rotations == 1 else []
+        parts += [f"variant={self.variant}"] if self.variant is not None else []
         return "; ".join(parts + [f"{k}={write_value(v)}" for k, v in sorted(self.vary.items())])
 
     @property

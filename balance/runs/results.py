@@ -172,7 +172,13 @@ class Results:
             named = {name: each for name, each in found.items() if name[0] != HIDDEN}
             cell.metrics = _with_advantage(named, cell.info.players, 1 / cell.info.players)
             if pairing := pairings.get(cell.info.cell):
-                cell.difference, cell.ratio = pairing.differences(), pairing.ratios()
+                cell.ratio, other = pairing.ratios(), self.cells[cell.info.reference_cell or 0]
+                cell.difference = {
+                    name: Estimate(None)
+                    if None in (cell[name].value, other[name].value)
+                    else change
+                    for name, change in pairing.differences().items()
+                }
 
     @cached_property
     def complete(self) -> bool:
@@ -201,8 +207,10 @@ class Results:
     def title_of(self, cell: CellResult) -> str:
         """What sets a cell apart from the others in this run."""
         info, infos = cell.info, self.manifest.cells
-        parts = [f"{info.players} player{'s' * (info.players > 1)}"] * (
-            len({i.players for i in infos}) > 1
+        parts = (
+            [f"{info.players} player{'s' * (info.players > 1)}"]
+            if len({i.players for i in infos}) > 1
+            else []
         )
         parts += [info.variant] if info.variant is not None else []
         for key, value in info.vary.items():

@@ -60,10 +60,12 @@ def read_baseline(path: Path, update_command: str) -> Baseline:
             return Baseline.model_validate(stored)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise BadInput(
-            f"{path} is damaged. Restore it from version control, or make it afresh:\n  {update_command}"
+            f"{path} is damaged. Restore it from version control, or make it afresh:\n  "
+            f"{update_command}"
         ) from None
     raise NewerBaseline(
-        f"{path} has baseline format {stored['format']}, which is newer than this version reads. Upgrade balance."
+        f"{path} has baseline format {stored['format']}, which is newer than this version reads. "
+        "Upgrade balance."
     )
 
 

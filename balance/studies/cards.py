@@ -79,4 +79,7 @@ def announcement(plan: Plan) -> str:
     cells = plan.manifest.cells
     games = sum(block.most_games(cell.rotations) for cell in cells for block in blocks_of(cell))
     cards, deals = len(cells[0].studied), cells[0].experiment_deals
-    return f"Playing up to {games:,} games: {cards} card{'s' * (cards != 1)} given, banned and removed on {deals:,} deals."
+    return (
+        f"Playing up to {games:,} games: {cards} card{'s' * (cards != 1)} given, banned and "
+        f"removed on {deals:,} deals."
+    )

@@ -43,7 +43,7 @@ from balance.version import __version__
 DEFAULT_BUDGET = 4_000_000
 _PILOT_DEALS = 1024
 _BASELINE_SEEDS = 1 << 62
-"""Added to the seed, so that no check shares deals with a baseline, and their noise is independent."""
+"""Added to the seed, so that a baseline shares no deals, and so no noise, with any check."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,8 @@ class Checker:
     def __init__(self, path: Path, flags: Mapping[str, Any], update: bool) -> None:
         if update and flags.get("set"):
             raise BadInput(
-                "--set asks what an edit would do, so it cannot go with --update. Make the edit in the scenario or the sheets."
+                "--set asks what an edit would do, so it cannot go with --update. Make the edit "
+                "in the scenario or the sheets."
             )
         self.path, self.update, self.what_if = path, update, bool(flags.get("set"))
         self.scenario: Scenario = load_scenario(path, flags).with_changes(
@@ -148,6 +149,13 @@ class Checker:
                 for n, budget in zip(self._needed(gates, pilot), budgets, strict=True)
             ]
             if self.update:
+                if any(
+                    n > most for n, most in zip(self._needed(gates, pilot), budgets, strict=True)
+                ):
+                    runner.note(
+                        f"{self.path}: the budget is too small for these tolerances, so checks "
+                        "may be inconclusive."
+                    )
                 return self._write(
                     play([max(n, cell.deals) for n, cell in zip(needed, cells, strict=True)]), gates
                 )
@@ -195,16 +203,18 @@ class Checker:
             before, now = self._before(cell, name), pilot.cells[cell][name]
             if before.value is None and now.value is None:
                 raise BadInput(
-                    f"{self.path}, tolerance: {name} is undefined in {pilot.cells[cell].info.identity}."
+                    f"{self.path}, tolerance: {name} is undefined in "
+                    f"{pilot.cells[cell].info.identity}."
                 )
             if before.value is None and not self.update:
                 raise BadInput(
-                    f"{baseline_path(self.path)} has no figure {name}. To add it:\n  {_update_command(self.path)}"
+                    f"{baseline_path(self.path)} has no figure {name}. To add it:\n  "
+                    f"{_update_command(self.path)}"
                 )
             size = size or usual_tolerance(name, now if self.update else before)
             gates[cell, name, None] = Gate(-size, size, before)
         for goal in goals_of(self.scenario, pilot.cells, str(self.path)):
-            gates[goal.cell, goal.figure, (goal.low, goal.high)] = Gate(goal.low, goal.high)
+            gates[goal.cell, goal.figure, (goal.low, goal.high)] = goal.gate
         return gates
 
     def _needed(self, gates: Mapping[Any, Gate], pilot: Results) -> list[int]:

@@ -95,7 +95,8 @@ def compare_runs(before: Results, now: Results) -> Comparison:
     if not pairs:
         first, second = (" / ".join(each[:4]) for each in identities)
         raise BadInput(
-            f"{start}: they have no played cell in common. The first has {first}. The second has {second}."
+            f"{start}: they have no played cell in common. The first has {first}. The second has "
+            f"{second}."
         )
     changes = (
         c
@@ -148,7 +149,10 @@ def _playtest_problems(row: Any) -> Iterator[str]:
     seats = range(0 if row.players == 1 else 1, row.players + 1)
     if not set(row.winner) <= set(seats) or len(set(row.winner)) < len(row.winner):
         shown = quoted(" ".join(map(str, row.winner)))
-        yield f"{row.place}, column winner: {shown} is not a seat from {seats[0]} to {seats[-1]}. For a tie, list the seats: 1 2."
+        yield (
+            f"{row.place}, column winner: {shown} is not a seat from {seats[0]} to {seats[-1]}. "
+            "For a tie, list the seats: 1 2."
+        )
     if len(_scores(row)) not in (0, row.players):
         yield f"{row.place}: there are {len(_scores(row))} scores for {row.players} players."
 
@@ -229,7 +233,8 @@ def compare_playtests(results: Results, path: Path) -> tuple[list[Agreement], li
     counts = Counter(row.players for row in rows)
     if not counts.keys() & cells.keys():
         raise BadInput(
-            f"{path} logs games of {sorted(counts)} players, and {results.folder} has {sorted(cells)}. Sweep with --players to match."
+            f"{path} logs games of {sorted(counts)} players, and {results.folder} has "
+            f"{sorted(cells)}. Sweep with --players to match."
         )
     logged = [
         (cells[players], name, values)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from balance.analysis.drift import Gate
 from balance.analysis.intervals import Estimate
 from balance.errors import BadInput, quoted, unknown
 from balance.runs.manifest import CellInfo
@@ -27,6 +28,10 @@ class Goal:
     figure: str
     low: float
     high: float
+
+    @property
+    def gate(self) -> Gate:
+        return Gate(self.low, self.high, is_rate=bool(_RATES.fullmatch(self.figure)))
 
     def miss(self, estimate: Estimate) -> float:
         """How far outside the bounds a figure lies, in half-widths of them."""
@@ -116,7 +121,8 @@ def goals_of(scenario: Scenario, cells: list[CellResult], place: str) -> Iterato
                 and pair[0] < pair[1]
             ):
                 raise BadInput(
-                    f"{here}: write {pattern} = [LOW, HIGH], with LOW below HIGH, not {quoted(pair)}."
+                    f"{here}: write {pattern} = [LOW, HIGH], with LOW below HIGH, not "
+                    f"{quoted(pair)}."
                 )
             goals = [
                 Goal(cell.info.cell, name, *pair)
@@ -157,7 +163,8 @@ def tolerances_of(
         size = scenario.tolerance[pattern]
         if size != "default" and not (_is_number(size) and size > 0):
             raise BadInput(
-                f'{place}, tolerance {pattern}: give a number above 0 or "default", not {quoted(size)}.'
+                f'{place}, tolerance {pattern}: give a number above 0 or "default", not '
+                f"{quoted(size)}."
             )
         found = [(cell.info.cell, name) for cell in cells for name in figures_named(pattern, cell)]
         if not found:

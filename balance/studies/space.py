@@ -42,16 +42,14 @@ def _values(key: str, given: Any, place: str) -> list[Any]:
     if isinstance(given, dict):
         for part in given.keys() - {"min", "max", "step"}:
             raise unknown("key", part, ("min", "max", "step"), f"{place}, {key}")
-        low, high, step = given.get("min"), given.get("max"), given.get("step", 1)
-        if (
-            all(type(each) in (int, float) for each in (low, high, step))
-            and low <= high
-            and step > 0
-        ):  # type: ignore[operator]
-            if (count := int((high - low) / step + 1e-9) + 1) <= MAX_VALUES:  # type: ignore[operator]
-                return [round(low + index * step, 9) for index in range(count)]
+        limits: list[Any] = [given.get("min"), given.get("max"), given.get("step", 1)]
+        low, high, step = limits
+        is_range = all(type(each) in (int, float) for each in limits) and step > 0
+        if is_range and 0 <= (steps := (high - low) / step + 1e-9) < MAX_VALUES:
+            return [round(low + index * step, 9) for index in range(int(steps) + 1)]
     raise BadInput(
-        f"{place}, {key}: give a list or {{ min = A, max = B }}, of 1 to {MAX_VALUES} values, not {quoted(given)}."
+        f"{place}, {key}: give a list or {{ min = A, max = B }}, of 1 to {MAX_VALUES} values, "
+        f"not {quoted(given)}."
     )
 
 
@@ -110,7 +108,8 @@ def edits_in(plan: Plan, search: dict[str, Any], place: str) -> list[Edit]:
         ]
     if not edits:
         raise BadInput(
-            f"{place}: there is nothing to try. Give [search] a setting or a card.NAME.COLUMN, with other values than it has now."
+            f"{place}: there is nothing to try. Give [search] a setting or a card.NAME.COLUMN, "
+            "with other values than it has now."
         )
     return edits
 

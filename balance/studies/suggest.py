@@ -8,7 +8,7 @@ from typing import Any
 
 import tomli_w
 
-from balance.analysis.drift import Gate, Outcome, rule_on, worst
+from balance.analysis.drift import Outcome, rule_on, worst
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.errors import BadInput
 from balance.files import write_atomically
@@ -25,7 +25,7 @@ UNCHANGED = "as it is"
 _PILOT_GAMES, _FEWEST_GAMES = 1024, 200
 _FINALISTS, _BATCH = 4, 12
 _SCREEN_ERRORS, _FINAL_FACTOR = 4, 5
-"""Screening fits this many standard errors in a goal's half-width; finalists play this much more."""
+"""Standard errors in a goal's half-width when screening; how much more the finalists play."""
 
 
 class Suggester:
@@ -46,7 +46,8 @@ class Suggester:
         least = 2 * _FEWEST_GAMES * self.width * (len(self.edits) + _FINALISTS)
         if self.budget < least:
             raise BadInput(
-                f"A budget of {self.budget:,} games is too small to try {len(self.edits)} edits. Give at least {least:,}."
+                f"A budget of {self.budget:,} games is too small to try {len(self.edits)} edits. "
+                f"Give at least {least:,}."
             )
         if not any(self._refusal((edit,)) is None for edit in self.edits):
             raise BadInput(f"{place}, search: no edit is playable. {self._refusal(self.edits[:1])}")
@@ -202,4 +203,4 @@ def outcome_of(results: Results, name: str) -> tuple[Outcome, list[tuple[Goal, E
     findings = results.manifest.findings
     found = figures_for(results, name, [Goal(*each) for each in findings["goals"]])
     z = normal_quantile(len(findings["candidates"]) + 1)
-    return worst([rule_on(Gate(g.low, g.high), figure, z).outcome for g, figure in found]), found
+    return worst([rule_on(g.gate, figure, z).outcome for g, figure in found]), found

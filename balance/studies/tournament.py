@@ -23,7 +23,7 @@ _SEARCH_SLOWDOWN, _FEWEST_SEARCH_GAMES = 500, 20
 
 def _ladder(catalogue: Catalogue, budgets: Sequence[int]) -> list[str]:
     names, best = {listing.name for listing in catalogue.listings}, catalogue.default
-    novice = [f"novice={best}:mistakes={_NOVICE_MISTAKES}"] * (best != "random")
+    novice = [f"novice={best}:mistakes={_NOVICE_MISTAKES}"] if best != "random" else []
     scripted = [name for name in ("greedy", "expert") if name in names]
     return ["random", *novice, *scripted, *(f"search:budget={budget}" for budget in budgets)]
 
@@ -34,7 +34,8 @@ def plan_tournament(
     """`ladder` has the search budgets, or is None for no ladder."""
     if scenario.vary or scenario.variants or len(scenario.players or ()) > 1:
         raise BadInput(
-            "A tournament is for one version of a game and one player count. Leave out variants and --vary."
+            "A tournament is for one version of a game and one player count. Leave out variants "
+            "and --vary."
         )
     game = find_game(scenario.game, Path(scenario.home)).load()
     catalogue = Catalogue(game.name, Path(scenario.home))

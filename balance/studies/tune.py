@@ -21,7 +21,7 @@ from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
 DEFAULT_BUDGET = 2_000_000
 LABEL = "candidate"
 FRESH_SEEDS = 1 << 40
-"""A search plays seeds from this far past the one given, which is kept for the final measurement."""
+"""A search plays seeds this far past the one given, which is kept for the final measurement."""
 _FEWEST_GAMES, _MOST_GENERATIONS, _FEWEST_GENERATIONS = 100, 60, 4
 _FIRST_STEP = 0.4
 
@@ -36,7 +36,8 @@ class Tuner:
         specs, home = scenario.strategies or [], Path(scenario.home)
         if scenario.vary or scenario.variants or len(scenario.players or ()) > 1 or len(specs) > 2:
             raise BadInput(
-                "tune takes one version of a game, one player count, the --strategy to tune and perhaps a second to play against."
+                "tune takes one version of a game, one player count, the --strategy to tune and "
+                "perhaps a second to play against."
             )
         self.game = find_game(scenario.game, home).load()
         catalogue = Catalogue(self.game.name, home)
@@ -60,7 +61,8 @@ class Tuner:
         self.budget = scenario.budget or DEFAULT_BUDGET
         if self.budget < least:
             raise BadInput(
-                f"A budget of {self.budget:,} games is too small to tune {len(self.names)} parameters. Give at least {least:,}."
+                f"A budget of {self.budget:,} games is too small to tune {len(self.names)} "
+                f"parameters. Give at least {least:,}."
             )
         make_plan(self._scenario({"start": self.start}, 1, 0))
 
@@ -70,7 +72,8 @@ class Tuner:
         ]
         if not numbers or self.start.rollout:
             raise BadInput(
-                f"Strategy {self.start.name} has no number to tune. Name a scripted strategy with parameters."
+                f"Strategy {self.start.name} has no number to tune. Name a scripted strategy "
+                "with parameters."
             )
         for name in self.scenario.only:
             if name not in numbers:

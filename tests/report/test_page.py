@@ -1,0 +1,181 @@
+"""Reports as a browser shows them."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import balance
+from balance.resources import shipped_folder
+
+ODD_NAMES = {
+    "Milk": "<script>alert(1)</script>",
+    "Wool": "$x^2$",
+    "Bacon": "[bold]Bacon",
+    "Jelly": "B\u0153uf \u725b",
+}
+QUICK = {"jobs": 1, "report": True}
+# Text boxes include line spacing, so a sliver of overlap is not a collision.
+CHART_FAULTS = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
+  const frame = svg.getBoundingClientRect();
+  const boxes = [...svg.querySelectorAll("text")]
+    .map((t) => [t.textContent, t.getBoundingClientRect()]);
+  const cut = boxes.filter(([, b]) => b.left < frame.left - 1 || b.right > frame.right + 1
+    || b.top < frame.top - 1 || b.bottom > frame.bottom + 1).map(([text]) => `cut off: ${text}`);
+  const shared = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
+  return cut.concat(boxes.flatMap(([text, a], i) => boxes.slice(0, i)
+    .filter(([, b]) => shared(a, b, "left", "right") > 1 && shared(a, b, "top", "bottom") > 1)
+    .map(([other]) => `overlap: ${text} / ${other}`)));
+})"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = shutil.which("chromium") or shutil.which("google-chrome")
+    if not found and not os.environ.get("BALANCE_REQUIRE_BROWSER"):
+        pytest.skip("Chromium is not installed, so the reports were NOT opened in a browser")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=found, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+def opened(browser, home):
+    """Opens a report at a phone's width, and checks what every page must satisfy."""
+
+    def open_report(path):
+        page, troubles, address = (
+            browser.new_page(viewport={"width": 375, "height": 800}),
+            [],
+            Path(path).resolve().as_uri(),
+        )
+        page.on("console", lambda message: troubles.append(message.text))
+        page.on("pageerror", lambda error: troubles.append(str(error)))
+        page.on("dialog", lambda dialog: troubles.append(dialog.dismiss() or "a script ran"))
+        page.on("request", lambda request: request.url == address or troubles.append(request.url))
+        page.goto(address)
+        assert troubles == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert page.evaluate(CHART_FAULTS) == []
+        assert not re.search(r"\b(nan|inf|None\b(?! of))\b", page.text_content("main"))
+        assert 1 <= page.locator(".findings li").count() <= 8
+        assert page.locator("[role=img][aria-label]").count() == page.locator("svg").count()
+        return page
+
+    return open_report
+
+
+def test_the_default_farmers_report(opened):
+    path = balance.sweep(game="farmers", n=3000, **QUICK).report_path
+    page = opened(path)
+    assert page.locator("svg").count() >= 5
+    assert path.stat().st_size < 3_000_000
+    assert "balance cards --game farmers" in page.text_content("main")
+    table = page.get_by_role("region", name="Markets, best first")
+
+    def lifts():
+        return [
+            float(cell.get_attribute("data-value"))
+            for cell in table.locator("td:nth-child(2)").all()
+        ]
+
+    ranked = lifts()
+    assert len(ranked) == 33
+    table.get_by_role("button", name="Dealt lift").click()
+    assert lifts() == sorted(ranked) != ranked
+    table.get_by_role("button", name="Dealt lift").click()
+    assert lifts() == ranked
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        lambda: balance.sweep("growing-season/mine-decks", n=1000, **QUICK),
+        lambda: balance.sweep(
+            game="growing-season", players=1, n=200, vary={"natsume_every": [2, 3, 4]}, **QUICK
+        ),
+        lambda: balance.sweep(game="three-seeds", players=[2, 3, 4], n=200, price=True, **QUICK),
+        lambda: balance.cards(game="farmers", strategies="greedy", players=8, n=16, **QUICK),
+        lambda: balance.sweep(
+            game="pig",
+            n=200,
+            vary={"target_points": [50, 100], "start_points": [0, 5, [0, 9]]},
+            **QUICK,
+        ),
+        lambda: balance.tournament(game="pig", n=200, search_budgets=[4], **QUICK),
+        lambda: balance.suggest(
+            game="pig", expect=[{"turns": [5, 10]}], search={"target_points": [40, 60]}, **QUICK
+        ),
+    ],
+    ids=["mining", "solo line", "three seeds", "eight seats", "heat map", "tournament", "suggest"],
+)
+def test_other_reports(opened, study):
+    assert opened(study().report_path).locator("svg").count() >= 1
+
+
+def test_odd_names_stay_text(opened, cli):
+    sheet = (shipped_folder("games") / "farmers/sheets/cards.csv").read_text()
+    for old, new in ODD_NAMES.items():
+        sheet = sheet.replace(f"\n{old},", f"\n{new},")
+    Path("cards.csv").write_text(sheet, encoding="utf-8")
+    only = [word for name in ODD_NAMES.values() for word in ("--only", name)]
+    outcome = cli(
+        "cards",
+        "--game",
+        "farmers",
+        "--cards",
+        ".",
+        *only,
+        "--n",
+        100,
+        "--strategy",
+        "[i]$a$=greedy",
+        "--report",
+        "r.html",
+    )
+    page = opened("r.html")
+    for name in ODD_NAMES.values():
+        assert name in outcome.out
+        assert name in page.locator("svg text").all_text_contents()
+        assert name in page.locator("td").all_text_contents()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"game": "farmers", "n": 1},
+        {
+            "game": "pig",
+            "n": 2000,
+            "strategies": "hold:at=0",
+            "set": {"max_turns": 10},
+            "price": True,
+        },
+        {"game": "farmers", "n": 2000, "set": {"start_points": 0}},
+    ],
+    ids=["one game", "all ties", "all stalls"],
+)
+def test_runs_that_show_nothing_say_so(opened, options):
+    run = balance.sweep(**options, **QUICK)
+    page = opened(run.report_path)
+    assert any("cannot show" in finding for finding in run.findings)
+    assert not {"matters", "negligible", "strong", "weak", "in line"} & set(
+        page.locator("td").all_text_contents()
+    )
+
+
+def test_a_report_is_rebuilt_the_same_and_its_commands_work(cli):
+    run = balance.sweep(game="farmers", strategies="greedy", n=300, out="run", **QUICK)
+    cli("report", "run", "--report", "again.html")
+    page = Path("again.html").read_text()
+    assert page == run.report_path.read_text()
+    turns, command = re.search(
+        r"The longest game, with (\d+) turns:</p><pre>balance (.*?)<", page
+    ).groups()
+    assert int(turns) == run.games().collect()["turns"].max()
+    assert f"after {turns} turns" in cli(*command.split()).out
