@@ -108,7 +108,7 @@ class Moments:
     def _covariance(self) -> Array:
         """Of the means."""
         means = self.sums / self.deals
-        return (self.products / self.deals - means[:, None] * means[None]) / self.deals  # type: ignore[no-any-return]
+        return (self.products / self.deals - means[:, None] * means[None]) / self.deals
 
     def _linearised(
         self, function: Callable[[Array], Any]

@@ -144,7 +144,8 @@ def _charts(check: Check) -> list[Intervals]:
 
     def in_tolerances(each: Judged) -> Estimate:
         found = each.ruling.judged
-        return Estimate(*((x or 0) / each.gate.high for x in (found.value, found.low, found.high)))
+        value, low, high = ((x or 0) / each.gate.high for x in (found.value, found.low, found.high))
+        return Estimate(value, low, high)
 
     rates = [each for each in known if say.is_rate(each.figure)][:6]
     pairs = [
@@ -225,7 +226,7 @@ def _figure_json(judged: Judged) -> dict[str, Any]:
 def check_json(checks: Sequence[Check]) -> dict[str, Any]:
     scenarios, cells = [], []
     for check in checks:
-        own = [
+        own: list[dict[str, Any]] = [
             cell_json(check.results, cell) | {"scenario": str(check.path)}
             for cell in check.results.cells
         ]

@@ -6,7 +6,7 @@ from typing import Any
 from balance.report import wording as say
 from balance.report.comparisons import difference_section, lead_figure
 from balance.report.data import cell_json, figures_json, run_json
-from balance.report.document import Document, Finding, Intervals, Section, Table
+from balance.report.document import Document, Finding, Intervals, Rows, Section, Table
 from balance.report.sweep import warnings_for
 from balance.runs.results import Results
 from balance.studies.compare import Agreement, Comparison
@@ -94,7 +94,8 @@ def playtest_document(
             "it."
         ),
     }[verdict]
-    rows, shares = [], []
+    rows: Rows = []
+    shares = []
     for each in agreements:
         show = say.percent_entry if say.is_rate(each.figure) else say.entry
         title = say.counted(each.cell.info.players, "player")

@@ -6,7 +6,7 @@ from balance.analysis.intervals import Estimate
 from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
 from balance.notation import write_value
 from balance.report import wording as say
-from balance.report.document import Chart, Finding, HeatMap, Intervals, Lines, Section, Table
+from balance.report.document import Chart, Finding, HeatMap, Intervals, Lines, Rows, Section, Table
 from balance.runs.results import CellResult, Results
 
 Difference = tuple[str, str, Mapping[str, Estimate]]
@@ -62,7 +62,7 @@ def _moved_cards(differences: Sequence[Difference]) -> Iterator[Finding | Table]
     ]
     moved = [each for each in lifts if judge(each[2], len(lifts)).verdict is Verdict.MATTERS]
     moved.sort(key=lambda each: -abs(each[2].value or 0))
-    rows = [
+    rows: Rows = [
         [title, *name.removeprefix("card.").rsplit(".", 1), say.points_entry(e)]
         for title, name, e in moved[:_MOST_MOVED_CARDS]
     ]
@@ -99,7 +99,7 @@ def difference_section(
             "no change",
         )
     )
-    rows = [
+    rows: Rows = [
         [
             title,
             reference,

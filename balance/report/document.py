@@ -24,6 +24,9 @@ class Entry:
     detail: str = ""
 
 
+Rows = list[list[Entry | str]]
+
+
 @dataclass(frozen=True)
 class Table:
     title: str

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
 from balance.report import wording as say
-from balance.report.document import Entry, Finding, Intervals, Lines, Section, Table
+from balance.report.document import Entry, Finding, Intervals, Lines, Rows, Section, Table
 from balance.report.seats import setting_of
 from balance.runs.families import LUCK_BINS
 from balance.runs.results import CellResult, Results
@@ -73,7 +73,7 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
 
 
 def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
-    rows = []
+    rows: Rows = []
     for cell, name in gambles:
         gamble, deck = results.manifest.game.luck[name], cell.info.payouts.get(name)
         exact = [statistics.fmean(deck), statistics.pstdev(deck)] if deck else []
@@ -82,7 +82,7 @@ def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
             [
                 results.title_of(cell),
                 name,
-                *([Entry(f"{value:.2f}", value) for value in exact] or [say.UNKNOWN] * 2),
+                *([Entry(f"{value:.2f}", value) for value in exact] or [Entry(say.UNKNOWN)] * 2),
                 say.entry(cell[f"luck.{name}.payout"]),
                 say.entry(cell[gamble.trips]),
                 say.entry(cell[f"sd.{gamble.luck}"]),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.analysis.verdicts import FEWEST_DEALS, Judgement, Verdict, judge
 from balance.report import wording as say
-from balance.report.document import Entry, Finding, Intervals, Section, Table
+from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
 from balance.runs.results import CellResult, Results
 
 _MOST_CHART_ROWS = 40
@@ -115,7 +115,7 @@ def _price_finding(results: Results, cell: CellResult) -> Finding:
 
 
 def _seat_table(results: Results, cells: list[CellResult], size: int) -> Table:
-    rows: list[list[Entry | str]] = []
+    rows: Rows = []
     for cell in cells:
         for seat, share in enumerate(shares(cell), 1):
             gap = share.shifted(-1 / cell.info.players)
@@ -178,7 +178,8 @@ def strategy_sections(results: Results, cells: list[CellResult]) -> Iterator[Sec
     mixed = [cell for cell in cells if len(set(cell.info.labels)) > 1]
     if not mixed:
         return
-    section, rows, table = Section("Strategies"), [], []
+    section, rows = Section("Strategies"), []
+    table: Rows = []
     for cell in mixed:
         wins = {label: cell[f"win.{label}"] for label in cell.info.labels}
         best = max(wins, key=lambda label: wins[label].value or 0)

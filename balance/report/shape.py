@@ -5,7 +5,16 @@ from collections import Counter
 
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.report import wording as say
-from balance.report.document import Chart, Finding, Histogram, Intervals, Lines, Section, Table
+from balance.report.document import (
+    Chart,
+    Finding,
+    Histogram,
+    Intervals,
+    Lines,
+    Rows,
+    Section,
+    Table,
+)
 from balance.report.seats import setting_of
 from balance.runs.families import MOST_ROUNDS
 from balance.runs.results import CellResult, Results
@@ -115,7 +124,7 @@ def shape_section(results: Results, cells: list[CellResult]) -> Section:
     section = Section(
         "The shape of a game", _findings(results, first), list(_charts(results, cells))
     )
-    rows = [
+    rows: Rows = [
         [
             results.title_of(cell),
             say.entry(cell["turns"]),
@@ -142,7 +151,7 @@ def shape_section(results: Results, cells: list[CellResult]) -> Section:
     )
     section.figures.append(Table("Length and endings", columns, rows, note))
     meanings = {"score": "Score"} | {name: each.meaning for name, each in game.metrics.items()}
-    counts = [
+    counts: Rows = [
         [results.title_of(cell), meaning, say.entry(cell[name]), say.entry(cell[f"sd.{name}"])]
         for cell in cells[:_MOST_SERIES]
         for name, meaning in meanings.items()

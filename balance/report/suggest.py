@@ -6,7 +6,7 @@ from typing import Any
 from balance.analysis.drift import Outcome
 from balance.analysis.intervals import Estimate
 from balance.report import wording as say
-from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
+from balance.report.document import Document, Finding, Intervals, Rows, Section, Table
 from balance.report.seats import shares
 from balance.report.sweep import run_document
 from balance.runs.results import Results
@@ -100,7 +100,7 @@ def suggest_document(results: Results) -> Document:
             band=(goal.low, goal.high),
         )
     )
-    rows: list[list[Entry | str]] = [
+    rows: Rows = [
         [name, _WORDS[outcome_of(results, name)[0]], str(scenario_file(results, number))]
         for name, number in ranked
     ]

@@ -7,7 +7,7 @@ from balance.notation import write_value
 from balance.report import wording as say
 from balance.report.cards import card_sections
 from balance.report.comparisons import comparison_sections
-from balance.report.document import Document, Entry, Section, Table
+from balance.report.document import Document, Entry, Rows, Section, Table
 from balance.report.luck import luck_sections
 from balance.report.seats import seat_section, strategy_sections
 from balance.report.shape import shape_section
@@ -87,7 +87,7 @@ def method_section(results: Results) -> Section:
         f"Seed {manifest.seed}; balance {manifest.versions.package}; rules version "
         f"{manifest.versions.rules}.",
     ]
-    rows = [
+    rows: Rows = [
         [
             Entry(str(cell.info.cell), cell.info.cell),
             results.title_of(cell),

@@ -10,7 +10,16 @@ from balance.analysis.verdicts import Verdict, judge
 from balance.report import wording as say
 from balance.report.cards import figure_of, ranked
 from balance.report.data import figures_json
-from balance.report.document import Document, Entry, Finding, HeatMap, Intervals, Section, Table
+from balance.report.document import (
+    Document,
+    Entry,
+    Finding,
+    HeatMap,
+    Intervals,
+    Rows,
+    Section,
+    Table,
+)
 from balance.report.sweep import run_document
 from balance.runs.results import CellResult, Results
 from balance.studies.tournament import Tournament, read_tournament
@@ -77,7 +86,7 @@ def _round_robin(tournament: Tournament) -> Iterator[Section]:
             Finding("No three strategies clearly beat each other in a cycle.", 1)
         )
     values = [[None if a == b else 100 * (shares[a, b].value or 0) for b in order] for a in order]
-    rows: list[list[Entry | str]] = [
+    rows: Rows = [
         [
             a,
             say.entry(rated[a]),
@@ -174,7 +183,7 @@ def _ladder(results: Results, tournament: Tournament) -> Iterator[Section]:
         {name: cell[_ADVANTAGE] for name, cell in mirrors.items()},
     )
     section.findings += [Finding(text, 5 + 3 * moved), *_card_findings(results, base, mirrors)]
-    rows = [
+    rows: Rows = [
         [
             name,
             say.points_entry(c[_ADVANTAGE]),

@@ -111,7 +111,9 @@ def _dealt(sample: Sample) -> Families:
     names = [name for name in sample.rows.columns if name.startswith("dealt_")]
     if not sample.cell.cards:
         return
-    cards = sample.rows.select(names).to_numpy() if names else np.zeros((len(sample.rows), 1), int)
+    cards: Array = (
+        sample.rows.select(names).to_numpy() if names else np.zeros((len(sample.rows), 1), int)
+    )
     cards = cards.reshape(sample.deals, *sample.shape[1:], -1)
     # Centring on the block's own seat shares loses one degree of freedom, restored here.
     surplus = (sample.win - sample.win.mean(axis=(0, 1))) * sample.deals / max(sample.deals - 1, 1)
@@ -197,7 +199,7 @@ def _handicap_wins(sample: Sample) -> dict[int, Array]:
 
 
 def _slope(wins: dict[int, Array]) -> Array:
-    return (wins[max(wins)] - wins[min(wins)]) / (max(wins) - min(wins))
+    return (wins[max(wins)] - wins[min(wins)]) / (max(wins) - min(wins))  # type: ignore[no-any-return]
 
 
 def _price(sample: Sample) -> Families:
@@ -217,7 +219,7 @@ def _experiments(sample: Sample) -> Families:
 
     def by_card(column: str) -> Array:
         values = table[column].cast(pl.Float64).to_numpy()
-        return values.reshape(len(studied), -1, sample.cell.rotations).mean(axis=2).T
+        return values.reshape(len(studied), -1, sample.cell.rotations).mean(axis=2).T  # type: ignore[no-any-return]
 
     def names(figure: str) -> list[str]:
         every = sample.card_names(figure)

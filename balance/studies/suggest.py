@@ -114,7 +114,7 @@ class Suggester:
         self, misses: dict[Candidate, tuple[float, float]], edits: int
     ) -> list[Candidate]:
         """Each candidate with one more edit, the most promising first."""
-        longer = {}
+        longer: dict[str, tuple[float, Candidate]] = {}
         for candidate in (each for each in misses if len(each) == edits):
             for edit in (e for e in self.edits if all(e.key != made.key for made in candidate)):
                 promise = misses[candidate][0] + misses.get((edit,), (0,))[0]
