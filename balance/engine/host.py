@@ -6,10 +6,11 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from functools import cache
 from types import FunctionType
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,10 +26,35 @@ PATIENCE_SECONDS = float(os.environ.get("BALANCE_PATIENCE", "10"))
 _TICK_SECONDS = 0.1
 _LOG_ENTRIES_A_GAME = 1024
 Notify = Callable[[str], None]
+T = TypeVar("T")
 
 
 def silent(_message: str) -> None:
     """A `Notify` that says nothing."""
+
+
+def in_background(work: Callable[[], T]) -> tuple[Future[T], "AbandonableThread"]:
+    """Starts `work` on a thread that neither blocks Ctrl-C nor keeps the process alive."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    thread = AbandonableThread(target=run, name="play", daemon=True)
+    thread.start()
+    return future, thread
+
+
+def _compiled(function: Entry, announce: Callable[[], None]) -> int:
+    """LLVM can go for seconds without letting Ctrl-C through, so it works in the background."""
+    address, _ = in_background(lambda: address_of_compiled(cast(FunctionType, function), announce))
+    # Polars' signal handler resumes a wait that has no time limit, and Ctrl-C would go unheard.
+    while not address.done():
+        wait([address], _TICK_SECONDS)
+    return address.result()
 
 
 class Routine:
@@ -42,8 +68,8 @@ class Routine:
         self.compiled = compiled
         if compiled:
             try:
-                self.address = address_of_compiled(
-                    cast(FunctionType, function),
+                self.address = _compiled(
+                    function,
                     lambda: notify(f"Compiling {title}. This happens once."),
                 )
             except WillNotCompile as refusal:
@@ -157,7 +183,8 @@ class Host:
 
         If the log outgrows `log_size`, or a guess at it, the games are played again with room.
         """
-        capacity = log_size or _LOG_ENTRIES_A_GAME * len(games) * logged
+        guess = _LOG_ENTRIES_A_GAME * len(games) if logged else 0
+        capacity = log_size or guess
         while True:
             job = _Job(self.game, rules, lineup, seed, games, dealt_width, capacity, experiment)
             if experiment.ban or experiment.watch:
@@ -190,7 +217,7 @@ class _Job:
         self.results = np.zeros((columns, len(games), len(lineup)))
         self.entries = np.empty((log_capacity, LOG_WIDTH), np.int64)
         self.log.capacity, self.log.entries = log_capacity, self.entries.ctypes.data
-        width = min(rules[0].card_count + 1, CARD_ROWS) * experiment.watch
+        width = min(rules[0].card_count + 1, CARD_ROWS) if experiment.watch else 0
         self.offered = np.zeros((len(games), width), np.int64)
         self.error: BaseException | None = None
         self.failed = False
@@ -218,12 +245,12 @@ class _Job:
 
     def run(self, loop: Routine) -> None:
         """Play off the main thread, so that Ctrl-C works and an endless loop is noticed."""
-        thread = threading.Thread(target=self._enter, args=(loop,), name="play", daemon=True)
-        thread.start()
+        future, thread = in_background(lambda: self._enter(loop))
         try:
-            self._watch(thread)
+            self._watch(future, thread)
         finally:
             self.match.stop = True
+        future.result()
         if self.failed:
             raise self._fault(self.error)
 
@@ -235,15 +262,16 @@ class _Job:
         except NativeError:
             self.failed, self.error = True, _python_errors.last
 
-    def _watch(self, thread: threading.Thread) -> None:
+    def _watch(self, future: Future[None], thread: threading.Thread) -> None:
         # Counting ticks, not reading the clock, keeps a sleeping laptop from looking stuck.
         last, still = None, 0
-        while thread.join(_TICK_SECONDS) or thread.is_alive():  # type: ignore[func-returns-value]
+        while not wait([future], _TICK_SECONDS).done:
             if getattr(threading.current_thread(), "abandoned", False):
                 raise InterruptedError
             pulses = [contestant.pulse() for contestant in self.lineup]
             now = (self.schedule.done, self.table.turns, self.table.moves_this_turn, pulses)
-            last, still = now, (still + 1) * (now == last)
+            still = still + 1 if now == last else 0
+            last = now
             if still * _TICK_SECONDS >= PATIENCE_SECONDS:
                 frame = sys._current_frames().get(thread.ident or 0)
                 raise self._fault(Stuck(traceback.extract_stack(frame)))

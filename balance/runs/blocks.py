@@ -7,15 +7,23 @@ from balance.runs.manifest import CellInfo
 
 GAMES, PRICE = "games", "price"
 CARDS_A_PART = 8
-_SMALLEST, _USUAL, _LARGEST, _LARGEST_FROM = 128, 16_384, 65_536, 1 << 24
+_SMALLEST, _USUAL, _LARGEST = 128, 16_384, 65_536
+_LARGEST_FROM = 1 << 24
+_GAMES_A_CARD = 3
+
+
+def _size_at(start: int) -> int:
+    """Small at first, so that short or slow runs still use every core; then larger."""
+    if start >= _LARGEST_FROM:
+        return _LARGEST
+    next_power_of_two = 2 ** start.bit_length()
+    return min(max(next_power_of_two // 4, _SMALLEST), _USUAL)
 
 
 def bounds(deals: int) -> Iterator[tuple[int, int]]:
-    """Small at first, so that short or slow runs still use every core; then larger."""
     start = 0
     while start < deals:
-        size = min(max(1 << start.bit_length() >> 2, _SMALLEST), _USUAL)
-        stop = min(start + (_LARGEST if start >= _LARGEST_FROM else size), deals)
+        stop = min(start + _size_at(start), deals)
         yield start, stop
         start = stop
 
@@ -38,7 +46,7 @@ class Block:
 
     def most_games(self, rotations: int) -> int:
         """Bans replay only the games that they could change, so fewer may be played."""
-        a_deal = {GAMES: 1, PRICE: len(self.steps)}.get(self.part, 1 + 3 * len(self.cards))
+        a_deal = len(self.steps) if self.part == PRICE else 1 + _GAMES_A_CARD * len(self.cards)
         return a_deal * (self.stop - self.start) * rotations
 
 
@@ -46,14 +54,19 @@ def blocks_at(cell: CellInfo, start: int, stop: int) -> list[Block]:
     """Every part of one range of deals."""
     blocks = [Block(cell.cell, GAMES, start, stop, detailed=start < cell.detail_deals)]
     stop = min(stop, cell.experiment_deals)
-    if start < stop and cell.handicap_steps:
+    if stop <= start:
+        return blocks
+    if cell.handicap_steps:
         blocks.append(Block(cell.cell, PRICE, start, stop, steps=tuple(cell.handicap_steps)))
-    for first in range(0, len(cell.studied) if start < stop else 0, CARDS_A_PART):
+    for first in range(0, len(cell.studied), CARDS_A_PART):
         cards = tuple(cell.studied[first : first + CARDS_A_PART])
         blocks.append(Block(cell.cell, f"cards-{first // CARDS_A_PART:03}", start, stop, cards))
     return blocks
 
 
 def blocks_of(cell: CellInfo) -> Iterator[Block]:
+    """In order of their deals. They end early if the cell is cut short meanwhile."""
     for start, stop in bounds(cell.deals):
+        if start >= cell.deals:
+            return
         yield from blocks_at(cell, start, stop)

@@ -24,13 +24,16 @@ def inputs_of(manifest: Manifest, cell: CellInfo) -> Inputs:
         inputs[f"strategy {each.label}"] = f"spec={each.spec} | source={each.hash}"
     for sheet, digest in cell.sheets.items():
         for row in csv.DictReader(io.StringIO(manifest.sheets[digest])):
-            name = row.pop("name") + (f" ({sheet})" if len(cell.sheets) > 1 else "")
+            name = row.pop("name")
+            if len(cell.sheets) > 1:
+                name += f" ({sheet})"
             inputs[f"card {name}"] = " | ".join(f"{k}={v}" for k, v in row.items() if v)
     return inputs
 
 
 def _parts(line: str) -> dict[str, str]:
-    return dict(part.partition("=")[::2] for part in line.split(" | "))
+    parts = (part.partition("=") for part in line.split(" | "))
+    return {key: value for key, _, value in parts}
 
 
 def describe_changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
@@ -41,8 +44,9 @@ def describe_changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> Itera
             continue
         elif name.startswith(("card ", "strategy ")):
             old, new = _parts(before[name]), _parts(now[name])
-            for key in (key for key in old | new if old.get(key) != new.get(key)):
-                yield f"{name}: {key} was {old.get(key, 'empty')}, now {new.get(key, 'empty')}"
+            for key in old | new:
+                if old.get(key) != new.get(key):
+                    yield f"{name}: {key} was {old.get(key, 'empty')}, now {new.get(key, 'empty')}"
         else:
             yield f"{name} was {before[name]}, now {now[name]}"
 

@@ -4,7 +4,8 @@ import contextlib
 import logging
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -12,7 +13,7 @@ from balance.engine.chance import STREAMS_VERSION
 from balance.errors import BadInput, RunFailed
 from balance.games import shipped_games
 from balance.runs.blocks import Block
-from balance.runs.crew import Files, Job
+from balance.runs.crew import Files, Job, Outcome
 from balance.runs.playing import play_block
 from balance.runs.recipe import Recipe
 from balance.version import __version__
@@ -38,7 +39,8 @@ def _require_alike(versions: dict[str, Any], ours: str) -> None:
         if theirs != ours:
             has = f"balance {theirs}" if isinstance(theirs, str) else "no working copy of balance"
             raise BadInput(
-                f"On the cluster, {worker} has {has}, and this is {ours}. Install the same version on all."
+                f"On the cluster, {worker} has {has}, and this is {ours}. "
+                "Install the same version on all."
             )
 
 
@@ -76,17 +78,16 @@ class ClusterCrew:
             pass
         raise RunFailed(f"The Dask scheduler at {self.address} has gone away.")
 
-    def play(
-        self, next_job: Callable[[], Job | None]
-    ) -> Iterator[tuple[Block, Files | BaseException]]:
+    def play(self, jobs: Iterator[Job]) -> Iterator[Outcome]:
         done: SimpleQueue[Any] = SimpleQueue()
         in_play: dict[Any, Block] = {}
         threads, counted = self._threads(), time.monotonic()
         staffed = counted
         while True:
-            while len(in_play) < _BLOCKS_A_THREAD * max(threads, 1) and (job := next_job()):
-                future = self.client.submit(_play_if_alike, self.version, *job, pure=False)
-                in_play[future] = job[1]
+            room = _BLOCKS_A_THREAD * max(threads, 1) - len(in_play)
+            for recipe, block in islice(jobs, max(room, 0)):
+                future = self.client.submit(_play_if_alike, self.version, recipe, block, pure=False)
+                in_play[future] = block
                 future.add_done_callback(done.put)
             if not in_play:
                 return
@@ -106,9 +107,9 @@ class ClusterCrew:
             return future.result()  # type: ignore[no-any-return]
         except (BadInput, RunFailed) as error:
             return error
+        except KeyboardInterrupt:
+            raise
         except BaseException as error:  # Dask's cancellations are not Exceptions.
-            if isinstance(error, KeyboardInterrupt):
-                raise
             self._threads()
             return RunFailed(f"The cluster at {self.address} could not play a block: {error!r}.")
 

@@ -1,4 +1,4 @@
-"""Who plays the blocks: this process and joblib's workers, or a Dask cluster."""
+"""Who plays the blocks on one machine: this process and joblib's workers."""
 
 import contextlib
 import os
@@ -7,20 +7,22 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
-from multiprocessing import Pipe
+from itertools import islice
+from multiprocessing import Pipe, resource_tracker
 from queue import Empty, SimpleQueue
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from balance.engine.host import AbandonableThread
+from balance.engine.host import AbandonableThread, in_background
 from balance.errors import RunFailed
 from balance.runs.blocks import Block
-from balance.runs.playing import play_block
-from balance.runs.recipe import Recipe, sitting_for
+from balance.runs.playing import play_block, ready_to_play
+from balance.runs.recipe import Recipe
 
 Job = tuple[Recipe, Block]
 Files = dict[str, bytes]
+Outcome = tuple[Block, Files | BaseException]
 MOST_DEATHS = 3
 _SECONDS_BEFORE_HIRING = 0.4
 _POLL_SECONDS = 0.1
@@ -28,10 +30,8 @@ _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_
 
 
 class Crew(Protocol):
-    def play(
-        self, next_job: Callable[[], Job | None]
-    ) -> Iterator[tuple[Block, Files | BaseException]]:
-        """Results as they finish, until nothing is in play and `next_job` has nothing more."""
+    def play(self, jobs: Iterator[Job]) -> Iterator[Outcome]:
+        """Results as they finish. Jobs are drawn only as they are needed."""
 
     def close(self) -> None: ...
 
@@ -50,7 +50,7 @@ def _start_worker(lifeline: Any) -> None:
 
 
 def _warm_up(recipe: Recipe) -> None:
-    sitting_for(recipe)
+    ready_to_play(recipe)
 
 
 @contextlib.contextmanager
@@ -71,55 +71,59 @@ class _Worker:
 
     def __init__(self) -> None:
         self.deaths = 0
-        self.executor: Any = None
+        self._executor: Any = None
 
     def start(self, recipe: Recipe) -> Future[Any]:
         from joblib.externals.loky import ProcessPoolExecutor
 
         theirs, self._lifeline = Pipe(duplex=False)
-        self.executor = ProcessPoolExecutor(
+        self._executor = ProcessPoolExecutor(
             1, initializer=_start_worker, initargs=(theirs,), env=_ONE_THREAD
         )
+        if os.name == "posix":
+            # Starting this helper lets Ctrl-C through again, so it must not start while it is held.
+            resource_tracker.ensure_running()
         with _interrupts_held():
-            return self.executor.submit(_warm_up, recipe)  # type: ignore[no-any-return]
+            return self._call(_warm_up, recipe)
 
     def submit(self, job: Job) -> Future[Any]:
+        return self._call(play_block, *job)
+
+    def _call(self, *call: object) -> Future[Any]:
         try:
-            return self.executor.submit(play_block, *job)  # type: ignore[no-any-return]
+            future: Future[Any] = self._executor.submit(*call)
         except BrokenExecutor as death:
-            future: Future[Any] = Future()
+            future = Future()
             future.set_exception(death)
-            return future
+        return future
 
     def stop(self) -> None:
-        if self.executor:
+        if self._executor:
+            # One that is still importing does not watch its lifeline yet, so it is killed.
+            self._executor.shutdown(wait=True, kill_workers=True)
             self._lifeline.close()
-            self.executor.shutdown(wait=True)
-            self.executor = None
+            self._executor = None
 
 
 class _Self:
     """This process as a player. It covers small runs alone, and the wait for workers."""
 
-    deaths = 0
     thread: AbandonableThread | None = None
 
     def submit(self, job: Job) -> Future[Any]:
-        future: Future[Any] = Future()
-
-        def run() -> None:
-            try:
-                future.set_result(play_block(*job))
-            except BaseException as error:
-                future.set_exception(error)
-
-        self.thread = AbandonableThread(target=run, name="play", daemon=True)
-        self.thread.start()
+        future, self.thread = in_background(lambda: play_block(*job))
         return future
 
     def stop(self) -> None:
         if self.thread:
             self.thread.abandoned = True
+
+
+class _Finished(NamedTuple):
+    player: _Worker | _Self
+    job: Job | None
+    """None for a worker's start."""
+    future: Future[Any]
 
 
 class LocalCrew:
@@ -131,48 +135,50 @@ class LocalCrew:
 
             jobs = cpu_count()
         self._unhired = [_Worker() for _ in range(jobs - 1)]
-        self._everyone: list[Any] = [_Self(), *self._unhired]
-        self._idle: deque[Any] = deque(self._everyone[:1])
-        self._done: SimpleQueue[tuple[Any, Job | None, Future[Any]]] = SimpleQueue()
+        self._everyone: list[_Worker | _Self] = [_Self(), *self._unhired]
+        self._idle = deque(self._everyone[:1])
+        self._done: SimpleQueue[_Finished] = SimpleQueue()
         self._seconds_played = 0.0
 
-    def _track(self, player: Any, job: Job | None, future: Future[Any]) -> None:
-        future.add_done_callback(lambda _: self._done.put((player, job, future)))
+    def _track(self, player: _Worker | _Self, job: Job | None, future: Future[Any]) -> None:
+        future.add_done_callback(lambda _: self._done.put(_Finished(player, job, future)))
 
-    def play(
-        self, next_job: Callable[[], Job | None]
-    ) -> Iterator[tuple[Block, Files | BaseException]]:
-        waiting: deque[Job] = deque()
+    def play(self, jobs: Iterator[Job]) -> Iterator[Outcome]:
+        # One job is always held ready, to show whether more hands would help.
+        waiting = deque(islice(jobs, 1))
         in_play = 0
-        while True:
-            # One job is always held ready, to show whether more hands would help.
-            while waiting or (job := next_job()):
-                if not waiting and job:
-                    waiting.append(job)
-                if not self._idle:
-                    break
-                player, job = self._idle.popleft(), waiting.popleft()
-                self._track(player, job, player.submit(job))
+        while waiting or in_play:
+            while waiting and self._idle:
+                player, ready = self._idle.popleft(), waiting.popleft()
+                self._track(player, ready, player.submit(ready))
                 in_play += 1
-            if not in_play and not waiting:
-                return
-            while waiting and self._unhired and self._seconds_played > _SECONDS_BEFORE_HIRING:
-                worker = self._unhired.pop()
-                self._track(worker, None, worker.start(waiting[0][0]))
+                if not waiting:
+                    waiting.extend(islice(jobs, 1))
+            if waiting and self._seconds_played > _SECONDS_BEFORE_HIRING:
+                self._hire(waiting[0][0])
             if not (finished := self._next_finished()):
                 continue
             player, job, future = finished
-            in_play -= job is not None
-            if isinstance(future.exception(), BrokenExecutor):
-                self._replace(player)
-                waiting.extendleft([job] if job else [])
-                continue
+            if job:
+                in_play -= 1
+            if isinstance(player, _Worker):
+                if isinstance(future.exception(), BrokenExecutor):
+                    self._replace(player)
+                    if job:
+                        waiting.appendleft(job)
+                    continue
+                if job:
+                    player.deaths = 0
             self._idle.append(player)
             if job:
-                player.deaths = 0
                 yield job[1], future.exception() or future.result()
 
-    def _next_finished(self) -> tuple[Any, Job | None, Future[Any]] | None:
+    def _hire(self, recipe: Recipe) -> None:
+        while self._unhired:
+            worker = self._unhired.pop()
+            self._track(worker, None, worker.start(recipe))
+
+    def _next_finished(self) -> _Finished | None:
         began = time.monotonic()
         try:
             return self._done.get(timeout=_POLL_SECONDS)

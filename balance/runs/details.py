@@ -13,7 +13,8 @@ from balance.engine.state import Milestone
 
 
 def _game_numbers(played: Played) -> NDArray[Any]:
-    return np.cumsum(played.log[:, 0] == Milestone.GAME) - 1
+    starts: NDArray[np.bool_] = played.log[:, 0] == Milestone.GAME
+    return np.cumsum(starts) - 1
 
 
 def count_cards(game: Game, played: Played, cards: int, first_game: int) -> pl.DataFrame:
@@ -21,6 +22,7 @@ def count_cards(game: Game, played: Played, cards: int, first_game: int) -> pl.D
     wins = played.results[Column.WIN]
     games, players = wins.shape
     event, seat, card, amount, _ = played.log.T
+    # One bin for each pair of a game and a card. Card 0 stands for none.
     keys, size = _game_numbers(played) * (cards + 1) + card, games * (cards + 1)
 
     def total(events: tuple[int, ...], amounts: bool = False) -> NDArray[Any]:

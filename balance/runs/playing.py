@@ -1,6 +1,7 @@
 """What a worker does: play one block and return its Parquet files as bytes."""
 
 import io
+import threading
 from typing import Any
 
 import numpy as np
@@ -13,20 +14,33 @@ from balance.engine.state import End
 from balance.errors import BadInput
 from balance.runs.blocks import GAMES, PRICE, Block
 from balance.runs.details import count_cards, scores_by_round
+from balance.runs.manifest import DETAIL_DEALS
 from balance.runs.planning import with_handicap
 from balance.runs.recipe import Recipe, Sitting, sitting_for
 
 Schedule = NDArray[np.int64]
 _ENDS = pl.Series([end.name.lower() for end in End])
 _LOGGED_TURNS = 500_000
+_loading = threading.Lock()
+
+
+def ready_to_play(recipe: Recipe) -> Sitting:
+    """Safe for a cluster worker's many threads: a searcher's memory is never shared."""
+    with _loading:
+        searches = any(each.rollout for each in recipe.lineup)
+        return Sitting(recipe) if searches else sitting_for(recipe)
 
 
 def play_block(recipe: Recipe, block: Block) -> dict[str, bytes]:
     """Folder name -> file content."""
-    sitting = sitting_for(recipe)
+    sitting = ready_to_play(recipe)
     games = schedule_of(np.arange(block.start, block.stop), recipe.rotations, sitting.players)
     if block.part == GAMES:
         frames = _games(sitting, games, block.detailed)
+        if block.start >= DETAIL_DEALS:
+            # Seat by seat, what the seats share repeats in long stretches: a fifth less on disk.
+            # The first games stay in their order, for whoever looks at the head of the table.
+            frames[GAMES] = frames[GAMES].sort("seat", maintain_order=True)
     elif block.part == PRICE:
         frames = {"price": _price(sitting, games, block.steps)}
     else:
@@ -72,10 +86,10 @@ def _rows(sitting: Sitting, games: Schedule, results: NDArray[Any]) -> pl.DataFr
         "turns": columns[Column.TURNS].astype(np.int32),
         "end": _ENDS.gather(columns[Column.END].astype(np.uint32)),
     }
-    rest = iter(columns[Column.FIRST_METRIC :])
-    for name, metric in sitting.game.metrics.items():
-        data[name] = next(rest) if metric.fractional else next(rest).astype(np.int32)
-    data |= {f"dealt_{k}": cards.astype(np.int16) for k, cards in enumerate(rest, 1)}
+    for index, (name, metric) in enumerate(sitting.game.metrics.items(), Column.FIRST_METRIC):
+        data[name] = columns[index] if metric.fractional else columns[index].astype(np.int32)
+    dealt = columns[Column.FIRST_METRIC + len(sitting.game.metrics) :]
+    data |= {f"dealt_{k}": cards.astype(np.int16) for k, cards in enumerate(dealt, 1)}
     return pl.DataFrame(data)
 
 
@@ -109,8 +123,8 @@ def _experiments(sitting: Sitting, games: Schedule, cards: tuple[int, ...]) -> p
     return pl.concat(frames).fill_nan(None)
 
 
-def _subject_wins(played: Played, games: Schedule) -> NDArray[Any]:
-    return played.results[Column.WIN, np.arange(len(games)), games[:, 2]]
+def _subject_wins(played: Played, games: Schedule) -> NDArray[np.float64]:
+    return np.asarray(played.results[Column.WIN, np.arange(len(games)), games[:, 2]])
 
 
 def _gift(sitting: Sitting, games: Schedule, base: Played, card: int) -> NDArray[Any]:
@@ -118,7 +132,7 @@ def _gift(sitting: Sitting, games: Schedule, base: Played, card: int) -> NDArray
     if not sitting.game.can_give or sitting.cards[card].group in barred:
         return np.full(len(games), np.nan)
     gifted = sitting.play(games, experiment=Experiment(gift=card))
-    return _subject_wins(gifted, games) - _subject_wins(base, games)  # type: ignore[no-any-return]
+    return _subject_wins(gifted, games) - _subject_wins(base, games)
 
 
 def _ban(sitting: Sitting, games: Schedule, base: Played, card: int) -> NDArray[Any]:

@@ -16,26 +16,27 @@ class Stopper:
     The rule sees only an interval's width, never where it lies, so the interval keeps its coverage.
     """
 
-    def __init__(self, store: Store, cell: CellInfo, precision: float) -> None:
+    def __init__(self, store: Store, cell: CellInfo, precision: float, kept_deals: int) -> None:
+        """It does not stop short of `kept_deals`, which an earlier run played."""
         self._store, self._cell, self._precision = store, cell, precision
+        self._fewest = max(kept_deals, _FEWEST_DEALS)
         self._blocks = (Block(cell.cell, GAMES, *each) for each in bounds(cell.deals))
         self._next: Block | None = next(self._blocks)
         self._moments: Moments | None = None
-        self.stop: int | None = None
         self.catch_up()
 
     def catch_up(self) -> None:
-        while self.stop is None and self._next and self._store.has(self._next):
-            tables = self._store.read(self._next, GAMES)
-            family = win_rates(Sample(self._store.manifest.game, self._cell, tables))
+        """Take in the blocks stored since the last look, and cut the cell short if they suffice."""
+        cell = self._cell
+        while (block := self._next) and self._store.has(block):
+            tables = self._store.read(block, GAMES)
+            family = win_rates(Sample(self._store.manifest.game, cell, tables))
             self._moments = self._moments or Moments(family)
             self._moments.add(family)
-            if (
-                self._next.stop >= _FEWEST_DEALS
-                and longest_reach(self._moments.estimates().values()) <= self._precision
-            ):
-                self.stop = self._next.stop
-            self._next = next(self._blocks, None)
-
-    def wants(self, block: Block) -> bool:
-        return self.stop is None or block.start < self.stop
+            reach = longest_reach(self._moments.estimates().values())
+            if block.stop >= self._fewest and reach <= self._precision:
+                cell.deals = block.stop
+                cell.experiment_deals = min(cell.experiment_deals, block.stop)
+                self._next = None
+            else:
+                self._next = next(self._blocks, None)

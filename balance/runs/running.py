@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Self
 
 from balance.errors import BadInput, Interrupted, RunFailed
-from balance.runs.blocks import Block, blocks_of
+from balance.runs.blocks import GAMES, Block, blocks_at, blocks_of
 from balance.runs.changes import reasons_not_to_resume
-from balance.runs.crew import Crew, Job, LocalCrew
-from balance.runs.manifest import Manifest
+from balance.runs.cluster import ClusterCrew
+from balance.runs.crew import Crew, LocalCrew
+from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.planning import Plan
 from balance.runs.precision import Stopper
 from balance.runs.recipe import GameFailed, Sitting
@@ -85,11 +86,8 @@ class Runner:
 
     def _prepare(self, plan: Plan) -> Crew:
         """Compile here, once, so that workers only load."""
-        if self._crew is None and self._scheduler:
-            from balance.runs.cluster import ClusterCrew
-
-            self._crew = ClusterCrew(self._scheduler)
-        self._crew = self._crew or LocalCrew(self._jobs)
+        if self._crew is None:
+            self._crew = ClusterCrew(self._scheduler) if self._scheduler else LocalCrew(self._jobs)
         for recipe in plan.recipes:
             needs = (recipe.source, *sorted({each.code_key for each in recipe.lineup}))
             if needs not in self._prepared:
@@ -106,11 +104,9 @@ class Runner:
             stored = check_destination(folder)
             _require_same_inputs(folder, stored, plan.manifest)
             store = Store(folder, plan.manifest)
-            if stored:
-                self._take_over(store, stored)
-            store.save_manifest()
             with _telling_how_to_resume(plan.manifest, folder):
-                self._play(plan, store, crew, title or plan.game.title)
+                kept = self._take_over(store, stored) if stored else {}
+                self._play(plan, store, crew, title or plan.game.title, kept)
                 return Results(store)
 
     @contextmanager
@@ -127,84 +123,99 @@ class Runner:
             if not keep:
                 shutil.rmtree(folder, ignore_errors=True)
 
-    def _take_over(self, store: Store, stored: Manifest) -> None:
-        """Keep all that the stored run has, even if less is asked for now."""
+    def _take_over(self, store: Store, stored: Manifest) -> dict[int, int]:
+        """Keep all that the stored run has, even if less is asked for now.
+
+        Returns, by cell, the deals that `--precision` must not cut.
+        """
+        kept = {}
         for old, new in zip(stored.cells, store.manifest.cells, strict=True):
-            if old.deals > new.deals:
+            blocks = store.begun(old)
+            played = max(map(store.stop_of, blocks), default=0)
+            experiments = (store.stop_of(block) for block in blocks if block.part != GAMES)
+            if played > new.deals:
                 self.note(f"{store.folder} already has more games than --n asks for. All are kept.")
-            new.deals = max(old.deals, new.deals)
-            new.experiment_deals = max(old.experiment_deals, new.experiment_deals)
+            new.deals = max(new.deals, played)
+            new.experiment_deals = max(new.experiment_deals, max(experiments, default=0))
             new.handicap_steps = new.handicap_steps or old.handicap_steps
-            for block in blocks_of(old):
+            # Otherwise the last blocks may be those of workers that ran ahead of the same stop.
+            if stored.precision != store.manifest.precision or _games_left(store, old) == 0:
+                kept[new.cell] = played
+            for block in blocks:
                 if damage := store.drop_if_damaged(block):
                     self.note(f"{damage} Its games are played again.")
+        return kept
 
-    def _play(self, plan: Plan, store: Store, crew: Crew, title: str) -> None:
+    def _play(self, plan: Plan, store: Store, crew: Crew, title: str, kept: dict[int, int]) -> None:
         cells, precision = store.manifest.cells, store.manifest.precision
-        stoppers = [Stopper(store, cell, precision) for cell in cells] if precision else []
-
-        def missing() -> Iterator[Block]:
-            # Cells advance together, so that a partial run can still compare them.
-            for block in heapq.merge(*map(blocks_of, cells), key=lambda block: block.start):
-                if not store.has(block) and (not stoppers or stoppers[block.cell].wants(block)):
-                    yield block
-
-        def size(block: Block) -> int:
-            return block.most_games(cells[block.cell].rotations)
-
-        jobs: Iterator[Job] = ((plan.recipes[block.cell], block) for block in missing())
-        self.progress.begin(title, sum(map(size, missing())))
-        for block, outcome in crew.play(lambda: next(jobs, None)):
-            if isinstance(outcome, BaseException):
+        stoppers = []
+        if precision:
+            stoppers = [Stopper(store, cell, precision, kept.get(cell.cell, 0)) for cell in cells]
+        store.save_manifest()
+        # Cells advance together, so that a partial run can still compare them.
+        blocks = heapq.merge(*map(blocks_of, cells), key=lambda block: block.start)
+        jobs = (
+            (plan.recipes[block.cell], block)
+            for block in blocks
+            if block.start < cells[block.cell].deals and not store.has(block)
+        )
+        self.progress.begin(title, sum(_games_left(store, cell) for cell in cells))
+        for block, outcome in crew.play(jobs):
+            cell = cells[block.cell]
+            if block.start >= cell.deals:
+                continue  # A worker ran ahead of the stop, which must not depend on such luck.
+            if isinstance(outcome, GameFailed):
                 raise _with_replay_command(outcome, store.folder, block)
+            if isinstance(outcome, BaseException):
+                raise outcome
             store.write(block, outcome)
-            self.progress.advance(size(block))
+            self.progress.advance(block.most_games(cell.rotations))
             if stoppers:
                 stoppers[block.cell].catch_up()
         self.progress.end()
-        for cell, stopper in zip(cells, stoppers, strict=False):
-            # Workers may have run ahead of the stop. Their blocks would make it depend on luck.
-            for block in (block for block in blocks_of(cell) if not stopper.wants(block)):
-                store.discard(block)
-            cell.deals = stopper.stop or cell.deals
-            cell.experiment_deals = min(cell.experiment_deals, cell.deals)
         if stoppers:
+            store.trim()
             store.save_manifest()
 
 
+def _games_left(store: Store, cell: CellInfo) -> int:
+    planned = sum(block.most_games(cell.rotations) for block in blocks_at(cell, 0, cell.deals))
+    done = filter(store.has, store.begun(cell))
+    return planned - sum(block.most_games(cell.rotations) for block in done)
+
+
 def _require_same_inputs(folder: Path, stored: Manifest | None, wanted: Manifest) -> None:
-    if reasons := stored and reasons_not_to_resume(stored, wanted):
-        more = [f"and {len(reasons) - _MOST_REASONS} more"] * (len(reasons) > _MOST_REASONS)
-        listed = "".join(f"\n  {reason}" for reason in reasons[:_MOST_REASONS] + more)
-        raise BadInput(
-            f"{folder} holds a different run, so this one cannot continue it. Use another --out.{listed}"
-        )
+    reasons = reasons_not_to_resume(stored, wanted) if stored else []
+    if len(reasons) > _MOST_REASONS:
+        reasons[_MOST_REASONS:] = [f"and {len(reasons) - _MOST_REASONS} more"]
+    if reasons:
+        refusal = f"{folder} holds a different run, so this one cannot continue it."
+        raise BadInput("\n  ".join([f"{refusal} Use another --out.", *reasons]))
 
 
-def _with_replay_command(error: BaseException, folder: Path, block: Block) -> BaseException:
-    if not isinstance(error, GameFailed):
-        return error
-    during = f" That was in the {block.part} experiments, which alter this game." * bool(
-        block.cards or block.steps
-    )
+class _Unmendable(RunFailed):
+    """Mending the strategy or the rules changes their hash, so the run cannot be continued."""
+
+
+def _with_replay_command(error: GameFailed, folder: Path, block: Block) -> RunFailed:
+    message = error.message
+    if block.part != GAMES:
+        message += f" That was in the {block.part} experiments, which alter this game."
     command = shlex.join(
         ["balance", "replay", str(folder), "--index", str(error.game), "--cell", str(block.cell)]
     )
-    return RunFailed(f"{error.message}{during}\nTo see that game:\n  {command}")
+    return _Unmendable(f"{message}\nTo see that game:\n  {command}")
 
 
 @contextmanager
 def _telling_how_to_resume(manifest: Manifest, folder: Path) -> Iterator[None]:
     kept = f"Finished blocks are kept in {folder}."
-    if manifest.command_line:
-        kept += f" To go on:\n  {manifest.command_line} --out {shlex.quote(str(folder))}"
+    resume = f"{kept} To go on:\n  {manifest.command_line} --out {shlex.quote(str(folder))}"
+    resumable = bool(manifest.command_line)
     try:
         yield
     except KeyboardInterrupt:
-        raise Interrupted(
-            f"Interrupted. {kept}" if manifest.command_line else "Interrupted."
-        ) from None
+        raise Interrupted(f"Interrupted. {resume}" if resumable else "Interrupted.") from None
     except RunFailed as failure:
-        # Once a strategy is mended its hash differs, and the run cannot be continued.
-        advice = kept.partition(" To go on")[0] if "balance replay" in str(failure) else kept
+        advice = resume if resumable and not isinstance(failure, _Unmendable) else kept
         raise RunFailed(f"{failure}\n{advice}") from None

@@ -5,17 +5,18 @@ import json
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import polars as pl
 from pydantic import ValidationError
 
 from balance.errors import BadInput, RunFailed
 from balance.files import UNFINISHED_SUFFIX, write_atomically
-from balance.runs.blocks import Block
-from balance.runs.manifest import RUN_FORMAT, Manifest
+from balance.runs.blocks import GAMES, Block, blocks_of
+from balance.runs.manifest import RUN_FORMAT, CellInfo, Manifest
 
 MANIFEST, LEDGER, LOCK = "manifest.json", "blocks.jsonl", ".lock"
 
@@ -24,52 +25,67 @@ class Damaged(BadInput):
     """A file that the ledger lists is missing or altered."""
 
 
+class _Entry(NamedTuple):
+    stop: int
+    crc: dict[str, int]
+    """The checksum of each table's file."""
+
+    def line(self, name: str) -> str:
+        # The line break comes first, so that a line cut off earlier spoils only itself.
+        return "\n" + json.dumps({"block": name, **self._asdict()})
+
+
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
-    if not os.path.isfile(path):  # noqa: PTH113  (it does not raise on an impossible name)
-        cause = f"it has no {MANIFEST}" if os.path.exists(folder) else "there is no such folder"  # noqa: PTH110
-        raise BadInput(f"{folder} is not a run: {cause}.")
+    # Unlike Path's methods, these do not raise on an impossible name.
+    if not os.path.exists(folder):  # noqa: PTH110
+        raise BadInput(f"{folder} is not a run: there is no such folder.")
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise BadInput(f"{folder} is not a run: it has no {MANIFEST}.")
+    damaged = f"{path} is damaged, or is not a run's manifest"
     try:
         stored = json.loads(path.read_bytes())
-        if stored["format"] > RUN_FORMAT:
-            raise BadInput(
-                f"{folder} has run format {stored['format']}, which is newer than this version "
-                "reads. Upgrade balance."
-            )
-        return Manifest.model_validate(stored)
-    except BadInput:
-        raise
-    except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
-        cause = (
-            "a part is missing or wrong"
-            if isinstance(error, ValidationError | KeyError)
-            else str(error)
-        )
-        raise BadInput(f"{path} is damaged, or is not a run's manifest: {cause}.") from None
+        if stored["format"] <= RUN_FORMAT:
+            return Manifest.model_validate(stored)
+    except (ValidationError, LookupError, TypeError):
+        raise BadInput(f"{damaged}: a part is missing or wrong.") from None
+    except (OSError, ValueError, RecursionError) as error:
+        raise BadInput(f"{damaged}: {error}.") from None
+    raise BadInput(
+        f"{folder} has run format {stored['format']}, which is newer than this version reads. "
+        "Upgrade balance."
+    )
+
+
+def _read_ledger(path: Path) -> dict[str, _Entry]:
+    """A block's last line counts. One that a crash cut off is skipped, and so played again."""
+    ledger = {}
+    for line in path.read_bytes().splitlines() if path.is_file() else ():
+        with suppress(ValueError, LookupError, TypeError):
+            entry = json.loads(line)
+            ledger[str(entry["block"])] = _Entry(int(entry["stop"]), dict(entry["crc"]))
+    return ledger
 
 
 class Store:
     def __init__(self, folder: Path, manifest: Manifest | None = None) -> None:
         self.folder = folder
         self.manifest = manifest or read_manifest(folder)
-        self._ledger: dict[str, dict[str, Any]] = {}
-        path = folder / LEDGER
-        for line in path.read_bytes().splitlines() if path.is_file() else ():
-            try:
-                entry = json.loads(line)
-                self._ledger[entry["block"]] = {
-                    "stop": int(entry["stop"]),
-                    "crc": dict(entry["crc"]),
-                }
-            except (ValueError, LookupError, TypeError):
-                continue  # A line cut off by a crash: its block is simply played again.
+        self._ledger = _read_ledger(folder / LEDGER)
+        self._furthest = max((entry.stop for entry in self._ledger.values()), default=0)
 
     def has(self, block: Block) -> bool:
-        return self._ledger.get(block.name, {}).get("stop") == block.stop
+        return block.name in self._ledger and self._ledger[block.name].stop == block.stop
 
     def stop_of(self, block: Block) -> int:
         """Where the stored block ends. That is early if the run has since been extended."""
-        return min(self._ledger.get(block.name, {}).get("stop", block.start), block.stop)  # type: ignore[no-any-return]
+        entry = self._ledger.get(block.name)
+        return min(entry.stop, block.stop) if entry else block.start
+
+    def begun(self, cell: CellInfo) -> list[Block]:
+        """The cell's blocks that are stored, whole or as the end of a shorter run."""
+        near = takewhile(lambda block: block.start < self._furthest, blocks_of(cell))
+        return [block for block in near if block.name in self._ledger]
 
     def _path(self, table: str, block: Block) -> Path:
         return self.folder / Path(table).name / f"{block.name}.parquet"
@@ -80,19 +96,22 @@ class Store:
             content = path.read_bytes()
         except OSError:
             raise Damaged(f"{path} is missing.") from None
-        if zlib.crc32(content) != self._ledger[block.name]["crc"][table]:
+        if zlib.crc32(content) != self._ledger[block.name].crc.get(table):
             raise Damaged(f"{path} is damaged.")
         return content
 
     def read(self, block: Block, *tables: str) -> dict[str, pl.DataFrame]:
-        """A block's tables: those named, or all."""
-        names = tables or self._ledger[block.name]["crc"]
-        return {name: pl.read_parquet(io.BytesIO(self._content(name, block))) for name in names}
+        """A block's tables: those named, or all. Games come in order of game and seat."""
+        names = tables or self._ledger[block.name].crc
+        frames = {name: pl.read_parquet(io.BytesIO(self._content(name, block))) for name in names}
+        if GAMES in frames:
+            frames[GAMES] = frames[GAMES].sort("game", maintain_order=True)
+        return frames
 
     def drop_if_damaged(self, block: Block) -> str:
-        """Forget a damaged block, so that it is played again, and say what was wrong."""
+        """Forget a stored block if it is damaged, so that it is played again, and say why."""
         try:
-            for table in self._ledger.get(block.name, {}).get("crc", ()):
+            for table in self._ledger[block.name].crc:
                 self._content(table, block)
         except Damaged as damage:
             del self._ledger[block.name]
@@ -100,32 +119,38 @@ class Store:
         return ""
 
     def write(self, block: Block, files: dict[str, bytes]) -> None:
-        entry = {
-            "stop": block.stop,
-            "crc": {name: zlib.crc32(data) for name, data in files.items()},
-        }
-        with self._writing():
+        entry = _Entry(block.stop, {table: zlib.crc32(data) for table, data in files.items()})
+        with _writing(self.folder):
             for table, content in files.items():
                 write_atomically(self._path(table, block), content)
             with (self.folder / LEDGER).open("a") as ledger:
-                # The line break comes first, so that a line cut off earlier spoils only itself.
-                ledger.write("\n" + json.dumps({"block": block.name, **entry}))
+                ledger.write(entry.line(block.name))
         self._ledger[block.name] = entry
+        self._furthest = max(self._furthest, block.stop)
 
-    def discard(self, block: Block) -> None:
-        for table in self._ledger.pop(block.name, {}).get("crc", ()):
-            self._path(table, block).unlink(missing_ok=True)
+    def trim(self) -> None:
+        """Remove the blocks that lie beyond the end of their cell."""
+        cells = self.manifest.cells
+        wanted = {block.name for cell in cells for block in self.begun(cell)}
+        self._ledger = {name: entry for name, entry in self._ledger.items() if name in wanted}
+        lines = (entry.line(name) for name, entry in self._ledger.items())
+        with _writing(self.folder):
+            write_atomically(self.folder / LEDGER, "".join(lines))
+            for path in list(self.folder.glob("*/*cell-*-deal-*[0-9].parquet")):
+                if path.stem not in wanted:
+                    path.unlink()
 
     def save_manifest(self) -> None:
-        with self._writing():
+        with _writing(self.folder):
             write_atomically(self.folder / MANIFEST, self.manifest.model_dump_json(indent=1))
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise RunFailed(f"{self.folder} cannot be written: {error.strerror}.") from None
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RunFailed(f"{folder} cannot be written: {error.strerror}.") from None
 
 
 def check_destination(folder: Path) -> Manifest | None:
@@ -137,9 +162,9 @@ def check_destination(folder: Path) -> Manifest | None:
         if not nearest_existing.is_dir():
             raise BadInput(f"--out: {nearest_existing} is a file. Name a new or empty folder.")
         held = [path.name for path in folder.iterdir()] if folder.exists() else []
+    except BadInput:
+        raise
     except (OSError, ValueError) as error:
-        if isinstance(error, BadInput):
-            raise
         raise BadInput(f"--out: {folder} cannot be used: {error}.") from None
     if any(name != LOCK and not name.endswith(UNFINISHED_SUFFIX) for name in held):
         raise BadInput(
@@ -154,15 +179,14 @@ def locked(folder: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     lock = FileLock(folder / LOCK)
-    try:
+    with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise BadInput(
-            f"Another process is writing {folder}. Wait for it, or use another --out."
-        ) from None
-    except OSError as error:
-        raise RunFailed(f"{folder} cannot be written: {error.strerror}.") from None
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise BadInput(
+                f"Another process is writing {folder}. Wait for it, or use another --out."
+            ) from None
     try:
         for leftover in folder.rglob(f"*{UNFINISHED_SUFFIX}"):
             leftover.unlink()

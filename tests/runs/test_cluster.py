@@ -1,0 +1,116 @@
+"""A real Dask scheduler and workers, on loopback, each in a folder of its own."""
+
+import contextlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+import balance
+from runs.harness import PATIENCE_SECONDS, PIG, AfterBlocks, assert_same_run, started, wait_for
+
+pytestmark = pytest.mark.usefixtures("home")
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+QUIET = {"DASK_LOGGING__DISTRIBUTED": "critical"}
+
+
+class Cluster:
+    def __init__(self, folders, stack):
+        self._folders, self._stack, self.workers = folders, stack, []
+        file = folders.mktemp("address") / "scheduler.json"
+        self.scheduler = self._start("scheduler", "--port=0", f"--scheduler-file={file}")
+        wait_for(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+
+    def _start(self, role, *arguments):
+        folder = self._folders.mktemp(role)
+        process = started("dask", role, *arguments, *LOOPBACK, folder=folder, **QUIET)
+        return self._stack.enter_context(process)
+
+    def staff(self, count, *options):
+        """Start workers until there are this many."""
+        for _ in range(count - len(self.workers)):
+            arguments = [self.address, "--no-nanny", "--nthreads=2", *options]
+            self.workers.append(self._start("worker", *arguments))
+        with Client(self.address, set_as_default=False) as client:
+            client.wait_for_workers(count, timeout=PATIENCE_SECONDS)
+
+    def lose_a_worker(self):
+        self.workers.pop().kill()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Cluster(tmp_path_factory, stack)
+
+
+@pytest.fixture
+def own_cluster(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Cluster(tmp_path_factory, stack)
+
+
+def assert_as_if_local(cluster, command, progress=None, **options):
+    cluster.staff(2)
+    command(out="far", scheduler=cluster.address, progress=progress, **options)
+    command(out="near", **options | {"jobs": 1})
+    assert_same_run("far", "near")
+
+
+def test_a_designers_game_sheets_and_strategy_travel(cluster, home):
+    shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)
+    shutil.copytree("bazaar-cards", "edited")
+    header, _dropped, *rows = Path("edited/cards.csv").read_text().splitlines()
+    Path("edited/cards.csv").write_text("\n".join([header, *rows]))
+    options = {"game": "bazaar", "strategies": ["trader", "random"], "cards": "edited"}
+    assert_as_if_local(cluster, balance.cards, n=600, **options)
+
+
+def test_searchers_on_one_workers_threads_do_not_disturb_each_other(cluster):
+    lineup = ["search:budget=8,caution=0", "greedy"]
+    assert_as_if_local(cluster, balance.sweep, n=2000, **PIG | {"strategies": lineup})
+
+
+def test_precision_stops_at_the_same_deal(cluster):
+    assert_as_if_local(cluster, balance.sweep, n=1e6, precision=0.03, **PIG)
+
+
+def test_a_strategys_error_comes_back_with_its_line(cluster, cli):
+    cluster.staff(2)
+    Path("strategies").mkdir()
+    Path("strategies/rash.py").write_text(
+        "from balance import strategy\n@strategy\ndef rash(view, move):\n"
+        "    return 1 / (view.turn_total - 17)\n"
+    )
+    outcome = cli("sweep", "--game=pig", "--strategy=rash", "--scheduler", cluster.address)
+    assert outcome.code == 4
+    assert "rash.py, line 4" in outcome.err and "balance replay" in outcome.err
+
+
+def test_a_lost_workers_blocks_are_played_again(cluster):
+    loss = AfterBlocks(2, cluster.lose_a_worker)
+    assert_as_if_local(cluster, balance.sweep, loss, n=20_000, **PIG)
+    assert len(cluster.workers) == 1
+
+
+def test_another_version_is_refused(cluster, cli, monkeypatch):
+    cluster.staff(1)
+    monkeypatch.setattr("balance.runs.cluster.__version__", "99.0")
+    outcome = cli("sweep", "--game=pig", "--scheduler", cluster.address, "--out=run")
+    assert outcome.code == 2 and not Path("run").exists()
+    assert f"has balance {balance.__version__}" in outcome.err and "this is 99.0" in outcome.err
+
+
+@pytest.mark.slow
+def test_a_scheduler_that_stops_ends_the_run_and_its_address_is_refused(own_cluster, cli):
+    own_cluster.staff(1)
+    address, stop = own_cluster.address, AfterBlocks(2, own_cluster.scheduler.kill)
+    with pytest.raises(balance.RunFailed, match="--out run"):
+        balance.sweep(n=1e9, out="run", scheduler=address, progress=stop, **PIG)
+    assert balance.load("run").metric("turns").n >= 256
+    outcome = cli("sweep", "--game=pig", "--scheduler", address)
+    assert outcome.code == 2 and f"No Dask scheduler answers at {address}" in outcome.err
