@@ -1,0 +1,97 @@
+"""Runs the manual's commands and examples, each page in a fresh workspace, on few games.
+
+A block after `<!-- file: PATH -->` is written there, and one after `<!-- append: PATH -->` is
+added to it. Lines that install things or need a cluster are left to other tests.
+"""
+
+import contextlib
+import linecache
+import os
+import re
+import shlex
+import shutil
+from itertools import takewhile
+from pathlib import Path
+
+import pytest
+
+from balance import api
+from balance.players.notebook import DEFINED
+from balance.runs.scenario import load_scenario
+from balance.studies import check
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^(?:<!-- (file|append): (\S+) -->\s*)?```(\w*)\n(.*?)^```$", re.M | re.S)
+MOST_GAMES, MOST_BUDGET = 200, 20_000
+VERDICTS = (0, 1, 3)
+
+
+def cut_counts(monkeypatch, text):
+    most = max([MOST_GAMES, *(int(index) + 1 for index in re.findall(r"--index (\d+)", text))])
+
+    def load_smaller(file, flags):
+        scenario = load_scenario(file, flags)
+        n, budget = scenario.n or most, scenario.budget or MOST_BUDGET
+        return scenario.with_changes(n=min(n, most), budget=min(budget, MOST_BUDGET), jobs=1)
+
+    for module in (api, check):
+        monkeypatch.setattr(module, "load_scenario", load_smaller)
+
+
+def run_commands(cli, block):
+    for line in block.replace("\\\n", " ").splitlines():
+        words = shlex.split(line, comments=True)
+        match list(takewhile(lambda word: word not in ("|", ">"), words)):
+            case ["cd", folder] if Path(folder).is_dir():
+                os.chdir(folder)
+            case ["balance", *arguments] if "--scheduler" not in arguments:
+                if arguments[0] == "tournament":
+                    arguments += ["--search-n", "2"]
+                done = cli(*arguments)
+                # On so few games a check may reach any verdict.
+                allowed = VERDICTS if arguments[0] == "check" else (0,)
+                assert done.code in allowed, f"{line}\n{done.err}"
+
+
+def run_python(block, scope, name):
+    linecache.cache[name] = (len(block), None, block.splitlines(keepends=True), name)
+    exec(compile(block, name, "exec"), scope)
+    for test in [key for key in scope if key.startswith("test_")]:
+        with contextlib.suppress(AssertionError):  # Again, any verdict.
+            scope.pop(test)()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_examples_run(page, cli, monkeypatch, request):
+    request.addfinalizer(DEFINED.clear)
+    assert cli("init", ".").code == 0
+    shutil.copytree(ROOT / "scenarios", "scenarios", dirs_exist_ok=True)
+    text, scope = page.read_text(), {"__name__": "__main__"}
+    cut_counts(monkeypatch, text)
+    for number, (action, path, language, block) in enumerate(BLOCK.findall(text)):
+        if path:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            with Path(path).open("a" if action == "append" else "w") as file:
+                file.write(block)
+            scope["__file__"] = path
+        if language == "sh":
+            run_commands(cli, block)
+        elif language == "python":
+            run_python(block, scope, f"<{page.name}, block {number}>")
+
+
+def test_the_tutorial_builds_the_example_files():
+    built = {}
+    for _, path, _, block in BLOCK.findall((ROOT / "docs/own-game.md").read_text()):
+        if path:
+            built[path] = built.get(path, []) + block.split()
+    assert len(built) == 3
+    assert built == {path: (ROOT / "docs/examples" / path).read_text().split() for path in built}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_no_command_hides_from_these_tests(page):
+    for _, _, language, block in BLOCK.findall(page.read_text()):
+        assert language or not re.search(r"^balance \w+", block, re.M), f"Mark as sh:\n{block}"
