@@ -48,9 +48,9 @@ def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Findin
             " There are not enough games to say whether the change in wins matters.",
         )
     )
-    return Finding(
-        text, 14 + min(100 * abs(change.value or 0), 10) * (judgement.verdict is Verdict.MATTERS)
-    )
+    if judgement.verdict is not Verdict.MATTERS:
+        return Finding(text, 14 if size == 1 else 8)
+    return Finding(text, 14 + min(100 * abs(change.value or 0), 10))
 
 
 def _moved_cards(differences: Sequence[Difference]) -> Iterator[Finding | Table]:

@@ -28,6 +28,17 @@ def _direction(effect: Estimate | None, centre: float, count: int) -> int:
     return (1 if gap > 0 else -1) * (abs(gap) > normal_quantile(count) * effect.error)
 
 
+def _claim(ways: set[int], variants: int) -> str:
+    """Words for the directions in which the variants clearly move a figure."""
+    clear = ways - {0}
+    if len(clear) != 1:
+        return "depends on the variant" if clear else "does not clearly differ"
+    moves = "is higher" if clear == {1} else "is lower"
+    if 0 in ways:
+        return f"{moves} under some variants, but not clearly under all"
+    return f"{moves} under every variant" if variants > 1 else moves
+
+
 def _conclusions(results: Results, others: list[CellResult], name: str) -> Iterator[Finding]:
     """For each measure of luck: whether it moves the same way under every variant."""
     gamble, reference = results.manifest.game.luck[name], results.reference_of(others[0])
@@ -48,14 +59,7 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
         if any(effect is None or effect.value is None for effect in effects):
             continue
         ways = {_direction(effect, centre, len(others) * len(measures)) for effect in effects}
-        way = ways.pop() if len(ways) == 1 else None
-        every = " under every variant" if len(others) > 1 else ""
-        claim = {
-            1: f"is higher{every}",
-            -1: f"is lower{every}",
-            0: "does not clearly differ",
-            None: "depends on the variant",
-        }[way]
+        claim = _claim(ways, len(others))
         sizes = [
             f"{results.title_of(cell)} "
             + (say.amount(e, " times") if centre else say.points(e, signed=True))
@@ -68,7 +72,7 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
         )
         text = f"Next to {results.title_of(reference)}, {words} {claim}: {say.listed(sizes, 4)}."
         yield Finding(
-            text + (" That is too small to matter." if small and bool(way) else ""), 30 - position
+            text + (" That is too small to matter." if small and 0 not in ways else ""), 30 - position
         )
 
 
@@ -138,7 +142,7 @@ def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
                 f"Each lucky unit adds {say.points(cell[f'luck.{name}.slope'])} to a player's "
                 "chance."
             )
-            section.findings.append(Finding(text, 8))
+            section.findings.append(Finding(text, 13))
         others = [each for each in using if each.info.reference_cell == cell.info.cell]
         if others:
             found = list(_conclusions(results, others, name))
