@@ -1,0 +1,122 @@
+"""Files as format 1 wrote them. Never make the samples afresh: a new format adds a folder."""
+
+import json
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+from support import Position
+
+import balance
+from balance.engine.host import Host
+from balance.games import find_game
+from balance.runs.scenario import load_scenario
+from balance.studies.baseline import read_baseline
+
+SAMPLES = Path(__file__).with_name("samples") / "1"
+
+
+@pytest.fixture(autouse=True)
+def samples(home, monkeypatch):
+    """A copy to work in, where no game can be played."""
+    shutil.copytree(SAMPLES, home, dirs_exist_ok=True)
+    monkeypatch.delattr(Host, "play")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("seat_1_win", 0.475),
+        ("turns", 73.075),
+        ("lead_changes", 2.575),
+        ("handicap_slope", 0.0125),
+        ("card.Milk.win_rate_when_played", 7 / 13),
+        ("card.Pigs.gift_lift", 0.2875),
+        ("card.Pigs.ban_loss", 0.075),
+    ],
+)
+def test_each_table_of_a_run_gives_its_figures(name, value):
+    run = balance.load("cards-run")
+    assert run.complete
+    assert (run.metric(name).value, run.metric(name).n) == (pytest.approx(value), 40)
+
+
+def test_a_runs_rows_open_without_balance():
+    first = pl.read_parquet("cards-run/games/*.parquet").filter(seat=1)
+    assert (first["win"].sum(), first["turns"].sum()) == (19, 2923)
+
+
+def test_a_tournament_opens_and_is_reported(cli):
+    answer = cli("report", "tournament-run", "--json").json
+    assert answer["cells"][0]["metrics"]["win.greedy"]["value"] == pytest.approx(0.7)
+    assert "hold:at=8" in Path(answer["report"]).read_text()
+
+
+def test_opening_a_run_runs_none_of_its_code():
+    path = Path("cards-run/manifest.json")
+    manifest = json.loads(path.read_text())
+    for files in manifest["sources"].values():
+        files.update(dict.fromkeys(files, "open('ran', 'w')"))
+    path.write_text(json.dumps(manifest))
+    assert balance.load("cards-run").complete and not Path("ran").exists()
+
+
+def test_a_baseline_opens():
+    baseline = read_baseline(Path("pig.baseline.json"), "")
+    figure = baseline.cells["players=2; greedy"].estimate("seat_1_win")
+    assert (figure.value, figure.error, figure.n) == (0.534134, 0.000788, 400_622)
+    assert baseline.inputs_of("players=2; greedy")["setting target_points"] == "100"
+
+
+def test_a_scenario_opens():
+    scenario = load_scenario("scenario.toml", {})
+    assert (scenario.game, scenario.n, scenario.seed) == ("farmers", 1000, 7)
+    assert (scenario.players, scenario.strategies) == ([2, 3], ["greedy"])
+    assert (scenario.set, scenario.vary) == (
+        {"ending": "end_of_round"},
+        {"target_points": [20, 25]},
+    )
+    assert [each.set for each in scenario.variants.values()] == [{}, {"card.Pigs.cost": 2}]
+    assert scenario.tolerance == {"card.*.dealt_lift": 0.03}
+    assert scenario.expect == [{"where.players": 2, "seat_1_win": [0.49, 0.51]}]
+    assert scenario.search == {"card.Pigs.cost": {"min": 1, "max": 4}}
+
+
+def test_a_sheet_opens():
+    cards = find_game("farmers").load().read_cards(Path("sheets"))
+    corn, milk = (cards[cards.number_of(name)] for name in ("Corn", "Milk"))
+    assert (len(cards), corn.cost, corn.tags, milk.points) == (83, 1, ("Grain",), 3)
+
+
+@pytest.mark.parametrize(
+    ("total", "move"), [(11, "roll"), (13, "hold"), (14, "roll"), (15, "hold")]
+)
+def test_a_toml_strategy_opens(total, move):
+    position = Position("pig")
+    position.start_turn()
+    position.table.turn_total = total
+    assert position.best_moves("wary") == {move}
+
+
+@pytest.mark.parametrize(
+    ("file", "command"),
+    [
+        ("cards-run/manifest.json", "report cards-run"),
+        ("cards-run/manifest.json", "cards --game farmers --out cards-run"),
+        ("pig.baseline.json", "check pig.toml"),
+        ("pig.baseline.json", "check pig.toml --update"),
+        ("scenario.toml", "sweep scenario.toml"),
+        ("sheets/cards.csv", "sweep --game farmers --cards sheets"),
+        ("strategies/wary.toml", "sweep --game pig --strategy wary"),
+    ],
+)
+def test_a_newer_format_is_refused_and_left_alone(cli, file, command):
+    Path("pig.toml").write_text('game = "pig"\nstrategies = ["greedy"]\n')
+    # In each sample, the first 1 is its format.
+    newer = Path(file).read_text().replace("1", "99", 1)
+    Path(file).write_text(newer)
+    outcome = cli(*command.split())
+    assert outcome.code == 2
+    assert "newer" in outcome.err and "99" in outcome.err and "Upgrade balance" in outcome.err
+    assert Path(file).read_text() == newer
