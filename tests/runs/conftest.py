@@ -1,9 +1,9 @@
 import threading
 
 import pytest
+from runs.harness import PATIENCE_SECONDS
 
 from balance.runs import crew
-from runs.harness import PATIENCE_SECONDS
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 from distributed import Client
+from runs.harness import PATIENCE_SECONDS, PIG, AfterBlocks, assert_same_run, started, wait_for
 
 import balance
-from runs.harness import PATIENCE_SECONDS, PIG, AfterBlocks, assert_same_run, started, wait_for
 
 pytestmark = pytest.mark.usefixtures("home")
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"

@@ -10,9 +10,6 @@ from pathlib import Path
 
 import psutil
 import pytest
-
-import balance
-from balance.runs.crew import MOST_DEATHS
 from runs.harness import (
     PATIENCE_SECONDS,
     PIG,
@@ -25,6 +22,9 @@ from runs.harness import (
     wait_for,
     workers_of,
 )
+
+import balance
+from balance.runs.crew import MOST_DEATHS
 
 pytestmark = pytest.mark.usefixtures("home")
 # Long games, so that seconds of play leave few rows to compare.

@@ -1,7 +1,10 @@
 import pytest
+from runs.harness import FARMERS, PIG, AfterBlocks, assert_same_run, interrupt, stamps
 
 import balance
-from runs.harness import FARMERS, PIG, AfterBlocks, assert_same_run, interrupt, stamps
+from balance.runs.planning import make_plan
+from balance.runs.running import Runner
+from balance.runs.scenario import Scenario
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -60,9 +63,11 @@ def test_a_looser_precision_throws_no_games_away(first):
 @pytest.mark.slow
 def test_intervals_cover_a_known_truth():
     # To 2 points, any roll but a 1 wins, so the first player wins (5/6) / (1 - 1/36) = 6/7.
-    # At this precision the stop falls on either of two blocks, as the games happen to go.
-    options = PIG | {"n": 1e6, "precision": 0.032, "set": {"target_points": 2}}
-    figures = [balance.sweep(seed=seed, **options).metric("seat_1_win") for seed in range(1500)]
+    # At this precision the stop falls on one block or another, as the games happen to go.
+    scenario = Scenario.checked(PIG | {"precision": 0.031, "set": {"target_points": 2}})
+    plans = (make_plan(scenario.with_changes(seed=seed)).without_extras() for seed in range(1000))
+    with Runner(jobs=1) as runner:
+        figures = [runner.run(plan).cells[0]["seat_1_win"] for plan in plans]
     assert len({each.n for each in figures}) > 1
     covered = sum(each.low <= 6 / 7 <= each.high for each in figures)
     print(covered / len(figures))

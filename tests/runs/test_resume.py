@@ -4,9 +4,9 @@ import shlex
 from pathlib import Path
 
 import pytest
+from runs.harness import FARMERS, PIG, AfterBlocks, assert_same_run, interrupt, shards, stamps
 
 import balance
-from runs.harness import FARMERS, PIG, AfterBlocks, assert_same_run, interrupt, shards, stamps
 
 pytestmark = pytest.mark.usefixtures("home")
 STUDIES = {

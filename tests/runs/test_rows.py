@@ -6,11 +6,11 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from runs.harness import FARMERS, AfterBlocks, assert_same_run, shards
 
 import balance
 from balance.games import find_game
 from balance.runs.blocks import bounds
-from runs.harness import FARMERS, AfterBlocks, assert_same_run, shards
 
 pytestmark = pytest.mark.usefixtures("home")
 MIXED = FARMERS | {"strategies": ["greedy", "random"], "n": 1200}

@@ -1,0 +1,77 @@
+"""python -m benchmarks [--yardstick COMMAND] [--scale FRACTION] [NAME...]"""
+
+import argparse
+import contextlib
+import os
+import shlex
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+
+# As on the command line, each process keeps to one core. This must come before the imports.
+os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+from benchmarks import commands, designer, games, growth, openspiel, search, workers
+from benchmarks.figures import HEADER, Figure
+from benchmarks.measuring import Bench, Unmeasurable
+
+GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
+    "games": games.rates,
+    "farmers": commands.farmers,
+    "startup": commands.startup,
+    "compile": commands.compiling,
+    "stages": games.stages,
+    "growth": growth.measure,
+    "workers": workers.measure,
+    "openspiel": openspiel.measure,
+    "search": search.measure,
+    "designer": designer.measure,
+}
+
+
+def read_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(GROUPS)}")
+    parser.add_argument(
+        "--yardstick",
+        metavar="COMMAND",
+        default="",
+        help="plays greedy two-player Farmers: takes a number of games, prints JSON with `seconds`",
+    )
+    parser.add_argument(
+        "--scale", type=float, default=1.0, help="multiplies game counts; targets are for 1"
+    )
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in GROUPS]:
+        parser.error(f"there is no group {unknown[0]}. Choose from: {', '.join(GROUPS)}")
+    if not arguments.scale > 0:
+        parser.error("--scale must be above 0")
+    return arguments
+
+
+def main() -> int:
+    """1 if a group could not be measured. A missed target is only marked."""
+    arguments = read_arguments()
+    # The benchmarks run in folders of their own, where a relative path would be lost.
+    yardstick = [
+        os.path.abspath(word) if os.path.isfile(word) else word  # noqa: PTH100, PTH113
+        for word in shlex.split(arguments.yardstick)
+    ]
+    bench, failed = Bench(arguments.scale, yardstick), False
+    if bench.scale != 1:
+        print(f"Game counts are {bench.scale:g} of those named, so the targets do not apply.")
+    print(HEADER)
+    for name in arguments.names or GROUPS:
+        print(f"\n{name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            try:
+                for figure in GROUPS[name](bench):
+                    print(figure.line(judged=bench.scale == 1), flush=True)
+            except Unmeasurable as problem:
+                print(f"  Not measured: {problem}", flush=True)
+                failed = True
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,36 @@
+"""Ten times the games: time should grow in step, and memory not at all."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.figures import Figure
+from benchmarks.measuring import Bench, Usage, balance, sitting
+
+
+def _sweep(game: str, games: int, out: str) -> Usage:
+    sitting(game, "greedy")
+    flags = f"--strategy greedy --n {games} --jobs 2 --no-report --out {out}"
+    return balance(f"sweep --game {game} {flags}")
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    games = bench.count(1e6)
+    small, large = _sweep("farmers", games, "small"), _sweep("farmers", 10 * games, "large")
+    yield Figure("farmers, 1e7 greedy games on two jobs: seconds", large.seconds)
+    yield Figure("  time, over 1e6", large.seconds / small.seconds, at_most=11)
+    yield Figure("  peak memory, over 1e6", large.megabytes / small.megabytes, at_most=1.5)
+    size = sum(path.stat().st_size for path in Path("large").rglob("*") if path.is_file())
+    yield Figure("  bytes a game on disk", size / (10 * games), at_most=20)
+
+    small, large = balance("report small"), balance("report large")
+    yield Figure("reporting on those 1e7 games: seconds", large.seconds)
+    yield Figure("  time, over 1e6", large.seconds / small.seconds, at_most=11)
+    yield Figure("  peak memory: MB", large.megabytes, at_most=1000)
+
+    games = bench.count(3e4)
+    small, large = (
+        _sweep("growing-season", games, "few"),
+        _sweep("growing-season", 10 * games, "many"),
+    )
+    ratio = large.megabytes / small.megabytes
+    yield Figure("growing-season, peak memory of 3e5 games over 3e4", ratio, at_most=1.5)

@@ -1,0 +1,57 @@
+"""How fast `search` moves inside its rollouts, and the memory that it takes.
+
+Moves are counted in a second pass over the same games, by a player that stands in front of the
+rollout strategy, so the timed pass runs as it always does.
+"""
+
+from collections.abc import Iterator
+
+from balance.engine.host import Contestant, Routine, silent
+from balance.engine.loop import Player
+from balance.engine.primitives import address_of, call, record_at
+from balance.players.searching import seat_searcher
+from balance.runs.recipe import Sitting
+from benchmarks.figures import Figure
+from benchmarks.measuring import Bench, balance, process_seconds, schedule, sitting
+
+_SEARCH = {"budget": 200, "caution": 1.5}
+_PLAIN_GAMES = {"farmers": 3e4, "growing-season": 4e3, "three-seeds": 1e4, "pig": 3e5}
+_PLAIN_GAMES_A_SEARCHED_GAME = 2000
+
+
+def _count_and_choose(rules: int, table: int, moves: int, who: int) -> int:
+    counter = record_at(Player, who)
+    counter.workspace += 1
+    return call(record_at(Player, counter.inner).choose, rules, table, moves, counter.inner)
+
+
+def _counting(contestant: Contestant) -> Contestant:
+    routine, counter = Routine(_count_and_choose, "the counter", compiled=True), Player()
+    counter.choose, counter.inner = routine.address, address_of(contestant.player)
+    return Contestant(counter, [routine, contestant])
+
+
+def _play(table: Sitting, games: int, strategy: Contestant, searching: bool) -> None:
+    player = seat_searcher(table.host, _SEARCH, strategy, silent) if searching else strategy
+    table.play(schedule(games), lineup=[player, player])
+
+
+def _move_rate(table: Sitting, games: int, searching: bool) -> float:
+    """Of the moves that are not forced, on both sides of the ratio."""
+    strategy = table.lineup[0]
+    counter = _counting(strategy)
+    _play(table, games, counter, searching)
+    return counter.player.workspace / process_seconds(_play, table, games, strategy, searching)
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    for game, count in _PLAIN_GAMES.items():
+        table = sitting(game, "greedy")
+        plain = _move_rate(table, bench.count(count), searching=False)
+        searched = bench.count(count / _PLAIN_GAMES_A_SEARCHED_GAME)
+        searching = _move_rate(table, searched, searching=True)
+        yield Figure(f"{game}: rollout moves a second, over plain", searching / plain, at_least=0.5)
+    command = "sweep --game pig --strategy search:budget=200 --jobs 1 --no-report --n"
+    sitting("pig", "search")
+    few, many = (balance(f"{command} {bench.count(n)}").megabytes for n in (100, 1000))
+    yield Figure("peak memory of 1,000 searched games, over 100", many / few, at_most=1.1)
