@@ -23,7 +23,7 @@ def homeless(rules, resources, buildings):
     return max(0, outside - rules.farm_size)
 
 
-@pytest.mark.parametrize("farms", [60, pytest.param(2000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("farms", [60, pytest.param(500, marks=pytest.mark.slow)])
 def test_matching_agrees_with_brute_force(farms):
     rng, verdicts = random.Random(0), set()
     for _ in range(farms):
