@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from balance.engine.conformance import describe_error
 from balance.engine.game import Game
 from balance.engine.host import Contestant, Fault, Host, Notify, Played, Stuck, silent
+from balance.engine.loop import MAX_METRICS
 from balance.engine.settings import Setup
-from balance.errors import RunFailed
+from balance.errors import BadInput, RunFailed
 from balance.games import GameSource
 from balance.players.entrants import Entrant
 from balance.players.seating import describe_failure, seat
@@ -45,7 +46,10 @@ _hosts: dict[GameSource, Host] = {}
 
 def host_for(source: GameSource, notify: Notify = silent) -> Host:
     if source not in _hosts:
-        _hosts[source] = host = Host(source.load(), notify=notify)
+        game = source.load()
+        if len(game.metrics) > MAX_METRICS:
+            raise BadInput(f"{game.title} is over the limit of {MAX_METRICS} metrics.")
+        _hosts[source] = host = Host(game, notify=notify)
         if host.loop.refusal:
             notify(
                 f"{host.game.title} runs as plain Python, with the same results but hundreds of "

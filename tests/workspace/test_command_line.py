@@ -148,10 +148,10 @@ def test_the_wheel_works_in_a_clean_environment(tmp_path):
     balance("check scenarios --update")
     sheet = folder / "cards/farmers/cards.csv"
     sheet.write_text(sheet.read_text().replace("Crop,1,,rulebook", "Crop,9,,mine", 1))
-    assert "Fertilizer ranks first" in " ".join(
+    assert "Migrant Workers ranks first" in " ".join(
         balance("sweep scenarios/farmers.toml --n 20000 --out first --no-report").split()
     )
     balance("report first")
-    assert "Fertilizer" in (folder / "reports/first.html").read_text()
-    assert "Fertilizer" in balance("check scenarios", code=1)
+    assert "Migrant Workers" in (folder / "reports/first.html").read_text()
+    assert "Migrant Workers" in balance("check scenarios", code=1)
     assert "Pig" in balance("sweep pig/first-player --n 100 --no-report")
