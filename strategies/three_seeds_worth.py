@@ -12,7 +12,7 @@ SAFE_LEAD = 6.0
 
 
 class Weights(NamedTuple):
-    """In points, unless they are shares. Tuned by self-play with two, three and four players."""
+    """In points, unless they are shares. The defaults are for three and four players."""
 
     eagerness: float = 3.0
     """For getting a seed out of the hand."""
@@ -38,6 +38,28 @@ class Weights(NamedTuple):
     """For keeping any other Event."""
     finale: float = 11.0
     """For ending the game in the lead."""
+
+
+CROWD = Weights()
+# From `balance tune`. With more players these lose clearly to the ones above.
+DUEL = Weights(
+    eagerness=2.09,
+    par=-0.129,
+    rivalry=0.863,
+    sets=0.671,
+    event=0.375,
+    near=0.418,
+    far=0.339,
+    tenure=0.178,
+    curiosity=0.95,
+    thrift=1.24,
+    reserve=14.5,
+    finale=12.6,
+)
+
+
+def usual(view: View) -> Weights:
+    return DUEL if view.players == 2 else CROWD
 
 
 def rival_weight(view: View, weights: Weights) -> float:
