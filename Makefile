@@ -1,15 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-STUDIES := $(filter-out scenarios/checks/% scenarios/fixes/%,$(wildcard scenarios/*/*.toml))
 
 .PHONY: report reports test test-slow lint check baselines bench
 
 report: .venv/run
 	$(BIN)/balance sweep --game farmers --n 1e6
 
+# make reports GAMES="farmers pig"
 reports: .venv/run
-	$(BIN)/python scripts/build_reports.py $(STUDIES)
+	$(BIN)/python scripts/build_reports.py $(GAMES)
 
 test: .venv/dev
 	$(BIN)/pytest -q -n auto

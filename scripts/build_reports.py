@@ -1,38 +1,41 @@
-"""Builds a report for each shipped study, and an index: `make reports`."""
+"""Builds a report for each shipped study of the games named, or of all, and an index page."""
 
 import shutil
 import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import balance
 from balance.cli.progress import Bar
-from balance.games import game_names
-from balance.report.answer import REPORTS_FOLDER
+from balance.games import find_game, game_names
+from balance.report.answer import REPORTS_FOLDER, Run
 from balance.report.page import render_index
 
 RUNS = Path("runs/studies")
-CARD_GAMES = [name for name in game_names() if name != "pig"]
+SCENARIOS = Path("scenarios")
 
-studies = {
-    f"{Path(path).parent.name}-{Path(path).stem}": (balance.sweep, {"scenario": path})
-    for path in sys.argv[1:]
-}
-studies |= {f"{name}-cards": (balance.cards, {"game": name}) for name in CARD_GAMES}
-studies |= {
-    f"{name}-tournament": (balance.tournament, {"game": name, "budget": 500_000})
-    for name in CARD_GAMES
-}
-studies |= {
-    f"fix-{path.stem}": (balance.suggest, {"scenario": path})
-    for path in Path("scenarios/fixes").glob("*.toml")
-}
 
-shutil.rmtree(RUNS, ignore_errors=True)
-pages = []
-for name, (study, options) in sorted(studies.items()):
-    run = study(**options, out=RUNS / name, report=True, progress=Bar())
-    pages.append((run.report_path.name, run._document))
-    print(run.report_path, flush=True)
-index = REPORTS_FOLDER / "index.html"
-index.write_text(render_index(pages), encoding="utf-8")
-print(index)
+def studies_of(game: str) -> Iterator[tuple[str, Callable[..., Run]]]:
+    for path in sorted((SCENARIOS / game).glob("*.toml")):
+        yield f"{game}-{path.stem}", partial(balance.sweep, path)
+    for path in sorted((SCENARIOS / "fixes").glob(f"{game}-*.toml")):
+        yield f"{path.stem}-fix", partial(balance.suggest, path, budget=1_000_000)
+    if find_game(game).load().groups:
+        yield f"{game}-cards", partial(balance.cards, game=game, n=50_000, budget=1_000_000)
+    tournament = partial(balance.tournament, game=game, budget=300_000, search_budgets=[20])
+    yield f"{game}-tournament", tournament
+
+
+def main(games: list[str]) -> None:
+    for name, study in (each for game in games for each in studies_of(game)):
+        shutil.rmtree(RUNS / name, ignore_errors=True)
+        print(study(out=RUNS / name, report=True, progress=Bar()).report_path, flush=True)
+    pages = [(f"{run.name}.html", balance.load(run)._document) for run in sorted(RUNS.iterdir())]
+    index = REPORTS_FOLDER / "index.html"
+    index.write_text(render_index(pages), encoding="utf-8")
+    print(index)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or game_names())

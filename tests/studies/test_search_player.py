@@ -1,5 +1,5 @@
 import pytest
-from support import Games, Position, assert_clearly_above, contestant, host_of
+from support import Games, Position, assert_clearly_above, contestant, host_of, standard_error
 
 from balance.engine.primitives import address_of, call
 from balance.engine.records import content
@@ -84,3 +84,13 @@ def test_it_plays_at_any_player_count_and_repeats_itself(name, players):
 @pytest.mark.slow
 def test_it_takes_65_percent_from_greedy_in_farmers():
     assert_clearly_above(Games("farmers", ["search:budget=200", "greedy"], 250).share_of(0), 0.65)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "budget", "deals"),
+    [("farmers", 1500, 100), ("growing-season", 400, 60), ("three-seeds", 100, 30)],
+)
+def test_it_beats_the_expert(name, budget, deals):
+    shares = Games(name, [f"search:budget={budget}", "expert"], deals).share_of(0)
+    assert shares.mean() - 1.96 * standard_error(shares) > 0.5
