@@ -9,9 +9,9 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from balance.engine.host import schedule_of
 from balance.runs.planning import make_plan
@@ -105,10 +105,11 @@ def in_turns(*measures: Callable[[], float], rounds: int = ROUNDS) -> list[float
 
 def sitting(game: str, *strategies: str) -> Sitting:
     """Two players, compiled and ready. That also warms the cache for commands."""
-    return Sitting(make_plan(Scenario(game=game, strategies=list(strategies))).recipes[0])
+    scenario = Scenario.checked({"game": game, "strategies": list(strategies)})
+    return Sitting(make_plan(scenario).recipes[0])
 
 
-def schedule(games: int) -> Any:
+def schedule(games: int) -> NDArray[np.int64]:
     return schedule_of(np.arange(games), rotations=1, players=2)
 
 

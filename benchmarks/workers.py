@@ -10,7 +10,9 @@ from balance.runs.planning import make_plan
 from balance.runs.running import Progress, Runner
 from balance.runs.scenario import Scenario
 from benchmarks.figures import Figure
-from benchmarks.measuring import Bench, in_turns
+from benchmarks.measuring import Bench
+
+_GAMES_TO_START = 3e5
 
 
 class _Stopwatch(Progress):
@@ -42,22 +44,26 @@ def _two_dask_workers() -> Iterator[str]:
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    scenario = Scenario(game="farmers", strategies=["greedy"], n=bench.count(6e5))
     stopwatch = _Stopwatch()
 
-    def rate(runner: Runner) -> float:
-        runner.run(make_plan(scenario).without_extras())
+    def rate(runner: Runner, games: float = 8e5) -> float:
+        scenario = {"game": "farmers", "strategies": ["greedy"], "n": bench.count(games)}
+        runner.run(make_plan(Scenario.checked(scenario)).without_extras())
         return stopwatch.rate
 
-    with Runner(1, progress=stopwatch) as alone, Runner(2, progress=stopwatch) as pair:
-        rate(pair)  # This starts the worker.
-        one, two = in_turns(lambda: rate(alone), lambda: rate(pair), rounds=2)
-        yield Figure("farmers, greedy, one job: games a second", one)
-        yield Figure("two jobs, over one", two / one, at_least=1.85)
-        if not importlib.util.find_spec("distributed"):
-            print('  For Dask\'s figure, install the extra "cluster".')
-            return
-        with _two_dask_workers() as address, Runner(None, address, stopwatch) as cluster:
-            rate(cluster)
-            two, dask = in_turns(lambda: rate(pair), lambda: rate(cluster), rounds=2)
-        yield Figure("two Dask workers, over two jobs", dask / two, at_least=0.8)
+    def rate_once_started(runner: Runner) -> float:
+        with runner:
+            rate(runner, _GAMES_TO_START)
+            return rate(runner)
+
+    with Runner(jobs=1, progress=stopwatch) as alone:
+        one = rate(alone)
+    two = rate_once_started(Runner(jobs=2, progress=stopwatch))
+    yield Figure("farmers, greedy, one job: games a second", one)
+    yield Figure("two jobs, over one", two / one, at_least=1.85)
+    if not importlib.util.find_spec("distributed"):
+        print('  For Dask\'s figure, install the extra "cluster".')
+        return
+    with _two_dask_workers() as address:
+        dask = rate_once_started(Runner(scheduler=address, progress=stopwatch))
+    yield Figure("two Dask workers, over two jobs", dask / two, at_least=0.8)

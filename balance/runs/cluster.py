@@ -52,7 +52,9 @@ class ClusterCrew:
             raise BadInput(
                 '--scheduler needs the extra "cluster": pip install ".[cluster]".'
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        # Dask logs tracebacks for what is told here in plain words.
+        for logger in ("distributed", "distributed.client"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         self.address, self.version = address, installed_version()
         try:
             with warnings.catch_warnings():

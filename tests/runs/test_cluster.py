@@ -7,7 +7,15 @@ from pathlib import Path
 
 import pytest
 from distributed import Client
-from runs.harness import PATIENCE_SECONDS, PIG, AfterBlocks, assert_same_run, started, wait_for
+from runs.harness import (
+    PATIENCE_SECONDS,
+    PIG,
+    AfterBlocks,
+    assert_same_run,
+    shards,
+    started,
+    wait_for,
+)
 
 import balance
 
@@ -75,8 +83,18 @@ def test_searchers_on_one_workers_threads_do_not_disturb_each_other(cluster):
     assert_as_if_local(cluster, balance.sweep, n=2000, **PIG | {"strategies": lineup})
 
 
+@pytest.mark.slow
 def test_precision_stops_at_the_same_deal(cluster):
     assert_as_if_local(cluster, balance.sweep, n=1e6, precision=0.03, **PIG)
+
+
+@pytest.mark.slow
+def test_a_check_writes_the_same_baseline(cluster):
+    cluster.staff(2)
+    for name, place in {"far": {"scheduler": cluster.address}, "near": {"jobs": 1}}.items():
+        Path(f"{name}.toml").write_text('game = "pig"\nstrategies = ["greedy"]\nbudget = 2000\n')
+        balance.check(f"{name}.toml", update=True, **place)
+    assert Path("far.baseline.json").read_text() == Path("near.baseline.json").read_text()
 
 
 def test_a_strategys_error_comes_back_with_its_line(cluster, cli):
@@ -106,11 +124,23 @@ def test_another_version_is_refused(cluster, cli, monkeypatch):
 
 
 @pytest.mark.slow
+def test_a_scheduler_without_workers_is_given_up(own_cluster, monkeypatch):
+    monkeypatch.setattr("balance.runs.cluster._SECONDS_WITHOUT_WORKERS", 0)
+    with pytest.raises(balance.RunFailed, match="has no workers"):
+        balance.sweep(scheduler=own_cluster.address, **PIG)
+
+
+@pytest.mark.slow
 def test_a_scheduler_that_stops_ends_the_run_and_its_address_is_refused(own_cluster, cli):
     own_cluster.staff(1)
-    address, stop = own_cluster.address, AfterBlocks(2, own_cluster.scheduler.kill)
-    with pytest.raises(balance.RunFailed, match="--out run"):
-        balance.sweep(n=1e9, out="run", scheduler=address, progress=stop, **PIG)
+    address = own_cluster.address
+    flags = ["--game=pig", "--strategy=greedy", "--n=1e9", "--out=run", "--scheduler", address]
+    with started("balance", "sweep", *flags) as sweep:
+        wait_for(lambda: len(shards("run")) > 2)
+        own_cluster.scheduler.terminate()
+        _, told = sweep.communicate(timeout=PATIENCE_SECONDS)
+    assert sweep.returncode == 4 and "--out run" in told and "Traceback" not in told
     assert balance.load("run").metric("turns").n >= 256
+    own_cluster.scheduler.wait(PATIENCE_SECONDS)
     outcome = cli("sweep", "--game=pig", "--scheduler", address)
     assert outcome.code == 2 and f"No Dask scheduler answers at {address}" in outcome.err

@@ -53,7 +53,7 @@ def moments(*quick):
     return [pytest.param(m, marks=() if m in quick else pytest.mark.slow) for m in MOMENTS]
 
 
-@pytest.mark.parametrize("moment", moments("before any game", "with a worker in play"))
+@pytest.mark.parametrize("moment", moments("with a worker in play"))
 def test_a_killed_parent_leaves_no_worker_and_no_lock(moment):
     with started("balance", "sweep", *ENDLESS, "--jobs=2") as parent:
         wait_for(lambda: MOMENTS[moment](parent))

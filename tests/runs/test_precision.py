@@ -70,5 +70,4 @@ def test_intervals_cover_a_known_truth():
         figures = [runner.run(plan).cells[0]["seat_1_win"] for plan in plans]
     assert len({each.n for each in figures}) > 1
     covered = sum(each.low <= 6 / 7 <= each.high for each in figures)
-    print(covered / len(figures))
     assert 0.93 <= covered / len(figures) <= 0.97
