@@ -5,6 +5,7 @@ import dis
 import itertools
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
+from typing import cast
 
 from balance.engine.native.reach import Reach, code_objects, names_in, outside_values
 from balance.errors import unknown
@@ -29,7 +30,8 @@ class Misconduct(Exception):
 
 def _own_functions(entrant: Entrant) -> list[FunctionType]:
     paths = {file.path for file in entrant.bundle.files}
-    function = (entrant.rollout or entrant).function
+    # mypy takes a function that a property returns for a method.
+    function = cast(FunctionType, (entrant.rollout or entrant).function)
     reached = Reach(function, through_classes=False).functions
     return [each for each in reached if each.__code__.co_filename in paths]
 
