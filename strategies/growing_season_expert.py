@@ -12,15 +12,15 @@ NEVER, PASSING, LAST, FIRST = -1000.0, 0.0, 0.001, 1000.0
 def expert(
     view: View,
     move: Move,
-    scarcity: float = 0.7,
+    scarcity: float = 0.55,
     thrift: float = 1.3,
-    haste: float = 0.0,
+    haste: float = 0.36,
     tooling: float = 0.9,
-    sickles: float = 0.8,
-    planting: float = 0.2,
-    building: float = 2.2,
-    herding: float = 1.0,
-    spare: float = 1.0,
+    sickles: float = 0.72,
+    planting: float = 0.0,
+    building: float = 1.4,
+    herding: float = 1.4,
+    spare: float = 0.57,
     caution: float = 1.0,
 ) -> float:
     """Values crops, tools and upgrades from the sheets and the turns likely left.
