@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
+from functools import cached_property
 from itertools import islice
 from multiprocessing import Pipe, resource_tracker
 from queue import Empty, SimpleQueue
@@ -130,15 +131,20 @@ class LocalCrew:
     """`jobs` processes in all: this one, and workers once there is enough to do."""
 
     def __init__(self, jobs: int | None) -> None:
-        if jobs is None:
-            from joblib import cpu_count
-
-            jobs = cpu_count()
-        self._unhired = [_Worker() for _ in range(jobs - 1)]
-        self._everyone: list[_Worker | _Self] = [_Self(), *self._unhired]
-        self._idle = deque(self._everyone[:1])
+        self._jobs = jobs
+        self._everyone: list[_Worker | _Self] = [_Self()]
+        self._idle = deque(self._everyone)
         self._done: SimpleQueue[_Finished] = SimpleQueue()
         self._seconds_played = 0.0
+
+    @cached_property
+    def _unhired(self) -> list[_Worker]:
+        """Made when first wanted, so that a small run never imports joblib."""
+        from joblib import cpu_count
+
+        workers = [_Worker() for _ in range((self._jobs or cpu_count()) - 1)]
+        self._everyone += workers
+        return workers
 
     def _track(self, player: _Worker | _Self, job: Job | None, future: Future[Any]) -> None:
         future.add_done_callback(lambda _: self._done.put(_Finished(player, job, future)))
@@ -154,7 +160,7 @@ class LocalCrew:
                 in_play += 1
                 if not waiting:
                     waiting.extend(islice(jobs, 1))
-            if waiting and self._seconds_played > _SECONDS_BEFORE_HIRING:
+            if waiting and self._jobs != 1 and self._seconds_played > _SECONDS_BEFORE_HIRING:
                 self._hire(waiting[0][0])
             if not (finished := self._next_finished()):
                 continue
