@@ -27,6 +27,14 @@ MOST_GAMES, MOST_BUDGET = 200, 20_000
 VERDICTS = (0, 1, 3)
 
 
+def copy_shipped_scenarios(text):
+    """Only folders that a command names, since `balance check scenarios` plays all it finds."""
+    commands = " ".join(re.findall(r"^balance .*", text, re.M))
+    for folder in ROOT.glob("scenarios/*/"):
+        if re.search(rf"scenarios/{folder.name}(/|\s|$)", commands):
+            shutil.copytree(folder, Path("scenarios", folder.name))
+
+
 def cut_counts(monkeypatch, text):
     most = max([MOST_GAMES, *(int(index) + 1 for index in re.findall(r"--index (\d+)", text))])
 
@@ -67,8 +75,8 @@ def run_python(block, scope, name):
 def test_the_examples_run(page, cli, monkeypatch, request):
     request.addfinalizer(DEFINED.clear)
     assert cli("init", ".").code == 0
-    shutil.copytree(ROOT / "scenarios", "scenarios", dirs_exist_ok=True)
     text, scope = page.read_text(), {"__name__": "__main__"}
+    copy_shipped_scenarios(text)
     cut_counts(monkeypatch, text)
     for number, (action, path, language, block) in enumerate(BLOCK.findall(text)):
         if path:
