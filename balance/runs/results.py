@@ -150,6 +150,8 @@ class Results:
         }
         references = {info.reference_cell for info in infos}
         for start, stop in bounds(max(info.deals for info in infos)):
+            if start >= self.store.furthest_deal:
+                break
             kept: dict[int | None, dict[str, Family]] = {}
             for cell in (cell for cell in self.cells if start < cell.info.deals):
                 info = cell.info

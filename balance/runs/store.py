@@ -72,7 +72,7 @@ class Store:
         self.folder = folder
         self.manifest = manifest or read_manifest(folder)
         self._ledger = _read_ledger(folder / LEDGER)
-        self._furthest = max((entry.stop for entry in self._ledger.values()), default=0)
+        self.furthest_deal = max((entry.stop for entry in self._ledger.values()), default=0)
 
     def has(self, block: Block) -> bool:
         return block.name in self._ledger and self._ledger[block.name].stop == block.stop
@@ -84,7 +84,7 @@ class Store:
 
     def begun(self, cell: CellInfo) -> list[Block]:
         """The cell's blocks that are stored, whole or as the end of a shorter run."""
-        near = takewhile(lambda block: block.start < self._furthest, blocks_of(cell))
+        near = takewhile(lambda block: block.start < self.furthest_deal, blocks_of(cell))
         return [block for block in near if block.name in self._ledger]
 
     def _path(self, table: str, block: Block) -> Path:
@@ -126,7 +126,7 @@ class Store:
             with (self.folder / LEDGER).open("a") as ledger:
                 ledger.write(entry.line(block.name))
         self._ledger[block.name] = entry
-        self._furthest = max(self._furthest, block.stop)
+        self.furthest_deal = max(self.furthest_deal, block.stop)
 
     def trim(self) -> None:
         """Remove the blocks that lie beyond the end of their cell."""
