@@ -6,9 +6,20 @@ from balance.engine.chance import add_copies, draw, mark_dealt, roll, shuffle
 from balance.engine.game import CardCount, Game, Group, Handicap, Luck
 from balance.engine.hidden import redeal_piles
 from balance.engine.lenses import BaseMove, BaseView
-from balance.engine.primitives import scratch, scratch_floats, uncleared
+from balance.engine.primitives import lowest_bit, scratch, scratch_floats, uncleared
 from balance.engine.ranking import ranked_by
-from balance.engine.records import CardSlot, Pile, Record, Row, Small, field, listing, pile, row
+from balance.engine.records import (
+    CardSlot,
+    Pile,
+    Record,
+    Row,
+    Small,
+    Wide,
+    field,
+    listing,
+    pile,
+    row,
+)
 from balance.engine.settings import BaseSettings, PerSeat, Setup, setting
 from balance.engine.state import (
     CARD_ROWS,
@@ -63,6 +74,7 @@ __all__ = [
     "Small",
     "Whole",
     "Wholes",
+    "Wide",
     "Words",
     "add_copies",
     "column",
@@ -70,6 +82,7 @@ __all__ = [
     "end_turn",
     "field",
     "listing",
+    "lowest_bit",
     "mark_dealt",
     "metric",
     "nearest",

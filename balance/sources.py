@@ -8,7 +8,7 @@ import tomllib
 import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -84,7 +84,7 @@ def gather(first: SourceFile, roots: Sequence[Path]) -> Bundle:
     """`first` and whatever it imports from these folders."""
     found, waiting = {first.module: first}, [first]
     while waiting:
-        for name in _imported_by(waiting.pop()):
+        for name in _imports(waiting.pop()):
             file = None if name in found else _find(name, roots)
             if file:
                 found[name] = file
@@ -100,6 +100,11 @@ def gather_file(path: Path, roots: Sequence[Path] = ()) -> Bundle:
 def _absolute(name: str, level: int, package: str) -> str:
     parents = package.split(".")[: len(package.split(".")) - level + 1] if level else []
     return ".".join(part for part in (*parents, name) if part)
+
+
+@lru_cache(maxsize=256)
+def _imports(file: SourceFile) -> tuple[str, ...]:
+    return tuple(_imported_by(file))
 
 
 def _imported_by(file: SourceFile) -> Iterator[str]:

@@ -15,7 +15,7 @@ from balance.engine.host import Contestant, Fault, Host, Routine, Stuck, schedul
 from balance.engine.loop import Player
 from balance.engine.native.reach import members
 from balance.engine.primitives import address_of, call, mix, record_at
-from balance.engine.records import Record, Row, copy_of, physical_cards
+from balance.engine.records import Record, Row, content, copy_of, physical_cards
 from balance.engine.settings import Setup
 from balance.engine.state import Moves
 from balance.engine.telling import tell_events
@@ -30,6 +30,7 @@ COMPILED = "Compiled and uncompiled play agree move for move"
 VIEW = "Dealing afresh what a seat cannot see leaves its view, moves and choice unchanged"
 FORGETS = "A fresh deal keeps no trace of what was hidden"
 CHECKS = (PLAYS, CARDS, MOVES, SEED, COMPILED, VIEW, FORGETS)
+_COUNTS_A_GAME = 100
 _REDEALS_A_GAME = 4
 _SAMPLE_CARDS = 6
 _SAMPLE_NUMBERS = range(4)
@@ -116,17 +117,20 @@ class _Inspection:
         decisions, played = self.play(plain, [deal])
         again, replayed = self.play(compiled, [deal])
         for (table, moves), (twin, twin_moves) in zip(decisions, again, strict=False):
-            if moves != twin_moves or snapshot(table) != snapshot(twin):
+            if moves != twin_moves or content(table) != content(twin):
                 part = _first_difference(snapshot(table), snapshot(twin)) or "the legal moves"
                 yield COMPILED, f"{part} first differs in turn {table.turns}"
+                break
         if len(again) != len(decisions) or not np.array_equal(played.results, replayed.results):
             yield COMPILED, "the results differ"
         for host in (plain, compiled) if deal == 0 else (compiled,):
             repeated = self.play(host, [deal + 1, deal])[1].results[:, 1]
             if not np.array_equal(played.results[:, 0], repeated):
                 yield SEED, "it ends differently a second time. Use only the kit's roll and shuffle"
-        for table, moves in decisions:
+        # A card that is lost stays lost, so a spread of moments and the last one will show it.
+        for table, _ in decisions[:: 1 + len(decisions) // _COUNTS_A_GAME] + decisions[-1:]:
             yield from self._card_changes(CARDS, decisions[0][0], table)
+        for table, moves in decisions:
             if len(set(moves)) < len(moves):
                 yield MOVES, f"turn {table.turns} offers one move twice, which doubles its chance"
         for table, _ in decisions[:: 1 + len(decisions) // _REDEALS_A_GAME]:

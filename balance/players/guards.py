@@ -4,6 +4,7 @@ import ast
 import dis
 import itertools
 from collections.abc import Iterator
+from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import cast
 
@@ -34,6 +35,11 @@ def _own_functions(entrant: Entrant) -> list[FunctionType]:
     function = cast(FunctionType, (entrant.rollout or entrant).function)
     reached = Reach(function, through_classes=False).functions
     return [each for each in reached if each.__code__.co_filename in paths]
+
+
+@lru_cache(maxsize=1024)
+def _first_offence(function: FunctionType) -> tuple[int | None, str] | None:
+    return next(_offences(function), None)
 
 
 def _is_chance(value: object) -> bool:
@@ -75,7 +81,8 @@ def _offences(function: FunctionType) -> Iterator[tuple[int, str]]:
 def misconduct(entrant: Entrant) -> Misconduct | None:
     """A guard against honest mistakes. Strategies are Python, and it is no sandbox."""
     for function in _own_functions(entrant):
-        for line, offence in _offences(function):
+        if found := _first_offence(function):
+            line, offence = found
             return Misconduct(f"{place_of(function.__code__.co_filename, line)}: {offence}")
     return None
 

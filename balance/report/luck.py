@@ -72,7 +72,8 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
         )
         text = f"Next to {results.title_of(reference)}, {words} {claim}: {say.listed(sizes, 4)}."
         yield Finding(
-            text + (" That is too small to matter." if small and 0 not in ways else ""), 30 - position
+            text + (" That is too small to matter." if small and 0 not in ways else ""),
+            30 - position,
         )
 
 

@@ -1,9 +1,8 @@
 """The legal moves of each phase."""
 
-from balance.engine.primitives import lowest_bit
 from balance.games.farmers.room import excess, fits
 from balance.games.farmers.state import Farm, Kind, Phase, Rules, Table, opponent
-from balance.kit import NO_CARD, Moves, Pile
+from balance.kit import NO_CARD, Moves, Pile, lowest_bit
 
 
 def can_afford(table: Table, seat: int, cost: int) -> bool:

@@ -1,6 +1,5 @@
 """Farmers, phase by phase."""
 
-from balance.engine.primitives import lowest_bit
 from balance.games.farmers.hands import add_to_hand, index_hand, take_from_hand
 from balance.games.farmers.moves import can_afford, can_buy, has_target
 from balance.games.farmers.room import excess, fits
@@ -12,6 +11,7 @@ from balance.kit import (
     add_copies,
     draw,
     end_turn,
+    lowest_bit,
     mark_dealt,
     note,
     redeal_piles,

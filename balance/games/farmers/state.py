@@ -2,7 +2,6 @@
 
 from enum import IntEnum
 
-from balance.engine.records import Wide
 from balance.kit import (
     CARD_ROWS,
     MAX_DEALT,
@@ -13,6 +12,7 @@ from balance.kit import (
     BaseTable,
     Record,
     Small,
+    Wide,
     field,
     listing,
     metric,
