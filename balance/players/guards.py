@@ -38,7 +38,7 @@ def _own_functions(entrant: Entrant) -> list[FunctionType]:
 
 
 @lru_cache(maxsize=1024)
-def _first_offence(function: FunctionType) -> tuple[int | None, str] | None:
+def _first_offence(function: FunctionType) -> tuple[int, str] | None:
     return next(_offences(function), None)
 
 
