@@ -81,7 +81,10 @@ def _many_cells(results: Results, cells: list[CellResult]) -> Finding:
         for c in (alike[0], alike[-1])
     )
     subject = "The worth of going first" if name != "seat_1_win" else "The win rate"
-    return Finding(f"{subject} runs from {low} to {high}.", 10)
+    edges = [cell["first_player_advantage"] for cell in alike if not is_uninformative(cell)]
+    clear = [e for e in edges if judge(e, len(edges)).verdict is Verdict.MATTERS]
+    weight = 10 + 100 * max((abs(each.value or 0) for each in clear), default=0)
+    return Finding(f"{subject} runs from {low} to {high}.", weight)
 
 
 def _price_finding(results: Results, cell: CellResult) -> Finding:

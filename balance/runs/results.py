@@ -220,4 +220,4 @@ class Results:
             parts.append(
                 shown if key == "strategy" else f"{key.removeprefix('card.')}={write_value(shown)}"
             )
-        return ", ".join(parts) or " v ".join(dict.fromkeys(info.labels))
+        return " / ".join(parts) or " v ".join(dict.fromkeys(info.labels))
