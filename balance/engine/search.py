@@ -223,9 +223,11 @@ def choose(rules: int, table: int, moves_address: int, who: int) -> int:
         key = mix(bits, 1 + rounds)
         used = _play_round(search, table, key, moves.count, habit, search.budget - spent)
         spent += used
+    # The more rivals there are, the likelier it is that one was merely lucky.
+    errors = search.caution * math.sqrt(1 + math.log(max(moves.count - 1, 1)))
     chosen, best = habit, 0.0
     for index in range(moves.count):
         candidate = search.candidates[index]
-        if candidate.rounds and _gain_bound(candidate, -search.caution) > best:
-            chosen, best = index, _gain_bound(candidate, -search.caution)
+        if candidate.rounds >= _FEWEST_ROUNDS and _gain_bound(candidate, -errors) > best:
+            chosen, best = index, _gain_bound(candidate, -errors)
     return with_mistakes(chosen, moves.count, bits, player.mistakes)

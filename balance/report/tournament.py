@@ -58,13 +58,15 @@ def _round_robin(tournament: Tournament) -> Iterator[Section]:
         if best
         else f"No strategy clearly beats all the others. {order[0]} rates highest."
     )
-    closest = min(order[1:], key=lambda other: shares[order[0], other].value or 0)
+    leader = best or order[0]
+    rivals = [name for name in order if name != leader]
+    closest = min(rivals, key=lambda other: shares[leader, other].value or 0)
     section = Section(
         "Round robin",
         [
             Finding(
                 f"{lead} Its hardest match is {closest}, against which it takes "
-                f"{say.percent(shares[order[0], closest])}.",
+                f"{say.percent(shares[leader, closest])}.",
                 9,
             )
         ],

@@ -149,7 +149,10 @@ class Suggester:
             misses,
             key=lambda each: (misses[each][1], misses[each][0] > 0, size_of(each), misses[each][0]),
         )
-        finalists = sorted(ranked[:_FINALISTS], key=size_of)
+        # A simpler edit that missed only by what luck explains deserves the longer look too.
+        simpler = [each for each in misses if len(each) < len(ranked[0]) and not misses[each][1]]
+        hopeful = sorted(simpler, key=lambda each: misses[each][0])[:1]
+        finalists = sorted([*dict.fromkeys(hopeful + ranked)][:_FINALISTS], key=size_of)
         games = self.scenario.n or min(
             _FINAL_FACTOR * wanted, self.budget // 2 // (self.width * (_FINALISTS + 1))
         )

@@ -45,8 +45,8 @@ def test_what_it_cannot_see_never_changes_its_move(name):
     position = Position(name)
     table, host = position.table, host_of(position.game)
     # With no caution, any leak would tip its many close decisions.
-    player = contestant(position.game, "search:budget=24,rollout=greedy,caution=0")
-    for step in range(60):
+    player = contestant(position.game, "search:budget=60,rollout=greedy,caution=0")
+    for step in range(30):
         while not table.in_turn:
             position.start_turn()
         chosen = next(iter(position.moves()))
