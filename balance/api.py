@@ -80,7 +80,7 @@ def _play(
 
 
 def sweep(scenario: File = None, **options: Any) -> Run:
-    """Play games and measure them: `sweep(game="pig", n=1e5, strategies=["hold:at=25", "expert"])`.
+    """Play games and measure them: `sweep(game=NAME, n=1e5, strategies=["greedy", "expert"])`.
 
     A strategy may also be a function. `report=True`, or a path, writes the HTML report.
     """

@@ -130,7 +130,7 @@ class Scenario(_Strict):
 
 
 def find_scenario(name: str | Path) -> Path:
-    """A file, or a shipped scenario such as `pig/first-player`."""
+    """A file, or a shipped scenario, named `GAME/NAME`."""
     shipped = shipped_folder("scenarios")
     inside = str(name).removeprefix("scenarios/").removesuffix(".toml")
     for path in (Path(name), shipped / f"{inside}.toml"):
