@@ -25,6 +25,7 @@ def expert(
     thrift: float = 1.0,
     reserve: float = 1.0,
     finale: float = 1.0,
+    swap_reserve: float = 1.0,
 ) -> float:
     """Swaps high cards onto crops that it can finish, times its Events and keeps the game going.
 
@@ -44,6 +45,7 @@ def expert(
         thrift * base.thrift,
         reserve * base.reserve,
         finale * base.finale,
+        swap_reserve * base.swap_reserve,
     )
     return rate(view, move, weights, NOTHING_FORGOTTEN)
 

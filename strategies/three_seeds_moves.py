@@ -114,6 +114,8 @@ def _keeping(view: View, weights: Weights, event: int) -> float:
     """What an Event is worth unplayed: less when the next would force a discard."""
     is_modest = view.rules.effect[event] <= Effect.NEW_HARVEST
     value = weights.thrift if is_modest else weights.reserve
+    if view.rules.effect[event] == Effect.CROP_SWAP:
+        value = weights.swap_reserve
     is_cheap = (len(view.events) >= FULL_HAND) | view.next_crop_ends_game
     return value * FULL_HAND_THRIFT if is_cheap else value
 

@@ -38,6 +38,8 @@ class Weights(NamedTuple):
     """For keeping any other Event."""
     finale: float = 11.0
     """For ending the game in the lead."""
+    swap_reserve: float = 4.3
+    """For keeping a Crop Swap, which does nothing for a turn's seeds while it is held."""
 
 
 CROWD = Weights()
