@@ -8,11 +8,12 @@ from typing import Any
 
 from balance.analysis.drift import Outcome
 from balance.errors import BadInput
+from balance.files import check_output_file
 from balance.notation import read_count
 from balance.players.notebook import define
 from balance.report import check as check_report
 from balance.report import compare as compare_report
-from balance.report.answer import Answer, Run, check_output_file
+from balance.report.answer import Answer, Run
 from balance.report.sweep import played_cells
 from balance.runs.planning import make_plan
 from balance.runs.results import Results

@@ -14,8 +14,8 @@ from types import ModuleType
 from typing import Any
 
 from balance.errors import BadInput, BalanceError, place_in
+from balance.files import MAX_FILE_BYTES, read_text
 from balance.notation import MAX_NESTING
-from balance.sheets.grid import MAX_FILE_BYTES, decode, read_bytes
 
 MAX_TOML_BYTES = 1_000_000
 _PREFIX = "balance_loaded_"
@@ -57,7 +57,7 @@ class Bundle:
 
 
 def read_source(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    return decode(read_bytes(path, limit), str(path)).replace("\r\n", "\n").replace("\r", "\n")
+    return read_text(path, limit).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """What every command and public function returns."""
 
 import html
-import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from balance.analysis.intervals import Estimate
-from balance.errors import BadInput, RunFailed, unknown
-from balance.files import write_atomically
+from balance.errors import BadInput, unknown
+from balance.files import write_output
 from balance.report.data import CARD_COLUMNS, FIGURE_COLUMNS, records, run_json
 from balance.report.document import Document
 from balance.report.suggest import suggest_document, suggest_json
@@ -30,32 +29,6 @@ _STUDIES: dict[str, tuple[Callable[[Results], Document], Callable[[Results], dic
     "tune": (tune_document, tune_json),
     "suggest": (suggest_document, suggest_json),
 }
-
-
-def check_output_file(
-    path: str | Path, flag: str, starts: tuple[bytes, ...] = (b"<!doctype html", b"<html")
-) -> None:
-    """Refuse, before any work, a place that is unwritable or holds another kind of file."""
-    path = Path(path)
-    if os.path.isdir(path):  # noqa: PTH112  (these do not raise on an impossible name)
-        raise BadInput(f"{flag}: {path} is a folder. Name a file.")
-    parent = next(each for each in path.absolute().parents if os.path.exists(each))  # noqa: PTH110
-    if not parent.is_dir() or not os.access(parent, os.W_OK) or len(os.fsencode(path.name)) > 255:
-        raise BadInput(f"{flag}: {path} cannot be written.")
-    if path.is_file() and path.suffix.lower() not in (".html", ".htm", ".xml", ".md"):
-        held = path.read_bytes()[:100].lower()
-        if held and not held.startswith(starts):
-            raise BadInput(
-                f"{flag}: {path} holds something else, which would be lost. Name another file."
-            )
-
-
-def write_output(path: Path, text: str | bytes) -> Path:
-    try:
-        write_atomically(path, text)
-    except OSError as error:
-        raise RunFailed(f"{path} cannot be written: {error.strerror}.") from None
-    return path
 
 
 class Answer:

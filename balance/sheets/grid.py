@@ -1,6 +1,5 @@
 """A CSV, TSV or Excel file as rows of text, however it was saved."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from balance.errors import BadInput
+from balance.files import decode, read_bytes
 from balance.sheets.workbook import read_tabs
 
-MAX_FILE_BYTES = 5_000_000
 MAX_ROWS = 100_000
 MAX_COLUMNS = 200
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -25,12 +24,6 @@ _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2212", "''\"\"-")
 _FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
 _TO_PLAIN = {**_INVISIBLE, **_PLAIN_MARKS, **_FULL_WIDTH}
 _END_OF_FILE = "\x1a"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 HeaderScore = Callable[[list[str]], int]
 """How many of a row's cells are known column names."""
 
@@ -59,33 +52,6 @@ def _cell(text: str) -> str:
     # A leading apostrophe is how spreadsheets, and our own writer, keep a formula as text.
     escaped = text.startswith("'") and text.lstrip("'").startswith(FORMULA_STARTS)
     return text[1:] if escaped else text
-
-
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise BadInput(f"{path} cannot be read: {cause}.") from None
-    if len(content) > limit:
-        raise BadInput(f"{path} is over the limit of {limit / 1e6:g} MB for a file.")
-    return content
-
-
-def decode(content: bytes, place: str) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
-    encodings = [name for mark, name in _MARKS if content.startswith(mark)][:1]
-    if not encodings and content.count(0) > len(content) // 4:
-        encodings = ["utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8-sig", "cp1252"]:
-        try:
-            text = content.decode(encoding).rstrip("\0")
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise BadInput(f"{place} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
 
 
 def parse_text(text: str, place: str, score: HeaderScore) -> Grid:

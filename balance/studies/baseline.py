@@ -8,12 +8,12 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from balance.analysis.intervals import Estimate, Z
-from balance.errors import BadInput, RunFailed
-from balance.files import write_atomically
+from balance.errors import BadInput
+from balance.files import read_text, write_output
 from balance.runs.changes import Inputs
-from balance.sheets.grid import decode, read_bytes
 
 BASELINE_FORMAT = 1
+_MAX_BYTES = 50_000_000
 Finite = Annotated[float, Field(allow_inf_nan=False)]
 
 
@@ -55,7 +55,7 @@ def read_baseline(path: Path, update_command: str) -> Baseline:
     if not path.exists():
         raise BadInput(f"There is no baseline {path}. To make it:\n  {update_command}")
     try:
-        stored = json.loads(decode(read_bytes(path, 50_000_000), str(path)))
+        stored = json.loads(read_text(path, _MAX_BYTES))
         if stored["format"] <= BASELINE_FORMAT:
             return Baseline.model_validate(stored)
     except (ValueError, LookupError, TypeError, RecursionError):
@@ -77,7 +77,4 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
     """Sorted, with one figure a line, so that a change reads well in review."""
     text = json.dumps(baseline.model_dump(), indent=1, ensure_ascii=False)
     text = re.sub(r"\[\n +(\S+)\n +(\S+)\n +(\S+)\n +\]", r"[\1 \2 \3]", text)
-    try:
-        write_atomically(path, text + "\n")
-    except OSError as error:
-        raise RunFailed(f"{path} cannot be written: {error.strerror}.") from None
+    write_output(path, text + "\n")

@@ -11,7 +11,7 @@ import tomli_w
 from balance.analysis.drift import Outcome, rule_on, worst
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.errors import BadInput
-from balance.files import write_atomically
+from balance.files import write_output
 from balance.runs.planning import MAX_CELLS, Plan, make_plan
 from balance.runs.results import CellResult, Results
 from balance.runs.running import Runner
@@ -164,9 +164,7 @@ class Suggester:
         }
         results = runner.run(plan, out, "Measuring on fresh deals")
         for number, each in enumerate(finalists, 1):
-            write_atomically(
-                scenario_file(results, number), self._as_scenario(each, results.folder)
-            )
+            write_output(scenario_file(results, number), self._as_scenario(each, results.folder))
         return results
 
     def _as_scenario(self, candidate: Candidate, folder: Path) -> str:

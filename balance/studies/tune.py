@@ -7,7 +7,7 @@ from typing import Any
 import tomli_w
 
 from balance.errors import BadInput, RunFailed, unknown
-from balance.files import write_atomically
+from balance.files import check_output_file, write_output
 from balance.games import find_game
 from balance.players.entering import enter
 from balance.players.entrants import MISTAKES, Entrant, plain_label
@@ -54,6 +54,7 @@ class Tuner:
             for n in range(1, 10_000)
         )
         self.file = write or next(path for path in taken if not path.exists())
+        check_output_file(self.file, "--write")
         if self.file.suffix != ".toml" or self.file.exists():
             raise BadInput(f"--write {self.file}: name a .toml file that does not exist yet.")
         self.population = 6 + 2 * len(self.names).bit_length()
@@ -172,9 +173,7 @@ class Tuner:
             "parameters": dict(tuned.changed),
         }
         try:
-            write_atomically(self.file, tomli_w.dumps(document))
-        except OSError as error:
-            raise RunFailed(
-                f"{self.file} cannot be written: {error.strerror}. The result was {tuned.spec}"
-            ) from None
+            write_output(self.file, tomli_w.dumps(document))
+        except RunFailed as failure:
+            raise RunFailed(f"{failure} The result was {tuned.spec}") from None
         return runner.run(plan, out, "Measuring on fresh deals")

@@ -107,6 +107,7 @@ GOAL = 'game = "farmers"\n[[expect]]\nseat_1_win = [0.4, 0.6]\n[search]\n'
         ("", "tune --game pig --strategy random", "no number to tune"),
         ("", "tune --game pig --strategy hold --budget 3", "too small"),
         ("", "tune --game pig --strategy hold --budget 1e30", "over the limit"),
+        ("", "tune --game pig --strategy hold --write s.toml/t.toml", "cannot be written"),
         ("", "tournament --game pig --strategy hold", "two or more strategies"),
         ("", "sweep --game pig --strategy search:budget=0", "from 1 to"),
         ("", "sweep --game pig --strategy search:budget=1e12", "from 1 to"),
