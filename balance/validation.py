@@ -21,7 +21,7 @@ _LIMITS = {
     "less_than_equal": "is above the limit of {le}",
     "less_than": "must be less than {lt}",
     "too_long": "has more than the limit of {max_length} items",
-    "too_short": "needs at least {min_length} items",
+    "too_short": "has too few items: the least is {min_length}",
 }
 
 

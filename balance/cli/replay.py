@@ -6,6 +6,7 @@ from typer import Option
 
 from balance.cli import options as flag
 from balance.cli.output import print_json, tell, working
+from balance.plurals import counted
 
 
 def replay(
@@ -25,7 +26,7 @@ def replay(
         return
     first = game.seats[0]
     print(game.title, *game.lines, sep="\n")
-    print(f"The game is {first['end']} after {first['turns']} turns.")
+    print(f"The game is {first['end']} after {counted(first['turns'], 'turn')}.")
     for seat in game.seats:
         outcome = {0: "", 1: " and wins"}.get(seat["win"], " and shares the win")
         print(f"  Seat {seat['seat']} ({seat['strategy']}) scores {seat['score']}{outcome}.")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from balance.analysis.intervals import Estimate
 from balance.analysis.verdicts import FEWEST_DEALS, Verdict
+from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Section, Table
 from balance.report.seats import is_uninformative, judge_in, setting_of
@@ -80,7 +81,7 @@ def _finding(results: Results, cell: CellResult, group: str, weight: float) -> F
     worth = figure_of(cell, best, "points_worth")
     gain = f"a player {_WHEN[figure]} gains {say.points(top, signed=True)}"
     gain += (
-        f", as much as {say.amount(worth, f' {results.manifest.game.handicap_unit}s')}"
+        f", as much as {say.amount(worth, f' {say.handicap_units(results.manifest.game)}')}"
         if worth.value is not None
         else ""
     )
@@ -107,10 +108,8 @@ def _finding(results: Results, cell: CellResult, group: str, weight: float) -> F
         )
     if weak:
         last = f"{cards[-1].name} ranks last, at {say.points(bottom, signed=True)}."
-        sentences.append(
-            f"Clearly weak{f' among the {plural}' * (not strong)}: {say.listed(weak[::-1], 4)}. "
-            f"{last}"
-        )
+        among = "" if strong else f" among the {plural}"
+        sentences.append(f"Clearly weak{among}: {say.listed(weak[::-1], 4)}. {last}")
     return Finding(
         " ".join(sentences) + where, weight + min(30 * ((top.value or 0) - (bottom.value or 0)), 6)
     )
@@ -130,7 +129,7 @@ def _table(
     if figure:
         add(_CAUSAL[figure], figure, 100, signed=True)
         columns["Among its kind"] = [standings[card.name] for card in cards]
-    add(f"Worth in {game.handicap_unit}s", "points_worth")
+    add(f"Worth in {say.handicap_units(game)}", "points_worth")
     for name, title in _CAUSAL.items():
         add(title, name, 100, signed=True)
     add("Removal: turns", "removal_turns", signed=True)
@@ -144,7 +143,7 @@ def _table(
         ]
     sample = min(cell.deals, cell.info.detail_deals) * cell.info.rotations
     note = (
-        f"* Counted in the first {say.counted(sample, 'game')}. These show association, not "
+        f"* Counted in the first {counted(sample, 'game')}. These show association, not "
         "cause: winners get to play more cards."
     )
     shown = (0, 1, 2) if figure and (lead or cell.info.studied) else ()
@@ -174,7 +173,8 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
                 name for name, word in standings.items() if word in ("strong", "weak")
             )
             title = (
-                f"{plural}: {len(marked)} of {len(cards)} stand clearly apart from their average"
+                f"{plural}: {len(marked)} of {len(cards)} "
+                f"{'stands' if len(marked) == 1 else 'stand'} clearly apart from their average"
             )
             title += (" (diamonds)" if marked else "") + (
                 "; the best and worst are shown" if len(shown) < len(cards) else ""

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from balance.analysis.drift import Outcome, worst
 from balance.analysis.intervals import Estimate
+from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.data import cell_json
 from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
@@ -55,7 +56,7 @@ def troubles(check: Check) -> list[Judged]:
 
 def headline(check: Check) -> str:
     count, games = (
-        say.counted(len(check.judged), "figure"),
+        counted(len(check.judged), "figure"),
         sum(c.games for c in check.results.cells),
     )
     if check.updated:
@@ -203,7 +204,7 @@ def check_document(checks: Sequence[Check]) -> Document:
     warnings = dict.fromkeys(warning for check in checks for warning in warnings_for(check.results))
     return Document(
         f"Balance check: {overall(checks)}",
-        say.counted(len(checks), "scenario"),
+        counted(len(checks), "scenario"),
         sections,
         list(warnings),
     )

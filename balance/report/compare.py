@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.comparisons import difference_section, lead_figure
 from balance.report.data import cell_json, figures_json, run_json
@@ -75,7 +76,7 @@ def playtest_document(
 ) -> Document:
     verdict = overall_agreement(agreements)
     named = say.listed(
-        f"{each.figure} with {say.counted(each.cell.info.players, 'player')}"
+        f"{each.figure} with {counted(each.cell.info.players, 'player')}"
         for each in agreements
         if each.verdict == verdict
     )
@@ -98,7 +99,7 @@ def playtest_document(
     shares = []
     for each in agreements:
         show = say.percent_entry if say.is_rate(each.figure) else say.entry
-        title = say.counted(each.cell.info.players, "player")
+        title = counted(each.cell.info.players, "player")
         rows.append(
             [
                 title,

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from balance.analysis.intervals import Estimate
 from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
 from balance.notation import write_value
+from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import Chart, Finding, HeatMap, Intervals, Lines, Rows, Section, Table
 from balance.runs.results import CellResult, Results
@@ -133,7 +134,7 @@ def _grid_chart(results: Results, cells: list[CellResult], lead: tuple[str, str]
     if len(axes) == 1 and all(type(cell.info.vary[axes[0]]) in (int, float) for cell in cells):
         series = [
             (
-                say.counted(count, "player"),
+                counted(count, "player"),
                 sorted(
                     ((c.info.vary[axes[0]], change(c)) for c in cells if c.info.players == count),
                     key=lambda p: p[0],

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.analysis.verdicts import FEWEST_DEALS, Judgement, Verdict, judge
+from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
 from balance.runs.results import CellResult, Results
@@ -45,7 +46,7 @@ def _seat_finding(results: Results, cell: CellResult, table_size: int) -> Findin
     edge = cell["first_player_advantage"]
     if edge.n < FEWEST_DEALS:
         return Finding(
-            f"{say.counted(cell.games, 'game')} cannot show whether going first matters {who}.", 5
+            f"{counted(cell.games, 'game')} cannot show whether going first matters {who}.", 5
         )
     judgement = judge(edge, table_size)
     verb = "is worth" if (edge.value or 0) >= 0 else "costs"
@@ -93,7 +94,7 @@ def _price_finding(results: Results, cell: CellResult) -> Finding:
     buys = f"One {unit} changes a player's chance by {say.points(slope, signed=True)} {who}"
     if price.value is None or price.n < FEWEST_DEALS:
         return Finding(f"{buys}, so no price can be put on the first seat.", 3)
-    text = f"{buys}, so going first is worth {say.amount(price, f' {unit}s')}."
+    text = f"{buys}, so going first is worth {say.amount(price, f' {say.handicap_units(results.manifest.game)}')}."
     step = -round(price.value)
     if step == 0:
         return Finding(
@@ -164,7 +165,7 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
         values = [100 * (share.value or 0) for _, share in rows]
         title = (
             f"Win shares run from {min(values):.1f}% to {max(values):.1f}% with "
-            f"{say.counted(players, 'player')}"
+            f"{counted(players, 'player')}"
         )
         section.figures.append(
             Intervals(title, "Share of wins (%)", rows, 1 / players if players > 1 else None)
@@ -173,7 +174,9 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
     manifest = results.manifest
     if not priced and manifest.game.handicap_unit and manifest.command == "sweep":
         command = f"{manifest.command_line} --price"
-        section.commands.append((f"To price the seats in {manifest.game.handicap_unit}s", command))
+        section.commands.append(
+            (f"To price the seats in {say.handicap_units(manifest.game)}", command)
+        )
     return section
 
 

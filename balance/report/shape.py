@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 
 from balance.analysis.verdicts import FEWEST_DEALS
+from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import (
     Chart,
@@ -58,8 +59,7 @@ def _charts(results: Results, cells: list[CellResult]) -> list[Chart]:
     first, shown, game = cells[0], cells[:_MOST_SERIES], results.manifest.game
     where = f" ({results.title_of(first)})" if len(cells) > 1 else ""
     title = (
-        "Half of all games are over within "
-        f"{say.counted(quantile(first.lengths, 0.5), 'turn')}{where}"
+        f"Half of all games are over within {counted(quantile(first.lengths, 0.5), 'turn')}{where}"
     )
     charts: list[Chart] = [
         Histogram(
@@ -147,7 +147,7 @@ def shape_section(results: Results, cells: list[CellResult]) -> Section:
     ]
     note = (
         "Leads are compared after each round, in the first "
-        f"{say.counted(min(first.deals, first.info.detail_deals), 'deal')}."
+        f"{counted(min(first.deals, first.info.detail_deals), 'deal')}."
     )
     section.figures.append(Table("Length and endings", columns, rows, note))
     meanings = {"score": "Score"} | {name: each.meaning for name, each in game.metrics.items()}
@@ -160,7 +160,7 @@ def shape_section(results: Results, cells: list[CellResult]) -> Section:
         Table("For each player", ["Cell", "Figure", "Average", "Spread"], counts)
     )
     for name, (index, size) in first.notable.items():
-        what = f"a margin of {size}" if name == "most lopsided" else say.counted(size, "turn")
+        what = f"a margin of {size}" if name == "most lopsided" else counted(size, "turn")
         command = results.command("replay", "--index", str(index), "--cell", str(first.info.cell))
         section.commands.append(
             (f"{'A' if name == 'typical' else 'The'} {name} game, with {what}", command)

@@ -68,16 +68,16 @@ def _finding(results: Results, name: str, weight: float) -> Finding:
 
 
 def suggest_document(results: Results) -> Document:
-    ranked, tried = _ranked(results), say.counted(results.manifest.findings["tried"], "edit")
+    ranked, tried = _ranked(results), results.manifest.findings["tried"]
+    none = f"None of the {tried:,} edits tried" if tried > 1 else "No edit tried"
     as_it_is, found = outcome_of(results, UNCHANGED)
     best, standing = outcome_of(results, ranked[0][0])[0], _told(*_hardest(found))
     lead = {
         Outcome.PASS: f"The smallest edit found that meets the goals is {ranked[0][0]}.",
         Outcome.INCONCLUSIVE: (
-            f"None of the {tried} tried clearly meets the goals; a larger --budget may settle "
-            "it. The nearest follow."
+            f"{none} clearly meets the goals; a larger --budget may settle it. The nearest follow."
         ),
-        Outcome.FAIL: f"None of the {tried} tried meets the goals. The nearest follow.",
+        Outcome.FAIL: f"{none} meets the goals. The nearest follow.",
     }[best]
     lead = "The game already meets the goals." if as_it_is is Outcome.PASS else lead
     section = Section("Suggestions", [Finding(f"{lead} As it is, {standing}.", 100)])

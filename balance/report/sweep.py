@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from balance.errors import BadInput
 from balance.notation import write_value
+from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.cards import card_sections
 from balance.report.comparisons import comparison_sections
@@ -36,7 +37,7 @@ def assumptions(manifest: Manifest) -> Iterator[str]:
     for source, names in unverified_rows(manifest).items():
         meaning = manifest.game.unverified[source].rstrip(".")
         yield (
-            f"These results rest on {say.counted(len(names), 'unverified row')} marked "
+            f"These results rest on {counted(len(names), 'unverified row')} marked "
             f'"{source}" ({meaning}): {say.listed(names, 3)}.'
         )
     yield from dict.fromkeys(caveat for cell in manifest.cells for caveat in cell.caveats)
@@ -48,7 +49,7 @@ def warnings_for(results: Results) -> list[str]:
         planned = sum(cell.deals * cell.rotations for cell in manifest.cells)
         played = sum(cell.games for cell in results.cells)
         lacks = (
-            f"{played:,} of {planned:,} games are here"
+            f"it has {played:,} of {planned:,} games"
             if played < planned
             else "some experiments are missing"
         )
@@ -58,7 +59,7 @@ def warnings_for(results: Results) -> list[str]:
         worst = max(stuck, key=lambda cell: cell["unfinished"].value or 0)
         where = f" in {results.title_of(worst)}" if len(results.cells) > 1 else ""
         others = (
-            f" Over 1% are unfinished in {say.counted(len(stuck) - 1, 'other cell')} too."
+            f" Over 1% are unfinished in {counted(len(stuck) - 1, 'other cell')} too."
             if len(stuck) > 1
             else ""
         )
@@ -126,9 +127,10 @@ def run_document(
     results: Results, sections: Iterable[Section], kind: str = "balance report"
 ) -> Document:
     manifest, cells = results.manifest, played_cells(results)
-    games = say.counted(sum(cell.games for cell in cells), "game")
+    games = counted(sum(cell.games for cell in cells), "game")
     lineups = say.listed(dict.fromkeys(label for cell in cells for label in cell.info.labels))
-    subtitle = f"{games}{f' in {len(cells)} cells' * (len(cells) > 1)}, played by {lineups}"
+    where = f" in {len(cells)} cells" if len(cells) > 1 else ""
+    subtitle = f"{games}{where}, played by {lineups}"
     title = f"{manifest.game.title}: {manifest.scenario.get('title') or kind}"
     description = manifest.scenario.get("description", "")
     return Document(

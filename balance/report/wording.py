@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from balance.analysis.intervals import Estimate
 from balance.analysis.verdicts import Judgement, Verdict
+from balance.plurals import plural
 from balance.report.document import Entry
-from balance.runs.manifest import CellInfo
+from balance.runs.manifest import CellInfo, GameInfo
 
 UNKNOWN = "n/a"
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
@@ -71,10 +72,6 @@ def verdict(judgement: Judgement, rotations: int = 1) -> str:
     return str(judgement.verdict)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(items: Iterable[str], most: int = 5) -> str:
     names = list(items)
     if len(names) > most:
@@ -86,7 +83,11 @@ def players_in(cell: CellInfo) -> str:
     """Such as "two greedy players"."""
     if len(set(cell.labels)) > 1:
         return " against ".join(cell.labels)
-    return f"{_NUMBERS[cell.players]} {cell.labels[0]} player{'s' * (cell.players > 1)}"
+    return f"{_NUMBERS[cell.players]} {cell.labels[0]} {plural('player', cell.players)}"
+
+
+def handicap_units(game: GameInfo) -> str:
+    return plural(game.handicap_unit or "point")
 
 
 def capitalised(text: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from balance.engine.game import Game
 from balance.engine.settings import Setup
 from balance.players.entrants import Entrant
+from balance.plurals import plural
 from balance.runs import manifest as stored
 
 
@@ -26,7 +27,7 @@ def card_info(game: Game, setup: Setup[Any], card: Any, rules: Any) -> stored.Ca
 
 
 def game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:
-    every_group = {card.group: f"{card.group}s" for setup in setups for card in setup.cards}
+    every_group = {card.group: plural(card.group) for setup in setups for card in setup.cards}
     return stored.GameInfo(
         name=game.name,
         title=game.title,

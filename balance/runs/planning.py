@@ -21,6 +21,7 @@ from balance.players.entering import enter
 from balance.players.entrants import Entrant
 from balance.players.finding import Catalogue
 from balance.players.guards import check_card_names
+from balance.plurals import counted
 from balance.runs import manifest as stored
 from balance.runs.listing import card_info, game_info, strategy_info
 from balance.runs.manifest import CellInfo, Manifest
@@ -126,9 +127,9 @@ class _Planner:
             count = self.game.usual_players if players is None else players
             self.game.check_players(count)
             return entrants * count
-        if players not in (None, len(entrants)):
+        if players is not None and players != len(entrants):
             raise BadInput(
-                f"A line-up of {len(entrants)} strategies cannot fill {players} seats. "
+                f"A line-up of {len(entrants)} strategies cannot fill {counted(players, 'seat')}. "
                 "Give one strategy for all seats, or leave out the player count."
             )
         return entrants

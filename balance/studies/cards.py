@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from balance.errors import BadInput, unknown
+from balance.plurals import counted
 from balance.runs.blocks import blocks_of
 from balance.runs.manifest import CellInfo, GameInfo
 from balance.runs.planning import Plan, add_price
@@ -80,6 +81,6 @@ def announcement(plan: Plan) -> str:
     games = sum(block.most_games(cell.rotations) for cell in cells for block in blocks_of(cell))
     cards, deals = len(cells[0].studied), cells[0].experiment_deals
     return (
-        f"Playing up to {games:,} games: {cards} card{'s' * (cards != 1)} given, banned and "
-        f"removed on {deals:,} deals."
+        f"Playing up to {counted(games, 'game')}: {counted(cards, 'card')} given, banned and "
+        f"removed on {counted(deals, 'deal')}."
     )

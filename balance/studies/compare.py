@@ -18,6 +18,7 @@ from balance.analysis.intervals import (
 )
 from balance.engine.state import MAX_SEATS
 from balance.errors import BadInput, quoted
+from balance.plurals import counted
 from balance.runs.blocks import bounds
 from balance.runs.changes import describe_changes, inputs_of
 from balance.runs.families import families_of
@@ -154,7 +155,8 @@ def _playtest_problems(row: Any) -> Iterator[str]:
             "For a tie, list the seats: 1 2."
         )
     if len(_scores(row)) not in (0, row.players):
-        yield f"{row.place}: there are {len(_scores(row))} scores for {row.players} players."
+        scores = counted(len(_scores(row)), "score")
+        yield f"{row.place}: it has {scores} for {counted(row.players, 'player')}."
 
 
 def _scores(row: Any) -> list[float]:
@@ -244,7 +246,8 @@ def compare_playtests(results: Results, path: Path) -> tuple[list[Agreement], li
         ).items()
     ]
     left_out = [
-        f"The run has no cell of {p} players, so {counts[p]} logged games are left out."
+        f"The run has no cell of {counted(p, 'player')}, which leaves out "
+        f"{counted(counts[p], 'logged game')}."
         for p in counts.keys() - cells.keys()
     ]
     return [_agreement(*each, len(logged)) for each in logged], left_out

@@ -12,6 +12,7 @@ from balance.analysis.drift import Outcome, rule_on, worst
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.errors import BadInput
 from balance.files import write_output
+from balance.plurals import counted
 from balance.runs.planning import MAX_CELLS, Plan, make_plan
 from balance.runs.results import CellResult, Results
 from balance.runs.running import Runner
@@ -46,8 +47,8 @@ class Suggester:
         least = 2 * _FEWEST_GAMES * self.width * (len(self.edits) + _FINALISTS)
         if self.budget < least:
             raise BadInput(
-                f"A budget of {self.budget:,} games is too small to try {len(self.edits)} edits. "
-                f"Give at least {least:,}."
+                f"A budget of {counted(self.budget, 'game')} is too small to try "
+                f"{counted(len(self.edits), 'edit')}. Give at least {least:,}."
             )
         if not any(self._refusal((edit,)) is None for edit in self.edits):
             raise BadInput(f"{place}, search: no edit is playable. {self._refusal(self.edits[:1])}")

@@ -13,6 +13,7 @@ from balance.players.entering import enter
 from balance.players.entrants import MISTAKES, Entrant, plain_label
 from balance.players.finding import FOLDER, Catalogue
 from balance.players.preferences import PREFERENCES_FORMAT
+from balance.plurals import counted
 from balance.runs.planning import make_plan
 from balance.runs.results import CellResult, Results
 from balance.runs.running import Runner
@@ -62,8 +63,8 @@ class Tuner:
         self.budget = scenario.budget or DEFAULT_BUDGET
         if self.budget < least:
             raise BadInput(
-                f"A budget of {self.budget:,} games is too small to tune {len(self.names)} "
-                f"parameters. Give at least {least:,}."
+                f"A budget of {counted(self.budget, 'game')} is too small to tune "
+                f"{counted(len(self.names), 'parameter')}. Give at least {least:,}."
             )
         make_plan(self._scenario({"start": self.start}, 1, 0))
 
