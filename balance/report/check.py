@@ -14,37 +14,38 @@ from balance.report.document import Document, Entry, Finding, Intervals, Section
 from balance.report.sweep import warnings_for
 from balance.studies.baseline import baseline_path
 from balance.studies.check import Check, Judged
+from balance.studies.rates import is_rate
 
 _MOST_LISTED = 12
 _COLUMNS = ("Cell", "Figure", "Before", "Now", "Difference", "Allowed", "Verdict")
 
 
-def _scale(judged: Judged) -> tuple[float, str]:
-    return (100, "%") if say.is_rate(judged.figure) else (1, "")
+def _scale(check: Check, judged: Judged) -> tuple[float, str]:
+    return say.scale_of(judged.figure, check.results.manifest.game)
 
 
-def _allowed(judged: Judged) -> str:
-    gate, (scale, unit) = judged.gate, _scale(judged)
+def _allowed(check: Check, judged: Judged) -> str:
+    gate, (scale, unit) = judged.gate, _scale(check, judged)
     if gate.before:
         return f"\u00b1{gate.high * scale:.3g}{' points' * bool(unit)}"
     return f"{gate.low * scale:g}{unit} to {gate.high * scale:g}{unit}"
 
 
 def explain(check: Check, judged: Judged) -> str:
-    (scale, unit), ruling, before = _scale(judged), judged.ruling, judged.gate.before
+    (scale, unit), ruling, before = _scale(check, judged), judged.ruling, judged.gate.before
     name = f"{judged.figure} ({check.results.cells[judged.cell].info.identity})"
     if ruling.now.value is None:
         return f"{name} is no longer defined."
     if before is None:
         return (
             f"{name} is {say.amount(ruling.judged, unit, scale)}; it is expected from "
-            f"{_allowed(judged)}."
+            f"{_allowed(check, judged)}."
         )
     change = say.amount(ruling.judged, (" points" if unit else ""), scale, signed=True)
     was, now = (say.entry(each, scale, unit).text for each in (before, ruling.now))
     return (
         f"{name} was {was} and is now {now}: a difference of {change}, against a tolerance of "
-        f"{_allowed(judged)}."
+        f"{_allowed(check, judged)}."
     )
 
 
@@ -117,7 +118,7 @@ def check_text(checks: Sequence[Check]) -> str:
 
 
 def _row(check: Check, judged: Judged) -> list[Entry | str]:
-    (scale, unit), ruling = _scale(judged), judged.ruling
+    (scale, unit), ruling = _scale(check, judged), judged.ruling
     change = say.entry(ruling.judged, scale, signed=True) if judged.gate.before else ""
     before = say.entry(judged.gate.before, scale, unit) if judged.gate.before else ""
     title = check.results.title_of(check.results.cells[judged.cell])
@@ -127,7 +128,7 @@ def _row(check: Check, judged: Judged) -> list[Entry | str]:
         before,
         say.entry(ruling.now, scale, unit),
         change,
-        _allowed(judged),
+        _allowed(check, judged),
         str(ruling.outcome),
     ]
 
@@ -148,7 +149,7 @@ def _charts(check: Check) -> list[Intervals]:
         value, low, high = ((x or 0) / each.gate.high for x in (found.value, found.low, found.high))
         return Estimate(value, low, high)
 
-    rates = [each for each in known if say.is_rate(each.figure)][:6]
+    rates = [each for each in known if is_rate(each.figure, check.results.manifest.game)][:6]
     pairs = [
         (f"{label(e)}, {when}", x)
         for e in rates
@@ -274,7 +275,7 @@ def junit_xml(checks: Sequence[Check]) -> str:
         )
         for each, outcome in zip(check.judged, outcomes, strict=True):
             cell = check.results.cells[each.cell].info.identity
-            name = each.figure + ("" if each.gate.before else f" within {_allowed(each)}")
+            name = each.figure + ("" if each.gate.before else f" within {_allowed(check, each)}")
             case = ElementTree.SubElement(
                 suite, "testcase", classname=f"{check.path.stem}: {cell}", name=name
             )

@@ -11,6 +11,7 @@ from balance.report.document import Document, Finding, Intervals, Rows, Section,
 from balance.report.sweep import warnings_for
 from balance.runs.results import Results
 from balance.studies.compare import Agreement, Comparison
+from balance.studies.rates import is_share
 
 
 def comparison_document(comparison: Comparison) -> Document:
@@ -98,7 +99,7 @@ def playtest_document(
     rows: Rows = []
     shares = []
     for each in agreements:
-        show = say.percent_entry if say.is_rate(each.figure) else say.entry
+        show = say.percent_entry if is_share(each.figure) else say.entry
         title = counted(each.cell.info.players, "player")
         rows.append(
             [
@@ -110,7 +111,7 @@ def playtest_document(
                 str(each.logged.n),
             ]
         )
-        if say.is_rate(each.figure):
+        if is_share(each.figure):
             shares += [
                 (f"{title}, {each.figure[:6].replace('_', ' ')}, {side}", e)
                 for side, e in (("log", each.logged), ("bots", each.cell[each.figure]))

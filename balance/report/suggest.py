@@ -41,8 +41,8 @@ def _hardest(found: list[tuple[Goal, Estimate]]) -> tuple[Goal, Estimate]:
     )
 
 
-def _told(goal: Goal, figure: Estimate) -> str:
-    scale, unit = (100, "%") if say.is_rate(goal.figure) else (1, "")
+def _told(results: Results, goal: Goal, figure: Estimate) -> str:
+    scale, unit = say.scale_of(goal.figure, results.manifest.game)
     return (
         f"{goal.figure} is {say.amount(figure, unit, scale)}, for a goal of {goal.low * scale:g} "
         f"to {goal.high * scale:g}{unit}"
@@ -61,7 +61,7 @@ def _finding(results: Results, name: str, weight: float) -> Finding:
     effects += [f"ties {say.points(change['tie'], signed=True)}"] if "tie" in change else []
     seats = ", ".join(say.percent_entry(share).text for share in shares(cell))
     return Finding(
-        f"{name} {_WORDS[outcome]}: {_told(*_hardest(found))}. Side effects: "
+        f"{name} {_WORDS[outcome]}: {_told(results, *_hardest(found))}. Side effects: "
         f"{say.listed(effects)}. The seats win {seats}.",
         weight,
     )
@@ -71,7 +71,7 @@ def suggest_document(results: Results) -> Document:
     ranked, tried = _ranked(results), results.manifest.findings["tried"]
     none = f"None of the {tried:,} edits tried" if tried > 1 else "No edit tried"
     as_it_is, found = outcome_of(results, UNCHANGED)
-    best, standing = outcome_of(results, ranked[0][0])[0], _told(*_hardest(found))
+    best, standing = outcome_of(results, ranked[0][0])[0], _told(results, *_hardest(found))
     lead = {
         Outcome.PASS: f"The smallest edit found that meets the goals is {ranked[0][0]}.",
         Outcome.INCONCLUSIVE: (
@@ -89,11 +89,11 @@ def suggest_document(results: Results) -> Document:
     )
     goal, names = _hardest(found)[0], [UNCHANGED, *(name for name, _ in ranked)]
     figures = [(name, cells_of(results, name)[goal.cell][goal.figure]) for name in names]
-    scale = 100 if say.is_rate(goal.figure) else 1
+    scale, unit = say.scale_of(goal.figure, results.manifest.game)
     section.figures.append(
         Intervals(
             f"{goal.figure} under each edit; the goal is shaded",
-            "Share (%)" if scale > 1 else "Value",
+            "Share (%)" if unit else "Value",
             figures,
             None,
             scale=scale,

@@ -8,6 +8,7 @@ from balance.analysis.verdicts import Judgement, Verdict
 from balance.plurals import plural
 from balance.report.document import Entry
 from balance.runs.manifest import CellInfo, GameInfo
+from balance.studies.rates import is_rate
 
 UNKNOWN = "n/a"
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
@@ -94,11 +95,6 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def is_rate(name: str) -> bool:
-    """Whether a figure is a share, which is shown as a percentage."""
-    endings = ("_win", "_advantage", "_lift", "_loss", "_rate", ".share", ".removal", "_when_legal")
-    return (
-        name in ("tie", "unfinished", "stalled", "capped")
-        or name.startswith("win.")
-        or name.endswith(endings)
-    )
+def scale_of(figure: str, game: GameInfo) -> tuple[float, str]:
+    """What a figure is multiplied by to be shown, and its unit."""
+    return (100, "%") if is_rate(figure, game) else (1, "")

@@ -211,7 +211,9 @@ class Checker:
                     f"{baseline_path(self.path)} has no figure {name}. To add it:\n  "
                     f"{_update_command(self.path)}"
                 )
-            size = size or usual_tolerance(name, now if self.update else before)
+            size = size or usual_tolerance(
+                name, now if self.update else before, pilot.manifest.game
+            )
             gates[cell, name, None] = Gate(-size, size, before)
         for goal in goals_of(self.scenario, pilot.cells, str(self.path)):
             gates[goal.cell, goal.figure, (goal.low, goal.high)] = goal.gate
@@ -224,7 +226,11 @@ class Checker:
             known = gate.before if gate.before and not self.update else now
             size = (gate.high - gate.low) / 2
             if gate.before or not self.update:
-                size = size if gate.before else min(size, usual_tolerance(name, now))
+                size = (
+                    size
+                    if gate.before
+                    else min(size, usual_tolerance(name, now, pilot.manifest.game))
+                )
                 needed[cell] = max(needed[cell], deals_needed(spread_of(known), size))
         return needed
 

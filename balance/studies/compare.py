@@ -26,6 +26,7 @@ from balance.runs.results import CellResult, Figures, Pairing, Results, read_sam
 from balance.sheets.cells import Decimal, Whole, Wholes
 from balance.sheets.grid import read_grids
 from balance.sheets.rows import SheetRow, read_rows, refuse
+from balance.studies.rates import is_share
 
 AGREEMENT = 0.1
 """A log agrees when it pins a share to within this, or a mean to within this part of itself."""
@@ -202,27 +203,27 @@ def _agreement(cell: CellResult, name: str, values: list[float], table_size: int
     from scipy.stats import binom
 
     count, mean, simulated = len(values), float(np.mean(values)), cell[name]
-    is_share = name.endswith("_win")
-    logged = (rate_estimate if is_share else mean_estimate)(
+    is_win_share = is_share(name)
+    logged = (rate_estimate if is_win_share else mean_estimate)(
         mean, float(np.var(values)) / count, count, count
     )
     expected, z = simulated.value or 0, normal_quantile(table_size)
     # The simulation knows the spread far better than a short log does.
     spread = (
         (expected * (1 - expected)) ** 0.5
-        if is_share
+        if is_win_share
         else max(cell[f"sd.{name}"].value or 0, float(np.std(values)))
     )
     reach = z * float(np.hypot(spread / count**0.5, simulated.error or spread))
     differs = abs(mean - expected) > reach and count >= _FEWEST_PLAYTESTS
-    if is_share:
+    if is_win_share:
         low, high = simulated.bounds
         tail = min(
             binom.cdf(np.ceil(sum(values)), count, low),
             binom.sf(np.floor(sum(values)) - 1, count, high),
         )
         differs = 2 * tail * table_size < 0.05
-    size = AGREEMENT * (1 if is_share else max(abs(expected), 1))
+    size = AGREEMENT * (1 if is_win_share else max(abs(expected), 1))
     close = abs(mean - expected) + reach < size and count >= _FEWEST_PLAYTESTS
     verdict = "agrees" if close else "disagrees" if differs else "too short to tell"
     return Agreement(cell, name, logged, verdict, int((1.5 * z * spread / size) ** 2) + 1)

@@ -1,5 +1,6 @@
 """A scenario's `[[expect]]` bounds and `[tolerance]` table, matched to cells and figures."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,17 +9,15 @@ from typing import Any
 from balance.analysis.drift import Gate
 from balance.analysis.intervals import Estimate
 from balance.errors import BadInput, quoted, unknown
-from balance.runs.manifest import CellInfo
+from balance.runs.manifest import CellInfo, GameInfo
 from balance.runs.planning import Plan, add_price
 from balance.runs.results import CellResult
 from balance.runs.scenario import Scenario
 from balance.studies.cards import EXPERIMENT_FIGURES, add_card_study
+from balance.studies.rates import is_rate, is_share
 
 RATE_TOLERANCE, CARD_TOLERANCE = 0.01, 0.03
 _WHERE = "where."
-_RATES = re.compile(
-    r"seat_\d+_win|win\..*|tie|unfinished|stalled|capped|first_player_advantage|halfway_leader_win"
-)
 _ALWAYS_GATED = re.compile(r"seat_\d+_win|win\..*|tie|unfinished|turns")
 
 
@@ -31,12 +30,12 @@ class Goal:
 
     @property
     def gate(self) -> Gate:
-        return Gate(self.low, self.high, is_rate=bool(_RATES.fullmatch(self.figure)))
+        return Gate(self.low, self.high, is_rate=is_share(self.figure))
 
     def miss(self, estimate: Estimate) -> float:
         """How far outside the bounds a figure lies, in half-widths of them."""
         if estimate.value is None:
-            return float("inf")
+            return math.inf
         return (
             max(self.low - estimate.value, estimate.value - self.high, 0)
             * 2
@@ -134,17 +133,17 @@ def goals_of(scenario: Scenario, cells: list[CellResult], place: str) -> Iterato
             yield from goals
 
 
-def usual_tolerance(name: str, figure: Estimate) -> float:
-    if _RATES.fullmatch(name):
-        return RATE_TOLERANCE
+def usual_tolerance(name: str, figure: Estimate, game: GameInfo) -> float:
     if name.startswith("card."):
         return CARD_TOLERANCE
+    if is_rate(name, game):
+        return RATE_TOLERANCE
     return max(0.02 * abs(figure.value or 0), 0.05 * spread_of(figure)) or RATE_TOLERANCE
 
 
 def spread_of(figure: Estimate) -> float:
     """The standard deviation over deals."""
-    return (figure.error or 0) * figure.n**0.5  # type: ignore[no-any-return]
+    return (figure.error or 0) * math.sqrt(figure.n)
 
 
 def tolerances_of(
