@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from balance.analysis.intervals import Estimate
 from balance.analysis.verdicts import FEWEST_DEALS, Verdict
-from balance.plurals import counted
+from balance.plurals import counted, plural
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Section, Table
 from balance.report.seats import is_uninformative, judge_in, setting_of
@@ -74,17 +74,14 @@ def _standings(
 
 def _finding(results: Results, cell: CellResult, group: str, weight: float) -> Finding:
     figure, cards = ranked(cell, group)
-    plural, best = results.manifest.game.groups[group], cards[0]
+    kind, best = results.manifest.game.groups[group], cards[0]
     top, bottom = figure_of(cell, best, figure), figure_of(cell, cards[-1], figure)
     if top.n < FEWEST_DEALS or is_uninformative(cell):
-        return Finding(f"These games cannot rank the {plural}.")
+        return Finding(f"These games cannot rank the {kind}.")
     worth = figure_of(cell, best, "points_worth")
     gain = f"a player {_WHEN[figure]} gains {say.points(top, signed=True)}"
-    gain += (
-        f", as much as {say.amount(worth, f' {say.handicap_units(results.manifest.game)}')}"
-        if worth.value is not None
-        else ""
-    )
+    if worth.value is not None and (unit := results.manifest.game.handicap_unit):
+        gain += f", as much as {say.quantity(worth, unit)}"
     where = f" {say.capitalised(setting_of(results, cell))}." if len(results.cells) > 1 else ""
     if len(cards) == 1:
         return Finding(f"{best.name}: {gain}.{where}", weight)
@@ -95,20 +92,20 @@ def _finding(results: Results, cell: CellResult, group: str, weight: float) -> F
     if not strong and not weak:
         settled = all(word == "in line" for word in standings.values())
         text = (
-            f"The {plural} are evenly matched."
+            f"The {kind} are evenly matched."
             if settled
-            else f"None of the {plural} is clearly stronger or weaker than the rest on these games."
+            else f"None of the {kind} is clearly stronger or weaker than the rest on these games."
         )
         return Finding(text + where, weight / 2 if weight > _MINOR else 0)
     sentences = []
     if strong:
         sentences.append(
-            f"Clearly strong among the {plural}: {say.listed(strong, 4)}. {best.name} ranks "
+            f"Clearly strong among the {kind}: {say.listed(strong, 4)}. {best.name} ranks "
             f"first: {gain}."
         )
     if weak:
         last = f"{cards[-1].name} ranks last, at {say.points(bottom, signed=True)}."
-        among = "" if strong else f" among the {plural}"
+        among = "" if strong else f" among the {kind}"
         sentences.append(f"Clearly weak{among}: {say.listed(weak[::-1], 4)}. {last}")
     return Finding(
         " ".join(sentences) + where, weight + min(30 * ((top.value or 0) - (bottom.value or 0)), 6)
@@ -129,7 +126,8 @@ def _table(
     if figure:
         add(_CAUSAL[figure], figure, 100, signed=True)
         columns["Among its kind"] = [standings[card.name] for card in cards]
-    add(f"Worth in {say.handicap_units(game)}", "points_worth")
+    if game.handicap_unit:
+        add(f"Worth in {plural(game.handicap_unit)}", "points_worth")
     for name, title in _CAUSAL.items():
         add(title, name, 100, signed=True)
     add("Removal: turns", "removal_turns", signed=True)
@@ -156,7 +154,7 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
     section = Section(
         "Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else ""), notes=[_NOTE]
     )
-    for position, (group, plural) in enumerate(game.groups.items()):
+    for position, (group, kind) in enumerate(game.groups.items()):
         figure, cards = ranked(cell, group)
         standings: dict[str, str] = {}
         if figure:
@@ -173,7 +171,7 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
                 name for name, word in standings.items() if word in ("strong", "weak")
             )
             title = (
-                f"{plural}: {len(marked)} of {len(cards)} "
+                f"{kind}: {len(marked)} of {len(cards)} "
                 f"{'stands' if len(marked) == 1 else 'stand'} clearly apart from their average"
             )
             title += (" (diamonds)" if marked else "") + (

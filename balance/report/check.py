@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from balance.analysis.drift import Outcome, worst
 from balance.analysis.intervals import Estimate
-from balance.plurals import counted
+from balance.plurals import counted, plural
 from balance.report import wording as say
 from balance.report.data import cell_json
 from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
@@ -27,7 +27,8 @@ def _scale(check: Check, judged: Judged) -> tuple[float, str]:
 def _allowed(check: Check, judged: Judged) -> str:
     gate, (scale, unit) = judged.gate, _scale(check, judged)
     if gate.before:
-        return f"\u00b1{gate.high * scale:.3g}{' points' * bool(unit)}"
+        size = f"{gate.high * scale:.3g}"
+        return f"\u00b1{size} {plural('point', float(size))}" if unit else f"\u00b1{size}"
     return f"{gate.low * scale:g}{unit} to {gate.high * scale:g}{unit}"
 
 
@@ -41,7 +42,11 @@ def explain(check: Check, judged: Judged) -> str:
             f"{name} is {say.amount(ruling.judged, unit, scale)}; it is expected from "
             f"{_allowed(check, judged)}."
         )
-    change = say.amount(ruling.judged, (" points" if unit else ""), scale, signed=True)
+    change = (
+        say.quantity(ruling.judged, "point", scale, signed=True)
+        if unit
+        else say.amount(ruling.judged, signed=True)
+    )
     was, now = (say.entry(each, scale, unit).text for each in (before, ruling.now))
     return (
         f"{name} was {was} and is now {now}: a difference of {change}, against a tolerance of "
@@ -289,10 +294,7 @@ def junit_xml(checks: Sequence[Check]) -> str:
 
 
 def _escaped(cell: Entry | str) -> str:
-    text = (
-        cell if isinstance(cell, str) else cell.text + (f" ({cell.detail})" if cell.detail else "")
-    )
-    return re.sub(r"([\\`*_\[\]<>|$~&#@!])", r"\\\1", text)
+    return re.sub(r"([\\`*_\[\]<>|$~&#@!])", r"\\\1", str(cell))
 
 
 def markdown(checks: Sequence[Check]) -> str:

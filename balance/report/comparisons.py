@@ -43,7 +43,7 @@ def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Findin
     text = (
         f"Next to {reference}, {title} moves {words} by {say.points(change, signed=True)} and "
         "the length by "
-        f"{say.amount(turns, ' turns', signed=True)}."
+        f"{say.quantity(turns, 'turn', signed=True)}."
         + closing.get(
             judgement.verdict,
             " There are not enough games to say whether the change in wins matters.",

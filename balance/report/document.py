@@ -23,6 +23,9 @@ class Entry:
     value: float | None = None
     detail: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.text} ({self.detail})" if self.detail else self.text
+
 
 Rows = list[list[Entry | str]]
 

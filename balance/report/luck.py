@@ -62,7 +62,7 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
         claim = _claim(ways, len(others))
         sizes = [
             f"{results.title_of(cell)} "
-            + (say.amount(e, " times") if centre else say.points(e, signed=True))
+            + (say.quantity(e, "time") if centre else say.points(e, signed=True))
             for cell, e in zip(others, effects, strict=True)
             if e
         ]

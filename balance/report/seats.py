@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.analysis.verdicts import FEWEST_DEALS, Judgement, Verdict, judge
-from balance.plurals import counted
+from balance.plurals import counted, plural
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
 from balance.runs.results import CellResult, Results
@@ -89,12 +89,12 @@ def _many_cells(results: Results, cells: list[CellResult]) -> Finding:
 
 
 def _price_finding(results: Results, cell: CellResult) -> Finding:
-    unit, who = results.manifest.game.handicap_unit, setting_of(results, cell)
+    unit, who = results.manifest.game.handicap_unit or "point", setting_of(results, cell)
     price, slope = cell["first_player_price"], cell["handicap_slope"]
     buys = f"One {unit} changes a player's chance by {say.points(slope, signed=True)} {who}"
     if price.value is None or price.n < FEWEST_DEALS:
         return Finding(f"{buys}, so no price can be put on the first seat.", 3)
-    text = f"{buys}, so going first is worth {say.amount(price, f' {say.handicap_units(results.manifest.game)}')}."
+    text = f"{buys}, so going first is worth {say.quantity(price, unit)}."
     step = -round(price.value)
     if step == 0:
         return Finding(
@@ -175,7 +175,7 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
     if not priced and manifest.game.handicap_unit and manifest.command == "sweep":
         command = f"{manifest.command_line} --price"
         section.commands.append(
-            (f"To price the seats in {say.handicap_units(manifest.game)}", command)
+            (f"To price the seats in {plural(manifest.game.handicap_unit)}", command)
         )
     return section
 

@@ -33,10 +33,14 @@ def quantile(counts: Counter[int], share: float) -> int:
 
 def _findings(results: Results, cell: CellResult) -> list[Finding]:
     short, long = quantile(cell.lengths, 0.05), quantile(cell.lengths, 0.95)
-    text = (
-        f"A game lasts {say.amount(cell['turns'], ' turns')} on average {setting_of(results, cell)}"
-    )
-    text += f", and nine in ten last from {short} to {long}." if cell.deals >= FEWEST_DEALS else "."
+    length, who = say.quantity(cell["turns"], "turn"), setting_of(results, cell)
+    if cell.deals < FEWEST_DEALS:
+        text = f"A game lasts {length} on average {who}."
+    elif len(cell.lengths) == 1:
+        text = f"Every game lasts {length} {who}."
+    else:
+        usual = short if short == long else f"from {short} to {long}"
+        text = f"A game lasts {length} on average {who}, and nine in ten last {usual}."
     if cell.info.players > 1:
         text += (
             f" {say.percent(cell['tie'])} are tied and {say.percent(cell['unfinished'])} are "
@@ -49,7 +53,7 @@ def _findings(results: Results, cell: CellResult) -> list[Finding]:
     if leader.value is not None and leader.n >= FEWEST_DEALS:
         text = (
             f"Whoever leads at halfway wins {say.percent(leader)} of the time, and the lead "
-            f"changes hands {say.amount(cell['lead_changes'], ' times')} a game."
+            f"changes hands {say.quantity(cell['lead_changes'], 'time')} a game."
         )
         findings.append(Finding(text, 2.5))
     return findings

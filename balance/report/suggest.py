@@ -54,7 +54,7 @@ def _finding(results: Results, name: str, weight: float) -> Finding:
     cell = cells_of(results, name)[0]
     change = cell.difference or {}
     effects = (
-        [f"length {say.amount(change['turns'], ' turns', signed=True)}"]
+        [f"length {say.quantity(change['turns'], 'turn', signed=True)}"]
         if "turns" in change
         else []
     )

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterable
 
-from balance.analysis.intervals import Estimate
-from balance.analysis.verdicts import Judgement, Verdict
+from balance.analysis.intervals import Estimate, unseen_variance
+from balance.analysis.verdicts import FEWEST_DEALS, Judgement, Verdict
 from balance.plurals import plural
 from balance.report.document import Entry
 from balance.runs.manifest import CellInfo, GameInfo
 from balance.studies.rates import is_rate
 
 UNKNOWN = "n/a"
+_MOST_DIGITS = 3
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 
 
@@ -18,12 +19,22 @@ def _digits(estimate: Estimate, scale: float) -> int:
     """Enough decimals to show the interval, and no false precision."""
     low, high = estimate.bounds
     width = (high - low) * scale
-    return min(max(math.ceil(-math.log10(width / 2)), 1), 3) if 0 < width < math.inf else 1
+    if not 0 < width < math.inf:
+        return 1
+    return min(max(math.ceil(-math.log10(width / 2)), 1), _MOST_DIGITS)
 
 
 def _number(value: float, digits: int, signed: bool) -> str:
     rounded = round(value, digits) + 0.0
     return f"{rounded:{'+' if signed and rounded else ''},.{digits}f}"
+
+
+def _never_varied(estimate: Estimate) -> bool:
+    """Whether its error is nothing but the allowance for outcomes not yet seen."""
+    if estimate.error is None or estimate.n < FEWEST_DEALS:
+        return False
+    allowance = unseen_variance(estimate.n)
+    return estimate.error == 0 or math.isclose(estimate.error**2, allowance, rel_tol=1e-3)
 
 
 def entry(
@@ -32,9 +43,16 @@ def entry(
     if estimate is None or estimate.value is None:
         return Entry(UNKNOWN)
     digits = _digits(estimate, scale)
+    value, steady = estimate.value * scale, _never_varied(estimate)
+    text = _number(value, digits, signed)
+    if steady or math.isclose(value, round(value), rel_tol=0, abs_tol=1e-9):
+        text = _number(value, _MOST_DIGITS, signed).rstrip("0").removesuffix(".")
+    # A rate keeps its interval, which says how often what was never seen could happen.
+    if steady and scale == 1:
+        return Entry(text + unit, estimate.value)
     low, high = (_number(bound * scale, digits, signed) for bound in estimate.bounds)
     detail = "too few games for an interval" if estimate.low is None else f"{low} to {high}"
-    return Entry(_number(estimate.value * scale, digits, signed) + unit, estimate.value, detail)
+    return Entry(text + unit, estimate.value, detail)
 
 
 def percent_entry(estimate: Estimate | None) -> Entry:
@@ -48,7 +66,13 @@ def points_entry(estimate: Estimate | None) -> Entry:
 def amount(estimate: Estimate, unit: str = "", scale: float = 1, signed: bool = False) -> str:
     """Such as "69.3 turns (69.2 to 69.4)"."""
     shown = entry(estimate, scale, unit, signed)
-    return f"{shown.text} ({shown.detail})" if shown.detail else "an unknown amount"
+    return "an unknown amount" if shown.value is None else str(shown)
+
+
+def quantity(estimate: Estimate, noun: str, scale: float = 1, signed: bool = False) -> str:
+    """An amount of a noun, which is singular only after a bare 1."""
+    is_one = entry(estimate, scale).text in ("1", "-1")
+    return amount(estimate, f" {noun if is_one else plural(noun)}", scale, signed)
 
 
 def percent(estimate: Estimate) -> str:
@@ -56,7 +80,7 @@ def percent(estimate: Estimate) -> str:
 
 
 def points(estimate: Estimate, signed: bool = False) -> str:
-    return amount(estimate, " percentage points", 100, signed)
+    return quantity(estimate, "percentage point", 100, signed)
 
 
 def size_of(estimate: Estimate) -> Estimate:
@@ -85,10 +109,6 @@ def players_in(cell: CellInfo) -> str:
     if len(set(cell.labels)) > 1:
         return " against ".join(cell.labels)
     return f"{_NUMBERS[cell.players]} {cell.labels[0]} {plural('player', cell.players)}"
-
-
-def handicap_units(game: GameInfo) -> str:
-    return plural(game.handicap_unit or "point")
 
 
 def capitalised(text: str) -> str:

@@ -4,7 +4,10 @@ import re
 
 import pytest
 
+import balance
+from balance.analysis.intervals import mean_estimate, rate_estimate
 from balance.plurals import counted
+from balance.report import wording as say
 
 
 @pytest.mark.parametrize(
@@ -35,3 +38,27 @@ def test_one_of_a_thing_is_singular(cli, command):
     said = " ".join((done.out + done.err).split())
     assert re.search(r" 1 (game|seat)\b", said)
     assert not re.search(r" 1 (game|deal|card|seat|parameter)s", said)
+
+
+@pytest.mark.parametrize(
+    ("value", "variance", "deals", "words"),
+    [
+        (34, 0, 100_000, "34 turns"),
+        (34, 0, 50, "34 turns"),
+        (17.5, 0, 1000, "17.5 turns"),
+        (1, 0, 1000, "1 turn"),
+        (30, 0, 3, "30 turns (28.6 to 31.4)"),
+        (34.2, 0.0001, 1000, "34.20 turns (34.18 to 34.22)"),
+    ],
+)
+def test_a_figure_has_no_decimals_that_its_spread_does_not_call_for(value, variance, deals, words):
+    assert say.quantity(mean_estimate(value, variance, deals, deals), "turn") == words
+
+
+def test_what_never_happened_keeps_its_upper_bound():
+    assert say.percent(rate_estimate(0, 0, 20_000, 20_000)) == "0% (0.000 to 0.019)"
+
+
+def test_a_game_of_fixed_length_says_so(home):
+    run = balance.sweep(game="pig", strategies="hold:at=0", set={"max_turns": 34}, n=500, jobs=1)
+    assert any(each.startswith("Every game lasts 34 turns with") for each in run.findings)
