@@ -15,10 +15,11 @@ from balance.report import check as check_report
 from balance.report import compare as compare_report
 from balance.report.answer import Answer, Run
 from balance.report.sweep import played_cells
+from balance.runs.commands import RESUMABLE, command_line
 from balance.runs.planning import make_plan
 from balance.runs.results import Results
 from balance.runs.running import Progress, Runner
-from balance.runs.scenario import Scenario, command_line, load_scenario
+from balance.runs.scenario import Scenario, load_scenario
 from balance.runs.store import check_destination
 from balance.studies import cards as card_study
 from balance.studies.check import Check, Checker, scenario_files
@@ -52,8 +53,13 @@ def _plain(value: Any) -> Any:
 
 
 def _play(
-    command: str, file: File, options: dict[str, Any], prepare: Callable[[Scenario, str], _Study]
+    command: str,
+    file: File,
+    options: dict[str, Any],
+    prepare: Callable[[Scenario, str], _Study],
+    **own_flags: object,
 ) -> Run:
+    """`prepare` gets the scenario and its command line, and refuses bad input before any play."""
     progress: Progress | None = options.pop("progress", None)
     report_by_default = options.pop("report_by_default", False)
     if "strategy" in options:
@@ -63,14 +69,14 @@ def _play(
         if options.get(key):
             raise BadInput(f"--{key} does not apply to `balance {command}`.")
     scenario = load_scenario(file, options)
-    study = prepare(scenario, command_line(command, file, options))
+    study = prepare(scenario, command_line(command, file, options | own_flags))
     report = scenario.report
     if report is True and not report_by_default:
         report = options.get("report", False)
     if isinstance(report, str):
         check_output_file(report, "--report")
     out = Path(scenario.out) if scenario.out else None
-    if out and check_destination(out) and command in ("tune", "suggest"):
+    if out and check_destination(out) and command not in RESUMABLE:
         raise BadInput(f"--out: {out} already holds a run. Name a new or empty folder.")
     with Runner(scenario.jobs, scenario.scheduler, progress) as runner:
         run = Run(study(runner, out))
@@ -119,22 +125,25 @@ def tournament(
     **options: Any,
 ) -> Run:
     """Every strategy against every other. The ladder is played unless strategies are named."""
+    budgets = None if search_budgets is None else sorted(set(search_budgets))
+    games = None if search_n is None else read_count(search_n, "--search-n")
 
     def prepare(resolved: Scenario, line: str) -> _Study:
-        by_default = not resolved.strategies or search_budgets is not None
+        by_default = not resolved.strategies or budgets is not None
         climbs = by_default if ladder is None else ladder
-        budgets = LADDER_BUDGETS if search_budgets is None else sorted(set(search_budgets))
-        games = None if search_n is None else read_count(search_n, "--search-n")
-        if ladder is not None:
-            line += " --ladder" if ladder else " --no-ladder"
-        if games:
-            line += f" --search-n {games}"
-        if search_budgets is not None:
-            line += f" --search-budgets={','.join(map(str, budgets))}"
-        plan = plan_tournament(resolved, line, budgets if climbs else None, games)
+        rungs = LADDER_BUDGETS if budgets is None else budgets
+        plan = plan_tournament(resolved, line, rungs if climbs else None, games)
         return lambda runner, out: runner.run(plan, out)
 
-    return _play("tournament", scenario, options, prepare)
+    return _play(
+        "tournament",
+        scenario,
+        options,
+        prepare,
+        ladder=ladder,
+        search_n=games,
+        search_budgets=budgets,
+    )
 
 
 def tune(scenario: File = None, *, write: File = None, **options: Any) -> Run:

@@ -9,6 +9,7 @@ from types import FunctionType, ModuleType
 from balance.engine.native.reach import outside_values
 from balance.errors import BadInput
 from balance.notation import is_plain
+from balance.players.entrants import Entrant
 from balance.sources import Bundle, SourceFile
 
 DEFINED: dict[str, Bundle] = {}
@@ -74,3 +75,8 @@ def define(function: FunctionType) -> str:
     source = "\n\n".join(_statements(function, {name})) + "\n"
     DEFINED[name] = Bundle((SourceFile(f"defined_{name}", f"<strategy {name}>", source),))
     return name
+
+
+def is_from_notebook(entrant: Entrant) -> bool:
+    """If so, the command line cannot name it."""
+    return (entrant.rollout or entrant).name in DEFINED

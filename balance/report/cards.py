@@ -181,7 +181,7 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
             section.figures.append(Intervals(title, axis, rows, average, "average", marked=marked))
         if cards:
             section.figures.append(_table(results, cell, group, standings, first and position == 0))
-    if not cell.info.studied and results.manifest.command == "sweep":
+    if results.manifest.command == "sweep" and results.manifest.command_line:
         command = results.manifest.command_line.replace("balance sweep", "balance cards", 1)
         # Each deal is played hundreds of times there, so the sweep's size would be far too many.
         command = re.sub(r" --price| --(n|precision) \S+", "", command)

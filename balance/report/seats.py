@@ -172,7 +172,8 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
         )
     section.figures.append(_seat_table(results, cells, size))
     manifest = results.manifest
-    if not priced and manifest.game.handicap_unit and manifest.command == "sweep":
+    can_ask = manifest.command == "sweep" and manifest.command_line
+    if can_ask and manifest.game.handicap_unit and not cells[0].info.handicap_steps:
         command = f"{manifest.command_line} --price"
         section.commands.append(
             (f"To price the seats in {plural(manifest.game.handicap_unit)}", command)

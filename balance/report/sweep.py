@@ -12,6 +12,7 @@ from balance.report.document import Document, Entry, Rows, Section, Table
 from balance.report.luck import luck_sections
 from balance.report.seats import seat_section, strategy_sections
 from balance.report.shape import shape_section
+from balance.runs.commands import how_to_resume
 from balance.runs.manifest import Manifest
 from balance.runs.results import CellResult, Results
 
@@ -43,6 +44,11 @@ def assumptions(manifest: Manifest) -> Iterator[str]:
     yield from dict.fromkeys(caveat for cell in manifest.cells for caveat in cell.caveats)
 
 
+def _way_on(results: Results, purpose: str) -> str:
+    way = how_to_resume(results.manifest, results.folder)
+    return f" {purpose}: {way}" if way else ""
+
+
 def warnings_for(results: Results) -> list[str]:
     manifest, found = results.manifest, list(results.damage[:3])
     if not results.complete:
@@ -53,7 +59,7 @@ def warnings_for(results: Results) -> list[str]:
             if played < planned
             else "some experiments are missing"
         )
-        found.append(f"This run is partial: {lacks}. To finish it: {results.resume_command}")
+        found.append(f"This run is partial: {lacks}.{_way_on(results, 'To finish it')}")
     stuck = [cell for cell in results.cells if (cell["unfinished"].value or 0) > UNFINISHED_WARNING]
     if stuck:
         worst = max(stuck, key=lambda cell: cell["unfinished"].value or 0)
@@ -118,8 +124,7 @@ def played_cells(results: Results) -> list[CellResult]:
         return cells
     cause = " ".join(results.damage[:3]) or "It stopped before any block was finished."
     raise BadInput(
-        f"{results.folder} has no games to report on. {cause} To play them: "
-        f"{results.resume_command}"
+        f"{results.folder} has no games to report on. {cause}{_way_on(results, 'To play them')}"
     )
 
 

@@ -21,6 +21,7 @@ from balance.players.entering import enter
 from balance.players.entrants import Entrant
 from balance.players.finding import Catalogue
 from balance.players.guards import check_card_names
+from balance.players.notebook import is_from_notebook
 from balance.plurals import counted
 from balance.runs import manifest as stored
 from balance.runs.listing import card_info, game_info, strategy_info
@@ -221,7 +222,7 @@ def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = ""
             streams=STREAMS_VERSION,
         ),
         command=command,
-        command_line=command_line,
+        command_line="" if any(map(is_from_notebook, entrants)) else command_line,
         scenario=scenario.as_toml(),
         seed=scenario.seed,
         precision=scenario.precision,

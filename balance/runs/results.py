@@ -199,10 +199,6 @@ class Results:
     def command(self, name: str, *arguments: str) -> str:
         return shlex.join(["balance", name, str(self.folder), *arguments])
 
-    @property
-    def resume_command(self) -> str:
-        return f"{self.manifest.command_line} --out {shlex.quote(str(self.folder))}"
-
     def reference_of(self, cell: CellResult) -> CellResult | None:
         return None if cell.info.reference_cell is None else self.cells[cell.info.reference_cell]
 

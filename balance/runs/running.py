@@ -14,6 +14,7 @@ from balance.errors import BadInput, Interrupted, RunFailed
 from balance.runs.blocks import GAMES, Block, blocks_at, blocks_of
 from balance.runs.changes import reasons_not_to_resume
 from balance.runs.cluster import ClusterCrew
+from balance.runs.commands import how_to_resume
 from balance.runs.crew import Crew, LocalCrew
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.planning import Plan
@@ -210,12 +211,12 @@ def _with_replay_command(error: GameFailed, folder: Path, block: Block) -> RunFa
 @contextmanager
 def _telling_how_to_resume(manifest: Manifest, folder: Path) -> Iterator[None]:
     kept = f"Finished blocks are kept in {folder}."
-    resume = f"{kept} To go on:\n  {manifest.command_line} --out {shlex.quote(str(folder))}"
-    resumable = bool(manifest.command_line)
+    way_on = how_to_resume(manifest, folder)
+    resume = f"{kept} To go on:\n  {way_on}"
     try:
         yield
     except KeyboardInterrupt:
-        raise Interrupted(f"Interrupted. {resume}" if resumable else "Interrupted.") from None
+        raise Interrupted(f"Interrupted. {resume}" if way_on else "Interrupted.") from None
     except RunFailed as failure:
-        advice = resume if resumable and not isinstance(failure, _Unmendable) else kept
+        advice = resume if way_on and not isinstance(failure, _Unmendable) else kept
         raise RunFailed(f"{failure}\n{advice}") from None

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -10,7 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from balance.errors import BadInput, nearest, quoted, unknown
-from balance.notation import MAX_NESTING, is_plain, read_count, write_value
+from balance.notation import MAX_NESTING, is_plain, read_count
 from balance.resources import shipped_folder
 from balance.sources import read_toml
 from balance.validation import cause
@@ -20,7 +19,7 @@ DEFAULT_GAMES = 100_000
 _RANGE_KEYS = {"min", "max", "step"}
 
 
-def _flattened(table: Any, prefix: str = "", depth: int = 0) -> Any:
+def flattened(table: Any, prefix: str = "", depth: int = 0) -> Any:
     """Nested and dotted keys are the same."""
     if not isinstance(table, Mapping):
         return table
@@ -31,7 +30,7 @@ def _flattened(table: Any, prefix: str = "", depth: int = 0) -> Any:
         name = f"{prefix}{key}"
         is_range = isinstance(value, Mapping) and bool(_RANGE_KEYS & set(value))
         is_table = isinstance(value, Mapping) and bool(value) and not is_range
-        leaves = _flattened(value, f"{name}.", depth + 1) if is_table else {name: value}
+        leaves = flattened(value, f"{name}.", depth + 1) if is_table else {name: value}
         for leaf, item in leaves.items():
             if leaf in flat:
                 raise ValueError(f"{leaf} is given twice")
@@ -41,7 +40,7 @@ def _flattened(table: Any, prefix: str = "", depth: int = 0) -> Any:
     return flat
 
 
-def _listed(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return list(value) if isinstance(value, list | tuple | range) else [value]
 
 
@@ -54,8 +53,8 @@ def _path(value: Any) -> Any:
 
 
 Count = Annotated[int, BeforeValidator(_count)]
-Keyed = Annotated[dict[str, Any], BeforeValidator(_flattened)]
-Lineup = Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)]
+Keyed = Annotated[dict[str, Any], BeforeValidator(flattened)]
+Lineup = Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)]
 Place = Annotated[str, BeforeValidator(_path)]
 
 
@@ -75,7 +74,7 @@ class Scenario(_Strict):
     description: str = ""
     game: str
     n: Count | None = None
-    players: Annotated[list[int], BeforeValidator(_listed), Field(min_length=1)] | None = None
+    players: Annotated[list[int], BeforeValidator(as_list), Field(min_length=1)] | None = None
     strategies: Lineup | None = None
     rotate: bool = True
     seed: int = Field(0, ge=0, le=2**62)
@@ -85,7 +84,7 @@ class Scenario(_Strict):
     variants: dict[str, Variant] = {}
     price: bool = False
     precision: float | None = Field(None, gt=0, lt=0.5)
-    only: Annotated[list[str], BeforeValidator(_listed)] = []
+    only: Annotated[list[str], BeforeValidator(as_list)] = []
     budget: Count | None = None
     tolerance: Keyed = {}
     expect: list[Keyed] = []
@@ -223,30 +222,3 @@ def _relative_to(folder: Path, scenario: Scenario) -> Scenario:
     return scenario.with_changes(
         cards=sheets(scenario.cards), vary=vary, variants=variants, **places
     )
-
-
-def command_line(command: str, file: str | Path | None, flags: Mapping[str, Any]) -> str:
-    """The command that asks for this scenario again."""
-    words = ["balance", command, str(file)] if file else ["balance", command]
-    for key, value in flags.items():
-        if value is not None and key not in ("out", "report", "jobs", "scheduler"):
-            words += _as_flags(key, value)
-    return shlex.join(words)
-
-
-def _as_flags(key: str, value: Any) -> list[str]:
-    if key == "rotate":
-        return [] if value else ["--no-rotate"]
-    if isinstance(value, bool):
-        return [f"--{key}"] if value else []
-    if key == "set":
-        texts = [f"{name}={write_value(item)}" for name, item in _flattened(value).items()]
-    elif key == "vary":
-        lists = _flattened(value).items()
-        texts = [f"{name}={','.join(map(write_value, _listed(items)))}" for name, items in lists]
-    elif key in ("strategies", "only"):
-        texts = [str(item) for item in _listed(value)]
-    else:
-        texts = [",".join(map(str, _listed(value)))]
-    flag = "--strategy" if key == "strategies" else f"--{key}"
-    return [word for text in texts for word in (flag, text)]

@@ -77,7 +77,6 @@ class Suggester:
         self, runner: Runner, candidates: Sequence[Candidate], games: int, title: str
     ) -> Results:
         plan = self._plan(candidates, games, self.scenario.seed + FRESH_SEEDS)
-        plan.manifest.command_line = ""
         for cell in plan.manifest.cells:
             cell.reference_cell = None
         with runner.scratch() as folder:

@@ -16,6 +16,15 @@ from balance.runs.running import Progress
 
 PIG = {"game": "pig", "strategies": ["greedy"], "jobs": 1}
 FARMERS = {"game": "farmers", "strategies": ["greedy"], "jobs": 1}
+SEARCHES = {
+    "tune": {"game": "pig", "strategies": "hold:at=5", "budget": 4000, "n": 300},
+    "suggest": {
+        "game": "pig",
+        "expect": [{"turns": [5, 12]}],
+        "search": {"target_points": [40, 60]},
+        "budget": 10_000,
+    },
+}
 PATIENCE_SECONDS = 120
 
 

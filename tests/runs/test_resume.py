@@ -1,12 +1,24 @@
 """The same command and --out play only what is missing, and end as an unbroken run does."""
 
+import re
 import shlex
 from pathlib import Path
 
 import pytest
-from runs.harness import FARMERS, PIG, AfterBlocks, assert_same_run, interrupt, shards, stamps
+from runs.harness import (
+    FARMERS,
+    PIG,
+    SEARCHES,
+    AfterBlocks,
+    assert_same_run,
+    interrupt,
+    shards,
+    stamps,
+)
 
 import balance
+from balance.players.notebook import DEFINED
+from balance.runs.running import Progress
 
 pytestmark = pytest.mark.usefixtures("home")
 STUDIES = {
@@ -54,6 +66,45 @@ def test_the_printed_command_resumes(command, cli):
     answer = cli(*words, "--jobs=1", "--no-report", "--json").json
     assert answer["complete"] and answer["run"] == "my run"
     assert before.items() < stamps("my run").items()
+
+
+@pytest.mark.parametrize(
+    ("report", "flags"), [("my page.html", "--report 'my page.html'"), (False, "--no-report")]
+)
+def test_the_stop_and_the_report_give_one_command_with_every_flag(report, flags):
+    with pytest.raises(KeyboardInterrupt) as stop:
+        balance.sweep(n=1e3, out="run", report=report, progress=AfterBlocks(1, interrupt), **PIG)
+    command = f"balance sweep --n 1000 --game pig --strategy greedy --jobs 1 {flags} --out run"
+    assert str(stop.value).endswith(f"\n  {command}")
+    assert balance.load("run").warnings[0].endswith(f"To finish it: {command}")
+
+
+def steady(view, move):
+    return move.is_roll == (view.turn_total < 12)
+
+
+@pytest.mark.parametrize("unsayable", [{"variants": {"a": {}}}, {"strategies": [steady]}])
+def test_no_command_is_offered_for_what_flags_cannot_say(unsayable, request):
+    request.addfinalizer(DEFINED.clear)
+    with pytest.raises(KeyboardInterrupt, match=r"balance\.sweep with out='run'"):
+        balance.sweep(n=500, out="run", progress=AfterBlocks(1, interrupt), **PIG | unsayable)
+    page = balance.load("run").write_report().read_text()
+    assert "This run is partial" in page and "--" not in "".join(
+        command for command in re.findall("<pre>(.*?)</pre>", page) if "replay" not in command
+    )
+
+
+@pytest.mark.parametrize("command", SEARCHES)
+def test_a_search_that_stops_offers_no_command_that_would_be_refused(command):
+    class InTheLastRun(Progress):
+        def advance(self, games):
+            if Path("run/blocks.jsonl").exists():
+                interrupt()
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        getattr(balance, command)(out="run", progress=InTheLastRun(), jobs=1, **SEARCHES[command])
+    assert str(stop.value) == "Interrupted."
+    assert re.fullmatch(r"This run is partial: [^.]*\.", balance.load("run").warnings[0])
 
 
 def test_a_partial_run_is_reported_as_partial(cli):

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from balance import __version__
-from balance.runs.scenario import command_line, load_scenario
+from balance.runs.commands import command_line
+from balance.runs.scenario import load_scenario
 
 FARMERS = "--game farmers --strategy greedy"
 BAD_INPUT = {
@@ -92,6 +93,10 @@ def test_the_recorded_command_asks_for_the_same_again():
     flags = {"players": [2, 3], "rotate": False, "price": True, "vary": {"a": [[1, 2], "x,y"]}}
     assert command_line("sweep", "s.toml", flags | {"jobs": 2}) == (
         "balance sweep s.toml --players 2,3 --no-rotate --price --vary 'a=[1,2],\"x,y\"'"
+    )
+    flags = {"n": 1e5, "title": "Mine", "ladder": False, "search_budgets": []}
+    assert command_line("tournament", None, flags) == (
+        "balance tournament --n 100000 --no-ladder --search-budgets ''"
     )
 
 

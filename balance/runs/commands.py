@@ -1,0 +1,63 @@
+"""The command lines that ask for a run again, and that go on with one."""
+
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from balance.notation import read_count, write_value
+from balance.runs.manifest import Manifest
+from balance.runs.scenario import as_list, flattened
+
+RESUMABLE = ("sweep", "cards", "tournament")
+"""The other commands search in scratch folders, and would have to start afresh."""
+_CIRCUMSTANCES = ("jobs", "scheduler", "report")
+"""These change no game, so a reader needs none of them to reproduce a run."""
+_UNSAID = (*_CIRCUMSTANCES, "out", "title", "description", "format")
+_WITHOUT_FLAGS = ("variants", "tolerance", "expect", "search", "home")
+_SWITCHED_OFF = ("rotate", "report", "ladder")
+
+
+def command_line(command: str, file: str | Path | None, keywords: Mapping[str, Any]) -> str:
+    """The command that plays the same games, or "" if Python gave what no flag can say."""
+    if any(keywords.get(key) for key in _WITHOUT_FLAGS):
+        return ""
+    said = {key: value for key, value in keywords.items() if key not in _UNSAID + _WITHOUT_FLAGS}
+    return shlex.join(["balance", command, *([str(file)] if file else []), *_flags(said)])
+
+
+def how_to_resume(manifest: Manifest, folder: Path) -> str:
+    """A command if there is one, else words; or "" for a run that cannot be continued."""
+    if manifest.command not in RESUMABLE:
+        return ""
+    if not manifest.command_line:
+        return f"repeat the call to balance.{manifest.command} with out={str(folder)!r}"
+    circumstances = {key: manifest.scenario.get(key) for key in _CIRCUMSTANCES}
+    return f"{manifest.command_line} {shlex.join(_flags(circumstances | {'out': folder}))}"
+
+
+def _flags(keywords: Mapping[str, Any]) -> list[str]:
+    words = []
+    for key, value in keywords.items():
+        flag = "strategy" if key == "strategies" else key.replace("_", "-")
+        if value is True and key != "rotate":
+            words.append(f"--{flag}")
+        elif value is False and key in _SWITCHED_OFF:
+            words.append(f"--no-{flag}")
+        elif value is not None and not isinstance(value, bool):
+            words += [word for text in _texts(key, value) for word in (f"--{flag}", text)]
+    return words
+
+
+def _texts(key: str, value: Any) -> list[str]:
+    """What follows each use of the flag."""
+    if key == "set":
+        return [f"{name}={write_value(item)}" for name, item in flattened(value).items()]
+    if key == "vary":
+        lists = flattened(value).items()
+        return [f"{name}={','.join(map(write_value, as_list(items)))}" for name, items in lists]
+    if key in ("strategies", "only"):
+        return [str(item) for item in as_list(value)]
+    if key in ("n", "budget"):
+        return [str(read_count(value, f"--{key}"))]
+    return [",".join(map(str, as_list(value)))]
