@@ -32,6 +32,14 @@ def _rater(entrant: Entrant) -> tuple[Rater, list[float]]:
     return scope["rater"], numbers
 
 
+def warn_if_slow(routine: Routine, subject: str, warn: Notify) -> None:
+    if routine.refusal:
+        warn(
+            f"{subject} runs as plain Python, with the same results but hundreds of times "
+            f"slower, because this will not compile: {routine.refusal}"
+        )
+
+
 def _stopping(offence: Misconduct) -> Entry:
     def choose(_rules: int, _table: int, _moves: int, _player: int) -> int:
         raise offence
@@ -40,28 +48,32 @@ def _stopping(offence: Misconduct) -> Entry:
 
 
 def seat(
-    host: Host, entrant: Entrant, *, compiled: bool = True, notify: Notify = silent
+    host: Host,
+    entrant: Entrant,
+    *,
+    compiled: bool = True,
+    notify: Notify = silent,
+    warn: Notify = silent,
 ) -> Contestant:
+    """`notify` hears of a wait for the compiler, and `warn` of what will not compile."""
     if entrant.rollout:
-        rollout = seat(host, entrant.rollout, compiled=compiled, notify=notify)
+        rollout = seat(host, entrant.rollout, compiled=compiled, notify=notify, warn=warn)
         contestant = seat_searcher(host, entrant.parameters, rollout, notify)
     else:
-        contestant = _seat_rater(host.game, entrant, compiled, notify)
+        contestant = _seat_rater(host.game, entrant, compiled, notify, warn)
     contestant.player.mistakes = float(entrant.parameters[MISTAKES])
     return contestant
 
 
-def _seat_rater(game: Game, entrant: Entrant, compiled: bool, notify: Notify) -> Contestant:
+def _seat_rater(
+    game: Game, entrant: Entrant, compiled: bool, notify: Notify, warn: Notify
+) -> Contestant:
     rater, numbers = _rater(entrant)
     if offence := misconduct(entrant):
         routine = Routine(_stopping(offence), "", compiled=False)
     else:
         routine = Routine(make_chooser(game, rater), f"strategy {entrant.name}", compiled, notify)
-    if routine.refusal:
-        notify(
-            f"Strategy {entrant.name} runs as plain Python, with the same results but hundreds of "
-            f"times slower, because this will not compile: {routine.refusal}"
-        )
+    warn_if_slow(routine, f"Strategy {entrant.name}", warn)
     player = Player()
     player.choose = routine.address
     for index, number in enumerate(numbers):

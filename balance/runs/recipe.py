@@ -17,7 +17,7 @@ from balance.engine.settings import Setup
 from balance.errors import BadInput, RunFailed
 from balance.games import GameSource
 from balance.players.entrants import Entrant
-from balance.players.seating import describe_failure, seat
+from balance.players.seating import describe_failure, seat, warn_if_slow
 from balance.sheets.cards import Cards
 
 
@@ -44,18 +44,15 @@ class GameFailed(RunFailed):
 _hosts: dict[GameSource, Host] = {}
 
 
-def host_for(source: GameSource, notify: Notify = silent) -> Host:
+def host_for(source: GameSource, notify: Notify = silent, warn: Notify = silent) -> Host:
     if source not in _hosts:
         game = source.load()
         if len(game.metrics) > MAX_METRICS:
             raise BadInput(f"{game.title} is over the limit of {MAX_METRICS} metrics.")
-        _hosts[source] = host = Host(game, notify=notify)
-        if host.loop.refusal:
-            notify(
-                f"{host.game.title} runs as plain Python, with the same results but hundreds of "
-                f"times slower, because this will not compile: {host.loop.refusal}"
-            )
-    return _hosts[source]
+        _hosts[source] = Host(game, notify=notify)
+    host = _hosts[source]
+    warn_if_slow(host.loop, host.game.title, warn)
+    return host
 
 
 @lru_cache(maxsize=16)
@@ -66,14 +63,15 @@ def _cards(game: Game, sheets: tuple[tuple[str, str], ...]) -> Cards:
 class Sitting:
     """A recipe made ready to play."""
 
-    def __init__(self, recipe: Recipe, notify: Notify = silent) -> None:
+    def __init__(self, recipe: Recipe, notify: Notify = silent, warn: Notify = silent) -> None:
         self.recipe = recipe
-        self.host = host_for(recipe.source, notify)
+        self.host = host_for(recipe.source, notify, warn)
         self.game = self.host.game
         self.cards = _cards(self.game, recipe.sheets)
         self.players = len(recipe.lineup)
         seated = {
-            each: seat(self.host, each, notify=notify) for each in dict.fromkeys(recipe.lineup)
+            each: seat(self.host, each, notify=notify, warn=warn)
+            for each in dict.fromkeys(recipe.lineup)
         }
         self.lineup = [seated[each] for each in recipe.lineup]
 

@@ -67,7 +67,6 @@ class Runner:
         self.warnings: list[str] = []
         self._jobs, self._scheduler = jobs, scheduler
         self._crew: Crew | None = None
-        self._said: set[str] = set()
         self._prepared: set[object] = set()
 
     def __enter__(self) -> Self:
@@ -78,12 +77,11 @@ class Runner:
         if self._crew:
             self._crew.close()
 
-    def note(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
+    def warn(self, message: str) -> None:
+        """Say it now, once, and keep it for the report."""
+        if message not in self.warnings:
+            self.warnings.append(message)
             self.progress.note(message)
-            if not message.startswith("Compiling"):
-                self.warnings.append(message)
 
     def _prepare(self, plan: Plan) -> Crew:
         """Compile here, once, so that workers only load."""
@@ -93,7 +91,7 @@ class Runner:
             needs = (recipe.source, *sorted({each.code_key for each in recipe.lineup}))
             if needs not in self._prepared:
                 self._prepared.add(needs)
-                Sitting(recipe, self.note)
+                Sitting(recipe, self.progress.note, self.warn)
         return self._crew
 
     def run(self, plan: Plan, out: Path | None = None, title: str = "") -> Results:
@@ -135,7 +133,7 @@ class Runner:
             played = max(map(store.stop_of, blocks), default=0)
             experiments = (store.stop_of(block) for block in blocks if block.part != GAMES)
             if played > new.deals:
-                self.note(f"{store.folder} already has more games than --n asks for. All are kept.")
+                self.warn(f"{store.folder} already has more games than --n asks for. All are kept.")
             new.deals = max(new.deals, played)
             new.experiment_deals = max(new.experiment_deals, max(experiments, default=0))
             new.handicap_steps = new.handicap_steps or old.handicap_steps
@@ -144,7 +142,7 @@ class Runner:
                 kept[new.cell] = played
             for block in blocks:
                 if damage := store.drop_if_damaged(block):
-                    self.note(f"{damage} Its games are played again.")
+                    self.warn(f"{damage} Its games are played again.")
         return kept
 
     def _play(self, plan: Plan, store: Store, crew: Crew, title: str, kept: dict[int, int]) -> None:

@@ -152,7 +152,7 @@ class Checker:
                 if any(
                     n > most for n, most in zip(self._needed(gates, pilot), budgets, strict=True)
                 ):
-                    runner.note(
+                    runner.warn(
                         f"{self.path}: the budget is too small for these tolerances, so checks "
                         "may be inconclusive."
                     )

@@ -136,7 +136,7 @@ def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: No
         raise BadInput(
             f"--index {index}: this cell's games are 0 to {cell.deals * cell.rotations - 1:,}."
         )
-    sitting = Sitting(_recipe(store.manifest, cell), notify)
+    sitting = Sitting(_recipe(store.manifest, cell), notify, warn=notify)
     deal, rotation = divmod(index, cell.rotations)
     games = schedule_of([deal], cell.rotations, cell.players)[rotation : rotation + 1]
     narrator = _Narrator(sitting, explain)

@@ -14,10 +14,10 @@ def verify_game(
     name: str, games: int, sheets: str | None, notify: Notify
 ) -> tuple[dict[str, str], int]:
     """The first failure of each check, and how many setups were played."""
-    host = host_for(find_game(name), notify)
+    host = host_for(find_game(name), notify, warn=notify)
     game, catalogue = host.game, Catalogue(host.game.name)
     cards = game.read_cards(*sheet_folders(game, sheets))
-    strategies = [seat(host, enter(catalogue.default, catalogue), notify=notify)]
+    strategies = [seat(host, enter(catalogue.default, catalogue), notify=notify, warn=notify)]
     failures: dict[str, str] = {}
     played = 0
     for words, setup in setups_to_check(game, cards):

@@ -40,8 +40,8 @@ def test_conformance_at_length(name, setup):
 def test_every_shipped_strategy_compiles(name):
     game, notes = game_named(name), []
     for listing in Catalogue(name).listings:
-        contestant(game, listing.name, notify=notes.append)
-    assert [note for note in notes if "plain Python" in note] == []
+        contestant(game, listing.name, warn=notes.append)
+    assert notes == []
 
 
 @pytest.mark.parametrize("name", NAMES)

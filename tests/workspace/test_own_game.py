@@ -44,6 +44,15 @@ def as_plain_python(path):
     return {}
 
 
+def test_every_run_of_a_slow_game_is_warned_of_that_alone(bazaar, cli):
+    as_plain_python(bazaar)
+    runs = [cli("sweep", *BAZAAR, "--n", 2, "--no-report", "--json") for _ in range(2)]
+    assert "Compiling Bazaar" in runs[0].err
+    for run in runs:
+        (warning,) = run.json["warnings"]
+        assert warning.startswith("Bazaar runs as plain Python")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("form", [as_file, as_package, as_entry_point, as_plain_python])
 def test_every_command_works(bazaar, write, process, form):
