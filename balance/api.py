@@ -24,19 +24,13 @@ from balance.runs.store import check_destination
 from balance.studies import cards as card_study
 from balance.studies.check import Check, Checker, scenario_files
 from balance.studies.compare import compare_playtests, compare_runs
+from balance.studies.scope import refuse_extras
 from balance.studies.suggest import Suggester
 from balance.studies.tournament import LADDER_BUDGETS, plan_tournament
 from balance.studies.tune import Tuner
 
 File = str | Path | None
 _Study = Callable[[Runner, Path | None], Results]
-_NOT_FOR = {
-    "sweep": ("only", "budget"),
-    "cards": (),
-    "tournament": ("only", "price"),
-    "tune": ("price", "precision"),
-    "suggest": ("only", "price", "precision"),
-}
 
 
 def _plain(value: Any) -> Any:
@@ -52,6 +46,10 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def _as_scenario_keys(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {"strategies" if k == "strategy" else k: _plain(value) for k, value in options.items()}
+
+
 def _play(
     command: str,
     file: File,
@@ -62,13 +60,9 @@ def _play(
     """`prepare` gets the scenario and its command line, and refuses bad input before any play."""
     progress: Progress | None = options.pop("progress", None)
     report_by_default = options.pop("report_by_default", False)
-    if "strategy" in options:
-        options["strategies"] = options.pop("strategy")
-    options = _plain(options)
-    for key in _NOT_FOR[command]:
-        if options.get(key):
-            raise BadInput(f"--{key} does not apply to `balance {command}`.")
+    options = _as_scenario_keys(options)
     scenario = load_scenario(file, options)
+    refuse_extras(command, scenario, options)
     study = prepare(scenario, command_line(command, file, options | own_flags))
     report = scenario.report
     if report is True and not report_by_default:
@@ -207,6 +201,7 @@ def check(
     *scenarios: str | Path, update: bool = False, progress: Progress | None = None, **options: Any
 ) -> Checked:
     """Hold scenarios, or folders of them, against their baselines. `update` rewrites those."""
+    options = _as_scenario_keys(options)
     checkers = [Checker(path, options, update) for path in scenario_files(scenarios)]
     first = checkers[0].scenario
     with Runner(first.jobs, first.scheduler, progress) as runner:

@@ -57,8 +57,7 @@ class ClusterCrew:
             logging.getLogger(logger).setLevel(logging.CRITICAL)
         self.address, self.version = address, installed_version()
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
+            with warnings.catch_warnings(action="ignore"):
                 self.client = distributed.Client(
                     address, timeout=_CONNECT_SECONDS, set_as_default=False
                 )

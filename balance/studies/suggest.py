@@ -33,13 +33,8 @@ class Suggester:
     def __init__(self, scenario: Scenario, command_line: str, place: str) -> None:
         if not scenario.expect:
             raise BadInput(f"{place} has no [[expect]] table, so there is no goal to meet.")
-        if scenario.variants:
-            raise BadInput(f"{place}: suggest makes its own variants. Leave out [variants].")
-        self.scenario, self.command_line, self.place = (
-            scenario.with_changes(precision=None),
-            command_line,
-            place,
-        )
+        self.scenario = scenario.with_changes(precision=None)
+        self.command_line, self.place = command_line, place
         self.base = make_plan(self.scenario)
         self.edits = edits_in(self.base, scenario.search, place)
         self.budget = scenario.budget or DEFAULT_BUDGET

@@ -3,17 +3,16 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from balance.analysis.intervals import Estimate
 from balance.errors import BadInput
-from balance.games import find_game
 from balance.players.entering import enter
 from balance.players.entrants import Entrant
 from balance.players.finding import SEARCH, Catalogue
 from balance.runs.planning import Plan, make_plan
 from balance.runs.results import CellResult, Results
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
+from balance.studies.scope import venue_of
 
 DEFAULT_BUDGET = 2_000_000
 LADDER_BUDGETS = (20, 80)
@@ -32,15 +31,7 @@ def plan_tournament(
     scenario: Scenario, command_line: str, ladder: Sequence[int] | None, search_n: int | None
 ) -> Plan:
     """`ladder` has the search budgets, or is None for no ladder."""
-    if scenario.vary or scenario.variants or len(scenario.players or ()) > 1:
-        raise BadInput(
-            "A tournament is for one version of a game and one player count. Leave out variants "
-            "and --vary."
-        )
-    game = find_game(scenario.game, Path(scenario.home)).load()
-    catalogue = Catalogue(game.name, Path(scenario.home))
-    players = (scenario.players or [max(game.min_players, 2)])[0]
-    game.check_players(players)
+    _, catalogue, players = venue_of(scenario)
     everyone = sorted({listing.name for listing in catalogue.listings if listing is not SEARCH})
     field = [enter(spec, catalogue) for spec in scenario.strategies or everyone]
     rungs = (

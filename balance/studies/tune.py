@@ -1,5 +1,6 @@
 """Tunes a strategy's numbers with CMA-ES, then measures the result on deals that it never saw."""
 
+import itertools
 import warnings
 from pathlib import Path
 from typing import Any
@@ -8,16 +9,16 @@ import tomli_w
 
 from balance.errors import BadInput, RunFailed, unknown
 from balance.files import check_output_file, write_output
-from balance.games import find_game
 from balance.players.entering import enter
 from balance.players.entrants import MISTAKES, Entrant, plain_label
-from balance.players.finding import FOLDER, Catalogue
+from balance.players.finding import FOLDER
 from balance.players.preferences import PREFERENCES_FORMAT
 from balance.plurals import counted
 from balance.runs.planning import make_plan
 from balance.runs.results import CellResult, Results
 from balance.runs.running import Runner
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
+from balance.studies.scope import venue_of
 
 DEFAULT_BUDGET = 2_000_000
 LABEL = "candidate"
@@ -31,30 +32,23 @@ def share_of_candidate(cell: CellResult) -> str:
     return f"win.{LABEL}" if cell.info.players > 1 else "seat_1_win"
 
 
+def _free_file(folder: Path, stem: str) -> Path:
+    stems = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
+    return next(path for each in stems if not (path := folder / f"{each}.toml").exists())
+
+
 class Tuner:
     def __init__(self, scenario: Scenario, command_line: str, write: Path | None) -> None:
         self.scenario, self.command_line = scenario, command_line
-        specs, home = scenario.strategies or [], Path(scenario.home)
-        if scenario.vary or scenario.variants or len(scenario.players or ()) > 1 or len(specs) > 2:
-            raise BadInput(
-                "tune takes one version of a game, one player count, the --strategy to tune and "
-                "perhaps a second to play against."
-            )
-        self.game = find_game(scenario.game, home).load()
-        catalogue = Catalogue(self.game.name, home)
+        specs = scenario.strategies or []
+        if len(specs) > 2:
+            raise BadInput("tune takes the --strategy to tune, and at most one to play against.")
+        self.game, catalogue, self.players = venue_of(scenario)
         self.start, self.opponent = (
             enter(spec, catalogue) for spec in [*specs, catalogue.default, catalogue.default][:2]
         )
-        self.players = (
-            scenario.players or [min(max(self.game.min_players, 2), self.game.max_players)]
-        )[0]
-        self.game.check_players(self.players)
         self.names = self._tunable()
-        taken = (
-            home / FOLDER / f"{self.start.name}_tuned{f'_{n}' * (n > 1)}.toml"
-            for n in range(1, 10_000)
-        )
-        self.file = write or next(path for path in taken if not path.exists())
+        self.file = write or _free_file(catalogue.home / FOLDER, f"{self.start.name}_tuned")
         check_output_file(self.file, "--write")
         if self.file.suffix != ".toml" or self.file.exists():
             raise BadInput(f"--write {self.file}: name a .toml file that does not exist yet.")
@@ -107,8 +101,7 @@ class Tuner:
         )
 
     def _search(self, runner: Runner) -> Entrant:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             import cma
 
         generations = min(
@@ -140,8 +133,7 @@ class Tuner:
                 cell.info.variant: cell[share_of_candidate(cell)].value or 0
                 for cell in results.cells
             }
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
+            with warnings.catch_warnings(action="ignore"):
                 optimiser.tell(points, [-shares[each.label] for each in candidates])
             centres.append(optimiser.mean.copy())
         # The centre wanders with the noise, so its last few places are averaged.

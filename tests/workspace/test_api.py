@@ -56,6 +56,13 @@ def test_results_come_as_frames_figures_and_a_page(home):
     assert len(exported.read_text().splitlines()) == 1 + len(run.metrics(pandas=True))
 
 
+def test_check_takes_the_keywords_that_sweep_does(write):
+    scenario = write("pig.toml", 'game = "pig"\nbudget = 300')
+    balance.check(scenario, update=True, strategy="hold", jobs=1)
+    checked = balance.check(scenario, strategy="hold", set={"target_points": np.int64(20)}, jobs=1)
+    assert checked.verdict == "fail" and "target_points was 100, now 20" in repr(checked)
+
+
 def test_a_misspelt_keyword_is_named(home):
     with pytest.raises(balance.BadInput, match='Did you mean "players"'):
         balance.sweep(game="pig", player=3)

@@ -1,0 +1,54 @@
+"""What each command cannot take, and the one table at which some of them play."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from balance.engine.game import Game
+from balance.errors import BadInput
+from balance.games import find_game
+from balance.players.finding import Catalogue
+from balance.runs.scenario import Scenario
+
+_VARIANTS, _VARY, _COUNTS = "[variants]", "--vary", "more than one player count"
+_FLAGS_NOT_FOR = {
+    "sweep": ("only", "budget"),
+    "tournament": ("only", "price"),
+    "tune": ("price", "precision"),
+    "suggest": ("only", "price", "precision"),
+}
+_CELLS_NOT_FOR = {
+    "tournament": (_VARIANTS, _VARY, _COUNTS),
+    "tune": (_VARIANTS, _VARY, _COUNTS),
+    "suggest": (_VARIANTS,),
+}
+
+
+def refuse_extras(command: str, scenario: Scenario, flags: Mapping[str, Any]) -> None:
+    """A file may serve several commands, so its idle keys pass where the same flags do not."""
+    for key in _FLAGS_NOT_FOR.get(command, ()):
+        if flags.get(key):
+            raise BadInput(f"--{key} does not apply to `balance {command}`.")
+    asked = {
+        _VARIANTS: scenario.variants,
+        _VARY: scenario.vary,
+        _COUNTS: (scenario.players or [])[1:],
+    }
+    for source in _CELLS_NOT_FOR.get(command, ()):
+        if asked[source]:
+            raise BadInput(f"`balance {command}` makes its own cells, so it cannot take {source}.")
+
+
+class Venue(NamedTuple):
+    game: Game
+    catalogue: Catalogue
+    players: int
+
+
+def venue_of(scenario: Scenario) -> Venue:
+    """For a command that picks its own line-ups, at one player count."""
+    home = Path(scenario.home)
+    game = find_game(scenario.game, home).load()
+    players = scenario.players[0] if scenario.players else game.usual_players
+    game.check_players(players)
+    return Venue(game, Catalogue(game.name, home), players)
