@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -120,6 +120,21 @@ class Scenario(_Strict):
     def with_changes(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
+    def with_sheets(self, rename: Callable[[str], str]) -> Self:
+        """With each folder of sheets renamed: in `cards`, in `vary` and in the variants."""
+
+        def renamed(name: Any) -> Any:
+            return rename(name) if isinstance(name, str) else name
+
+        vary = dict(self.vary)
+        if isinstance(vary.get("cards"), list):
+            vary["cards"] = [renamed(name) for name in vary["cards"]]
+        variants = {
+            name: variant.model_copy(update={"cards": renamed(variant.cards)})
+            for name, variant in self.variants.items()
+        }
+        return self.with_changes(cards=renamed(self.cards), vary=vary, variants=variants)
+
     def as_toml(self) -> dict[str, Any]:
         values = self.model_dump(exclude_defaults=True)
         values["variants"] = {
@@ -206,19 +221,10 @@ def _relative_to(folder: Path, scenario: Scenario) -> Scenario:
     def placed(name: Any) -> Any:
         return os.path.normpath(folder / name) if isinstance(name, str) else name
 
-    def sheets(name: Any) -> Any:
+    def sheets(name: str) -> str:
         """A bare name that is not there may be one of the game's own sets of sheets."""
-        is_bare = isinstance(name, str) and Path(name).name == name
-        return name if is_bare and not os.path.exists(placed(name)) else placed(name)  # noqa: PTH110
+        path = os.path.normpath(folder / name)
+        return name if Path(name).name == name and not os.path.exists(path) else path  # noqa: PTH110
 
-    vary = dict(scenario.vary)
-    if isinstance(vary.get("cards"), list):
-        vary["cards"] = [sheets(name) for name in vary["cards"]]
-    variants = {
-        name: variant.model_copy(update={"cards": sheets(variant.cards)})
-        for name, variant in scenario.variants.items()
-    }
-    places = {"out": placed(scenario.out), "report": placed(scenario.report)}
-    return scenario.with_changes(
-        cards=sheets(scenario.cards), vary=vary, variants=variants, **places
-    )
+    moved = scenario.with_sheets(sheets)
+    return moved.with_changes(out=placed(scenario.out), report=placed(scenario.report))

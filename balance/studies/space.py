@@ -1,7 +1,7 @@
 """A scenario's `[search]` table: the edits that `suggest` may make, and how large each is."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from balance.errors import BadInput, quoted, unknown
@@ -16,7 +16,8 @@ _ONE_SEAT = re.compile(r"(\w+)\.seat_([1-8])")
 @dataclass(frozen=True)
 class Edit:
     key: str
-    value: Any
+    value: Any = field(hash=False)
+    """It may be a list."""
     distance: float
     """From the value in play, as a share of the key's range; 1 for what is not a number."""
 

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import tomli_w
 
@@ -29,6 +29,13 @@ _SCREEN_ERRORS, _FINAL_FACTOR = 4, 5
 """Standard errors in a goal's half-width when screening; how much more the finalists play."""
 
 
+class _Miss(NamedTuple):
+    """How far a candidate lies from the goals."""
+
+    whole: float
+    beyond_luck: float
+
+
 class Suggester:
     def __init__(self, scenario: Scenario, command_line: str, place: str) -> None:
         if not scenario.expect:
@@ -36,9 +43,11 @@ class Suggester:
         self.scenario = scenario.with_changes(precision=None)
         self.command_line, self.place = command_line, place
         self.base = make_plan(self.scenario)
-        self.edits = edits_in(self.base, scenario.search, place)
+        self.edits = sorted(edits_in(self.base, scenario.search, place), key=lambda e: e.distance)
         self.budget = scenario.budget or DEFAULT_BUDGET
         self.width = len(self.base.manifest.cells)
+        self.half_budget = self.budget // 2 // self.width
+        """Games a cell: one half goes on screening, and the other on the finalists."""
         least = 2 * _FEWEST_GAMES * self.width * (len(self.edits) + _FINALISTS)
         if self.budget < least:
             raise BadInput(
@@ -46,11 +55,12 @@ class Suggester:
                 f"{counted(len(self.edits), 'edit')}. Give at least {least:,}."
             )
         if not any(self._refusal((edit,)) is None for edit in self.edits):
-            raise BadInput(f"{place}, search: no edit is playable. {self._refusal(self.edits[:1])}")
+            refusal = self._refusal((self.edits[0],))
+            raise BadInput(f"{place}, search: no edit is playable. {refusal}")
 
-    def _refusal(self, candidate: Sequence[Any]) -> str | None:
+    def _refusal(self, candidate: Candidate) -> str | None:
         try:
-            self._plan([tuple(candidate)], 1, 0)
+            self._plan([candidate], 1, 0)
         except BadInput as refusal:
             return str(refusal)
         return None
@@ -77,80 +87,47 @@ class Suggester:
         with runner.scratch() as folder:
             return runner.run(plan, folder, title)
 
-    def _screen(
-        self, runner: Runner, goals: list[Goal], games: int
-    ) -> dict[Candidate, tuple[float, float]]:
-        """Small edits first. Each candidate's miss, and the part of it that luck cannot explain."""
-        misses: dict[Candidate, tuple[float, float]] = {}
-        tries = self.budget // 2 // (games * self.width)
+    def _screen(self, runner: Runner, goals: list[Goal], games: int) -> dict[Candidate, _Miss]:
+        """Small edits first, and several together only if no single one will do."""
+        misses: dict[Candidate, _Miss] = {}
+        tries = self.half_budget // games
         layer: list[Candidate] = [(edit,) for edit in self.edits]
         batch_size = max(min(_BATCH, MAX_CELLS // self.width), 1)
         while layer and len(misses) < tries:
             playable = (each for each in layer if self._refusal(each) is None)
-            while batch := [
-                c
-                for _, c in zip(range(min(batch_size, tries - len(misses))), playable, strict=False)
-            ]:
+            while batch := list(islice(playable, min(batch_size, tries - len(misses)))):
                 results = self._play(runner, batch, games, f"Trying edits ({len(misses)} so far)")
                 for candidate in batch:
                     found = figures_for(results, name_of(candidate), goals)
-                    misses[candidate] = (
+                    misses[candidate] = _Miss(
                         sum(g.miss(e) for g, e in found),
                         sum(_sure_miss(g, e) for g, e in found),
                     )
-                if sum(miss == 0 for miss, _ in misses.values()) >= _FINALISTS:
+                if sum(miss.whole == 0 for miss in misses.values()) >= _FINALISTS:
                     return misses
-            if any(miss == 0 for miss, _ in misses.values()):
+            if any(miss.whole == 0 for miss in misses.values()):
                 break
             layer = self._next_layer(misses, len(layer[0]))
         return misses
 
-    def _next_layer(
-        self, misses: dict[Candidate, tuple[float, float]], edits: int
-    ) -> list[Candidate]:
+    def _next_layer(self, misses: dict[Candidate, _Miss], edits: int) -> list[Candidate]:
         """Each candidate with one more edit, the most promising first."""
         longer: dict[str, tuple[float, Candidate]] = {}
         for candidate in (each for each in misses if len(each) == edits):
             for edit in (e for e in self.edits if all(e.key != made.key for made in candidate)):
-                promise = misses[candidate][0] + misses.get((edit,), (0,))[0]
+                promise = misses[candidate].whole + misses.get((edit,), _Miss(0, 0)).whole
                 longer.setdefault(name_of((*candidate, edit)), (promise, (*candidate, edit)))
         return [candidate for _, candidate in sorted(longer.values(), key=lambda each: each[0])]
 
     def run(self, runner: Runner, out: Path | None) -> Results:
-        self.edits = [
-            replace(e, value=tuple(e.value)) if isinstance(e.value, list) else e for e in self.edits
-        ]
-        self.edits.sort(key=lambda edit: edit.distance)
-        pilot = self._play(
-            runner, [()], min(_PILOT_GAMES, self.budget // (10 * self.width)), "Sizing the search"
-        )
+        pilot_games = min(_PILOT_GAMES, self.budget // (10 * self.width))
+        pilot = self._play(runner, [()], pilot_games, "Sizing the search")
         goals = list(goals_of(self.scenario, pilot.cells, self.place))
-        wanted = max(
-            pilot.cells[g.cell].info.rotations
-            * (2 * _SCREEN_ERRORS * spread_of(pilot.cells[g.cell][g.figure]) / (g.high - g.low))
-            ** 2
-            for g in goals
-        )
-        wanted = max(int(wanted), 5 * _FEWEST_GAMES)
-        misses = self._screen(
-            runner,
-            goals,
-            min(
-                wanted,
-                self.budget // 2 // (self.width * min(2 * len(self.edits), 10 + len(self.edits))),
-            ),
-        )
-        ranked = sorted(
-            misses,
-            key=lambda each: (misses[each][1], misses[each][0] > 0, size_of(each), misses[each][0]),
-        )
-        # A simpler edit that missed only by what luck explains deserves the longer look too.
-        simpler = [each for each in misses if len(each) < len(ranked[0]) and not misses[each][1]]
-        hopeful = sorted(simpler, key=lambda each: misses[each][0])[:1]
-        finalists = sorted([*dict.fromkeys(hopeful + ranked)][:_FINALISTS], key=size_of)
-        games = self.scenario.n or min(
-            _FINAL_FACTOR * wanted, self.budget // 2 // (self.width * (_FINALISTS + 1))
-        )
+        wanted = max(5 * _FEWEST_GAMES, *(_games_to_screen(goal, pilot) for goal in goals))
+        fewest_tries = min(2 * len(self.edits), 10 + len(self.edits))
+        misses = self._screen(runner, goals, min(wanted, self.half_budget // fewest_tries))
+        finalists = _finalists(misses)
+        games = self.scenario.n or min(_FINAL_FACTOR * wanted, self.half_budget // (_FINALISTS + 1))
         plan = self._plan([(), *finalists], games, self.scenario.seed)
         plan.manifest.findings = {
             "goals": [[g.cell, g.figure, g.low, g.high] for g in goals],
@@ -168,12 +145,34 @@ class Suggester:
             search={},
             out=None,
             report=True,
+            jobs=None,
+            scheduler=None,
             budget=None,
             title=name_of(candidate),
         )
-        if edited.cards and Path(edited.cards).exists():
-            edited = edited.with_changes(cards=os.path.relpath(edited.cards, folder))
-        return tomli_w.dumps(edited.as_toml())
+
+        def from_there(name: str) -> str:
+            return os.path.relpath(name, folder) if Path(name).exists() else name
+
+        return tomli_w.dumps(edited.with_sheets(from_there).as_toml())
+
+
+def _games_to_screen(goal: Goal, pilot: Results) -> int:
+    cell = pilot.cells[goal.cell]
+    deals = (2 * _SCREEN_ERRORS * spread_of(cell[goal.figure]) / (goal.high - goal.low)) ** 2
+    return int(cell.info.rotations * deals)
+
+
+def _finalists(misses: dict[Candidate, _Miss]) -> list[Candidate]:
+    def rank(candidate: Candidate) -> tuple[float, bool, tuple[int, float], float]:
+        miss = misses[candidate]
+        return miss.beyond_luck, miss.whole > 0, size_of(candidate), miss.whole
+
+    ranked = sorted(misses, key=rank)
+    # A simpler edit that missed only by what luck explains deserves the longer look too.
+    simpler = [c for c in misses if len(c) < len(ranked[0]) and not misses[c].beyond_luck]
+    hopeful = sorted(simpler, key=lambda each: misses[each].whole)[:1]
+    return sorted([*dict.fromkeys(hopeful + ranked)][:_FINALISTS], key=size_of)
 
 
 def _sure_miss(goal: Goal, figure: Estimate) -> float:

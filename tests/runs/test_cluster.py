@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from distributed import Client
 from runs.harness import (
     PATIENCE_SECONDS,
     PIG,
+    SEARCHES,
     AfterBlocks,
     assert_same_run,
+    interrupt,
     shards,
     started,
     wait_for,
@@ -95,6 +98,28 @@ def test_a_check_writes_the_same_baseline(cluster):
         Path(f"{name}.toml").write_text('game = "pig"\nstrategies = ["greedy"]\nbudget = 2000\n')
         balance.check(f"{name}.toml", update=True, **place)
     assert Path("far.baseline.json").read_text() == Path("near.baseline.json").read_text()
+
+
+def test_tune_finds_the_same_strategy(cluster):
+    assert_as_if_local(cluster, balance.tune, **SEARCHES["tune"])
+    far, near = sorted(Path("strategies").glob("*.toml"))
+    assert far.read_text() == near.read_text()
+
+
+def test_suggest_writes_the_same_scenarios(cluster):
+    assert_as_if_local(cluster, balance.suggest, **SEARCHES["suggest"])
+    far, near = (Path(run, "suggestion-1.toml").read_text() for run in ("far", "near"))
+    assert far == near
+
+
+def test_the_printed_command_resumes_on_the_cluster(cluster, cli):
+    cluster.staff(2)
+    stop_early = AfterBlocks(1, interrupt)
+    with pytest.raises(KeyboardInterrupt) as stop:
+        balance.sweep(n=600, out="run", scheduler=cluster.address, progress=stop_early, **PIG)
+    _, *words = shlex.split(str(stop.value).splitlines()[-1])
+    assert words[words.index("--scheduler") + 1] == cluster.address
+    assert cli(*words, "--no-report", "--json").json["complete"]
 
 
 def test_a_strategys_error_comes_back_with_its_line(cluster, cli):

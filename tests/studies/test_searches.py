@@ -90,6 +90,23 @@ def test_suggest_shows_the_nearest_to_an_impossible_goal(home):
     assert run.findings[0].startswith("None of the 2 edits tried meets the goals")
 
 
+def test_a_suggestion_finds_the_sheets_that_were_varied(cli):
+    cli("init", ".")
+    space, sheets = {"target_points": [12]}, {"cards": ["shipped", "cards/farmers"]}
+    run = balance.suggest(
+        **FARMERS, vary=sheets, expect=[{"turns": [1, 30]}], search=space, budget=5000
+    )
+    again = cli("sweep", run.to_dict()["suggestions"][0]["scenario"], "--n", 5, "--no-report")
+    assert again.code == 0, again.err
+
+
+def test_suggest_edits_one_seat_of_a_list_that_it_also_edits(home):
+    space = {"start_points": [[80, 0]], "start_points.seat_2": [80]}
+    goals = [{"turns": [1, 8], "seat_1_win": [0.4, 0.7]}]
+    found = balance.suggest(game="pig", expect=goals, search=space, budget=20_000, jobs=1).to_dict()
+    assert found["suggestions"][0]["set"] == {"start_points": [80, 80]}
+
+
 GOAL = 'game = "farmers"\n[[expect]]\nseat_1_win = [0.4, 0.6]\n[search]\n'
 
 
