@@ -1,6 +1,7 @@
 """The `balance` command: its subcommands, and how it ends."""
 
 import gc
+import io
 import os
 import sys
 import threading
@@ -85,7 +86,8 @@ def run(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     code = run(sys.argv[1:])
     if any(thread.daemon and thread.name == "play" for thread in threading.enumerate()):
         # Python would free the memory of a game that an abandoned thread is still playing.

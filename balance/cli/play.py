@@ -75,7 +75,7 @@ def _playing(own_flags: Callable[..., dict[str, Any]]) -> Callable[..., None]:
         "as_json", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=flag.Json
     )
     parameters = [*shared.values(), *own.values(), as_json]
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    vars(command).update(__signature__=inspect.Signature(parameters))
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     return command
 

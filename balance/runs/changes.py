@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from balance.notation import write_value
@@ -36,7 +36,7 @@ def _parts(line: str) -> dict[str, str]:
     return {key: value for key, _, value in parts}
 
 
-def describe_changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
+def _describe_changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
     for name in {**before, **now}:
         if name not in before or name not in now:
             yield f"{name} was {'removed' if name in before else 'added'}"
@@ -51,6 +51,11 @@ def describe_changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> Itera
             yield f"{name} was {before[name]}, now {now[name]}"
 
 
+def changes_in(cells: Iterable[tuple[Inputs, Inputs]]) -> list[str]:
+    """From each cell's inputs before and now. A change that cells share is told once."""
+    return list(dict.fromkeys(change for pair in cells for change in _describe_changes(*pair)))
+
+
 def reasons_not_to_resume(stored: Manifest, wanted: Manifest) -> list[str]:
     def outline(manifest: Manifest) -> dict[str, Any]:
         return {
@@ -60,11 +65,11 @@ def reasons_not_to_resume(stored: Manifest, wanted: Manifest) -> list[str]:
             "the cells": " / ".join(cell.identity for cell in manifest.cells),
         }
 
-    reasons = list(describe_changes(outline(stored), outline(wanted)))
+    reasons = list(_describe_changes(outline(stored), outline(wanted)))
     if stored.game.name != wanted.game.name or len(stored.cells) != len(wanted.cells):
         return reasons
     for old, new in zip(stored.cells, wanted.cells, strict=True):
-        reasons += describe_changes(inputs_of(stored, old), inputs_of(wanted, new))
+        reasons += _describe_changes(inputs_of(stored, old), inputs_of(wanted, new))
         if old.studied != new.studied:
             reasons.append("other cards are under study")
     return list(dict.fromkeys(reasons))

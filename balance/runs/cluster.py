@@ -105,7 +105,7 @@ class ClusterCrew:
 
     def _outcome(self, future: Any) -> Files | BaseException:
         try:
-            return future.result()  # type: ignore[no-any-return]
+            files: Files = future.result()
         except (BadInput, RunFailed) as error:
             return error
         except KeyboardInterrupt:
@@ -113,6 +113,7 @@ class ClusterCrew:
         except BaseException as error:  # Dask's cancellations are not Exceptions.
             self._threads()
             return RunFailed(f"The cluster at {self.address} could not play a block: {error!r}.")
+        return files
 
     def close(self) -> None:
         with contextlib.suppress(OSError, TimeoutError):

@@ -1,10 +1,10 @@
 """`balance check`: has the balance moved since the baseline, and does it meet expectations?"""
 
 import shlex
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.analysis.drift import (
     Gate,
@@ -18,7 +18,7 @@ from balance.analysis.drift import (
 )
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.errors import BadInput
-from balance.runs.changes import describe_changes, inputs_of
+from balance.runs.changes import changes_in, inputs_of
 from balance.runs.planning import Plan, make_plan
 from balance.runs.results import Results
 from balance.runs.running import Runner
@@ -44,6 +44,16 @@ DEFAULT_BUDGET = 4_000_000
 _PILOT_DEALS = 1024
 _BASELINE_SEEDS = 1 << 62
 """Added to the seed, so that a baseline shares no deals, and so no noise, with any check."""
+
+
+class _Gated(NamedTuple):
+    cell: int
+    figure: str
+    expected: tuple[float, float] | None = None
+    """A figure may have several expectations as well as its tolerance."""
+
+
+_Gates = dict[_Gated, Gate]
 
 
 @dataclass(frozen=True)
@@ -109,6 +119,7 @@ class Checker:
         add_studies_for(self.plan, self.scenario)
         for cell in self.plan.manifest.cells:
             cell.reference_cell = None
+            cell.deals = 0  # The tolerances size a check, and `n` has no say.
         self.baseline: Baseline | None = None
         try:
             self.baseline = self._matching_baseline()
@@ -131,74 +142,61 @@ class Checker:
         return baseline
 
     def run(self, runner: Runner) -> Check:
-        cells = self.plan.manifest.cells
-        budgets = [
-            max((self.scenario.budget or DEFAULT_BUDGET) // cell.rotations, 2) for cell in cells
-        ]
+        cells, budget = self.plan.manifest.cells, self.scenario.budget
+        most = [max((budget or DEFAULT_BUDGET) // cell.rotations, 2) for cell in cells]
         with runner.scratch() as folder:
 
-            def play(deals: Sequence[int]) -> Results:
+            def play(deals: Iterable[int]) -> Results:
+                """Each cell up to that many deals. None gets shorter than it was."""
                 for cell, wanted in zip(cells, deals, strict=True):
-                    self.plan.resize(cell.cell, wanted * cell.rotations)
+                    self.plan.resize(cell.cell, max(wanted, cell.deals) * cell.rotations)
                 return runner.run(self.plan, folder, self.path.stem)
 
-            pilot = play([min(_PILOT_DEALS, budget) for budget in budgets])
+            pilot = play(min(_PILOT_DEALS, each) for each in most)
             gates = self._gates(pilot)
-            needed = [
-                min(n, budget)
-                for n, budget in zip(self._needed(gates, pilot), budgets, strict=True)
-            ]
+            needed = self._needed(gates, pilot)
+            affordable = list(map(min, needed, most))
             if self.update:
-                if any(
-                    n > most for n, most in zip(self._needed(gates, pilot), budgets, strict=True)
-                ):
+                if affordable != needed:
                     runner.warn(
                         f"{self.path}: the budget is too small for these tolerances, so checks "
                         "may be inconclusive."
                     )
-                return self._write(
-                    play([max(n, cell.deals) for n, cell in zip(needed, cells, strict=True)]), gates
-                )
-            last = budgets if self.scenario.budget else needed
+                return self._write(play(affordable), gates)
             schedules = [
-                looks(n, max(most, cell.deals))
-                for n, most, cell in zip(needed, last, cells, strict=True)
+                looks(size, max(last, cell.deals))
+                for size, last, cell in zip(
+                    affordable, most if budget else affordable, cells, strict=True
+                )
             ]
-            test = SequentialTest(dict(gates), max(map(len, schedules)))  # type: ignore[arg-type]
-            results = self._look_until_settled(test, schedules, play)
-        judged = [Judged(key[0], key[1], gate, test.rulings[key]) for key, gate in gates.items()]
-        return Check(
-            self.path,
-            results,
-            judged + list(self._vanished(results)),
-            self._changes(),
-            what_if=self.what_if,
-        )
+            results, judged = self._look_until_settled(gates, schedules, play)
+        judged += self._vanished(results)
+        return Check(self.path, results, judged, self._changes(), what_if=self.what_if)
 
     def _look_until_settled(
-        self, test: SequentialTest, schedules: list[list[int]], play: Any
-    ) -> Results:
-        cells, results = self.plan.manifest.cells, None
-        for look in range(max(map(len, schedules))):
-            keys: list[Any] = test.open
-            unsure = {key[0] for key in keys}
+        self, gates: _Gates, schedules: list[list[int]], play: Callable[[Iterable[int]], Results]
+    ) -> tuple[Results, list[Judged]]:
+        cells, most_looks = self.plan.manifest.cells, max(map(len, schedules))
+        test, results = SequentialTest(dict[Hashable, Gate](gates.items()), most_looks), None
+        for look in range(most_looks):
+            unsure = gates.keys() & test.open
+            growing = {key.cell for key in unsure}
             sizes = [
-                max(sizes[min(look, len(sizes) - 1)] if cell.cell in unsure else 0, cell.deals)
-                for cell, sizes in zip(cells, schedules, strict=True)
+                max(schedule[: look + 1][-1] if cell.cell in growing else 0, cell.deals)
+                for cell, schedule in zip(cells, schedules, strict=True)
             ]
             if results is None or sizes != [cell.deals for cell in cells]:
                 results = play(sizes)
-                test.look({key: results.cells[key[0]][key[1]] for key in keys})
+                test.look({key: results.cells[key.cell][key.figure] for key in unsure})
         assert results is not None
-        return results  # type: ignore[no-any-return]
+        return results, [Judged(k.cell, k.figure, gates[k], test.rulings[k]) for k in gates]
 
     def _before(self, cell: int, name: str) -> Estimate:
         identity = self.plan.manifest.cells[cell].identity
         return self.baseline.cells[identity].estimate(name) if self.baseline else Estimate(None)
 
-    def _gates(self, pilot: Results) -> dict[tuple[int, str, Hashable], Gate]:
-        """Keyed by cell, figure, and the bounds if it is an expectation."""
-        gates: dict[tuple[int, str, Hashable], Gate] = {}
+    def _gates(self, pilot: Results) -> _Gates:
+        gates: _Gates = {}
         for (cell, name), size in tolerances_of(self.scenario, pilot.cells, str(self.path)).items():
             before, now = self._before(cell, name), pilot.cells[cell][name]
             if before.value is None and now.value is None:
@@ -214,12 +212,12 @@ class Checker:
             size = size or usual_tolerance(
                 name, now if self.update else before, pilot.manifest.game
             )
-            gates[cell, name, None] = Gate(-size, size, before)
+            gates[_Gated(cell, name)] = Gate(-size, size, before)
         for goal in goals_of(self.scenario, pilot.cells, str(self.path)):
-            gates[goal.cell, goal.figure, (goal.low, goal.high)] = goal.gate
+            gates[_Gated(goal.cell, goal.figure, (goal.low, goal.high))] = goal.gate
         return gates
 
-    def _needed(self, gates: Mapping[Any, Gate], pilot: Results) -> list[int]:
+    def _needed(self, gates: _Gates, pilot: Results) -> list[int]:
         needed = [2] * len(pilot.cells)
         for (cell, name, _), gate in gates.items():
             now = pilot.cells[cell][name]
@@ -246,19 +244,12 @@ class Checker:
                     )
 
     def _changes(self) -> list[str]:
-        manifest, baseline = self.plan.manifest, self.baseline
-        return list(
-            dict.fromkeys(
-                change
-                for cell in (manifest.cells if baseline else ())
-                if baseline
-                for change in describe_changes(
-                    baseline.inputs_of(cell.identity), inputs_of(manifest, cell)
-                )
-            )
-        )
+        if self.baseline is None:
+            return []
+        manifest, before = self.plan.manifest, self.baseline.inputs_of
+        return changes_in((before(c.identity), inputs_of(manifest, c)) for c in manifest.cells)
 
-    def _write(self, results: Results, gates: Mapping[Any, Gate]) -> Check:
+    def _write(self, results: Results, gates: _Gates) -> Check:
         inputs = [inputs_of(results.manifest, cell.info) for cell in results.cells]
         shared = {
             k: v for k, v in sorted(inputs[0].items()) if all(each.get(k) == v for each in inputs)

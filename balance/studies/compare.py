@@ -20,7 +20,7 @@ from balance.engine.state import MAX_SEATS
 from balance.errors import BadInput, quoted
 from balance.plurals import counted
 from balance.runs.blocks import bounds
-from balance.runs.changes import describe_changes, inputs_of
+from balance.runs.changes import changes_in, inputs_of
 from balance.runs.families import families_of
 from balance.runs.results import CellResult, Figures, Pairing, Results, read_sample
 from balance.sheets.cells import Decimal, Whole, Wholes
@@ -100,22 +100,14 @@ def compare_runs(before: Results, now: Results) -> Comparison:
             f"{start}: they have no played cell in common. The first has {first}. The second has "
             f"{second}."
         )
-    changes = (
-        c
+    changes = changes_in(
+        (inputs_of(before.manifest, old.info), inputs_of(now.manifest, new.info))
         for old, new in pairs
-        for c in describe_changes(
-            inputs_of(before.manifest, old.info), inputs_of(now.manifest, new.info)
-        )
     )
     matched = {cell.info.identity for pair in pairs for cell in pair}
     unmatched = [identity for each in identities for identity in each if identity not in matched]
-    return Comparison(
-        before,
-        now,
-        [_change(before, now, *pair) for pair in pairs],
-        list(dict.fromkeys(changes)),
-        unmatched,
-    )
+    cells = [_change(before, now, *pair) for pair in pairs]
+    return Comparison(before, now, cells, changes, unmatched)
 
 
 _SCORES = tuple(f"score_{seat}" for seat in range(1, MAX_SEATS + 1))
