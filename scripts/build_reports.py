@@ -8,6 +8,7 @@ from pathlib import Path
 
 import balance
 from balance.cli.progress import Bar
+from balance.files import write_output
 from balance.games import find_game, game_names
 from balance.report.answer import REPORTS_FOLDER, Run
 from balance.report.page import render_index
@@ -31,10 +32,8 @@ def main(games: list[str]) -> None:
     for name, study in (each for game in games for each in studies_of(game)):
         shutil.rmtree(RUNS / name, ignore_errors=True)
         print(study(out=RUNS / name, report=True, progress=Bar()).report_path, flush=True)
-    pages = [(f"{run.name}.html", balance.load(run)._document) for run in sorted(RUNS.iterdir())]
-    index = REPORTS_FOLDER / "index.html"
-    index.write_text(render_index(pages), encoding="utf-8")
-    print(index)
+    pages = {f"{run.name}.html": balance.load(run) for run in sorted(RUNS.iterdir())}
+    print(write_output(REPORTS_FOLDER / "index.html", render_index(pages)))
 
 
 if __name__ == "__main__":

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from balance.cli import options as flag
-from balance.cli.output import console, print_json, working
+from balance.cli.output import print_json, working
 
 if TYPE_CHECKING:
     from balance.report.document import Table
 
 
 def _show(command: str, tables: "dict[str, Table]", as_json: bool) -> None:
-    from balance.report.terminal import print_table
+    from balance.report.terminal import plain_console, print_table
 
     if as_json:
         data = {
@@ -22,7 +22,7 @@ def _show(command: str, tables: "dict[str, Table]", as_json: bool) -> None:
         print_json(command, data)
         return
     for table in (table for table in tables.values() if table.rows):
-        print_table(console(), table, whole=True)
+        print_table(plain_console(), table, whole=True)
 
 
 def games(as_json: flag.Json = False) -> None:

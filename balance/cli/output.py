@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING, Any
 from balance.errors import BalanceError
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
     from balance.report.answer import Answer
 
 JSON_FORMAT = 1
@@ -20,12 +18,6 @@ JSON_FORMAT = 1
 
 class Stopped(BalanceError):
     exit_code = 130
-
-
-def console(stderr: bool = False) -> "Console":
-    from rich.console import Console
-
-    return Console(stderr=stderr, highlight=False, markup=False, emoji=False)
 
 
 def wrapped(text: str) -> str:
@@ -68,9 +60,5 @@ def working() -> Iterator[None]:
 def show(command: str, answer: "Answer", as_json: bool) -> None:
     if as_json:
         print_json(command, answer.to_dict())
-        return
-    from balance.report.terminal import print_document
-
-    print_document(console(), answer._document)
-    places = {"Games: ": getattr(answer, "path", None), "Report:": answer.report_path}
-    print("".join(f"\n{name} {path}" for name, path in places.items() if path))
+    else:
+        answer.show()

@@ -5,7 +5,8 @@ import sys
 from rich import progress as bars
 from rich.text import Text
 
-from balance.cli.output import console, tell
+from balance.cli.output import tell
+from balance.report.terminal import plain_console
 from balance.runs.running import Progress
 
 
@@ -33,7 +34,7 @@ class Bar(Progress):
             )
             self._bar = bars.Progress(
                 *columns,
-                console=console(stderr=True),
+                console=plain_console(stderr=True),
                 transient=True,
                 expand=True,
                 refresh_per_second=4,

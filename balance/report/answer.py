@@ -1,6 +1,7 @@
 """What every command and public function returns."""
 
 import html
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +40,15 @@ class Answer:
         self.report_path: Path | None = None
 
     @property
+    def title(self) -> str:
+        return self._document.title
+
+    @property
+    def subtitle(self) -> str:
+        """What the findings rest on."""
+        return self._document.subtitle
+
+    @property
     def findings(self) -> list[str]:
         """The sentences at the top of the report."""
         return [finding.text for finding, _ in self._document.findings]
@@ -57,10 +67,24 @@ class Answer:
         } | self._data()
 
     def charts(self) -> "dict[str, Figure]":
-        """The report's charts as Matplotlib figures, by title."""
+        """The report's charts as Matplotlib figures, by title. A repeated title is numbered."""
         from balance.report.charts import draw
 
-        return {chart.title: draw(chart) for chart in self._document.charts}
+        drawn, uses = {}, Counter[str]()
+        for chart in self._document.charts:
+            uses[chart.title] += 1
+            repeat = f" ({uses[chart.title]})" if uses[chart.title] > 1 else ""
+            drawn[chart.title + repeat] = draw(chart)
+        return drawn
+
+    def show(self) -> None:
+        """Print what the command prints: the findings, the main tables and where things are."""
+        from balance.report.terminal import print_document
+
+        print_document(self._document, self._places())
+
+    def _places(self) -> dict[str, Path]:
+        return {"Report": self.report_path} if self.report_path else {}
 
     def write_report(self, path: str | Path | None = None) -> Path:
         """Write the HTML report, by default under `reports/`."""
@@ -83,7 +107,7 @@ class Answer:
         )
 
     def __repr__(self) -> str:
-        return "\n".join([self._document.title, *self.findings, *self.warnings])
+        return "\n".join([self.title, *self.findings, *self.warnings])
 
 
 class Run(Answer):
@@ -98,6 +122,9 @@ class Run(Answer):
         )
         self._results = results
         self.path: Path = results.folder
+
+    def _places(self) -> dict[str, Path]:
+        return {"Games": self.path} | super()._places()
 
     @property
     def complete(self) -> bool:

@@ -1,14 +1,18 @@
 """A document as one HTML file that loads nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import jinja2
 from markupsafe import Markup
 
 from balance.report import wording as say
 from balance.report.document import Chart, Document, HeatMap, Histogram, Intervals, Lines, Table
+
+if TYPE_CHECKING:
+    from balance.report.answer import Answer
 
 _MOST_DESCRIBED = 12
 
@@ -58,6 +62,6 @@ def render_page(document: Document) -> str:
     )
 
 
-def render_index(reports: Sequence[tuple[str, Document]]) -> str:
+def render_index(reports: "Mapping[str, Answer]") -> str:
     """A page that links to reports, given by file name, and quotes the first finding of each."""
     return _templates().get_template("index.html").render(reports=reports)

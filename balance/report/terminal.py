@@ -1,5 +1,8 @@
 """A document in the terminal. Every string goes through `Text`, so none is read as markup."""
 
+from collections.abc import Mapping
+from pathlib import Path
+
 from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
@@ -8,6 +11,10 @@ from rich.text import Text
 from balance.report.document import Document, Entry, Table
 
 _ENDS_SHOWN = 6
+
+
+def plain_console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, highlight=False, markup=False, emoji=False, force_jupyter=False)
 
 
 def _cell(cell: Entry | str) -> Text:
@@ -42,7 +49,8 @@ def _print_list(console: Console, items: list[tuple[str, str]], style: str = "")
         console.print(grid)
 
 
-def print_document(console: Console, document: Document) -> None:
+def print_document(document: Document, places: Mapping[str, Path]) -> None:
+    console = plain_console()
     console.print(Text(document.title, "bold"))
     console.print(Text(f"{document.subtitle}. Brackets are 95% intervals.", "dim"))
     _print_list(console, [(f"{n}.", each.text) for n, (each, _) in enumerate(document.findings, 1)])
@@ -51,3 +59,5 @@ def print_document(console: Console, document: Document) -> None:
             if isinstance(figure, Table) and figure.terminal_columns:
                 print_table(console, figure)
     _print_list(console, [("Note:", warning) for warning in document.warnings], "yellow")
+    # Not through Rich, which would break a long path that is to be copied.
+    print("".join(f"\n{name + ':':7} {path}" for name, path in places.items()))

@@ -1,5 +1,6 @@
 """Reports as a browser shows them."""
 
+import html
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.report.page import render_index
 from balance.resources import shipped_folder
 
 ODD_NAMES = {
@@ -167,6 +169,13 @@ def test_runs_that_show_nothing_say_so(opened, options):
     assert not {"matters", "negligible", "strong", "weak", "in line"} & set(
         page.locator("td").all_text_contents()
     )
+
+
+def test_the_index_quotes_each_reports_first_finding(home):
+    run = balance.sweep(game="pig", n=50, jobs=1)
+    page = html.unescape(render_index({"my pig.html": run}))
+    assert f'<a href="my%20pig.html">{run.title}</a>' in page
+    assert run.subtitle in page and run.findings[0] in page
 
 
 def test_a_report_is_rebuilt_the_same_and_its_commands_work(cli):

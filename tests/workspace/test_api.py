@@ -56,6 +56,19 @@ def test_results_come_as_frames_figures_and_a_page(home):
     assert len(exported.read_text().splitlines()) == 1 + len(run.metrics(pandas=True))
 
 
+def test_a_run_shows_what_the_command_prints(cli, capsys):
+    printed = cli("sweep", "--game=pig", "--n=50", "--out=run", "--no-report").out
+    balance.load("run").show()
+    assert capsys.readouterr().out == printed and printed.endswith("\nGames:  run\n")
+
+
+def test_charts_with_one_title_are_all_kept(home):
+    run = balance.cards(
+        game="farmers", strategies="greedy", only="Milk", vary={"hand_limit": [4, 5]}, n=8, jobs=1
+    )
+    assert sum(title.startswith("Markets") for title in run.charts()) == 2
+
+
 def test_check_takes_the_keywords_that_sweep_does(write):
     scenario = write("pig.toml", 'game = "pig"\nbudget = 300')
     balance.check(scenario, update=True, strategy="hold", jobs=1)
