@@ -45,7 +45,8 @@ def entry(
     digits = _digits(estimate, scale)
     value, steady = estimate.value * scale, _never_varied(estimate)
     text = _number(value, digits, signed)
-    if steady or math.isclose(value, round(value), rel_tol=0, abs_tol=1e-9):
+    # A ratio that never varied, such as a fixed payout, shows only by being exactly whole.
+    if steady or (digits > 1 and math.isclose(value, round(value), rel_tol=0, abs_tol=1e-9)):
         text = _number(value, _MOST_DIGITS, signed).rstrip("0").removesuffix(".")
     # A rate keeps its interval, which says how often what was never seen could happen.
     if steady and scale == 1:

@@ -120,6 +120,21 @@ def test_other_reports(opened, study):
     assert opened(study().report_path).locator("svg").count() >= 1
 
 
+@pytest.mark.parametrize(
+    ("study", "paper_width"), [(balance.sweep, 700), (balance.cards, 960)], ids=["upright", "wide"]
+)
+def test_printed_tables_fit_the_paper_and_can_be_read(opened, study, paper_width):
+    page = opened(study(game="farmers", strategies="greedy", n=40, **QUICK).report_path)
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": paper_width, "height": 1000})
+    assert page.evaluate("document.documentElement.scrollWidth") <= paper_width
+    assert bool(page.locator(".wide").count()) == (study is balance.cards)
+    sizes = page.locator("td small").evaluate_all(
+        "all => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
+    )
+    assert min(sizes) >= 9
+
+
 def test_odd_names_stay_text(opened, cli):
     sheet = (shipped_folder("games") / "farmers/sheets/cards.csv").read_text()
     for old, new in ODD_NAMES.items():

@@ -47,7 +47,7 @@ def test_one_of_a_thing_is_singular(cli, command):
         (34, 0, 50, "34 turns"),
         (17.5, 0, 1000, "17.5 turns"),
         (1, 0, 1000, "1 turn"),
-        (30, 0, 3, "30 turns (28.6 to 31.4)"),
+        (30, 0, 3, "30.0 turns (28.6 to 31.4)"),
         (34.2, 0.0001, 1000, "34.20 turns (34.18 to 34.22)"),
     ],
 )
