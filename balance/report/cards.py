@@ -137,7 +137,7 @@ def _table(
     for fact in dict.fromkeys(name for card in cards for name in card.facts):
         values = [card.facts.get(fact) for card in cards]
         columns[say.capitalised(fact.replace("_", " "))] = [
-            "" if v is None else Entry(f"{v:g}", v) for v in values
+            "" if v is None else Entry(f"{round(v, 2):g}", v) for v in values
         ]
     sample = min(cell.deals, cell.info.detail_deals) * cell.info.rotations
     note = (

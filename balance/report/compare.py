@@ -5,7 +5,7 @@ from typing import Any
 
 from balance.plurals import counted
 from balance.report import wording as say
-from balance.report.comparisons import difference_section, lead_figure
+from balance.report.comparisons import Difference, difference_section, lead_figure
 from balance.report.data import cell_json, figures_json, run_json
 from balance.report.document import Document, Finding, Intervals, Rows, Section, Table
 from balance.report.sweep import warnings_for
@@ -17,10 +17,11 @@ from balance.studies.rates import is_share
 def comparison_document(comparison: Comparison) -> Document:
     before, now, many = comparison.before, comparison.now, len(comparison.cells) > 1
     differences = [
-        (
+        Difference(
             now.folder.name + (f" ({now.title_of(each.now)})" if many else ""),
             before.folder.name,
             each.difference,
+            each.now.info.rotations,
         )
         for each in comparison.cells
     ]

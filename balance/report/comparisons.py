@@ -1,6 +1,7 @@
 """Variants and grids, as differences on the same deals."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from balance.analysis.intervals import Estimate
 from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
@@ -10,12 +11,18 @@ from balance.report import wording as say
 from balance.report.document import Chart, Finding, HeatMap, Intervals, Lines, Rows, Section, Table
 from balance.runs.results import CellResult, Results
 
-Difference = tuple[str, str, Mapping[str, Estimate]]
-"""What changed, what it is compared with, and the figures."""
 _MOST_ROWS = 40
 _MOST_SENTENCES = 4
 _MOST_MOVED_CARDS = 15
 _NOTHING = Estimate(None)
+
+
+class Difference(NamedTuple):
+    title: str
+    reference: str
+    """What it is compared with."""
+    figures: Mapping[str, Estimate]
+    rotations: int
 
 
 def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
@@ -29,7 +36,7 @@ def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
 
 
 def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Finding:
-    (title, reference, figures), (name, words) = difference, lead
+    (title, reference, figures, _), (name, words) = difference, lead
     change, turns = figures.get(name, _NOTHING), figures.get("turns", _NOTHING)
     if change.bounds == (0, 0):
         return Finding(f"{title} plays exactly the same games as {reference}.", 11)
@@ -54,10 +61,10 @@ def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Findin
     return Finding(text, 14 + min(100 * abs(change.value or 0), 10))
 
 
-def _moved_cards(differences: Sequence[Difference]) -> Iterator[Finding | Table]:
+def _add_moved_cards(section: Section, differences: Sequence[Difference]) -> None:
     lifts = [
         (title, name, e)
-        for title, _, figures in differences
+        for title, _, figures, _ in differences
         for name, e in figures.items()
         if name.endswith((".dealt_lift", ".gift_lift"))
     ]
@@ -68,14 +75,13 @@ def _moved_cards(differences: Sequence[Difference]) -> Iterator[Finding | Table]
         for title, name, e in moved[:_MOST_MOVED_CARDS]
     ]
     if rows:
-        yield Finding(
+        text = (
             f"The card that moves most is {rows[0][1]}: in {moved[0][0]} its lift changes by "
-            f"{say.points(moved[0][2], True)}.",
-            8,
+            f"{say.points(moved[0][2], True)}."
         )
-        yield Table(
-            "Cards whose worth clearly moves", ["Cell", "Card", "Figure", "Change (points)"], rows
-        )
+        section.findings.append(Finding(text, 8))
+        columns = ["Cell", "Card", "Figure", "Change (points)"]
+        section.figures.append(Table("Cards whose worth clearly moves", columns, rows))
 
 
 def difference_section(
@@ -87,7 +93,7 @@ def difference_section(
     )
     section = Section("Comparisons", findings[:_MOST_SENTENCES])
     changes = [
-        (title, figures.get(name, _NOTHING)) for title, _, figures in differences[:_MOST_ROWS]
+        (title, figures.get(name, _NOTHING)) for title, _, figures, _ in differences[:_MOST_ROWS]
     ]
     largest = max(changes, key=lambda row: abs(row[1].value or 0))[0]
     section.figures.append(
@@ -105,19 +111,18 @@ def difference_section(
             title,
             reference,
             say.points_entry(figures.get(name)),
-            say.verdict(judge(figures.get(name, _NOTHING), len(differences))),
+            say.verdict(judge(figures.get(name, _NOTHING), len(differences)), rotations),
             say.entry(figures.get("turns"), signed=True),
             say.points_entry(figures.get("tie")),
             say.points_entry(figures.get("unfinished")),
         ]
-        for title, reference, figures in differences
+        for title, reference, figures, rotations in differences
     ]
     columns = ["Cell", "Next to", say.capitalised(words), "Verdict", "Turns", "Ties", "Unfinished"]
     section.figures.append(
         Table("Changes", columns, rows, "Shares change in percentage points.", (0, 2, 3))
     )
-    for part in _moved_cards(differences):
-        section.findings.append(part) if isinstance(part, Finding) else section.figures.append(part)
+    _add_moved_cards(section, differences)
     return section
 
 
@@ -162,7 +167,12 @@ def _grid_chart(results: Results, cells: list[CellResult], lead: tuple[str, str]
 
 def comparison_sections(results: Results, cells: list[CellResult]) -> Iterator[Section]:
     differences = [
-        (results.title_of(cell), results.title_of(reference), cell.difference)
+        Difference(
+            results.title_of(cell),
+            results.title_of(reference),
+            cell.difference,
+            cell.info.rotations,
+        )
         for cell in cells
         if cell.difference and (reference := results.reference_of(cell))
     ]

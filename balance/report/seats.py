@@ -74,14 +74,15 @@ def _seat_finding(results: Results, cell: CellResult, table_size: int) -> Findin
 
 
 def _many_cells(results: Results, cells: list[CellResult]) -> Finding:
-    name = "first_player_advantage" if cells[0].info.players > 1 else "seat_1_win"
-    alike = sorted((c for c in cells if name in c.metrics), key=lambda c: c[name].value or 0)
+    contested = [cell for cell in cells if cell.info.players > 1]
+    name = "first_player_advantage" if contested else "seat_1_win"
+    alike = sorted(contested or cells, key=lambda cell: cell[name].value or 0)
     low, high = (
-        f"{say.points(c[name], True) if c.info.players > 1 else say.percent(c[name])} "
+        f"{say.points(c[name], True) if contested else say.percent(c[name])} "
         f"{setting_of(results, c)}"
         for c in (alike[0], alike[-1])
     )
-    subject = "The worth of going first" if name != "seat_1_win" else "The win rate"
+    subject = "The worth of going first" if contested else "The win rate"
     edges = [cell["first_player_advantage"] for cell in alike if not is_uninformative(cell)]
     clear = [e for e in edges if judge(e, len(edges)).verdict is Verdict.MATTERS]
     weight = 10 + 100 * max((abs(each.value or 0) for each in clear), default=0)
@@ -145,9 +146,10 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
     section = Section("Seats")
     # With two players, the second seat's verdict is the first's.
     size = sum(cell.info.players if cell.info.players > 2 else 1 for cell in cells)
-    section.findings = [_seat_finding(results, cell, size) for cell in cells[:_MOST_CHART_ROWS]]
     if len(cells) > _MOST_SENTENCES:
         section.findings = [_many_cells(results, cells)]
+    else:
+        section.findings = [_seat_finding(results, cell, size) for cell in cells]
     priced = [cell for cell in cells if "handicap_slope" in cell.metrics and cell.info.players > 1]
     section.findings += [_price_finding(results, cell) for cell in priced[:_MOST_SENTENCES]]
     for players in sorted({cell.info.players for cell in cells}):

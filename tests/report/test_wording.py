@@ -5,9 +5,10 @@ import re
 import pytest
 
 import balance
-from balance.analysis.intervals import mean_estimate, rate_estimate
+from balance.analysis.intervals import Estimate, mean_estimate, rate_estimate
 from balance.plurals import counted
 from balance.report import wording as say
+from balance.report.comparisons import Difference, difference_section
 
 
 @pytest.mark.parametrize(
@@ -62,3 +63,27 @@ def test_what_never_happened_keeps_its_upper_bound():
 def test_a_game_of_fixed_length_says_so(home):
     run = balance.sweep(game="pig", strategies="hold:at=0", set={"max_turns": 34}, n=500, jobs=1)
     assert any(each.startswith("Every game lasts 34 turns with") for each in run.findings)
+
+
+def test_solo_cells_stay_out_of_the_range_of_first_seat_advantages(home):
+    run = balance.sweep(
+        game="growing-season",
+        strategies="random",
+        players=[1, 2, 3],
+        n=40,
+        vary={"mine": ["minus", "plus"]},
+        jobs=1,
+    )
+    (summary,) = (each for each in run.findings if " runs from " in each)
+    assert summary.startswith("The worth of going first") and "one random" not in summary
+
+
+def test_more_games_are_asked_for_in_games_and_not_deals():
+    unsettled = {"seat_1_win": Estimate(0.02, -0.02, 0.06, 1000, 0.02)}
+
+    def verdict(rotations):
+        difference = Difference("b", "a", unsettled, rotations)
+        return difference_section([difference], ("seat_1_win", "wins")).figures[1].rows[0][3]
+
+    assert verdict(1) == "not enough games: about 15,000 more"
+    assert verdict(4) == "not enough games: about 60,000 more"
