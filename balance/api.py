@@ -13,6 +13,7 @@ from balance.notation import read_count
 from balance.players.notebook import define
 from balance.report import check as check_report
 from balance.report import compare as compare_report
+from balance.report import playtests as playtest_report
 from balance.report.answer import Answer, Run
 from balance.report.sweep import played_cells
 from balance.runs.commands import RESUMABLE, command_line
@@ -23,7 +24,8 @@ from balance.runs.scenario import Scenario, load_scenario
 from balance.runs.store import check_destination
 from balance.studies import cards as card_study
 from balance.studies.check import Check, Checker, scenario_files
-from balance.studies.compare import compare_playtests, compare_runs
+from balance.studies.compare import compare_runs
+from balance.studies.playtests import compare_playtests
 from balance.studies.scope import refuse_extras
 from balance.studies.suggest import Suggester
 from balance.studies.tournament import LADDER_BUDGETS, plan_tournament
@@ -166,8 +168,8 @@ def compare(run: str | Path, other: str | Path) -> Answer:
     name = f"{first.folder.resolve().name}-vs-{second.resolve().stem}"
     if second.is_file() or second.suffix.lower() in (".csv", ".tsv", ".xlsx"):
         agreements, left_out = compare_playtests(first, second)
-        document = compare_report.playtest_document(first, second, agreements, left_out)
-        return Answer(document, lambda: compare_report.playtest_json(first, agreements), name)
+        document = playtest_report.playtest_document(first, second, agreements, left_out)
+        return Answer(document, lambda: playtest_report.playtest_json(first, agreements), name)
     comparison = compare_runs(first, Results.load(second))
     return Answer(
         compare_report.comparison_document(comparison),

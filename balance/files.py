@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import uuid
 from pathlib import Path
 
 from balance.errors import BadInput, RunFailed
@@ -51,7 +50,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Replace `path` with `content` in one step, or leave it as it was."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}{UNFINISHED_SUFFIX}")
+    draft = path.with_name(f".{os.urandom(16).hex()}{UNFINISHED_SUFFIX}")
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)

@@ -7,7 +7,6 @@ from typer import Argument, Exit, Option
 
 from balance.cli import options as flag
 from balance.cli.output import print_json, working, wrapped
-from balance.files import check_output_file, write_output
 
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 
@@ -34,6 +33,7 @@ def check(
     changes, page = flag.read_assignments(sets, "--set"), flag.report_choice(report, no_report)
     from balance import api
     from balance.cli.progress import Bar
+    from balance.files import check_output_file, write_output
 
     for name, path in (("--junit", junit), ("--markdown", markdown), ("--report", report)):
         if path:

@@ -6,7 +6,6 @@ from typer import Option
 
 from balance.cli import options as flag
 from balance.cli.output import print_json, tell, working
-from balance.plurals import counted
 
 
 def replay(
@@ -17,6 +16,7 @@ def replay(
     as_json: flag.Json = False,
 ) -> None:
     """Tell one game of a run, turn by turn."""
+    from balance.plurals import counted
     from balance.studies.replay import replay as play_again
 
     with working():

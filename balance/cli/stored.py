@@ -7,12 +7,12 @@ from typer import Argument, Option
 
 from balance.cli import options as flag
 from balance.cli.output import print_json, show
-from balance.files import check_output_file
 
 
 def report(run: flag.RunFolder, report: flag.Report = None, as_json: flag.Json = False) -> None:
     """Rebuild a run's report from its stored games."""
     from balance import api
+    from balance.files import check_output_file
 
     if report:
         check_output_file(report, "--report")
@@ -30,6 +30,7 @@ def compare(
 ) -> None:
     """Compare a run with another, or with real games."""
     from balance import api
+    from balance.files import check_output_file
 
     if flag.report_choice(report, no_report) and report:
         check_output_file(report, "--report")

@@ -56,7 +56,7 @@ def _tables_in(path: Path, sheets: Mapping[str, type[SheetRow]]) -> dict[str, Gr
         title: grid
         for title, grid in grids.items()
         if _sheet_for([title], sheets)
-        or (title.casefold() not in _PROSE and any(score(cells) > 1 for cells in grid.rows[:50]))
+        or (title.casefold() not in _PROSE and grid.known_columns(score) > 1)
     }
     return tables or grids
 

@@ -35,8 +35,15 @@ class Grid:
     """Row 1 of the spreadsheet is `rows[0]`."""
 
     def header_index(self, score: HeaderScore) -> int:
-        scores = [score(cells) for cells in self.rows[:_HEADER_SEARCH_ROWS]] or [0]
+        scores = self._scores(score)
         return scores.index(max(scores))
+
+    def known_columns(self, score: HeaderScore) -> int:
+        """How many its likeliest header has."""
+        return max(self._scores(score))
+
+    def _scores(self, score: HeaderScore) -> list[int]:
+        return [score(cells) for cells in self.rows[:_HEADER_SEARCH_ROWS]] or [0]
 
 
 def tidy(text: str) -> str:

@@ -147,7 +147,7 @@ def _read_header(grid: Grid, start: int, kind: type[SheetRow]) -> tuple[list[str
         stated = _FORMAT_LINE.search(" ".join(above))
         if stated and int(stated[1]) > SHEET_FORMAT:
             raise BadInput(f"{grid.place} has the newer sheet format {stated[1]}. Upgrade balance.")
-    if not grid.rows or not kind.known_columns(grid.rows[start]):
+    if not grid.known_columns(kind.known_columns):
         raise BadInput(f"{grid.place} has no header row. Its columns are: {', '.join(known)}.")
     place, columns, problems = f"{grid.place}, row {start + 1}", [], []
     for heading in grid.rows[start]:

@@ -12,7 +12,7 @@ from support import game_named
 
 from balance import BadInput
 from balance.sheets.cards import Cards
-from balance.studies.compare import read_playtests
+from balance.studies.playtests import read_playtests
 
 FARMERS, SEASON = game_named("farmers"), game_named("growing-season")
 HEADER = "name,type,copies,cost,tags,targets,points,count,source\n"
