@@ -2,11 +2,12 @@
 
 from pydantic import Field as column
 
+from balance.engine.bitsets import bit_count, each_bit, lowest_bit
 from balance.engine.chance import add_copies, draw, mark_dealt, roll, shuffle
 from balance.engine.game import CardCount, Game, Group, Handicap, Luck
 from balance.engine.hidden import redeal_piles
 from balance.engine.lenses import BaseMove, BaseView
-from balance.engine.primitives import lowest_bit, scratch, scratch_floats, uncleared
+from balance.engine.primitives import rarely, scratch, scratch_floats, uncleared
 from balance.engine.ranking import ranked_by
 from balance.engine.records import (
     CardSlot,
@@ -32,6 +33,7 @@ from balance.engine.state import (
     BaseTable,
     End,
     Moves,
+    by_card,
     end_turn,
     metric,
     note,
@@ -77,8 +79,11 @@ __all__ = [
     "Wide",
     "Words",
     "add_copies",
+    "bit_count",
+    "by_card",
     "column",
     "draw",
+    "each_bit",
     "end_turn",
     "field",
     "listing",
@@ -92,6 +97,7 @@ __all__ = [
     "play_before_first_turn",
     "quoted",
     "ranked_by",
+    "rarely",
     "redeal_piles",
     "roll",
     "row",

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,10 +103,10 @@ def in_turns(*measures: Callable[[], float], rounds: int = ROUNDS) -> list[float
     return [statistics.median(column) for column in zip(*taken, strict=True)]
 
 
-def sitting(game: str, *strategies: str) -> Sitting:
+def sitting(game: str, *strategies: str, long_run: bool = False) -> Sitting:
     """Two players, compiled and ready. That also warms the cache for commands."""
     scenario = Scenario.checked({"game": game, "strategies": list(strategies)})
-    return Sitting(make_plan(scenario).recipes[0])
+    return Sitting(replace(make_plan(scenario).recipes[0], long_run=long_run))
 
 
 def schedule(games: int) -> NDArray[np.int64]:

@@ -77,12 +77,17 @@ class Family:
 
 
 def _column_sums(values: Any) -> Array:
-    return np.asarray(values.sum(axis=0, dtype=float)).ravel()
+    return np.asarray(
+        values.sum(axis=0, dtype=float) if isinstance(values, np.ndarray) else values.sum(axis=0)
+    ).ravel()
 
 
 def _product_sums(first: Any, second: Any) -> Array:
     if isinstance(first, np.ndarray):
-        return np.einsum("df,df->f", first, second)  # type: ignore[no-any-return]
+        return np.asarray(np.einsum("df,df->f", first, second))
+    pattern = first.indices, first.indptr
+    if all(map(np.array_equal, pattern, (second.indices, second.indptr))):
+        return _column_sums(type(first)((first.data * second.data, *pattern), first.shape))
     return _column_sums(first.multiply(second))
 
 

@@ -4,14 +4,16 @@ A source is a number below `MAX_SOURCES` that a game gives to one deck or die. W
 draws never shifts another, so two variants of a game see the same luck wherever they can.
 """
 
+from balance.engine.bitsets import bit_count
 from balance.engine.primitives import mix, rarely, uncleared
-from balance.engine.records import Pile
+from balance.engine.records import Pile, Row
 from balance.engine.state import CARD_ROWS, MAX_PILE, NO_CARD, BaseRules, BaseTable
 
 STREAMS_VERSION = 1
 _SOURCE_SHIFT = 40
 _TURN_SHIFT = 16
-_BUCKET_ROOM = 2 * MAX_PILE + 1
+_WORD_BITS = 32
+_WORD_ROOM = MAX_PILE + MAX_PILE // _WORD_BITS + 1
 _HABITS = 1 << 50
 
 
@@ -59,39 +61,46 @@ def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> Non
     The result depends on which cards are in the pile, never on their order, and adding or
     removing a card leaves the others in the same order.
     """
-    salt = _next_bits(table, source)
-    count = len(cards)
-    seen, ranks = uncleared(CARD_ROWS), uncleared(MAX_PILE)
-    starts, ranked = uncleared(_BUCKET_ROOM), uncleared(MAX_PILE)
-    buckets = 2 * count
-    for bucket in range(buckets + 1):
-        starts[bucket] = 0
+    salt, count = _next_bits(table, source), len(cards)
+    seen, ranks, ranked = uncleared(CARD_ROWS), uncleared(MAX_PILE), uncleared(MAX_PILE)
     for card in cards:
         seen[card] = 0
-    for position in range(count):
-        card = cards[position]
+    for position, card in enumerate(cards):
         # The card's number rides in the low bits, so that sorting ranks sorts cards.
-        rank = mix(salt ^ rules.card_key[card], seen[card]) >> 16 << 16 | card
+        ranks[position] = mix(salt ^ rules.card_key[card], seen[card]) >> 16 << 16 | card
         seen[card] += 1
-        ranks[position] = rank
-        starts[below(rank, buckets) + 1] += 1
-    # A bucket sort leaves so little out of order that insertion finishes it cheaply.
-    earlier = 0
-    for bucket in range(buckets):
-        earlier += starts[bucket]
-        starts[bucket] = earlier
-    for position in range(count):
-        bucket = below(ranks[position], buckets)
-        ranked[starts[bucket]] = ranks[position]
-        starts[bucket] += 1
+    _nearly_sort(ranks, count, ranked)
     for position in range(1, count):
         rank = ranked[position]
-        while position and ranked[position - 1] > rank:
-            ranked[position] = ranked[position - 1]
+        while position and rarely(ranked[position - 1] > rank):
+            ranked[position], ranked[position - 1] = ranked[position - 1], rank
             position -= 1
-        ranked[position] = rank
     for position in range(count):
         cards[position] = ranked[position] & 0xFFFF
+
+
+def _nearly_sort(ranks: Row[int], count: int, ranked: Row[int]) -> None:
+    """Random ranks spread evenly, so each takes a slot in proportion, or the next that is free.
+
+    There are 32 slots for each rank, one bit each. Its place is the number taken before its own.
+    """
+    slots, taken, earlier = uncleared(MAX_PILE), uncleared(_WORD_ROOM), uncleared(_WORD_ROOM)
+    words = count + count // _WORD_BITS + 1
+    for word in range(words):
+        taken[word] = 0
+    for position in range(count):
+        slot = below(ranks[position], _WORD_BITS * count)
+        while rarely(taken[slot // _WORD_BITS] >> slot % _WORD_BITS & 1):
+            slot += 1
+        taken[slot // _WORD_BITS] |= 1 << slot % _WORD_BITS
+        slots[position] = slot
+    total = 0
+    for word in range(words):
+        earlier[word] = total
+        total += bit_count(taken[word])
+    for position in range(count):
+        word, bit = slots[position] // _WORD_BITS, slots[position] % _WORD_BITS
+        ranked[earlier[word] + bit_count(taken[word] & (1 << bit) - 1)] = ranks[position]
 
 
 def add_copies(rules: BaseRules, cards: Pile, card: int) -> None:

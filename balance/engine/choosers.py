@@ -4,17 +4,26 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, cast
 
+from balance.engine.bitsets import SET_ROOM, bit_count, lowest_bit, nth_bit
 from balance.engine.chance import below, choice_bits, fraction
 from balance.engine.game import Game
 from balance.engine.loop import Entry, Player, Schedule
 from balance.engine.native.reach import is_blind
 from balance.engine.primitives import call, constant_at, ints_at, mix, rarely, record_at
 from balance.engine.records import Record, Row, Wide, field, row
-from balance.engine.state import CARD_SHIFT, KIND_MASK, NO_CARD, PART_MASK, Moves
+from balance.engine.state import (
+    CARD_SHIFT,
+    KIND_MASK,
+    MAX_MOVES,
+    NO_CARD,
+    PART_MASK,
+    BaseTable,
+    Moves,
+)
 
 Rater = Callable[[Any, Any, Row[float]], float]
 """Rates a move, given a view, the move and the strategy's parameters."""
-_LOWEST = float("-inf")
+LOWEST = float("-inf")
 
 
 def with_mistakes(chosen: int, count: int, bits: int, mistakes: float) -> int:
@@ -22,6 +31,32 @@ def with_mistakes(chosen: int, count: int, bits: int, mistakes: float) -> int:
     if mistakes > 0 and fraction(mix(bits, 0)) < mistakes:
         return (chosen + 1 + below(mix(bits, 1), count - 1)) % count
     return chosen
+
+
+def weigh(index: int, rating: float, best: float, leaders: int) -> tuple[float, int]:
+    """The best rating so far, and the set of moves that have it, with one more move rated."""
+    if rating != rating:
+        raise ValueError("the rating is NaN")
+    leaders = (0 if rating > best else leaders) | (rating >= best) << (index & SET_ROOM)
+    return rating if rating > best else best, leaders
+
+
+def one_of(table: BaseTable, leaders: int) -> int:
+    if leaders & leaders - 1 == 0:
+        return lowest_bit(leaders)
+    return nth_bit(leaders, below(choice_bits(table), bit_count(leaders)))
+
+
+def _one_rated(moves: Moves, best: float, bits: int) -> int:
+    """The same draw as `one_of`, for more moves than a set can hold."""
+    ties = 0
+    for index in range(moves.count):
+        ties += moves.ratings[index] == best
+    index, to_skip = -1, below(bits, ties)
+    while to_skip >= 0:
+        index += 1
+        to_skip -= moves.ratings[index] == best
+    return index
 
 
 def make_chooser(game: Game, rate: Rater) -> Entry:
@@ -33,21 +68,17 @@ def make_chooser(game: Game, rate: Rater) -> Entry:
         rules, table = constant_at(Rules, rules_address), constant_at(Table, table_address)
         moves, player = record_at(Moves, moves_address), constant_at(Player, who)
         view = View(rules, table, table.seat)
-        best, ties = _LOWEST, 0
-        for index in range(moves.count):
+        best, leaders = LOWEST, 0
+        for index in range(min(moves.count, MAX_MOVES)):
             rating = rate(view, Move(rules, table, moves.packed[index]), player.parameters)
-            if rating != rating:
-                raise ValueError("the rating is NaN")
-            ties = 0 if rating > best else ties
-            moves.tied[ties] = index
-            ties += rating >= best
-            best = rating if rating > best else best
-        if ties == 1 and not rarely(player.mistakes > 0):
-            return moves.tied[0]
-        if blind and player.mistakes == 0:
+            moves.ratings[index] = rating
+            best, leaders = weigh(index, rating, best, leaders)
+        if rarely(moves.count > SET_ROOM or player.mistakes > 0):
+            bits = choice_bits(table)
+            return with_mistakes(_one_rated(moves, best, bits), moves.count, bits, player.mistakes)
+        if blind:
             record_at(Player, who).indifferent = True
-        bits = choice_bits(table)
-        return with_mistakes(moves.tied[below(bits, ties)], moves.count, bits, player.mistakes)
+        return one_of(table, leaders)
 
     return choose
 

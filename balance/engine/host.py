@@ -16,11 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.engine.choosers import Referee, referee
+from balance.engine.fusing import RatedMoves
 from balance.engine.game import Game
 from balance.engine.loop import Column, Entry, Match, Player, Schedule, Task, make_loop
 from balance.engine.native.cache import WillNotCompile, address_of_compiled
 from balance.engine.primitives import NativeError, NativeFunction, address_of, call
-from balance.engine.state import CARD_ROWS, LOG_WIDTH, Log, Moves
+from balance.engine.state import CARD_ROWS, LOG_WIDTH, Log
+from balance.plurals import plural
 
 PATIENCE_SECONDS = float(os.environ.get("BALANCE_PATIENCE", "10"))
 _TICK_SECONDS = 0.1
@@ -123,7 +125,9 @@ class Stuck(Exception):
     """Play made no progress. `frames` shows where plain Python was."""
 
     def __init__(self, frames: traceback.StackSummary) -> None:
-        super().__init__(f"it made no move for {PATIENCE_SECONDS:g} seconds")
+        super().__init__(
+            f"it made no move for {PATIENCE_SECONDS:g} {plural('second', PATIENCE_SECONDS)}"
+        )
         self.frames = frames
 
 
@@ -178,10 +182,12 @@ class Host:
         logged: bool = False,
         log_size: int = 0,
         experiment: Experiment = Experiment(),
+        fused: Routine | None = None,
     ) -> Played:
         """Play `games`, from `schedule_of`. `rules` has one record for each rotation.
 
         If the log outgrows `log_size`, or a guess at it, the games are played again with room.
+        `fused` is a loop with the line-up's strategy compiled into it.
         """
         guess = _LOG_ENTRIES_A_GAME * len(games) if logged else 0
         capacity = log_size or guess
@@ -189,7 +195,9 @@ class Host:
             job = _Job(self.game, rules, lineup, seed, games, dealt_width, capacity, experiment)
             if experiment.ban or experiment.watch:
                 job.add_referee(_referee(self.loop.compiled), experiment)
-            job.run(self.loop)
+                job.run(self.loop)
+            else:
+                job.run(fused or self.loop)
             if job.log.count <= capacity:
                 return Played(job.results, job.entries[: job.log.count], job.offered)
             capacity = job.log.count
@@ -210,7 +218,7 @@ class _Job:
         experiment: Experiment,
     ) -> None:
         self.game, self.rules, self.lineup = game, rules, lineup
-        self.table, self.moves, self.match, self.log = game.table(), Moves(), Match(), Log()
+        self.table, self.moves, self.match, self.log = game.table(), RatedMoves(), Match(), Log()
         self.match.table, self.match.moves = address_of(self.table), address_of(self.moves)
         self.games = np.ascontiguousarray(games, np.int64)
         columns = Column.FIRST_METRIC + len(game.metrics) + dealt_width

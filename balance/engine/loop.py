@@ -21,6 +21,7 @@ from balance.engine.state import (
     MAX_MOVES_A_TURN,
     MAX_SEATS,
     NO_CARD,
+    BaseRules,
     BaseTable,
     End,
     Milestone,
@@ -73,6 +74,10 @@ class Match(Record):
     stop = field(bool)
 
 
+Decide = Callable[[Match, Any, Any], int]
+"""The mover's choice, packed, given the rules and the table."""
+
+
 class Schedule(Record):
     """Games to play, each a deal, a rotation of the line-up and the seat under experiment."""
 
@@ -95,11 +100,11 @@ def _start_game(match: Match, schedule: Schedule, table: BaseTable, players: int
     """Clear the table and seat the players. Returns the seat under experiment."""
     planned = ints_at(schedule.games + 24 * schedule.done, 3)
     deal, rotation, subject = planned[0], planned[1], planned[2]
-    wipe(table)
+    match.rules = schedule.rules_by_rotation[rotation]
+    wipe(table, constant_at(BaseRules, match.rules).card_count)
     start_streams(table, schedule.seed, deal)
     table.log = schedule.log
     note(table, Milestone.GAME, 0)
-    match.rules = schedule.rules_by_rotation[rotation]
     for seat in range(players):
         match.seated[seat] = schedule.lineup[(seat + rotation) % players]
     if schedule.referee:
@@ -141,12 +146,36 @@ def _share_the_win(match: Match, players: int, end: int) -> None:
         match.wins[seat] = (match.wins[seat] == best) / winners
 
 
-def make_loop(game: Game) -> Entry:
+def _asking_the_player(game: Game) -> Decide:
+    legal_moves = game.legal_moves
+
+    def decide(match: Match, rules: Any, table: Any) -> int:
+        moves = record_at(Moves, match.moves)
+        moves.count = 0
+        legal_moves(rules, table, moves)
+        if moves.count <= 1:
+            if rarely(moves.count == 0):
+                raise ValueError("the game is not over, but there is no legal move")
+            return moves.packed[0]
+        player = match.seated[table.seat]
+        if record_at(Player, player).indifferent:
+            return moves.packed[below(choice_bits(table), moves.count)]
+        match.choosing = True
+        chosen = call(
+            record_at(Player, player).choose, match.rules, match.table, match.moves, player
+        )
+        match.choosing = False
+        return moves.packed[chosen]
+
+    return decide
+
+
+def make_loop(game: Game, decide: Decide | None = None) -> Entry:
     """The function of (task, match, schedule or seat, unused) that plays this game."""
     Rules, Table, Move = game.rules, game.table, game.move
     setup, start_turn, give, redeal = game.setup, game.start_turn, game.give, game.redeal
-    legal_moves, apply, score = game.legal_moves, game.apply, game.score
-    standing = game.standing or score
+    apply, score, standing = game.apply, game.score, game.standing or game.score
+    choose_move = decide or _asking_the_player(game)
 
     def note_scores(rules: Any, table: Any) -> None:
         if rarely(table.log):
@@ -164,35 +193,21 @@ def make_loop(game: Game) -> Entry:
         note(table, Milestone.TURN, table.seat, NO_CARD, table.turns)
         start_turn(rules, table)
 
-    def next_move(match: Match, rules: Any, table: Any, moves: Moves) -> None:
-        moves.count = 0
-        legal_moves(rules, table, moves)
-        chosen = 0
-        if moves.count > 1:
-            player = match.seated[table.seat]
-            if record_at(Player, player).indifferent:
-                chosen = below(choice_bits(table), moves.count)
-            else:
-                choose = record_at(Player, player).choose
-                match.choosing = True
-                chosen = call(choose, match.rules, match.table, match.moves, player)
-                match.choosing = False
-        elif rarely(moves.count == 0):
-            raise ValueError("the game is not over, but there is no legal move")
+    def next_move(match: Match, rules: Any, table: Any) -> None:
+        move = choose_move(match, rules, table)
         table.moves_this_turn += 1
-        apply(rules, table, Move(rules, table, moves.packed[chosen]))
+        apply(rules, table, Move(rules, table, move))
         too_long = rarely(table.moves_this_turn >= MAX_MOVES_A_TURN)
         if too_long and table.in_turn and table.end == End.LIVE:
             table.end = End.CAPPED
 
     def play_on(match: Match) -> None:
         rules, table = constant_at(Rules, match.rules), record_at(Table, match.table)
-        moves = record_at(Moves, match.moves)
         while table.end == End.LIVE:
             if not table.in_turn:
                 next_turn(rules, table)
             while table.in_turn and table.end == End.LIVE:
-                next_move(match, rules, table, moves)
+                next_move(match, rules, table)
         note_scores(rules, table)
         for seat in range(rules.players):
             match.wins[seat] = standing(rules, table, seat)

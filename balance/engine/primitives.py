@@ -42,11 +42,6 @@ def rarely(condition: int) -> bool:
     return bool(condition)
 
 
-def lowest_bit(bits: int) -> int:
-    """The least member of a set that has one bit for each. 64 if it is empty."""
-    return (bits & -bits).bit_length() - 1 if bits else 64
-
-
 def scratch(length: int) -> Row[int]:
     """Whole numbers, all 0, that last until the function returns. `length` is a constant."""
     return _fresh_row(Wide, length)
@@ -94,8 +89,8 @@ def floats_at(address: int, length: int) -> Row[float]:
     return Row(Many(NUMBERS[float], length), address, False)
 
 
-def wipe(record: Record) -> None:
-    """Set every field of a record to 0, and empty its piles."""
+def wipe(record: Record, card_count: int) -> None:
+    """Set every field of a record to 0, and empty its piles. Rows by card end at `card_count`."""
     ctypes.memset(record._address, 0, record._size)
 
 

@@ -14,11 +14,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
+from balance.engine.bitsets import SET_ROOM, bit_count, each_bit, lowest_bit
+
 T = TypeVar("T")
 PILE_HEADER = 4
+LANES = 16
+"""How many cards of a pile compiled code compares at once."""
+FEW = 5
+AT_ONCE = 8
+"""How many moves compiled code writes at once."""
 READ_ONLY = "this belongs to the game, and may be read but not changed"
 _ALIGNMENT = 8
 _PAGE = 4096
+_READ_AHEAD = 2 * LANES
 # A processor mistakes a load for a recent store at the same place in another page, and stalls.
 _STAGGER = itertools.count(0, 5 * 64)
 
@@ -52,6 +60,7 @@ class Many:
     item: Shape
     length: int
     counted: bool = False
+    by_card: bool = False
 
     @property
     def size(self) -> int:
@@ -161,25 +170,54 @@ class Pile(Row[int]):
     def take(self, position: int) -> int:
         """Take the card at a position, keeping the others in order."""
         card = self[position]
-        for later in range(position + 1, len(self)):
-            self[later - 1] = self[later]
+        slots = slots_of(self)
+        if len(slots) > FEW:
+            for later in range(position + 1, len(self)):
+                self[later - 1] = self[later]
+        else:
+            for later in range(1, len(slots)):
+                slots[later - 1] = slots[later - (later <= position)]
         resize(self, len(self) - 1)
         return card
 
     def index(self, card: int) -> int:
         """The position of the lowest copy of a card, or -1."""
-        found = -1
-        # No early return: in a short pile a mispredicted branch costs more than the rest.
-        for position in range(len(self) - 1, -1, -1):
-            found = position if self[position] == card else found
-        return found
+        start, found = 0, holding(self, card, 0)
+        while not found and start + LANES < len(self):
+            start += LANES
+            found = holding(self, card, start)
+        return start + lowest_bit(found) if found else -1
 
     def count(self, card: int) -> int:
         """How many copies of a card are here."""
         copies = 0
-        for held in self:
-            copies += held == card
+        for start in range(0, len(self), LANES):
+            copies += bit_count(holding(self, card, start))
         return copies
+
+    def is_first_copy(self, position: int) -> bool:
+        """Whether no copy of this card lies below it. Copies of one card are usually one move."""
+        return self.index(self[position]) == position
+
+    def first_copies(self) -> int:
+        """The positions for which `is_first_copy` holds, as a set. For piles of up to 63 cards."""
+        slots, left, found = slots_of(self), (1 << len(self)) - 1, 0
+        if len(slots) <= FEW:
+            for position, card in enumerate(slots):
+                is_first = True
+                for earlier in range(position):
+                    is_first &= slots[earlier] != card
+                found |= is_first << position
+            return found & left
+        if len(self) > SET_ROOM:
+            raise IndexError("first_copies is for piles of up to 63 cards")
+        while left:
+            found |= left & -left
+            card = slots[lowest_bit(left)]
+            left &= ~holding(self, card, 0)
+            for start in range(LANES, len(self), LANES):
+                left &= ~(holding(self, card, start) << start)
+        return found
 
     def remove(self, card: int) -> None:
         """Take out one copy of a card that is here."""
@@ -214,6 +252,38 @@ def resize(cards: Pile, count: int) -> None:
     if not 0 <= count <= cards._shape.length:
         raise IndexError(f"a pile with room for {cards._shape.length} cannot hold {count} cards")
     ctypes.c_int32.from_address(cards._address).value = count
+
+
+def slots_of(cards: Pile) -> Row[int]:
+    """All of a pile's room. Past the pile's end, the numbers mean nothing."""
+    shape = Many(cards._shape.item, cards._shape.length)
+    return Row(shape, cards._address + PILE_HEADER, cards._frozen, cards._memory)
+
+
+def holding(cards: Pile, card: int, start: int) -> int:
+    """Which of the `LANES` positions from `start` hold a card, as a set that counts from there."""
+    slots = slots_of(cards)
+    if len(slots) > FEW:
+        return lanes_holding(cards, card, start)
+    found = 0
+    for position, held in enumerate(slots):
+        found |= (held == card) << position
+    return found & (1 << len(cards)) - 1
+
+
+def lanes_holding(cards: Pile, card: int, start: int) -> int:
+    held = cards._numbers[start : min(start + LANES, len(cards))]
+    return sum(1 << lane for lane, each in enumerate(held) if each == card)
+
+
+def write_members(items: Row[int], start: int, members: int, base: int, step: int) -> None:
+    """From `start` on, write `base + step * member` for each member of a set below `AT_ONCE`.
+
+    Compiled code writes `AT_ONCE` items whatever the set, so those after the last mean nothing.
+    """
+    items._check(start + AT_ONCE - 1)
+    for position, member in enumerate(each_bit(members % (1 << AT_ONCE)), start):
+        items[position] = base + step * member
 
 
 class Field:
@@ -267,7 +337,7 @@ class Record:
 
     def __init__(self) -> None:
         # Mapped pages cost nothing until touched, so room for a thousand cards is free.
-        memory = mmap.mmap(-1, self._size + _PAGE)
+        memory = mmap.mmap(-1, self._size + _PAGE + _READ_AHEAD)
         address = ctypes.addressof(ctypes.c_char.from_buffer(memory)) + next(_STAGGER) % _PAGE
         vars(self).update(_address=address, _frozen=False, _memory=memory, _parts={})
 

@@ -1,19 +1,26 @@
 """What every game's rules, table and list of moves start from."""
 
 from enum import IntEnum
-from typing import Literal, cast
+from typing import Any, Literal, cast, overload
 
+from balance.engine.bitsets import bit_count
 from balance.engine.primitives import ints_at, rarely, record_at
 from balance.engine.records import (
+    AT_ONCE,
     NUMBERS,
     Field,
     Many,
+    Pile,
     Record,
     Row,
+    Small,
+    T,
     Wide,
     field,
     listing,
     row,
+    shape_of,
+    write_members,
 )
 
 MAX_SEATS = 8
@@ -33,6 +40,17 @@ PASS = 0
 
 CARD_SHIFT, TARGET_SHIFT, AMOUNT_SHIFT = 8, 24, 40
 KIND_MASK, PART_MASK = 0xFF, 0xFFFF
+
+
+@overload
+def by_card(kind: type[Small | Wide]) -> Row[int]: ...
+@overload
+def by_card(kind: type[T]) -> Row[T]: ...
+@overload
+def by_card(kind: T) -> Row[T]: ...
+def by_card(kind: Any) -> Any:
+    """Declare one of something for each card number. Only those in use are cleared for a game."""
+    return Field(Many(shape_of(kind), CARD_ROWS, by_card=True))
 
 
 class End(IntEnum):
@@ -89,7 +107,7 @@ class Moves(Record):
 
     count = field(Wide)
     packed = row(Wide, MAX_MOVES)
-    tied = row(Wide, MAX_MOVES)
+    ratings = row(float, MAX_MOVES)
 
     def add(self, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0) -> None:
         """Offer a move. `kind` is below 256; `target` and `amount` are from 0 to 65,535."""
@@ -99,10 +117,27 @@ class Moves(Record):
         self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
     ) -> None:
         """Offer a move if it is legal. Faster than `if`, where the answer is hard to predict."""
-        self.packed[self.count] = (
-            kind | card << CARD_SHIFT | target << TARGET_SHIFT | amount << AMOUNT_SHIFT
-        )
+        self.packed[self.count] = pack(kind, card, target, amount)
         self.count += legal
+
+    def add_cards(self, cards: Pile, kind: int) -> None:
+        """Offer a move for each different card in a pile."""
+        for position, card in enumerate(cards):
+            self.add_if(cards.is_first_copy(position), kind, card)
+
+    def add_each(self, places: int, kind: int, card: int = NO_CARD, amount: int = 0) -> None:
+        """Offer a move for each member of a set of places. Place 0 is `target` 1."""
+        move = pack(kind, card, 1, amount)
+        while True:
+            write_members(self.packed, self.count, places, move, 1 << TARGET_SHIFT)
+            self.count += bit_count(places % (1 << AT_ONCE))
+            places, move = places >> AT_ONCE, move + (AT_ONCE << TARGET_SHIFT)
+            if not rarely(places > 0):
+                return
+
+
+def pack(kind: int, card: int, target: int, amount: int) -> int:
+    return kind | card << CARD_SHIFT | target << TARGET_SHIFT | amount << AMOUNT_SHIFT
 
 
 def end_turn(table: BaseTable, next_seat: int) -> None:

@@ -1,10 +1,12 @@
 """Compiles a strategy for a game and gives the loop a player that calls it."""
 
 import traceback
+from collections.abc import Sequence
 from typing import Any
 
 from balance.engine.choosers import Rater, make_chooser
 from balance.engine.conformance import describe_error
+from balance.engine.fusing import gains_by_fusing, make_fused_loop
 from balance.engine.game import Game
 from balance.engine.host import Contestant, Host, Notify, Routine, silent
 from balance.engine.loop import Entry, Player
@@ -79,6 +81,20 @@ def _seat_rater(
     for index, number in enumerate(numbers):
         player.parameters[index] = number
     return Contestant(player, [routine])
+
+
+def fuse(host: Host, lineup: Sequence[Entrant], notify: Notify = silent) -> Routine | None:
+    """A faster loop for a line-up of one short strategy, or None. It takes a while to compile."""
+    first = lineup[0]
+    for each in lineup:
+        if each.rollout or each.parameters[MISTAKES] or each.code_key != first.code_key:
+            return None
+    rater, _ = _rater(first)
+    if not host.loop.compiled or misconduct(first) or not gains_by_fusing(rater):
+        return None
+    title = f"{host.game.title} and {first.name} together, for a long run"
+    routine = Routine(make_fused_loop(host.game, rater), title, True, notify)
+    return routine if routine.compiled else None
 
 
 def describe_failure(entrant: Entrant, error: BaseException | None) -> str:

@@ -153,13 +153,19 @@ class LocalCrew:
         # One job is always held ready, to show whether more hands would help.
         waiting = deque(islice(jobs, 1))
         in_play = 0
-        while waiting or in_play:
+        outcome: Outcome | None = None
+        while waiting or in_play or outcome:
             while waiting and self._idle:
                 player, ready = self._idle.popleft(), waiting.popleft()
                 self._track(player, ready, player.submit(ready))
                 in_play += 1
                 if not waiting:
                     waiting.extend(islice(jobs, 1))
+            if outcome:
+                # Only now, so that its player is at work again while the outcome is stored.
+                yield outcome
+                outcome = None
+                continue
             if waiting and self._jobs != 1 and self._seconds_played > _SECONDS_BEFORE_HIRING:
                 self._hire(waiting[0][0])
             if not (finished := self._next_finished()):
@@ -177,7 +183,7 @@ class LocalCrew:
                     player.deaths = 0
             self._idle.append(player)
             if job:
-                yield job[1], future.exception() or future.result()
+                outcome = job[1], future.exception() or future.result()
 
     def _hire(self, recipe: Recipe) -> None:
         while self._unhired:

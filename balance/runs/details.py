@@ -21,15 +21,19 @@ def count_cards(game: Game, played: Played, cards: int, first_game: int) -> pl.D
     """One row for each game and each card that anything happened to."""
     wins = played.results[Column.WIN]
     games, players = wins.shape
-    event, seat, card, amount, _ = played.log.T
+    on_a_card = np.flatnonzero(played.log[:, 2])
+    event, seat, card, amount = (played.log[:, column][on_a_card] for column in range(4))
     # One bin for each pair of a game and a card. Card 0 stands for none.
-    keys, size = _game_numbers(played) * (cards + 1) + card, games * (cards + 1)
+    keys, size = _game_numbers(played)[on_a_card] * (cards + 1) + card, games * (cards + 1)
+
+    def where(events: tuple[int, ...]) -> NDArray[Any]:
+        return np.flatnonzero(np.isin(event, events, kind="sort"))
 
     def total(events: tuple[int, ...], amounts: bool = False) -> NDArray[Any]:
-        picked = np.isin(event, events) & (card > 0)
+        picked = where(events)
         return np.bincount(keys[picked], amount[picked] if amounts else None, size).astype(np.int32)
 
-    was_played = np.isin(event, game.played_events) & (card > 0)
+    was_played = where(game.played_events)
     by_seat = np.zeros((games, cards + 1, players), bool)
     by_seat.reshape(size, players)[keys[was_played], seat[was_played]] = True
     columns = {

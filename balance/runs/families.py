@@ -4,11 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-import polars as pl
-from scipy.sparse import csr_array
 
 from balance.analysis.moments import Array, Family, Formula
-from balance.runs.manifest import CellInfo, GameInfo
+from balance.runs.sample import Sample
 
 HIDDEN = "~"
 """Starts the names of figures that exist only to be drawn."""
@@ -17,53 +15,10 @@ MOST_ROUNDS = 120
 Families = Iterator[tuple[str, Family]]
 
 
-class Sample:
-    """One block of one cell. Arrays are by deal, rotation and seat."""
-
-    def __init__(self, game: GameInfo, cell: CellInfo, tables: Mapping[str, Any]) -> None:
-        self.game, self.cell, self.tables = game, cell, tables
-        self.rows: pl.DataFrame = tables["games"]
-        self.shape = (-1, cell.rotations, cell.players)
-        self.first_game: int = self.rows["game"][0]
-        self.win, self.score = self.column("win"), self.column("score")
-        self.turns = self.column("turns")[:, :, 0]
-        self.deals = len(self.win)
-        ordered = np.sort(self.score, axis=2)
-        self.margin = ordered[:, :, -1] - ordered[:, :, -min(2, cell.players)]
-
-    def column(self, name: str) -> Array:
-        return self.rows[name].to_numpy().astype(float).reshape(self.shape)
-
-    def ended(self, how: str) -> Array:
-        return (self.rows["end"] == how).to_numpy().reshape(self.shape)[:, :, 0]
-
-    def deal_of(self, table: pl.DataFrame) -> Array:
-        return (table["game"].to_numpy() - self.first_game) // self.cell.rotations  # type: ignore[no-any-return]
-
-    def by_label(self, values: Array) -> Iterator[tuple[str, dict[int, Array]]]:
-        """For each label of a mixed line-up, its per-deal mean in each seat that it takes."""
-        labels, players = self.cell.labels, self.cell.players
-        for label in dict.fromkeys(labels) if len({*labels}) > 1 else ():
-            turns = {
-                seat: [
-                    r for r in range(self.cell.rotations) if labels[(seat + r) % players] == label
-                ]
-                for seat in range(players)
-            }
-            yield label, {s: values[:, rs, s].mean(axis=1) for s, rs in turns.items() if rs}
-
-    def sparse(self, values: Any, deals: Any, columns: Any, width: int) -> Any:
-        values = np.broadcast_to(np.asarray(values, float), np.shape(columns)).ravel()
-        where = np.broadcast_to(deals, np.shape(columns)).ravel(), np.ravel(columns)
-        return csr_array((values, where), shape=(self.deals, width))
-
-    def card_names(self, figure: str) -> list[str]:
-        return [f"card.{card.name}.{figure}" for card in self.cell.cards]
-
-
 def _per_deal(values: Array) -> Array:
     flat = values.reshape(len(values), -1)
-    return flat @ np.full(flat.shape[1], 1 / flat.shape[1])  # type: ignore[no-any-return]
+    # NumPy is slow to average short rows, and quick to add long columns.
+    return np.asarray(sum(flat.T[1:], flat[:, 0].astype(float)) / flat.shape[1])
 
 
 def dense(formula: Formula, figures: Mapping[str, Any]) -> Family:
@@ -94,7 +49,7 @@ def _outcomes(sample: Sample) -> Families:
     ends = {"unfinished": stalled | capped, "stalled": stalled, "capped": capped}
     means, spreads = {"turns": sample.turns}, {"turns": sample.turns}
     if players > 1:
-        ends["tie"] = (sample.win > 0) @ np.ones(players) > 1
+        ends["tie"] = (sample.win > 0).sum(axis=2) > 1
         means["winning_margin"] = sample.margin
         spreads["final_margin"] = sample.score - _others(sample.score, np.max)
     yield "ends", dense(Formula.RATE, ends)
@@ -111,16 +66,15 @@ def _dealt(sample: Sample) -> Families:
     names = [name for name in sample.rows.columns if name.startswith("dealt_")]
     if not sample.cell.cards:
         return
-    cards: Array = (
-        sample.rows.select(names).to_numpy() if names else np.zeros((len(sample.rows), 1), int)
-    )
-    cards = cards.reshape(sample.deals, *sample.shape[1:], -1)
+    dealt = [sample.arranged(sample.rows[name]) for name in names]
+    cards = np.stack(dealt or [np.zeros(sample.win.shape, int)], axis=3)
     # Centring on the block's own seat shares loses one degree of freedom, restored here.
     surplus = (sample.win - sample.win.mean(axis=(0, 1))) * sample.deals / max(sample.deals - 1, 1)
     counted = (cards > 0) & (sample.deals > 1)
     deals, width = np.arange(sample.deals)[:, None, None, None], len(sample.cell.cards)
-    weights = (surplus[..., None] * counted, counted)
-    variables = [sample.sparse(each, deals, np.maximum(cards - 1, 0), width) for each in weights]
+    variables = sample.sparse(
+        deals, np.maximum(cards - 1, 0), width, surplus[..., None] * counted, counted
+    )
     yield "dealt", Family(Formula.RATIO, sample.card_names("dealt_lift"), variables)
 
 
@@ -137,7 +91,7 @@ def _luck(sample: Sample) -> Families:
         yield f"{name} share", dense(Formula.R_SQUARED, {f"luck.{name}.share": line(edge)})
         bins = np.rint(luck).clip(LUCK_BINS[0], LUCK_BINS[-1]).astype(int) - LUCK_BINS[0]
         deals = np.arange(sample.deals)[:, None, None]
-        variables = [sample.sparse(each, deals, bins, len(LUCK_BINS)) for each in (sample.win, 1)]
+        variables = sample.sparse(deals, bins, len(LUCK_BINS), sample.win, 1)
         names = [f"{HIDDEN}luck.{name}.{amount}" for amount in LUCK_BINS]
         yield f"{name} bins", Family(Formula.RATIO_RATE, names, variables)
 
@@ -146,17 +100,17 @@ def _counts(sample: Sample) -> Families:
     table, width = sample.tables["counts"], len(sample.cell.cards)
     deals, cards = sample.deal_of(table), table["card"].to_numpy() - 1
 
-    def variable(column: str) -> Any:
-        return sample.sparse(table[column].to_numpy(), deals, cards, width)
-
-    played = [variable("played_wins"), variable("played_by")]
+    counted = table.drop("cell", "game", "card")
+    sums = sample.sparse(deals, cards, width, *(column.to_numpy() for column in counted))
+    variable = dict(zip(counted.columns, sums, strict=True))
+    played = [variable["played_wins"], variable["played_by"]]
     yield "played", Family(Formula.RATIO_RATE, sample.card_names("win_rate_when_played"), played)
     for name, count in sample.game.card_counts.items():
-        total, names = variable(f"{name}_total"), sample.card_names(name)
+        total, names = variable[f"{name}_total"], sample.card_names(name)
         if count.per_game:
             yield name, Family(Formula.MEAN, names, [total / sample.cell.rotations])
         else:
-            yield name, Family(Formula.RATIO, names, [total, variable(f"{name}_per")])
+            yield name, Family(Formula.RATIO, names, [total, variable[f"{name}_per"]])
 
 
 def _rounds(sample: Sample) -> Families:
@@ -166,9 +120,7 @@ def _rounds(sample: Sample) -> Families:
     rounds, deals = table["round"].to_numpy()[::players], games // sample.cell.rotations
     early = rounds < MOST_ROUNDS
     columns, width = rounds[early, None] * players + np.arange(players), MOST_ROUNDS * players
-    variables = [
-        sample.sparse(each, deals[early, None], columns, width) for each in (scores[early], 1)
-    ]
+    variables = sample.sparse(deals[early, None], columns, width, scores[early], 1)
     names = [f"{HIDDEN}round.{r}.{seat + 1}" for r in range(MOST_ROUNDS) for seat in range(players)]
     yield "rounds", Family(Formula.RATIO, names, variables)
     if players == 1:
@@ -199,7 +151,7 @@ def _handicap_wins(sample: Sample) -> dict[int, Array]:
 
 
 def _slope(wins: dict[int, Array]) -> Array:
-    return (wins[max(wins)] - wins[min(wins)]) / (max(wins) - min(wins))  # type: ignore[no-any-return]
+    return np.asarray((wins[max(wins)] - wins[min(wins)]) / (max(wins) - min(wins)))
 
 
 def _price(sample: Sample) -> Families:
@@ -218,8 +170,8 @@ def _experiments(sample: Sample) -> Families:
     table, studied = sample.tables["experiments"], sample.cell.studied
 
     def by_card(column: str) -> Array:
-        values = table[column].cast(pl.Float64).to_numpy()
-        return values.reshape(len(studied), -1, sample.cell.rotations).mean(axis=2).T  # type: ignore[no-any-return]
+        values = table[column].cast(float).to_numpy()
+        return np.asarray(values.reshape(len(studied), -1, sample.cell.rotations).mean(axis=2).T)
 
     def names(figure: str) -> list[str]:
         every = sample.card_names(figure)

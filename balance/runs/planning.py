@@ -5,6 +5,7 @@ import itertools
 import json
 import math
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -32,6 +33,7 @@ from balance.sheets.cards import Cards
 from balance.version import __version__
 
 MAX_CELLS = 1000
+LONG_RUN = 1_000_000
 SHIPPED_SHEETS = "shipped"
 
 
@@ -47,6 +49,15 @@ class Plan:
         cell = self.manifest.cells[index]
         cell.deals = -(-games // cell.rotations)
         cell.experiment_deals = cell.deals if cell.studied or cell.handicap_steps else 0
+
+    def mark_long_runs(self) -> None:
+        """With `--precision`, the number of games is only a ceiling."""
+        games: Counter[object] = Counter()
+        for recipe, cell in zip(self.recipes, self.manifest.cells, strict=True):
+            games[recipe.code] += 0 if self.manifest.precision else cell.deals * cell.rotations
+        self.recipes = [
+            replace(each, long_run=games[each.code] >= LONG_RUN) for each in self.recipes
+        ]
 
     def without_extras(self) -> "Plan":
         """Skip card counts, scores by round and differences, for runs that only a search reads."""

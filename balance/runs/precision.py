@@ -3,8 +3,9 @@
 from balance.analysis.intervals import longest_reach
 from balance.analysis.moments import Moments
 from balance.runs.blocks import GAMES, Block, bounds
-from balance.runs.families import Sample, win_rates
+from balance.runs.families import win_rates
 from balance.runs.manifest import CellInfo
+from balance.runs.sample import Sample
 from balance.runs.store import Store
 
 _FEWEST_DEALS = 256

@@ -17,7 +17,7 @@ from balance.engine.settings import Setup
 from balance.errors import BadInput, RunFailed
 from balance.games import GameSource
 from balance.players.entrants import Entrant
-from balance.players.seating import describe_failure, seat, warn_if_slow
+from balance.players.seating import describe_failure, fuse, seat, warn_if_slow
 from balance.sheets.cards import Cards
 
 
@@ -31,6 +31,13 @@ class Recipe:
     rotations: int
     seed: int
     dealt_width: int = 0
+    long_run: bool = False
+    """Whether enough games are coming to repay compiling a loop for this line-up alone."""
+
+    @property
+    def code(self) -> tuple[object, ...]:
+        """The same for recipes that share all their compiled code."""
+        return self.source, *sorted({each.code_key for each in self.lineup})
 
 
 class GameFailed(RunFailed):
@@ -74,6 +81,7 @@ class Sitting:
             for each in dict.fromkeys(recipe.lineup)
         }
         self.lineup = [seated[each] for each in recipe.lineup]
+        self.fused = fuse(self.host, recipe.lineup, notify) if recipe.long_run else None
 
     def setups(
         self, changes: Mapping[str, object] | None = None, without: int = 0
@@ -101,9 +109,14 @@ class Sitting:
         lineup: list[Contestant] | None = None,
         **options: Any,
     ) -> Played:
-        rules = rules or self.rules
+        rules, seed = rules or self.rules, self.recipe.seed
+        if self.fused and not lineup:
+            try:
+                return self.host.play(rules, self.lineup, seed, games, fused=self.fused, **options)
+            except Fault:
+                self.fused = None  # The usual loop says whose fault it is, if it is one at all.
         try:
-            return self.host.play(rules, lineup or self.lineup, self.recipe.seed, games, **options)
+            return self.host.play(rules, lineup or self.lineup, seed, games, **options)
         except Fault as fault:
             raise self._explained(fault, games[fault.index], rules, options) from None
 

@@ -6,18 +6,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import polars as pl
 
 from balance.analysis.intervals import Estimate, longest_reach
 from balance.analysis.moments import Family, Formula, Moments
 from balance.notation import write_value
-from balance.runs.blocks import GAMES, PRICE, blocks_at, blocks_of, bounds
-from balance.runs.families import HIDDEN, Sample, families_of
+from balance.plurals import counted
+from balance.runs.blocks import blocks_of, bounds
+from balance.runs.families import HIDDEN, families_of
 from balance.runs.manifest import CellInfo, Manifest
-from balance.runs.store import Damaged, Store
+from balance.runs.sample import Sample, read_sample
+from balance.runs.store import Store
 
 Figures = dict[str, Estimate]
 _ADVANTAGE, _FIRST_SEAT = "first_player_advantage", "seat_1_win"
@@ -83,9 +83,8 @@ class CellResult:
         self.deals += sample.deals
         turns, margins = sample.turns.ravel().astype(int), sample.margin.ravel().astype(int)
         for counter, values in ((self.lengths, turns), (self.margins, margins)):
-            counter.update(
-                dict(zip(*(x.tolist() for x in np.unique(values, return_counts=True)), strict=True))
-            )
+            found, counts = np.unique(values, return_counts=True)
+            counter.update(dict(zip(found.tolist(), counts.tolist(), strict=True)))
         if not self.notable:
             oddness = abs(turns - np.median(turns)) + abs(margins - np.median(margins))
             self.notable["typical"] = (
@@ -100,87 +99,74 @@ class CellResult:
                 self.notable[name] = sample.first_game + int(values.argmax()), int(values.max())
 
 
-def read_sample(
-    store: Store, cell: CellInfo, start: int, stop: int, damage: list[str]
-) -> Sample | None:
-    """What is stored, and whole, of one range of deals."""
-    tables: dict[str, Any] = {}
-    experiments = []
-    blocks = blocks_at(cell, start, stop)
-    for block in blocks:
-        # After an extension was cut short, the old, shorter block of games is still good.
-        usable = store.has(block) or (block.part == GAMES and store.stop_of(block) > start)
-        try:
-            found = store.read(block) if usable else {}
-        except Damaged as error:
-            damage.append(str(error))
-            found = {}
-        if block.part == GAMES and not found:
-            return None
-        experiments += [found.pop("experiments")] if "experiments" in found else []
-        tables |= found
-    if not store.has(blocks[0]):
-        tables.pop(PRICE, None)
-    elif experiments and len(experiments) == sum(bool(block.cards) for block in blocks):
-        tables["experiments"] = pl.concat(experiments)
-    return Sample(store.manifest.game, cell, tables)
-
-
-class Results:
-    """A stored run with its figures."""
+class Tally:
+    """Running sums over a run's ranges of deals, which must be added in order."""
 
     def __init__(self, store: Store) -> None:
-        self.store, self.folder = store, store.folder
-        self.manifest: Manifest = store.manifest
-        self.cells = [CellResult(info) for info in self.manifest.cells]
-        self.damage: list[str] = []
-        self._read()
-
-    @classmethod
-    def load(cls, folder: Path) -> "Results":
-        return cls(Store(folder))
-
-    def _read(self) -> None:
-        infos = self.manifest.cells
-        moments: list[dict[str, Moments]] = [{} for _ in infos]
-        pairings = {
+        self._store, infos = store, store.manifest.cells
+        self._cells = [CellResult(info) for info in infos]
+        self._moments: list[dict[str, Moments]] = [{} for _ in infos]
+        self._pairings = {
             info.cell: Pairing(info.players, info.inputs == infos[info.reference_cell].inputs)
             for info in infos
             if info.reference_cell is not None
         }
-        references = {info.reference_cell for info in infos}
-        for start, stop in bounds(max(info.deals for info in infos)):
-            if start >= self.store.furthest_deal:
+        self._references = {info.reference_cell for info in infos}
+        self._deals = 0
+        self.damage: list[str] = []
+
+    def add(self, start: int, stop: int) -> None:
+        kept: dict[int | None, dict[str, Family]] = {}
+        for cell in (cell for cell in self._cells if start < cell.info.deals):
+            info = cell.info
+            if sample := read_sample(self._store, info, start, min(stop, info.deals), self.damage):
+                cell.note_shape(sample)
+                families = families_of(sample)
+                for key, family in families.items():
+                    self._moments[info.cell].setdefault(key, Moments(family)).add(family)
+                if info.cell in self._references:
+                    kept[info.cell] = families
+                if info.reference_cell in kept:
+                    self._pairings[info.cell].add(families, kept[info.reference_cell])
+        self._deals = stop
+
+    def finish(self) -> list[CellResult]:
+        """Add whatever else is stored, and work out the figures."""
+        for start, stop in bounds(max(cell.info.deals for cell in self._cells)):
+            if start >= self._store.furthest_deal:
                 break
-            kept: dict[int | None, dict[str, Family]] = {}
-            for cell in (cell for cell in self.cells if start < cell.info.deals):
-                info = cell.info
-                if sample := read_sample(
-                    self.store, info, start, min(stop, info.deals), self.damage
-                ):
-                    cell.note_shape(sample)
-                    families = families_of(sample)
-                    for key, family in families.items():
-                        moments[info.cell].setdefault(key, Moments(family)).add(family)
-                    if info.cell in references:
-                        kept[info.cell] = families
-                    if info.reference_cell in kept:
-                        pairings[info.cell].add(families, kept[info.reference_cell])
-        for cell, sums in zip(self.cells, moments, strict=True):
+            if start >= self._deals:
+                self.add(start, stop)
+        for cell, sums in zip(self._cells, self._moments, strict=True):
             found = {name: e for each in sums.values() for name, e in each.estimates().items()}
             cell.drawn = {
                 k[1:]: e for k, e in found.items() if k[0] == HIDDEN and e.value is not None
             }
             named = {name: each for name, each in found.items() if name[0] != HIDDEN}
             cell.metrics = _with_advantage(named, cell.info.players, 1 / cell.info.players)
-            if pairing := pairings.get(cell.info.cell):
-                cell.ratio, other = pairing.ratios(), self.cells[cell.info.reference_cell or 0]
+            if pairing := self._pairings.get(cell.info.cell):
+                cell.ratio, other = pairing.ratios(), self._cells[cell.info.reference_cell or 0]
                 cell.difference = {
                     name: Estimate(None)
                     if None in (cell[name].value, other[name].value)
                     else change
                     for name, change in pairing.differences().items()
                 }
+        return self._cells
+
+
+class Results:
+    """A stored run with its figures."""
+
+    def __init__(self, store: Store, begun: Tally | None = None) -> None:
+        self.store, self.folder = store, store.folder
+        self.manifest: Manifest = store.manifest
+        tally = begun or Tally(store)
+        self.cells, self.damage = tally.finish(), tally.damage
+
+    @classmethod
+    def load(cls, folder: Path) -> "Results":
+        return cls(Store(folder))
 
     @cached_property
     def complete(self) -> bool:
@@ -205,11 +191,7 @@ class Results:
     def title_of(self, cell: CellResult) -> str:
         """What sets a cell apart from the others in this run."""
         info, infos = cell.info, self.manifest.cells
-        parts = (
-            [f"{info.players} player{'s' * (info.players > 1)}"]
-            if len({i.players for i in infos}) > 1
-            else []
-        )
+        parts = [counted(info.players, "player")] if len({i.players for i in infos}) > 1 else []
         parts += [info.variant] if info.variant is not None else []
         for key, value in info.vary.items():
             shown = " v ".join(dict.fromkeys(info.labels)) if key == "strategy" else value

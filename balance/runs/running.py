@@ -16,6 +16,7 @@ from balance.runs.changes import reasons_not_to_resume
 from balance.runs.cluster import ClusterCrew
 from balance.runs.commands import how_to_resume
 from balance.runs.crew import Crew, LocalCrew
+from balance.runs.following import Follower
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.planning import Plan
 from balance.runs.precision import Stopper
@@ -87,8 +88,9 @@ class Runner:
         """Compile here, once, so that workers only load."""
         if self._crew is None:
             self._crew = ClusterCrew(self._scheduler) if self._scheduler else LocalCrew(self._jobs)
+        plan.mark_long_runs()
         for recipe in plan.recipes:
-            needs = (recipe.source, *sorted({each.code_key for each in recipe.lineup}))
+            needs = recipe.code, recipe.long_run
             if needs not in self._prepared:
                 self._prepared.add(needs)
                 Sitting(recipe, self.progress.note, self.warn)
@@ -105,8 +107,9 @@ class Runner:
             store = Store(folder, plan.manifest)
             with _telling_how_to_resume(plan.manifest, folder):
                 kept = self._take_over(store, stored) if stored else {}
-                self._play(plan, store, crew, title or plan.game.title, kept)
-                return Results(store)
+                with Follower(store) as follower:
+                    self._play(plan, store, follower, crew, title or plan.game.title, kept)
+                    return follower.results()
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -145,7 +148,15 @@ class Runner:
                     self.warn(f"{damage} Its games are played again.")
         return kept
 
-    def _play(self, plan: Plan, store: Store, crew: Crew, title: str, kept: dict[int, int]) -> None:
+    def _play(
+        self,
+        plan: Plan,
+        store: Store,
+        follower: Follower,
+        crew: Crew,
+        title: str,
+        kept: dict[int, int],
+    ) -> None:
         cells, precision = store.manifest.cells, store.manifest.precision
         stoppers = []
         if precision:
@@ -171,6 +182,7 @@ class Runner:
             self.progress.advance(block.most_games(cell.rotations))
             if stoppers:
                 stoppers[block.cell].catch_up()
+            follower.catch_up()
         self.progress.end()
         if stoppers:
             store.trim()

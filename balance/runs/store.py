@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from balance.errors import BadInput, RunFailed
 from balance.files import UNFINISHED_SUFFIX, write_atomically
-from balance.runs.blocks import GAMES, Block, blocks_of
+from balance.runs.blocks import Block, blocks_of
 from balance.runs.manifest import RUN_FORMAT, CellInfo, Manifest
 
 MANIFEST, LEDGER, LOCK = "manifest.json", "blocks.jsonl", ".lock"
@@ -101,12 +101,9 @@ class Store:
         return content
 
     def read(self, block: Block, *tables: str) -> dict[str, pl.DataFrame]:
-        """A block's tables: those named, or all. Games come in order of game and seat."""
+        """A block's tables: those named, or all."""
         names = tables or self._ledger[block.name].crc
-        frames = {name: pl.read_parquet(io.BytesIO(self._content(name, block))) for name in names}
-        if GAMES in frames:
-            frames[GAMES] = frames[GAMES].sort("game", maintain_order=True)
-        return frames
+        return {name: pl.read_parquet(io.BytesIO(self._content(name, block))) for name in names}
 
     def drop_if_damaged(self, block: Block) -> str:
         """Forget a stored block if it is damaged, so that it is played again, and say why."""

@@ -9,7 +9,8 @@ from balance.errors import BadInput
 from balance.runs.blocks import bounds
 from balance.runs.changes import changes_in, inputs_of
 from balance.runs.families import families_of
-from balance.runs.results import CellResult, Figures, Pairing, Results, read_sample
+from balance.runs.results import CellResult, Figures, Pairing, Results
+from balance.runs.sample import read_sample
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from engine import toys
 from engine.toys import PLAY, indifferent, play, player_of, toy
 from support import Games, assert_mean, game_named, host_of
 
-from balance.engine.chance import start_streams
+from balance.engine.chance import below, choice_bits, start_streams
 from balance.engine.host import Experiment, Fault, schedule_of
 from balance.engine.loop import Column
 from balance.engine.native.reach import is_blind
@@ -73,6 +73,23 @@ def choices(rate, mistakes, count=4000):
         start_streams(table, 0, deal)
         picked.append(1 + call(contestant.player.choose, *addresses))
     return np.array(picked)
+
+
+@pytest.mark.parametrize("count", [2, 63, 64, 65, 300])
+def test_the_draw_among_ties_is_the_same_for_any_number_of_moves(count):
+    contestant = player_of(toys.GAME, likes_odd, compiled=True)
+    rules, table, moves = toys.GAME.rules(), toys.Table(), Moves()
+    for card in range(count):
+        moves.add(PLAY, card)
+    addresses, best = (
+        [*map(address_of, (rules, table, moves, contestant.player))],
+        range(1, count, 2),
+    )
+    for deal in range(200):
+        start_streams(table, 0, deal)
+        assert (
+            call(contestant.player.choose, *addresses) == best[below(choice_bits(table), len(best))]
+        )
 
 
 def likes_odd(_view, move, _numbers):

@@ -10,9 +10,7 @@ from balance.engine.primitives import (
     address_of,
     call,
     constant_at,
-    lowest_bit,
     mix,
-    rarely,
     record_at,
     scratch,
     wipe,
@@ -32,9 +30,10 @@ from balance.engine.records import (
     pile,
     row,
 )
+from balance.engine.state import by_card
 
 ADD, POP, TAKE, REMOVE, PULL, ADD_UNDER, INDEX, COUNT, MOVE_ALL, READ, WRITE = range(11)
-NUMBERS, SCRATCH, WIPE, DIVIDE, MIX, LOWEST = range(11, 17)
+NUMBERS, SCRATCH, WIPE, DIVIDE, MIX = range(11, 16)
 
 
 class Part(Record):
@@ -55,6 +54,8 @@ class Box(Record):
     notes = listing(4)
     grid = row(row(int, 3), 2)
     parts = row(Part, 2)
+    tally = by_card(int)
+    last = field(int)
 
 
 def operate(address, operation, first, second):
@@ -91,13 +92,11 @@ def operate(address, operation, first, second):
         sums[first] += 5
         answer = sums[0] + sums[1] + sums[2]
     elif operation == WIPE:
-        wipe(box)
+        wipe(box, first)
     elif operation == DIVIDE:
         answer = first // second * 100 + first % second
     elif operation == MIX:
         answer = mix(first, second)
-    elif rarely(operation == LOWEST):
-        answer = lowest_bit(first)
     return answer
 
 
@@ -179,7 +178,6 @@ def test_numbers_and_nested_parts(do):
 
 def test_arithmetic_is_pythons(do):
     assert do(Box(), DIVIDE, -7, 2) == -400 + 1
-    assert [do(Box(), LOWEST, bits) for bits in (1, 12, 1 << 62, -8, 0)] == [0, 2, 62, 3, 64]
     # The first output of SplitMix64 from a state of 0.
     assert do(Box(), MIX, 0, 0) == 0xE220A8397B1DCDAF >> 1
 
@@ -197,6 +195,13 @@ def test_wiping_clears_what_lies_before_between_and_after_large_piles(do):
     do(box, WIPE)
     assert (box.wide, len(box.cards)) == (0, 0)
     assert [(part.flag, len(part.spare), part.after) for part in box.parts] == [(False, 0, 0)] * 2
+
+
+def test_wiping_clears_a_row_by_card_up_to_the_last_card(do):
+    box = Box()
+    box.tally[0] = box.tally[7] = box.last = 1
+    do(box, WIPE, 7)
+    assert (box.tally[0], box.tally[7], box.last) == (0, 0, 0)
 
 
 def test_a_read_only_record_refuses_writes_on_both_paths():

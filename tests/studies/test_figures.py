@@ -7,10 +7,11 @@ import pytest
 import balance
 from balance.analysis.moments import Moments
 from balance.runs.blocks import GAMES, Block
-from balance.runs.families import Sample, families_of
+from balance.runs.families import families_of
 from balance.runs.planning import make_plan
 from balance.runs.playing import play_block
 from balance.runs.results import Pairing
+from balance.runs.sample import Sample
 from balance.runs.scenario import Scenario
 
 HOLD_20, HOLD_25_FIRST = 0.534698, 0.543482

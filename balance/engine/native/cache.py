@@ -46,6 +46,10 @@ def _processor() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
+def has_feature(name: str) -> bool:
+    return f"+{name}" in _processor()[1].split(",")
+
+
 @cache
 def _toolchain() -> bytes:
     """All that shapes machine code besides the function itself."""

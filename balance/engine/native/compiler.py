@@ -34,7 +34,7 @@ from balance.engine.records import READ_ONLY, Record
 
 _LLVM_OPTIONS = (
     # The pipeline's own `inlining_threshold` has no effect.
-    "-inline-threshold=1000",
+    "-inline-threshold=3000",
     "-inlinecold-threshold=45",
     # Branches on cards and dice are often mispredicted, and jump tables nearly always.
     "-phi-node-folding-threshold=8",
@@ -42,6 +42,11 @@ _LLVM_OPTIONS = (
     "-min-jump-table-entries=1000",
     # Loops here run a few times, too few to repay the setting up of pointers.
     "-disable-lsr",
+    # Only a loop of fixed length is unrolled. For the others, that would only add branches.
+    "-unroll-runtime=false",
+    "-unroll-allow-partial=false",
+    "-unroll-allow-peeling=false",
+    "-unroll-max-upperbound=0",
 )
 _X86_OPTIONS = ("-x86-cmov-converter=false",)
 _IN_EVERY_PROCESS = re.compile(r"llvm\..*|mem(set|cpy|move)|exp|log|pow|sqrt|floor|ceil|fmod")
@@ -295,7 +300,8 @@ def _optimise(module: Any, entry: str, machine: Any) -> None:
             symbol.linkage = "internal"
     _set_llvm_options()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
-    # Hands and farms hold a few cards: unrolled or vectorised loops only add branches.
-    options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
+    # Hands and farms hold a few cards: vectorised loops only add branches.
+    options.loop_vectorization = options.loop_interleaving = False
+    options.loop_unrolling = True
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)

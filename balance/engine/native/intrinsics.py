@@ -10,8 +10,10 @@ from numba.core import cgutils, errors
 from numba.extending import intrinsic, models, register_model
 
 from balance.engine import primitives, records
+from balance.engine.native import bitsets
 from balance.engine.native.lowering import (
     BYTES,
+    WHOLE,
     WORD,
     Access,
     LensType,
@@ -23,8 +25,8 @@ from balance.engine.native.lowering import (
     set_length,
 )
 
-WHOLE = types.int64
 _WORTH_SKIPPING = 512
+_LARGE_SCRATCH = 256
 
 
 class ClassType(types.Dummy):
@@ -73,14 +75,6 @@ def _rarely(_typing: Any, condition: Any) -> Any:
     return types.boolean(condition), emit
 
 
-@intrinsic
-def _lowest_bit(_typing: Any, _bits: Any) -> Any:
-    def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
-        return builder.cttz(args[0], cgutils.false_bit)
-
-    return WHOLE(WHOLE), emit
-
-
 def _stack_row(kind: type, cleared: bool) -> Any:
     @intrinsic(prefer_literal=True)
     def stack_row(_typing: Any, length: Any) -> Any:
@@ -91,6 +85,9 @@ def _stack_row(kind: type, cleared: bool) -> Any:
         def emit(_context: Any, builder: Any, _sig: Any, _args: Any) -> Any:
             with builder.goto_entry_block():
                 start = builder.bitcast(builder.alloca(ir.ArrayType(WORD, count)), BYTES)
+            if count > _LARGE_SCRATCH:
+                # Such work is long or rare, and inlined it would crowd its caller's registers.
+                builder.function.attributes.add("noinline")
             if cleared:
                 cgutils.memset(builder, start, WORD(8 * count), 0)
             return make_row(builder, start, WORD(count))
@@ -127,32 +124,48 @@ def _address_of(_typing: Any, record: Any) -> Any:
     return WHOLE(record), lambda _context, builder, _sig, args: builder.ptrtoint(args[0], WORD)
 
 
-def _unread_spans(shape: records.Shape, start: int) -> Iterator[tuple[int, int]]:
-    """The large stretches of memory that nothing reads while every pile is empty, in order."""
+def _unread_spans(shape: records.Shape, start: int) -> Iterator[tuple[int, int, int]]:
+    """The large stretches of memory that a new game does not read, in order.
+
+    Each is its start, how much later it starts for each card in play, and its end.
+    """
     if shape.size < _WORTH_SKIPPING or isinstance(shape, records.Number):
         return
     if isinstance(shape, records.Nested):
         for part in shape.record._fields.values():
             yield from _unread_spans(part.shape, start + part.offset)
     elif shape.counted:
-        yield start + records.PILE_HEADER, start + shape.size
+        yield start + records.PILE_HEADER, 0, start + shape.size
+    elif shape.by_card:
+        yield start + shape.item.size, shape.item.size, start + shape.size
     else:
         for index in range(shape.length):
             yield from _unread_spans(shape.item, start + index * shape.item.size)
 
 
 @intrinsic
-def _wipe(_typing: Any, record: Any) -> Any:
+def _slots_of(_typing: Any, cards: Any) -> Any:
+    def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        start = builder.gep(builder.extract_value(args[0], 0), [WORD(records.PILE_HEADER)])
+        return make_row(builder, start, builder.extract_value(args[0], 1))
+
+    return RowType(cards.item, False, cards.access)(cards), emit
+
+
+@intrinsic
+def _wipe(_typing: Any, record: Any, _card_count: Any) -> Any:
     require_writable(record)
 
     def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
         start, size = 0, record.kind._size
-        for stop, resume in [*_unread_spans(records.Nested(record.kind), 0), (size, size)]:
-            cgutils.memset(builder, builder.gep(args[0], [WORD(start)]), WORD(stop - start), 0)
+        spans = [*_unread_spans(records.Nested(record.kind), 0), (size, 0, size)]
+        for stop, a_card, resume in spans:
+            length = builder.add(WORD(stop - start), builder.mul(args[1], WORD(a_card)))
+            cgutils.memset(builder, builder.gep(args[0], [WORD(start)]), length, 0)
             start = resume
         return context.get_dummy_value()
 
-    return types.none(record), emit
+    return types.none(record, WHOLE), emit
 
 
 @intrinsic
@@ -209,11 +222,11 @@ def lens_maker(kind: type) -> Any:
     return make
 
 
-INTRINSICS: dict[Any, Any] = {
+INTRINSICS: dict[Any, Any] = bitsets.TWINS | {
+    records.slots_of: _slots_of,
     primitives.mix: _mix,
     primitives.name_key: _name_key,
     primitives.rarely: _rarely,
-    primitives.lowest_bit: _lowest_bit,
     primitives.scratch: _stack_row(records.Wide, cleared=True),
     primitives.scratch_floats: _stack_row(float, cleared=True),
     primitives.uncleared: _stack_row(records.Wide, cleared=False),

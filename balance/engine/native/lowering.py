@@ -12,8 +12,19 @@ from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_set
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import models, register_model
 
-from balance.engine.records import PILE_HEADER, READ_ONLY, Many, Nested, Number, Pile, Row, Shape
+from balance.engine.records import (
+    LANES,
+    PILE_HEADER,
+    READ_ONLY,
+    Many,
+    Nested,
+    Number,
+    Pile,
+    Row,
+    Shape,
+)
 
+WHOLE = types.int64
 WORD, COUNT, BYTES = ir.IntType(64), ir.IntType(32), ir.IntType(8).as_pointer()
 
 
@@ -131,8 +142,10 @@ def _load(builder: Any, address: Any, stored: Any, access: Access, tag: str) -> 
     return _tagged(builder, value, "constant" if access == Access.CONSTANT else tag)
 
 
-def _store(builder: Any, address: Any, value: Any, tag: str) -> None:
-    _tagged(builder, builder.store(value, builder.bitcast(address, value.type.as_pointer())), tag)
+def _store(builder: Any, address: Any, value: Any, tag: str) -> Any:
+    return _tagged(
+        builder, builder.store(value, builder.bitcast(address, value.type.as_pointer())), tag
+    )
 
 
 def make_row(builder: Any, start: Any, room: Any) -> Any:
@@ -174,10 +187,14 @@ def fields_of(reference: Reference) -> dict[str, Any]:
     return getattr(reference.kind, "_fields", {})
 
 
+def _field_place(part: Any) -> str:
+    return f"field {part.name} at {part.offset}"
+
+
 def read_field(builder: Any, record: RecordType, value: Any, name: str) -> Any:
     part = fields_of(record)[name]
     address = builder.gep(value, [WORD(part.offset)], inbounds=True)
-    return read(builder, part.shape, record.access, address, "field")
+    return read(builder, part.shape, record.access, address, _field_place(part))
 
 
 @lower_setattr_generic(Reference)
@@ -187,7 +204,7 @@ def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> No
         raise errors.TypingError(f"{name} is not a field")
     part = fields_of(sig.args[0])[name]
     address = builder.gep(args[0], [WORD(part.offset)], inbounds=True)
-    _write(context, builder, part.shape, address, sig.args[1], args[1], "field")
+    _write(context, builder, part.shape, address, sig.args[1], args[1], _field_place(part))
 
 
 def raise_unless(context: Any, builder: Any, condition: Any) -> None:
@@ -195,7 +212,7 @@ def raise_unless(context: Any, builder: Any, condition: Any) -> None:
         context.call_conv.return_user_exc(builder, IndexError)
 
 
-def _length(builder: Any, row: RowType, value: Any) -> Any:
+def length_of(builder: Any, row: RowType, value: Any) -> Any:
     if not row.counted:
         return builder.extract_value(value, 1)
     count = _load(builder, builder.extract_value(value, 0), COUNT, row.access, "count")
@@ -218,13 +235,33 @@ def _item_address(builder: Any, row: RowType, value: Any, index: Any) -> Any:
 def _checked_address(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row, index = sig.args[0], context.cast(builder, args[1], sig.args[1], types.int64)
     raise_unless(
-        context, builder, builder.icmp_unsigned("<", index, _length(builder, row, args[0]))
+        context, builder, builder.icmp_unsigned("<", index, length_of(builder, row, args[0]))
     )
     return _item_address(builder, row, args[0], index)
 
 
-def _place(row: RowType) -> str:
-    return "pile" if row.counted else "row"
+def read_lanes(builder: Any, pile: RowType, value: Any, start: Any) -> Any:
+    """`LANES` items at once. Some may lie past the pile's end, for which records leave room."""
+    assert isinstance(pile.item, Number)
+    address, lanes = (
+        _item_address(builder, pile, value, start),
+        ir.VectorType(_stored_as(pile.item), LANES),
+    )
+    loaded = _load(builder, address, lanes, pile.access, f"item {pile.item.ctype.__name__}")
+    loaded.align = pile.item.size
+    return loaded
+
+
+def write_lanes(
+    context: Any, builder: Any, row: RowType, value: Any, start: Any, lanes: Any
+) -> None:
+    """Several items at once."""
+    assert isinstance(row.item, Number)
+    require_writable(row)
+    room = builder.sub(length_of(builder, row, value), WORD(lanes.type.count))
+    raise_unless(context, builder, builder.icmp_unsigned("<=", start, room))
+    address = _item_address(builder, row, value, start)
+    _store(builder, address, lanes, f"item {row.item.ctype.__name__}").align = row.item.size
 
 
 def _type_rows(operation: Any, result: Any) -> None:
@@ -249,12 +286,12 @@ _type_rows(operator.not_, lambda _row: types.boolean)
 
 @lower_builtin(len, RowType)
 def _len(_context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return _length(builder, sig.args[0], args[0])
+    return length_of(builder, sig.args[0], args[0])
 
 
 @lower_builtin(bool, RowType)
 def _has_items(_context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return builder.icmp_unsigned("!=", _length(builder, sig.args[0], args[0]), WORD(0))
+    return builder.icmp_unsigned("!=", length_of(builder, sig.args[0], args[0]), WORD(0))
 
 
 @lower_builtin(operator.not_, RowType)
@@ -266,7 +303,7 @@ def _is_empty(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row = sig.args[0]
     address = _checked_address(context, builder, sig, args)
-    return read(builder, row.item, row.access, address, _place(row))
+    return read(builder, row.item, row.access, address, "item")
 
 
 @lower_builtin(operator.setitem, RowType, types.Any, types.Any)
@@ -274,7 +311,7 @@ def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row = sig.args[0]
     require_writable(row)
     address = _checked_address(context, builder, sig, args)
-    _write(context, builder, row.item, address, sig.args[2], args[2], _place(row))
+    _write(context, builder, row.item, address, sig.args[2], args[2], "item")
     return context.get_dummy_value()
 
 
@@ -285,9 +322,9 @@ def _contains(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         raise errors.TypingError("`in` needs a row of whole numbers")
     wanted = context.cast(builder, args[1], sig.args[1], types.int64)
     found = cgutils.alloca_once_value(builder, cgutils.false_bit)
-    with cgutils.for_range(builder, _length(builder, row, args[0])) as loop:
+    with cgutils.for_range(builder, length_of(builder, row, args[0])) as loop:
         address = _item_address(builder, row, args[0], loop.index)
-        item = read(builder, row.item, row.access, address, _place(row))
+        item = read(builder, row.item, row.access, address, "item")
         same = builder.icmp_signed("==", item, wanted)
         builder.store(builder.or_(builder.load(found), same), found)
     return builder.load(found)
@@ -296,7 +333,7 @@ def _contains(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin("getiter", RowType)
 def _start_iterating(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     iterator = context.make_helper(builder, sig.return_type)
-    iterator.row, iterator.length = args[0], _length(builder, sig.args[0], args[0])
+    iterator.row, iterator.length = args[0], length_of(builder, sig.args[0], args[0])
     iterator.position = cgutils.alloca_once_value(builder, WORD(0))
     return iterator._getvalue()
 
@@ -310,8 +347,8 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
     result.set_valid(more)
     with builder.if_then(more):
         # A pile may have shrunk since the loop began.
-        held = builder.icmp_unsigned("<", position, _length(builder, row, iterator.row))
+        held = builder.icmp_unsigned("<", position, length_of(builder, row, iterator.row))
         raise_unless(context, builder, held)
         address = _item_address(builder, row, iterator.row, position)
-        result.yield_(read(builder, row.item, row.access, address, _place(row)))
+        result.yield_(read(builder, row.item, row.access, address, "item"))
         builder.store(builder.add(position, WORD(1), flags=("nuw", "nsw")), iterator.position)

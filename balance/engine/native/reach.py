@@ -126,7 +126,7 @@ class Reach:
         if isinstance(shape, Number):
             self._add(shape.ctype)
         elif isinstance(shape, Many):
-            self._add(shape.length, shape.counted)
+            self._add(shape.length, shape.counted, shape.by_card)
             self._visit_shape(shape.item)
         else:
             self._visit(shape.record, [])

@@ -2,11 +2,12 @@
 
 from balance.games.farmers.room import excess, fits
 from balance.games.farmers.state import Farm, Kind, Phase, Rules, Table, opponent
-from balance.kit import NO_CARD, Moves, Pile, lowest_bit
+from balance.kit import NO_CARD, Moves, Pile, each_bit
 
 
 def can_afford(table: Table, seat: int, cost: int) -> bool:
-    return cost == 0 or cost <= table.points[seat]
+    """What is free can be had even in debt."""
+    return cost <= max(table.points[seat], 0)
 
 
 def can_buy(rules: Rules, table: Table) -> bool:
@@ -23,7 +24,7 @@ def has_target(rules: Rules, table: Table, seat: int, setback: int) -> bool:
 
 def _is_first_copy(table: Table, cards: Pile, position: int) -> bool:
     """Copies of one card are one move."""
-    return not table.has_twins or cards.index(cards[position]) == position
+    return not table.has_twins or cards.is_first_copy(position)
 
 
 def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
@@ -46,10 +47,7 @@ def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
 
 def _offer_cards(rules: Rules, table: Table, moves: Moves) -> None:
     phase, hand = table.phase, table.hands[table.seat]
-    positions = table.indexes[table.seat].positions[phase]
-    while positions:
-        position = lowest_bit(positions)
-        positions &= positions - 1
+    for position in each_bit(table.indexes[table.seat].positions[phase]):
         card = hand[position]
         affordable = can_afford(table, table.seat, rules.cost[card])
         if affordable and _is_first_copy(table, hand, position):

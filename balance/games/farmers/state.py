@@ -13,6 +13,7 @@ from balance.kit import (
     Record,
     Small,
     Wide,
+    by_card,
     field,
     listing,
     metric,
@@ -143,10 +144,10 @@ class Table(BaseTable):
     indexes = row(HandIndex, MAX_SEATS)
     deck = pile(MAX_PILE)
     discards = pile(MAX_PILE)
-    discarded = row(Small, CARD_ROWS)
+    discarded = by_card(Small)
     """How many copies of each card are in `discards`."""
     farms = row(Farm, MAX_SEATS)
-    matches = row(row(Small, MAX_SEATS), CARD_ROWS)
+    matches = by_card(row(Small, MAX_SEATS))
     """`matches[card][seat]`: how many Permanents on that seat's farm a card targets."""
 
 

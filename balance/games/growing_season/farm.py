@@ -29,18 +29,32 @@ def plant(rules: Rules, table: Table, seat: int, crop: int, position: int) -> No
     plot = farm.plots[position]
     plot.crop, plot.needs = crop, rules.level[crop]
     farm.planted += 1
+    farm.sown |= 1 << position
+    farm.thirsty |= 1 << position
     note(table, Event.PLANTS, seat, crop, position + 1)
 
 
-def uproot(farm: Farm, plot: Plot) -> int:
+def uproot(farm: Farm, position: int) -> int:
+    plot = farm.plots[position]
     crop = plot.crop
     plot.crop, plot.watered, plot.needs = NO_CARD, 0, 0
     farm.planted -= 1
+    farm.sown &= ~(1 << position)
+    farm.thirsty &= ~(1 << position)
     return crop
 
 
-def is_ripe(plot: Plot) -> bool:
-    return (plot.crop != NO_CARD) & (plot.needs == 0)
+def ripe_plots(farm: Farm) -> int:
+    return farm.sown & ~farm.thirsty
+
+
+def empty_plots(farm: Farm) -> int:
+    return (1 << farm.plot_count) - 1 & ~farm.sown
+
+
+def _closing_up(members: int, gone: int) -> int:
+    """A set of positions, once one has gone and those after it have moved down."""
+    return members & (1 << gone) - 1 | members >> gone + 1 << gone
 
 
 def printed_harvest(rules: Rules, seat: int, crop: int) -> int:
@@ -97,6 +111,7 @@ def ready_seed(farm: Farm, crop: int = NO_CARD) -> int:
 def install(rules: Rules, farm: Farm, upgrade: int) -> None:
     added = farm.upgrades[farm.upgrade_count]
     added.card, added.marker = upgrade, 0
+    farm.animals |= (rules.effect[upgrade] == Effect.ANIMAL) << farm.upgrade_count
     farm.upgrade_count += 1
     _recount_upgrade(rules, farm, upgrade, 1)
     if rules.effect[upgrade] == Effect.PLOT:
@@ -118,6 +133,7 @@ def dismantle(rules: Rules, table: Table, position: int) -> None:
     while len(farm.warehouse) and not farm.owned[Effect.WAREHOUSE]:
         lose_crop(rules, table, farm.warehouse.pop())
     farm.upgrade_count -= 1
+    farm.animals = _closing_up(farm.animals, position)
     for later in range(position, farm.upgrade_count):
         here, above = farm.upgrades[later], farm.upgrades[later + 1]
         here.card, here.crop = above.card, above.crop
@@ -136,8 +152,9 @@ def plot_of(rules: Rules, farm: Farm, position: int) -> int:
 
 def _remove_plot(rules: Rules, table: Table, farm: Farm, position: int) -> None:
     if farm.plots[position].crop != NO_CARD:
-        lose_crop(rules, table, uproot(farm, farm.plots[position]))
+        lose_crop(rules, table, uproot(farm, position))
     farm.plot_count -= 1
+    farm.sown, farm.thirsty = _closing_up(farm.sown, position), _closing_up(farm.thirsty, position)
     for later in range(position, farm.plot_count):
         here, above = farm.plots[later], farm.plots[later + 1]
         here.crop, here.upgrade = above.crop, above.upgrade
@@ -153,8 +170,7 @@ def _recount_upgrade(rules: Rules, farm: Farm, upgrade: int, change: int) -> Non
 
 def same_type(rules: Rules, tool: int, other: int) -> bool:
     """An advanced tool both waters and harvests, so it is of either type."""
-    both_water = (rules.waters[tool] > 0) & (rules.waters[other] > 0)
-    return both_water | ((rules.harvests[tool] > 0) & (rules.harvests[other] > 0))
+    return rules.jobs[tool] & rules.jobs[other] != 0
 
 
 def add_tool(rules: Rules, farm: Farm, tool: int) -> None:

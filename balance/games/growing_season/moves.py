@@ -4,19 +4,19 @@ from balance.games.growing_season.buying import blind_price, price_of
 from balance.games.growing_season.farm import (
     NOWHERE,
     empty_machine,
+    empty_plots,
     has_room,
-    is_ripe,
     ready_seed,
+    ripe_plots,
     same_type,
     warehouse_has_room,
 )
 from balance.games.growing_season.shops import can_draw_crop
 from balance.games.growing_season.side_decks import cards_to_mine
 from balance.games.growing_season.state import (
-    DECK_SIZE,
     DISPLAY_SIZE,
-    HAND_SIZE,
     SQUARE_COINS,
+    STARTER_PLOTS,
     Effect,
     Farm,
     Kind,
@@ -24,7 +24,7 @@ from balance.games.growing_season.state import (
     Rules,
     Table,
 )
-from balance.kit import CARD_ROWS, NO_CARD, Moves, Pile, Row, uncleared
+from balance.kit import NO_CARD, Moves, Pile, each_bit, scratch
 
 
 def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
@@ -51,12 +51,12 @@ def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
     elif phase == Phase.PRESERVE:
         moves.add(Kind.DONE)
         if empty_machine(rules, farm, Effect.PICKLER) != NOWHERE:
-            _offer_each(moves, Kind.PICKLE, table.basket)
+            moves.add_cards(table.basket, Kind.PICKLE)
         if empty_machine(rules, farm, Effect.SEED_MAKER) != NOWHERE:
-            _offer_each(moves, Kind.SAVE_SEED, table.basket)
+            moves.add_cards(table.basket, Kind.SAVE_SEED)
     elif phase == Phase.REFRESH:
         moves.add_if(table.cleared > 0, Kind.DONE)
-        _offer_each(moves, Kind.CLEAR, table.stores[table.seat].display)
+        moves.add_cards(table.stores[table.seat].display, Kind.CLEAR)
     elif phase == Phase.BARN:
         _offer_upgrades(table, moves)
     elif phase == Phase.BLUE_SQUARE:
@@ -68,65 +68,31 @@ def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
         _offer_draft(farm.draft_hand, moves)
 
 
-def _is_first_copy(cards: Pile, position: int) -> bool:
-    """Copies of one card are one move."""
-    return cards.index(cards[position]) == position
-
-
-def _distinct(cards: Pile, among: int, found: Row[int]) -> int:
-    """Put each different card of the first `among` into `found`, and count them."""
-    seen, count = uncleared(CARD_ROWS), 0
-    for position in range(among):
-        seen[cards[position]] = 0
-    for position in range(among):
-        card = cards[position]
-        found[count] = card
-        count += 1 - seen[card]
-        seen[card] = 1
-    return count
-
-
-def _offer_each(moves: Moves, kind: int, cards: Pile) -> None:
-    for position in range(len(cards)):
-        moves.add_if(_is_first_copy(cards, position), kind, cards[position])
+def _first_copies(cards: Pile, among: int) -> int:
+    return cards.first_copies() & (1 << among) - 1
 
 
 def _offer_tending(rules: Rules, table: Table, farm: Farm, moves: Moves) -> None:
     """A new card is played only once those before it are used up, which loses no choice."""
-    if table.waters_left:
-        _offer_watering(farm, moves, table.can)
-    if table.harvests_left:
-        _offer_harvesting(farm, moves, table.sickle)
-    tools = uncleared(HAND_SIZE)
-    for position in range(_distinct(table.hand, len(table.hand), tools)):
-        tool = tools[position]
-        if rules.waters[tool] and not table.waters_left:
-            _offer_watering(farm, moves, tool)
-        if rules.harvests[tool] and not table.harvests_left:
-            _offer_harvesting(farm, moves, tool)
+    thirsty, ripe = farm.thirsty, ripe_plots(farm)
+    can_is_full, sickle_is_sharp = table.waters_left > 0, table.harvests_left > 0
+    moves.add_each(thirsty * can_is_full, Kind.WATER, table.can)
+    moves.add_each(ripe * sickle_is_sharp, Kind.HARVEST, table.sickle)
+    thirsty, ripe = thirsty * (not can_is_full), ripe * (not sickle_is_sharp)
+    for position in each_bit(table.hand.first_copies() if thirsty | ripe else 0):
+        tool = table.hand[position]
+        moves.add_each(thirsty * (rules.waters[tool] > 0), Kind.WATER, tool)
+        moves.add_each(ripe * (rules.harvests[tool] > 0), Kind.HARVEST, tool)
     for position in range(table.unpackable):
-        if _is_first_copy(farm.warehouse, position):
+        if farm.warehouse.is_first_copy(position):
             _offer_plots(farm, moves, Kind.UNPACK, farm.warehouse[position])
-
-
-def _offer_watering(farm: Farm, moves: Moves, tool: int) -> None:
-    for position in range(farm.plot_count):
-        moves.add_if(farm.plots[position].needs > 0, Kind.WATER, tool, position + 1)
-
-
-def _offer_harvesting(farm: Farm, moves: Moves, tool: int) -> None:
-    for position in range(farm.plot_count):
-        moves.add_if(is_ripe(farm.plots[position]), Kind.HARVEST, tool, position + 1)
 
 
 def _offer_plots(farm: Farm, moves: Moves, kind: int, crop: int) -> None:
     """The empty starter plots are alike, so they are one move."""
-    starter_offered = False
-    for position in range(farm.plot_count):
-        plot = farm.plots[position]
-        empty, starter = plot.crop == NO_CARD, plot.upgrade == NO_CARD
-        moves.add_if(empty & (not (starter & starter_offered)), kind, crop, position + 1)
-        starter_offered |= empty & starter
+    empty = empty_plots(farm)
+    starters = empty & (1 << STARTER_PLOTS) - 1
+    moves.add_each(empty ^ starters & starters - 1, kind, crop)
 
 
 def _offer_spare_cards(rules: Rules, table: Table, farm: Farm, moves: Moves) -> None:
@@ -135,9 +101,9 @@ def _offer_spare_cards(rules: Rules, table: Table, farm: Farm, moves: Moves) -> 
     elif len(table.hand):
         moves.add(Kind.FISH)
         if len(table.hand) > 1:
-            _offer_each(moves, Kind.DISCARD, table.hand)
+            moves.add_cards(table.hand, Kind.DISCARD)
     if rules.stores > 1 and len(table.stores[table.seat].display):
-        _offer_each(moves, Kind.REFRESH, table.hand)
+        moves.add_cards(table.hand, Kind.REFRESH)
 
 
 def _offer_buying(rules: Rules, table: Table, farm: Farm, moves: Moves) -> None:
@@ -160,10 +126,9 @@ def _offer_seeds(farm: Farm, moves: Moves) -> None:
 
 def _offer_crops(rules: Rules, table: Table, farm: Farm, moves: Moves, store: int) -> None:
     display = table.stores[store].display
-    for position in range(len(display)):
+    for position in each_bit(display.first_copies()):
         crop = display[position]
-        affordable = price_of(rules, table, crop) <= farm.coins
-        moves.add_if(affordable & _is_first_copy(display, position), Kind.BUY_CROP, crop, store + 1)
+        moves.add_if(price_of(rules, table, crop) <= farm.coins, Kind.BUY_CROP, crop, store + 1)
     if farm.owned[Effect.ASSORTED_SEEDS] and table.blind_buys < rules.blind_limit:
         affordable = blind_price(rules, table) <= farm.coins
         stocked = can_draw_crop(rules, table, store)
@@ -171,18 +136,20 @@ def _offer_crops(rules: Rules, table: Table, farm: Farm, moves: Moves, store: in
 
 
 def _offer_tools(rules: Rules, table: Table, farm: Farm, moves: Moves, kind: int) -> None:
-    tools, count = uncleared(DISPLAY_SIZE), 0
-    for slot in range(len(table.blacksmith)):
-        tools[count] = table.blacksmith[slot]
-        affordable = (kind == Kind.TAKE_TOOL) | (price_of(rules, table, tools[count]) <= farm.coins)
-        count += affordable & _is_first_copy(table.blacksmith, slot)
-    if count == 0:
+    tools, within_reach = scratch(DISPLAY_SIZE), 0
+    firsts = table.blacksmith.first_copies()
+    for slot in range(DISPLAY_SIZE):
+        if slot < len(table.blacksmith):
+            tool = table.blacksmith[slot]
+            affordable = (kind == Kind.TAKE_TOOL) | (price_of(rules, table, tool) <= farm.coins)
+            tools[slot] = tool * (affordable & firsts >> slot)
+            within_reach |= tools[slot]
+    if not within_reach:
         return
-    olds = uncleared(DECK_SIZE)
-    for position in range(_distinct(farm.discards, len(farm.discards) - table.free_tools, olds)):
-        for slot in range(count):
-            fits = same_type(rules, tools[slot], olds[position])
-            moves.add_if(fits, kind, tools[slot], 0, olds[position])
+    for position in each_bit(_first_copies(farm.discards, len(farm.discards) - table.free_tools)):
+        old = farm.discards[position]
+        for tool in tools:
+            moves.add_if(same_type(rules, tool, old), kind, tool, 0, old)
 
 
 def _offer_upgrades(table: Table, moves: Moves) -> None:
@@ -195,8 +162,7 @@ def _offer_upgrades(table: Table, moves: Moves) -> None:
 
 
 def _offer_draft(hand: Pile, moves: Moves) -> None:
-    for first in range(len(hand)):
-        for second in range(len(hand)):
-            if _is_first_copy(hand, first) and _is_first_copy(hand, second):
-                enough = first != second or hand.count(hand[first]) > 1
-                moves.add_if(enough, Kind.DRAFT, hand[first], 0, hand[second])
+    for first in each_bit(hand.first_copies()):
+        for second in each_bit(hand.first_copies()):
+            enough = first != second or hand.count(hand[first]) > 1
+            moves.add_if(enough, Kind.DRAFT, hand[first], 0, hand[second])

@@ -70,6 +70,7 @@ def _copy_values(rules: Rules, card: Card) -> None:
     elif isinstance(card, Tool):
         rules.price[number], rules.symbols[number] = card.price, round(2 * card.fishing)
         rules.waters[number], rules.harvests[number] = card.waters, card.harvests
+        rules.jobs[number] = (card.waters > 0) | (card.harvests > 0) << 1
     elif isinstance(card, Upgrade):
         rules.effect[number] = Effect[card.effect.upper().replace(" ", "_")]
         rules.track_length[number] = len(card.values)

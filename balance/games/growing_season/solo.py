@@ -12,7 +12,7 @@ from balance.games.growing_season.state import (
     Source,
     Table,
 )
-from balance.kit import NO_CARD, End, end_turn, note, shuffle
+from balance.kit import NO_CARD, End, each_bit, end_turn, note, shuffle
 
 
 def finish_solo_turn(rules: Rules, table: Table) -> None:
@@ -84,9 +84,8 @@ def _resolve(rules: Rules, table: Table, farm: Farm, card: int) -> None:
     elif mishap == Mishap.HAVOC:
         table.phase = Phase.HAVOC
     else:
-        for position in range(farm.plot_count):
-            if farm.plots[position].crop != NO_CARD:
-                lose_crop(rules, table, uproot(farm, farm.plots[position]))
+        for position in each_bit(farm.sown):
+            lose_crop(rules, table, uproot(farm, position))
 
 
 def advance(rules: Rules, table: Table) -> None:

@@ -10,6 +10,7 @@ from balance.kit import (
     CardSlot,
     Record,
     Small,
+    Wide,
     field,
     listing,
     metric,
@@ -222,6 +223,8 @@ class Rules(BaseRules):
     """`to_gather[crop][n]` is all the gathering still to come after n waterings."""
     waters = row(int, CARD_ROWS)
     harvests = row(int, CARD_ROWS)
+    jobs = row(int, CARD_ROWS)
+    """What a tool can do, as a set: watering is 0 and harvesting is 1."""
     symbols = row(int, CARD_ROWS)
     """The fish symbols on a tool or a fish, in halves."""
     effect = row(int, CARD_ROWS)
@@ -259,6 +262,12 @@ class Farm(Record):
     """Squares of the board that hold their coins."""
     plot_count = field(int)
     planted = field(int)
+    sown = field(Wide)
+    """The plots that have a crop, as a set."""
+    thirsty = field(Wide)
+    """Those of them whose crop is not ripe yet."""
+    animals = field(Wide)
+    """Which of the upgrades are animals."""
     upgrade_count = field(int)
     deck_waters = field(int)
     deck_harvests = field(int)

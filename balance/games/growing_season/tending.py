@@ -7,19 +7,18 @@ from balance.games.growing_season.farm import (
     earn,
     empty_machine,
     harvest_pay,
-    is_ripe,
     plant,
+    ripe_plots,
     uproot,
 )
 from balance.games.growing_season.side_decks import send_pet
-from balance.games.growing_season.state import Effect, Event, Farm, Phase, Plot, Rules, Table
-from balance.kit import NO_CARD, note
+from balance.games.growing_season.state import Effect, Event, Farm, Phase, Rules, Table
+from balance.kit import NO_CARD, each_bit, note
 
 
 def collect_from_upgrades(rules: Rules, table: Table, farm: Farm) -> None:
     """Animals, then the Dog/Cat, then the Pickler. A Seed Maker's crop becomes ready."""
-    if farm.owned[Effect.ANIMAL]:
-        _collect_from_animals(rules, table, farm)
+    _collect_from_animals(rules, table, farm)
     for _ in range(farm.owned[Effect.PET]):
         send_pet(rules, table)
     if farm.owned[Effect.PICKLER] or farm.owned[Effect.SEED_MAKER]:
@@ -27,14 +26,13 @@ def collect_from_upgrades(rules: Rules, table: Table, farm: Farm) -> None:
 
 
 def _collect_from_animals(rules: Rules, table: Table, farm: Farm) -> None:
-    for position in range(farm.upgrade_count):
+    for position in each_bit(farm.animals):
         animal = farm.upgrades[position]
-        if rules.effect[animal.card] == Effect.ANIMAL:
-            coins = rules.values[animal.card][animal.marker] + int(farm.strength[Effect.FODDER])
-            earn(table, table.seat, table.animal_income, coins)
-            note(table, Event.ANIMAL_PAYS, table.seat, animal.card, coins)
-            animal.marker += 1
-            animal.marker *= animal.marker < rules.track_length[animal.card]
+        coins = rules.values[animal.card][animal.marker] + int(farm.strength[Effect.FODDER])
+        earn(table, table.seat, table.animal_income, coins)
+        note(table, Event.ANIMAL_PAYS, table.seat, animal.card, coins)
+        animal.marker += 1
+        animal.marker *= animal.marker < rules.track_length[animal.card]
 
 
 def _open_machines(rules: Rules, table: Table, farm: Farm) -> None:
@@ -55,13 +53,11 @@ def _open_machines(rules: Rules, table: Table, farm: Farm) -> None:
 def run_machines(rules: Rules, table: Table, farm: Farm) -> None:
     """Sprinklers, then the Harvester. Then the player may use their cards."""
     for _ in range(int(farm.strength[Effect.SPRINKLER])):
-        for position in range(farm.plot_count):
-            if farm.plots[position].needs:
-                _water(rules, table, farm.plots[position])
+        for position in each_bit(farm.thirsty):
+            _water(rules, table, farm, position)
     if farm.owned[Effect.HARVESTER]:
-        for position in range(farm.plot_count):
-            if is_ripe(farm.plots[position]):
-                _harvest(rules, table, farm, farm.plots[position])
+        for position in each_bit(ripe_plots(farm)):
+            _harvest(rules, table, farm, position)
     table.phase = Phase.TEND
 
 
@@ -69,14 +65,14 @@ def water_with(rules: Rules, table: Table, farm: Farm, tool: int, position: int)
     if table.waters_left == 0:
         _play(rules, table, tool)
     table.waters_left -= 1
-    _water(rules, table, farm.plots[position])
+    _water(rules, table, farm, position)
 
 
 def harvest_with(rules: Rules, table: Table, farm: Farm, tool: int, position: int) -> None:
     if table.harvests_left == 0:
         _play(rules, table, tool)
     table.harvests_left -= 1
-    _harvest(rules, table, farm, farm.plots[position])
+    _harvest(rules, table, farm, position)
 
 
 def _play(rules: Rules, table: Table, tool: int) -> None:
@@ -88,9 +84,11 @@ def _play(rules: Rules, table: Table, tool: int) -> None:
     table.sickle = tool if rules.harvests[tool] else table.sickle
 
 
-def _water(rules: Rules, table: Table, plot: Plot) -> None:
+def _water(rules: Rules, table: Table, farm: Farm, position: int) -> None:
+    plot = farm.plots[position]
     plot.watered += 1
     plot.needs -= 1
+    farm.thirsty ^= (plot.needs == 0) << position
     coins = rules.gathering[plot.crop][plot.watered]
     earn(table, table.seat, table.gathering_income, coins)
     if table.log:
@@ -98,11 +96,12 @@ def _water(rules: Rules, table: Table, plot: Plot) -> None:
         note(table, event, table.seat, plot.crop, coins, plot.watered)
 
 
-def _harvest(rules: Rules, table: Table, farm: Farm, plot: Plot) -> None:
+def _harvest(rules: Rules, table: Table, farm: Farm, position: int) -> None:
+    plot = farm.plots[position]
     coins = harvest_pay(rules, table, table.seat, plot.crop, plot)
     earn(table, table.seat, table.harvest_income, coins)
     note(table, Event.HARVESTS, table.seat, plot.crop, coins)
-    table.basket.add(uproot(farm, plot))
+    table.basket.add(uproot(farm, position))
 
 
 def unpack(rules: Rules, table: Table, farm: Farm, crop: int, position: int) -> None:

@@ -1,5 +1,6 @@
 """The nine Events and the two combos."""
 
+from balance.games.three_seeds.knowledge import appraise_for_all
 from balance.games.three_seeds.plots import close, draw_harvest, fill_slot, reveal_harvest
 from balance.games.three_seeds.state import Effect, Kind, Note, Phase, Rules, Table
 from balance.games.three_seeds.view import Move
@@ -33,9 +34,8 @@ def play_combo(table: Table, move: Move) -> None:
 def _play_wild_seed(rules: Rules, table: Table, move: Move) -> None:
     """It fills a slot, and belongs to nobody."""
     note(table, Note.PLAYS_WILD, table.seat, move.card, move.target, move.other_card)
-    crop = table.crops[move.plot]
-    crop.events.add(move.card)
-    fill_slot(table, crop, move.seed_type)
+    table.crops[move.plot].events.add(move.card)
+    fill_slot(table, move.plot, move.seed_type)
     if rules.wild_uses_placement:
         table.placements -= 1
 
@@ -48,9 +48,10 @@ def _play_on_plot(rules: Rules, table: Table, event: int, plot: int) -> None:
         reveal_harvest(rules, table, plot)
         table.harvest_discards.add(harvest.card)
         draw_harvest(rules, table, plot)
+        appraise_for_all(rules, table)
     elif effect == Effect.EARLY_HARVEST:
         table.event_discards.add(event)
-        close(crop)
+        close(table, plot)
     elif effect == Effect.HARVEST_BONUS:
         harvest.events.add(event)
         harvest.bonus += rules.amount[event]

@@ -1,5 +1,7 @@
 """Dealing afresh all that one seat has not seen."""
 
+from balance.games.three_seeds.hands import count_hand
+from balance.games.three_seeds.knowledge import appraise_for_all
 from balance.games.three_seeds.plots import total_harvest_deck
 from balance.games.three_seeds.state import Area, Harvest, Rules, Source, Table
 from balance.kit import redeal_piles, shuffle
@@ -9,6 +11,7 @@ def redeal(rules: Rules, table: Table, seat: int) -> None:
     shuffle(rules, table, table.crop_deck, Source.CROPS)
     redeal_piles(rules, table, table.events, table.event_deck, seat, Source.EVENTS)
     _redeal_harvests(rules, table, seat)
+    appraise_for_all(rules, table)
     for other in range(rules.players):
         if other == seat:
             _redeal_own_seeds(rules, table, table.areas[seat], Source.SEEDS + seat)
@@ -22,6 +25,7 @@ def _redeal_seeds(rules: Rules, table: Table, area: Area, source: int) -> None:
     shuffle(rules, table, area.deck, source)
     for _ in range(held):
         area.hand.add(area.deck.pop())
+    count_hand(rules, area)
 
 
 def _redeal_own_seeds(rules: Rules, table: Table, area: Area, source: int) -> None:

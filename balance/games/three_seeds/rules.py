@@ -1,6 +1,8 @@
 """3 Seeds: the setup, and a turn step by step."""
 
 from balance.games.three_seeds.events import play_combo, play_event
+from balance.games.three_seeds.hands import draw_seeds, put_seeds_back, take_seed
+from balance.games.three_seeds.knowledge import appraise, appraise_for_all
 from balance.games.three_seeds.plots import (
     add_seed,
     draw_crop,
@@ -14,7 +16,6 @@ from balance.games.three_seeds.scoring import keep_crop, resume_scoring, score_c
 from balance.games.three_seeds.state import (
     EVENT_LIMIT,
     SEEDS_A_TURN,
-    SEEDS_DRAWN,
     Kind,
     Note,
     Phase,
@@ -44,6 +45,7 @@ def setup(rules: Rules, table: Table) -> None:
         draw_crop(rules, table, plot)
         draw_harvest(rules, table, plot)
         mark_dealt(table, rules.owner[plot], table.crops[plot].card)
+    appraise_for_all(rules, table)
     for seat in range(rules.players):
         table.points[seat] = rules.start_points[seat]
         _make_deck(rules, table, table.areas[seat].deck, rules.seed_cards, Source.SEEDS + seat)
@@ -71,16 +73,12 @@ def give(rules: Rules, table: Table, seat: int, card: int) -> None:
             play_before_first_turn(table)
 
 
-def start_turn(_rules: Rules, table: Table) -> None:
+def start_turn(rules: Rules, table: Table) -> None:
     area = table.areas[table.seat]
     table.active, table.phase = table.seat, Phase.LOOK_OR_SWAP
     table.placements, table.has_placed = SEEDS_A_TURN, False
     table.may_move = len(area.deck) == 0
-    area.put_back = 0
-    for _ in range(min(SEEDS_DRAWN, len(area.deck))):
-        seed = area.deck.pop()
-        area.hand.add(seed)
-        note(table, Note.DRAWS_SEED, table.seat, seed)
+    draw_seeds(rules, table, area)
 
 
 def apply(rules: Rules, table: Table, move: Move) -> None:
@@ -88,10 +86,10 @@ def apply(rules: Rules, table: Table, move: Move) -> None:
     if kind == Kind.PLACE:
         _place_seed(rules, table, move)
     elif kind == Kind.END_TURN:
-        _put_seeds_back(table)
+        put_seeds_back(rules, table.areas[table.seat])
         score_completed_crops(rules, table)
     elif table.phase == Phase.LOOK_OR_SWAP:
-        _look_or_swap(table, move)
+        _look_or_swap(rules, table, move)
     elif kind == Kind.MOVE_SEED:
         _move_seed(rules, table, move)
     elif kind == Kind.SWAP_CROPS:
@@ -106,10 +104,11 @@ def apply(rules: Rules, table: Table, move: Move) -> None:
         play_event(rules, table, move)
 
 
-def _look_or_swap(table: Table, move: Move) -> None:
+def _look_or_swap(rules: Rules, table: Table, move: Move) -> None:
     if move.kind == Kind.LOOK:
         harvest = table.harvests[move.plot]
         harvest.seen_on[table.seat] = table.turns
+        appraise(rules, table, table.seat)
         table.looks[table.seat] += 1
         note(table, Note.LOOKS, table.seat, harvest.card, move.target)
     else:
@@ -120,8 +119,8 @@ def _look_or_swap(table: Table, move: Move) -> None:
 
 
 def _place_seed(rules: Rules, table: Table, move: Move) -> None:
-    table.areas[table.seat].hand.pull(move.card)
-    add_seed(rules, table, table.crops[move.plot], move.card)
+    take_seed(rules, table.areas[table.seat], move.card)
+    add_seed(rules, table, move.plot, move.card)
     note(table, Note.PLACES, table.seat, move.card, move.target)
     if table.phase != Phase.EXTRA_SEED:
         table.placements -= 1
@@ -129,17 +128,10 @@ def _place_seed(rules: Rules, table: Table, move: Move) -> None:
 
 
 def _move_seed(rules: Rules, table: Table, move: Move) -> None:
-    lift_seed(rules, table, table.crops[move.other_plot], move.card)
-    add_seed(rules, table, table.crops[move.plot], move.card)
+    lift_seed(rules, table, move.other_plot, move.card)
+    add_seed(rules, table, move.plot, move.card)
     note(table, Note.MOVES_SEED, table.seat, move.card, move.target, move.amount)
     table.may_move = False
-
-
-def _put_seeds_back(table: Table) -> None:
-    """On top, so all of them are drawn again and their order does not matter."""
-    area = table.areas[table.seat]
-    area.put_back = len(area.hand)
-    area.hand.move_all_to(area.deck)
 
 
 def _discard(rules: Rules, table: Table, event: int) -> None:

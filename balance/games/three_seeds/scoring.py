@@ -1,6 +1,12 @@
 """The end of a turn: completed crops, the Events that they earn, and the end of the game."""
 
-from balance.games.three_seeds.plots import draw_crop, draw_harvest, reveal_harvest
+from balance.games.three_seeds.knowledge import appraise_for_all
+from balance.games.three_seeds.plots import (
+    draw_crop,
+    draw_harvest,
+    incomplete_plots,
+    reveal_harvest,
+)
 from balance.games.three_seeds.state import (
     EVENT_LIMIT,
     IDLE_ROUNDS,
@@ -17,7 +23,8 @@ from balance.kit import NO_CARD, End, draw, end_turn, note, shuffle
 
 def score_completed_crops(rules: Rules, table: Table) -> None:
     """The mover's area first, then clockwise. Stops early if someone has to discard."""
-    for step in range(rules.plots):
+    any_complete = incomplete_plots(table) != (1 << rules.plots) - 1
+    for step in range(rules.plots * any_complete):
         plot = _round_from(rules.first_plot[table.active], step, rules.plots)
         if table.crops[plot].missing == 0 and table.crops[plot].card != NO_CARD:
             _score_crop(rules, table, plot)
@@ -56,7 +63,7 @@ def _score_crop(rules: Rules, table: Table, plot: int) -> None:
     note(table, Note.KEEPS_CROP, owner, crop.card, set_gain(rules, table, owner, crop.card))
     keep_crop(rules, table, owner, crop.card)
     table.crops_completed[owner] += 1
-    crop.card = NO_CARD
+    crop.card, crop.seed_count = NO_CARD, 0
 
 
 def _score_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
@@ -91,9 +98,11 @@ def _finish_crop(rules: Rules, table: Table) -> bool:
             _earn_event(rules, table, seat)
             if len(table.events[seat]) > EVENT_LIMIT:
                 table.seat, table.phase = seat, Phase.DISCARD
+                appraise_for_all(rules, table)
                 return False
     _clear_plot(table, table.scoring)
     _refill_plot(rules, table, table.scoring)
+    appraise_for_all(rules, table)
     return True
 
 

@@ -45,6 +45,7 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
         rules.first_plot[seat] = seat * plots_each
     for plot in range(rules.plots):
         rules.owner[plot] = plot // plots_each
+        rules.plots_of[plot // plots_each] |= 1 << plot
     rules.ends_on_last_draw = settings.ending == "deck_empty"
     rules.must_place, rules.wild_uses_placement = settings.must_place, settings.wild_uses_placement
     rules.early_harvest_min_seeds = settings.early_harvest_min_seeds

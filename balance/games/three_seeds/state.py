@@ -126,6 +126,8 @@ class Rules(BaseRules):
 
     plots = field(int)
     owner = row(int, MAX_PLOTS)
+    plots_of = row(int, MAX_PLAYERS)
+    """Each seat's plots, as a set."""
     first_plot = row(int, MAX_PLAYERS)
     crop_cards = listing(CARD_ROWS)
     harvest_cards = listing(CARD_ROWS)
@@ -155,6 +157,8 @@ class Crop(Record):
     bonus = row(int, SEED_TYPE_COUNT)
     sown = row(row(int, SEED_TYPE_COUNT), MAX_PLAYERS)
     """`seeds`, counted by seat and type."""
+    seed_count = field(int)
+    """And in all."""
     seeds = row(pile(MAX_SEEDS), MAX_PLAYERS)
     events = pile(_DECK_ROOM)
 
@@ -168,13 +172,17 @@ class Harvest(Record):
     """How many times the deck had been remade when this card was drawn."""
     seen_on = row(int, MAX_PLAYERS)
     """The turn on which each seat last saw it, or 0."""
+    expected = row(float, MAX_PLAYERS)
+    """What each seat can expect its number to be. `knowledge.appraise` keeps it up."""
     events = pile(_DECK_ROOM)
 
 
 class Area(Record):
     """One player's seeds and completed crops."""
 
-    hand = pile(MAX_SEEDS)
+    hand = pile(SEEDS_DRAWN)
+    in_hand = row(int, SEED_TYPE_COUNT)
+    """`hand`, counted by type."""
     deck = pile(MAX_SEEDS)
     put_back = field(int)
     """How many seeds on top of the deck its owner knows."""
@@ -198,6 +206,8 @@ class Table(BaseTable):
     owed_event = row(bool, MAX_PLAYERS)
     is_last_turn = field(bool)
     points = row(int, MAX_PLAYERS)
+    open_plots = row(int, SEED_TYPE_COUNT)
+    """For each type of seed, the set of plots whose crop has room for one."""
 
     own_crop_income = metric("Points from seeds on one's own crops", "income")
     other_crop_income = metric("Points from seeds on others' crops", "income")

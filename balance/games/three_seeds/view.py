@@ -4,7 +4,8 @@ Hidden: Harvest cards that it has not looked at, others' Events and seeds in han
 every deck but for the seeds that it put back on its own. Plots are counted from 0.
 """
 
-from balance.games.three_seeds.state import Kind, Phase, Rules, Table
+from balance.games.three_seeds.knowledge import mean_unseen
+from balance.games.three_seeds.state import SEED_TYPE_COUNT, Kind, Phase, Rules, Table
 from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row
 
 UNSEEN = -1
@@ -114,19 +115,13 @@ class View(BaseView[Rules, Table]):
 
     def in_hand(self, seed_type: int) -> int:
         """How many seeds of a type you have drawn and not placed."""
-        count = 0
-        for seed in self.hand:
-            count += self._rules.seed_type[seed] == seed_type
-        return count
+        return self._table.areas[self.seat].in_hand[seed_type]
 
     def fitting(self, plot: int) -> int:
         """How many of the seeds in your hand a crop has room for."""
-        hand, seed_type, fitting = self.hand, self._rules.seed_type, 0
-        for position, seed in enumerate(hand):
-            alike = 0
-            for earlier in range(position):
-                alike += seed_type[hand[earlier]] == seed_type[seed]
-            fitting += alike < self.open_slots(plot, seed_type[seed])
+        fitting = 0
+        for seed_type in range(SEED_TYPE_COUNT):
+            fitting += min(self.in_hand(seed_type), self.open_slots(plot, seed_type))
         return fitting
 
     def owner(self, plot: int) -> int:
@@ -155,10 +150,7 @@ class View(BaseView[Rules, Table]):
 
     def all_seeds(self, plot: int) -> int:
         """How many seeds the players have on a crop between them."""
-        count = 0
-        for seeds in self._table.crops[plot].seeds:
-            count += len(seeds)
-        return count
+        return self._table.crops[plot].seed_count
 
     def seeds_of_type(self, plot: int, seat: int, seed_type: int) -> int:
         """How many seeds of one type a seat has on a crop."""
@@ -199,32 +191,19 @@ class View(BaseView[Rules, Table]):
         `ignored` has bit `1 << plot` set for each card to treat as unseen.
         """
         harvest = self._table.harvests[plot]
-        if self.has_seen(plot) and not ignored >> plot & 1:
-            return float(self._rules.value[harvest.card])
-        return self._mean_unseen(harvest.batch, ignored)
+        if not ignored or (self.has_seen(plot) and not ignored >> plot & 1):
+            return harvest.expected[self.seat]
+        return mean_unseen(self._rules, self._table, self.seat, harvest.batch, ignored)
 
     def expected_draw(self, ignored: int = 0) -> float:
         """The mean of the next Harvest card to be drawn, or of the discards if the deck is out."""
         table = self._table
         if len(table.harvest_deck) or len(table.harvest_discards) == 0:
-            return self._mean_unseen(table.harvest_batch, ignored)
+            return mean_unseen(self._rules, table, self.seat, table.harvest_batch, ignored)
         total = 0
         for card in table.harvest_discards:
             total += self._rules.value[card]
         return total / len(table.harvest_discards)
-
-    def _mean_unseen(self, batch: int, ignored: int) -> float:
-        """Which cards of a batch are unaccounted for follows from the face-up discards."""
-        table = self._table
-        is_current = batch == table.harvest_batch
-        total, count = table.harvest_deck_total * is_current, len(table.harvest_deck) * is_current
-        for plot in range(self.plots):
-            harvest = table.harvests[plot]
-            is_unseen = (harvest.seen_on[self.seat] == 0) | (ignored >> plot & 1 == 1)
-            counts = is_unseen & (harvest.batch == batch) & (harvest.card != NO_CARD)
-            total += self._rules.value[harvest.card] * counts
-            count += counts
-        return total / max(count, 1)
 
 
 class Move(BaseMove[Rules, Table]):

@@ -16,13 +16,14 @@ class Season(Position):
     def __init__(self, players=2, **changes):
         super().__init__("growing-season", players, changes, cards=CARDS)
         self.farm = self.table.farms[0]
-        farming.uproot(self.farm, self.farm.plots[0])
+        farming.uproot(self.farm, 0)
         self.farm.coins = 0
 
     def grow(self, position, crop, watered=0):
         farming.plant(self.rules, self.table, 0, self.card(crop), position - 1)
         plot = self.farm.plots[position - 1]
         plot.watered, plot.needs = watered, plot.needs - watered
+        self.farm.thirsty ^= (plot.needs == 0) << position - 1
 
     def own(self, *upgrades):
         for upgrade in upgrades:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from support import Games, Position, game_named
 
+from balance.engine.bitsets import each_bit
 from balance.engine.host import Experiment
 from balance.engine.records import physical_cards
 from balance.engine.state import Moves
@@ -84,7 +85,12 @@ def test_decks_keep_15_cards_and_no_card_is_lost(seed):
             deck = [*farm.deck, *farm.discards, *(table.hand if seat == table.seat else ())]
             assert len(deck) == 15 and farm.coins >= 0
             assert farm.deck_waters == sum(rules.waters[tool] for tool in deck)
-            assert farm.planted == sum(plot.crop > 0 for plot in farm.plots[: farm.plot_count])
+            plots, upgrades = farm.plots[: farm.plot_count], farm.upgrades[: farm.upgrade_count]
+            sown = [position for position, plot in enumerate(plots) if plot.crop]
+            assert (list(each_bit(farm.sown)), farm.planted) == (sown, len(sown))
+            assert list(each_bit(farm.thirsty)) == [at for at in sown if plots[at].needs]
+            is_animal = [rules.effect[each.card] == state.Effect.ANIMAL for each in upgrades]
+            assert farm.animals == sum(each << at for at, each in enumerate(is_animal))
     assert Counter(physical_cards(table)) == cards
 
 

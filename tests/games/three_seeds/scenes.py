@@ -8,7 +8,8 @@ from balance.engine.primitives import address_of, call, record_at
 from balance.engine.records import copy_of
 from balance.engine.state import Moves
 from balance.games.three_seeds import Seed
-from balance.games.three_seeds.plots import add_seed, total_harvest_deck
+from balance.games.three_seeds.knowledge import appraise_for_all
+from balance.games.three_seeds.plots import add_seed, index_slots, total_harvest_deck
 
 GAME = game_named("three-seeds")
 SMALL = "Crop A1"
@@ -31,6 +32,7 @@ class Scene(Position):
             table.harvests[plot].card = self.card(f"Harvest {values[plot]}")
             table.harvest_deck.remove(table.harvests[plot].card)
         total_harvest_deck(self.rules, table)
+        appraise_for_all(self.rules, table)
 
     def plant(self, plot, name):
         crop = self.table.crops[plot - 1]
@@ -38,13 +40,19 @@ class Scene(Position):
         for seed_type in Seed:
             crop.open_slots[seed_type] = self.rules.needs[crop.card][seed_type]
         crop.missing = sum(crop.open_slots)
+        index_slots(self.table, plot - 1)
+
+    def peek(self, seat, *plots):
+        for plot in plots:
+            self.table.harvests[plot - 1].seen_on[seat] = 1
+        appraise_for_all(self.rules, self.table)
 
     def sow(self, plot, seat, *seeds):
         """Move seeds from a seat's deck to a crop."""
         mover, self.table.seat = self.table.seat, seat
         for seed in map(self.card, seeds):
             self.table.areas[seat].deck.remove(seed)
-            add_seed(self.rules, self.table, self.table.crops[plot - 1], seed)
+            add_seed(self.rules, self.table, plot - 1, seed)
         self.table.seat = mover
 
     def hold(self, seat, *events):

@@ -14,6 +14,8 @@ from balance.engine.primitives import address_of, call
 from balance.engine.records import copy_of
 from balance.engine.state import Moves
 from balance.games.three_seeds import UNSEEN, Kind, View
+from balance.games.three_seeds.hands import count_hand
+from balance.games.three_seeds.knowledge import appraise_for_all
 from balance.games.three_seeds.plots import total_harvest_deck
 from balance.kit import End
 from balance.players.finding import Catalogue
@@ -70,6 +72,7 @@ def after_a_reshuffle():
     scene = nearly_done()
     scene.table.harvest_deck.move_all_to(scene.table.harvest_discards)
     total_harvest_deck(scene.rules, scene.table)
+    appraise_for_all(scene.rules, scene.table)
     scene.play("place Time on plot 1", END)
     return scene
 
@@ -133,6 +136,7 @@ def scrambled(rules, table, seat, chance):
     mix(twin.areas[seat].deck, keep_top=twin.areas[seat].put_back)
     for other in others:
         mix(twin.areas[other].deck, twin.areas[other].hand)
+        count_hand(rules, twin.areas[other])
     unseen = [each for each in twin.harvests if each.card and not each.seen_on[seat]]
     for batch in {twin.harvest_batch} | {each.batch for each in unseen}:
         in_play = [each for each in unseen if each.batch == batch]
@@ -141,6 +145,7 @@ def scrambled(rules, table, seat, chance):
         for each, card in zip(in_play, cards, strict=True):
             each.card = card
     total_harvest_deck(rules, twin)
+    appraise_for_all(rules, twin)
     twin.chance_key = chance.getrandbits(60)
     return twin
 

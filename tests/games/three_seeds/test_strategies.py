@@ -8,11 +8,10 @@ from support import Games, assert_clearly_above
 
 def test_greedy_looks_at_a_card_that_it_has_not_seen_or_else_at_any():
     scene = Scene(3)
-    scene.table.harvests[1].seen_on[0] = 1
+    scene.peek(0, 2)
     scene.begin(look=None)
     assert scene.best_moves("greedy") == {"look at plot 1", "look at plot 3"}
-    for harvest in scene.table.harvests:
-        harvest.seen_on[0] = 1
+    scene.peek(0, 1, 3)
     assert scene.best_moves("greedy") == scene.offered("look")
 
 
@@ -42,8 +41,7 @@ def test_greedy_plays_no_events_and_never_swaps():
 def test_expert_swaps_a_high_card_onto_a_crop_that_it_can_finish():
     scene = Scene(values=(1, 2, 7, 5))
     scene.sow(1, 0, "Money", "Money", "Labor")
-    for plot in (0, 2):
-        scene.table.harvests[plot].seen_on[0] = 1
+    scene.peek(0, 1, 3)
     scene.begin("Time", look=None)
     assert scene.best_moves("expert") == {"swap Harvest cards 1 and 3"}
 

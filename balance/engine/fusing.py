@@ -1,0 +1,76 @@
+"""The loop with one strategy compiled into it, which rates each move as the rules offer it.
+
+There the kind of move is a constant, so most of a short strategy folds away, and with it the
+branches that the processor guesses wrong. The games are the same as the usual loop's.
+"""
+
+from types import FunctionType
+from typing import Any, cast
+
+from balance.engine.bitsets import SET_ROOM, each_bit
+from balance.engine.choosers import LOWEST, Rater, one_of, weigh
+from balance.engine.game import Game
+from balance.engine.loop import Entry, Match, Player, make_loop
+from balance.engine.native.reach import Reach, is_blind
+from balance.engine.primitives import address_of, constant_at, rarely, record_at
+from balance.engine.records import Wide, field
+from balance.engine.state import NO_CARD, Moves, pack
+
+_MOST_BYTECODE = 2000
+"""About 50 lines. A longer strategy gains nothing: its own sums outweigh what is saved."""
+
+
+class RatedMoves(Moves):
+    """The rules, table and player are addresses."""
+
+    rules = field(Wide)
+    table = field(Wide)
+    player = field(Wide)
+    best = field(float)
+    leaders = field(Wide)
+
+
+def gains_by_fusing(rate: Rater) -> bool:
+    function = cast(FunctionType, rate)
+    reached = Reach(function, through_classes=False).functions
+    size = sum(len(each.__code__.co_code) for each in reached)
+    return size <= _MOST_BYTECODE and not is_blind(function)
+
+
+def make_fused_loop(game: Game, rate: Rater) -> Entry:
+    """For games in which every seat plays `rate`, with its own parameters and without mistakes.
+
+    It also rates forced moves, gives up at more than 63, and cannot tell a strategy's failure from
+    the rules'. So a schedule that fails must be played again by the usual loop.
+    """
+    Rules, Table, View, Move = game.rules, game.table, game.view, game.move
+    legal_moves = game.legal_moves
+
+    class Judge(RatedMoves):
+        def add_if(
+            self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
+        ) -> None:
+            if not legal:
+                return
+            rules, table = constant_at(Rules, self.rules), constant_at(Table, self.table)
+            view, move = View(rules, table, table.seat), pack(kind, card, target, amount)
+            parameters = constant_at(Player, self.player).parameters
+            rating = rate(view, Move(rules, table, move), parameters)
+            self.best, self.leaders = weigh(self.count, rating, self.best, self.leaders)
+            self.packed[self.count] = move
+            self.count += 1
+
+        def add_each(self, places: int, kind: int, card: int = NO_CARD, amount: int = 0) -> None:
+            for place in each_bit(places):
+                self.add(kind, card, place + 1, amount)
+
+    def decide(match: Match, rules: Any, table: Any) -> int:
+        judge, player = record_at(Judge, match.moves), match.seated[table.seat]
+        judge.rules, judge.table, judge.player = address_of(rules), address_of(table), player
+        judge.count, judge.best, judge.leaders = 0, LOWEST, 0
+        legal_moves(rules, table, judge)
+        if rarely(judge.count > SET_ROOM or judge.leaders == 0):
+            raise ValueError("there are too many moves, or none")
+        return judge.packed[one_of(table, judge.leaders)]
+
+    return make_loop(game, decide)

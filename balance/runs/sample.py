@@ -1,0 +1,110 @@
+"""One block of one cell, read from a run as arrays."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csc_array, csr_array
+
+from balance.analysis.moments import Array
+from balance.runs.blocks import GAMES, PRICE, blocks_at
+from balance.runs.manifest import CellInfo, GameInfo
+from balance.runs.store import Damaged, Store
+
+
+class Sample:
+    """Arrays are by deal, rotation and seat."""
+
+    def __init__(self, game: GameInfo, cell: CellInfo, tables: Mapping[str, pl.DataFrame]) -> None:
+        self.game, self.cell, self.tables = game, cell, tables
+        self.rows = tables[GAMES]
+        self.first_game: int = self.rows["game"][0]
+        self._seat_by_seat = self.rows["seat"].is_sorted()
+        self.win, self.score = self.column("win"), self.column("score")
+        self.turns = self.column("turns")[:, :, 0]
+        self.deals = len(self.win)
+        self.margin = _lead_of_the_best(self.score)
+
+    def arranged(self, values: pl.Series) -> Array:
+        """Rows are stored game by game, or seat by seat. Either is viewed where it lies."""
+        rotations, players = self.cell.rotations, self.cell.players
+        if self._seat_by_seat:
+            return values.to_numpy().reshape(players, -1, rotations).transpose(1, 2, 0)
+        return values.to_numpy().reshape(-1, rotations, players)
+
+    def column(self, name: str) -> Array:
+        return self.arranged(self.rows[name]).astype(float)
+
+    def ended(self, how: str) -> Array:
+        return self.arranged(self.rows["end"] == how)[:, :, 0]
+
+    def deal_of(self, table: pl.DataFrame) -> Array:
+        return np.asarray((table["game"].to_numpy() - self.first_game) // self.cell.rotations)
+
+    def by_label(self, values: Array) -> Iterator[tuple[str, dict[int, Array]]]:
+        """For each label of a mixed line-up, its per-deal mean in each seat that it takes."""
+        labels, players = self.cell.labels, self.cell.players
+        for label in dict.fromkeys(labels) if len({*labels}) > 1 else ():
+            turns = {
+                seat: [
+                    r for r in range(self.cell.rotations) if labels[(seat + r) % players] == label
+                ]
+                for seat in range(players)
+            }
+            yield label, {s: values[:, rs, s].mean(axis=1) for s, rs in turns.items() if rs}
+
+    def sparse(self, deals: Array, columns: Array, width: int, *values: Any) -> list[csc_array]:
+        """For each of `values`, its sums by deal and column. Entries come in order of deal.
+
+        All share one pattern, which is worked out once and without sorting.
+        """
+        deals = np.broadcast_to(deals, columns.shape).ravel()
+        starts = np.concatenate([[0], np.bincount(deals, minlength=self.deals).cumsum()])
+        shape = self.deals, width
+        order = csr_array((np.arange(len(deals)), columns.ravel(), starts), shape).tocsc()
+        is_new = np.ones(len(deals) + 1, bool)
+        is_new[1:-1] = np.diff(order.indices) != 0
+        is_new[order.indptr] = True
+        places = is_new.cumsum(dtype=order.indptr.dtype) - 1
+        pattern = order.indices[is_new[:-1]], places[order.indptr]
+        entries = (np.broadcast_to(each, columns.shape).ravel()[order.data] for each in values)
+        return [csc_array((np.bincount(places[:-1], each), *pattern), shape) for each in entries]
+
+    def card_names(self, figure: str) -> list[str]:
+        return [f"card.{card.name}.{figure}" for card in self.cell.cards]
+
+
+def _lead_of_the_best(score: Array) -> Array:
+    """Over the runner-up, or 0 for one player."""
+    best, second = score[:, :, 0], score.min(axis=2)
+    for seat in range(1, score.shape[2]):
+        second = np.maximum(second, np.minimum(best, score[:, :, seat]))
+        best = np.maximum(best, score[:, :, seat])
+    return np.asarray(best - second)
+
+
+def read_sample(
+    store: Store, cell: CellInfo, start: int, stop: int, damage: list[str]
+) -> Sample | None:
+    """What is stored, and whole, of one range of deals."""
+    tables: dict[str, Any] = {}
+    experiments = []
+    blocks = blocks_at(cell, start, stop)
+    for block in blocks:
+        # After an extension was cut short, the old, shorter block of games is still good.
+        usable = store.has(block) or (block.part == GAMES and store.stop_of(block) > start)
+        try:
+            found = store.read(block) if usable else {}
+        except Damaged as error:
+            damage.append(str(error))
+            found = {}
+        if block.part == GAMES and not found:
+            return None
+        experiments += [found.pop("experiments")] if "experiments" in found else []
+        tables |= found
+    if not store.has(blocks[0]):
+        tables.pop(PRICE, None)
+    elif experiments and len(experiments) == sum(bool(block.cards) for block in blocks):
+        tables["experiments"] = pl.concat(experiments)
+    return Sample(store.manifest.game, cell, tables)

@@ -1,0 +1,110 @@
+"""A long run compiles a short strategy into the loop, and plays the same games."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from runs.harness import assert_same_run
+
+import balance
+from balance.engine.host import Experiment, schedule_of
+from balance.runs import planning
+from balance.runs.recipe import GameFailed, Sitting
+from balance.runs.scenario import Scenario
+
+pytestmark = pytest.mark.usefixtures("home")
+HEAD = "from balance import strategy\n\n@strategy(game='{game}')\ndef mine(view, move):\n"
+
+
+def plan_of(game, *strategies, **more):
+    scenario = Scenario.checked({"game": game, "strategies": list(strategies), **more})
+    return planning.make_plan(scenario)
+
+
+def sittings(game, *strategies, **more):
+    """For a usual run, and for a long one."""
+    recipe = plan_of(game, *strategies, **more).recipes[0]
+    return Sitting(recipe), Sitting(replace(recipe, long_run=True))
+
+
+def write_strategy(home, game, body):
+    (home / "strategies").mkdir()
+    (home / "strategies/mine.py").write_text(HEAD.format(game=game) + f"    {body}\n")
+
+
+def assert_same_games(usual, long, deals=300, **options):
+    games = schedule_of(range(deals), usual.recipe.rotations, usual.players)
+    first, second = (each.play(games, logged=True, **options) for each in (usual, long))
+    assert np.array_equal(first.results, second.results)
+    assert np.array_equal(first.log, second.log)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        "farmers",
+        *(pytest.param(g, marks=pytest.mark.slow) for g in ("growing-season", "three-seeds")),
+    ],
+)
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_games_are_the_same(game, players):
+    usual, long = sittings(game, "greedy", players=players)
+    for experiment in (Experiment(), Experiment(gift=20), Experiment(ban=20)):
+        assert_same_games(usual, long, experiment=experiment)
+    assert long.fused and not usual.fused
+
+
+def test_each_seat_keeps_its_own_parameters():
+    usual, long = sittings("pig", "hold:at=5", "hold:at=30")
+    assert_same_games(usual, long)
+    assert long.fused
+
+
+@pytest.mark.parametrize(
+    "lineup",
+    [["expert"], ["random"], ["greedy", "random"], ["greedy", "greedy:mistakes=0.1"]],
+    ids=" v ".join,
+)
+def test_other_line_ups_compile_nothing_more(lineup):
+    assert sittings("farmers", *lineup)[1].fused is None
+
+
+def test_a_strategy_that_would_fail_only_on_a_forced_move_still_plays(home):
+    # With enough to win, the only move is to hold.
+    to_go = "max(100 - view.points[view.seat] - view.turn_total, 0)"
+    write_strategy(home, "pig", f"return move.kind * (20 - view.turn_total) / {to_go}")
+    usual, long = sittings("pig", "mine")
+    assert long.fused
+    assert_same_games(usual, long)
+    assert long.fused is None
+
+
+def test_a_failure_is_still_laid_at_the_strategy(home):
+    write_strategy(home, "pig", "return move.kind / (view.turns - 5)")
+    _, long = sittings("pig", "mine")
+    assert long.fused
+    with pytest.raises(GameFailed, match=r"Strategy mine failed: .*mine.py, line 5"):
+        long.play(schedule_of(range(50), 1, 2))
+
+
+@pytest.mark.parametrize(
+    ("more", "long"),
+    [
+        ({"n": 999_999}, False),
+        ({"n": 1e6}, True),
+        ({"n": 5e5, "vary": {"target_points": [50, 100]}}, True),
+        ({"n": 1e9, "precision": 0.01}, False),
+    ],
+)
+def test_a_run_is_long_from_a_million_games_of_one_strategy(more, long):
+    plan = plan_of("pig", "hold", **more)
+    plan.mark_long_runs()
+    assert {recipe.long_run for recipe in plan.recipes} == {long}
+
+
+def test_the_stored_run_is_the_same_on_workers(monkeypatch):
+    options = {"game": "pig", "strategy": "hold", "n": 400_000}
+    balance.sweep(out="usual", jobs=1, **options)
+    monkeypatch.setattr(planning, "LONG_RUN", 1)
+    balance.sweep(out="long", jobs=2, **options)
+    assert_same_run("usual", "long")
