@@ -12,8 +12,8 @@ from balance.engine.state import CARD_ROWS, MAX_PILE, NO_CARD, BaseRules, BaseTa
 STREAMS_VERSION = 1
 _SOURCE_SHIFT = 40
 _TURN_SHIFT = 16
-_WORD_BITS = 32
-_WORD_ROOM = MAX_PILE + MAX_PILE // _WORD_BITS + 1
+_WORD_SHIFT, _IN_WORD = 6, 63
+_WORD_ROOM = MAX_PILE + (MAX_PILE >> _WORD_SHIFT) + 1
 _HABITS = 1 << 50
 
 
@@ -82,24 +82,24 @@ def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> Non
 def _nearly_sort(ranks: Row[int], count: int, ranked: Row[int]) -> None:
     """Random ranks spread evenly, so each takes a slot in proportion, or the next that is free.
 
-    There are 32 slots for each rank, one bit each. Its place is the number taken before its own.
+    There are 64 slots for each rank, one bit each. Its place is the number taken before its own.
     """
     slots, taken, earlier = uncleared(MAX_PILE), uncleared(_WORD_ROOM), uncleared(_WORD_ROOM)
-    words = count + count // _WORD_BITS + 1
+    words = count + (count >> _WORD_SHIFT) + 1
     for word in range(words):
         taken[word] = 0
     for position in range(count):
-        slot = below(ranks[position], _WORD_BITS * count)
-        while rarely(taken[slot // _WORD_BITS] >> slot % _WORD_BITS & 1):
+        slot = below(ranks[position], count << _WORD_SHIFT)
+        while rarely(taken[slot >> _WORD_SHIFT] >> (slot & _IN_WORD) & 1):
             slot += 1
-        taken[slot // _WORD_BITS] |= 1 << slot % _WORD_BITS
+        taken[slot >> _WORD_SHIFT] |= 1 << (slot & _IN_WORD)
         slots[position] = slot
     total = 0
     for word in range(words):
         earlier[word] = total
         total += bit_count(taken[word])
     for position in range(count):
-        word, bit = slots[position] // _WORD_BITS, slots[position] % _WORD_BITS
+        word, bit = slots[position] >> _WORD_SHIFT, slots[position] & _IN_WORD
         ranked[earlier[word] + bit_count(taken[word] & (1 << bit) - 1)] = ranks[position]
 
 

@@ -1,7 +1,7 @@
 """Whether Resources fit on a farm. Slots are not tied to cards, so this is a matching problem."""
 
 from balance.games.farmers.state import FARM_ROOM, Farm, Rules, Table
-from balance.kit import NO_CARD, Row, uncleared
+from balance.kit import NO_CARD, Row, rarely, uncleared
 
 _ROOM = FARM_ROOM + 1
 _FREE = -1
@@ -23,13 +23,17 @@ def fits(
         return True
     if beyond > farm.slots + rules.count[improvement]:
         return False
-    # Nearly always there is room even if each Improvement takes just what the next could use.
+    # Nearly always it is settled by two bounds: each Improvement takes all that suits it, or just
+    # what is left if those before it took what it could have used.
     suiting = _suiting(rules, table, seat, improvement, resource, without)
-    surely = min(rules.count[improvement], suiting)
+    least = most = min(rules.count[improvement], suiting)
     for building in farm.improvements:
-        left = _suiting(rules, table, seat, building, resource, without) - surely
-        surely += max(0, min(rules.count[building], left))
-    return surely >= beyond or housed(rules, farm, resource, improvement, without) >= beyond
+        suiting = _suiting(rules, table, seat, building, resource, without)
+        least += max(0, min(rules.count[building], suiting - least))
+        most += min(rules.count[building], suiting)
+    if rarely((least < beyond) & (beyond <= most)):
+        return housed(rules, farm, resource, improvement, without) >= beyond
+    return least >= beyond
 
 
 def _suiting(rules: Rules, table: Table, seat: int, building: int, added: int, removed: int) -> int:

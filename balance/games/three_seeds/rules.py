@@ -107,8 +107,9 @@ def apply(rules: Rules, table: Table, move: Move) -> None:
 def _look_or_swap(rules: Rules, table: Table, move: Move) -> None:
     if move.kind == Kind.LOOK:
         harvest = table.harvests[move.plot]
-        harvest.seen_on[table.seat] = table.turns
-        appraise(rules, table, table.seat)
+        is_news, harvest.seen_on[table.seat] = harvest.seen_on[table.seat] == 0, table.turns
+        if is_news:
+            appraise(rules, table, table.seat)
         table.looks[table.seat] += 1
         note(table, Note.LOOKS, table.seat, harvest.card, move.target)
     else:
