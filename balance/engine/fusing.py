@@ -12,22 +12,12 @@ from balance.engine.choosers import LOWEST, Rater, one_of, weigh
 from balance.engine.game import Game
 from balance.engine.loop import Entry, Match, Player, make_loop
 from balance.engine.native.reach import Reach, is_blind
-from balance.engine.primitives import address_of, constant_at, rarely, record_at
+from balance.engine.primitives import address_of, constant_at, local, rarely, record_at
 from balance.engine.records import Wide, field
-from balance.engine.state import NO_CARD, Moves, pack
+from balance.engine.state import NO_CARD, Moves, Offers, pack
 
 _MOST_BYTECODE = 2000
 """About 50 lines. A longer strategy gains nothing: its own sums outweigh what is saved."""
-
-
-class RatedMoves(Moves):
-    """The rules, table and player are addresses."""
-
-    rules = field(Wide)
-    table = field(Wide)
-    player = field(Wide)
-    best = field(float)
-    leaders = field(Wide)
 
 
 def gains_by_fusing(rate: Rater) -> bool:
@@ -46,7 +36,16 @@ def make_fused_loop(game: Game, rate: Rater) -> Entry:
     Rules, Table, View, Move = game.rules, game.table, game.view, game.move
     legal_moves = game.legal_moves
 
-    class Judge(RatedMoves):
+    class Judge(Offers):
+        """Small enough to live in registers. The first four fields are addresses."""
+
+        rules = field(Wide)
+        table = field(Wide)
+        player = field(Wide)
+        moves = field(Wide)
+        best = field(float)
+        leaders = field(Wide)
+
         def add_if(
             self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
         ) -> None:
@@ -57,7 +56,7 @@ def make_fused_loop(game: Game, rate: Rater) -> Entry:
             parameters = constant_at(Player, self.player).parameters
             rating = rate(view, Move(rules, table, move), parameters)
             self.best, self.leaders = weigh(self.count, rating, self.best, self.leaders)
-            self.packed[self.count] = move
+            record_at(Moves, self.moves).packed[self.count & SET_ROOM] = move
             self.count += 1
 
         def add_each(self, places: int, kind: int, card: int = NO_CARD, amount: int = 0) -> None:
@@ -65,12 +64,12 @@ def make_fused_loop(game: Game, rate: Rater) -> Entry:
                 self.add(kind, card, place + 1, amount)
 
     def decide(match: Match, rules: Any, table: Any) -> int:
-        judge, player = record_at(Judge, match.moves), match.seated[table.seat]
-        judge.rules, judge.table, judge.player = address_of(rules), address_of(table), player
-        judge.count, judge.best, judge.leaders = 0, LOWEST, 0
+        judge = local(Judge)
+        judge.rules, judge.table = address_of(rules), address_of(table)
+        judge.player, judge.moves, judge.best = match.seated[table.seat], match.moves, LOWEST
         legal_moves(rules, table, judge)
         if rarely(judge.count > SET_ROOM or judge.leaders == 0):
             raise ValueError("there are too many moves, or none")
-        return judge.packed[one_of(table, judge.leaders)]
+        return record_at(Moves, judge.moves).packed[one_of(table, judge.leaders)]
 
     return make_loop(game, decide)

@@ -16,12 +16,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.engine.choosers import Referee, referee
-from balance.engine.fusing import RatedMoves
 from balance.engine.game import Game
 from balance.engine.loop import Column, Entry, Match, Player, Schedule, Task, make_loop
 from balance.engine.native.cache import WillNotCompile, address_of_compiled
 from balance.engine.primitives import NativeError, NativeFunction, address_of, call
-from balance.engine.state import CARD_ROWS, LOG_WIDTH, Log
+from balance.engine.state import CARD_ROWS, LOG_WIDTH, Log, Moves
 from balance.plurals import plural
 
 PATIENCE_SECONDS = float(os.environ.get("BALANCE_PATIENCE", "10"))
@@ -218,7 +217,7 @@ class _Job:
         experiment: Experiment,
     ) -> None:
         self.game, self.rules, self.lineup = game, rules, lineup
-        self.table, self.moves, self.match, self.log = game.table(), RatedMoves(), Match(), Log()
+        self.table, self.moves, self.match, self.log = game.table(), Moves(), Match(), Log()
         self.match.table, self.match.moves = address_of(self.table), address_of(self.moves)
         self.games = np.ascontiguousarray(games, np.int64)
         columns = Column.FIRST_METRIC + len(game.metrics) + dealt_width

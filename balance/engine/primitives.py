@@ -63,6 +63,11 @@ def _fresh_row(kind: type, length: int) -> Row[Any]:
     return Row(shape, ctypes.addressof(memory), False, memory)
 
 
+def local(kind: type[R]) -> R:
+    """A small record, all 0, that lasts until the function returns."""
+    return kind()
+
+
 def address_of(record: Record) -> int:
     return record._address
 

@@ -102,12 +102,10 @@ def metric(
     return cast("Row[float]", Metric(meaning, role, fractional))
 
 
-class Moves(Record):
-    """The legal moves of the player to move."""
+class Offers(Record):
+    """Where the rules offer the legal moves of the player to move."""
 
     count = field(Wide)
-    packed = row(Wide, MAX_MOVES)
-    ratings = row(float, MAX_MOVES)
 
     def add(self, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0) -> None:
         """Offer a move. `kind` is below 256; `target` and `amount` are from 0 to 65,535."""
@@ -116,14 +114,26 @@ class Moves(Record):
     def add_if(
         self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
     ) -> None:
-        """Offer a move if it is legal. Faster than `if`, where the answer is hard to predict."""
-        self.packed[self.count] = pack(kind, card, target, amount)
-        self.count += legal
+        raise NotImplementedError
 
     def add_cards(self, cards: Pile, kind: int) -> None:
         """Offer a move for each different card in a pile."""
         for position, card in enumerate(cards):
             self.add_if(cards.is_first_copy(position), kind, card)
+
+
+class Moves(Offers):
+    """The legal moves, as a list."""
+
+    packed = row(Wide, MAX_MOVES)
+    ratings = row(float, MAX_MOVES)
+
+    def add_if(
+        self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
+    ) -> None:
+        """Offer a move if it is legal. Faster than `if`, where the answer is hard to predict."""
+        self.packed[self.count] = pack(kind, card, target, amount)
+        self.count += legal
 
     def add_each(self, places: int, kind: int, card: int = NO_CARD, amount: int = 0) -> None:
         """Offer a move for each member of a set of places. Place 0 is `target` 1."""

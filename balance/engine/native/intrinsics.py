@@ -75,6 +75,17 @@ def _rarely(_typing: Any, condition: Any) -> Any:
     return types.boolean(condition), emit
 
 
+def _on_stack(builder: Any, words: int, cleared: bool) -> Any:
+    with builder.goto_entry_block():
+        start = builder.bitcast(builder.alloca(ir.ArrayType(WORD, words)), BYTES)
+    if words > _LARGE_SCRATCH:
+        # Such work is long or rare, and inlined it would crowd its caller's registers.
+        builder.function.attributes.add("noinline")
+    if cleared:
+        cgutils.memset(builder, start, WORD(8 * words), 0)
+    return start
+
+
 def _stack_row(kind: type, cleared: bool) -> Any:
     @intrinsic(prefer_literal=True)
     def stack_row(_typing: Any, length: Any) -> Any:
@@ -83,14 +94,7 @@ def _stack_row(kind: type, cleared: bool) -> Any:
         count = int(length.literal_value)
 
         def emit(_context: Any, builder: Any, _sig: Any, _args: Any) -> Any:
-            with builder.goto_entry_block():
-                start = builder.bitcast(builder.alloca(ir.ArrayType(WORD, count)), BYTES)
-            if count > _LARGE_SCRATCH:
-                # Such work is long or rare, and inlined it would crowd its caller's registers.
-                builder.function.attributes.add("noinline")
-            if cleared:
-                cgutils.memset(builder, start, WORD(8 * count), 0)
-            return make_row(builder, start, WORD(count))
+            return make_row(builder, _on_stack(builder, count, cleared), WORD(count))
 
         return RowType(records.NUMBERS[kind], False, Access.WRITE)(length), emit
 
@@ -117,6 +121,14 @@ def _record_at(access: Access) -> Any:
         return RecordType(kind.kind, access)(kind, WHOLE), emit
 
     return record_at
+
+
+@intrinsic
+def _local(_typing: Any, kind: Any) -> Any:
+    def emit(_context: Any, builder: Any, _sig: Any, _args: Any) -> Any:
+        return _on_stack(builder, kind.kind._size // 8, cleared=True)
+
+    return RecordType(kind.kind, Access.WRITE)(kind), emit
 
 
 @intrinsic
@@ -225,6 +237,7 @@ def lens_maker(kind: type) -> Any:
 INTRINSICS: dict[Any, Any] = bitsets.TWINS | {
     records.slots_of: _slots_of,
     primitives.mix: _mix,
+    primitives.local: _local,
     primitives.name_key: _name_key,
     primitives.rarely: _rarely,
     primitives.scratch: _stack_row(records.Wide, cleared=True),

@@ -2,7 +2,7 @@
 
 from balance.games.farmers.room import excess, fits
 from balance.games.farmers.state import Farm, Kind, Phase, Rules, Table, opponent
-from balance.kit import NO_CARD, Moves, Pile, each_bit
+from balance.kit import NO_CARD, Moves, Pile, each_bit, rarely
 
 
 def can_afford(table: Table, seat: int, cost: int) -> bool:
@@ -24,17 +24,25 @@ def has_target(rules: Rules, table: Table, seat: int, setback: int) -> bool:
 
 def _is_first_copy(table: Table, cards: Pile, position: int) -> bool:
     """Copies of one card are one move."""
-    return not table.has_twins or cards.is_first_copy(position)
+    return not rarely(table.has_twins) or cards.is_first_copy(position)
 
 
 def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
     phase = table.phase
+    if phase < Phase.END:
+        moves.add(Kind.SKIP)
     if phase == Phase.FARM:
-        moves.add(Kind.SKIP)
         moves.add(Kind.BUY)
-    elif phase < Phase.END:
-        moves.add(Kind.SKIP)
-        _offer_cards(rules, table, moves)
+    elif phase == Phase.MARKET:
+        _offer_cards(rules, table, moves, Kind.MARKET)
+    elif phase == Phase.PLANT:
+        _offer_cards(rules, table, moves, Kind.PLANT)
+    elif phase == Phase.IMPROVEMENT:
+        _offer_cards(rules, table, moves, Kind.IMPROVE)
+    elif phase == Phase.SETBACK:
+        _offer_cards(rules, table, moves, Kind.SETBACK)
+    elif phase == Phase.OVERHEAD:
+        _offer_cards(rules, table, moves, Kind.OVERHEAD)
     elif phase == Phase.END:
         hand = table.hands[table.seat]
         for position, card in enumerate(hand):
@@ -45,18 +53,19 @@ def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
         _offer_shedding(rules, table, table.farms[table.seat], moves)
 
 
-def _offer_cards(rules: Rules, table: Table, moves: Moves) -> None:
-    phase, hand = table.phase, table.hands[table.seat]
-    for position in each_bit(table.indexes[table.seat].positions[phase]):
+def _offer_cards(rules: Rules, table: Table, moves: Moves, kind: int) -> None:
+    """Each caller names its `kind`, so that the compiler makes a short loop for each."""
+    hand = table.hands[table.seat]
+    for position in each_bit(table.indexes[table.seat].positions[kind]):
         card = hand[position]
         affordable = can_afford(table, table.seat, rules.cost[card])
         if affordable and _is_first_copy(table, hand, position):
-            if phase == Phase.PLANT:
+            if kind == Kind.PLANT:
                 _offer_planting(rules, table, moves, card)
-            elif phase == Phase.SETBACK:
-                _offer_targets(rules, table, moves, Kind.SETBACK, card)
+            elif kind == Kind.SETBACK:
+                _offer_targets(rules, table, moves, kind, card)
             else:
-                moves.add(phase, card)
+                moves.add(kind, card)
 
 
 def _offer_planting(rules: Rules, table: Table, moves: Moves, card: int) -> None:

@@ -11,8 +11,8 @@ def amount_for(rules: Rules, table: Table, card: int, seat: int) -> int:
 
 
 def _most_for_others(rules: Rules, table: Table, card: int, seat: int) -> int:
-    most = 0
-    for nth in range(rules.players - 1):
+    most = table.matches[card][opponent(seat, 0)]
+    for nth in range(1, rules.players - 1):
         most = max(most, table.matches[card][opponent(seat, nth)])
     return rules.points[card] * most
 
