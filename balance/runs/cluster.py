@@ -66,10 +66,12 @@ class ClusterCrew:
                 f"No Dask scheduler answers at {address}: {error}. Is `dask scheduler` running?"
             ) from None
         try:
-            _require_alike(self.client.run(installed_version, on_error="return"), self.version)
+            versions = self.client.run(installed_version, on_error="return")
+            _require_alike(versions, self.version)
         except BadInput:
             self.close()
             raise
+        self.leaves_a_core = not any("//127.0.0.1:" in worker for worker in versions)
 
     def _threads(self) -> int:
         try:

@@ -31,6 +31,9 @@ _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_
 
 
 class Crew(Protocol):
+    leaves_a_core: bool
+    """Whether this machine can do other work without slowing the games."""
+
     def play(self, jobs: Iterator[Job]) -> Iterator[Outcome]:
         """Results as they finish. Jobs are drawn only as they are needed."""
 
@@ -132,6 +135,7 @@ class LocalCrew:
 
     def __init__(self, jobs: int | None) -> None:
         self._jobs = jobs
+        self.leaves_a_core = jobs is not None and jobs < (os.cpu_count() or 1)
         self._everyone: list[_Worker | _Self] = [_Self()]
         self._idle = deque(self._everyone)
         self._done: SimpleQueue[_Finished] = SimpleQueue()

@@ -36,11 +36,7 @@ def play_block(recipe: Recipe, block: Block) -> dict[str, bytes]:
     sitting = ready_to_play(recipe)
     games = schedule_of(np.arange(block.start, block.stop), recipe.rotations, sitting.players)
     if block.part == GAMES:
-        frames = _games(sitting, games, block.detailed)
-        if block.start >= DETAIL_DEALS:
-            # Seat by seat, what the seats share repeats in long stretches: a fifth less on disk.
-            # The first games stay in their order, for whoever looks at the head of the table.
-            frames[GAMES] = frames[GAMES].sort("seat", maintain_order=True)
+        frames = _games(sitting, games, block)
     elif block.part == PRICE:
         frames = {"price": _price(sitting, games, block.steps)}
     else:
@@ -56,10 +52,13 @@ def _as_parquet(frame: pl.DataFrame, cell: int, first_game: int) -> bytes:
     return buffer.getvalue()
 
 
-def _games(sitting: Sitting, games: Schedule, detailed: bool) -> dict[str, pl.DataFrame]:
-    width = sitting.recipe.dealt_width
-    if not detailed:
-        return {GAMES: _rows(sitting, games, sitting.play(games, dealt_width=width).results)}
+def _games(sitting: Sitting, games: Schedule, block: Block) -> dict[str, pl.DataFrame]:
+    # Seat by seat, what the seats share repeats in long stretches: a fifth less on disk.
+    # The first games stay in their order, for whoever looks at the head of the table.
+    width, seat_by_seat = sitting.recipe.dealt_width, block.start >= DETAIL_DEALS
+    if not block.detailed:
+        played = sitting.play(games, dealt_width=width)
+        return {GAMES: _rows(sitting, games, played.results, seat_by_seat)}
     # Logs are large, so they are boiled down a few games at a time.
     step = max(1, _LOGGED_TURNS // sitting.rules[0].max_turns)
     results, counts, rounds = [], [], []
@@ -68,28 +67,32 @@ def _games(sitting: Sitting, games: Schedule, detailed: bool) -> dict[str, pl.Da
         results.append(played.results)
         counts.append(count_cards(sitting.game, played, len(sitting.cards), first))
         rounds.append(scores_by_round(played, first))
-    rows = _rows(sitting, games, np.concatenate(results, axis=1))
+    rows = _rows(sitting, games, np.concatenate(results, axis=1), seat_by_seat)
     return {GAMES: rows, "counts": pl.concat(counts), "rounds": pl.concat(rounds)}
 
 
-def _rows(sitting: Sitting, games: Schedule, results: NDArray[Any]) -> pl.DataFrame:
-    players, columns = sitting.players, results.reshape(len(results), -1)
-    seats = np.tile(np.arange(players, dtype=np.int32), len(games))
-    labels = pl.Series([each.label for each in sitting.recipe.lineup])
+def _rows(
+    sitting: Sitting, games: Schedule, results: NDArray[Any], seat_by_seat: bool
+) -> pl.DataFrame:
+    def column(values: NDArray[Any], kind: type) -> NDArray[Any]:
+        by_game = np.broadcast_to(values, results.shape[1:])
+        return (by_game.T if seat_by_seat else by_game).astype(kind, order="C").ravel()
+
+    seats, labels = np.arange(sitting.players), pl.Series([e.label for e in sitting.recipe.lineup])
     data = {
-        "game": np.repeat(np.arange(len(games)), players),
-        "deal": np.repeat(games[:, 0], players),
-        "seat": seats + 1,
-        "strategy": labels.gather((seats + np.repeat(games[:, 1], players)) % players),
-        "score": columns[Column.SCORE].astype(np.int32),
-        "win": columns[Column.WIN],
-        "turns": columns[Column.TURNS].astype(np.int32),
-        "end": _ENDS.gather(columns[Column.END].astype(np.uint32)),
+        "game": column(np.arange(len(games))[:, None], np.int64),
+        "deal": column(games[:, :1], np.int64),
+        "seat": column(seats + 1, np.int32),
+        "strategy": labels.gather(column((seats + games[:, 1:2]) % len(seats), np.uint32)),
+        "score": column(results[Column.SCORE], np.int32),
+        "win": column(results[Column.WIN], float),
+        "turns": column(results[Column.TURNS], np.int32),
+        "end": _ENDS.gather(column(results[Column.END], np.uint32)),
     }
     for index, (name, metric) in enumerate(sitting.game.metrics.items(), Column.FIRST_METRIC):
-        data[name] = columns[index] if metric.fractional else columns[index].astype(np.int32)
-    dealt = columns[Column.FIRST_METRIC + len(sitting.game.metrics) :]
-    data |= {f"dealt_{k}": cards.astype(np.int16) for k, cards in enumerate(dealt, 1)}
+        data[name] = column(results[index], float if metric.fractional else np.int32)
+    dealt = results[Column.FIRST_METRIC + len(sitting.game.metrics) :]
+    data |= {f"dealt_{k}": column(cards, np.int16) for k, cards in enumerate(dealt, 1)}
     return pl.DataFrame(data)
 
 

@@ -182,7 +182,8 @@ class Runner:
             self.progress.advance(block.most_games(cell.rotations))
             if stoppers:
                 stoppers[block.cell].catch_up()
-            follower.catch_up()
+            if crew.leaves_a_core:
+                follower.catch_up()
         self.progress.end()
         if stoppers:
             store.trim()

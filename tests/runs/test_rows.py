@@ -1,6 +1,8 @@
 """What a run stores and prints, and that nothing incidental changes it."""
 
+import os
 import random
+import threading
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from runs.harness import FARMERS, AfterBlocks, assert_same_run, shards
 import balance
 from balance.games import find_game
 from balance.runs.blocks import bounds
+from balance.runs.results import Tally
 
 pytestmark = pytest.mark.usefixtures("home")
 MIXED = FARMERS | {"strategies": ["greedy", "random"], "n": 1200}
@@ -83,3 +86,19 @@ def test_the_shape_of_the_json(cli):
     for figure in (first["metrics"]["seat_1_win"], second["difference"]["turns"]):
         assert figure.keys() == {"value", "low", "high", "n"} and figure["n"] == 200
         assert figure["low"] < figure["value"] < figure["high"]
+
+
+@pytest.mark.parametrize("more", [{}, {"precision": 0.02}])
+def test_figures_tallied_during_play_are_those_of_the_stored_run(more, monkeypatch):
+    tallied_by, add = set(), Tally.add
+
+    def spy(tally, start, stop):
+        tallied_by.add(threading.current_thread().name.partition("_")[0])
+        add(tally, start, stop)
+
+    monkeypatch.setattr(Tally, "add", spy)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    options = {"game": "farmers", "strategy": ["greedy", "random"], "n": 12_000, "jobs": 1}
+    run = balance.sweep(vary={"start_points": [0, 5]}, **options, **more)
+    assert tallied_by == {"tally"}
+    assert run.to_dict()["cells"] == balance.load(run.path).to_dict()["cells"]
