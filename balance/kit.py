@@ -9,19 +9,10 @@ from balance.engine.hidden import redeal_piles
 from balance.engine.lenses import BaseMove, BaseView
 from balance.engine.primitives import rarely, scratch, scratch_floats, uncleared
 from balance.engine.ranking import ranked_by
-from balance.engine.records import (
-    CardSlot,
-    Pile,
-    Record,
-    Row,
-    Small,
-    Wide,
-    field,
-    listing,
-    pile,
-    row,
-)
+from balance.engine.records import Record, field, listing, pile, row
+from balance.engine.rows import Pile, Row
 from balance.engine.settings import BaseSettings, PerSeat, Setup, setting
+from balance.engine.shapes import CardSlot, Small, Wide
 from balance.engine.state import (
     CARD_ROWS,
     MAX_DEALT,

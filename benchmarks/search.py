@@ -6,9 +6,10 @@ rollout strategy, so the timed pass runs as it always does.
 
 from collections.abc import Iterator
 
-from balance.engine.host import Contestant, Routine, silent
+from balance.engine.host import Contestant
 from balance.engine.loop import Player
 from balance.engine.primitives import address_of, call, record_at
+from balance.engine.routines import Routine, silent
 from balance.players.searching import seat_searcher
 from balance.runs.recipe import Sitting
 from benchmarks.figures import Figure

@@ -6,7 +6,7 @@ draws never shifts another, so two variants of a game see the same luck wherever
 
 from balance.engine.bitsets import bit_count
 from balance.engine.primitives import mix, rarely, uncleared
-from balance.engine.records import Pile, Row
+from balance.engine.rows import Pile, Row
 from balance.engine.state import CARD_ROWS, MAX_PILE, NO_CARD, BaseRules, BaseTable
 
 STREAMS_VERSION = 1

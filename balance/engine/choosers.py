@@ -10,7 +10,9 @@ from balance.engine.game import Game
 from balance.engine.loop import Entry, Player, Schedule
 from balance.engine.native.reach import is_blind
 from balance.engine.primitives import call, constant_at, ints_at, mix, rarely, record_at
-from balance.engine.records import Record, Row, Wide, field, row
+from balance.engine.records import Record, field, row
+from balance.engine.rows import Row
+from balance.engine.shapes import Wide
 from balance.engine.state import (
     CARD_SHIFT,
     KIND_MASK,

@@ -11,11 +11,13 @@ import numpy as np
 
 from balance.engine.chance import below, choice_bits
 from balance.engine.game import Game
-from balance.engine.host import Contestant, Fault, Host, Routine, Stuck, schedule_of
+from balance.engine.host import Contestant, Fault, Host, Stuck, schedule_of
 from balance.engine.loop import Player
 from balance.engine.native.reach import members
 from balance.engine.primitives import address_of, call, mix, record_at
-from balance.engine.records import Record, Row, content, copy_of, physical_cards
+from balance.engine.records import Record, content, copy_of, physical_cards
+from balance.engine.routines import Routine
+from balance.engine.rows import Row
 from balance.engine.settings import Setup
 from balance.engine.state import Moves
 from balance.engine.telling import tell_events

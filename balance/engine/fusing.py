@@ -13,7 +13,8 @@ from balance.engine.game import Game
 from balance.engine.loop import Entry, Match, Player, make_loop
 from balance.engine.native.reach import Reach, is_blind
 from balance.engine.primitives import address_of, constant_at, local, rarely, record_at
-from balance.engine.records import Wide, field
+from balance.engine.records import field
+from balance.engine.shapes import Wide
 from balance.engine.state import NO_CARD, Moves, Offers, pack
 
 _MOST_BYTECODE = 2000

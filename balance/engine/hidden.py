@@ -2,7 +2,7 @@
 
 from balance.engine.chance import shuffle
 from balance.engine.primitives import scratch
-from balance.engine.records import Pile, Row
+from balance.engine.rows import Pile, Row
 from balance.engine.state import MAX_SEATS, BaseRules, BaseTable
 
 

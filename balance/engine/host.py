@@ -1,6 +1,5 @@
 """Runs the loop from Python: owns its memory, and watches that it keeps moving."""
 
-import ctypes
 import os
 import sys
 import threading
@@ -9,87 +8,28 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from functools import cache
-from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from balance.engine.choosers import Referee, referee
 from balance.engine.game import Game
-from balance.engine.loop import Column, Entry, Match, Player, Schedule, Task, make_loop
-from balance.engine.native.cache import WillNotCompile, address_of_compiled
-from balance.engine.primitives import NativeError, NativeFunction, address_of, call
+from balance.engine.loop import Column, Match, Player, Schedule, Task, make_loop
+from balance.engine.primitives import NativeError, address_of, call
+from balance.engine.routines import (
+    TICK_SECONDS,
+    Notify,
+    Routine,
+    in_background,
+    python_errors,
+    silent,
+)
 from balance.engine.state import CARD_ROWS, LOG_WIDTH, Log, Moves
 from balance.plurals import plural
 
 PATIENCE_SECONDS = float(os.environ.get("BALANCE_PATIENCE", "10"))
-_TICK_SECONDS = 0.1
 _LOG_ENTRIES_A_GAME = 1024
-Notify = Callable[[str], None]
-T = TypeVar("T")
-
-
-def silent(_message: str) -> None:
-    """A `Notify` that says nothing."""
-
-
-def in_background(work: Callable[[], T]) -> tuple[Future[T], "AbandonableThread"]:
-    """Starts `work` on a thread that neither blocks Ctrl-C nor keeps the process alive."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    thread = AbandonableThread(target=run, name="play", daemon=True)
-    thread.start()
-    return future, thread
-
-
-def _compiled(function: Entry, announce: Callable[[], None]) -> int:
-    """LLVM can go for seconds without letting Ctrl-C through, so it works in the background."""
-    address, _ = in_background(lambda: address_of_compiled(cast(FunctionType, function), announce))
-    # Polars' signal handler resumes a wait that has no time limit, and Ctrl-C would go unheard.
-    while not address.done():
-        wait([address], _TICK_SECONDS)
-    return address.result()
-
-
-class Routine:
-    """A function of four whole numbers for compiled code to call, compiled if it can be."""
-
-    def __init__(
-        self, function: Entry, title: str, compiled: bool, notify: Notify = silent
-    ) -> None:
-        self.function = function
-        self.refusal = ""
-        self.compiled = compiled
-        if compiled:
-            try:
-                self.address = _compiled(
-                    function,
-                    lambda: notify(f"Compiling {title}. This happens once."),
-                )
-            except WillNotCompile as refusal:
-                self.refusal, self.compiled = str(refusal), False
-        if not self.compiled:
-            self._callback = NativeFunction(self._call_back)
-            self.address = cast(int, ctypes.cast(self._callback, ctypes.c_void_p).value)
-
-    def _call_back(self, result: Any, _exception: int, *arguments: int) -> int:
-        try:
-            result[0] = self.function(*arguments)
-        except BaseException as error:  # It cannot pass through C; the host raises it afterwards.
-            if not isinstance(error, NativeError):
-                _python_errors.last = error
-            return 1
-        return 0
-
-
-_python_errors = threading.local()
 
 
 @dataclass
@@ -100,12 +40,6 @@ class Contestant:
     keep: list[object] = field(default_factory=list)
     pulse: Callable[[], int] = int
     """Changes while the player is thinking, if it may think for long."""
-
-
-class AbandonableThread(threading.Thread):
-    """Once abandoned, any play that it started stops at the end of the current game."""
-
-    abandoned = False
 
 
 class Fault(Exception):
@@ -262,24 +196,24 @@ class _Job:
             raise self._fault(self.error)
 
     def _enter(self, loop: Routine) -> None:
-        _python_errors.last = None
+        python_errors.last = None
         addresses = address_of(self.match), address_of(self.schedule)
         try:
             call(loop.address, Task.PLAY_SCHEDULE, *addresses, 0)
         except NativeError:
-            self.failed, self.error = True, _python_errors.last
+            self.failed, self.error = True, python_errors.last
 
     def _watch(self, future: Future[None], thread: threading.Thread) -> None:
         # Counting ticks, not reading the clock, keeps a sleeping laptop from looking stuck.
         last, still = None, 0
-        while not wait([future], _TICK_SECONDS).done:
+        while not wait([future], TICK_SECONDS).done:
             if getattr(threading.current_thread(), "abandoned", False):
                 raise InterruptedError
             pulses = [contestant.pulse() for contestant in self.lineup]
             now = (self.schedule.done, self.table.turns, self.table.moves_this_turn, pulses)
             still = still + 1 if now == last else 0
             last = now
-            if still * _TICK_SECONDS >= PATIENCE_SECONDS:
+            if still * TICK_SECONDS >= PATIENCE_SECONDS:
                 frame = sys._current_frames().get(thread.ident or 0)
                 raise self._fault(Stuck(traceback.extract_stack(frame)))
 

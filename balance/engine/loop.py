@@ -16,7 +16,8 @@ from balance.engine.primitives import (
     record_at,
     wipe,
 )
-from balance.engine.records import Record, Wide, field, row
+from balance.engine.records import Record, field, row
+from balance.engine.shapes import Wide
 from balance.engine.state import (
     MAX_MOVES_A_TURN,
     MAX_SEATS,

@@ -5,7 +5,9 @@ import hashlib
 from functools import cache, lru_cache
 from typing import Any, cast
 
-from balance.engine.records import NUMBERS, Many, R, Record, Row, Wide
+from balance.engine.records import R, Record
+from balance.engine.rows import Row
+from balance.engine.shapes import NUMBERS, Many, Wide
 
 MIX_STEP = 0x9E3779B97F4A7C15
 MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))

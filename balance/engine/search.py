@@ -16,7 +16,8 @@ from balance.engine.chance import below, choice_bits
 from balance.engine.choosers import with_mistakes
 from balance.engine.loop import Match, Player, Task
 from balance.engine.primitives import address_of, call, copy_bytes, mix, record_at
-from balance.engine.records import Record, Wide, field, row
+from balance.engine.records import Record, field, row
+from balance.engine.shapes import Wide
 from balance.engine.state import MAX_MOVES, MAX_SEATS, MAX_SOURCES, BaseTable, Moves
 
 MAX_BUDGET = 1_000_000

@@ -5,23 +5,9 @@ from typing import Any, Literal, cast, overload
 
 from balance.engine.bitsets import bit_count
 from balance.engine.primitives import ints_at, rarely, record_at
-from balance.engine.records import (
-    AT_ONCE,
-    NUMBERS,
-    Field,
-    Many,
-    Pile,
-    Record,
-    Row,
-    Small,
-    T,
-    Wide,
-    field,
-    listing,
-    row,
-    shape_of,
-    write_members,
-)
+from balance.engine.records import Field, Record, field, listing, row, shape_of
+from balance.engine.rows import AT_ONCE, Pile, Row, T, write_members
+from balance.engine.shapes import NUMBERS, Many, Small, Wide
 
 MAX_SEATS = 8
 MAX_CARDS = 1000

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from balance.engine import search as engine
-from balance.engine.host import Contestant, Host, Notify, Routine
+from balance.engine.host import Contestant, Host
 from balance.engine.loop import Player
 from balance.engine.primitives import address_of
+from balance.engine.routines import Notify, Routine
 from balance.engine.state import Moves
 
 _SPARE_NODES = 1024

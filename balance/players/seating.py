@@ -8,8 +8,9 @@ from balance.engine.choosers import Rater, make_chooser
 from balance.engine.conformance import describe_error
 from balance.engine.fusing import gains_by_fusing, make_fused_loop
 from balance.engine.game import Game
-from balance.engine.host import Contestant, Host, Notify, Routine, silent
+from balance.engine.host import Contestant, Host
 from balance.engine.loop import Entry, Player
+from balance.engine.routines import Notify, Routine, silent
 from balance.players.entrants import MISTAKES, Entrant, Value, declared_parameters
 from balance.players.guards import Misconduct, misconduct
 from balance.players.searching import seat_searcher

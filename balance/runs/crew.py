@@ -15,7 +15,7 @@ from multiprocessing import Pipe, resource_tracker
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
-from balance.engine.host import AbandonableThread, in_background
+from balance.engine.routines import AbandonableThread, in_background
 from balance.errors import RunFailed
 from balance.runs.blocks import Block
 from balance.runs.playing import play_block, ready_to_play

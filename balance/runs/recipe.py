@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from balance.engine.conformance import describe_error
 from balance.engine.game import Game
-from balance.engine.host import Contestant, Fault, Host, Notify, Played, Stuck, silent
+from balance.engine.host import Contestant, Fault, Host, Played, Stuck
 from balance.engine.loop import MAX_METRICS
+from balance.engine.routines import Notify, silent
 from balance.engine.settings import Setup
 from balance.errors import BadInput, RunFailed
 from balance.games import GameSource

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from balance.analysis.intervals import (
-    newcombe,
-)
+from balance.analysis.intervals import newcombe
 from balance.errors import BadInput
 from balance.runs.blocks import bounds
 from balance.runs.changes import changes_in, inputs_of

@@ -9,12 +9,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field, create_model
 
-from balance.analysis.intervals import (
-    Estimate,
-    mean_estimate,
-    normal_quantile,
-    rate_estimate,
-)
+from balance.analysis.intervals import Estimate, mean_estimate, normal_quantile, rate_estimate
 from balance.engine.state import MAX_SEATS
 from balance.errors import BadInput, quoted
 from balance.plurals import counted

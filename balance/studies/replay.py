@@ -9,9 +9,10 @@ from typing import Any
 import polars as pl
 
 from balance.engine.chance import STREAMS_VERSION
-from balance.engine.host import Contestant, Notify, Routine, schedule_of
+from balance.engine.host import Contestant, schedule_of
 from balance.engine.loop import Column, Player
 from balance.engine.primitives import address_of, call, constant_at, ints_at, record_at
+from balance.engine.routines import Notify, Routine
 from balance.engine.state import LOG_WIDTH, End, Log, Moves
 from balance.engine.telling import tell_events, tell_move
 from balance.errors import BadInput, RunFailed

@@ -1,7 +1,7 @@
 """Runs the conformance suite on a game, in each of its modes."""
 
 from balance.engine.conformance import PLAYS, check_setup, setups_to_check
-from balance.engine.host import Notify
+from balance.engine.routines import Notify
 from balance.games import find_game
 from balance.players.entering import enter
 from balance.players.finding import Catalogue

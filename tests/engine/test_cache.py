@@ -8,9 +8,9 @@ from types import ModuleType
 import pytest
 from support import Games
 
-from balance.engine.host import Routine
 from balance.engine.native import cache
 from balance.engine.primitives import call
+from balance.engine.routines import Routine
 
 HELPERS = """
 from enum import IntEnum

@@ -11,8 +11,8 @@ from scipy.stats import chisquare
 from support import Games
 
 from balance.engine.chance import roll, shuffle, start_streams
-from balance.engine.host import Routine
 from balance.engine.primitives import address_of, call, constant_at, name_key, record_at, wipe
+from balance.engine.routines import Routine
 from balance.kit import CARD_ROWS, MAX_PILE, BaseRules, BaseTable, pile
 
 UNLIKELY = 1e-4

@@ -4,7 +4,6 @@ from functools import cache
 
 import pytest
 
-from balance.engine.host import Routine
 from balance.engine.primitives import (
     NativeError,
     address_of,
@@ -16,11 +15,7 @@ from balance.engine.primitives import (
     wipe,
 )
 from balance.engine.records import (
-    READ_ONLY,
-    CardSlot,
     Record,
-    Small,
-    Wide,
     content,
     copy_of,
     field,
@@ -30,6 +25,9 @@ from balance.engine.records import (
     pile,
     row,
 )
+from balance.engine.routines import Routine
+from balance.engine.rows import READ_ONLY
+from balance.engine.shapes import CardSlot, Small, Wide
 from balance.engine.state import by_card
 
 ADD, POP, TAKE, REMOVE, PULL, ADD_UNDER, INDEX, COUNT, MOVE_ALL, READ, WRITE = range(11)

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balance.engine.bitsets import bit_count, each_bit, lowest_bit, nth_bit
-from balance.engine.host import Routine
 from balance.engine.primitives import NativeError, address_of, call, record_at
 from balance.engine.records import Record, field, pile
+from balance.engine.routines import Routine
 from balance.engine.state import MAX_MOVES, Moves, pack
 
 LOWEST, SIZE, NTH, MEMBERS, ADD_EACH, ADD_CARDS, INDEX, COUNT, FIRSTS, TAKE = range(10)

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from balance.engine.choosers import make_chooser
-from balance.engine.host import Contestant, Host, Routine, schedule_of
+from balance.engine.host import Contestant, Host, schedule_of
 from balance.engine.loop import Player
+from balance.engine.routines import Routine
 from balance.kit import (
     BaseRules,
     BaseTable,

@@ -12,10 +12,10 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_builtin
 from numba.extending import intrinsic, models, register_model
 
-from balance.engine import bitsets, records
+from balance.engine import bitsets, rows
 from balance.engine.native.cache import has_feature
 from balance.engine.native.lowering import COUNT, WHOLE, WORD, length_of, read_lanes, write_lanes
-from balance.engine.records import AT_ONCE, LANES
+from balance.engine.rows import AT_ONCE, LANES
 
 
 @intrinsic
@@ -126,8 +126,8 @@ TWINS: dict[Any, Any] = {
     bitsets.lowest_bit: _lowest_bit,
     bitsets.bit_count: _bit_count,
     bitsets.each_bit: _each_bit,
-    records.lanes_holding: _holding,
-    records.write_members: _write_members,
+    rows.lanes_holding: _holding,
+    rows.write_members: _write_members,
 }
 # Elsewhere the plain function is compiled.
 if has_feature("bmi2"):

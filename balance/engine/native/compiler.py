@@ -30,7 +30,8 @@ from balance.engine.native.cache import ENTRY, WillNotCompile, target_machine
 from balance.engine.native.intrinsics import INTRINSICS, ClassType, lens_maker
 from balance.engine.native.lowering import LensType, Reference, fields_of, read_field, type_of
 from balance.engine.native.reach import is_library, members, names_in, outside_values
-from balance.engine.records import READ_ONLY, Record
+from balance.engine.records import Record
+from balance.engine.rows import READ_ONLY, Pile
 
 _LLVM_OPTIONS = (
     # The pipeline's own `inlining_threshold` has no effect.
@@ -52,6 +53,10 @@ _X86_OPTIONS = ("-x86-cmov-converter=false",)
 _IN_EVERY_PROCESS = re.compile(r"llvm\..*|mem(set|cpy|move)|exp|log|pow|sqrt|floor|ceil|fmod")
 
 
+_Built = tuple[Any, Callable[..., Any]]
+"""A function's description, and code that calls it."""
+
+
 class _Library(JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -62,7 +67,9 @@ class _Unit:
     """One object file in the making."""
 
     library: Any
-    built: dict[tuple[FunctionType, tuple[Any, ...]], Any] = field(default_factory=dict)
+    built: dict[tuple[FunctionType, tuple[Any, ...]], _Built | Exception] = field(
+        default_factory=dict
+    )
 
 
 _units: list[_Unit] = []
@@ -124,8 +131,8 @@ def _flags() -> Any:
     return flags
 
 
-def _build(function: FunctionType, arguments: tuple[Any, ...]) -> tuple[Any, Callable[..., Any]]:
-    """Translate a function for these argument types: its description, and code that calls it."""
+def _build(function: FunctionType, arguments: tuple[Any, ...]) -> _Built:
+    """Translate a function for these argument types."""
     unit, key = _units[-1], (function, arguments)
     if key not in unit.built:
         unit.built[key] = errors.TypingError("a function that calls itself is not compiled")
@@ -140,16 +147,17 @@ def _build(function: FunctionType, arguments: tuple[Any, ...]) -> tuple[Any, Cal
             caller = imputils.user_function(result.fndesc, ())
             target.insert_func_defn([(caller, caller, arguments)])
             unit.built[key] = result.fndesc, caller
-    if isinstance(unit.built[key], Exception):
-        raise unit.built[key]
-    return unit.built[key]  # type: ignore[no-any-return]
+    built = unit.built[key]
+    if isinstance(built, Exception):
+        raise built
+    return built
 
 
 def _explain(function: FunctionType, error: Exception) -> str:
     """The reason, at the innermost line that is not in a pile's own methods."""
     code, text = function.__code__, re.sub(r"\x1b\[[\d;]*m", "", str(error))
     from_helper = re.search(r"^(.+), line \d+: (.*)", text, re.MULTILINE)
-    if from_helper and not from_helper[1].endswith(inspect.getfile(Record)):
+    if from_helper and not from_helper[1].endswith(inspect.getfile(Pile)):
         return from_helper[0]
     mention = re.search(re.escape(code.co_filename.rpartition("/")[2]) + r"\D{1,8}(\d+)", text)
     line = mention[1] if mention else getattr(getattr(error, "loc", 0), "line", code.co_firstlineno)
@@ -238,7 +246,7 @@ class _Attributes(AttributeTemplate):
             return type_of(fields_of(owner)[name].shape, owner.access)
         member: Any = members(owner.kind).get(name)
         if isinstance(member, property):
-            return _build(member.fget, (owner,))[0].restype  # type: ignore[arg-type]
+            return _build(cast(FunctionType, member.fget), (owner,))[0].restype
         return member and _Method(member, owner)
 
 

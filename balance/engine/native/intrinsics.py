@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils, errors
 from numba.extending import intrinsic, models, register_model
 
-from balance.engine import primitives, records
+from balance.engine import primitives, rows, shapes
 from balance.engine.native import bitsets
 from balance.engine.native.lowering import (
     BYTES,
@@ -96,7 +96,7 @@ def _stack_row(kind: type, cleared: bool) -> Any:
         def emit(_context: Any, builder: Any, _sig: Any, _args: Any) -> Any:
             return make_row(builder, _on_stack(builder, count, cleared), WORD(count))
 
-        return RowType(records.NUMBERS[kind], False, Access.WRITE)(length), emit
+        return RowType(shapes.NUMBERS[kind], False, Access.WRITE)(length), emit
 
     return stack_row
 
@@ -107,7 +107,7 @@ def _row_at(kind: type) -> Any:
         def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
             return make_row(builder, builder.inttoptr(args[0], BYTES), args[1])
 
-        return RowType(records.NUMBERS[kind], False, Access.WRITE)(WHOLE, WHOLE), emit
+        return RowType(shapes.NUMBERS[kind], False, Access.WRITE)(WHOLE, WHOLE), emit
 
     return row_at
 
@@ -136,18 +136,18 @@ def _address_of(_typing: Any, record: Any) -> Any:
     return WHOLE(record), lambda _context, builder, _sig, args: builder.ptrtoint(args[0], WORD)
 
 
-def _unread_spans(shape: records.Shape, start: int) -> Iterator[tuple[int, int, int]]:
+def _unread_spans(shape: shapes.Shape, start: int) -> Iterator[tuple[int, int, int]]:
     """The large stretches of memory that a new game does not read, in order.
 
     Each is its start, how much later it starts for each card in play, and its end.
     """
-    if shape.size < _WORTH_SKIPPING or isinstance(shape, records.Number):
+    if shape.size < _WORTH_SKIPPING or isinstance(shape, shapes.Number):
         return
-    if isinstance(shape, records.Nested):
+    if isinstance(shape, shapes.Nested):
         for part in shape.record._fields.values():
             yield from _unread_spans(part.shape, start + part.offset)
     elif shape.counted:
-        yield start + records.PILE_HEADER, 0, start + shape.size
+        yield start + shapes.PILE_HEADER, 0, start + shape.size
     elif shape.by_card:
         yield start + shape.item.size, shape.item.size, start + shape.size
     else:
@@ -158,7 +158,7 @@ def _unread_spans(shape: records.Shape, start: int) -> Iterator[tuple[int, int, 
 @intrinsic
 def _slots_of(_typing: Any, cards: Any) -> Any:
     def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
-        start = builder.gep(builder.extract_value(args[0], 0), [WORD(records.PILE_HEADER)])
+        start = builder.gep(builder.extract_value(args[0], 0), [WORD(shapes.PILE_HEADER)])
         return make_row(builder, start, builder.extract_value(args[0], 1))
 
     return RowType(cards.item, False, cards.access)(cards), emit
@@ -170,7 +170,7 @@ def _wipe(_typing: Any, record: Any, _card_count: Any) -> Any:
 
     def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
         start, size = 0, record.kind._size
-        spans = [*_unread_spans(records.Nested(record.kind), 0), (size, 0, size)]
+        spans = [*_unread_spans(shapes.Nested(record.kind), 0), (size, 0, size)]
         for stop, a_card, resume in spans:
             length = builder.add(WORD(stop - start), builder.mul(args[1], WORD(a_card)))
             cgutils.memset(builder, builder.gep(args[0], [WORD(start)]), length, 0)
@@ -235,21 +235,21 @@ def lens_maker(kind: type) -> Any:
 
 
 INTRINSICS: dict[Any, Any] = bitsets.TWINS | {
-    records.slots_of: _slots_of,
+    rows.slots_of: _slots_of,
     primitives.mix: _mix,
     primitives.local: _local,
     primitives.name_key: _name_key,
     primitives.rarely: _rarely,
-    primitives.scratch: _stack_row(records.Wide, cleared=True),
+    primitives.scratch: _stack_row(shapes.Wide, cleared=True),
     primitives.scratch_floats: _stack_row(float, cleared=True),
-    primitives.uncleared: _stack_row(records.Wide, cleared=False),
+    primitives.uncleared: _stack_row(shapes.Wide, cleared=False),
     primitives.address_of: _address_of,
     primitives.record_at: _record_at(Access.WRITE),
     primitives.constant_at: _record_at(Access.CONSTANT),
-    primitives.ints_at: _row_at(records.Wide),
+    primitives.ints_at: _row_at(shapes.Wide),
     primitives.floats_at: _row_at(float),
     primitives.wipe: _wipe,
     primitives.copy_bytes: _copy_bytes,
     primitives.call: _call,
-    records.resize: _resize,
+    rows.resize: _resize,
 }

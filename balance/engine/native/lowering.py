@@ -12,17 +12,8 @@ from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_set
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import models, register_model
 
-from balance.engine.records import (
-    LANES,
-    PILE_HEADER,
-    READ_ONLY,
-    Many,
-    Nested,
-    Number,
-    Pile,
-    Row,
-    Shape,
-)
+from balance.engine.rows import LANES, READ_ONLY, Pile, Row
+from balance.engine.shapes import PILE_HEADER, Many, Nested, Number, Shape
 
 WHOLE = types.int64
 WORD, COUNT, BYTES = ir.IntType(64), ir.IntType(32), ir.IntType(8).as_pointer()

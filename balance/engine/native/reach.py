@@ -9,7 +9,9 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from balance.engine.lenses import Lens
-from balance.engine.records import Many, Nested, Number, Pile, Record
+from balance.engine.records import Record
+from balance.engine.rows import Pile
+from balance.engine.shapes import Many, Nested, Number
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 

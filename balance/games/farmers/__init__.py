@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from balance.games.farmers import moves, rules, settings
+from balance.games.farmers import dealing, moves, prepare, turn, words
 from balance.games.farmers.cards import FarmCard, Matcher
 from balance.games.farmers.settings import Settings
 from balance.games.farmers.state import Event, Kind, Rules, Table
@@ -36,38 +36,16 @@ GAME = Game(
     table=Table,
     view=View,
     move=Move,
-    prepare=settings.prepare,
-    setup=rules.setup,
-    start_turn=rules.start_turn,
+    prepare=prepare.prepare,
+    setup=dealing.setup,
+    start_turn=turn.start_turn,
     legal_moves=moves.legal_moves,
-    apply=rules.apply,
-    score=rules.score,
-    redeal=rules.redeal,
-    give=rules.give,
-    story={
-        Event.IS_DEALT: "{seat} is dealt {card}.",
-        Event.DRAWS: "{seat} draws {card}.",
-        Event.BUYS: "{seat} pays {amount} for an extra card.",
-        Event.PLACES: "{seat} puts {card} on the farm for {amount} point{s}.",
-        Event.PLAYS: "{seat} plays {card}.",
-        Event.EARNS_OWN: "{seat} earns {amount} point{s}.",
-        Event.EARNS_OTHERS: "{seat} earns {amount} point{s}.",
-        Event.PAYS: "{seat} pays {amount} point{s}.",
-        Event.LOSES: "{seat} loses {card}.",
-        Event.DISCARDS: "{seat} discards {card}.",
-        Event.SHEDS: "{seat} clears {card} off the farm.",
-    },
-    move_words={
-        Kind.BUY: "buy an extra card",
-        Kind.IMPROVE: "build {card}",
-        Kind.PLANT: "plant {card}, replacing {amount_card}",
-        Kind.SETBACK: "play {card} on {amount_card} of {target_seat}",
-        Kind.DESTROY: "also destroy {amount_card} of {target_seat}",
-        Kind.MARKET: "play {card}",
-        Kind.OVERHEAD: "play {card}",
-        Kind.DISCARD: "discard {card}",
-        Kind.SHED: "clear {card} off the farm",
-    },
+    apply=turn.apply,
+    score=turn.score,
+    redeal=dealing.redeal,
+    give=dealing.give,
+    story=words.STORY,
+    move_words=words.MOVE_WORDS,
     card_moves=(Kind.IMPROVE, Kind.PLANT, Kind.SETBACK, Kind.MARKET, Kind.OVERHEAD),
     played_events=_PLAYED,
     card_counts=(

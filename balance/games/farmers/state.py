@@ -154,3 +154,8 @@ class Table(BaseTable):
 def opponent(seat: int, nth: int) -> int:
     """One of the other seats, in order. `nth` runs from 0 to two less than the players."""
     return nth + (nth >= seat)
+
+
+def amount_for(rules: Rules, table: Table, card: int, seat: int) -> int:
+    """What a Market pays a seat, or an Overhead charges it, as printed."""
+    return rules.points[card] * table.matches[card][seat]

@@ -1,13 +1,8 @@
 """What a Farmers strategy may know. Other hands and the order of the deck are hidden."""
 
 from balance.games.farmers.room import fits
-from balance.games.farmers.state import Ending, Kind, Phase, Rules, Table, opponent
+from balance.games.farmers.state import Ending, Kind, Phase, Rules, Table, amount_for, opponent
 from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row
-
-
-def amount_for(rules: Rules, table: Table, card: int, seat: int) -> int:
-    """What a Market pays a seat, or an Overhead charges it, as printed."""
-    return rules.points[card] * table.matches[card][seat]
 
 
 def _most_for_others(rules: Rules, table: Table, card: int, seat: int) -> int:

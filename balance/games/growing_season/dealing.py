@@ -4,13 +4,7 @@ from balance.games.growing_season.draft import deal_draft
 from balance.games.growing_season.farm import add_tool, install, plant, replace_tool
 from balance.games.growing_season.shops import refill_blacksmith, refill_store, refill_upgrades
 from balance.games.growing_season.side_decks import side_source
-from balance.games.growing_season.state import (
-    MAX_PLAYERS,
-    STARTER_PLOTS,
-    Rules,
-    Source,
-    Table,
-)
+from balance.games.growing_season.state import MAX_PLAYERS, STARTER_PLOTS, Rules, Source, Table
 from balance.kit import NO_CARD, Pile, roll, scratch, shuffle
 
 

@@ -17,7 +17,6 @@ from balance.games.three_seeds.state import (
     Source,
     Table,
 )
-from balance.games.three_seeds.view import set_gain
 from balance.kit import NO_CARD, End, draw, end_turn, note, shuffle
 
 
@@ -141,3 +140,13 @@ def _pass_the_marker(rules: Rules, table: Table) -> None:
         table.end = End.STALLED
         note(table, Note.STALLS, table.active)
     end_turn(table, _round_from(table.active, 1, rules.players))
+
+
+def total_score(_rules: Rules, table: Table, seat: int) -> int:
+    return table.points[seat] + int(table.set_income[seat])
+
+
+def set_gain(rules: Rules, table: Table, seat: int, crop: int) -> int:
+    """What one more crop adds to a seat's bonuses. A set is worth its sum times its size."""
+    area, crop_type = table.areas[seat], rules.crop_type[crop]
+    return area.set_sum[crop_type] + rules.crop_bonus[crop] * (area.set_size[crop_type] + 1)

@@ -93,7 +93,7 @@ class Kind(IntEnum):
 
 
 class Note(IntEnum):
-    """What the rules write in the log."""
+    """What is logged. The other games call this `Event`, which here is a kind of card."""
 
     GETS_CROP = 0
     GETS_HARVEST = 1

@@ -5,20 +5,11 @@ every deck but for the seeds that it put back on its own. Plots are counted from
 """
 
 from balance.games.three_seeds.knowledge import mean_unseen
+from balance.games.three_seeds.scoring import set_gain, total_score
 from balance.games.three_seeds.state import SEED_TYPE_COUNT, Kind, Phase, Rules, Table
 from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row
 
 UNSEEN = -1
-
-
-def total_score(_rules: Rules, table: Table, seat: int) -> int:
-    return table.points[seat] + int(table.set_income[seat])
-
-
-def set_gain(rules: Rules, table: Table, seat: int, crop: int) -> int:
-    """What one more crop adds to a seat's bonuses. A set is worth its sum times its size."""
-    area, crop_type = table.areas[seat], rules.crop_type[crop]
-    return area.set_sum[crop_type] + rules.crop_bonus[crop] * (area.set_size[crop_type] + 1)
 
 
 class View(BaseView[Rules, Table]):

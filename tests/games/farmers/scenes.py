@@ -3,7 +3,7 @@
 from support import Position
 
 from balance.games.farmers.hands import index_hand
-from balance.games.farmers.rules import add_to_farm
+from balance.games.farmers.turn import add_to_farm
 
 CROPS = ["Corn", "Wheat", "Tomatoes", "Apples", "Cotton"]
 ANIMALS = ["Cows", "Sheep", "Goats", "Pigs", "Bees"]

@@ -2,10 +2,11 @@
 
 from support import Position, contestant, game_named
 
-from balance.engine.host import Contestant, Host, Routine, schedule_of
+from balance.engine.host import Contestant, Host, schedule_of
 from balance.engine.loop import Player
 from balance.engine.primitives import address_of, call, record_at
 from balance.engine.records import copy_of
+from balance.engine.routines import Routine
 from balance.engine.state import Moves
 from balance.games.three_seeds import Seed
 from balance.games.three_seeds.knowledge import appraise_for_all

@@ -1,10 +1,65 @@
-"""Dealing afresh all that one seat has not seen."""
+"""Setting the table, and dealing afresh what a player cannot see."""
 
 from balance.games.three_seeds.hands import count_hand
 from balance.games.three_seeds.knowledge import appraise_for_all
-from balance.games.three_seeds.plots import total_harvest_deck
-from balance.games.three_seeds.state import Area, Harvest, Rules, Source, Table
-from balance.kit import redeal_piles, shuffle
+from balance.games.three_seeds.plots import draw_crop, draw_harvest, total_harvest_deck
+from balance.games.three_seeds.scoring import keep_crop
+from balance.games.three_seeds.state import (
+    EVENT_LIMIT,
+    Area,
+    Harvest,
+    Note,
+    Phase,
+    Rules,
+    Source,
+    Table,
+)
+from balance.kit import (
+    Pile,
+    add_copies,
+    mark_dealt,
+    note,
+    play_before_first_turn,
+    redeal_piles,
+    shuffle,
+)
+
+
+def setup(rules: Rules, table: Table) -> None:
+    _make_deck(rules, table, table.crop_deck, rules.crop_cards, Source.CROPS)
+    _make_deck(rules, table, table.harvest_deck, rules.harvest_cards, Source.HARVESTS)
+    _make_deck(rules, table, table.event_deck, rules.event_cards, Source.EVENTS)
+    total_harvest_deck(rules, table)
+    for plot in range(rules.plots):
+        draw_crop(rules, table, plot)
+        draw_harvest(rules, table, plot)
+        mark_dealt(table, rules.owner[plot], table.crops[plot].card)
+    appraise_for_all(rules, table)
+    for seat in range(rules.players):
+        table.points[seat] = rules.start_points[seat]
+        _make_deck(rules, table, table.areas[seat].deck, rules.seed_cards, Source.SEEDS + seat)
+        for _ in range(rules.start_events[seat]):
+            event = table.event_deck.pop()
+            table.events[seat].add(event)
+            mark_dealt(table, seat, event)
+            note(table, Note.IS_DEALT, seat, event)
+
+
+def _make_deck(rules: Rules, table: Table, deck: Pile, cards: Pile, source: int) -> None:
+    for card in cards:
+        add_copies(rules, deck, card)
+    shuffle(rules, table, deck, source)
+
+
+def give(rules: Rules, table: Table, seat: int, card: int) -> None:
+    """An extra copy: a Crop as if completed, or an Event in hand, where the limit still holds."""
+    if rules.crop_cards.count(card):
+        keep_crop(rules, table, seat, card)
+    elif rules.event_cards.count(card):
+        table.events[seat].add(card)
+        if len(table.events[seat]) > EVENT_LIMIT:
+            table.seat, table.phase = seat, Phase.DISCARD
+            play_before_first_turn(table)
 
 
 def redeal(rules: Rules, table: Table, seat: int) -> None:

@@ -1,76 +1,13 @@
-"""3 Seeds: the setup, and a turn step by step."""
+"""A turn, step by step."""
 
 from balance.games.three_seeds.events import play_combo, play_event
 from balance.games.three_seeds.hands import draw_seeds, put_seeds_back, take_seed
-from balance.games.three_seeds.knowledge import appraise, appraise_for_all
-from balance.games.three_seeds.plots import (
-    add_seed,
-    draw_crop,
-    draw_harvest,
-    lift_seed,
-    swap_crops,
-    swap_harvests,
-    total_harvest_deck,
-)
-from balance.games.three_seeds.scoring import keep_crop, resume_scoring, score_completed_crops
-from balance.games.three_seeds.state import (
-    EVENT_LIMIT,
-    SEEDS_A_TURN,
-    Kind,
-    Note,
-    Phase,
-    Rules,
-    Source,
-    Table,
-)
+from balance.games.three_seeds.knowledge import appraise
+from balance.games.three_seeds.plots import add_seed, lift_seed, swap_crops, swap_harvests
+from balance.games.three_seeds.scoring import resume_scoring, score_completed_crops
+from balance.games.three_seeds.state import SEEDS_A_TURN, Kind, Note, Phase, Rules, Table
 from balance.games.three_seeds.view import Move
-from balance.kit import (
-    NO_CARD,
-    Pile,
-    add_copies,
-    end_turn,
-    mark_dealt,
-    note,
-    play_before_first_turn,
-    shuffle,
-)
-
-
-def setup(rules: Rules, table: Table) -> None:
-    _make_deck(rules, table, table.crop_deck, rules.crop_cards, Source.CROPS)
-    _make_deck(rules, table, table.harvest_deck, rules.harvest_cards, Source.HARVESTS)
-    _make_deck(rules, table, table.event_deck, rules.event_cards, Source.EVENTS)
-    total_harvest_deck(rules, table)
-    for plot in range(rules.plots):
-        draw_crop(rules, table, plot)
-        draw_harvest(rules, table, plot)
-        mark_dealt(table, rules.owner[plot], table.crops[plot].card)
-    appraise_for_all(rules, table)
-    for seat in range(rules.players):
-        table.points[seat] = rules.start_points[seat]
-        _make_deck(rules, table, table.areas[seat].deck, rules.seed_cards, Source.SEEDS + seat)
-        for _ in range(rules.start_events[seat]):
-            event = table.event_deck.pop()
-            table.events[seat].add(event)
-            mark_dealt(table, seat, event)
-            note(table, Note.IS_DEALT, seat, event)
-
-
-def _make_deck(rules: Rules, table: Table, deck: Pile, cards: Pile, source: int) -> None:
-    for card in cards:
-        add_copies(rules, deck, card)
-    shuffle(rules, table, deck, source)
-
-
-def give(rules: Rules, table: Table, seat: int, card: int) -> None:
-    """An extra copy: a Crop as if completed, or an Event in hand, where the limit still holds."""
-    if rules.crop_cards.count(card):
-        keep_crop(rules, table, seat, card)
-    elif rules.event_cards.count(card):
-        table.events[seat].add(card)
-        if len(table.events[seat]) > EVENT_LIMIT:
-            table.seat, table.phase = seat, Phase.DISCARD
-            play_before_first_turn(table)
+from balance.kit import NO_CARD, end_turn, note
 
 
 def start_turn(rules: Rules, table: Table) -> None:

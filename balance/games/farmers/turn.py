@@ -1,36 +1,11 @@
-"""Farmers, phase by phase."""
+"""A turn, phase by phase, and the end of the game."""
 
-from balance.games.farmers.hands import add_to_hand, index_hand, take_from_hand
+from balance.games.farmers.hands import add_to_hand, take_from_hand
 from balance.games.farmers.moves import can_afford, can_buy, has_target
 from balance.games.farmers.room import excess, fits
-from balance.games.farmers.state import DECK, Ending, Event, Kind, Phase, Rules, Table
-from balance.games.farmers.view import Move, amount_for
-from balance.kit import (
-    NO_CARD,
-    End,
-    add_copies,
-    draw,
-    end_turn,
-    lowest_bit,
-    mark_dealt,
-    note,
-    redeal_piles,
-    shuffle,
-)
-
-
-def setup(rules: Rules, table: Table) -> None:
-    table.has_twins = rules.has_twins
-    for card in range(1, rules.card_count + 1):
-        add_copies(rules, table.deck, card)
-    shuffle(rules, table, table.deck, DECK)
-    for seat in range(rules.players):
-        table.points[seat] = rules.start_points[seat]
-        for _ in range(rules.start_hand):
-            card = table.deck.pop()
-            add_to_hand(rules, table, seat, card)
-            mark_dealt(table, seat, card)
-            note(table, Event.IS_DEALT, seat, card)
+from balance.games.farmers.state import DECK, Ending, Event, Kind, Phase, Rules, Table, amount_for
+from balance.games.farmers.view import Move
+from balance.kit import NO_CARD, End, draw, end_turn, lowest_bit, note
 
 
 def start_turn(rules: Rules, table: Table) -> None:
@@ -213,19 +188,6 @@ def nobody_can_score(rules: Rules, table: Table) -> bool:
 
 def score(_rules: Rules, table: Table, seat: int) -> int:
     return table.points[seat]
-
-
-def give(rules: Rules, table: Table, seat: int, card: int) -> None:
-    """An extra copy, in hand."""
-    add_to_hand(rules, table, seat, card)
-    table.has_twins = True
-
-
-def redeal(rules: Rules, table: Table, seat: int) -> None:
-    """Other hands and the deck are hidden."""
-    redeal_piles(rules, table, table.hands, table.deck, seat, DECK)
-    for other in range(rules.players):
-        index_hand(rules, table, other)
 
 
 def _note_hand(rules: Rules, table: Table) -> None:

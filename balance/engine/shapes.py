@@ -1,0 +1,75 @@
+"""How the parts of a record lie in memory."""
+
+from __future__ import annotations
+
+import ctypes
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from balance.engine.records import Record
+
+
+PILE_HEADER = 4
+
+
+class Small(int):
+    """Declares a 16-bit whole number, for large tables."""
+
+
+class Wide(int):
+    """Declares a 64-bit whole number. Plain `int` fields have 32 bits."""
+
+
+class CardSlot(int):
+    """Declares a place that holds one physical card, or 0 for none."""
+
+
+@dataclass(frozen=True)
+class Number:
+    ctype: Any
+    holds_card: bool = False
+
+    @property
+    def size(self) -> int:
+        return ctypes.sizeof(self.ctype)
+
+
+@dataclass(frozen=True)
+class Many:
+    """A row of `length` items, or, if `counted`, a pile of at most that many."""
+
+    item: Shape
+    length: int
+    counted: bool = False
+    by_card: bool = False
+
+    @property
+    def size(self) -> int:
+        if self.counted:
+            return rounded_up(PILE_HEADER + self.length * self.item.size, PILE_HEADER)
+        return self.length * self.item.size
+
+
+@dataclass(frozen=True)
+class Nested:
+    record: type[Record]
+
+    @property
+    def size(self) -> int:
+        return self.record._size
+
+
+Shape = Number | Many | Nested
+NUMBERS: dict[type, Number] = {
+    bool: Number(ctypes.c_bool),
+    int: Number(ctypes.c_int32),
+    float: Number(ctypes.c_double),
+    Small: Number(ctypes.c_int16),
+    Wide: Number(ctypes.c_int64),
+    CardSlot: Number(ctypes.c_int16, holds_card=True),
+}
+
+
+def rounded_up(size: int, step: int) -> int:
+    return -(-size // step) * step

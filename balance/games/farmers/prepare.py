@@ -1,0 +1,75 @@
+"""The rules record, made from the settings and the sheets."""
+
+from balance.games.farmers.cards import RESOURCES, FarmCard, Matcher
+from balance.games.farmers.settings import Settings
+from balance.games.farmers.state import MAX_FARM, Ending, Phase, Rules
+from balance.kit import MAX_PILE, BadInput, Setup
+
+_PHASE_OF = {
+    "Improvement": Phase.IMPROVEMENT,
+    "Crop": Phase.PLANT,
+    "Animal": Phase.PLANT,
+    "Setback": Phase.SETBACK,
+    "Market": Phase.MARKET,
+    "Overhead": Phase.OVERHEAD,
+}
+_DEEPEST_DEBT = -100_000
+_UNAFFORDABLE = 2**31 - 1
+
+
+def prepare(rules: Rules, setup: Setup[Settings]) -> None:
+    settings, cards = setup.settings, setup.cards.of(FarmCard)
+    _check_deck(settings, cards, setup.players)
+    for seat, points in enumerate(setup.by_seat("start_points", _DEEPEST_DEBT * settings.debt)):
+        rules.start_points[seat] = points
+    rules.target_points, rules.farm_size = settings.target_points, settings.farm_size
+    rules.start_hand, rules.hand_limit = settings.start_hand, settings.hand_limit
+    rules.extra_card_cost, rules.debt = settings.extra_card_cost, settings.debt
+    rules.ending = Ending[settings.ending.upper()]
+    rules.keep_excess = settings.over_limit == "keep"
+    rules.replace_resource = settings.replace_resource
+    rules.cheapest_resource = min(
+        (card.price for card in cards if card.copies and card.type in RESOURCES),
+        default=_UNAFFORDABLE,
+    )
+    rules.deck_size = sum(card.copies for card in cards)
+    rules.has_twins = any(card.copies > 1 for card in cards)
+    matcher = Matcher(cards)
+    for card in cards:
+        rules.phase[card.number], rules.cost[card.number] = _PHASE_OF[card.type], card.price
+        rules.points[card.number] = card.points or 0
+        rules.count[card.number] = 1 if card.count is None else card.count
+        rules.income[card.number] = (card.points or 0) * (-1 if card.type == "Overhead" else 1)
+        targets = matcher.hit_by(card)
+        rules.reach[card.number] = _resources_in(targets) / max(_resources_in(cards), 1)
+        for target in targets:
+            rules.hits[card.number][target.number] = True
+            rules.hit_by[target.number].add(card.number)
+            if card.points:
+                rules.paid_by[target.number].add(card.number)
+                rules.demand[target.number] += rules.income[card.number] * card.copies
+
+
+def _resources_in(cards: list[FarmCard]) -> int:
+    return sum(card.copies for card in cards if card.type in RESOURCES)
+
+
+def _check_deck(settings: Settings, cards: list[FarmCard], players: int) -> None:
+    size = sum(card.copies for card in cards)
+    if size >= MAX_PILE:
+        raise BadInput(f"A deck of {size:,} cards is over the limit of {MAX_PILE - 1:,}.")
+    if size == 0:
+        raise BadInput("The deck has no cards.")
+    if settings.start_hand * players > size:
+        raise BadInput(
+            f"Setting start_hand: a deck of {size} cannot deal {settings.start_hand} cards to each "
+            f"of {players} players. The most is {size // players}."
+        )
+    resources = _resources_in(cards)
+    improvements = [card for card in cards if card.type == "Improvement"]
+    slots = sum(card.copies * (1 if card.count is None else card.count) for card in improvements)
+    largest = min(resources, settings.farm_size + slots) + sum(c.copies for c in improvements)
+    if largest > MAX_FARM:
+        raise BadInput(
+            f"A farm could reach {largest} cards, which is over the limit of {MAX_FARM}."
+        )
