@@ -1,11 +1,13 @@
 """Whole commands by the clock, as a designer waits for them."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.figures import Figure
 from benchmarks.measuring import (
     Bench,
     Unmeasurable,
+    Usage,
     balance,
     fresh_folder,
     in_turns,
@@ -13,27 +15,34 @@ from benchmarks.measuring import (
     sitting,
 )
 
+_LONG_RUN = "from benchmarks.measuring import sitting; sitting('farmers', 'greedy', long_run=True)"
 _NUMERICAL = {"numba", "llvmlite", "numpy", "pandas", "polars", "scipy", "matplotlib"}
 _MOST_COMPILE_SECONDS = {"farmers": 30, "growing-season": 60, "three-seeds": None, "pig": None}
 
 
+def _against_yardstick(
+    bench: Bench, what: str, flags: str, games: int, most: float
+) -> Iterator[Figure]:
+    runs: list[Usage] = []
+
+    def sweep() -> float:
+        runs.append(balance(f"sweep --game farmers --n {games} {flags}"))
+        return runs[-1].seconds
+
+    ours, theirs = in_turns(sweep, lambda: bench.yardstick_seconds(games) if bench.yardstick else 0)
+    yield Figure(f"{what}: seconds", ours)
+    if theirs:
+        yield Figure("  over the yardstick", ours / theirs, at_most=most)
+    yield Figure("  largest process: MB", max(run.megabytes for run in runs), at_most=1000)
+
+
 def farmers(bench: Bench) -> Iterator[Figure]:
-    sitting("farmers", "greedy", "expert")
-    games = bench.count(2e6)
-    alone = balance(f"sweep --game farmers --strategy greedy --n {games} --jobs 1 --no-report")
-    yield Figure("2e6 greedy games, one job, no report: seconds", alone.seconds)
-    if bench.yardstick:
-        yield Figure(
-            "  over the yardstick", alone.seconds / bench.yardstick_seconds(games), at_most=4
-        )
-    games = bench.count(1e6)
-    usual = balance(f"sweep --game farmers --n {games} --jobs 2")
-    yield Figure("1e6 expert games, two jobs, with a report: seconds", usual.seconds)
-    if bench.yardstick:
-        yield Figure(
-            "  over the yardstick", usual.seconds / bench.yardstick_seconds(games), at_most=7
-        )
-    yield Figure("  largest process: MB", usual.megabytes, at_most=1000)
+    sitting("farmers", "expert")
+    sitting("farmers", "greedy", long_run=True)
+    alone = "2e6 greedy games, one job, no report", "--strategy greedy --jobs 1 --no-report"
+    yield from _against_yardstick(bench, *alone, bench.count(2e6), most=4)
+    usual = "1e6 expert games, two jobs, with a report", "--jobs 2"
+    yield from _against_yardstick(bench, *usual, bench.count(1e6), most=7)
 
 
 def startup(_bench: Bench) -> Iterator[Figure]:
@@ -57,3 +66,7 @@ def compiling(_bench: Bench) -> Iterator[Figure]:
         if "Compiling" not in first.notes:
             raise Unmeasurable(f"a first run of {game} did not say that it was compiling.")
         yield Figure(f"{game}, first run with an empty cache: seconds", first.seconds, at_most=most)
+    both = python(
+        "-c", _LONG_RUN, BALANCE_CACHE=fresh_folder(), PYTHONPATH=str(Path(__file__).parents[1])
+    )
+    yield Figure("farmers, ready for a long greedy run: seconds", both.seconds, at_most=30)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-_LINE = "  {:<52}{:>11}  {:<8}{}"
+_LINE = "  {:<55}{:>9}  {:<8}{}"
 HEADER = _LINE.format("", "measured", "target", "").rstrip()
 
 

@@ -20,7 +20,10 @@ _BLOCK_DEALS = 16_384
 
 def rates(bench: Bench) -> Iterator[Figure]:
     for game in shipped_games():
-        found = {name: play_rate(bench, sitting(game, name)) for name in _STRATEGIES}
+        tables = {name: sitting(game, name) for name in _STRATEGIES}
+        tables["greedy in a long run"] = sitting(game, "greedy", long_run=True)
+        taken = in_turns(*(partial(play_rate, bench, table) for table in tables.values()))
+        found = dict(zip(tables, taken, strict=True))
         for name, rate in found.items():
             yield Figure(f"{game}, {name}: games a second", rate)
         if bench.yardstick and game in _MOST_YARDSTICK_GAMES:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from balance.runs.planning import LONG_RUN
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, Usage, balance, sitting
 
 
 def _sweep(game: str, games: int, out: str) -> Usage:
-    sitting(game, "greedy")
+    sitting(game, "greedy", long_run=games >= LONG_RUN)
     flags = f"--strategy greedy --n {games} --jobs 2 --no-report --out {out}"
     return balance(f"sweep --game {game} {flags}")
 

@@ -4,13 +4,14 @@ import importlib.util
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from balance.runs.planning import make_plan
 from balance.runs.running import Progress, Runner
 from balance.runs.scenario import Scenario
 from benchmarks.figures import Figure
-from benchmarks.measuring import Bench
+from benchmarks.measuring import Bench, in_turns
 
 _GAMES_TO_START = 3e5
 
@@ -51,19 +52,17 @@ def measure(bench: Bench) -> Iterator[Figure]:
         runner.run(make_plan(Scenario.checked(scenario)).without_extras())
         return stopwatch.rate
 
-    def rate_once_started(runner: Runner) -> float:
-        with runner:
-            rate(runner, _GAMES_TO_START)
-            return rate(runner)
-
-    with Runner(jobs=1, progress=stopwatch) as alone:
-        one = rate(alone)
-    two = rate_once_started(Runner(jobs=2, progress=stopwatch))
+    with ExitStack() as stack:
+        runners = [Runner(jobs=jobs, progress=stopwatch) for jobs in (1, 2)]
+        if importlib.util.find_spec("distributed"):
+            address = stack.enter_context(_two_dask_workers())
+            runners.append(Runner(scheduler=address, progress=stopwatch))
+        else:
+            print('  For Dask\'s figure, install the extra "cluster".')
+        for runner in runners:
+            rate(stack.enter_context(runner), _GAMES_TO_START)
+        one, two, *dask = in_turns(*(partial(rate, runner) for runner in runners), rounds=5)
     yield Figure("farmers, greedy, one job: games a second", one)
     yield Figure("two jobs, over one", two / one, at_least=1.85)
-    if not importlib.util.find_spec("distributed"):
-        print('  For Dask\'s figure, install the extra "cluster".')
-        return
-    with _two_dask_workers() as address:
-        dask = rate_once_started(Runner(scheduler=address, progress=stopwatch))
-    yield Figure("two Dask workers, over two jobs", dask / two, at_least=0.8)
+    for each in dask:
+        yield Figure("two Dask workers, over two jobs", each / two, at_least=0.8)
