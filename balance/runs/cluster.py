@@ -13,8 +13,8 @@ from balance.engine.chance import STREAMS_VERSION
 from balance.errors import BadInput, RunFailed
 from balance.games import shipped_games
 from balance.runs.blocks import Block
-from balance.runs.crew import Files, Job, Outcome
-from balance.runs.playing import play_block
+from balance.runs.crew import Job, Outcome
+from balance.runs.playing import Files, play_block
 from balance.runs.recipe import Recipe
 from balance.version import __version__
 

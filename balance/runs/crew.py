@@ -18,11 +18,10 @@ from typing import Any, NamedTuple, Protocol
 from balance.engine.routines import AbandonableThread, in_background
 from balance.errors import RunFailed
 from balance.runs.blocks import Block
-from balance.runs.playing import play_block, ready_to_play
+from balance.runs.playing import Files, block_files, play_block, play_tables, ready_to_play
 from balance.runs.recipe import Recipe
 
 Job = tuple[Recipe, Block]
-Files = dict[str, bytes]
 Outcome = tuple[Block, Files | BaseException]
 MOST_DEATHS = 3
 _SECONDS_BEFORE_HIRING = 0.4
@@ -112,10 +111,14 @@ class _Worker:
 class _Self:
     """This process as a player. It covers small runs alone, and the wait for workers."""
 
-    thread: AbandonableThread | None = None
+    def __init__(self, hands_over_tables: bool) -> None:
+        """If it hands over tables, the next block is played while they are made into Parquet."""
+        self.hands_over_tables = hands_over_tables
+        self.thread: AbandonableThread | None = None
 
     def submit(self, job: Job) -> Future[Any]:
-        future, self.thread = in_background(lambda: play_block(*job))
+        work = play_tables if self.hands_over_tables else play_block
+        future, self.thread = in_background(lambda: work(*job))
         return future
 
     def stop(self) -> None:
@@ -129,6 +132,15 @@ class _Finished(NamedTuple):
     """None for a worker's start."""
     future: Future[Any]
 
+    def outcome(self) -> Outcome:
+        assert self.job
+        recipe, block = self.job
+        if error := self.future.exception():
+            return block, error
+        if isinstance(self.player, _Self) and self.player.hands_over_tables:
+            return block, block_files(block, recipe.rotations, self.future.result())
+        return block, self.future.result()
+
 
 class LocalCrew:
     """`jobs` processes in all: this one, and workers once there is enough to do."""
@@ -136,7 +148,7 @@ class LocalCrew:
     def __init__(self, jobs: int | None) -> None:
         self._jobs = jobs
         self.leaves_a_core = jobs is not None and jobs < (os.cpu_count() or 1)
-        self._everyone: list[_Worker | _Self] = [_Self()]
+        self._everyone: list[_Worker | _Self] = [_Self(self.leaves_a_core)]
         self._idle = deque(self._everyone)
         self._done: SimpleQueue[_Finished] = SimpleQueue()
         self._seconds_played = 0.0
@@ -157,18 +169,18 @@ class LocalCrew:
         # One job is always held ready, to show whether more hands would help.
         waiting = deque(islice(jobs, 1))
         in_play = 0
-        outcome: Outcome | None = None
-        while waiting or in_play or outcome:
+        played: _Finished | None = None
+        while waiting or in_play or played:
             while waiting and self._idle:
                 player, ready = self._idle.popleft(), waiting.popleft()
                 self._track(player, ready, player.submit(ready))
                 in_play += 1
                 if not waiting:
                     waiting.extend(islice(jobs, 1))
-            if outcome:
+            if played:
                 # Only now, so that its player is at work again while the outcome is stored.
-                yield outcome
-                outcome = None
+                yield played.outcome()
+                played = None
                 continue
             if waiting and self._jobs != 1 and self._seconds_played > _SECONDS_BEFORE_HIRING:
                 self._hire(waiting[0][0])
@@ -186,8 +198,7 @@ class LocalCrew:
                 if job:
                     player.deaths = 0
             self._idle.append(player)
-            if job:
-                outcome = job[1], future.exception() or future.result()
+            played = finished if job else None
 
     def _hire(self, recipe: Recipe) -> None:
         while self._unhired:

@@ -19,6 +19,8 @@ from balance.runs.planning import with_handicap
 from balance.runs.recipe import Recipe, Sitting, sitting_for
 
 Schedule = NDArray[np.int64]
+Files = dict[str, bytes]
+"""Each file's content, by the name of its folder."""
 _ENDS = pl.Series([end.name.lower() for end in End])
 _LOGGED_TURNS = 500_000
 _loading = threading.Lock()
@@ -31,24 +33,31 @@ def ready_to_play(recipe: Recipe) -> Sitting:
         return Sitting(recipe) if searches else sitting_for(recipe)
 
 
-def play_block(recipe: Recipe, block: Block) -> dict[str, bytes]:
-    """Folder name -> file content."""
+def play_block(recipe: Recipe, block: Block) -> Files:
+    return block_files(block, recipe.rotations, play_tables(recipe, block))
+
+
+def play_tables(recipe: Recipe, block: Block) -> dict[str, pl.DataFrame]:
     sitting = ready_to_play(recipe)
     games = schedule_of(np.arange(block.start, block.stop), recipe.rotations, sitting.players)
     if block.part == GAMES:
-        frames = _games(sitting, games, block)
-    elif block.part == PRICE:
-        frames = {"price": _price(sitting, games, block.steps)}
-    else:
-        frames = {"experiments": _experiments(sitting, games, block.cards)}
-    first_game = block.start * recipe.rotations
-    return {folder: _as_parquet(frame, block.cell, first_game) for folder, frame in frames.items()}
+        return _games(sitting, games, block)
+    if block.part == PRICE:
+        return {"price": _price(sitting, games, block.steps)}
+    return {"experiments": _experiments(sitting, games, block.cards)}
+
+
+def block_files(block: Block, rotations: int, tables: dict[str, pl.DataFrame]) -> Files:
+    first_game = block.start * rotations
+    return {folder: _as_parquet(frame, block.cell, first_game) for folder, frame in tables.items()}
 
 
 def _as_parquet(frame: pl.DataFrame, cell: int, first_game: int) -> bytes:
     buffer = io.BytesIO()
     keys = pl.lit(cell, pl.Int32).alias("cell"), pl.col("game").cast(pl.Int64) + first_game
-    frame.select(*keys, pl.exclude("game")).write_parquet(buffer, compression="zstd")
+    frame.select(*keys, pl.exclude("game")).write_parquet(
+        buffer, compression="zstd", compression_level=1
+    )
     return buffer.getvalue()
 
 
@@ -83,7 +92,9 @@ def _rows(
         "game": column(np.arange(len(games))[:, None], np.int64),
         "deal": column(games[:, :1], np.int64),
         "seat": column(seats + 1, np.int32),
-        "strategy": labels.gather(column((seats + games[:, 1:2]) % len(seats), np.uint32)),
+        "strategy": labels.gather(
+            column(((seats[:, None] + games[:, 1]) % len(seats)).T, np.uint32)
+        ),
         "score": column(results[Column.SCORE], np.int32),
         "win": column(results[Column.WIN], float),
         "turns": column(results[Column.TURNS], np.int32),
