@@ -129,6 +129,8 @@ class _Planner:
     def lineup(
         self, players: int | None, variant: Variant, varied: dict[str, Any]
     ) -> list[Entrant]:
+        if "strategy" in varied and not varied["strategy"]:
+            raise BadInput("--vary strategy has an empty line-up. Name a strategy in each.")
         specs = varied.get("strategy") or variant.strategies or self.scenario.strategies
         specs = specs if isinstance(specs, list | tuple) else [specs or self.catalogue.default]
         entrants = [self.entrant(str(spec)) for spec in specs]

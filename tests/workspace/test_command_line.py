@@ -24,6 +24,7 @@ BAD_INPUT = {
     "--game pig --set start_points=[1,2,3]": "3 values for 2 players",
     "--game pig --set target_points=9 --vary target_points=1,2": "both --set and --vary",
     "--game pig --vary target_points=[1,2": "lacks a closing ]",
+    "--game pig --vary strategy=[],hold": "has an empty line-up",
     "--game pig --n 0": "is not a count",
     "--game pig --n 1e13": "over the limit",
     "--game pig --players 9": "is for 2 to 8 players",
