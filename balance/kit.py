@@ -2,7 +2,7 @@
 
 from pydantic import Field as column
 
-from balance.engine.bitsets import bit_count, each_bit, lowest_bit
+from balance.engine.bitsets import each_bit, lowest_bit
 from balance.engine.chance import add_copies, draw, mark_dealt, roll, shuffle
 from balance.engine.game import CardCount, Game, Group, Handicap, Luck
 from balance.engine.hidden import redeal_piles
@@ -70,7 +70,6 @@ __all__ = [
     "Wide",
     "Words",
     "add_copies",
-    "bit_count",
     "by_card",
     "column",
     "draw",
