@@ -4,7 +4,7 @@ import importlib.util
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
 
 from balance.runs.planning import make_plan
@@ -52,17 +52,19 @@ def measure(bench: Bench) -> Iterator[Figure]:
         runner.run(make_plan(Scenario.checked(scenario)).without_extras())
         return stopwatch.rate
 
-    with ExitStack() as stack:
-        runners = [Runner(jobs=jobs, progress=stopwatch) for jobs in (1, 2)]
-        if importlib.util.find_spec("distributed"):
-            address = stack.enter_context(_two_dask_workers())
-            runners.append(Runner(scheduler=address, progress=stopwatch))
-        else:
-            print('  For Dask\'s figure, install the extra "cluster".')
+    def rates(*runners: Runner) -> list[float]:
         for runner in runners:
-            rate(stack.enter_context(runner), _GAMES_TO_START)
-        one, two, *dask = in_turns(*(partial(rate, runner) for runner in runners), rounds=5)
-    yield Figure("farmers, greedy, one job: games a second", one)
-    yield Figure("two jobs, over one", two / one, at_least=1.85)
-    for each in dask:
-        yield Figure("two Dask workers, over two jobs", each / two, at_least=0.8)
+            rate(runner, _GAMES_TO_START)
+        return in_turns(*(partial(rate, runner) for runner in runners), rounds=5)
+
+    with Runner(jobs=1, progress=stopwatch) as alone, Runner(jobs=2, progress=stopwatch) as pair:
+        one, two = rates(alone, pair)
+        yield Figure("farmers, greedy, one job: games a second", one)
+        yield Figure("two jobs, over one", two / one, at_least=1.85)
+        if not importlib.util.find_spec("distributed"):
+            print('  For Dask\'s figure, install the extra "cluster".')
+            return
+        # Only now, since even an idle cluster takes time from two busy cores.
+        with _two_dask_workers() as address, Runner(None, address, stopwatch) as cluster:
+            two, dask = rates(pair, cluster)
+    yield Figure("two Dask workers, over two jobs", dask / two, at_least=0.8)
