@@ -52,6 +52,12 @@ def entry(
     if steady and scale == 1:
         return Entry(text + unit, estimate.value)
     low, high = (_number(bound * scale, digits, signed) for bound in estimate.bounds)
+    if low == high and estimate.low != estimate.high:
+        # Rounded outwards, so that the narrowest interval is still seen to be one.
+        least, most = (bound * scale * 10**digits for bound in estimate.bounds)
+        low, high = (
+            _number(x / 10**digits, digits, signed) for x in (math.floor(least), math.ceil(most))
+        )
     detail = "too few games for an interval" if estimate.low is None else f"{low} to {high}"
     return Entry(text + unit, estimate.value, detail)
 

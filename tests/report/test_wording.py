@@ -58,6 +58,7 @@ def test_a_figure_has_no_decimals_that_its_spread_does_not_call_for(value, varia
 
 def test_what_never_happened_keeps_its_upper_bound():
     assert say.percent(rate_estimate(0, 0, 20_000, 20_000)) == "0% (0.000 to 0.019)"
+    assert say.percent(rate_estimate(0, 0, 10**6, 10**6)) == "0% (0.000 to 0.001)"
 
 
 def test_a_game_of_fixed_length_says_so(home):
