@@ -77,9 +77,7 @@ class Family:
 
 
 def _column_sums(values: Any) -> Array:
-    return np.asarray(
-        values.sum(axis=0, dtype=float) if isinstance(values, np.ndarray) else values.sum(axis=0)
-    ).ravel()
+    return np.asarray(values.sum(axis=0), float).ravel()
 
 
 def _product_sums(first: Any, second: Any) -> Array:

@@ -46,6 +46,11 @@ def make_fused_loop(game: Game, rate: Rater) -> Entry:
         moves = field(Wide)
         best = field(float)
         leaders = field(Wide)
+        offered = field(Wide)
+
+        @property
+        def count(self) -> int:
+            return self.offered
 
         def add_if(
             self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
@@ -56,9 +61,9 @@ def make_fused_loop(game: Game, rate: Rater) -> Entry:
             view, move = View(rules, table, table.seat), pack(kind, card, target, amount)
             parameters = constant_at(Player, self.player).parameters
             rating = rate(view, Move(rules, table, move), parameters)
-            self.best, self.leaders = weigh(self.count, rating, self.best, self.leaders)
-            record_at(Moves, self.moves).packed[self.count & SET_ROOM] = move
-            self.count += 1
+            self.best, self.leaders = weigh(self.offered, rating, self.best, self.leaders)
+            record_at(Moves, self.moves).packed[self.offered & SET_ROOM] = move
+            self.offered += 1
 
         def add_each(self, places: int, kind: int, card: int = NO_CARD, amount: int = 0) -> None:
             for place in each_bit(places):
@@ -68,7 +73,9 @@ def make_fused_loop(game: Game, rate: Rater) -> Entry:
         judge = local(Judge)
         judge.rules, judge.table = address_of(rules), address_of(table)
         judge.player, judge.moves, judge.best = match.seated[table.seat], match.moves, LOWEST
-        legal_moves(rules, table, judge)
+        # Rules that change the table or take a move back while offering would be rated wrongly.
+        # Both are read-only here, so such rules do not compile, and keep to the usual loop.
+        legal_moves(rules, View(rules, table, 0)._table, judge)
         if rarely(judge.count > SET_ROOM or judge.leaders == 0):
             raise ValueError("there are too many moves, or none")
         return record_at(Moves, judge.moves).packed[one_of(table, judge.leaders)]

@@ -91,8 +91,6 @@ def metric(
 class Offers(Record):
     """Where the rules offer the legal moves of the player to move."""
 
-    count = field(Wide)
-
     def add(self, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0) -> None:
         """Offer a move. `kind` is below 256; `target` and `amount` are from 0 to 65,535."""
         self.add_if(True, kind, card, target, amount)
@@ -111,6 +109,7 @@ class Offers(Record):
 class Moves(Offers):
     """The legal moves, as a list."""
 
+    count = field(Wide)
     packed = row(Wide, MAX_MOVES)
     ratings = row(float, MAX_MOVES)
 
@@ -119,7 +118,7 @@ class Moves(Offers):
     ) -> None:
         """Offer a move if it is legal. Faster than `if`, where the answer is hard to predict."""
         self.packed[self.count] = pack(kind, card, target, amount)
-        self.count += legal
+        self.count += legal != 0
 
     def add_each(self, places: int, kind: int, card: int = NO_CARD, amount: int = 0) -> None:
         """Offer a move for each member of a set of places. Place 0 is `target` 1."""

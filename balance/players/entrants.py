@@ -52,7 +52,7 @@ class Entrant:
     @property
     def code_key(self) -> str:
         """The same for entrants that share compiled code."""
-        texts = [value for _, value in self.changed if isinstance(value, str)]
+        texts = [(name, value) for name, value in self.changed if isinstance(value, str)]
         return f"{self.digest} {self.function_name} {texts}"
 
     @property

@@ -52,6 +52,13 @@ def _start_worker(lifeline: Any) -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
+def _usable_cores() -> int:
+    """Rougher than joblib's count, which knows of quotas, but it spares a small run that import."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def _warm_up(recipe: Recipe) -> None:
     ready_to_play(recipe)
 
@@ -147,7 +154,7 @@ class LocalCrew:
 
     def __init__(self, jobs: int | None) -> None:
         self._jobs = jobs
-        self.leaves_a_core = jobs is not None and jobs < (os.cpu_count() or 1)
+        self.leaves_a_core = jobs is not None and jobs < _usable_cores()
         self._everyone: list[_Worker | _Self] = [_Self(self.leaves_a_core)]
         self._idle = deque(self._everyone)
         self._done: SimpleQueue[_Finished] = SimpleQueue()

@@ -21,7 +21,7 @@ def count_cards(game: Game, played: Played, cards: int, first_game: int) -> pl.D
     """One row for each game and each card that anything happened to."""
     wins = played.results[Column.WIN]
     games, players = wins.shape
-    on_a_card = np.flatnonzero(played.log[:, 2])
+    on_a_card = np.flatnonzero(played.log[:, 2] > 0)
     event, seat, card, amount = (played.log[:, column][on_a_card] for column in range(4))
     # One bin for each pair of a game and a card. Card 0 stands for none.
     keys, size = _game_numbers(played)[on_a_card] * (cards + 1) + card, games * (cards + 1)

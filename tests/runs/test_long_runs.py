@@ -79,6 +79,14 @@ def test_a_strategy_that_would_fail_only_on_a_forced_move_still_plays(home):
     assert long.fused is None
 
 
+def test_the_same_text_in_another_parameter_is_another_strategy(home):
+    (home / "strategies").mkdir()
+    head = HEAD.format(game="pig").replace("move)", "move, early='no', late='no')")
+    body = "    return move.is_pass == (view.turn_total >= (5 if early == 'yes' else 20))\n"
+    (home / "strategies/mine.py").write_text(head + body)
+    assert_same_games(*sittings("pig", "mine:early=yes", "mine:late=yes"))
+
+
 def test_a_failure_is_still_laid_at_the_strategy(home):
     write_strategy(home, "pig", "return move.kind / (view.turns - 5)")
     _, long = sittings("pig", "mine")

@@ -234,10 +234,8 @@ def _checked_address(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def read_lanes(builder: Any, pile: RowType, value: Any, start: Any) -> Any:
     """`LANES` items at once. Some may lie past the pile's end, for which records leave room."""
     assert isinstance(pile.item, Number)
-    address, lanes = (
-        _item_address(builder, pile, value, start),
-        ir.VectorType(_stored_as(pile.item), LANES),
-    )
+    address = _item_address(builder, pile, value, start)
+    lanes = ir.VectorType(_stored_as(pile.item), LANES)
     loaded = _load(builder, address, lanes, pile.access, f"item {pile.item.ctype.__name__}")
     loaded.align = pile.item.size
     return loaded
