@@ -26,6 +26,7 @@ Outcome = tuple[Block, Files | BaseException]
 MOST_DEATHS = 3
 _SECONDS_BEFORE_HIRING = 0.4
 _POLL_SECONDS = 0.1
+_FEEDER_SECONDS = 0.5
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
@@ -110,7 +111,11 @@ class _Worker:
     def stop(self) -> None:
         if self._executor:
             # One that is still importing does not watch its lifeline yet, so it is killed.
+            feeder = getattr(getattr(self._executor, "_call_queue", None), "_thread", None)
             self._executor.shutdown(wait=True, kill_workers=True)
+            if feeder:
+                # It frees the queue's semaphores as it ends. Cut off, it sets off a leak warning.
+                feeder.join(_FEEDER_SECONDS)
             self._lifeline.close()
             self._executor = None
 
