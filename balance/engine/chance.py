@@ -4,10 +4,22 @@ A source is a number below `MAX_SOURCES` that a game gives to one deck or die. W
 draws never shifts another, so two variants of a game see the same luck wherever they can.
 """
 
+from array import array
+from functools import cache
+
 from balance.engine.bitsets import bit_count
-from balance.engine.primitives import mix, rarely, uncleared
+from balance.engine.primitives import as_signed, mix, rarely, uncleared
 from balance.engine.rows import Pile, Row
-from balance.engine.state import CARD_ROWS, MAX_PILE, NO_CARD, BaseRules, BaseTable
+from balance.engine.state import (
+    CARD_ROWS,
+    MAX_PILE,
+    NO_CARD,
+    BaseRules,
+    BaseTable,
+    Milestone,
+    logs_chance,
+    note,
+)
 
 STREAMS_VERSION = 1
 _SOURCE_SHIFT = 40
@@ -15,6 +27,7 @@ _TURN_SHIFT = 16
 _WORD_SHIFT, _IN_WORD = 6, 63
 _WORD_ROOM = MAX_PILE + (MAX_PILE >> _WORD_SHIFT) + 1
 _HABITS = 1 << 50
+_MOST_SIDES = 1 << 31
 
 
 def below(bits: int, limit: int) -> int:
@@ -52,7 +65,23 @@ def _next_bits(table: BaseTable, source: int) -> int:
 
 def roll(table: BaseTable, source: int, sides: int) -> int:
     """Roll a die: a whole number from 1 to `sides`."""
-    return 1 + below(_next_bits(table, source), sides)
+    if rarely(not 1 <= sides <= _MOST_SIDES):
+        raise ValueError("a die has from 1 to 2,147,483,648 sides")
+    face = 1 + below(_next_bits(table, source), sides)
+    if logs_chance(table):
+        note(table, Milestone.ROLL, source, NO_CARD, face, sides)
+    return face
+
+
+@cache
+def nameless_keys(named: int) -> bytes:
+    """The row `card_key` for numbers that are on no sheet, such as a joker, a token or a plain 52.
+
+    They count on from the `named` cards, so that a longer sheet moves none of them. The first is 0,
+    as stored runs of games with one such card need.
+    """
+    offsets = [(card - named - 1) % CARD_ROWS for card in range(CARD_ROWS)]
+    return array("q", [offset and mix(0, offset) for offset in offsets]).tobytes()
 
 
 def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> None:
@@ -64,6 +93,8 @@ def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> Non
     salt, count = _next_bits(table, source), len(cards)
     seen, ranks, ranked = uncleared(CARD_ROWS), uncleared(MAX_PILE), uncleared(MAX_PILE)
     for card in cards:
+        if rarely(not 0 <= card < CARD_ROWS):
+            raise ValueError("only the numbers from 0 to 1,000 can be shuffled")
         seen[card] = 0
     for position, card in enumerate(cards):
         # The card's number rides in the low bits, so that sorting ranks sorts cards.
@@ -77,6 +108,10 @@ def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> Non
             position -= 1
     for position in range(count):
         cards[position] = ranked[position] & 0xFFFF
+    if logs_chance(table):
+        note(table, Milestone.SHUFFLE, source, NO_CARD, count)
+        for card in cards:
+            note(table, Milestone.SHUFFLED, source, card)
 
 
 def _nearly_sort(ranks: Row[int], count: int, ranked: Row[int]) -> None:
@@ -92,7 +127,7 @@ def _nearly_sort(ranks: Row[int], count: int, ranked: Row[int]) -> None:
         slot = below(ranks[position], count << _WORD_SHIFT)
         while rarely(taken[slot >> _WORD_SHIFT] >> (slot & _IN_WORD) & 1):
             slot += 1
-        taken[slot >> _WORD_SHIFT] |= 1 << (slot & _IN_WORD)
+        taken[slot >> _WORD_SHIFT] |= as_signed(1 << (slot & _IN_WORD))
         slots[position] = slot
     total = 0
     for word in range(words):

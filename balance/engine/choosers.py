@@ -9,7 +9,15 @@ from balance.engine.chance import below, choice_bits, fraction
 from balance.engine.game import Game
 from balance.engine.loop import Entry, Player, Schedule
 from balance.engine.native.reach import is_blind
-from balance.engine.primitives import call, constant_at, ints_at, mix, rarely, record_at
+from balance.engine.primitives import (
+    call,
+    constant_at,
+    ints_at,
+    mix,
+    rarely,
+    readable_at,
+    record_at,
+)
 from balance.engine.records import Record, field, row
 from balance.engine.rows import Row
 from balance.engine.shapes import Wide
@@ -67,8 +75,8 @@ def make_chooser(game: Game, rate: Rater) -> Entry:
     blind = is_blind(cast(FunctionType, rate))
 
     def choose(rules_address: int, table_address: int, moves_address: int, who: int) -> int:
-        rules, table = constant_at(Rules, rules_address), constant_at(Table, table_address)
-        moves, player = record_at(Moves, moves_address), constant_at(Player, who)
+        rules, table = constant_at(Rules, rules_address), readable_at(Table, table_address)
+        moves, player = record_at(Moves, moves_address), readable_at(Player, who)
         view = View(rules, table, table.seat)
         best, leaders = LOWEST, 0
         for index in range(min(moves.count, MAX_MOVES)):
@@ -105,7 +113,7 @@ def referee(rules: int, table: int, moves_address: int, who: int) -> int:
     for index in range(moves.count):
         move = moves.packed[index]
         card = move >> CARD_SHIFT & PART_MASK if orders.uses_card[move & KIND_MASK] else NO_CARD
-        if orders.offered_width:
+        if card < orders.offered_width:
             offered[card] = 1
         if card == NO_CARD or card != orders.banned:
             moves.packed[allowed] = move

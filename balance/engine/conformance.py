@@ -1,19 +1,21 @@
 """The checks that every game must pass, shipped or a designer's own."""
 
+import dis
 import inspect
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from types import FunctionType
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from balance.engine.chance import below, choice_bits
 from balance.engine.game import Game
-from balance.engine.host import Contestant, Fault, Host, Stuck, schedule_of
-from balance.engine.loop import Player
-from balance.engine.native.reach import members
+from balance.engine.host import Contestant, Fault, Host, Played, Stuck, schedule_of
+from balance.engine.loop import Player, make_loop
+from balance.engine.native.reach import Reach, code_objects, members
 from balance.engine.primitives import address_of, call, mix, record_at
 from balance.engine.records import Record, content, copy_of, physical_cards
 from balance.engine.routines import Routine
@@ -34,6 +36,7 @@ FORGETS = "A fresh deal keeps no trace of what was hidden"
 CHECKS = (PLAYS, CARDS, MOVES, SEED, COMPILED, VIEW, FORGETS)
 _COUNTS_A_GAME = 100
 _REDEALS_A_GAME = 4
+_LOG_ROOM = 1_000_000
 _SAMPLE_CARDS = 6
 _SAMPLE_NUMBERS = range(4)
 
@@ -89,55 +92,116 @@ def _first_difference(before: dict[str, Any], after: dict[str, Any]) -> str:
     return next((name for name in before | after if before.get(name) != after.get(name)), "")
 
 
+def play_at_random(
+    host: Host, rules: Any, games: int, seed: int = 0, first: int = 0, **options: Any
+) -> Played:
+    player = Player()
+    player.indifferent = True
+    schedule = schedule_of(range(first, first + games), 1, rules.players)
+    return host.play([rules], [Contestant(player)] * rules.players, seed, schedule, **options)
+
+
+def _set_in(game: Game) -> str:
+    """A hint, if the rules make a set, whose order is not the same when compiled."""
+    for function in Reach(cast(FunctionType, make_loop(game))).functions:
+        for code in code_objects(function.__code__):
+            for step in dis.get_instructions(code):
+                names_set = step.opname == "LOAD_GLOBAL" and step.argval in ("set", "frozenset")
+                if (names_set or step.opname == "BUILD_SET") and step.positions:
+                    return (
+                        f". {code.co_filename}, line {step.positions.lineno} makes a set, whose "
+                        "order is not the same when compiled: use sorted(...), or the pile itself"
+                    )
+    return ""
+
+
+class _Moment(NamedTuple):
+    table: Any
+    moves: list[int]
+
+
+def _moment(table: Any, moves: Moves) -> _Moment:
+    kept = copy_of(table)
+    kept.log = 0
+    return _Moment(kept, [moves.packed[index] for index in range(moves.count)])
+
+
+def _where_they_part(
+    plain: list[_Moment], played: Played, compiled: list[_Moment], replayed: Played
+) -> str:
+    for (table, moves), (twin, twin_moves) in zip(plain, compiled, strict=False):
+        if moves != twin_moves or content(table) != content(twin):
+            part = _first_difference(snapshot(table), snapshot(twin)) or "the list of moves"
+            return f"{part} first differs in turn {table.turns}"
+    alike = np.array_equal(played.results, replayed.results, equal_nan=True)
+    return "" if alike and len(plain) == len(compiled) else "the results differ"
+
+
 class _Inspection:
-    """Plays one setup at random, keeping a copy of the table at every decision."""
+    """Plays one setup at random, keeping a copy of the table at every move."""
 
     def __init__(self, game: Game, setup: Setup[Any], strategies: Sequence[Contestant]) -> None:
         self.game, self.setup, self.strategies = game, setup, strategies
         self.rules = game.make_rules(setup)
+        self.made = {PLAYS, MOVES, SEED}
+        """The checks that have had anything to look at."""
+        self._compiled = Host(game)
+        self._plain = Host(replace(game, legal_moves=self._legal_moves), compiled=False)
         self._watcher = Routine(self._choose, "", compiled=False)
         self._player = Player()
         self._player.choose = self._watcher.address
-        self._decisions: list[tuple[Any, list[int]]] = []
+        self._decisions: list[_Moment] = []
+        self._moments: list[_Moment] = []
+        """Forced moves too, which only uncompiled play can show."""
+
+    def _legal_moves(self, rules: Any, table: Any, moves: Moves) -> None:
+        self.game.legal_moves(rules, table, moves)
+        self._moments.append(_moment(table, moves))
 
     def _choose(self, _rules: int, table_address: int, moves_address: int, _who: int) -> int:
         table, moves = record_at(self.game.table, table_address), record_at(Moves, moves_address)
-        kept = copy_of(table)
-        kept.log = 0
-        self._decisions.append((kept, [moves.packed[index] for index in range(moves.count)]))
+        self._decisions.append(_moment(table, moves))
         return below(choice_bits(table), moves.count)
 
-    def play(self, host: Host, deals: list[int]) -> tuple[list[tuple[Any, list[int]]], Any]:
-        self._decisions = []
+    def _play(self, host: Host, deals: list[int]) -> Played:
+        self._decisions, self._moments = [], []
         players = self.setup.players
         lineup, games = [Contestant(self._player)] * players, schedule_of(deals, 1, players)
-        played = host.play([self.rules], lineup, 0, games, logged=True)
+        played = host.play([self.rules], lineup, 0, games, logged=True, log_size=_LOG_ROOM)
         list(tell_events(self.game, self.setup.cards, played.log))
-        return self._decisions, played
+        return played
 
-    def failures(self, compiled: Host, plain: Host, deal: int) -> Iterator[tuple[str, str]]:
-        decisions, played = self.play(plain, [deal])
-        again, replayed = self.play(compiled, [deal])
-        for (table, moves), (twin, twin_moves) in zip(decisions, again, strict=False):
-            if moves != twin_moves or content(table) != content(twin):
-                part = _first_difference(snapshot(table), snapshot(twin)) or "the legal moves"
-                yield COMPILED, f"{part} first differs in turn {table.turns}"
-                break
-        if len(again) != len(decisions) or not np.array_equal(played.results, replayed.results):
-            yield COMPILED, "the results differ"
-        for host in (plain, compiled) if deal == 0 else (compiled,):
-            repeated = self.play(host, [deal + 1, deal])[1].results[:, 1]
-            if not np.array_equal(played.results[:, 0], repeated):
-                yield SEED, "it ends differently a second time. Use only the kit's roll and shuffle"
-        # A card that is lost stays lost, so a spread of moments and the last one will show it.
-        for table, _ in decisions[:: 1 + len(decisions) // _COUNTS_A_GAME] + decisions[-1:]:
-            yield from self._card_changes(CARDS, decisions[0][0], table)
-        for table, moves in decisions:
+    def _repeats(self, host: Host, deal: int, played: Played) -> bool:
+        again = self._play(host, [deal + 1, deal])
+        return np.array_equal(played.results[:, 0], again.results[:, 1], equal_nan=True)
+
+    def failures(self, deal: int) -> Iterator[tuple[str, str]]:
+        played = self._play(self._plain, [deal])
+        moments, decisions = self._moments, self._decisions
+        is_compiled = self._compiled.loop.compiled
+        repeats = (deal > 0 and is_compiled) or self._repeats(self._plain, deal, played)
+        if is_compiled:
+            self.made.add(COMPILED)
+            replayed = self._play(self._compiled, [deal])
+            difference = _where_they_part(decisions, played, self._decisions, replayed)
+            repeats = repeats and self._repeats(self._compiled, deal, replayed)
+            if difference:
+                yield COMPILED, difference + _set_in(self.game)
+        if not repeats:
+            yield SEED, "it ends differently a second time. Use only the kit's roll and shuffle"
+        # A card that is lost stays lost, so a spread of moments and the end will show it.
+        tables = [each.table for each in moments[:: 1 + len(moments) // _COUNTS_A_GAME]]
+        for table in (*tables, played.table) if tables else ():
+            yield from self._card_changes(CARDS, tables[0], table)
+        if any(next(physical_cards(table), None) is not None for table in tables):
+            self.made.add(CARDS)
+        for table, moves in moments:
             if len(set(moves)) < len(moves):
                 yield MOVES, f"turn {table.turns} offers one move twice, which doubles its chance"
-        for table, _ in decisions[:: 1 + len(decisions) // _REDEALS_A_GAME]:
+        chosen = (decisions or moments) if self.game.can_redeal else []
+        for table, _ in chosen[:: 1 + len(chosen) // _REDEALS_A_GAME]:
             for seat in {table.seat, (table.seat + 1) % self.setup.players}:
-                yield from self._redeal_failures(compiled, table, seat)
+                yield from self._redeal_failures(self._compiled, table, seat)
 
     def _card_changes(self, check: str, first: Any, now: Any) -> Iterator[tuple[str, str]]:
         before, after = Counter(physical_cards(first)), Counter(physical_cards(now))
@@ -158,6 +222,9 @@ class _Inspection:
     def _redeal_failures(self, host: Host, table: Any, seat: int) -> Iterator[tuple[str, str]]:
         fresh = self._redealt(host, table, seat, 1)
         where = f"for seat {seat + 1} in turn {table.turns}"
+        before, after = snapshot(table), snapshot(fresh)
+        if any(before[name] != after[name] for name in before.keys() - {"chance_key", "draws"}):
+            self.made |= {VIEW, FORGETS}
         yield from self._card_changes(VIEW, table, fresh)
         if part := _first_difference(self._known(table, seat), self._known(fresh, seat)):
             causes = "it shows something hidden, or redeal moves too much"
@@ -188,26 +255,31 @@ class _Inspection:
 def describe_error(error: BaseException | None) -> str:
     """An error in a game or a strategy, with the last line outside the engine that led to it."""
     if error is None:
-        return "compiled code failed where plain Python did not"
+        return "compiled code failed where plain Python did not, as it does past 64 bits"
     return f"{place_in(error.frames)}{error}" if isinstance(error, Stuck) else with_place(error)
 
 
-def check_setup(
+def inspect_setup(
     game: Game, setup: Setup[Any], games: int, strategies: Sequence[Contestant] = ()
-) -> list[Failure]:
-    """The first failure of each check over `games` random games. Every index is bounds-checked."""
+) -> tuple[list[Failure], set[str]]:
+    """The first failure of each check over `games` random games, and the checks that were made."""
     inspection = _Inspection(game, setup, strategies)
-    compiled, plain = Host(game), Host(game, compiled=False)
     found: dict[str, str] = {}
     for deal in range(games):
         try:
-            for check, detail in inspection.failures(compiled, plain, deal):
+            for check, detail in inspection.failures(deal):
                 found.setdefault(check, f"In game {deal}, {detail}.")
         except Exception as error:  # Whatever a game raises is a finding about that game.
             cause = error.error if isinstance(error, Fault) else error
             found[PLAYS] = f"In game {deal}: {describe_error(cause)}."
             break
-    return [Failure(check, found[check]) for check in CHECKS if check in found]
+    return [Failure(check, found[check]) for check in CHECKS if check in found], inspection.made
+
+
+def check_setup(
+    game: Game, setup: Setup[Any], games: int, strategies: Sequence[Contestant] = ()
+) -> list[Failure]:
+    return inspect_setup(game, setup, games, strategies)[0]
 
 
 def setups_to_check(game: Game, cards: Cards | None = None) -> Iterator[tuple[str, Setup[Any]]]:

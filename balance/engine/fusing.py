@@ -12,10 +12,10 @@ from balance.engine.choosers import LOWEST, Rater, one_of, weigh
 from balance.engine.game import Game
 from balance.engine.loop import Entry, Match, Player, make_loop
 from balance.engine.native.reach import Reach, is_blind
-from balance.engine.primitives import address_of, constant_at, local, rarely, record_at
+from balance.engine.primitives import address_of, constant_at, local, rarely, readable_at, record_at
 from balance.engine.records import field
 from balance.engine.shapes import Wide
-from balance.engine.state import NO_CARD, Moves, Offers, pack
+from balance.engine.state import NO_CARD, Moves, Offers, pack, refuse_move, too_large
 
 _MOST_BYTECODE = 2000
 """About 50 lines. A longer strategy gains nothing: its own sums outweigh what is saved."""
@@ -57,9 +57,10 @@ def make_fused_loop(game: Game, rate: Rater) -> Entry:
         ) -> None:
             if not legal:
                 return
-            rules, table = constant_at(Rules, self.rules), constant_at(Table, self.table)
+            refuse_move(rarely(too_large(kind, card, target, amount)))
+            rules, table = constant_at(Rules, self.rules), readable_at(Table, self.table)
             view, move = View(rules, table, table.seat), pack(kind, card, target, amount)
-            parameters = constant_at(Player, self.player).parameters
+            parameters = readable_at(Player, self.player).parameters
             rating = rate(view, Move(rules, table, move), parameters)
             self.best, self.leaders = weigh(self.offered, rating, self.best, self.leaders)
             record_at(Moves, self.moves).packed[self.offered & SET_ROOM] = move

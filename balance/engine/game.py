@@ -1,22 +1,33 @@
 """What a game declares. Everything else in the toolkit works from this."""
 
+import ctypes
+import re
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from balance.engine.chance import nameless_keys
 from balance.engine.lenses import BaseMove, BaseView
 from balance.engine.primitives import name_key
 from balance.engine.records import frozen
 from balance.engine.settings import BaseSettings, Setup
-from balance.engine.state import MAX_CARDS, MAX_SEATS, BaseRules, BaseTable, Metric
+from balance.engine.state import MAX_SEATS, BaseRules, BaseTable, Metric
 from balance.errors import BadInput, BalanceError, nearest, with_place
 from balance.sheets.cards import Card, Cards
 
 _STORY_FIELDS = ("seat", "card", "amount", "s", "other", "other_seat", "other_card")
 _MOVE_FIELDS = ("card", "target", "target_seat", "target_card", "amount", "amount_card")
-_TAKEN_NAMES = ("cell", "game", "deal", "strategy", "score", "win", "tie", "unfinished")
+_TAKEN_METRICS = re.compile(
+    r"cell|game|deal|strategy|score|win|dealt_\d+|seat_\d+_.*|card|sd|tie|unfinished|stalled|capped"
+    r"|(winning|final)_margin|lead_changes|halfway_leader_win|handicap_slope"
+    r"|first_player_(advantage|price)"
+)
+_TAKEN_CARD_FIGURES = re.compile(
+    r"(dealt|gift)_lift|ban_loss(_when_legal)?|removal(_turns|_tie)?|points_worth"
+    r"|win_rate_when_played"
+)
 
 
 @dataclass(frozen=True)
@@ -118,6 +129,8 @@ class Game:
     standing: Callable[[Any, Any, int], float] | None = None
     """The highest wins; alone, above 0 wins. The score, if not given."""
     redeal: Callable[[Any, Any, int], None] = _all_public
+    nothing_hidden: bool = False
+    """Says that every player can see the whole table, so that no `redeal` is needed."""
     give: Callable[[Any, Any, int, int], None] = _no_gift
 
     story: Mapping[int, str] = field(default_factory=dict)
@@ -145,8 +158,14 @@ class Game:
             raise ValueError(f"min_players and max_players go from 1 to {MAX_SEATS}, in order.")
         if self.handicap and self.handicap.setting not in self.settings.model_fields:
             raise ValueError(f"the handicap {self.handicap.setting} is not one of the settings.")
-        if taken := [name for name in self.metrics if name in _TAKEN_NAMES]:
-            raise ValueError(f"every game already has {taken[0]}. Give your metric another name.")
+        for name in filter(_TAKEN_METRICS.fullmatch, self.metrics):
+            raise ValueError(f"every game already has {name}. Give your metric another name.")
+        counts = [count.name for count in self.card_counts]
+        for name in counts:
+            if _TAKEN_CARD_FIGURES.fullmatch(name) or counts.count(name) > 1:
+                raise ValueError(f"every card already has {name}. Give your count another name.")
+        if self.nothing_hidden and self.can_redeal:
+            raise ValueError("a game with nothing_hidden=True has no use for redeal. Keep one.")
 
     @property
     def usual_players(self) -> int:
@@ -160,6 +179,10 @@ class Game:
     @property
     def can_give(self) -> bool:
         return self.give is not _no_gift
+
+    @property
+    def can_redeal(self) -> bool:
+        return self.redeal is not _all_public
 
     def read_cards(self, *folders: Path) -> Cards:
         """The game's own sheets, replaced by those in `folders`."""
@@ -184,13 +207,11 @@ class Game:
 
     def make_rules(self, setup: Setup[Any]) -> Any:
         """The read-only rules record for a setup."""
-        if len(setup.cards) > MAX_CARDS:
-            raise BadInput(
-                f"{len(setup.cards):,} different cards is over the limit of {MAX_CARDS:,}."
-            )
         rules = self.rules()
         rules.players, rules.max_turns = setup.players, setup.settings.max_turns
         rules.card_count = len(setup.cards)
+        keys = nameless_keys(len(setup.cards))
+        ctypes.memmove(rules.card_key._address, keys, len(keys))
         for card in setup.cards:
             rules.copies[card.number] = card.copies
             rules.card_key[card.number] = name_key(f"{card.sheet}.{card.name}")

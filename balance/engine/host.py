@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from balance.engine.choosers import Referee, referee
 from balance.engine.game import Game
 from balance.engine.loop import Column, Match, Player, Schedule, Task, make_loop
-from balance.engine.primitives import NativeError, address_of, call
+from balance.engine.primitives import NativeError, address_of, as_signed, call
 from balance.engine.routines import (
     TICK_SECONDS,
     Notify,
@@ -81,12 +81,20 @@ class Played:
     log: NDArray[np.int64]
     offered: NDArray[np.int64]
     """By game and card, if watched."""
+    table: Any
+    """As the last game left it."""
 
 
 def schedule_of(deals: Sequence[int] | NDArray[Any], rotations: int, players: int) -> NDArray[Any]:
-    """Rows of (deal, rotation, seat under experiment): each deal in each rotation."""
+    """Rows of (deal, seating, seat under experiment): each deal in each of the first seatings."""
     each = np.repeat(np.asarray(deals, np.int64), rotations)
     return np.column_stack([each, np.tile(np.arange(rotations), len(deals)), each % players])
+
+
+def rotations_of(order: Sequence[int] | NDArray[Any]) -> NDArray[np.int64]:
+    """The seatings that keep one order round the table. Each says who sits in each seat."""
+    seats = np.arange(len(order))
+    return np.asarray(order, np.int64)[(seats[:, None] + seats) % len(order)]
 
 
 @cache
@@ -111,28 +119,34 @@ class Host:
         seed: int,
         games: NDArray[np.int64],
         *,
+        seatings: NDArray[np.int64] | None = None,
         dealt_width: int = 0,
         logged: bool = False,
+        with_chance: bool = False,
         log_size: int = 0,
         experiment: Experiment = Experiment(),
         fused: Routine | None = None,
     ) -> Played:
-        """Play `games`, from `schedule_of`. `rules` has one record for each rotation.
+        """Play `games`, from `schedule_of`. `rules` has one record, or one for each seating.
 
+        A seating says who of `lineup` sits in each seat. Unless given, they are its rotations.
         If the log outgrows `log_size`, or a guess at it, the games are played again with room.
         `fused` is a loop with the line-up's strategy compiled into it.
         """
         guess = _LOG_ENTRIES_A_GAME * len(games) if logged else 0
         capacity = log_size or guess
+        seatings = rotations_of(range(len(lineup))) if seatings is None else seatings
         while True:
             job = _Job(self.game, rules, lineup, seed, games, dealt_width, capacity, experiment)
+            job.seat(seatings)
+            job.log.with_chance = with_chance
             if experiment.ban or experiment.watch:
                 job.add_referee(_referee(self.loop.compiled), experiment)
                 job.run(self.loop)
             else:
                 job.run(fused or self.loop)
             if job.log.count <= capacity:
-                return Played(job.results, job.entries[: job.log.count], job.offered)
+                return Played(job.results, job.entries[: job.log.count], job.offered, job.table)
             capacity = job.log.count
 
 
@@ -164,15 +178,19 @@ class _Job:
         self.failed = False
 
         self.schedule = schedule = Schedule()
-        schedule.seed, schedule.count, schedule.games = seed, len(games), self.games.ctypes.data
+        schedule.seed, schedule.players = as_signed(seed), len(lineup)
+        schedule.count, schedule.games = len(games), self.games.ctypes.data
         schedule.results, schedule.dealt_width = self.results.ctypes.data, dealt_width
         schedule.log = address_of(self.log) if log_capacity else 0
         schedule.gift, schedule.metric_count = experiment.gift, len(game.metrics)
         for index, metric in enumerate(game.metrics.values()):
             schedule.metric_offsets[index] = metric.offset
-        for index, contestant in enumerate(lineup):
-            schedule.lineup[index] = address_of(contestant.player)
-            schedule.rules_by_rotation[index] = address_of(rules[index % len(rules)])
+
+    def seat(self, seatings: NDArray[np.int64]) -> None:
+        rules = np.resize([address_of(each) for each in self.rules], len(seatings))
+        players = np.array([address_of(each.player) for each in self.lineup])
+        self.seatings = np.ascontiguousarray(np.column_stack([rules, players[seatings]]), np.int64)
+        self.schedule.seatings = self.seatings.ctypes.data
 
     def add_referee(self, routine: Routine, experiment: Experiment) -> None:
         self.orders, self.stand_in = Referee(), Player()

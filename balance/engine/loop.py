@@ -8,6 +8,7 @@ from balance.engine.chance import below, choice_bits, start_streams
 from balance.engine.game import Game
 from balance.engine.primitives import (
     address_of,
+    as_signed,
     call,
     constant_at,
     floats_at,
@@ -19,10 +20,12 @@ from balance.engine.primitives import (
 from balance.engine.records import Record, field, row
 from balance.engine.shapes import Wide
 from balance.engine.state import (
+    CARD_SHIFT,
+    KIND_MASK,
     MAX_MOVES_A_TURN,
     MAX_SEATS,
     NO_CARD,
-    BaseRules,
+    PART_MASK,
     BaseTable,
     End,
     Milestone,
@@ -32,6 +35,7 @@ from balance.engine.state import (
 
 MAX_PARAMETERS = 64
 MAX_METRICS = 64
+_PATH_FACTOR, _PATHS = 1_000_003, 2**52 - 47
 Entry = Callable[[int, int, int, int], int]
 
 
@@ -48,7 +52,9 @@ class Column(IntEnum):
     WIN = 1
     TURNS = 2
     END = 3
-    FIRST_METRIC = 4
+    PATH = 4
+    """A hash of the moves made, which tells one game from another with the same result."""
+    FIRST_METRIC = 5
 
 
 class Player(Record):
@@ -71,6 +77,7 @@ class Match(Record):
     moves = field(Wide)
     seated = row(Wide, MAX_SEATS)
     wins = row(float, MAX_SEATS)
+    path = field(Wide)
     choosing = field(bool)
     stop = field(bool)
 
@@ -80,14 +87,15 @@ Decide = Callable[[Match, Any, Any], int]
 
 
 class Schedule(Record):
-    """Games to play, each a deal, a rotation of the line-up and the seat under experiment."""
+    """Games to play, each a deal, a seating and the seat under experiment."""
 
     seed = field(Wide)
     count = field(Wide)
     done = field(Wide)
     games = field(Wide)
-    lineup = row(Wide, MAX_SEATS)
-    rules_by_rotation = row(Wide, MAX_SEATS)
+    players = field(int)
+    seatings = field(Wide)
+    """Each is the address of its rules, and then that of each seat's player."""
     log = field(Wide)
     gift = field(int)
     referee = field(Wide)
@@ -100,14 +108,15 @@ class Schedule(Record):
 def _start_game(match: Match, schedule: Schedule, table: BaseTable, players: int) -> int:
     """Clear the table and seat the players. Returns the seat under experiment."""
     planned = ints_at(schedule.games + 24 * schedule.done, 3)
-    deal, rotation, subject = planned[0], planned[1], planned[2]
-    match.rules = schedule.rules_by_rotation[rotation]
-    wipe(table, constant_at(BaseRules, match.rules).card_count)
+    deal, subject = planned[0], planned[2]
+    seating = ints_at(schedule.seatings + 8 * (1 + players) * planned[1], 1 + players)
+    match.rules, match.path = seating[0], 0
+    wipe(table)
     start_streams(table, schedule.seed, deal)
     table.log = schedule.log
     note(table, Milestone.GAME, 0)
     for seat in range(players):
-        match.seated[seat] = schedule.lineup[(seat + rotation) % players]
+        match.seated[seat] = seating[1 + seat]
     if schedule.referee:
         record_at(Player, schedule.referee).inner = match.seated[subject]
         match.seated[subject] = schedule.referee
@@ -125,6 +134,7 @@ def _store_result(
     results[Column.WIN * rows + here] = match.wins[seat]
     results[Column.TURNS * rows + here] = table.turns
     results[Column.END * rows + here] = table.end
+    results[Column.PATH * rows + here] = match.path % _PATHS
     for index in range(schedule.metric_count):
         by_seat = floats_at(address_of(table) + schedule.metric_offsets[index], MAX_SEATS)
         results[(Column.FIRST_METRIC + index) * rows + here] = by_seat[seat]
@@ -171,12 +181,27 @@ def _asking_the_player(game: Game) -> Decide:
     return decide
 
 
+def _noting_plays(game: Game) -> Callable[[BaseTable, int], None]:
+    """Logs which cards are played, where the game's own events do not say."""
+    kinds = tuple(map(int, game.card_moves))
+
+    def note_play(table: BaseTable, move: int) -> None:
+        if rarely(table.log) and move & KIND_MASK in kinds:
+            note(table, Milestone.PLAYS, table.seat, move >> CARD_SHIFT & PART_MASK)
+
+    return note_play if kinds and not game.played_events else _note_nothing
+
+
+def _note_nothing(_table: BaseTable, _move: int) -> None:
+    """The game says, or has no moves that play a card."""
+
+
 def make_loop(game: Game, decide: Decide | None = None) -> Entry:
     """The function of (task, match, schedule or seat, unused) that plays this game."""
     Rules, Table, Move = game.rules, game.table, game.move
     setup, start_turn, give, redeal = game.setup, game.start_turn, game.give, game.redeal
     apply, score, standing = game.apply, game.score, game.standing or game.score
-    choose_move = decide or _asking_the_player(game)
+    choose_move, note_play = decide or _asking_the_player(game), _noting_plays(game)
 
     def note_scores(rules: Any, table: Any) -> None:
         if rarely(table.log):
@@ -195,8 +220,12 @@ def make_loop(game: Game, decide: Decide | None = None) -> Entry:
         start_turn(rules, table)
 
     def next_move(match: Match, rules: Any, table: Any) -> None:
+        if rarely(not 0 <= table.seat < rules.players):
+            raise ValueError("the turn has passed to a seat where nobody sits. Seats count from 0")
         move = choose_move(match, rules, table)
         table.moves_this_turn += 1
+        match.path = as_signed(match.path * _PATH_FACTOR + move + 1)
+        note_play(table, move)
         apply(rules, table, Move(rules, table, move))
         too_long = rarely(table.moves_this_turn >= MAX_MOVES_A_TURN)
         if too_long and table.in_turn and table.end == End.LIVE:
@@ -209,14 +238,15 @@ def make_loop(game: Game, decide: Decide | None = None) -> Entry:
                 next_turn(rules, table)
             while table.in_turn and table.end == End.LIVE:
                 next_move(match, rules, table)
+        if rarely(not End.FINISHED <= table.end <= End.CAPPED):
+            raise ValueError("table.end must be End.FINISHED or End.STALLED")
         note_scores(rules, table)
         for seat in range(rules.players):
             match.wins[seat] = standing(rules, table, seat)
         _share_the_win(match, rules.players, table.end)
 
     def play_schedule(match: Match, schedule: Schedule) -> None:
-        table = record_at(Table, match.table)
-        players = constant_at(Rules, schedule.rules_by_rotation[0]).players
+        table, players = record_at(Table, match.table), schedule.players
         while schedule.done < schedule.count and not match.stop:
             subject = _start_game(match, schedule, table, players)
             rules = constant_at(Rules, match.rules)

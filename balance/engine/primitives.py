@@ -78,9 +78,25 @@ def record_at(kind: type[R], address: int) -> R:
     return cast(R, _kept_proxy(cast(type, kind), address, False))
 
 
-def constant_at(kind: type[R], address: int) -> R:
-    """A read-only record that nothing changes while compiled code runs."""
+def readable_at(kind: type[R], address: int) -> R:
+    """A record that cannot be changed through this reference, though it may through another."""
     return cast(R, _kept_proxy(cast(type, kind), address, True))
+
+
+def constant_at(kind: type[R], address: int) -> R:
+    """A record that nothing changes during play. Compiled code may read it once and for all."""
+    require_constant(kind)
+    return readable_at(kind, address)
+
+
+def require_constant(kind: type[Record]) -> None:
+    if not kind._never_changes:
+        raise TypeError(f"{kind.__name__} changes during play, so it cannot be read as a constant")
+
+
+def as_signed(bits: int) -> int:
+    """The lowest 64 bits, as a `Wide` holds them."""
+    return (bits + (1 << 63) & _ALL_BITS) - (1 << 63)
 
 
 @lru_cache(maxsize=256)
@@ -96,8 +112,8 @@ def floats_at(address: int, length: int) -> Row[float]:
     return Row(Many(NUMBERS[float], length), address, False)
 
 
-def wipe(record: Record, card_count: int) -> None:
-    """Set every field of a record to 0, and empty its piles. Rows by card end at `card_count`."""
+def wipe(record: Record) -> None:
+    """Set every field of a record to 0, and empty its piles."""
     ctypes.memset(record._address, 0, record._size)
 
 

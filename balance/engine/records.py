@@ -6,6 +6,7 @@ Python way to reach that memory; `native.lowering` gives compiled code the same 
 
 from __future__ import annotations
 
+import copy
 import ctypes
 import itertools
 import mmap
@@ -37,10 +38,7 @@ class Field:
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
-        self.offset = 0
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+        self.name, self.offset = "", 0
 
     def __get__(self, record: Record | None, owner: type) -> Any:
         if record is None:
@@ -56,7 +54,8 @@ class Field:
         refuse_if_frozen(record._frozen)
         if not isinstance(self.shape, Number):
             raise TypeError(f"{self.name} cannot be assigned; change its items instead")
-        self.shape.ctype.from_address(record._address + self.offset).value = value
+        place = self.shape.ctype.from_address(record._address + self.offset)
+        place.value = self.shape.checked(value, self.name)
 
 
 class Record:
@@ -64,19 +63,21 @@ class Record:
 
     _fields: ClassVar[dict[str, Field]] = {}
     _size: ClassVar[int] = 0
+    _never_changes: ClassVar[bool] = False
     _address: int
     _frozen: bool
     _memory: object
     _parts: dict[str, Any]
 
     def __init_subclass__(cls) -> None:
-        declared = {name: part for name, part in vars(cls).items() if isinstance(part, Field)}
+        _refuse_overlaps(cls)
+        # Copies, so that `a = b = field(int)` declares two fields.
+        declared = {k: copy.copy(part) for k, part in vars(cls).items() if isinstance(part, Field)}
         size = cls._size
         for name, part in declared.items():
-            if name in cls._fields:
-                raise TypeError(f"{cls.__name__}.{name} is already a field of its base class")
+            setattr(cls, name, part)
             step = part.shape.size if isinstance(part.shape, Number) else _ALIGNMENT
-            part.offset = rounded_up(size, step)
+            part.name, part.offset = name, rounded_up(size, step)
             size = part.offset + part.shape.size
         cls._fields = cls._fields | declared
         cls._size = rounded_up(size, _ALIGNMENT)
@@ -100,6 +101,19 @@ class Record:
 
 
 R = TypeVar("R", bound=Record)
+
+
+def _refuse_overlaps(kind: type[Record]) -> None:
+    """Each of these would give two names to one piece of memory, or two meanings to one name."""
+    for name in vars(kind).keys() & kind._fields.keys():
+        raise TypeError(f"{kind.__name__}.{name} is already a field of its base class")
+    for base in kind.__mro__[1:]:
+        for name, part in vars(base).items():
+            if isinstance(part, Field) and kind._fields.get(name) is not part:
+                raise TypeError(
+                    f"{kind.__name__} cannot take the field {name} from {base.__name__}: "
+                    "only its first base class may have fields"
+                )
 
 
 def shape_of(kind: Any) -> Shape:

@@ -68,7 +68,7 @@ class Row(Generic[T]):
         self._check(index)
         if self._numbers is None:
             raise TypeError("only numbers can be assigned; change this item's parts instead")
-        self._numbers[index] = value
+        self._numbers[index] = cast(Number, self._shape.item).checked(value, "this item")
 
     def __iter__(self) -> Iterator[T]:
         return (self[index] for index in range(len(self)))

@@ -82,3 +82,18 @@ class Setup(Generic[SettingsT]):
         if min(amounts) < least:
             raise BadInput(f"Setting {name}: {min(amounts)} is below the least allowed, {least}.")
         return amounts
+
+
+class WatchedSetup(Setup[SettingsT]):
+    """Notes whether anything asks who sits where. If not, one `Rules` serves every seating."""
+
+    lineup_was_read = False
+
+    def __getattribute__(self, name: str) -> Any:
+        if name == "lineup":
+            vars(self)["lineup_was_read"] = True
+        return super().__getattribute__(name)
+
+    @property
+    def players(self) -> int:
+        return len(vars(self)["lineup"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -34,6 +35,21 @@ class Number:
     def size(self) -> int:
         return ctypes.sizeof(self.ctype)
 
+    @cached_property
+    def limit(self) -> int | None:
+        """A whole number must be below this, and no lower than its negative."""
+        return None if self.ctype in (ctypes.c_bool, ctypes.c_double) else 1 << 8 * self.size - 1
+
+    def checked(self, value: Any, name: str) -> Any:
+        """The value, which memory would otherwise cut down to size without a word."""
+        if self.limit and not -self.limit <= value < self.limit:
+            way_out = "" if self.size == 8 else ". Declare it as kit.Wide if it must hold more"
+            raise OverflowError(
+                f"{name} cannot hold {value:,}: it holds from {-self.limit:,} to "
+                f"{self.limit - 1:,}{way_out}"
+            )
+        return value
+
 
 @dataclass(frozen=True)
 class Many:
@@ -42,7 +58,6 @@ class Many:
     item: Shape
     length: int
     counted: bool = False
-    by_card: bool = False
 
     @property
     def size(self) -> int:

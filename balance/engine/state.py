@@ -5,14 +5,14 @@ from typing import Any, Literal, cast, overload
 
 from balance.engine.bitsets import bit_count
 from balance.engine.primitives import ints_at, rarely, record_at
-from balance.engine.records import Field, Record, field, listing, row, shape_of
+from balance.engine.records import Field, Record, field, listing, row
 from balance.engine.rows import AT_ONCE, Pile, Row, T, write_members
 from balance.engine.shapes import NUMBERS, Many, Small, Wide
+from balance.sheets.cards import MAX_CARDS
 
 MAX_SEATS = 8
-MAX_CARDS = 1000
-"""Different cards in a game. They are numbered from 1, so rows by card need `CARD_ROWS` items."""
 CARD_ROWS = MAX_CARDS + 1
+"""Cards are numbered from 1, so a row by card needs this many items."""
 NO_CARD = 0
 MAX_PILE = 2000
 MAX_DEALT = 60
@@ -35,8 +35,8 @@ def by_card(kind: type[T]) -> Row[T]: ...
 @overload
 def by_card(kind: T) -> Row[T]: ...
 def by_card(kind: Any) -> Any:
-    """Declare one of something for each card number. Only those in use are cleared for a game."""
-    return Field(Many(shape_of(kind), CARD_ROWS, by_card=True))
+    """Declare one of something for each card number."""
+    return row(kind, CARD_ROWS)
 
 
 class End(IntEnum):
@@ -49,6 +49,7 @@ class End(IntEnum):
 class BaseRules(Record):
     """Settings and card values. The engine fills in these fields before a game adds its own."""
 
+    _never_changes = True
     players = field(int)
     max_turns = field(int)
     card_count = field(int)
@@ -117,11 +118,17 @@ class Moves(Offers):
         self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
     ) -> None:
         """Offer a move if it is legal. Faster than `if`, where the answer is hard to predict."""
-        self.packed[self.count] = pack(kind, card, target, amount)
-        self.count += legal != 0
+        if rarely(too_large(kind, card, target, amount)):
+            refuse_move(legal)
+        else:
+            self.packed[self.count] = pack(kind, card, target, amount)
+            self.count += legal != 0
 
     def add_each(self, places: int, kind: int, card: int = NO_CARD, amount: int = 0) -> None:
         """Offer a move for each member of a set of places. Place 0 is `target` 1."""
+        if rarely(too_large(kind, card, 1, amount)):
+            refuse_move(places != 0)
+            return
         move = pack(kind, card, 1, amount)
         while True:
             write_members(self.packed, self.count, places, move, 1 << TARGET_SHIFT)
@@ -129,6 +136,18 @@ class Moves(Offers):
             places, move = places >> AT_ONCE, move + (AT_ONCE << TARGET_SHIFT)
             if not rarely(places > 0):
                 return
+
+
+def too_large(kind: int, card: int, target: int, amount: int) -> bool:
+    """Whether a part of a move is negative, or would spill into the next when packed."""
+    return (kind & ~KIND_MASK | (card | target | amount) & ~PART_MASK) != 0
+
+
+def refuse_move(is_offered: bool) -> None:
+    if is_offered:
+        raise OverflowError(
+            "a move's kind goes from 0 to 255, and its card, target and amount from 0 to 65,535"
+        )
 
 
 def pack(kind: int, card: int, target: int, amount: int) -> int:
@@ -156,6 +175,12 @@ class Milestone(IntEnum):
     GAME = -1
     TURN = -2
     SCORE = -3
+    PLAYS = -4
+    """A move that uses a card, in a game that declares no `played_events`."""
+    ROLL = -5
+    SHUFFLE = -6
+    SHUFFLED = -7
+    """These three are logged only `with_chance`. A shuffle is followed by each of its cards."""
 
 
 class Log(Record):
@@ -164,6 +189,7 @@ class Log(Record):
     count = field(Wide)
     capacity = field(Wide)
     entries = field(Wide)
+    with_chance = field(bool)
 
 
 def note(
@@ -172,6 +198,10 @@ def note(
     """Log an event for replays and card counts. It costs next to nothing when nobody listens."""
     if rarely(table.log):
         _write_entry(table.log, event, seat, card, amount, other)
+
+
+def logs_chance(table: BaseTable) -> bool:
+    return rarely(table.log) and record_at(Log, table.log).with_chance
 
 
 def _write_entry(address: int, event: int, seat: int, card: int, amount: int, other: int) -> None:

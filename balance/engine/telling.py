@@ -9,7 +9,9 @@ from balance.sheets.cards import Cards
 
 
 def _card_name(cards: Cards, number: int) -> str:
-    return cards[number].name if 0 < number <= len(cards) else "nothing"
+    if 0 < number <= len(cards):
+        return cards[number].name
+    return f"card {number}" if number else "nothing"
 
 
 def tell_move(game: Game, cards: Cards, move: Any) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import Field
 
@@ -11,8 +11,10 @@ from balance.errors import BadInput, quoted, unknown
 from balance.sheets.cells import Name, Source, Whole, as_text, same_word
 from balance.sheets.folders import grids_in
 from balance.sheets.grid import Grid, parse_text, tidy
-from balance.sheets.rows import SheetRow, make_row, read_rows, refuse, to_csv
+from balance.sheets.rows import SheetRow, count_rows, make_row, read_rows, refuse, to_csv
 
+MAX_CARDS = 1000
+"""Different cards in a game."""
 MAX_COPIES = 500
 
 
@@ -34,7 +36,21 @@ class Card(SheetRow):
     @property
     def labels(self) -> tuple[str, ...]:
         """What strategies may call it: its name first."""
-        return (self.name, self.group, *getattr(self, "tags", ()))
+        tags = getattr(self, "tags", ())
+        listed = tags if isinstance(tags, tuple | list) else [as_text(tags)]
+        return (self.name, self.group, *(tag for tag in map(as_text, listed) if tag))
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        """A column with a name that the kit uses would be overwritten or passed over."""
+        super().__pydantic_init_subclass__(**options)
+        own = {"number", "place", *vars(SheetRow), *vars(Card)}
+        for name in sorted(own & cls.model_fields.keys()):
+            if name not in Card.model_fields or not cls.model_fields[name].exclude:
+                raise TypeError(
+                    f'the column "{name}" of {cls.__name__} has a name that the kit uses itself. '
+                    f'Call it something else, such as "card_{name}", here and in the sheet'
+                )
 
     @classmethod
     def columns(cls) -> list[str]:
@@ -58,6 +74,7 @@ class Cards:
     def __init__(self, sheets: Sequence[type[Card]], rows: Iterable[Card]) -> None:
         self.sheets = tuple(sheets)
         ordered = sorted(rows, key=lambda row: (self.sheets.index(type(row)), row.name.casefold()))
+        _check_count(len(ordered), "The sheets")
         self._rows = [row.model_copy(update={"number": n}) for n, row in enumerate(ordered, 1)]
         self._name_counts = Counter(row.name.casefold() for row in ordered)
 
@@ -160,11 +177,17 @@ def _has(row: Card, column: str, value: str) -> bool:
     return bool(value) and any(same_word(as_text(item), value) for item in items)
 
 
+def _check_count(count: int, place: str) -> None:
+    if count > MAX_CARDS:
+        raise BadInput(f"{place}: {count:,} different cards is over the limit of {MAX_CARDS:,}.")
+
+
 def _read_all(sheets: Sequence[type[Card]], grids: Sequence[Grid]) -> Cards:
     rows: list[Card] = []
     problems = []
     for sheet, grid in zip(sheets, grids, strict=True):
         try:
+            _check_count(count_rows(grid, sheet), grid.place)
             rows += read_rows(grid, sheet)
         except BadInput as error:
             problems.append(str(error))

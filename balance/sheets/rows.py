@@ -107,15 +107,27 @@ def _read_row(
     return make_row(kind, named, place)
 
 
-def read_rows(grid: Grid, kind: type[RowT]) -> list[RowT]:
-    start = grid.header_index(kind.known_columns)
-    columns, problems = _read_header(grid, start, kind)
-    headings, rows, lost_words = grid.rows[start], [], set()
-    body = [
+def _body(grid: Grid, start: int) -> list[tuple[int, list[str]]]:
+    """The rows below the header, with their numbers, but for remarks and repeats of the header."""
+    headings = grid.rows[start]
+    return [
         (number, cells)
         for number, cells in enumerate(grid.rows[start + 1 :], start + 2)
         if cells and cells != headings and not (len(cells) == 1 and cells[0].startswith("# "))
     ]
+
+
+def count_rows(grid: Grid, kind: type[SheetRow]) -> int:
+    """How many rows `read_rows` would check, which takes far longer than counting them."""
+    start = grid.header_index(kind.known_columns)
+    columns, _ = _read_header(grid, start, kind)
+    return sum(any(itertools.compress(cells, columns)) for _, cells in _body(grid, start))
+
+
+def read_rows(grid: Grid, kind: type[RowT]) -> list[RowT]:
+    start = grid.header_index(kind.known_columns)
+    columns, problems = _read_header(grid, start, kind)
+    headings, rows, lost_words, body = grid.rows[start], [], set(), _body(grid, start)
     for number, cells in body:
         named = {column: text for column, text in zip(columns, cells, strict=False) if column}
         place = f"{grid.place}, row {number}"

@@ -39,7 +39,7 @@ def shuffler(compiled):
 
 
 def shuffled(cards, deal, seed=0, compiled=True):
-    wipe(TABLE, 0)
+    wipe(TABLE)
     for card in cards:
         TABLE.deck.add(card)
     call(shuffler(compiled).address, address_of(RULES), address_of(TABLE), seed, deal)

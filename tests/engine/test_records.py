@@ -10,6 +10,7 @@ from balance.engine.primitives import (
     call,
     constant_at,
     mix,
+    readable_at,
     record_at,
     scratch,
     wipe,
@@ -90,7 +91,7 @@ def operate(address, operation, first, second):
         sums[first] += 5
         answer = sums[0] + sums[1] + sums[2]
     elif operation == WIPE:
-        wipe(box, first)
+        wipe(box)
     elif operation == DIVIDE:
         answer = first // second * 100 + first % second
     elif operation == MIX:
@@ -195,16 +196,25 @@ def test_wiping_clears_what_lies_before_between_and_after_large_piles(do):
     assert [(part.flag, len(part.spare), part.after) for part in box.parts] == [(False, 0, 0)] * 2
 
 
-def test_wiping_clears_a_row_by_card_up_to_the_last_card(do):
+def test_wiping_clears_a_row_by_card_beyond_the_sheet_too(do):
     box = Box()
-    box.tally[0] = box.tally[7] = box.last = 1
-    do(box, WIPE, 7)
-    assert (box.tally[0], box.tally[7], box.last) == (0, 0, 0)
+    box.tally[0] = box.tally[1000] = box.last = 1
+    do(box, WIPE)
+    assert (box.tally[0], box.tally[1000], box.last) == (0, 0, 0)
+
+
+def test_only_a_record_that_never_changes_is_read_as_a_constant():
+    def stale(address, _first, _second, _third):
+        return constant_at(Box, address).last
+
+    assert "cannot be read as a constant" in Routine(stale, "", compiled=True).refusal
+    with pytest.raises(TypeError, match="Box changes during play"):
+        stale(address_of(Box()), 0, 0, 0)
 
 
 def test_a_read_only_record_refuses_writes_on_both_paths():
     def tamper(address, _first, _second, _third):
-        constant_at(Box, address).parts[0].spare.add(1)
+        readable_at(Box, address).parts[0].spare.add(1)
         return 0
 
     box = Box()

@@ -26,6 +26,7 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import lower_getattr_generic, models, register_model, typeof_impl
 
 from balance.engine.lenses import Lens
+from balance.engine.native.arithmetic import pipeline_for
 from balance.engine.native.cache import ENTRY, WillNotCompile, target_machine
 from balance.engine.native.intrinsics import INTRINSICS, ClassType, lens_maker
 from balance.engine.native.lowering import LensType, Reference, fields_of, read_field, type_of
@@ -139,7 +140,9 @@ def _build(function: FunctionType, arguments: tuple[Any, ...]) -> _Built:
         typing, target = cpu_target.typing_context, cpu_target.target_context
         try:
             result = compiler.compile_extra(
-                typing, target, _for_numba(function), arguments, None, _flags(), {}, unit.library
+                *(typing, target, _for_numba(function), arguments, None, _flags(), {}),
+                library=unit.library,
+                pipeline_class=pipeline_for(function),
             )
         except Exception as error:  # Numba's refusals have many types.
             unit.built[key] = errors.TypingError(_explain(function, error))

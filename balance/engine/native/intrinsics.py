@@ -115,6 +115,9 @@ def _row_at(kind: type) -> Any:
 def _record_at(access: Access) -> Any:
     @intrinsic
     def record_at(_typing: Any, kind: Any, _address: Any) -> Any:
+        if access == Access.CONSTANT:
+            primitives.require_constant(kind.kind)
+
         def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
             return builder.inttoptr(args[1], BYTES)
 
@@ -132,25 +135,25 @@ def _local(_typing: Any, kind: Any) -> Any:
 
 
 @intrinsic
+def _as_signed(_typing: Any, _bits: Any) -> Any:
+    return WHOLE(WHOLE), lambda _context, _builder, _sig, args: args[0]
+
+
+@intrinsic
 def _address_of(_typing: Any, record: Any) -> Any:
     return WHOLE(record), lambda _context, builder, _sig, args: builder.ptrtoint(args[0], WORD)
 
 
-def _unread_spans(shape: shapes.Shape, start: int) -> Iterator[tuple[int, int, int]]:
-    """The large stretches of memory that a new game does not read, in order.
-
-    Each is its start, how much later it starts for each card in play, and its end.
-    """
+def _unread_spans(shape: shapes.Shape, start: int) -> Iterator[tuple[int, int]]:
+    """The start and end of each large stretch of memory that a new game does not read."""
     if shape.size < _WORTH_SKIPPING or isinstance(shape, shapes.Number):
         return
     if isinstance(shape, shapes.Nested):
         for part in shape.record._fields.values():
             yield from _unread_spans(part.shape, start + part.offset)
     elif shape.counted:
-        yield start + shapes.PILE_HEADER, 0, start + shape.size
-    elif shape.by_card:
-        yield start + shape.item.size, shape.item.size, start + shape.size
-    else:
+        yield start + shapes.PILE_HEADER, start + shape.size
+    elif shape.item.size >= _WORTH_SKIPPING:
         for index in range(shape.length):
             yield from _unread_spans(shape.item, start + index * shape.item.size)
 
@@ -165,19 +168,17 @@ def _slots_of(_typing: Any, cards: Any) -> Any:
 
 
 @intrinsic
-def _wipe(_typing: Any, record: Any, _card_count: Any) -> Any:
+def _wipe(_typing: Any, record: Any) -> Any:
     require_writable(record)
 
     def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
         start, size = 0, record.kind._size
-        spans = [*_unread_spans(shapes.Nested(record.kind), 0), (size, 0, size)]
-        for stop, a_card, resume in spans:
-            length = builder.add(WORD(stop - start), builder.mul(args[1], WORD(a_card)))
-            cgutils.memset(builder, builder.gep(args[0], [WORD(start)]), length, 0)
+        for stop, resume in [*_unread_spans(shapes.Nested(record.kind), 0), (size, size)]:
+            cgutils.memset(builder, builder.gep(args[0], [WORD(start)]), WORD(stop - start), 0)
             start = resume
         return context.get_dummy_value()
 
-    return types.none(record, WHOLE), emit
+    return types.none(record), emit
 
 
 @intrinsic
@@ -245,6 +246,8 @@ INTRINSICS: dict[Any, Any] = bitsets.TWINS | {
     primitives.uncleared: _stack_row(shapes.Wide, cleared=False),
     primitives.address_of: _address_of,
     primitives.record_at: _record_at(Access.WRITE),
+    primitives.readable_at: _record_at(Access.READ),
+    primitives.as_signed: _as_signed,
     primitives.constant_at: _record_at(Access.CONSTANT),
     primitives.ints_at: _row_at(shapes.Wide),
     primitives.floats_at: _row_at(float),

@@ -164,8 +164,9 @@ def _write(
     value = context.cast(builder, value, given, type_of(shape, Access.WRITE))
     if shape.ctype is ctypes.c_bool:
         value = builder.zext(value, _stored_as(shape))
-    elif shape.ctype is not ctypes.c_double:
-        value = builder.trunc(value, _stored_as(shape))
+    elif shape.size < ctypes.sizeof(ctypes.c_int64):
+        whole, value = value, builder.trunc(value, _stored_as(shape))
+        raise_unless(context, builder, builder.icmp_signed("==", builder.sext(value, WORD), whole))
     _store(builder, address, value, f"{place} {shape.ctype.__name__}")
 
 

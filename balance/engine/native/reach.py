@@ -13,13 +13,13 @@ from balance.engine.records import Record
 from balance.engine.rows import Pile
 from balance.engine.shapes import Many, Nested, Number
 
-_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
+LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 
 
 def is_library(value: object) -> bool:
     """Whether Numba itself, if anything, knows how to compile this function or module."""
     name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
-    return (name or "").partition(".")[0] in _LIBRARIES
+    return (name or "").partition(".")[0] in LIBRARIES
 
 
 def code_objects(code: CodeType) -> Iterator[CodeType]:
@@ -128,7 +128,7 @@ class Reach:
         if isinstance(shape, Number):
             self._add(shape.ctype)
         elif isinstance(shape, Many):
-            self._add(shape.length, shape.counted, shape.by_card)
+            self._add(shape.length, shape.counted)
             self._visit_shape(shape.item)
         else:
             self._visit(shape.record, [])

@@ -19,6 +19,7 @@ GAME = Game(
     legal_moves=rules.legal_moves,
     apply=rules.apply,
     score=rules.score,
+    nothing_hidden=True,
     story={
         Event.ROLLS: "{seat} rolls {amount}, making {other}.",
         Event.BUSTS: "{seat} rolls 1 and loses {amount}.",
