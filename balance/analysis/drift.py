@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from balance.analysis.intervals import Estimate, normal_quantile
+from balance.analysis.verdicts import FEWEST_DEALS
 
 ALPHA = 0.01
 """The chance, over all looks, figures and cells, that any interval misses its truth."""
@@ -67,6 +68,8 @@ def rule_on(gate: Gate, now: Estimate, z: float) -> Ruling:
     outcome = Outcome.PASS if gate.low <= low and high <= gate.high else Outcome.INCONCLUSIVE
     if high < gate.low or low > gate.high:
         outcome = Outcome.FAIL
+    if now.n < FEWEST_DEALS:
+        outcome = Outcome.INCONCLUSIVE
     return Ruling(outcome, now, Estimate(value, low, high, now.n, error))
 
 

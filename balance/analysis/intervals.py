@@ -1,7 +1,7 @@
 """Figures with 95% intervals."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import NormalDist
@@ -80,6 +80,22 @@ def newcombe(first: Estimate, second: Estimate) -> Estimate:
     return Estimate(
         value, value - below, value + above, deals, math.hypot(first.error, second.error)
     )
+
+
+def average(figures: Sequence[Estimate]) -> Estimate:
+    """Of independent figures, with their intervals joined as in `newcombe`."""
+    count, deals = len(figures), sum(each.n for each in figures)
+    if count == 1:
+        return figures[0]
+    value = sum(each.value or 0 for each in figures) / count
+    if any(each.error is None for each in figures):
+        return Estimate(value, n=deals)
+    below, above = (
+        math.hypot(*(each.bounds[side] - (each.value or 0) for each in figures)) / count
+        for side in (0, 1)
+    )
+    error = math.hypot(*(each.error or 0 for each in figures)) / count
+    return Estimate(value, value - below, value + above, deals, error)
 
 
 def unseen_variance(observations: float) -> float:

@@ -1,6 +1,7 @@
 """What every command and public function returns."""
 
 import html
+import itertools
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
@@ -11,7 +12,7 @@ import polars as pl
 
 from balance.analysis.intervals import Estimate
 from balance.errors import BadInput, unknown
-from balance.files import write_output
+from balance.files import FIGURES, REPORT, check_output_file, is_free, write_output
 from balance.report.data import CARD_COLUMNS, FIGURE_COLUMNS, records, run_json
 from balance.report.document import Document
 from balance.report.suggest import suggest_document, suggest_json
@@ -20,6 +21,7 @@ from balance.report.tournament import tournament_document, tournament_json
 from balance.report.tune import tune_document, tune_json
 from balance.runs.results import Results
 from balance.sheets.rows import to_csv
+from balance.text import inert
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,6 +40,8 @@ class Answer:
     def __init__(self, document: Document, data: Callable[[], dict[str, Any]], name: str) -> None:
         self._document, self._data, self._name = document, data, name
         self.report_path: Path | None = None
+        self.games_spent = 0
+        """By the call that gave this answer, as a budget counts them."""
 
     @property
     def title(self) -> str:
@@ -64,6 +68,7 @@ class Answer:
             "warnings": self.warnings,
             "findings": self.findings,
             "report": report,
+            "games_spent": self.games_spent,
         } | self._data()
 
     def charts(self) -> "dict[str, Figure]":
@@ -88,9 +93,10 @@ class Answer:
 
     def write_report(self, path: str | Path | None = None) -> Path:
         """Write the HTML report, by default under `reports/`."""
-        self.report_path = write_output(
-            Path(path or REPORTS_FOLDER / f"{self._name}.html"), self._page
-        )
+        endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+        usual = (REPORTS_FOLDER / f"{self._name}{ending}.html" for ending in endings)
+        place = path or next(each for each in usual if is_free(each, REPORT))
+        self.report_path = write_output(Path(place), self._page)
         return self.report_path
 
     @cached_property
@@ -107,7 +113,7 @@ class Answer:
         )
 
     def __repr__(self) -> str:
-        return "\n".join([self.title, *self.findings, *self.warnings])
+        return inert("\n".join([self.title, *self.findings, *self.warnings]))
 
 
 class Run(Answer):
@@ -154,12 +160,15 @@ class Run(Answer):
     def export(self, folder: str | Path | None = None) -> list[Path]:
         """Write `metrics.csv` and `card-figures.csv`, by default in the run's own folder."""
         tables = {"metrics": (FIGURE_COLUMNS, False), "card-figures": (CARD_COLUMNS, True)}
-        return [
-            write_output(
-                Path(folder or self.path) / f"{name}.csv", to_csv(columns, rows).encode("utf-8-sig")
-            )
+        files = {
+            Path(folder or self.path) / f"{name}.csv": inert(to_csv(columns, rows))
             for name, (columns, of_cards) in tables.items()
             if (rows := list(records(self._results, of_cards)))
+        }
+        for path in files:
+            check_output_file(path, "export", FIGURES)
+        return [
+            write_output(path, text.encode("utf-8-sig"), FIGURES) for path, text in files.items()
         ]
 
 
@@ -172,7 +181,7 @@ def _frame(rows: list[dict[str, Any]], columns: tuple[str, ...], pandas: bool) -
 
 
 def _as_pandas(frame: pl.DataFrame) -> Any:
-    """Through NumPy, which spares installing Arrow."""
+    """Through NumPy, so that every column has a type that pandas users expect."""
     import pandas
 
     return pandas.DataFrame({column.name: column.to_numpy() for column in frame})

@@ -1,15 +1,14 @@
 """What each card is worth, ranked among its kind."""
 
-import math
 import re
 from collections.abc import Iterator
 
-from balance.analysis.intervals import Estimate
-from balance.analysis.verdicts import FEWEST_DEALS, Verdict
 from balance.plurals import counted, plural
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Section, Table
-from balance.report.seats import is_uninformative, judge_in, setting_of
+from balance.report.seats import setting_of, why_uninformative
+from balance.report.standings import UNUSED, Standing, figure_of, standing_of
+from balance.runs.commands import stored_command
 from balance.runs.manifest import CardInfo
 from balance.runs.results import CellResult, Results
 
@@ -33,10 +32,6 @@ _NOTE = (
 )
 
 
-def figure_of(cell: CellResult, card: CardInfo, figure: str) -> Estimate:
-    return cell[f"card.{card.name}.{figure}"]
-
-
 def ranked(cell: CellResult, group: str) -> tuple[str, list[CardInfo]]:
     """The lead figure for a group, and the cards that have it, best first."""
     cards = [card for card in cell.info.cards if card.group == group and card.copies]
@@ -49,67 +44,81 @@ def ranked(cell: CellResult, group: str) -> tuple[str, list[CardInfo]]:
     return "", cards
 
 
-def _standings(
-    cell: CellResult, cards: list[CardInfo], figure: str
-) -> tuple[float, dict[str, str]]:
-    """The group's average, and how each card stands to it."""
-    lifts = [figure_of(cell, card, figure) for card in cards]
-    average = sum(lift.value or 0 for lift in lifts) / len(lifts)
-    average_error = math.hypot(*(lift.error or 0 for lift in lifts)) / len(lifts)
-    standings = {}
-    for card, lift in zip(cards, lifts, strict=True):
-        error = lift.error and math.hypot(lift.error, average_error)
-        gap = Estimate((lift.value or 0) - average, n=lift.n, error=error)
-        judgement = judge_in(cell, gap, len(cards))
-        standings[card.name] = (
-            {
-                Verdict.MATTERS: "strong" if (gap.value or 0) > 0 else "weak",
-                Verdict.NEGLIGIBLE: "in line",
-            }.get(judgement.verdict, "unclear")
-            if len(cards) > 1
-            else ""
+def _headline(cell: CellResult, kind: str, figure: str, standing: Standing) -> str:
+    """For a group in which no card stands clearly apart."""
+    if standing.is_even:
+        return f"The {kind} are evenly matched."
+    if standing.deals_needed <= standing.deals:
+        return (
+            f"The {kind} are close: none is more than {100 * standing.widest:.1f} percentage "
+            "points from their average."
         )
-    return average, standings
+    games = standing.deals_needed * cell.info.rotations
+    how = " in each experiment (--n)" if figure == "gift_lift" else ""
+    return (
+        f"There are too few games to tell whether any of the {kind} is stronger or weaker than "
+        f"the rest. About {games:,}{how} would show any that is two percentage points out of line."
+    )
 
 
 def _finding(results: Results, cell: CellResult, group: str, weight: float) -> Finding:
     figure, cards = ranked(cell, group)
     kind, best = results.manifest.game.groups[group], cards[0]
-    top, bottom = figure_of(cell, best, figure), figure_of(cell, cards[-1], figure)
-    if top.n < FEWEST_DEALS or is_uninformative(cell):
-        return Finding(f"These games cannot rank the {kind}.")
+    if reason := why_uninformative(cell):
+        return Finding(f"{reason}, so they cannot rank the {kind}.")
+    standing, top = standing_of(cell, cards, figure), figure_of(cell, best, figure)
     worth = figure_of(cell, best, "points_worth")
     gain = f"a player {_WHEN[figure]} gains {say.points(top, signed=True)}"
     if worth.value is not None and (unit := results.manifest.game.handicap_unit):
         gain += f", as much as {say.quantity(worth, unit)}"
-    where = f" {say.capitalised(setting_of(results, cell))}." if len(results.cells) > 1 else ""
-    if len(cards) == 1:
-        return Finding(f"{best.name}: {gain}.{where}", weight)
-    standings = _standings(cell, cards, figure)[1]
-    strong, weak = (
-        [name for name in standings if standings[name] == word] for word in ("strong", "weak")
-    )
-    if not strong and not weak:
-        settled = all(word == "in line" for word in standings.values())
-        text = (
-            f"The {kind} are evenly matched."
-            if settled
-            else f"None of the {kind} is clearly stronger or weaker than the rest on these games."
+    ending = ""
+    if unused := standing.named(UNUSED):
+        ending = (
+            f" The bots never or hardly ever took {say.listed(unused, 4)}, so these games cannot "
+            f"say what {'it is' if len(unused) == 1 else 'they are'} worth to someone who would."
         )
-        return Finding(text + where, weight / 2 if weight > _MINOR else 0)
-    sentences = []
+    ending += f" {say.capitalised(setting_of(results, cell))}." if len(results.cells) > 1 else ""
+    strong, weak = standing.named("strong"), standing.named("weak")
+    if len(cards) - len(unused) < 2:
+        only = "" if best.name in unused else f"{best.name}: {gain}."
+        return Finding((only + ending).strip(), weight)
+    if not strong and not weak:
+        text = _headline(cell, kind, figure, standing)
+        return Finding(text + ending, weight / 2 if weight > _MINOR else 0)
+    last = [card for card in cards if card.name not in unused][-1]
+    bottom, sentences = figure_of(cell, last, figure), []
     if strong:
         sentences.append(
             f"Clearly strong among the {kind}: {say.listed(strong, 4)}. {best.name} ranks "
             f"first: {gain}."
         )
     if weak:
-        last = f"{cards[-1].name} ranks last, at {say.points(bottom, signed=True)}."
         among = "" if strong else f" among the {kind}"
-        sentences.append(f"Clearly weak{among}: {say.listed(weak[::-1], 4)}. {last}")
-    return Finding(
-        " ".join(sentences) + where, weight + min(30 * ((top.value or 0) - (bottom.value or 0)), 6)
-    )
+        sentences.append(
+            f"Clearly weak{among}: {say.listed(weak[::-1], 4)}. {last.name} ranks last, at "
+            f"{say.points(bottom, signed=True)}."
+        )
+    spread = (top.value or 0) - (bottom.value or 0)
+    return Finding(" ".join(sentences) + ending, weight + min(30 * spread, 6))
+
+
+def _chart(cell: CellResult, kind: str, figure: str, cards: list[CardInfo]) -> Intervals:
+    standing = standing_of(cell, cards, figure)
+    shown = cards if len(cards) <= 2 * _CHART_ENDS else cards[:_CHART_ENDS] + cards[-_CHART_ENDS:]
+    marked = frozenset(standing.named("strong") + standing.named("weak"))
+    verb = "stands" if len(marked) == 1 else "stand"
+    if marked:
+        title = f"{kind}: {len(marked)} of {len(cards)} {verb} clearly apart from their average"
+        title += " (diamonds)"
+    elif standing.is_even:
+        title = f"{kind}: all are in line with their average"
+    else:
+        too_few = standing.named("unclear") and standing.deals_needed > standing.deals
+        title = f"{kind}: too few games to rank them" if too_few else kind
+    title += "; the best and worst are shown" if len(shown) < len(cards) else ""
+    rows = [(card.name, figure_of(cell, card, figure)) for card in shown]
+    axis = f"{_CAUSAL[figure]} (percentage points)"
+    return Intervals(title, axis, rows, standing.average, "average", marked=marked)
 
 
 def _table(
@@ -158,33 +167,16 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
         figure, cards = ranked(cell, group)
         standings: dict[str, str] = {}
         if figure:
-            average, standings = _standings(cell, cards, figure)
+            standings = standing_of(cell, cards, figure).words
             weight = (7 if position == 0 else _MINOR) + 14 * bool(cell.info.studied)
             section.findings.append(_finding(results, cell, group, weight if first else 0.1))
-            shown = (
-                cards
-                if len(cards) <= 2 * _CHART_ENDS
-                else cards[:_CHART_ENDS] + cards[-_CHART_ENDS:]
-            )
-            rows = [(card.name, figure_of(cell, card, figure)) for card in shown]
-            marked = frozenset(
-                name for name, word in standings.items() if word in ("strong", "weak")
-            )
-            title = (
-                f"{kind}: {len(marked)} of {len(cards)} "
-                f"{'stands' if len(marked) == 1 else 'stand'} clearly apart from their average"
-            )
-            title += (" (diamonds)" if marked else "") + (
-                "; the best and worst are shown" if len(shown) < len(cards) else ""
-            )
-            axis = f"{_CAUSAL[figure]} (percentage points)"
-            section.figures.append(Intervals(title, axis, rows, average, "average", marked=marked))
+            section.figures.append(_chart(cell, kind, figure, cards))
         if cards:
             section.figures.append(_table(results, cell, group, standings, first and position == 0))
-    if results.manifest.command == "sweep" and results.manifest.command_line:
-        command = results.manifest.command_line.replace("balance sweep", "balance cards", 1)
+    if results.manifest.command == "sweep" and (command := stored_command(results.manifest)):
+        command = command.replace("balance sweep", "balance cards", 1)
         # Each deal is played hundreds of times there, so the sweep's size would be far too many.
-        command = re.sub(r" --price| --(n|precision) \S+", "", command)
+        command = re.sub(r" --price(?= |$)| --(n|precision) [\d.e-]+(?= |$)", "", command)
         section.commands.append(("To give, ban and remove each card", command))
     return section
 

@@ -14,10 +14,12 @@ import matplotlib as mpl
 import numpy as np
 import seaborn as sns
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from balance.analysis.intervals import Estimate
 from balance.report.document import Chart, HeatMap, Histogram, Intervals, Lines
+from balance.text import inert
 
 # Narrow, so that text is still legible when a phone shrinks the chart.
 _WIDTH, _HEIGHT, _ROW_HEIGHT = 5.4, 2.9, 0.21
@@ -54,6 +56,7 @@ def _colour(index: int) -> Any:
 
 def _short(label: str, columns: int = _LABEL_COLUMNS) -> str:
     """Cut from the middle, where labels that share a start or an end differ least."""
+    label = inert(label)
     columns //= (
         2 if any(unicodedata.east_asian_width(c) == "W" for c in label[columns // 2 :]) else 1
     )
@@ -203,6 +206,8 @@ def draw(chart: Chart, titled: bool = True) -> Figure:
         if titled:
             figure.set_figheight(figure.get_figheight() + 0.4)
             axes.set_title(textwrap.fill(chart.title, 44), loc="left", pad=16)
+        for text in figure.findobj(Text):
+            text.set_text(inert(text.get_text()))
     return figure
 
 

@@ -15,6 +15,7 @@ from balance.report.sweep import warnings_for
 from balance.studies.baseline import baseline_path
 from balance.studies.check import Check, Judged
 from balance.studies.rates import is_rate
+from balance.text import inert
 
 _MOST_LISTED = 12
 _COLUMNS = ("Cell", "Figure", "Before", "Now", "Difference", "Allowed", "Verdict")
@@ -112,7 +113,7 @@ def lines_of(check: Check) -> list[str]:
 
 def check_text(checks: Sequence[Check]) -> str:
     return "\n".join(
-        line
+        inert(line)
         for check in checks
         for line in (
             headline(check),
@@ -185,6 +186,10 @@ def _charts(check: Check) -> list[Intervals]:
     return [chart for chart in charts if chart.rows]
 
 
+def _warnings(check: Check) -> list[str]:
+    return [*check.warnings, *warnings_for(check.results)]
+
+
 def overall(checks: Sequence[Check]) -> Outcome:
     return worst([check.outcome for check in checks])
 
@@ -207,7 +212,7 @@ def check_document(checks: Sequence[Check]) -> Document:
             Table("Gated figures", _COLUMNS, [_row(check, each) for each in check.judged], note),
         ]
         sections.append(section)
-    warnings = dict.fromkeys(warning for check in checks for warning in warnings_for(check.results))
+    warnings = dict.fromkeys(warning for check in checks for warning in _warnings(check))
     return Document(
         f"Balance check: {overall(checks)}",
         counted(len(checks), "scenario"),
@@ -289,12 +294,14 @@ def junit_xml(checks: Sequence[Check]) -> str:
                 ElementTree.SubElement(
                     case, tag, message=explain(check, each), type=outcome
                 ).text = check_text([check])
+        if warnings := _warnings(check):
+            ElementTree.SubElement(suite, "system-out").text = "\n".join(warnings)
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="unicode", xml_declaration=True) + "\n"
+    return inert(ElementTree.tostring(root, encoding="unicode", xml_declaration=True)) + "\n"
 
 
 def _escaped(cell: Entry | str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|$~&#@!])", r"\\\1", str(cell))
+    return re.sub(r"([\\`*_\[\]<>|$~&#@!])", r"\\\1", " ".join(inert(str(cell)).split()))
 
 
 def markdown(checks: Sequence[Check]) -> str:
@@ -314,5 +321,5 @@ def markdown(checks: Sequence[Check]) -> str:
                 + "\n".join(f"- {_escaped(each)}" for each in check.changes[:_MOST_LISTED])
             )
         blocks += [f"{why}:\n\n    {command}" for why, command in advice(check)]
-        blocks += [f"> {_escaped(warning)}" for warning in warnings_for(check.results)]
-    return "\n\n".join(blocks) + "\n"
+        blocks += [f"> {_escaped(warning)}" for warning in _warnings(check)]
+    return inert("\n\n".join(blocks)) + "\n"

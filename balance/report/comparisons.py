@@ -36,13 +36,14 @@ def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
 
 
 def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Finding:
-    (title, reference, figures, _), (name, words) = difference, lead
+    (title, reference, figures, rotations), (name, words) = difference, lead
     change, turns = figures.get(name, _NOTHING), figures.get("turns", _NOTHING)
     if change.bounds == (0, 0):
         return Finding(f"{title} plays exactly the same games as {reference}.", 11)
-    if change.n < FEWEST_DEALS:
-        return Finding(f"There are too few games to compare {title} with {reference}.", 11)
     judgement = judge(change, size)
+    if change.n < FEWEST_DEALS:
+        return Finding(say.too_few(f"compare {title} with {reference}", [judgement], rotations), 11)
+    unsure = say.whether_it_matters(change, judgement, rotations, "the change in wins")
     closing = {
         Verdict.MATTERS: "",
         Verdict.NEGLIGIBLE: " The change in wins is too small to matter.",
@@ -51,10 +52,7 @@ def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Findin
         f"Next to {reference}, {title} moves {words} by {say.points(change, signed=True)} and "
         "the length by "
         f"{say.quantity(turns, 'turn', signed=True)}."
-        + closing.get(
-            judgement.verdict,
-            " There are not enough games to say whether the change in wins matters.",
-        )
+        + closing.get(judgement.verdict, f" {unsure}")
     )
     if judgement.verdict is not Verdict.MATTERS:
         return Finding(text, 14 if size == 1 else 8)
@@ -95,16 +93,12 @@ def difference_section(
     changes = [
         (title, figures.get(name, _NOTHING)) for title, _, figures, _ in differences[:_MOST_ROWS]
     ]
-    largest = max(changes, key=lambda row: abs(row[1].value or 0))[0]
+    largest, change = max(changes, key=lambda row: abs(row[1].value or 0))
+    is_clear = judge(change, len(differences)).verdict is Verdict.MATTERS
+    heading = f"{words} moves most with {largest}" if is_clear else f"the change in {words}"
+    axis = "Change (percentage points)"
     section.figures.append(
-        chart
-        or Intervals(
-            f"{say.capitalised(words)} moves most with {largest}",
-            "Change (percentage points)",
-            changes,
-            0,
-            "no change",
-        )
+        chart or Intervals(say.capitalised(heading), axis, changes, 0, "no change")
     )
     rows: Rows = [
         [

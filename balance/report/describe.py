@@ -1,5 +1,6 @@
 """What a game declares, as tables."""
 
+import ast
 import inspect
 import sys
 from collections.abc import Iterator
@@ -9,14 +10,13 @@ from typing import Any, Literal, get_args, get_origin
 from balance.engine.game import Game
 from balance.engine.native.reach import members
 from balance.engine.state import BaseRules
-from balance.errors import BadInput
+from balance.errors import BadInput, quoted
 from balance.games import find_game, game_names
 from balance.notation import write_value
-from balance.players.entering import enter
-from balance.players.entrants import MISTAKES
 from balance.players.finding import Catalogue
+from balance.players.reading import outline
 from balance.report.document import Table
-from balance.sources import read_toml
+from balance.sources import Bundle, constants_of, parse_source
 
 _COMMON_METRICS = {
     "seat_K_win": "Seat K's share of the wins",
@@ -32,20 +32,38 @@ _COMMON_METRICS = {
 }
 
 
-def _summary(thing: Any) -> str:
-    return " ".join((inspect.getdoc(thing) or "").partition("\n\n")[0].split())
+def _first_paragraph(text: str) -> str:
+    return " ".join(text.partition("\n\n")[0].split())
+
+
+def _declared(bundle: Bundle) -> dict[str, Any]:
+    """The plain values that a designer's files give to `Game(...)`, read without running them."""
+    for file in bundle.files:
+        module = parse_source(file.text, file.path)
+        constants = constants_of(module)
+        if isinstance(call := constants.get("GAME"), ast.Call):
+            given = {k.arg: constants.get(ast.unparse(k.value), k.value) for k in call.keywords}
+            return {
+                str(k): v.value if isinstance(v, ast.Constant) else "?" for k, v in given.items()
+            }
+    return {}
+
+
+def _game_row(name: str) -> list[str]:
+    source = find_game(name)
+    given = _declared(source.bundle) if source.bundle else vars(source.load())
+    counts = dict.fromkeys(str(given.get(key, 2)) for key in ("min_players", "max_players"))
+    about = f"{given.get('title', name)}. {given.get('summary', '')}"
+    return [name, " to ".join(counts), " ".join([about, *source.notes])]
 
 
 def games_table() -> Table:
     rows = []
     for name in game_names():
         try:
-            game = find_game(name).load()
+            rows.append(_game_row(name))
         except BadInput as problem:
             rows.append([name, "", f"Cannot be loaded: {problem}"])
-        else:
-            counts = sorted({game.min_players, game.max_players})
-            rows.append([name, " to ".join(map(str, counts)), f"{game.title}. {game.summary}"])
     return Table("Games", ["Name", "Players", "About"], rows)
 
 
@@ -61,14 +79,13 @@ def _strategies(game: Game) -> Iterator[list[str]]:
     catalogue = Catalogue(game.name)
     for name in sorted({listing.name for listing in catalogue.listings}):
         try:
-            entrant, path = enter(name, catalogue), catalogue.find(name).path
+            about, defaults = outline(name, catalogue)
         except BadInput as problem:
             yield [name, "", f"Cannot be loaded: {problem}"]
             continue
-        defaults = [f"{k}={write_value(v)}" for k, v in entrant.defaults.items() if k != MISTAKES]
-        is_python = path.suffix == ".py"
-        about = _summary(entrant.function) if is_python else read_toml(path).get("description", "")
-        yield [name, ", ".join(defaults), str(about)]
+        parameters = ", ".join(f"{key}={value}" for key, value in defaults.items())
+        own_note = [note for note in catalogue.notes if note.endswith(f"{quoted(name)}.")]
+        yield [name, parameters, " ".join([_first_paragraph(about), *own_note])]
 
 
 def _offers(owner: str, kind: type) -> Iterator[list[str]]:
@@ -78,7 +95,7 @@ def _offers(owner: str, kind: type) -> Iterator[list[str]]:
         usage = f"{owner}.{name}"
         if not isinstance(member, property):
             usage += f"({', '.join(list(inspect.signature(member).parameters)[1:])})"
-        yield [usage, _summary(member)]
+        yield [usage, _first_paragraph(inspect.getdoc(member) or "")]
 
 
 def _kinds(game: Game) -> Iterator[list[str]]:

@@ -32,7 +32,7 @@ def _claim(ways: set[int], variants: int) -> str:
     """Words for the directions in which the variants clearly move a figure."""
     clear = ways - {0}
     if len(clear) != 1:
-        return "depends on the variant" if clear else "does not clearly differ"
+        return "depends on the variant" if clear else "hardly differs"
     moves = "is higher" if clear == {1} else "is lower"
     if 0 in ways:
         return f"{moves} under some variants, but not clearly under all"
@@ -66,15 +66,14 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
             for cell, e in zip(others, effects, strict=True)
             if e
         ]
-        small = all(
-            e and judge(e.shifted(-centre), len(others)).verdict is Verdict.NEGLIGIBLE
-            for e in effects
-        )
+        judged = [judge(e.shifted(-centre), len(others) * len(measures)) for e in effects if e]
+        small = all(each.verdict is Verdict.NEGLIGIBLE for each in judged)
+        ending = " That is too small to matter." if small and 0 not in ways else ""
+        if ways == {0} and not small:
+            claim = "may or may not differ"
+            ending = f" {say.too_few('tell', judged, reference.info.rotations)}"
         text = f"Next to {results.title_of(reference)}, {words} {claim}: {say.listed(sizes, 4)}."
-        yield Finding(
-            text + (" That is too small to matter." if small and 0 not in ways else ""),
-            30 - position,
-        )
+        yield Finding(text + ending, 30 - position)
 
 
 def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
@@ -176,10 +175,11 @@ def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
             )
         )
     if len(spreads) > 1:
-        calmest = min(spreads, key=lambda row: row[1].value or 0)[0]
+        (calmest, least), (_, next_least) = sorted(spreads, key=lambda row: row[1].value or 0)[:2]
+        is_clear = least.bounds[1] < next_least.bounds[0]
         section.figures.append(
             Intervals(
-                f"Luck swings least in {calmest}",
+                f"Luck swings least in {calmest}" if is_clear else "How far luck swings",
                 "Standard deviation of luck",
                 spreads[:40],
                 None,

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from balance.report import wording as say
 from balance.report.document import Chart, Document, HeatMap, Histogram, Intervals, Lines, Table
+from balance.text import inert
 
 if TYPE_CHECKING:
     from balance.report.answer import Answer
@@ -50,7 +51,7 @@ def render_page(document: Document) -> str:
     from balance.report.charts import as_svg
 
     drawn = {id(chart): Markup(as_svg(chart, n)) for n, chart in enumerate(document.charts)}
-    return (
+    return inert(
         _templates()
         .get_template("report.html")
         .render(
@@ -64,4 +65,4 @@ def render_page(document: Document) -> str:
 
 def render_index(reports: "Mapping[str, Answer]") -> str:
     """A page that links to reports, given by file name, and quotes the first finding of each."""
-    return _templates().get_template("index.html").render(reports=reports)
+    return inert(_templates().get_template("index.html").render(reports=reports))

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from balance.analysis.intervals import Estimate, normal_quantile
-from balance.analysis.verdicts import FEWEST_DEALS, Judgement, Verdict, judge
+from balance.analysis.verdicts import FEWEST_DEALS, Judgement, Verdict, deals_to_resolve, judge
 from balance.plurals import counted, plural
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
+from balance.runs.commands import stored_command
 from balance.runs.results import CellResult, Results
 
 _MOST_CHART_ROWS = 40
@@ -18,9 +19,16 @@ def shares(cell: CellResult) -> list[Estimate]:
     return [cell[f"seat_{seat}_win"] for seat in range(1, cell.info.players + 1)]
 
 
+def why_uninformative(cell: CellResult) -> str:
+    """Why more of these games would still say nothing about fairness, or ""."""
+    if cell.repeats.is_one_game:
+        return "Every deal gives the same game"
+    mostly = max(cell["unfinished"].value or 0, cell["tie"].value or 0) > _TOO_UNFINISHED
+    return "Most games are tied or unfinished" if mostly else ""
+
+
 def is_uninformative(cell: CellResult) -> bool:
-    """When games mostly tie or never finish, even shares say nothing about fairness."""
-    return max(cell["unfinished"].value or 0, cell["tie"].value or 0) > _TOO_UNFINISHED
+    return bool(why_uninformative(cell))
 
 
 def judge_in(cell: CellResult, effect: Estimate, table_size: int) -> Judgement:
@@ -33,43 +41,50 @@ def setting_of(results: Results, cell: CellResult) -> str:
     return f"with {say.players_in(cell.info)}" + (f" ({results.title_of(cell)})" if extra else "")
 
 
+def _other_seats(cell: CellResult, table_size: int) -> str:
+    """With three or more, a fair first seat does not make the others fair."""
+    players, by_seat = cell.info.players, shares(cell)
+    judged = [judge(share.shifted(-1 / players), table_size) for share in by_seat]
+    order = sorted(range(players), key=lambda seat: by_seat[seat].value or 0)
+    told = [
+        f"seat {seat + 1} wins {word} {say.percent(by_seat[seat])}"
+        for seat, word in ((order[0], "only"), (order[-1], "as much as"))
+        if judged[seat].verdict is Verdict.MATTERS and (seat or word == "only")
+    ]
+    if told:
+        return f" {say.capitalised(say.listed(told))}, against a fair {100 / players:.1f}%."
+    unsure = [each for each in judged if each.verdict is Verdict.UNSETTLED]
+    if unsure and judged[0].verdict is Verdict.NEGLIGIBLE:
+        return f" {say.too_few('say the same of every seat', unsure, cell.info.rotations)}"
+    return ""
+
+
 def _seat_finding(results: Results, cell: CellResult, table_size: int) -> Finding:
-    who, players = setting_of(results, cell), cell.info.players
+    who, players, rotations = setting_of(results, cell), cell.info.players, cell.info.rotations
+    if cell.repeats.is_one_game or (players > 1 and is_uninformative(cell)):
+        question = "whether the seats are fair" if players > 1 else "how hard the game is"
+        return Finding(f"{why_uninformative(cell)} {who}, so they cannot show {question}.", 20)
     if players == 1:
         return Finding(f"The game is won {say.percent(cell['seat_1_win'])} of the time {who}.", 5)
-    if is_uninformative(cell):
-        return Finding(
-            f"Most games are tied or unfinished {who}, so they cannot show whether the seats are "
-            "fair.",
-            20,
-        )
     edge = cell["first_player_advantage"]
-    if edge.n < FEWEST_DEALS:
-        return Finding(
-            f"{counted(cell.games, 'game')} cannot show whether going first matters {who}.", 5
-        )
     judgement = judge(edge, table_size)
+    if edge.n < FEWEST_DEALS:
+        enough = deals_to_resolve(0.5, 1, table_size) * rotations
+        return Finding(
+            f"{counted(cell.games, 'game')} cannot show whether going first matters {who}. That "
+            f"is too few games: about {enough:,} would do.",
+            5,
+        )
     verb = "is worth" if (edge.value or 0) >= 0 else "costs"
     text = f"Going first {verb} {say.points(say.size_of(edge))} {who}."
     if judgement.verdict is Verdict.UNSETTLED:
-        more = (
-            judgement.more_deals
-            and f"; about {judgement.more_deals * cell.info.rotations:,} more should"
-        )
         text = (
             f"Going first changes a player's chance by {say.points(edge, signed=True)} {who}. "
-            f"There are not enough games to say whether that matters{more or ''}."
+            + say.whether_it_matters(edge, judgement, rotations)
         )
     elif judgement.verdict is Verdict.NEGLIGIBLE:
         text += " That is too small to matter."
-    if players > 2:
-        by_seat = shares(cell)
-        worst = min(range(players), key=lambda seat: by_seat[seat].value or 0)
-        if judge(by_seat[worst].shifted(-1 / players), table_size).verdict is Verdict.MATTERS:
-            text += (
-                f" Seat {worst + 1} wins only {say.percent(by_seat[worst])}, against a fair "
-                f"{100 / players:.1f}%."
-            )
+    text += _other_seats(cell, table_size) if players > 2 else ""
     return Finding(text, 10 + 100 * abs(edge.value or 0) * (judgement.verdict is Verdict.MATTERS))
 
 
@@ -94,9 +109,17 @@ def _price_finding(results: Results, cell: CellResult) -> Finding:
     price, slope = cell["first_player_price"], cell["handicap_slope"]
     buys = f"One {unit} changes a player's chance by {say.points(slope, signed=True)} {who}"
     if price.value is None or price.n < FEWEST_DEALS:
-        return Finding(f"{buys}, so no price can be put on the first seat.", 3)
+        # A price needs a slope that is clear of 0, however small.
+        if (judgement := judge(slope)).verdict is Verdict.NEGLIGIBLE:
+            return Finding(f"{buys}, which is too little to price the first seat in.", 3)
+        too_few = say.too_few("price the first seat", [judgement], cell.info.rotations)
+        return Finding(f"{buys}. {too_few}", 3)
     text = f"{buys}, so going first is worth {say.quantity(price, unit)}."
     step = -round(price.value)
+    if step == 0 and max(map(abs, price.bounds)) > 0.5:
+        near_half = judge(price, size=0.5)
+        too_few = say.too_few("say whether a handicap would help", [near_half], cell.info.rotations)
+        return Finding(f"{text} {too_few}", 9)
     if step == 0:
         return Finding(
             f"{text} That is under half of one, so no whole handicap is fairer than none.", 9
@@ -174,13 +197,34 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
         )
     section.figures.append(_seat_table(results, cells, size))
     manifest = results.manifest
-    can_ask = manifest.command == "sweep" and manifest.command_line
+    can_ask = manifest.command == "sweep" and stored_command(manifest)
     if can_ask and manifest.game.handicap_unit and not cells[0].info.handicap_steps:
         command = f"{manifest.command_line} --price"
         section.commands.append(
             (f"To price the seats in {plural(manifest.game.handicap_unit)}", command)
         )
     return section
+
+
+def _strategy_verdict(cell: CellResult, wins: dict[str, Estimate], best: str, cells: int) -> str:
+    if reason := why_uninformative(cell):
+        return f" {reason}, so they cannot show which strategy is stronger."
+    edges = {label: share.shifted(-1 / cell.info.players) for label, share in wins.items()}
+    size = cells * (len(wins) if len(wins) > 2 else 1)
+    judged = {label: judge(edge, size) for label, edge in edges.items()}
+    clear = [label for label, each in judged.items() if each.verdict is Verdict.MATTERS]
+    unsure = [label for label, each in judged.items() if each.verdict is Verdict.UNSETTLED]
+    if best in clear:
+        return ""
+    if clear:
+        worst = min(clear, key=lambda label: wins[label].value or 0)
+        return f" {worst} takes {say.percent(wins[worst])}."
+    if best in unsure:
+        return f" {say.whether_it_matters(edges[best], judged[best], cell.info.rotations)}"
+    if unsure:
+        others = [judged[label] for label in unsure]
+        return f" {say.too_few('call them evenly matched', others, cell.info.rotations)}"
+    return " The strategies are evenly matched."
 
 
 def strategy_sections(results: Results, cells: list[CellResult]) -> Iterator[Section]:
@@ -192,15 +236,13 @@ def strategy_sections(results: Results, cells: list[CellResult]) -> Iterator[Sec
     for cell in mixed:
         wins = {label: cell[f"win.{label}"] for label in cell.info.labels}
         best = max(wins, key=lambda label: wins[label].value or 0)
-        edge, title = wins[best].shifted(-1 / cell.info.players), results.title_of(cell)
-        judgement = judge_in(cell, edge, len(mixed) * len(wins))
-        closing = {Verdict.MATTERS: "", Verdict.NEGLIGIBLE: " The strategies are evenly matched."}
-        rivals = say.listed(label for label in wins if label != best)
+        title, rivals = results.title_of(cell), say.listed(each for each in wins if each != best)
+        each_seat = " in each of its seats" * (cell.info.labels.count(best) > 1)
         text = (
-            f"{best} takes {say.percent(wins[best])} of the wins against {rivals}"
+            f"{best} takes {say.percent(wins[best])} of the wins{each_seat} against {rivals}"
             + (f" ({title})" if len(cells) > 1 else "")
             + (", seats rotated." if cell.info.rotations > 1 else ", in fixed seats.")
-            + closing.get(judgement.verdict, " That does not yet show a difference that matters.")
+            + _strategy_verdict(cell, wins, best, len(mixed))
         )
         section.findings.append(Finding(text, 12 * (len(section.findings) < _MOST_SENTENCES)))
         for label, share in wins.items():

@@ -34,6 +34,8 @@ def quantile(counts: Counter[int], share: float) -> int:
 def _findings(results: Results, cell: CellResult) -> list[Finding]:
     short, long = quantile(cell.lengths, 0.05), quantile(cell.lengths, 0.95)
     length, who = say.quantity(cell["turns"], "turn"), setting_of(results, cell)
+    if cell.repeats.is_one_game and len(cell.lengths) == 1:
+        return [Finding(f"Every game lasts {counted(short, 'turn')} {who}.", 6)]
     if cell.deals < FEWEST_DEALS:
         text = f"A game lasts {length} on average {who}."
     elif len(cell.lengths) == 1:

@@ -9,9 +9,10 @@ from balance.report import wording as say
 from balance.report.document import Document, Finding, Intervals, Rows, Section, Table
 from balance.report.seats import shares
 from balance.report.sweep import run_document
+from balance.runs.manifest import UNCHANGED
 from balance.runs.results import Results
 from balance.studies.goals import Goal
-from balance.studies.suggest import UNCHANGED, cells_of, outcome_of, scenario_file
+from balance.studies.suggest import cells_of, outcome_of, scenario_file
 
 _WORDS = {
     Outcome.PASS: "meets the goals",

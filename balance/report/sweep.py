@@ -1,5 +1,6 @@
 """The report on a run: its sections in order, and all that a reader should be warned of."""
 
+import shlex
 from collections.abc import Iterable, Iterator
 
 from balance.errors import BadInput
@@ -12,9 +13,11 @@ from balance.report.document import Document, Entry, Rows, Section, Table
 from balance.report.luck import luck_sections
 from balance.report.seats import seat_section, strategy_sections
 from balance.report.shape import shape_section
-from balance.runs.commands import how_to_resume
+from balance.runs.commands import how_to_resume, stored_command
 from balance.runs.manifest import Manifest
+from balance.runs.orders import has_several_orders
 from balance.runs.results import CellResult, Results
+from balance.studies.tournament import is_one_sided
 
 UNFINISHED_WARNING = 0.01
 
@@ -49,6 +52,32 @@ def _way_on(results: Results, purpose: str) -> str:
     return f" {purpose}: {way}" if way else ""
 
 
+def _weak_evidence(results: Results) -> Iterator[str]:
+    manifest = results.manifest
+    if repeating := [cell for cell in results.cells if cell.repeats.is_one_game]:
+        cell = repeating[0]
+        where = say.listed(map(results.title_of, repeating), 3)
+        yield (
+            f"Every deal gives the same game with {where}, so {counted(cell.games, 'game')} are "
+            "no more evidence than one. Nothing in them is left to chance. To vary them, let the "
+            f"players make mistakes, as in --strategy {_with_mistakes(cell)}."
+        )
+    rotated = (cell for cell in manifest.cells if cell.rotations > 2 and not cell.reorders)
+    has_one_order = any(has_several_orders(cell.labels) for cell in rotated)
+    if is_one_sided(manifest) or (has_one_order and manifest.command != "check"):
+        yield (
+            "This run kept one order round the table, so a strategy may have gained or lost by "
+            "who sat beside it. A new run, in another folder, plays every order."
+        )
+    if manifest.command_line and not stored_command(manifest):
+        yield "The command in this run's manifest.json is not one that is safe to show."
+
+
+def _with_mistakes(cell: CellResult) -> str:
+    spec = cell.info.lineup[0].spec
+    return shlex.quote(f"{spec}{',' if ':' in spec else ':'}mistakes=0.1")
+
+
 def warnings_for(results: Results) -> list[str]:
     manifest, found = results.manifest, list(results.damage[:3])
     if not results.complete:
@@ -80,7 +109,7 @@ def warnings_for(results: Results) -> list[str]:
             f"These cells did not reach a precision of {manifest.precision:g} within --n games: "
             f"{say.listed(short)}."
         )
-    return found + list(assumptions(manifest))
+    return [*found, *_weak_evidence(results), *assumptions(manifest)]
 
 
 def method_section(results: Results) -> Section:
@@ -114,8 +143,8 @@ def method_section(results: Results) -> Section:
         section.figures.append(
             Table("What was assumed", ["Source", "Meaning", "Rows in play"], sources)
         )
-    if manifest.command_line:
-        section.commands.append(("To reproduce this report", manifest.command_line))
+    if command := stored_command(manifest):
+        section.commands.append(("To reproduce this report", command))
     return section
 
 

@@ -9,8 +9,13 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from balance.report.document import Document, Entry, Table
+from balance.text import inert
 
 _ENDS_SHOWN = 6
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(inert(words), style)
 
 
 def plain_console(stderr: bool = False) -> Console:
@@ -19,22 +24,22 @@ def plain_console(stderr: bool = False) -> Console:
 
 def _cell(cell: Entry | str) -> Text:
     if isinstance(cell, str):
-        return Text(cell)
-    return Text.assemble(cell.text, (f" ({cell.detail})" if cell.detail else "", "dim"))
+        return _text(cell)
+    return Text.assemble(inert(cell.text), (f" ({cell.detail})" if cell.detail else "", "dim"))
 
 
 def print_table(console: Console, table: Table, whole: bool = False) -> None:
     shown = table.terminal_columns or range(len(table.columns))
     grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in shown:
-        grid.add_column(Text(table.columns[column]), overflow="fold")
+        grid.add_column(_text(table.columns[column]), overflow="fold")
     hidden = 0 if whole else len(table.rows) - 2 * _ENDS_SHOWN
     for number, row in enumerate(table.rows):
         if hidden < 5 or not _ENDS_SHOWN <= number < _ENDS_SHOWN + hidden:
             grid.add_row(*(_cell(row[column]) for column in shown))
         elif number == _ENDS_SHOWN:
-            grid.add_row(Text(f"... {hidden} more", "dim"))
-    console.print(Text(f"\n{table.title}", "bold"))
+            grid.add_row(_text(f"... {hidden} more", "dim"))
+    console.print(_text(f"\n{table.title}", "bold"))
     console.print(grid)
 
 
@@ -43,7 +48,7 @@ def _print_list(console: Console, items: list[tuple[str, str]], style: str = "")
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
     for mark, text in items:
-        grid.add_row(Text(mark, style), Text(text))
+        grid.add_row(_text(mark, style), _text(text))
     if items:
         console.print()
         console.print(grid)
@@ -51,8 +56,8 @@ def _print_list(console: Console, items: list[tuple[str, str]], style: str = "")
 
 def print_document(document: Document, places: Mapping[str, Path]) -> None:
     console = plain_console()
-    console.print(Text(document.title, "bold"))
-    console.print(Text(f"{document.subtitle}. Brackets are 95% intervals.", "dim"))
+    console.print(_text(document.title, "bold"))
+    console.print(_text(f"{document.subtitle}. Brackets are 95% intervals.", "dim"))
     _print_list(console, [(f"{n}.", each.text) for n, (each, _) in enumerate(document.findings, 1)])
     for section in document.sections:
         for figure in section.figures:
@@ -60,4 +65,4 @@ def print_document(document: Document, places: Mapping[str, Path]) -> None:
                 print_table(console, figure)
     _print_list(console, [("Note:", warning) for warning in document.warnings], "yellow")
     # Not through Rich, which would break a long path that is to be copied.
-    print("".join(f"\n{name + ':':7} {path}" for name, path in places.items()))
+    print(inert("".join(f"\n{name + ':':7} {path}" for name, path in places.items())))

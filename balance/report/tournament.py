@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from balance.analysis.intervals import Estimate, newcombe
-from balance.analysis.ratings import cycles, dominant, ratings
+from balance.analysis.ratings import cycles, dominant, ratings, unsettled
 from balance.analysis.verdicts import Verdict, judge
 from balance.report import wording as say
-from balance.report.cards import figure_of, ranked
+from balance.report.cards import ranked
 from balance.report.data import figures_json
 from balance.report.document import (
     Document,
@@ -20,6 +20,7 @@ from balance.report.document import (
     Section,
     Table,
 )
+from balance.report.standings import figure_of
 from balance.report.sweep import run_document
 from balance.runs.results import CellResult, Results
 from balance.studies.tournament import Tournament, read_tournament
@@ -46,31 +47,26 @@ def _patterns(tournament: Tournament) -> dict[str, Any]:
     }
 
 
-def _round_robin(tournament: Tournament) -> Iterator[Section]:
+def _round_robin(tournament: Tournament, seats: int) -> Iterator[Section]:
     shares, patterns = tournament.round_robin, _patterns(tournament)
     if not shares:
         return
-    rated = ratings(tournament.field, shares)
+    rated, unsure = ratings(tournament.field, shares), unsettled(shares)
     order = sorted(rated, key=lambda name: -(rated[name].value or 0))
     best, style = patterns["dominant"], patterns["dominant_style"]
-    lead = (
-        f"{best} is dominant: it clearly beats every other strategy."
-        if best
-        else f"No strategy clearly beats all the others. {order[0]} rates highest."
-    )
+    if best:
+        lead = f"{best} is dominant: it clearly beats every other strategy."
+    elif hopeful := dominant(order, shares, possible=True):
+        own = [each for (first, _), each in unsure.items() if first == hopeful]
+        too_few = say.too_few("say whether one strategy beats all the others", own, seats)
+        lead = f"{too_few} So far {order[0]} rates highest."
+    else:
+        lead = f"No strategy clearly beats all the others. {order[0]} rates highest."
     leader = best or order[0]
     rivals = [name for name in order if name != leader]
     closest = min(rivals, key=lambda other: shares[leader, other].value or 0)
-    section = Section(
-        "Round robin",
-        [
-            Finding(
-                f"{lead} Its hardest match is {closest}, against which it takes "
-                f"{say.percent(shares[leader, closest])}.",
-                9,
-            )
-        ],
-    )
+    hardest = f"{closest}, against which it takes {say.percent(shares[leader, closest])}"
+    section = Section("Round robin", [Finding(f"{lead} Its hardest match is {hardest}.", 9)])
     if style and style != best:
         section.findings.append(
             Finding(
@@ -84,9 +80,12 @@ def _round_robin(tournament: Tournament) -> Iterator[Section]:
         for a, b, c in patterns["cycles"][:3]
     ]
     if not patterns["cycles"] and len(order) > 2:
-        section.findings.append(
-            Finding("No three strategies clearly beat each other in a cycle.", 1)
-        )
+        text = "No three strategies clearly beat each other in a cycle."
+        if cycles(order, shares, possible=True):
+            text = say.too_few(
+                "rule out three that beat each other in turn", unsure.values(), seats
+            )
+        section.findings.append(Finding(text, 1))
     values = [[None if a == b else 100 * (shares[a, b].value or 0) for b in order] for a in order]
     rows: Rows = [
         [
@@ -98,7 +97,7 @@ def _round_robin(tournament: Tournament) -> Iterator[Section]:
     ]
     section.figures = [
         Intervals(
-            f"{order[0]} rates highest; 100 points is about a 64% chance",
+            f"{f'{best} is dominant' if best else 'Ratings'}; 100 points is about a 64% chance",
             "Rating (Elo scale)",
             [(n, rated[n]) for n in order],
             0,
@@ -128,25 +127,21 @@ def _round_robin(tournament: Tournament) -> Iterator[Section]:
 def _holds(subject: str, base: str, figures: dict[str, Estimate]) -> tuple[str, bool]:
     """Whether a figure found at the best scripted rung is the same at the others."""
     judged = {
-        name: judge(newcombe(e, figures[base]), len(figures)).verdict
+        name: judge(newcombe(e, figures[base]), len(figures))
         for name, e in figures.items()
         if name != base
     }
-    moved = [
-        f"{name} {say.points(figures[name], True)}"
-        for name in judged
-        if judged[name] is Verdict.MATTERS
-    ]
-    unsure = [name for name in judged if judged[name] is Verdict.UNSETTLED]
-    text = f"{subject} is {say.points(figures[base], True)} for {base}"
-    text += (
-        f", and does not hold at every level of play: {say.listed(moved)}."
-        if moved
-        else ", and no level of play clearly changes it."
+    moved, same, unsure = (
+        [name for name in judged if judged[name].verdict is verdict] for verdict in Verdict
     )
-    return text + (
-        f" There are not enough games to tell for {say.listed(unsure)}." if unsure else ""
-    ), bool(moved)
+    text = f"{subject} is {say.points(figures[base], True)} for {base}"
+    if moved:
+        others = say.listed(f"{name} {say.points(figures[name], True)}" for name in moved)
+        text += f", and does not hold at every level of play: {others}"
+    elif same:
+        text += f", and holds {f'for {say.listed(same)}' if unsure else 'at every level of play'}"
+    too_few = say.too_few(f"tell for {say.listed(unsure)}", (judged[name] for name in unsure), 1)
+    return f"{text}. {too_few}" if unsure else f"{text}.", bool(moved)
 
 
 def _card_findings(
@@ -219,7 +214,9 @@ def _ladder(results: Results, tournament: Tournament) -> Iterator[Section]:
 def tournament_document(results: Results) -> Document:
     tournament = read_tournament(results)
     return run_document(
-        results, [*_round_robin(tournament), *_ladder(results, tournament)], "tournament"
+        results,
+        [*_round_robin(tournament, results.cells[0].info.players), *_ladder(results, tournament)],
+        "tournament",
     )
 
 

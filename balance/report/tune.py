@@ -3,6 +3,7 @@
 from typing import Any
 
 from balance.analysis.intervals import Estimate
+from balance.analysis.verdicts import FEWEST_DEALS
 from balance.report import wording as say
 from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
 from balance.report.sweep import run_document
@@ -24,7 +25,7 @@ def tune_document(results: Results) -> Document:
         "where it began with "
         f"{say.percent(before)}: a change of {say.points(gain, signed=True)}."
     )
-    clear = gain.bounds[0] > 0
+    clear = gain.bounds[0] > 0 and gain.n >= FEWEST_DEALS
     saved = f"It is saved as {findings['file']}." + (
         " That is no clear gain, so keep what you had, or try a larger --budget."
         if not clear

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from balance.analysis.intervals import Estimate, unseen_variance
-from balance.analysis.verdicts import FEWEST_DEALS, Judgement, Verdict
+from balance.analysis.verdicts import FEWEST_DEALS, SIZE_THAT_MATTERS, Judgement, Verdict
 from balance.plurals import plural
 from balance.report.document import Entry
 from balance.runs.manifest import CellInfo, GameInfo
@@ -42,6 +42,9 @@ def entry(
 ) -> Entry:
     if estimate is None or estimate.value is None:
         return Entry(UNKNOWN)
+    if (estimate.low is None) != (estimate.high is None):
+        side, bound = ("most", estimate.high) if estimate.low is None else ("least", estimate.low)
+        return Entry(f"at {side} {_number((bound or 0) * scale, 0, signed)}{unit}", estimate.value)
     digits = _digits(estimate, scale)
     value, steady = estimate.value * scale, _never_varied(estimate)
     text = _number(value, digits, signed)
@@ -51,10 +54,10 @@ def entry(
     # A rate keeps its interval, which says how often what was never seen could happen.
     if steady and scale == 1:
         return Entry(text + unit, estimate.value)
-    low, high = (_number(bound * scale, digits, signed) for bound in estimate.bounds)
+    low, high = (_number(each * scale, digits, signed) for each in estimate.bounds)
     if low == high and estimate.low != estimate.high:
         # Rounded outwards, so that the narrowest interval is still seen to be one.
-        least, most = (bound * scale * 10**digits for bound in estimate.bounds)
+        least, most = (each * scale * 10**digits for each in estimate.bounds)
         low, high = (
             _number(x / 10**digits, digits, signed) for x in (math.floor(least), math.ceil(most))
         )
@@ -102,6 +105,29 @@ def verdict(judgement: Judgement, rotations: int = 1) -> str:
     if judgement.verdict is Verdict.UNSETTLED and judgement.more_deals:
         return f"{judgement.verdict}: about {judgement.more_deals * rotations:,} more"
     return str(judgement.verdict)
+
+
+def too_few(question: str, judgements: Iterable[Judgement], rotations: int) -> str:
+    """Such as "There are too few games to say whether it matters; about 900 more should do." """
+    more = max((each.more_deals or 0 for each in judgements), default=0) * rotations
+    return (
+        f"There are too few games to {question}{f'; about {more:,} more should do' * bool(more)}."
+    )
+
+
+def whether_it_matters(
+    effect: Estimate, judgement: Judgement, rotations: int, subject: str = "that"
+) -> str:
+    """What follows a figure that has no verdict. It must not deny what the interval shows."""
+    (low, high), size = effect.bounds, SIZE_THAT_MATTERS
+    if low > size or high < -size:
+        looks = "large enough"
+    elif -size < low and high < size:
+        looks = "too small"
+    else:
+        return too_few(f"say whether {subject} matters", [judgement], rotations)
+    unsure = too_few("be sure", [judgement], rotations)
+    return f"{capitalised(subject)} looks {looks} to matter. {unsure}"
 
 
 def listed(items: Iterable[str], most: int = 5) -> str:
