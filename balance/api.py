@@ -17,7 +17,7 @@ from balance.report import playtests as playtest_report
 from balance.report.answer import Answer, Run
 from balance.report.sweep import played_cells
 from balance.runs.commands import RESUMABLE, command_line
-from balance.runs.planning import make_plan
+from balance.runs.planning import Plan, make_plan
 from balance.runs.results import Results
 from balance.runs.running import Progress, Runner
 from balance.runs.scenario import Scenario, load_scenario
@@ -52,6 +52,10 @@ def _as_scenario_keys(options: Mapping[str, Any]) -> dict[str, Any]:
     return {"strategies" if k == "strategy" else k: _plain(value) for k, value in options.items()}
 
 
+def _announced(plan: Plan) -> _Study:
+    return lambda runner, out: runner.run(plan, out, announce=True)
+
+
 def _play(
     command: str,
     file: File,
@@ -76,7 +80,7 @@ def _play(
         raise BadInput(f"--out: {out} already holds a run. Name a new or empty folder.")
     with Runner(scenario.jobs, scenario.scheduler, progress) as runner:
         run = Run(study(runner, out))
-    run.warnings[:0] = runner.warnings
+    run.warnings[:0], run.games_spent = runner.warnings, runner.games_spent
     if report:
         run.write_report(None if report is True else report)
     return run
@@ -89,8 +93,7 @@ def sweep(scenario: File = None, **options: Any) -> Run:
     """
 
     def prepare(resolved: Scenario, line: str) -> _Study:
-        plan = make_plan(resolved, "sweep", line)
-        return lambda runner, out: runner.run(plan, out)
+        return _announced(make_plan(resolved, "sweep", line))
 
     return _play("sweep", scenario, options, prepare)
 
@@ -102,12 +105,7 @@ def cards(scenario: File = None, **options: Any) -> Run:
         plan = make_plan(resolved, "cards", line)
         card_study.add_card_study(plan, resolved.only)
         card_study.fit_budget(plan, resolved)
-
-        def study(runner: Runner, out: Path | None) -> Results:
-            runner.progress.note(card_study.announcement(plan))
-            return runner.run(plan, out)
-
-        return study
+        return _announced(plan)
 
     return _play("cards", scenario, options, prepare)
 
@@ -128,8 +126,7 @@ def tournament(
         by_default = not resolved.strategies or budgets is not None
         climbs = by_default if ladder is None else ladder
         rungs = LADDER_BUDGETS if budgets is None else budgets
-        plan = plan_tournament(resolved, line, rungs if climbs else None, games)
-        return lambda runner, out: runner.run(plan, out)
+        return _announced(plan_tournament(resolved, line, rungs if climbs else None, games))
 
     return _play(
         "tournament",
@@ -208,5 +205,6 @@ def check(
     first = checkers[0].scenario
     with Runner(first.jobs, first.scheduler, progress) as runner:
         checked = Checked([checker.run(runner) for checker in checkers])
-    checked.warnings[:0] = runner.warnings
+    checked.warnings[:0] = [each for each in runner.warnings if each not in checked.warnings]
+    checked.games_spent = runner.games_spent
     return checked

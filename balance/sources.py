@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from balance.engine.native.reach import LIBRARIES
 from balance.errors import BadInput, BalanceError, place_in
 from balance.files import MAX_FILE_BYTES, read_text
 from balance.notation import MAX_NESTING
@@ -80,6 +81,12 @@ def parse_source(text: str, path: str) -> ast.Module:
         raise BadInput(f"{path}, line {line}: {cause}.") from None
 
 
+def constants_of(module: ast.Module) -> dict[str, ast.expr]:
+    """What each name at the top of a file is set to."""
+    assignments = (node for node in module.body if isinstance(node, ast.Assign))
+    return {ast.unparse(node.targets[0]): node.value for node in assignments}
+
+
 def gather(first: SourceFile, roots: Sequence[Path]) -> Bundle:
     """`first` and whatever it imports from these folders."""
     found, waiting = {first.module: first}, [first]
@@ -121,7 +128,7 @@ def _imported_by(file: SourceFile) -> Iterator[str]:
 
 def _find(name: str, roots: Sequence[Path]) -> SourceFile | None:
     top = name.partition(".")[0]
-    if top == __package__ or top in sys.stdlib_module_names:
+    if top == __package__ or top in LIBRARIES:
         return None
     for root in roots:
         base = root.joinpath(*name.split("."))

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from balance.cli import options as flag
-from balance.cli.output import print_json, working, wrapped
+from balance.cli.output import print_json, say, working, wrapped
 
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 
@@ -33,11 +33,16 @@ def check(
     changes, page = flag.read_assignments(sets, "--set"), flag.report_choice(report, no_report)
     from balance import api
     from balance.cli.progress import Bar
-    from balance.files import check_output_file, write_output
+    from balance.files import JUNIT, MARKDOWN, REPORT, check_output_file, write_output
 
-    for name, path in (("--junit", junit), ("--markdown", markdown), ("--report", report)):
+    wanted = {
+        "--junit": (junit, JUNIT),
+        "--markdown": (markdown, MARKDOWN),
+        "--report": (report, REPORT),
+    }
+    for name, (path, kind) in wanted.items():
         if path:
-            check_output_file(path, name, (b"<", b"## balance"))
+            check_output_file(path, name, kind)
     options = {
         "seed": seed,
         "set": changes,
@@ -47,17 +52,18 @@ def check(
     }
     with working():
         checked = api.check(*scenarios, update=update, progress=Bar(), **options)
-    for file, render in ((junit, checked.junit), (markdown, checked.markdown)):
-        if file:
-            write_output(file, render())
+    if junit:
+        write_output(junit, checked.junit(), JUNIT)
+    if markdown:
+        write_output(markdown, checked.markdown(), MARKDOWN)
     if report or (page is None and checked.verdict != "pass"):
         checked.write_report(report)
     if as_json:
         print_json("check", checked.to_dict())
     else:
-        print(wrapped(repr(checked)))
+        say(wrapped(repr(checked)))
         for warning in checked.warnings:
-            print(wrapped(f"Note: {warning}"))
+            say(wrapped(f"Note: {warning}"))
         if checked.report_path:
-            print(f"Report: {checked.report_path}")
+            say(f"Report: {checked.report_path}")
     raise Exit(_EXIT_CODES[checked.verdict])

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument
 
 from balance.cli import options as flag
-from balance.cli.output import print_json
+from balance.cli.output import print_json, say
 
 
 def init(folder: Annotated[Path, Argument(metavar="DIR")], as_json: flag.Json = False) -> None:
@@ -19,11 +19,11 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")], as_json: flag.Json = 
         print_json("init", {"written": list(map(str, written)), "kept": list(map(str, kept))})
         return
     for path in written:
-        print(f"Wrote {path}")
+        say(f"Wrote {path}")
     for path in kept:
-        print(f"Kept your {path}")
-    print("\nNext, edit a sheet under cards/ and run:")
+        say(f"Kept your {path}")
+    say("\nNext, edit a sheet under cards/ and run:")
     if folder.resolve() != Path.cwd():
-        print(f"  cd {shlex.quote(str(folder))}")
+        say(f"  cd {shlex.quote(str(folder))}")
     for scenario in sorted((folder / "scenarios").glob("*.toml"))[:1]:
-        print(f"  balance sweep {scenario.relative_to(folder)}")
+        say(f"  balance sweep {scenario.relative_to(folder)}")

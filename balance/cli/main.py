@@ -1,16 +1,17 @@
 """The `balance` command: its subcommands, and how it ends."""
 
 import gc
-import io
 import os
 import sys
 import threading
+import traceback
 from typing import Annotated, NoReturn
 
 import typer
 
 from balance.cli import check, describe, init, play, replay, stored, verify
-from balance.cli.output import Stopped, fail
+from balance.cli.output import Stopped, fail, tell
+from balance.cli.process import guard_streams, stop_like_ctrl_c
 from balance.errors import BalanceError
 from balance.version import __version__
 
@@ -85,13 +86,21 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    code = run(sys.argv[1:])
+    output, arguments = guard_streams(), sys.argv[1:]
+    stop_like_ctrl_c()
+    try:
+        code = run(arguments)
+    except Exception as error:  # Python would exit 1, which says that the balance has moved.
+        where = traceback.extract_tb(error.__traceback__)[-1]
+        message = f"balance itself failed, at {where.filename}, line {where.lineno}: {error!r}."
+        code = fail(arguments, message, BalanceError.exit_code)
+    output.flush()
+    # A reader that has gone away, such as `head`, did not want the rest.
+    if output.failure and not isinstance(output.failure, BrokenPipeError):
+        tell(f"Standard output cannot be written: {output.failure.strerror}.")
+        code = code if code == Stopped.exit_code else BalanceError.exit_code
     if any(thread.daemon and thread.name == "play" for thread in threading.enumerate()):
         # Python would free the memory of a game that an abandoned thread is still playing.
         gc.collect()  # Releases the workers' semaphores, which would be reported as leaked.
-        sys.stdout.flush()
         os._exit(code)
     sys.exit(code)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from balance.errors import BalanceError
+from balance.text import inert
 
 if TYPE_CHECKING:
     from balance.report.answer import Answer
@@ -27,12 +28,28 @@ def wrapped(text: str) -> str:
         line
         if line.startswith(" ")
         else textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False)
-        for line in text.splitlines()
+        for line in inert(text).splitlines()
     )
 
 
+def hanging(mark: str, text: str) -> str:
+    """Wrapped beside a mark."""
+    return textwrap.fill(
+        inert(text),
+        shutil.get_terminal_size().columns,
+        initial_indent=mark,
+        subsequent_indent=" " * len(mark),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def say(*lines: str) -> None:
+    print(inert("\n".join(lines)))
+
+
 def tell(message: str) -> None:
-    print(wrapped(message) if sys.stderr.isatty() else message, file=sys.stderr, flush=True)
+    print(wrapped(message) if sys.stderr.isatty() else inert(message), file=sys.stderr, flush=True)
 
 
 def print_json(command: str, data: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
-"""A progress bar with the rate and the time left. It stays off when output is not a terminal."""
+"""A progress bar with the rate and the time left. In a log, a line now and then instead."""
 
 import sys
+import time
 
 from rich import progress as bars
 from rich.text import Text
@@ -8,6 +9,9 @@ from rich.text import Text
 from balance.cli.output import tell
 from balance.report.terminal import plain_console
 from balance.runs.running import Progress
+from balance.text import inert
+
+SECONDS_BETWEEN_LINES = 10
 
 
 class _Rate(bars.ProgressColumn):
@@ -18,12 +22,16 @@ class _Rate(bars.ProgressColumn):
 class Bar(Progress):
     def __init__(self) -> None:
         self._bar: bars.Progress | None = None
+        self._title, self._games, self._done = "", 0, 0
+        self._last_line = time.monotonic()
 
     def note(self, message: str) -> None:
         tell(message)
+        self._last_line = time.monotonic()
 
     def begin(self, title: str, games: int) -> None:
-        if sys.stderr.isatty():
+        self._title, self._games, self._done = title, games, 0
+        if games and sys.stderr.isatty():
             name = bars.TextColumn("{task.description}", markup=False)
             columns = (
                 name,
@@ -39,12 +47,15 @@ class Bar(Progress):
                 expand=True,
                 refresh_per_second=4,
             )
-            self._task = self._bar.add_task(title, total=games)
+            self._task = self._bar.add_task(inert(title), total=games)
             self._bar.start()
 
     def advance(self, games: int) -> None:
+        self._done += games
         if self._bar:
             self._bar.advance(self._task, games)
+        elif time.monotonic() - self._last_line >= SECONDS_BETWEEN_LINES:
+            self.note(f"{self._title}: {self._done:,} of {self._games:,} games.")
 
     def end(self) -> None:
         if self._bar:

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from balance.cli import options as flag
-from balance.cli.output import print_json, tell, working
+from balance.cli.output import print_json, say, tell, working, wrapped
 
 
 def replay(
@@ -22,12 +22,15 @@ def replay(
     with working():
         game = play_again(run, index, cell, explain, tell)
     if as_json:
-        print_json("replay", {"story": game.lines, "seats": game.seats, "checked": game.checked})
+        told = {"story": game.lines, "seats": game.seats, "checked": game.checked}
+        print_json("replay", told | {"warnings": game.warnings})
         return
     first = game.seats[0]
-    print(game.title, *game.lines, sep="\n")
-    print(f"The game is {first['end']} after {counted(first['turns'], 'turn')}.")
+    say(game.title, *game.lines)
+    say(f"The game is {first['end']} after {counted(first['turns'], 'turn')}.")
     for seat in game.seats:
         outcome = {0: "", 1: " and wins"}.get(seat["win"], " and shares the win")
-        print(f"  Seat {seat['seat']} ({seat['strategy']}) scores {seat['score']}{outcome}.")
-    print("This matches the stored game." if game.checked else "The run had not stored this game.")
+        say(f"  Seat {seat['seat']} ({seat['strategy']}) scores {seat['score']}{outcome}.")
+    say("This matches the stored game." if game.checked else "The run had not stored this game.")
+    for warning in game.warnings:
+        say(wrapped(f"Note: {warning}"))

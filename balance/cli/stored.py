@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from balance.cli import options as flag
-from balance.cli.output import print_json, show
+from balance.cli.output import print_json, say, show
 
 
 def report(run: flag.RunFolder, report: flag.Report = None, as_json: flag.Json = False) -> None:
@@ -56,6 +56,6 @@ def export(
         )
         return
     for warning in answer.warnings:
-        print(f"Note: {warning}")
+        say(f"Note: {warning}")
     for file in files:
-        print(f"Wrote {file}")
+        say(f"Wrote {file}")

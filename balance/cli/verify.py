@@ -5,7 +5,9 @@ from typing import Annotated
 from typer import Exit, Option
 
 from balance.cli import options as flag
-from balance.cli.output import print_json, tell, working
+from balance.cli.output import hanging, print_json, say, tell, working
+
+_MARKS = {"pass": "ok   ", "fail": "FAIL ", "skipped": "skip "}
 
 
 def verify(
@@ -15,31 +17,28 @@ def verify(
     as_json: flag.Json = False,
 ) -> None:
     """Check that a game's code follows the protocol."""
-    from balance.engine.conformance import CHECKS, PLAYS
     from balance.notation import read_count
-    from balance.studies.verify import verify_game
+    from balance.studies.verify import CHECKS, verify_game
 
     with working():
-        failures, modes = verify_game(game, read_count(n, "--n"), sheets, tell)
+        found = verify_game(game, read_count(n, "--n"), sheets, tell)
+    verdicts = dict.fromkeys(CHECKS, "pass") | dict.fromkeys(found.skipped, "skipped")
+    verdicts |= dict.fromkeys(found.failures, "fail")
+    details = found.skipped | found.failures
     if as_json:
         checks = [
-            {
-                "check": each,
-                "verdict": "fail" if each in failures else "pass",
-                "detail": failures.get(each),
-            }
-            for each in CHECKS
+            {"check": check, "verdict": verdict, "detail": details.get(check)}
+            for check, verdict in verdicts.items()
         ]
-        print_json(
-            "verify", {"game": game, "verdict": "fail" if failures else "pass", "checks": checks}
-        )
+        overall = "fail" if found.failures else "pass"
+        print_json("verify", {"game": game, "verdict": overall, "checks": checks})
     else:
-        # Once the rules have crashed, the other checks prove nothing.
-        otherwise = "?   " if PLAYS in failures else "ok  "
-        for check in CHECKS:
-            if check in failures:
-                print(f"FAIL {check}.\n     {failures[check]}")
-            else:
-                print(f"{otherwise} {check}.")
-        print(f"{len(failures)} of {len(CHECKS)} checks failed. Setups played: {modes}.")
-    raise Exit(1 if failures else 0)
+        for check, verdict in verdicts.items():
+            say(hanging(_MARKS[verdict], f"{check}."))
+            if check in details:
+                lead = "Could not be checked. " if verdict == "skipped" else ""
+                say(hanging(" " * len(_MARKS[verdict]), lead + details[check]))
+        unmade = f", and {len(found.skipped)} could not be made" if found.skipped else ""
+        failed = f"{len(found.failures)} of {len(CHECKS) - len(found.skipped)} checks failed"
+        say(f"{failed}{unmade}. Setups played: {found.setups}.")
+    raise Exit(1 if found.failures else 0)

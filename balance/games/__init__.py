@@ -4,7 +4,7 @@ import hashlib
 import importlib
 import pkgutil
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -25,6 +25,8 @@ class GameSource:
     module: str = ""
     bundle: Bundle | None = None
     found_as: str = ""
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What else has the same name, and is passed over."""
 
     def load(self) -> Game:
         name, _, attribute = self.module.partition(":")
@@ -42,6 +44,10 @@ class GameSource:
                 "Make the two the same."
             )
         return game
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.module.startswith(f"{__name__}.")
 
     @cached_property
     def digest(self) -> str:
@@ -70,28 +76,38 @@ def _installed() -> dict[str, GameSource]:
     return {name: GameSource(module, found_as=name) for name, module in modules.items()}
 
 
-def _local(home: Path) -> dict[str, Path]:
+def local_games(home: Path = Path(), only: str = "") -> dict[str, Path]:
     """Files and packages in `home` and `home/games` that look like games, without running them."""
     patterns = ("*.py", "*/__init__.py", "games/*.py", "games/*/__init__.py")
-    return {
-        _as_name(path.parent.name if path.name == "__init__.py" else path.stem): path
+    named = (
+        (_as_name(path.parent.name if path.name == "__init__.py" else path.stem), path)
         for pattern in patterns
         for path in sorted(home.glob(pattern))
-        if path.is_file() and _DEFINES_GAME.search(path.read_bytes())
+    )
+    return {
+        name: path
+        for name, path in named
+        if only in ("", name) and path.is_file() and _DEFINES_GAME.search(path.read_bytes())
     }
 
 
 def game_names(home: Path = Path()) -> list[str]:
-    return sorted({*shipped_games(), *_installed(), *_local(home)})
+    return sorted({*shipped_games(), *_installed(), *local_games(home)})
 
 
 def find_game(name: str, home: Path = Path()) -> GameSource:
     """A game by name: shipped, else in the designer's folder, else from an entry point."""
     wanted = _as_name(name)
-    if wanted in (shipped := shipped_games()):
-        return shipped[wanted]
-    if path := _local(home).get(wanted):
-        return GameSource(bundle=gather_file(path, [home]), found_as=wanted)
-    if source := _installed().get(wanted):
+    path = local_games(home, wanted).get(wanted)
+    if source := shipped_games().get(wanted):
+        if path and not path.resolve().is_relative_to(__path__[0]):
+            note = f"Your {path} is not played, since {wanted} is a shipped game. Rename yours."
+            return replace(source, notes=(note,))
         return source
+    installed = _installed().get(wanted)
+    if path:
+        notes = (f"Your {path} replaces the installed game {wanted}.",) if installed else ()
+        return GameSource(bundle=gather_file(path, [home]), found_as=wanted, notes=notes)
+    if installed:
+        return installed
     raise unknown("game", name, game_names(home))

@@ -10,7 +10,7 @@ from balance.games import find_game
 from balance.notation import MAX_NESTING
 from balance.players import preferences
 from balance.players.entrants import Entrant, declared_parameters, read_spec
-from balance.players.finding import SEARCH, Catalogue, Listing
+from balance.players.finding import SEARCH, Catalogue, Circular, Listing
 from balance.players.notebook import DEFINED
 from balance.sources import Bundle, SourceFile, gather_file, read_toml
 
@@ -22,21 +22,24 @@ def enter(spec: str, catalogue: Catalogue, within: tuple[Path, ...] = ()) -> Ent
         return Entrant(name, name, DEFINED[name], name).with_parameters(given, label)
     listing = catalogue.find(name, skip=within)
     if listing is SEARCH:
-        return _searcher(given, label, catalogue)
+        return _searcher(given, label, catalogue, within)
     if listing.path.suffix != ".py":
         entrant = _from_toml(listing, catalogue, within)
     else:
-        entrant = Entrant(name, name, gather_file(listing.path, catalogue.roots), name)
+        roots = [] if listing.shipped else catalogue.roots
+        entrant = Entrant(name, name, gather_file(listing.path, roots), name)
         if not hasattr(entrant.bundle.load(), name):
             raise BadInput(f"{listing.path} does not define {name} when it is run.")
     return entrant.with_parameters(given, label)
 
 
-def _searcher(given: Mapping[str, object], label: str, catalogue: Catalogue) -> Entrant:
+def _searcher(
+    given: Mapping[str, object], label: str, catalogue: Catalogue, within: tuple[Path, ...]
+) -> Entrant:
     spec = given.get("rollout") or catalogue.default
     if not isinstance(spec, str) or read_spec(spec)[1] == SEARCH.name:
         raise BadInput("Strategy search: rollout must name a strategy other than search.")
-    rollout = enter(spec, catalogue)
+    rollout = enter(spec, catalogue, within)
     plain = Entrant(SEARCH.name, SEARCH.name, rollout.bundle, SEARCH.name, rollout=rollout)
     entrant = plain.with_parameters(given, label)
     if not 1 <= int(entrant.parameters["budget"]) <= MAX_BUDGET:
@@ -55,6 +58,8 @@ def _from_toml(listing: Listing, catalogue: Catalogue, within: tuple[Path, ...])
     try:
         base = enter(document.get("base", catalogue.default), catalogue, (*within, listing.path))
         base = base.with_parameters(document.get("parameters", {}))
+    except Circular:
+        raise
     except BadInput as error:
         raise BadInput(f"{place}: {error}") from None
     if base.rollout:

@@ -12,7 +12,9 @@ from balance.engine.loop import MAX_PARAMETERS
 from balance.errors import BadInput, quoted, unknown
 from balance.notation import read_value, split_assignment, split_list, write_value
 from balance.players.searching import search
+from balance.resources import shipped_folder
 from balance.sources import Bundle, place_of
+from balance.text import inert
 
 MISTAKES = "mistakes"
 Value = bool | int | float | str
@@ -46,8 +48,12 @@ class Entrant:
         return self.rollout.digest[::-1] if self.rollout else self.bundle.digest
 
     @property
+    def is_shipped(self) -> bool:
+        return Path(self.bundle.files[0].path).parent == shipped_folder("strategies")
+
+    @property
     def sources(self) -> dict[str, str]:
-        return {Path(file.path).name: file.text for file in self.bundle.files}
+        return {inert(Path(file.path).name): file.text for file in self.bundle.files}
 
     @property
     def code_key(self) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from balance.errors import BadInput, quoted, unknown
 from balance.resources import shipped_folder
-from balance.sources import parse_source, read_source, read_toml
+from balance.sources import constants_of, parse_source, read_source, read_toml
 
 FOLDER = "strategies"
 
@@ -29,12 +29,7 @@ SEARCH = Listing("search", Path(__file__).with_name("searching.py"), None, True)
 def _declared(text: str, path: Path) -> list[tuple[str, str | None]]:
     """(name, game) of each function under `@strategy`."""
     module = parse_source(text, str(path))
-    constants = {
-        ast.unparse(node.targets[0]): node.value
-        for node in module.body
-        if isinstance(node, ast.Assign)
-    }
-    found = []
+    constants, found = constants_of(module), []
     for function in (node for node in module.body if isinstance(node, ast.FunctionDef)):
         for mark in function.decorator_list:
             call = mark if isinstance(mark, ast.Call) else ast.Call(mark, [], [])
@@ -65,15 +60,22 @@ def _files(folder: Path) -> list[Path]:
     return [path for path in paths if path.suffix == ".py" or path.suffix.lower() == ".toml"]
 
 
+class Circular(BadInput):
+    """TOML strategies that are each other's base."""
+
+
 class Catalogue:
     """The strategies that can be named from one folder."""
 
-    def __init__(self, game: str, home: Path = Path()) -> None:
+    def __init__(self, game: str, home: Path = Path(), *, shipped_only: bool = False) -> None:
         self.game, self.home = game, home
+        self.notes: list[str] = []
+        """For each shipped name that was asked for and found in a designer's file."""
         self.roots = [home / FOLDER, home, home / "games", shipped_folder(FOLDER)]
         self._problems: list[BadInput] = []
         local = home / FOLDER
-        own = [] if local.resolve() == shipped_folder(FOLDER).resolve() else _files(local)
+        is_shipped = shipped_only or local.resolve() == shipped_folder(FOLDER).resolve()
+        own = [] if is_shipped else _files(local)
         self._all = _scan(own, False, self._problems)
         self._all += _scan(_files(shipped_folder(FOLDER)), True, self._problems) + [SEARCH]
 
@@ -95,6 +97,12 @@ class Catalogue:
             raise self._problems[0]
         named = [each for each in self.listings if each.name == name and each.path not in skip]
         if not named:
+            if name in (chain := [path.stem for path in skip]):
+                circle = " -> ".join([*chain[chain.index(name) :], name])
+                raise Circular(
+                    f"{skip[-1]}: strategies build on each other in a circle: {circle}. "
+                    "Give one of them another base."
+                )
             namesakes = [each for each in self._all if each.name == name and each.path not in skip]
             if others := sorted({each.game for each in namesakes if each.game}):
                 raise BadInput(
@@ -107,4 +115,7 @@ class Catalogue:
             raise BadInput(
                 f"{best.path} and {rival[0].path} both define {quoted(name)}. Rename one."
             )
+        note = f"Your {best.path} replaces the shipped strategy {quoted(name)}."
+        if not best.shipped and named[-1].shipped and note not in self.notes:
+            self.notes.append(note)
         return best

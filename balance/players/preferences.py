@@ -45,6 +45,10 @@ def check_keys(document: Mapping[str, Any], place: str, game: Game) -> None:
     ):
         if not isinstance(document.get(key, kind()), kind):
             raise BadInput(f"{place}: {key} must be {wanted}.")
+    if not any(document.get(key) for key in ("base", "parameters", "rule")):
+        raise BadInput(
+            f"{place} is empty as a strategy. Give it a base, [parameters] or a [[rule]]."
+        )
     if len(document.get("rule", ())) > MAX_PREFERENCES:
         raise BadInput(f"{place} is over the limit of {MAX_PREFERENCES} rules.")
 

@@ -5,7 +5,11 @@ from dataclasses import dataclass
 
 from balance.runs.manifest import CellInfo
 
-GAMES, PRICE = "games", "price"
+GAMES, PRICE, PATHS = "games", "price", "paths"
+TABLES = {GAMES: (GAMES, "counts", "rounds", PATHS), PRICE: (PRICE,), "cards": ("experiments",)}
+"""What each kind of block stores. It always has the first."""
+FEWEST_REPEATS = 8
+"""A game that comes out alike this often is taken to have no chance in it."""
 CARDS_A_PART = 8
 _SMALLEST, _USUAL, _LARGEST = 128, 16_384, 65_536
 _LARGEST_FROM = 1 << 24
@@ -18,6 +22,12 @@ def _size_at(start: int) -> int:
         return _LARGEST
     next_power_of_two = 2 ** start.bit_length()
     return min(max(next_power_of_two // 4, _SMALLEST), _USUAL)
+
+
+def bounds_around(deal: int) -> tuple[int, int]:
+    """Those of the whole block that holds this deal."""
+    start = deal - deal % _size_at(deal)
+    return start, start + _size_at(start)
 
 
 def bounds(deals: int) -> Iterator[tuple[int, int]]:
@@ -62,6 +72,12 @@ def blocks_at(cell: CellInfo, start: int, stop: int) -> list[Block]:
         cards = tuple(cell.studied[first : first + CARDS_A_PART])
         blocks.append(Block(cell.cell, f"cards-{first // CARDS_A_PART:03}", start, stop, cards))
     return blocks
+
+
+def most_games(cell: CellInfo, deals: int | None = None) -> int:
+    """In the cell's first deals, or in all of them, experiments included."""
+    blocks = blocks_at(cell, 0, cell.deals if deals is None else deals)
+    return sum(block.most_games(cell.rotations) for block in blocks)
 
 
 def blocks_of(cell: CellInfo) -> Iterator[Block]:

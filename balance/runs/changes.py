@@ -9,6 +9,7 @@ from balance.notation import write_value
 from balance.runs.manifest import CellInfo, Manifest
 
 Inputs = dict[str, str]
+SEATING = "seating"
 
 
 def inputs_of(manifest: Manifest, cell: CellInfo) -> Inputs:
@@ -19,6 +20,7 @@ def inputs_of(manifest: Manifest, cell: CellInfo) -> Inputs:
         "rules source": versions.rules_hash,
         "random streams version": str(versions.streams),
     }
+    inputs |= {SEATING: "every order"} if cell.reorders else {}
     inputs |= {f"setting {key}": write_value(value) for key, value in cell.settings.items()}
     for each in cell.lineup:
         inputs[f"strategy {each.label}"] = f"spec={each.spec} | source={each.hash}"
@@ -56,6 +58,37 @@ def changes_in(cells: Iterable[tuple[Inputs, Inputs]]) -> list[str]:
     return list(dict.fromkeys(change for pair in cells for change in _describe_changes(*pair)))
 
 
+def edits_to_code(stored: Manifest, wanted: Manifest) -> list[str]:
+    """Where the text of the rules or of a strategy differs. That may change no game."""
+
+    def sources(manifest: Manifest) -> Inputs:
+        strategies = (each for cell in manifest.cells for each in cell.lineup)
+        by_label = {f"strategy {each.label}": f"source={each.hash}" for each in strategies}
+        return {"rules source": manifest.versions.rules_hash} | by_label
+
+    before, now = sources(stored), sources(wanted)
+    return list(_describe_changes(_shared(before, now), _shared(now, before)))
+
+
+def _shared(own: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in own.items() if key in other}
+
+
+def _firm_inputs(manifest: Manifest, cell: CellInfo, other: CellInfo) -> Inputs:
+    """Without what only play can judge: code, and a setting or parameter that one side lacks."""
+    inputs = inputs_of(manifest, cell)
+    loose = ("rules source", SEATING, *(f"setting {key}" for key in cell.settings))
+    firm = {name: line for name, line in inputs.items() if name not in loose}
+    for key, value in cell.settings.items():
+        if key in other.settings or key in cell.set:
+            firm[f"setting {key}"] = write_value(value)
+    theirs = {each.label: each.parameters for each in other.lineup}
+    for each in cell.lineup:
+        values = {"spec": each.spec} | _shared(each.parameters, theirs.get(each.label, {}))
+        firm[f"strategy {each.label}"] = " | ".join(f"{k}={v}" for k, v in values.items())
+    return firm
+
+
 def reasons_not_to_resume(stored: Manifest, wanted: Manifest) -> list[str]:
     def outline(manifest: Manifest) -> dict[str, Any]:
         return {
@@ -69,7 +102,7 @@ def reasons_not_to_resume(stored: Manifest, wanted: Manifest) -> list[str]:
     if stored.game.name != wanted.game.name or len(stored.cells) != len(wanted.cells):
         return reasons
     for old, new in zip(stored.cells, wanted.cells, strict=True):
-        reasons += _describe_changes(inputs_of(stored, old), inputs_of(wanted, new))
+        reasons += _describe_changes(_firm_inputs(stored, old, new), _firm_inputs(wanted, new, old))
         if old.studied != new.studied:
             reasons.append("other cards are under study")
-    return list(dict.fromkeys(reasons))
+    return list(dict.fromkeys(reasons + (reasons and edits_to_code(stored, wanted))))

@@ -8,6 +8,7 @@ from typing import Any
 from balance.notation import read_count, write_value
 from balance.runs.manifest import Manifest
 from balance.runs.scenario import as_list, flattened
+from balance.text import inert, is_unicode
 
 RESUMABLE = ("sweep", "cards", "tournament")
 """The other commands search in scratch folders, and would have to start afresh."""
@@ -16,24 +17,52 @@ _CIRCUMSTANCES = ("jobs", "scheduler", "report")
 _UNSAID = (*_CIRCUMSTANCES, "out", "title", "description", "format")
 _WITHOUT_FLAGS = ("variants", "tolerance", "expect", "search", "home")
 _SWITCHED_OFF = ("rotate", "report", "ladder")
+_SWITCHES = ("--price", "--no-rotate", "--ladder", "--no-ladder")
+_WITH_VALUES = (
+    *("--game", "--n", "--players", "--strategy", "--set", "--vary", "--cards", "--seed"),
+    *("--precision", "--only", "--budget", "--search-n", "--search-budgets"),
+)
 
 
 def command_line(command: str, file: str | Path | None, keywords: Mapping[str, Any]) -> str:
     """The command that plays the same games, or "" if Python gave what no flag can say."""
-    if any(keywords.get(key) for key in _WITHOUT_FLAGS):
+    if any(keywords.get(key) for key in _WITHOUT_FLAGS) or not is_unicode(str(file)):
         return ""
     said = {key: value for key, value in keywords.items() if key not in _UNSAID + _WITHOUT_FLAGS}
     return shlex.join(["balance", command, *([str(file)] if file else []), *_flags(said)])
 
 
-def how_to_resume(manifest: Manifest, folder: Path) -> str:
-    """A command if there is one, else words; or "" for a run that cannot be continued."""
+def stored_command(manifest: Manifest) -> str:
+    """The manifest's command line, or "" unless `command_line` could have written it.
+
+    Runs get passed around, and people paste what a report tells them to.
+    """
+    line = manifest.command_line
+    try:
+        words = shlex.split(line)
+    except ValueError:
+        return ""
+    if words[:2] != ["balance", manifest.command] or shlex.join(words) != line:
+        return ""
+    has_scenario = len(words) > 2 and not words[2].startswith("-")
+    rest = iter(words[2 + has_scenario :])
+    known = all(
+        w in _SWITCHES or (w in _WITH_VALUES and next(rest, None) is not None) for w in rest
+    )
+    return line if known and inert(line) == line and "\n" not in line else ""
+
+
+def how_to_resume(manifest: Manifest, folder: Path, scheduler: str | None = None) -> str:
+    """A command if there is one, else words; or "" for a run that cannot be continued.
+
+    A scheduler is sent code, so the address of one is never taken from a stored run.
+    """
     if manifest.command not in RESUMABLE:
         return ""
-    if not manifest.command_line:
+    if not (line := stored_command(manifest)):
         return f"repeat the call to balance.{manifest.command} with out={str(folder)!r}"
     circumstances = {key: manifest.scenario.get(key) for key in _CIRCUMSTANCES}
-    return f"{manifest.command_line} {shlex.join(_flags(circumstances | {'out': folder}))}"
+    return f"{line} {shlex.join(_flags(circumstances | {'scheduler': scheduler, 'out': folder}))}"
 
 
 def _flags(keywords: Mapping[str, Any]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import sys
 import threading
@@ -15,11 +16,12 @@ from multiprocessing import Pipe, resource_tracker
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
-from balance.engine.routines import AbandonableThread, in_background
+from balance.engine.routines import AbandonableThread, Notify, in_background, silent
 from balance.errors import RunFailed
 from balance.runs.blocks import Block
 from balance.runs.playing import Files, block_files, play_block, play_tables, ready_to_play
 from balance.runs.recipe import Recipe
+from balance.runs.steadiness import Unsteady
 
 Job = tuple[Recipe, Block]
 Outcome = tuple[Block, Files | BaseException]
@@ -27,6 +29,10 @@ MOST_DEATHS = 3
 _SECONDS_BEFORE_HIRING = 0.4
 _POLL_SECONDS = 0.1
 _FEEDER_SECONDS = 0.5
+_SAFE_PATH = "PYTHONSAFEPATH"
+_STOPS = {
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+}
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
@@ -41,14 +47,15 @@ class Crew(Protocol):
 
 
 def _start_worker(lifeline: Any) -> None:
-    """Leave Ctrl-C to the parent, and exit as soon as the parent is gone."""
+    """Leave stopping to the parent, and exit as soon as the parent is gone."""
 
     def exit_with_parent() -> None:
         with contextlib.suppress(EOFError, OSError):
             lifeline.recv()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for each in _STOPS:
+        signal.signal(each, signal.SIG_IGN)
     sys.stdout = sys.stderr  # What a strategy prints is no part of the answer.
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
@@ -65,16 +72,35 @@ def _warm_up(recipe: Recipe) -> None:
 
 
 @contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A new process inherits the mask, so Ctrl-C cannot catch it while it is still importing."""
+def _stops_held() -> Iterator[None]:
+    """A new process inherits the mask, so no signal to stop catches it while it is importing."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
     try:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextlib.contextmanager
+def _current_folder_unsearched() -> Iterator[None]:
+    """Else a new Python would import a designer's random.py in place of its own."""
+    was_set = _SAFE_PATH in os.environ
+    os.environ.setdefault(_SAFE_PATH, "1")
+    try:
+        yield
+    finally:
+        if not was_set:
+            del os.environ[_SAFE_PATH]
+
+
+def _cause_of(death: BaseException | None) -> str:
+    ended = re.search(r"exit codes of the workers are \{(.+?)\}", str(death))
+    if ended and "SIGKILL" not in ended[1]:
+        return f"It last ended with {ended[1]}. --jobs 1 plays without workers."
+    return "The machine may be short of memory: try fewer --jobs."
 
 
 class _Worker:
@@ -88,14 +114,16 @@ class _Worker:
         from joblib.externals.loky import ProcessPoolExecutor
 
         theirs, self._lifeline = Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(
-            1, initializer=_start_worker, initargs=(theirs,), env=_ONE_THREAD
-        )
-        if os.name == "posix":
-            # Starting this helper lets Ctrl-C through again, so it must not start while it is held.
-            resource_tracker.ensure_running()
-        with _interrupts_held():
-            return self._call(_warm_up, recipe)
+        with _current_folder_unsearched():
+            with _stops_held():
+                self._executor = ProcessPoolExecutor(
+                    1, initializer=_start_worker, initargs=(theirs,), env=_ONE_THREAD
+                )
+                if os.name == "posix":
+                    resource_tracker.ensure_running()
+            # Starting those helpers lets Ctrl-C through again, so it is held afresh.
+            with _stops_held():
+                return self._call(_warm_up, recipe)
 
     def submit(self, job: Job) -> Future[Any]:
         return self._call(play_block, *job)
@@ -157,8 +185,8 @@ class _Finished(NamedTuple):
 class LocalCrew:
     """`jobs` processes in all: this one, and workers once there is enough to do."""
 
-    def __init__(self, jobs: int | None) -> None:
-        self._jobs = jobs
+    def __init__(self, jobs: int | None, warn: Notify = silent) -> None:
+        self._jobs, self._warn = jobs, warn
         self.leaves_a_core = jobs is not None and jobs < _usable_cores()
         self._everyone: list[_Worker | _Self] = [_Self(self.leaves_a_core)]
         self._idle = deque(self._everyone)
@@ -202,8 +230,8 @@ class LocalCrew:
             if job:
                 in_play -= 1
             if isinstance(player, _Worker):
-                if isinstance(future.exception(), BrokenExecutor):
-                    self._replace(player)
+                if isinstance(error := future.exception(), BrokenExecutor | Unsteady):
+                    self._let_go(player, error)
                     if job:
                         waiting.appendleft(job)
                     continue
@@ -226,13 +254,16 @@ class LocalCrew:
         finally:
             self._seconds_played += time.monotonic() - began
 
-    def _replace(self, worker: _Worker) -> None:
+    def _let_go(self, worker: _Worker, error: BaseException) -> None:
+        """One that died is replaced. One with other rules is not, as the next would differ too."""
         worker.stop()
+        if isinstance(error, Unsteady):
+            self._warn(f"A worker was not used, and this run cannot be repeated, because {error}")
+            return
         worker.deaths += 1
         if worker.deaths >= MOST_DEATHS:
             raise RunFailed(
-                f"A worker process died {MOST_DEATHS} times running. The machine may be short of "
-                "memory: try fewer --jobs."
+                f"A worker process died {MOST_DEATHS} times running. {_cause_of(error)}"
             )
         self._unhired.append(worker)
 

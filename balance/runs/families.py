@@ -1,5 +1,6 @@
 """Every figure, defined as per-deal variables of one block. docs/statistics.md says why."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -63,11 +64,12 @@ def _outcomes(sample: Sample) -> Families:
 
 
 def _dealt(sample: Sample) -> Families:
-    names = [name for name in sample.rows.columns if name.startswith("dealt_")]
+    names = [name for name in sample.rows.columns if re.fullmatch(r"dealt_\d+", name)]
     if not sample.cell.cards:
         return
     dealt = [sample.arranged(sample.rows[name]) for name in names]
     cards = np.stack(dealt or [np.zeros(sample.win.shape, int)], axis=3)
+    cards[cards > len(sample.cell.cards)] = 0  # A joker or a token is on no sheet.
     # Centring on the block's own seat shares loses one degree of freedom, restored here.
     surplus = (sample.win - sample.win.mean(axis=(0, 1))) * sample.deals / max(sample.deals - 1, 1)
     counted = (cards > 0) & (sample.deals > 1)
@@ -104,7 +106,12 @@ def _counts(sample: Sample) -> Families:
     sums = sample.sparse(deals, cards, width, *(column.to_numpy() for column in counted))
     variable = dict(zip(counted.columns, sums, strict=True))
     played = [variable["played_wins"], variable["played_by"]]
-    yield "played", Family(Formula.RATIO_RATE, sample.card_names("win_rate_when_played"), played)
+    yield (
+        "win_rate_when_played",
+        Family(Formula.RATIO_RATE, sample.card_names("win_rate_when_played"), played),
+    )
+    plays = [f"{HIDDEN}plays.{card.name}" for card in sample.cell.cards]
+    yield f"{HIDDEN}plays", Family(Formula.MEAN, plays, [played[1] / sample.cell.rotations])
     for name, count in sample.game.card_counts.items():
         total, names = variable[f"{name}_total"], sample.card_names(name)
         if count.per_game:

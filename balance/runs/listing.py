@@ -1,5 +1,6 @@
 """What a manifest records about a game, its cards and its strategies."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from balance.engine.game import Game
@@ -24,6 +25,17 @@ def card_info(game: Game, setup: Setup[Any], card: Any, rules: Any) -> stored.Ca
         source=card.source,
         facts=dict(game.card_facts(setup, card)) if game.card_facts else {},
     )
+
+
+def caveats_of(game: Game, setup: Setup[Any], lineup: Sequence[Entrant]) -> list[str]:
+    found = list(game.caveats(setup)) if game.caveats else []
+    if any(each.rollout for each in lineup) and not (game.can_redeal or game.nothing_hidden):
+        found.append(
+            f"{game.title} has no redeal, so search sees the whole table, hidden cards and "
+            "choices included, and may win by peeking. Give the game a redeal, or declare "
+            "nothing_hidden=True."
+        )
+    return found
 
 
 def game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:

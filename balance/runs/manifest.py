@@ -1,15 +1,32 @@
 """`manifest.json`: all that is needed to read a run without the game's code."""
 
 import json
-from typing import Any
+import zlib
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
-from balance.notation import write_value
+from balance.engine.state import MAX_SEATS
+from balance.notation import MAX_COUNT, write_value
 
-RUN_FORMAT = 1
+RUN_FORMAT = 2
+"""Written only where the order round the table changes, which a reader of format 1 would miss."""
+UNCHANGED = "as it is"
+"""The variant with no edit, in a run of `suggest`."""
 DETAIL_DEALS = 4096
 """Card counts and scores by round come from this many deals at the start of each cell."""
+
+
+Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
+Finite = Annotated[float, Field(allow_inf_nan=False)]
+Seed = Annotated[int, Field(ge=0, lt=2**64)]
+_IN_CHECKSUM: Any = dict.fromkeys(("command", "seed", "precision", "dealt_width"), True) | {
+    "game": {"name", "metrics", "groups", "card_counts", "luck"},
+    "cells": True,
+    "sheets": True,
+    "findings": True,
+}
+_NOT_IN_CHECKSUM: Any = {"cells": {"__all__": {"caveats": True, "lineup": {"__all__": {"hash"}}}}}
 
 
 class _Model(BaseModel):
@@ -59,10 +76,10 @@ class CardInfo(_Model):
     name: str
     sheet: str
     group: str
-    copies: int
+    copies: Count
     """In play in this cell."""
     source: str
-    facts: dict[str, float] = {}
+    facts: dict[str, Finite] = {}
 
 
 class StrategyInfo(_Model):
@@ -77,20 +94,24 @@ class CellInfo(_Model):
     variant: str | None
     vary: dict[str, Any]
     set: dict[str, Any]
-    reference_cell: int | None
-    lineup: list[StrategyInfo]
+    reference_cell: Count | None
+    lineup: list[StrategyInfo] = Field(min_length=1, max_length=MAX_SEATS)
     rotations: int
+    reorders: bool = False
+    """Whether the order round the table changes from deal to deal."""
     settings: dict[str, Any]
     sheets: dict[str, str]
     """Sheet name -> hash."""
     cards: list[CardInfo]
     caveats: list[str]
-    payouts: dict[str, list[float]]
-    deals: int
-    seed_offset: int = 0
+    payouts: dict[str, list[Finite]]
+    prepared: dict[str, str] = {}
+    """A hash of each field that a designer's own `prepare` filled in."""
+    deals: Count = Field(ge=1)
+    seed_offset: Seed = 0
     """Added to the run's seed, where cells must not share deals."""
-    detail_deals: int = DETAIL_DEALS
-    experiment_deals: int = 0
+    detail_deals: Count = DETAIL_DEALS
+    experiment_deals: Count = 0
     handicap_steps: list[int] = []
     """The changes to seat 1's handicap that are played: [1, -1], or [1] where -1 is illegal."""
     studied: list[int] = []
@@ -105,13 +126,17 @@ class CellInfo(_Model):
         return [each.label for each in self.lineup]
 
     @property
+    def is_mixed(self) -> bool:
+        return len({*self.labels}) > 1
+
+    @property
     def identity(self) -> str:
         """What names this cell in baselines and comparisons."""
         parts = [
             f"players={self.players}",
-            " v ".join(dict.fromkeys(self.labels) if len({*self.labels}) == 1 else self.labels),
+            " v ".join(self.labels if self.is_mixed else self.labels[:1]),
         ]
-        parts += ["unrotated"] if len({*self.labels}) > 1 and self.rotations == 1 else []
+        parts += ["unrotated"] if self.is_mixed and self.rotations == 1 else []
         parts += [f"variant={self.variant}"] if self.variant is not None else []
         return "; ".join(parts + [f"{k}={write_value(v)}" for k, v in sorted(self.vary.items())])
 
@@ -122,7 +147,8 @@ class CellInfo(_Model):
             (each.hash, each.parameters, each.label if self.rotations > 1 else "")
             for each in self.lineup
         ]
-        return json.dumps([self.settings, self.sheets, lineup, self.rotations], sort_keys=True)
+        seating = self.rotations, self.reorders
+        return json.dumps([self.settings, self.sheets, lineup, seating], sort_keys=True)
 
     @property
     def cards_by_source(self) -> dict[str, list[CardInfo]]:
@@ -134,19 +160,27 @@ class CellInfo(_Model):
 
 
 class Manifest(_Model):
-    format: int = RUN_FORMAT
+    format: int = Field(1, ge=1)
     versions: Versions
-    command: str
+    command: str = Field(pattern="^(sweep|cards|tournament|tune|suggest|check)$")
     command_line: str
     scenario: dict[str, Any]
-    seed: int
-    precision: float | None
-    dealt_width: int
+    seed: Seed
+    precision: Annotated[float, Field(gt=0, lt=0.5)] | None
+    dealt_width: Count
     game: GameInfo
-    cells: list[CellInfo]
+    cells: list[CellInfo] = Field(min_length=1)
     sheets: dict[str, str]
     """Hash -> CSV."""
     sources: dict[str, dict[str, str]]
     """Strategy hash -> file name -> source. Kept for the record, and never run."""
     findings: dict[str, Any] = {}
     """What a study that plays several runs concluded from the others."""
+    checksum: int | None = None
+    """Of the parts that shape the figures. The first release wrote none."""
+
+    def figures_checksum(self) -> int:
+        parts = self.model_dump_json(
+            include=_IN_CHECKSUM, exclude=_NOT_IN_CHECKSUM, exclude_defaults=True
+        )
+        return zlib.crc32(json.dumps(json.loads(parts), sort_keys=True).encode())

@@ -7,12 +7,13 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from balance.engine.chance import STREAMS_VERSION
+from balance.engine.digests import rules_digests
 from balance.engine.game import Game
 from balance.engine.settings import Setup
 from balance.errors import BadInput, nearest, quoted
@@ -25,10 +26,13 @@ from balance.players.guards import check_card_names
 from balance.players.notebook import is_from_notebook
 from balance.plurals import counted
 from balance.runs import manifest as stored
-from balance.runs.listing import card_info, game_info, strategy_info
-from balance.runs.manifest import CellInfo, Manifest
+from balance.runs.blocks import most_games
+from balance.runs.listing import card_info, caveats_of, game_info, strategy_info
+from balance.runs.manifest import RUN_FORMAT, CellInfo, Manifest
+from balance.runs.orders import has_several_orders
 from balance.runs.recipe import Recipe
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
+from balance.runs.steadiness import constants_in
 from balance.sheets.cards import Cards
 from balance.version import __version__
 
@@ -43,6 +47,49 @@ class Plan:
     recipes: list[Recipe]
     game: Game
     setups: list[Setup[Any]]
+    warnings: list[str] = field(default_factory=list)
+    """Said before play, and again with the results."""
+
+    @property
+    def games(self) -> int:
+        """The most that it plays, experiments included."""
+        return sum(map(most_games, self.manifest.cells))
+
+    @property
+    def games_a_deal(self) -> int:
+        """What one deal in every cell takes."""
+        return sum(most_games(cell, 1) for cell in self.manifest.cells)
+
+    @property
+    def announcement(self) -> str:
+        cells = self.manifest.cells
+        first = max(cells, key=lambda cell: len(cell.studied))
+        bound = "up to " if self.manifest.precision or first.studied else ""
+        text = f"Playing {bound}{counted(self.games, 'game')} of {self.game.title}"
+        text += f" in {len(cells):,} cells" if len(cells) > 1 else ""
+        if first.studied:
+            text += (
+                f": {counted(len(first.studied), 'card')} given, banned and removed on "
+                f"{counted(first.experiment_deals, 'deal')}"
+            )
+        return f"{text}."
+
+    def fit(self, budget: int) -> None:
+        """Shrink every cell in proportion, if need be, to stay within a budget."""
+        games, least = self.games, self.games_a_deal
+        if budget < least:
+            raise too_small(budget, "play one deal in every cell", least)
+        for cell in self.manifest.cells if games > budget else ():
+            # Each keeps its first deal, and a share of the rest.
+            cell.deals, cell.experiment_deals = (
+                deals and 1 + (deals - 1) * (budget - least) // (games - least)
+                for deals in (cell.deals, cell.experiment_deals)
+            )
+
+    def keep_one_order(self, index: int) -> None:
+        """Seat a cell as the first release did, to go on with what that stored."""
+        self.manifest.cells[index].reorders, self.manifest.format = False, 1
+        self.recipes[index] = replace(self.recipes[index], reorders=False)
 
     def resize(self, index: int, games: int) -> None:
         """Give one cell its own number of games."""
@@ -64,6 +111,19 @@ class Plan:
         for cell in self.manifest.cells:
             cell.detail_deals, cell.reference_cell = 0, None
         return self
+
+
+def too_small(budget: int, purpose: str, least: int) -> BadInput:
+    return BadInput(
+        f"A budget of {counted(budget, 'game')} is too small to {purpose}. Give at least {least:,}."
+    )
+
+
+def cut_short(flag: str, budget: int, games: int) -> str:
+    return (
+        f"The budget of {counted(budget, 'game')} has no room for {flag}, so each cell plays "
+        f"{games:,} at most."
+    )
 
 
 def text_hash(text: str) -> str:
@@ -159,6 +219,7 @@ class _Planner:
         if "strategy" in varied:
             del changes["strategy"]
         cards: Cards = self.cards(folder if folder is None else str(folder))
+        constants = constants_in(self.source, lineup)
         setup = game.make_setup(labels, changes, cards)
         rules = game.make_rules(setup)
         for entrant in dict.fromkeys(lineup):
@@ -172,16 +233,25 @@ class _Planner:
             reference_cell=None,
             lineup=[strategy_info(each) for each in lineup],
             rotations=rotations,
+            reorders=rotations > 1 and has_several_orders(labels),
             settings=json.loads(json.dumps(dict(setup.settings))),
             sheets={sheet: text_hash(text) for sheet, text in sheets.items()},
             cards=[card_info(game, setup, card, rules) for card in setup.cards],
-            caveats=list(game.caveats(setup)) if game.caveats else [],
+            caveats=caveats_of(game, setup, lineup),
+            prepared={} if self.source.is_shipped else rules_digests(rules),
             payouts={each.name: list(each.payouts(setup)) for each in game.luck if each.payouts},
             deals=-(-(scenario.n or DEFAULT_GAMES) // rotations),
         )
         given = {key: value for key, value in changes.items() if not key.startswith("card.")}
         recipe = Recipe(
-            self.source, json.dumps(given), (*sheets.items(),), (*lineup,), rotations, scenario.seed
+            self.source,
+            json.dumps(given),
+            (*sheets.items(),),
+            (*lineup,),
+            rotations,
+            scenario.seed,
+            reorders=info.reorders,
+            digests=(*(constants | info.prepared).items(),),
         )
         return _Cell(info, recipe, setup, _dealt_width(game, rules))
 
@@ -228,6 +298,7 @@ def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = ""
     recipes = [replace(each.recipe, dealt_width=width) for each in made]
     entrants = [entrant for recipe in recipes for entrant in recipe.lineup]
     manifest = Manifest(
+        format=RUN_FORMAT if any(cell.reorders for cell in cells) else 1,
         versions=stored.Versions(
             package=__version__,
             rules=game.rules_version,
@@ -245,7 +316,7 @@ def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = ""
         sheets={text_hash(text): text for recipe in recipes for _, text in recipe.sheets},
         sources=dict(sorted({entrant.digest: entrant.sources for entrant in entrants}.items())),
     )
-    plan = Plan(manifest, recipes, game, setups)
+    plan = Plan(manifest, recipes, game, setups, [*planner.source.notes, *planner.catalogue.notes])
     if scenario.price and command == "sweep":
         add_price(plan)
     return plan

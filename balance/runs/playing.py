@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from balance.engine.host import Experiment, Played, schedule_of
+from balance.engine.host import Experiment, Played
 from balance.engine.loop import Column
 from balance.engine.state import End
 from balance.errors import BadInput
-from balance.runs.blocks import GAMES, PRICE, Block
-from balance.runs.details import count_cards, scores_by_round
+from balance.runs.blocks import FEWEST_REPEATS, GAMES, PATHS, PRICE, Block
+from balance.runs.details import as_stored, count_cards, scores_by_round
 from balance.runs.manifest import DETAIL_DEALS
 from balance.runs.planning import with_handicap
 from balance.runs.recipe import Recipe, Sitting, sitting_for
@@ -39,7 +39,7 @@ def play_block(recipe: Recipe, block: Block) -> Files:
 
 def play_tables(recipe: Recipe, block: Block) -> dict[str, pl.DataFrame]:
     sitting = ready_to_play(recipe)
-    games = schedule_of(np.arange(block.start, block.stop), recipe.rotations, sitting.players)
+    games = sitting.orders.schedule(block.start, block.stop)
     if block.part == GAMES:
         return _games(sitting, games, block)
     if block.part == PRICE:
@@ -65,50 +65,70 @@ def _games(sitting: Sitting, games: Schedule, block: Block) -> dict[str, pl.Data
     # Seat by seat, what the seats share repeats in long stretches: a fifth less on disk.
     # The first games stay in their order, for whoever looks at the head of the table.
     width, seat_by_seat = sitting.recipe.dealt_width, block.start >= DETAIL_DEALS
-    if not block.detailed:
-        played = sitting.play(games, dealt_width=width)
-        return {GAMES: _rows(sitting, games, played.results, seat_by_seat)}
-    # Logs are large, so they are boiled down a few games at a time.
-    step = max(1, _LOGGED_TURNS // sitting.rules[0].max_turns)
+    details: dict[str, pl.DataFrame] = {}
+    if block.detailed:
+        results, details = _in_detail(sitting, games)
+    else:
+        results = sitting.play(games, dealt_width=width).results
+    if block.start == 0 and block.stop >= FEWEST_REPEATS and _end_alike(games, results):
+        paths = results[Column.PATH, :, 0].astype(np.int64)
+        details[PATHS] = pl.DataFrame({"game": np.arange(len(games)), "path": paths})
+    return {GAMES: rows_of(sitting, games, results, seat_by_seat), **details}
+
+
+def _in_detail(sitting: Sitting, games: Schedule) -> tuple[NDArray[Any], dict[str, pl.DataFrame]]:
+    """Logs are large, so they are boiled down a few games at a time."""
+    step, width = max(1, _LOGGED_TURNS // sitting.rules[0].max_turns), sitting.recipe.dealt_width
     results, counts, rounds = [], [], []
     for first in range(0, len(games), step):
         played = sitting.play(games[first : first + step], dealt_width=width, logged=True)
         results.append(played.results)
         counts.append(count_cards(sitting.game, played, len(sitting.cards), first))
         rounds.append(scores_by_round(played, first))
-    rows = _rows(sitting, games, np.concatenate(results, axis=1), seat_by_seat)
-    return {GAMES: rows, "counts": pl.concat(counts), "rounds": pl.concat(rounds)}
+    tables = {"counts": pl.concat(counts), "rounds": pl.concat(rounds)}
+    return np.concatenate(results, axis=1), tables
 
 
-def _rows(
-    sitting: Sitting, games: Schedule, results: NDArray[Any], seat_by_seat: bool
+def _end_alike(games: Schedule, results: NDArray[Any]) -> bool:
+    """Whether each seating always gives the same result."""
+    _, firsts, seatings = np.unique(games[:, 1], return_index=True, return_inverse=True)
+    endings = np.delete(results, Column.PATH, axis=0)
+    return np.array_equal(endings, endings[:, firsts[seatings]])
+
+
+def rows_of(
+    sitting: Sitting, games: Schedule, results: NDArray[Any], seat_by_seat: bool = False
 ) -> pl.DataFrame:
-    def column(values: NDArray[Any], kind: type) -> NDArray[Any]:
+    def arranged(values: NDArray[Any]) -> NDArray[Any]:
         by_game = np.broadcast_to(values, results.shape[1:])
-        return (by_game.T if seat_by_seat else by_game).astype(kind, order="C").ravel()
+        return by_game.T if seat_by_seat else by_game
 
-    seats, labels = np.arange(sitting.players), pl.Series([e.label for e in sitting.recipe.lineup])
+    def column(values: NDArray[Any], kind: type) -> NDArray[Any]:
+        return arranged(values).astype(kind, order="C").ravel()
+
+    def whole(index: int, subject: str) -> NDArray[Any]:
+        return as_stored(arranged(results[index]), f"In {sitting.game.title}, {subject}").ravel()
+
+    labels = pl.Series(sitting.orders.labels)
     data = {
         "game": column(np.arange(len(games))[:, None], np.int64),
         "deal": column(games[:, :1], np.int64),
-        "seat": column(seats + 1, np.int32),
-        "strategy": labels.gather(
-            column(((seats[:, None] + games[:, 1]) % len(seats)).T, np.uint32)
-        ),
-        "score": column(results[Column.SCORE], np.int32),
+        "seat": column(np.arange(sitting.players) + 1, np.int32),
+        "strategy": labels.gather(column(sitting.orders.seatings.take(games[:, 1], 0), np.uint32)),
+        "score": whole(Column.SCORE, "a score"),
         "win": column(results[Column.WIN], float),
         "turns": column(results[Column.TURNS], np.int32),
         "end": _ENDS.gather(column(results[Column.END], np.uint32)),
     }
     for index, (name, metric) in enumerate(sitting.game.metrics.items(), Column.FIRST_METRIC):
-        data[name] = column(results[index], float if metric.fractional else np.int32)
+        data[name] = column(results[index], float) if metric.fractional else whole(index, name)
     dealt = results[Column.FIRST_METRIC + len(sitting.game.metrics) :]
     data |= {f"dealt_{k}": column(cards, np.int16) for k, cards in enumerate(dealt, 1)}
     return pl.DataFrame(data)
 
 
 def _price(sitting: Sitting, games: Schedule, steps: tuple[int, ...]) -> pl.DataFrame:
-    setup, frames = sitting.setups()[0], []
+    setup, frames = sitting.setup(), []
     for step in steps:
         rules = sitting.make_rules(with_handicap(sitting.game, setup, step))
         wins = sitting.play(games, rules).results[Column.WIN, :, 0]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -10,15 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.engine.conformance import describe_error
+from balance.engine.digests import UNSTEADY, first_difference, rules_digests
 from balance.engine.game import Game
 from balance.engine.host import Contestant, Fault, Host, Played, Stuck
 from balance.engine.loop import MAX_METRICS
+from balance.engine.records import content
 from balance.engine.routines import Notify, silent
-from balance.engine.settings import Setup
+from balance.engine.settings import Setup, WatchedSetup
 from balance.errors import BadInput, RunFailed
 from balance.games import GameSource
 from balance.players.entrants import Entrant
 from balance.players.seating import describe_failure, fuse, seat, warn_if_slow
+from balance.runs.orders import Orders
+from balance.runs.steadiness import Unsteady, constants_in
 from balance.sheets.cards import Cards
 
 
@@ -34,6 +38,9 @@ class Recipe:
     dealt_width: int = 0
     long_run: bool = False
     """Whether enough games are coming to repay compiling a loop for this line-up alone."""
+    reorders: bool = False
+    digests: tuple[tuple[str, str], ...] | None = None
+    """Of what the planning process worked out before play. Whoever plays must get the same."""
 
     @property
     def code(self) -> tuple[object, ...]:
@@ -77,6 +84,10 @@ class Sitting:
         self.game = self.host.game
         self.cards = _cards(self.game, recipe.sheets)
         self.players = len(recipe.lineup)
+        labels = tuple(each.label for each in recipe.lineup)
+        self.orders = Orders(labels, recipe.rotations, recipe.reorders)
+        if recipe.digests is not None:
+            self._require_steady()
         seated = {
             each: seat(self.host, each, notify=notify, warn=warn)
             for each in dict.fromkeys(recipe.lineup)
@@ -84,20 +95,33 @@ class Sitting:
         self.lineup = [seated[each] for each in recipe.lineup]
         self.fused = fuse(self.host, recipe.lineup, notify) if recipe.long_run else None
 
-    def setups(
-        self, changes: Mapping[str, object] | None = None, without: int = 0
-    ) -> list[Setup[Any]]:
-        """One for each rotation, perhaps with other settings or a card left out."""
-        labels = [each.label for each in self.recipe.lineup]
+    def setup(self, changes: Mapping[str, object] | None = None, without: int = 0) -> Setup[Any]:
+        """With the line-up as it was given, and perhaps other settings or a card left out."""
         settings = json.loads(self.recipe.settings) | dict(changes or {})
         cards = self.cards.without(without) if without else self.cards
-        turns = range(self.recipe.rotations)
-        return [self.game.make_setup(labels[k:] + labels[:k], settings, cards) for k in turns]
+        return self.game.make_setup(self.orders.labels, settings, cards)
 
     def make_rules(
         self, changes: Mapping[str, object] | None = None, without: int = 0
     ) -> list[Any]:
-        return [self.game.make_rules(setup) for setup in self.setups(changes, without)]
+        """One for each seating, or one for all if `prepare` never asks who sits where."""
+        setup = self.setup(changes, without)
+        watched = WatchedSetup(setup.settings, setup.cards, setup.lineup)
+        first = self.game.make_rules(watched)
+        if not watched.lineup_was_read:
+            return [first]
+        distinct, made = {content(first): first}, []
+        for seating in range(len(self.orders.seatings)):
+            rules = self.game.make_rules(replace(setup, lineup=self.orders.labels_in(seating)))
+            made.append(distinct.setdefault(content(rules), rules))
+        return made
+
+    def _require_steady(self) -> None:
+        ours = constants_in(self.recipe.source, self.recipe.lineup)
+        if not self.recipe.source.is_shipped:
+            ours = ours | rules_digests(self.game.make_rules(self.setup()))
+        if name := first_difference(dict(self.recipe.digests or ()), ours):
+            raise Unsteady(f"{name} does not come out the same each time. {UNSTEADY}.")
 
     @cached_property
     def rules(self) -> list[Any]:
@@ -111,6 +135,7 @@ class Sitting:
         **options: Any,
     ) -> Played:
         rules, seed = rules or self.rules, self.recipe.seed
+        options["seatings"] = self.orders.seatings
         if self.fused and not lineup:
             try:
                 return self.host.play(rules, self.lineup, seed, games, fused=self.fused, **options)
@@ -122,7 +147,7 @@ class Sitting:
             raise self._explained(fault, games[fault.index], rules, options) from None
 
     def _explained(self, fault: Fault, game: Any, rules: list[Any], options: Any) -> GameFailed:
-        deal, rotation = int(game[0]), int(game[1])
+        deal, seating = int(game[0]), int(game[1])
         error = fault.error
         if error is None:
             # Compiled code cannot say where it failed, but plain Python fails the same way.
@@ -135,11 +160,12 @@ class Sitting:
         if fault.seat is None:
             message = f"The rules of {self.game.title} failed: {describe_error(error)}."
         else:
-            entrant = self.recipe.lineup[(fault.seat + rotation) % self.players]
+            entrant = self.recipe.lineup[self.orders.seatings[seating, fault.seat]]
             message = f"Strategy {entrant.label} failed: {describe_failure(entrant, error)}."
         if isinstance(error, Stuck):
             message += " Is there an endless loop?"
-        return GameFailed(message, deal * self.recipe.rotations + rotation)
+        rotations = self.recipe.rotations
+        return GameFailed(message, deal * rotations + seating % rotations)
 
 
 @lru_cache(maxsize=32)

@@ -16,6 +16,7 @@ from balance.plurals import counted
 from balance.runs.blocks import blocks_of, bounds
 from balance.runs.families import HIDDEN, families_of
 from balance.runs.manifest import CellInfo, Manifest
+from balance.runs.repeats import Repeats
 from balance.runs.sample import Sample, read_sample
 from balance.runs.store import Store
 
@@ -30,6 +31,11 @@ def _with_advantage(figures: Figures, players: int, fair: float) -> Figures:
         _FIRST_SEAT: figures[_FIRST_SEAT],
         _ADVANTAGE: figures[_FIRST_SEAT].shifted(-fair),
     } | figures
+
+
+def as_one_game(figures: Figures) -> Figures:
+    """Without their intervals, since playing one game again adds no evidence."""
+    return {name: Estimate(each.value, n=1) for name, each in figures.items()}
 
 
 class Pairing:
@@ -71,6 +77,7 @@ class CellResult:
     margins: Counter[int] = field(default_factory=Counter)
     notable: dict[str, tuple[int, int]] = field(default_factory=dict)
     """"typical", "longest" and "most lopsided": the game's index, and its turns or margin."""
+    repeats: Repeats = field(default_factory=Repeats)
 
     @property
     def games(self) -> int:
@@ -81,6 +88,7 @@ class CellResult:
 
     def note_shape(self, sample: Sample) -> None:
         self.deals += sample.deals
+        self.repeats.add(sample)
         turns, margins = sample.turns.ravel().astype(int), sample.margin.ravel().astype(int)
         for counter, values in ((self.lengths, turns), (self.margins, margins)):
             found, counts = np.unique(values, return_counts=True)
@@ -152,7 +160,15 @@ class Tally:
                     else change
                     for name, change in pairing.differences().items()
                 }
+                if self._is_one_game(cell) and self._is_one_game(other):
+                    cell.difference, cell.ratio = as_one_game(cell.difference), {}
+            if self._is_one_game(cell):
+                cell.metrics, cell.drawn = as_one_game(cell.metrics), as_one_game(cell.drawn)
         return self._cells
+
+    def _is_one_game(self, cell: CellResult) -> bool:
+        """A check asks only whether the games have changed, which one game does show."""
+        return cell.repeats.is_one_game and self._store.manifest.command != "check"
 
 
 class Results:

@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from balance.errors import BadInput, Interrupted, RunFailed
-from balance.runs.blocks import GAMES, Block, blocks_at, blocks_of
-from balance.runs.changes import reasons_not_to_resume
+from balance.errors import Interrupted, RunFailed
+from balance.plurals import counted
+from balance.runs.blocks import GAMES, Block, blocks_of, most_games
+from balance.runs.changes import edits_to_code
 from balance.runs.cluster import ClusterCrew
 from balance.runs.commands import how_to_resume
 from balance.runs.crew import Crew, LocalCrew
@@ -22,10 +23,10 @@ from balance.runs.planning import Plan
 from balance.runs.precision import Stopper
 from balance.runs.recipe import GameFailed, Sitting
 from balance.runs.results import Results
+from balance.runs.resuming import blocks_to_compare, difference, refusal, require_same_inputs
 from balance.runs.store import Store, check_destination, locked
 
 RUNS_FOLDER = Path("runs")
-_MOST_REASONS = 12
 
 
 class Progress:
@@ -66,9 +67,12 @@ class Runner:
     ) -> None:
         self.progress = progress or Progress()
         self.warnings: list[str] = []
+        self.games_spent = 0
+        """As a budget counts them: a ban counts in every deal, though it may not be played."""
         self._jobs, self._scheduler = jobs, scheduler
         self._crew: Crew | None = None
         self._prepared: set[object] = set()
+        self._own_folders: set[Path] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -87,7 +91,8 @@ class Runner:
     def _prepare(self, plan: Plan) -> Crew:
         """Compile here, once, so that workers only load."""
         if self._crew is None:
-            self._crew = ClusterCrew(self._scheduler) if self._scheduler else LocalCrew(self._jobs)
+            address = self._scheduler
+            self._crew = ClusterCrew(address) if address else LocalCrew(self._jobs, self.warn)
         plan.mark_long_runs()
         for recipe in plan.recipes:
             needs = recipe.code, recipe.long_run
@@ -96,20 +101,72 @@ class Runner:
                 Sitting(recipe, self.progress.note, self.warn)
         return self._crew
 
-    def run(self, plan: Plan, out: Path | None = None, title: str = "") -> Results:
-        if out:
-            _require_same_inputs(out, check_destination(out), plan.manifest)
+    def run(
+        self, plan: Plan, out: Path | None = None, title: str = "", *, announce: bool = False
+    ) -> Results:
+        if out and (stored := check_destination(out)):
+            require_same_inputs(out, stored, plan)
+        for warning in plan.warnings:
+            self.warn(warning)
         crew = self._prepare(plan)
         folder = out or new_folder(plan.game.name)
         with locked(folder):
-            stored = check_destination(folder)
-            _require_same_inputs(folder, stored, plan.manifest)
+            if stored := check_destination(folder):
+                require_same_inputs(folder, stored, plan)
             store = Store(folder, plan.manifest)
-            with _telling_how_to_resume(plan.manifest, folder):
+            with self._telling_how_to_resume(plan.manifest, folder):
                 kept = self._take_over(store, stored) if stored else {}
+                if announce:
+                    done = plan.games - sum(_games_left(store, c) for c in plan.manifest.cells)
+                    already = f" {done:,} of them are stored already." if done else ""
+                    self.progress.note(plan.announcement + already)
+                if stored and folder not in self._own_folders:
+                    self._require_same_games(plan, store, stored, crew)
+                self._own_folders.add(folder)
                 with Follower(store) as follower:
                     self._play(plan, store, follower, crew, title or plan.game.title, kept)
                     return follower.results()
+
+    def _require_same_games(self, plan: Plan, store: Store, stored: Manifest, crew: Crew) -> None:
+        edits, cells = edits_to_code(stored, plan.manifest), stored.cells
+        blocks = list(blocks_to_compare(store, stored, plan))
+        games = sum(block.most_games(cells[block.cell].rotations) for block in blocks)
+        if edits and games:
+            self.progress.note(f"The code has been edited. First playing {games:,} games again.")
+        self.progress.begin("Comparing with the stored games", games)
+        for block, outcome in crew.play((plan.recipes[each.cell], each) for each in blocks):
+            if isinstance(outcome, GameFailed):
+                raise refusal(store.folder, [*edits, outcome.message])
+            if isinstance(outcome, BaseException):
+                raise outcome
+            if found := difference(store, stored, block, outcome):
+                raise refusal(store.folder, [*edits, found])
+            self._count(block, cells[block.cell])
+        self.progress.end()
+        if edits and games:
+            self.warn(
+                f"Only the text has changed ({'; '.join(edits)}): the "
+                f"{counted(games, 'stored game')} played again came out the same."
+            )
+            plan.manifest.sources = stored.sources | plan.manifest.sources
+
+    def _count(self, block: Block, cell: CellInfo) -> None:
+        self.games_spent += block.most_games(cell.rotations)
+        self.progress.advance(block.most_games(cell.rotations))
+
+    @contextmanager
+    def _telling_how_to_resume(self, manifest: Manifest, folder: Path) -> Iterator[None]:
+        kept = f"Finished blocks are kept in {folder}."
+        way_on = how_to_resume(manifest, folder, self._scheduler)
+        resume = f"{kept} To go on:\n  {way_on}"
+        try:
+            yield
+        except KeyboardInterrupt:
+            raise Interrupted(f"Interrupted. {resume}" if way_on else "Interrupted.") from None
+        except _Replayable as failure:
+            raise _Replayable(f"{failure}\n{kept}") from None
+        except RunFailed as failure:
+            raise RunFailed(f"{failure}\n{resume}" if way_on else str(failure)) from None
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -118,7 +175,7 @@ class Runner:
         keep = False
         try:
             yield folder
-        except RunFailed:
+        except _Replayable:
             keep = True
             raise
         finally:
@@ -131,6 +188,8 @@ class Runner:
         Returns, by cell, the deals that `--precision` must not cut.
         """
         kept = {}
+        for damage in store.mend_ledger():
+            self.warn(f"{damage} Its games are played again.")
         for old, new in zip(stored.cells, store.manifest.cells, strict=True):
             blocks = store.begun(old)
             played = max(map(store.stop_of, blocks), default=0)
@@ -173,13 +232,14 @@ class Runner:
         for block, outcome in crew.play(jobs):
             cell = cells[block.cell]
             if block.start >= cell.deals:
+                self.games_spent += block.most_games(cell.rotations)
                 continue  # A worker ran ahead of the stop, which must not depend on such luck.
             if isinstance(outcome, GameFailed):
                 raise _with_replay_command(outcome, store.folder, block)
             if isinstance(outcome, BaseException):
                 raise outcome
             store.write(block, outcome)
-            self.progress.advance(block.most_games(cell.rotations))
+            self._count(block, cell)
             if stoppers:
                 stoppers[block.cell].catch_up()
             if crew.leaves_a_core:
@@ -191,22 +251,12 @@ class Runner:
 
 
 def _games_left(store: Store, cell: CellInfo) -> int:
-    planned = sum(block.most_games(cell.rotations) for block in blocks_at(cell, 0, cell.deals))
     done = filter(store.has, store.begun(cell))
-    return planned - sum(block.most_games(cell.rotations) for block in done)
+    return most_games(cell) - sum(block.most_games(cell.rotations) for block in done)
 
 
-def _require_same_inputs(folder: Path, stored: Manifest | None, wanted: Manifest) -> None:
-    reasons = reasons_not_to_resume(stored, wanted) if stored else []
-    if len(reasons) > _MOST_REASONS:
-        reasons[_MOST_REASONS:] = [f"and {len(reasons) - _MOST_REASONS} more"]
-    if reasons:
-        refusal = f"{folder} holds a different run, so this one cannot continue it."
-        raise BadInput("\n  ".join([f"{refusal} Use another --out.", *reasons]))
-
-
-class _Unmendable(RunFailed):
-    """Mending the strategy or the rules changes their hash, so the run cannot be continued."""
+class _Replayable(RunFailed):
+    """One game failed, and the message has the command that shows it."""
 
 
 def _with_replay_command(error: GameFailed, folder: Path, block: Block) -> RunFailed:
@@ -216,18 +266,4 @@ def _with_replay_command(error: GameFailed, folder: Path, block: Block) -> RunFa
     command = shlex.join(
         ["balance", "replay", str(folder), "--index", str(error.game), "--cell", str(block.cell)]
     )
-    return _Unmendable(f"{message}\nTo see that game:\n  {command}")
-
-
-@contextmanager
-def _telling_how_to_resume(manifest: Manifest, folder: Path) -> Iterator[None]:
-    kept = f"Finished blocks are kept in {folder}."
-    way_on = how_to_resume(manifest, folder)
-    resume = f"{kept} To go on:\n  {way_on}"
-    try:
-        yield
-    except KeyboardInterrupt:
-        raise Interrupted(f"Interrupted. {resume}" if way_on else "Interrupted.") from None
-    except RunFailed as failure:
-        advice = resume if way_on and not isinstance(failure, _Unmendable) else kept
-        raise RunFailed(f"{failure}\n{advice}") from None
+    return _Replayable(f"{message}\nTo see that game:\n  {command}")

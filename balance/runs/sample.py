@@ -1,6 +1,7 @@
 """One block of one cell, read from a run as arrays."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,11 @@ import polars as pl
 from scipy.sparse import csc_array, csr_array
 
 from balance.analysis.moments import Array
+from balance.errors import BadInput
 from balance.runs.blocks import GAMES, PRICE, blocks_at
+from balance.runs.consistency import misfits
 from balance.runs.manifest import CellInfo, GameInfo
-from balance.runs.store import Damaged, Store
+from balance.runs.store import MANIFEST, Damaged, Store
 
 
 class Sample:
@@ -44,15 +47,18 @@ class Sample:
 
     def by_label(self, values: Array) -> Iterator[tuple[str, dict[int, Array]]]:
         """For each label of a mixed line-up, its per-deal mean in each seat that it takes."""
-        labels, players = self.cell.labels, self.cell.players
-        for label in dict.fromkeys(labels) if len({*labels}) > 1 else ():
-            turns = {
-                seat: [
-                    r for r in range(self.cell.rotations) if labels[(seat + r) % players] == label
-                ]
-                for seat in range(players)
-            }
-            yield label, {s: values[:, rs, s].mean(axis=1) for s, rs in turns.items() if rs}
+        for label, held in self._seats_held.items():
+            games = held[0].sum(axis=0)
+            seats = np.flatnonzero(games).tolist()
+            yield (
+                label,
+                {s: _sum_over_games(values[:, :, s] * held[:, :, s]) / games[s] for s in seats},
+            )
+
+    @cached_property
+    def _seats_held(self) -> dict[str, Array]:
+        labels = dict.fromkeys(self.cell.labels) if self.cell.is_mixed else {}
+        return {label: self.arranged(self.rows["strategy"] == label) for label in labels}
 
     def sparse(self, deals: Array, columns: Array, width: int, *values: Any) -> list[csc_array]:
         """For each of `values`, its sums by deal and column. Entries come in order of deal.
@@ -73,6 +79,11 @@ class Sample:
 
     def card_names(self, figure: str) -> list[str]:
         return [f"card.{card.name}.{figure}" for card in self.cell.cards]
+
+
+def _sum_over_games(values: Array) -> Array:
+    """NumPy is slow to add short rows, and quick to add long columns."""
+    return np.asarray(sum(values.T[1:], values[:, 0]))
 
 
 def _lead_of_the_best(score: Array) -> Array:
@@ -107,4 +118,9 @@ def read_sample(
         tables.pop(PRICE, None)
     elif experiments and len(experiments) == sum(bool(block.cards) for block in blocks):
         tables["experiments"] = pl.concat(experiments)
+    if part := next(misfits(store.manifest, cell, store.stop_of(blocks[0]) - start, tables), ""):
+        raise BadInput(
+            f"{store.folder} is damaged: its {MANIFEST}, its ledger and the games of cell "
+            f"{cell.cell} disagree about {part}."
+        )
     return Sample(store.manifest.game, cell, tables)

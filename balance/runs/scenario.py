@@ -12,6 +12,7 @@ from balance.errors import BadInput, nearest, quoted, unknown
 from balance.notation import MAX_NESTING, is_plain, read_count
 from balance.resources import shipped_folder
 from balance.sources import read_toml
+from balance.text import is_unicode
 from balance.validation import cause
 
 SCENARIO_FORMAT = 1
@@ -105,9 +106,13 @@ class Scenario(_Strict):
                 "Upgrade balance."
             )
         try:
-            return cls(**values)
+            scenario = cls(**values)
         except ValidationError as error:
             problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        else:
+            for name in (name for name, value in scenario if not is_unicode(value)):
+                raise BadInput(f"{start}{name}: {quoted(values[name])} is not valid UTF-8.")
+            return scenario
         *parents, key = problem["loc"]
         if problem["type"] == "extra_forbidden":
             known = [k for k in (Variant if parents else cls).model_fields if k != "home"]

@@ -1,38 +1,31 @@
 """A run on disk: its manifest, its Parquet files, and a ledger of the blocks that are whole."""
 
+import csv
 import io
 import json
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 from pydantic import ValidationError
 
 from balance.errors import BadInput, RunFailed
-from balance.files import UNFINISHED_SUFFIX, write_atomically
+from balance.files import is_draft, write_atomically
 from balance.runs.blocks import Block, blocks_of
+from balance.runs.commands import how_to_resume
+from balance.runs.consistency import contradictions, first_problem
+from balance.runs.ledger import LEDGER, Entry, read_ledger
 from balance.runs.manifest import RUN_FORMAT, CellInfo, Manifest
 
-MANIFEST, LEDGER, LOCK = "manifest.json", "blocks.jsonl", ".lock"
+MANIFEST, LOCK = "manifest.json", ".lock"
 
 
 class Damaged(BadInput):
     """A file that the ledger lists is missing or altered."""
-
-
-class _Entry(NamedTuple):
-    stop: int
-    crc: dict[str, int]
-    """The checksum of each table's file."""
-
-    def line(self, name: str) -> str:
-        # The line break comes first, so that a line cut off earlier spoils only itself.
-        return "\n" + json.dumps({"block": name, **self._asdict()})
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -44,12 +37,18 @@ def read_manifest(folder: Path) -> Manifest:
         raise BadInput(f"{folder} is not a run: it has no {MANIFEST}.")
     damaged = f"{path} is damaged, or is not a run's manifest"
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] <= RUN_FORMAT:
-            return Manifest.model_validate(stored)
-    except (ValidationError, LookupError, TypeError):
-        raise BadInput(f"{damaged}: a part is missing or wrong.") from None
-    except (OSError, ValueError, RecursionError) as error:
+        content = path.read_text("utf-8-sig")
+        stored = json.loads(content)
+        if type(stored["format"]) is not int or stored["format"] <= RUN_FORMAT:
+            manifest = Manifest.model_validate_json(content, strict=True)
+            if problem := next(contradictions(manifest), ""):
+                raise ValueError(problem)
+            return manifest
+    except ValidationError as error:
+        raise BadInput(f"{damaged}: {first_problem(error)}.") from None
+    except (LookupError, TypeError):
+        raise BadInput(f"{damaged}: format is missing.") from None
+    except (OSError, ValueError, RecursionError, csv.Error) as error:
         raise BadInput(f"{damaged}: {error}.") from None
     raise BadInput(
         f"{folder} has run format {stored['format']}, which is newer than this version reads. "
@@ -57,22 +56,28 @@ def read_manifest(folder: Path) -> Manifest:
     )
 
 
-def _read_ledger(path: Path) -> dict[str, _Entry]:
-    """A block's last line counts. One that a crash cut off is skipped, and so played again."""
-    ledger = {}
-    for line in path.read_bytes().splitlines() if path.is_file() else ():
-        with suppress(ValueError, LookupError, TypeError):
-            entry = json.loads(line)
-            ledger[str(entry["block"])] = _Entry(int(entry["stop"]), dict(entry["crc"]))
-    return ledger
-
-
 class Store:
     def __init__(self, folder: Path, manifest: Manifest | None = None) -> None:
+        """Given a manifest, it is for writing, and `mend_ledger` deals with any damaged lines."""
         self.folder = folder
         self.manifest = manifest or read_manifest(folder)
-        self._ledger = _read_ledger(folder / LEDGER)
+        self._ledger, self._bad_lines = read_ledger(folder / LEDGER)
+        if self._bad_lines and not manifest:
+            way_on = how_to_resume(self.manifest, folder)
+            mend = way_on and f" To play those games again:\n  {way_on}"
+            raise BadInput(self._bad_lines[0] + mend)
         self.furthest_deal = max((entry.stop for entry in self._ledger.values()), default=0)
+
+    def mend_ledger(self) -> list[str]:
+        """Drop the damaged lines, so that their blocks are played again, and say which."""
+        if self._bad_lines:
+            self._rewrite_ledger()
+        return self._bad_lines
+
+    def _rewrite_ledger(self) -> None:
+        lines = (entry.line(name) for name, entry in self._ledger.items())
+        with _writing(self.folder):
+            write_atomically(self.folder / LEDGER, "".join(lines))
 
     def has(self, block: Block) -> bool:
         return block.name in self._ledger and self._ledger[block.name].stop == block.stop
@@ -116,7 +121,7 @@ class Store:
         return ""
 
     def write(self, block: Block, files: dict[str, bytes]) -> None:
-        entry = _Entry(block.stop, {table: zlib.crc32(data) for table, data in files.items()})
+        entry = Entry(block.stop, {table: zlib.crc32(data) for table, data in files.items()})
         with _writing(self.folder):
             for table, content in files.items():
                 write_atomically(self._path(table, block), content)
@@ -130,14 +135,14 @@ class Store:
         cells = self.manifest.cells
         wanted = {block.name for cell in cells for block in self.begun(cell)}
         self._ledger = {name: entry for name, entry in self._ledger.items() if name in wanted}
-        lines = (entry.line(name) for name, entry in self._ledger.items())
+        self._rewrite_ledger()
         with _writing(self.folder):
-            write_atomically(self.folder / LEDGER, "".join(lines))
             for path in list(self.folder.glob("*/*cell-*-deal-*[0-9].parquet")):
                 if path.stem not in wanted:
                     path.unlink()
 
     def save_manifest(self) -> None:
+        self.manifest.checksum = self.manifest.figures_checksum()
         with _writing(self.folder):
             write_atomically(self.folder / MANIFEST, self.manifest.model_dump_json(indent=1))
 
@@ -163,7 +168,7 @@ def check_destination(folder: Path) -> Manifest | None:
         raise
     except (OSError, ValueError) as error:
         raise BadInput(f"--out: {folder} cannot be used: {error}.") from None
-    if any(name != LOCK and not name.endswith(UNFINISHED_SUFFIX) for name in held):
+    if any(name != LOCK and not is_draft(name) for name in held):
         raise BadInput(
             f"--out: {folder} holds something that is not a run. Name a new or empty folder."
         )
@@ -185,7 +190,7 @@ def locked(folder: Path) -> Iterator[None]:
                 f"Another process is writing {folder}. Wait for it, or use another --out."
             ) from None
     try:
-        for leftover in folder.rglob(f"*{UNFINISHED_SUFFIX}"):
+        for leftover in [path for path in folder.rglob(".*") if is_draft(path.name)]:
             leftover.unlink()
         yield
     finally:

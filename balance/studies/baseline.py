@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from balance.analysis.intervals import Estimate, Z
 from balance.errors import BadInput
-from balance.files import read_text, write_output
+from balance.files import BASELINE, read_text, write_output
 from balance.runs.changes import Inputs
 
 BASELINE_FORMAT = 1
@@ -77,4 +77,4 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
     """Sorted, with one figure a line, so that a change reads well in review."""
     text = json.dumps(baseline.model_dump(), indent=1, ensure_ascii=False)
     text = re.sub(r"\[\n +(\S+)\n +(\S+)\n +(\S+)\n +\]", r"[\1 \2 \3]", text)
-    write_output(path, text + "\n")
+    write_output(path, text + "\n", BASELINE)

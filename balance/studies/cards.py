@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 
+from balance.analysis.verdicts import FEWEST_DEALS
 from balance.errors import BadInput, unknown
-from balance.plurals import counted
-from balance.runs.blocks import blocks_of
 from balance.runs.manifest import CellInfo, GameInfo
-from balance.runs.planning import Plan, add_price
+from balance.runs.planning import Plan, add_price, cut_short, too_small
 from balance.runs.scenario import Scenario
 from balance.sheets.cells import same_word
 from balance.sheets.grid import tidy
 
-DEFAULT_BUDGET = 4_000_000
 EXPERIMENT_FIGURES = (
     "gift_lift",
     "ban_loss",
@@ -21,7 +19,7 @@ EXPERIMENT_FIGURES = (
     "removal_tie",
     "points_worth",
 )
-_MOST_DEFAULT_DEALS = 20_000
+_USUAL_GAMES, _MOST_DEFAULT_DEALS = 4_000_000, 20_000
 _GAMES_A_CARD = 3
 
 
@@ -67,20 +65,31 @@ def add_card_study(plan: Plan, only: Sequence[str] = ()) -> None:
 
 def fit_budget(plan: Plan, scenario: Scenario) -> None:
     """Experiments use every deal if `n` was given, and otherwise as many as take minutes."""
-    if scenario.n and not scenario.budget:
-        return
-    for cell in plan.manifest.cells:
-        a_deal = cell.rotations * _GAMES_A_CARD * max(len(cell.studied), 1)
-        deals = (scenario.budget or DEFAULT_BUDGET) // a_deal
-        deals = deals if scenario.budget else min(deals, _MOST_DEFAULT_DEALS // cell.rotations)
-        cell.experiment_deals = min(max(deals, 1), cell.deals)
+    if scenario.budget:
+        _share_out(plan, scenario.budget, scenario.n)
+    elif not scenario.n:
+        for cell in plan.manifest.cells:
+            deals = _USUAL_GAMES // (cell.rotations * _GAMES_A_CARD * max(len(cell.studied), 1))
+            deals = min(deals, _MOST_DEFAULT_DEALS // cell.rotations)
+            cell.experiment_deals = min(max(deals, 1), cell.deals)
 
 
-def announcement(plan: Plan) -> str:
-    cells = plan.manifest.cells
-    games = sum(block.most_games(cell.rotations) for cell in cells for block in blocks_of(cell))
-    cards, deals = len(cells[0].studied), cells[0].experiment_deals
-    return (
-        f"Playing up to {counted(games, 'game')}: {counted(cards, 'card')} given, banned and "
-        f"removed on {counted(deals, 'deal')}."
-    )
+def _share_out(plan: Plan, budget: int, asked: int | None) -> None:
+    """Plain games get what `n` asks if the experiments can spare it, and else a quarter."""
+    cells, whole_deal = plan.manifest.cells, plan.games_a_deal
+    if budget < whole_deal:
+        raise too_small(budget, "try each card on one deal", whole_deal)
+    plain_deal = sum(cell.rotations for cell in cells)
+    plain, extra = sum(cell.deals * cell.rotations for cell in cells), whole_deal - plain_deal
+    if not asked or plain + FEWEST_DEALS * extra > budget:
+        plain = min(plain, budget // 4)
+    experiments = max(min((budget - plain) // extra, budget // whole_deal), 1)
+    for cell in cells:
+        cell.experiment_deals = min(experiments, cell.deals)
+    room = budget - (plan.games - sum(cell.deals * cell.rotations for cell in cells))
+    if room < sum(cell.deals * cell.rotations for cell in cells):
+        for cell in cells:
+            cell.deals = min(cell.deals, room // plain_deal)
+        if asked:
+            most = max(cell.deals * cell.rotations for cell in cells)
+            plan.warnings.append(cut_short("--n", budget, most))

@@ -1,8 +1,9 @@
 """`balance check`: has the balance moved since the baseline, and does it meet expectations?"""
 
+import operator
 import shlex
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,8 +19,11 @@ from balance.analysis.drift import (
 )
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.errors import BadInput
-from balance.runs.changes import changes_in, inputs_of
-from balance.runs.planning import Plan, make_plan
+from balance.files import BASELINE, check_output_file
+from balance.plurals import counted
+from balance.runs.blocks import bounds_around, most_games
+from balance.runs.changes import SEATING, changes_in, inputs_of
+from balance.runs.planning import Plan, make_plan, too_small
 from balance.runs.results import Results
 from balance.runs.running import Runner
 from balance.runs.scenario import Scenario, find_scenario, load_scenario
@@ -73,6 +77,7 @@ class Check:
     """How the cards, settings, strategies or rules differ from the baseline's."""
     updated: bool = False
     what_if: bool = False
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def outcome(self) -> Outcome:
@@ -87,6 +92,11 @@ class Check:
 
 def _update_command(path: Path) -> str:
     return shlex.join(["balance", "check", str(path), "--update"])
+
+
+def _looks_at_whole_blocks(needed: int, last: int) -> list[int]:
+    """A block that a look cut short would be played again, and so overrun the budget."""
+    return sorted({min(bounds_around(deals - 1)[1], last) for deals in looks(needed, last)})
 
 
 def scenario_files(names: Sequence[str | Path]) -> list[Path]:
@@ -117,6 +127,10 @@ class Checker:
         self.seed = self.scenario.seed + _BASELINE_SEEDS * update
         self.plan: Plan = make_plan(self.scenario.with_changes(seed=self.seed), "check")
         add_studies_for(self.plan, self.scenario)
+        self.a_deal = [most_games(cell, 1) for cell in self.plan.manifest.cells]
+        """In each cell, with its experiments."""
+        if (budget := self.scenario.budget) and budget < (least := 2 * max(self.a_deal)):
+            raise too_small(budget, f"check {path}", least)
         for cell in self.plan.manifest.cells:
             cell.reference_cell = None
             cell.deals = 0  # The tolerances size a check, and `n` has no say.
@@ -126,6 +140,20 @@ class Checker:
         except BadInput as problem:
             if not update or isinstance(problem, NewerBaseline):
                 raise
+        if update:
+            check_output_file(baseline_path(path), "--update", BASELINE)
+        elif self.baseline:
+            self._seat_as_in(self.baseline)
+
+    def _seat_as_in(self, baseline: Baseline) -> None:
+        """A baseline from the first release kept one order, so only that can be held against it."""
+        for cell in self.plan.manifest.cells:
+            if cell.reorders and SEATING not in baseline.inputs_of(cell.identity):
+                self.plan.keep_one_order(cell.cell)
+                self.plan.warnings.append(
+                    f"{baseline_path(self.path)} was made with one order round the table, and is "
+                    f"checked that way. To use every order: {_update_command(self.path)}"
+                )
 
     def _matching_baseline(self) -> Baseline:
         file, command = baseline_path(self.path), _update_command(self.path)
@@ -143,7 +171,14 @@ class Checker:
 
     def run(self, runner: Runner) -> Check:
         cells, budget = self.plan.manifest.cells, self.scenario.budget
-        most = [max((budget or DEFAULT_BUDGET) // cell.rotations, 2) for cell in cells]
+        most = [
+            budget // a_deal if budget else DEFAULT_BUDGET // cell.rotations
+            for cell, a_deal in zip(cells, self.a_deal, strict=True)
+        ]
+
+        def games_in(deals: Iterable[int]) -> str:
+            return counted(sum(map(operator.mul, deals, self.a_deal)), "game")
+
         with runner.scratch() as folder:
 
             def play(deals: Iterable[int]) -> Results:
@@ -152,10 +187,14 @@ class Checker:
                     self.plan.resize(cell.cell, max(wanted, cell.deals) * cell.rotations)
                 return runner.run(self.plan, folder, self.path.stem)
 
-            pilot = play(min(_PILOT_DEALS, each) for each in most)
+            first = [min(_PILOT_DEALS, each) for each in most]
+            runner.progress.note(f"{self.path}: sizing the check on {games_in(first)}.")
+            pilot = play(first)
             gates = self._gates(pilot)
             needed = self._needed(gates, pilot)
             affordable = list(map(min, needed, most))
+            last = list(map(max, first, most if budget and not self.update else affordable))
+            runner.progress.note(f"{self.path}: playing up to {games_in(last)} in all.")
             if self.update:
                 if affordable != needed:
                     runner.warn(
@@ -163,15 +202,11 @@ class Checker:
                         "may be inconclusive."
                     )
                 return self._write(play(affordable), gates)
-            schedules = [
-                looks(size, max(last, cell.deals))
-                for size, last, cell in zip(
-                    affordable, most if budget else affordable, cells, strict=True
-                )
-            ]
+            schedules = list(map(_looks_at_whole_blocks, affordable, last))
             results, judged = self._look_until_settled(gates, schedules, play)
         judged += self._vanished(results)
-        return Check(self.path, results, judged, self._changes(), what_if=self.what_if)
+        warnings = list(dict.fromkeys(self.plan.warnings))
+        return Check(self.path, results, judged, self._changes(), False, self.what_if, warnings)
 
     def _look_until_settled(
         self, gates: _Gates, schedules: list[list[int]], play: Callable[[Iterable[int]], Results]

@@ -7,7 +7,7 @@ from balance.errors import BadInput
 from balance.runs.blocks import bounds
 from balance.runs.changes import changes_in, inputs_of
 from balance.runs.families import families_of
-from balance.runs.results import CellResult, Figures, Pairing, Results
+from balance.runs.results import CellResult, Figures, Pairing, Results, as_one_game
 from balance.runs.sample import read_sample
 
 
@@ -49,6 +49,8 @@ def _change(before: Results, now: Results, old: CellResult, new: CellResult) -> 
         )
         pairing = Pairing(new.info.players, same)
         for start, stop in bounds(max(old.info.deals, new.info.deals)):
+            if start >= min(before.store.furthest_deal, now.store.furthest_deal):
+                break
             samples = [
                 read_sample(run.store, cell.info, start, min(stop, cell.info.deals), [])
                 for run, cell in ((now, new), (before, old))
@@ -56,7 +58,10 @@ def _change(before: Results, now: Results, old: CellResult, new: CellResult) -> 
             ]
             if samples and samples[0] and samples[1]:
                 pairing.add(families_of(samples[0]), families_of(samples[1]))
-        return CellChange(old, new, pairing.differences(), paired=True)
+        changes = pairing.differences()
+        if old.repeats.is_one_game and new.repeats.is_one_game:
+            changes = as_one_game(changes)
+        return CellChange(old, new, changes, paired=True)
     apart = {
         name: newcombe(figure, old[name])
         for name, figure in new.metrics.items()

@@ -1,5 +1,6 @@
 """Plays one game of a run again, and tells it turn by turn. No stored code is run."""
 
+import contextlib
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -7,25 +8,31 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from numpy.typing import NDArray
 
 from balance.engine.chance import STREAMS_VERSION
-from balance.engine.host import Contestant, schedule_of
-from balance.engine.loop import Column, Player
-from balance.engine.primitives import address_of, call, constant_at, ints_at, record_at
+from balance.engine.digests import rules_digests
+from balance.engine.host import Contestant
+from balance.engine.loop import Player
+from balance.engine.primitives import address_of, call, constant_at, ints_at, readable_at, record_at
 from balance.engine.routines import Notify, Routine
-from balance.engine.state import LOG_WIDTH, End, Log, Moves
+from balance.engine.state import LOG_WIDTH, Log, Moves
 from balance.engine.telling import tell_events, tell_move
 from balance.errors import BadInput, RunFailed
 from balance.games import find_game
 from balance.players.entering import enter
 from balance.players.entrants import MISTAKES, Entrant, declared_parameters
 from balance.players.finding import Catalogue
-from balance.runs.blocks import GAMES, Block, bounds
-from balance.runs.manifest import CellInfo, Manifest
+from balance.plurals import counted
+from balance.runs.blocks import GAMES, Block, bounds_around
+from balance.runs.manifest import CellInfo, Manifest, StrategyInfo
+from balance.runs.playing import Schedule, rows_of
 from balance.runs.recipe import GameFailed, Recipe, Sitting
+from balance.runs.resuming import unsteady_rules
 from balance.runs.store import Store
 
 _LOG_ROOM = 100_000
+_COMPARED_DEALS, _SEARCHED_DEALS = 128, 4
 
 
 @dataclass
@@ -35,9 +42,23 @@ class Replay:
     seats: list[dict[str, Any]]
     checked: bool
     """Whether the run had stored this game, so that the result could be held against it."""
+    warnings: list[str]
 
 
-def _recipe(manifest: Manifest, cell: CellInfo) -> Recipe:
+def _entrant(manifest: Manifest, stored: StrategyInfo, game: str) -> Entrant:
+    """The shipped strategy if that is what played, so that no local namesake is run instead."""
+    local = Catalogue(game)
+    with contextlib.suppress(BadInput):
+        shipped = enter(stored.spec, Catalogue(game, shipped_only=True))
+        files = manifest.sources.get(stored.hash, {}).keys()
+        own_files = {each.path.name for each in local.listings if not each.shipped}
+        is_edited = files <= shipped.sources.keys() and not files & own_files
+        if shipped.digest == stored.hash or is_edited:
+            return shipped
+    return enter(stored.spec, local)
+
+
+def _recipe(manifest: Manifest, cell: CellInfo, notify: Notify) -> Recipe:
     source, versions = find_game(manifest.game.name), manifest.versions
     game = source.load()
     if (game.rules_version, STREAMS_VERSION) != (versions.rules, versions.streams):
@@ -46,18 +67,39 @@ def _recipe(manifest: Manifest, cell: CellInfo) -> Recipe:
             f"here they are {game.rules_version} and {STREAMS_VERSION}. "
             f"Its games can be replayed with balance {versions.package}."
         )
-    catalogue = Catalogue(game.name)
-    lineup = tuple(enter(each.spec, catalogue) for each in cell.lineup)
-    for entrant, stored in zip(lineup, cell.lineup, strict=True):
-        if entrant.digest != stored.hash:
-            raise BadInput(
-                f"Strategy {entrant.name} ({entrant.place}) has changed since this run, so its "
-                "games cannot be replayed. The run's manifest.json keeps the old source."
-            )
+    lineup = tuple(_entrant(manifest, each, game.name) for each in cell.lineup)
+    own = [source.bundle, *(each.bundle for each in lineup if not each.is_shipped)]
+    if paths := dict.fromkeys(bundle.files[0].path for bundle in own if bundle):
+        notify(f"Playing with your own {', '.join(paths)}.")
     sheets = tuple((name, manifest.sheets[digest]) for name, digest in cell.sheets.items())
-    given = {key: value for key, value in cell.settings.items() if key in cell.set}
+    given = json.dumps({key: value for key, value in cell.settings.items() if key in cell.set})
+    seed, width = manifest.seed + cell.seed_offset, manifest.dealt_width
     return Recipe(
-        source, json.dumps(given), sheets, lineup, cell.rotations, manifest.seed + cell.seed_offset
+        source, given, sheets, lineup, cell.rotations, seed, width, reorders=cell.reorders
+    )
+
+
+def _edited(manifest: Manifest, cell: CellInfo, sitting: Sitting) -> list[str]:
+    """The code whose text is not the run's. A change that needs no play to see is refused."""
+    recipe, edited = sitting.recipe, []
+    if recipe.source.digest != manifest.versions.rules_hash:
+        edited.append(f"the code of {sitting.game.title}")
+    elif reason := unsteady_rules(cell, rules_digests(sitting.game.make_rules(sitting.setup()))):
+        raise BadInput(f"This run cannot be replayed: {reason}")
+    for entrant, stored in zip(recipe.lineup, cell.lineup, strict=True):
+        name, now = f"strategy {entrant.name} ({entrant.place})", entrant.parameters
+        edited += [name] if entrant.digest != stored.hash else []
+        for key, before in stored.parameters.items():
+            if now.get(key, before) != before:
+                raise _changed([name], f"{key} was {before}, and is now {now[key]}")
+    return list(dict.fromkeys(edited))
+
+
+def _changed(edited: list[str], evidence: str) -> BadInput:
+    subject = " or ".join(edited) or "something that the rules or a strategy rely on"
+    return BadInput(
+        f"{subject[0].upper()}{subject[1:]} has changed since this run, so its games cannot be "
+        f"replayed: {evidence}. The run's manifest.json keeps each strategy's old source."
     )
 
 
@@ -79,7 +121,7 @@ class _Narrator:
 
     def _choose(self, rules_at: int, table_at: int, moves_at: int, who: int) -> int:
         game, index = self.sitting.game, record_at(Player, who).workspace
-        rules, table = constant_at(game.rules, rules_at), constant_at(game.table, table_at)
+        rules, table = constant_at(game.rules, rules_at), readable_at(game.table, table_at)
         log, real = record_at(Log, table.log), self.sitting.lineup[index].player
         for entry in range(len(self.log_so_far), min(log.count, log.capacity)):
             self.log_so_far.append(list(ints_at(log.entries + 8 * LOG_WIDTH * entry, LOG_WIDTH)))
@@ -119,12 +161,40 @@ def _rating(entrant: Entrant, view: Any, move: Any) -> str:
     return f"{entrant.function(view, move, **given):.4g}"
 
 
-def _stored_rows(store: Store, cell: CellInfo, index: int) -> pl.DataFrame | None:
-    deal = index // cell.rotations
-    block = next(Block(cell.cell, GAMES, *each) for each in bounds(cell.deals) if deal < each[1])
-    if deal >= store.stop_of(block):
-        return None
-    return store.read(block, GAMES)[GAMES].filter(pl.col("game") == index)
+def _stored_rows(store: Store, cell: CellInfo, deal: int) -> pl.DataFrame | None:
+    """Those of the block that holds this deal, if the run got that far."""
+    start, stop = bounds_around(deal)
+    block = Block(cell.cell, GAMES, start, min(stop, cell.deals))
+    return store.read(block, GAMES)[GAMES].drop("cell") if deal < store.stop_of(block) else None
+
+
+def _require_stored(stored: pl.DataFrame, now: pl.DataFrame, edited: list[str]) -> None:
+    """An edit may add a metric, which changes no game."""
+    shared = [name for name in stored.columns if name in now.columns]
+    before = stored.filter(pl.col("game").is_in(now["game"].to_list())).sort("game", "seat")
+    if before.height != now.height:
+        raise BadInput("This run is damaged: its manifest.json does not fit its games.")
+    for old, new in zip(before.iter_rows(named=True), now.iter_rows(named=True), strict=True):
+        if any(str(old[name]) != str(new[name]) for name in shared):
+            raise _changed(edited, f"game {old['game']} now ends differently from the stored one")
+
+
+def _rows(sitting: Sitting, games: Schedule, first: int, results: NDArray[Any]) -> pl.DataFrame:
+    return rows_of(sitting, games, results).with_columns(pl.col("game") + first)
+
+
+def _compare_others(sitting: Sitting, stored: pl.DataFrame, edited: list[str]) -> int:
+    """One game can come out alike by luck, so more of its block are played. Returns how many."""
+    searches = any(each.rollout for each in sitting.recipe.lineup)
+    start, rotations = stored["deal"][0], sitting.recipe.rotations
+    stop = min(stored["deal"][-1] + 1, start + (_SEARCHED_DEALS if searches else _COMPARED_DEALS))
+    games = sitting.orders.schedule(start, stop)
+    try:
+        results = sitting.play(games, dealt_width=sitting.recipe.dealt_width).results
+    except GameFailed as failure:
+        raise _changed(edited, f"game {failure.game} now fails") from None
+    _require_stored(stored, _rows(sitting, games, start * rotations, results), edited)
+    return len(games)
 
 
 def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: Notify) -> Replay:
@@ -137,32 +207,29 @@ def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: No
         raise BadInput(
             f"--index {index}: this cell's games are 0 to {cell.deals * cell.rotations - 1:,}."
         )
-    sitting = Sitting(_recipe(store.manifest, cell), notify, warn=notify)
+    sitting = Sitting(_recipe(store.manifest, cell, notify), notify, warn=notify)
+    edited, warnings = _edited(store.manifest, cell, sitting), list(cell.caveats)
     deal, rotation = divmod(index, cell.rotations)
-    games = schedule_of([deal], cell.rotations, cell.players)[rotation : rotation + 1]
+    stored = _stored_rows(store, cell, deal)
+    games = sitting.orders.schedule(deal, deal + 1)[rotation : rotation + 1]
     narrator = _Narrator(sitting, explain)
+    logging = {"logged": True, "log_size": _LOG_ROOM, "dealt_width": sitting.recipe.dealt_width}
     try:
-        played = sitting.play(games, lineup=narrator.lineup, logged=True, log_size=_LOG_ROOM)
+        played = sitting.play(games, None, narrator.lineup, **logging)
     except GameFailed as failure:
+        if stored is not None:
+            raise _changed(edited, f"game {index} now fails. {failure.message[:-1]}") from None
         story = narrator.tell(narrator.log_so_far)
         raise RunFailed("\n".join([*story, failure.message])) from None
-    score, win, turns, end = played.results[: Column.FIRST_METRIC, 0]
-    seats = [
-        {
-            "seat": seat + 1,
-            "strategy": cell.labels[(seat + rotation) % cell.players],
-            "score": int(score[seat]),
-            "win": float(win[seat]),
-            "turns": int(turns[seat]),
-            "end": End(int(end[seat])).name.lower(),
-        }
-        for seat in range(cell.players)
-    ]
-    stored = _stored_rows(store, cell, index)
-    if stored is not None and stored.select(*seats[0]).to_dicts() != seats:
-        raise BadInput(
-            f"Game {index} now ends differently from the stored one, "
-            "so the rules have changed since this run."
-        )
+    rows = _rows(sitting, games, index, played.results)
+    if stored is not None:
+        _require_stored(stored, rows, edited)
+    if edited:
+        evidence = "The run had not stored this game, so it may have gone otherwise then."
+        if stored is not None:
+            compared = counted(_compare_others(sitting, stored, edited), "stored game")
+            evidence = f"Only the text has changed, as far as {compared} can show."
+        warnings.append(f"Edited since this run: {' and '.join(edited)}. {evidence}")
+    seats = rows.select("seat", "strategy", "score", "win", "turns", "end").to_dicts()
     title = f"{store.manifest.game.title}, game {index} of cell {cell_number}"
-    return Replay(title, list(narrator.tell(played.log)), seats, stored is not None)
+    return Replay(title, list(narrator.tell(played.log)), seats, stored is not None, warnings)

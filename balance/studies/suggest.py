@@ -10,10 +10,12 @@ import tomli_w
 
 from balance.analysis.drift import Outcome, rule_on, worst
 from balance.analysis.intervals import Estimate, normal_quantile
+from balance.analysis.verdicts import FEWEST_DEALS
 from balance.errors import BadInput
 from balance.files import write_output
 from balance.plurals import counted
-from balance.runs.planning import MAX_CELLS, Plan, make_plan
+from balance.runs.manifest import UNCHANGED
+from balance.runs.planning import MAX_CELLS, Plan, cut_short, make_plan, too_small
 from balance.runs.results import CellResult, Results
 from balance.runs.running import Runner
 from balance.runs.scenario import Scenario, Variant
@@ -22,7 +24,6 @@ from balance.studies.space import Candidate, as_changes, edits_in, name_of, size
 from balance.studies.tune import FRESH_SEEDS
 
 DEFAULT_BUDGET = 4_000_000
-UNCHANGED = "as it is"
 _PILOT_GAMES, _FEWEST_GAMES = 1024, 200
 _FINALISTS, _BATCH = 4, 12
 _SCREEN_ERRORS, _FINAL_FACTOR = 4, 5
@@ -44,16 +45,16 @@ class Suggester:
         self.command_line, self.place = command_line, place
         self.base = make_plan(self.scenario)
         self.edits = sorted(edits_in(self.base, scenario.search, place), key=lambda e: e.distance)
-        self.budget = scenario.budget or DEFAULT_BUDGET
         self.width = len(self.base.manifest.cells)
-        self.half_budget = self.budget // 2 // self.width
-        """Games a cell: one half goes on screening, and the other on the finalists."""
-        least = 2 * _FEWEST_GAMES * self.width * (len(self.edits) + _FINALISTS)
-        if self.budget < least:
-            raise BadInput(
-                f"A budget of {counted(self.budget, 'game')} is too small to try "
-                f"{counted(len(self.edits), 'edit')}. Give at least {least:,}."
-            )
+        self.rotations = max(cell.rotations for cell in self.base.manifest.cells)
+        self.a_deal = self._plan([()], 1, 0).games_a_deal
+        """The games that one deal of one candidate takes, in every cell and experiment."""
+        measured = (_FINALISTS + 1) * self.a_deal * self._deals(scenario.n or 0)
+        self.budget = scenario.budget or max(DEFAULT_BUDGET, 2 * measured)
+        a_try = max(_FEWEST_GAMES * self.width, FEWEST_DEALS * self.a_deal)
+        if self.budget < (least := 2 * a_try * (len(self.edits) + _FINALISTS)):
+            raise too_small(self.budget, f"try {counted(len(self.edits), 'edit')}", least)
+        self.left = self.budget
         if not any(self._refusal((edit,)) is None for edit in self.edits):
             refusal = self._refusal((self.edits[0],))
             raise BadInput(f"{place}, search: no edit is playable. {refusal}")
@@ -65,38 +66,47 @@ class Suggester:
             return str(refusal)
         return None
 
-    def _plan(self, candidates: Sequence[Candidate], games: int, seed: int) -> Plan:
+    def _deals(self, games: int) -> int:
+        return -(-games // self.rotations)
+
+    def _plan(self, candidates: Sequence[Candidate], deals: int, seed: int) -> Plan:
         variants = {
             name_of(each) or UNCHANGED: Variant(set=as_changes(self.base, each))
             for each in candidates
         }
         plan = make_plan(
-            self.scenario.with_changes(variants=variants, n=games, seed=seed),
+            self.scenario.with_changes(variants=variants, seed=seed),
             "suggest",
             self.command_line,
         )
         add_studies_for(plan, self.scenario)
+        for cell in plan.manifest.cells:
+            plan.resize(cell.cell, deals * cell.rotations)
         return plan
 
     def _play(
-        self, runner: Runner, candidates: Sequence[Candidate], games: int, title: str
+        self, runner: Runner, candidates: Sequence[Candidate], deals: int, title: str
     ) -> Results:
-        plan = self._plan(candidates, games, self.scenario.seed + FRESH_SEEDS)
+        plan = self._plan(candidates, deals, self.scenario.seed + FRESH_SEEDS)
+        # An edit may add experiments, such as those on a card that it brings into play.
+        plan.fit(max(len(candidates) * deals * self.a_deal, plan.games_a_deal))
+        self.left -= plan.games
         for cell in plan.manifest.cells:
             cell.reference_cell = None
         with runner.scratch() as folder:
             return runner.run(plan, folder, title)
 
-    def _screen(self, runner: Runner, goals: list[Goal], games: int) -> dict[Candidate, _Miss]:
+    def _screen(
+        self, runner: Runner, goals: list[Goal], deals: int, tries: int
+    ) -> dict[Candidate, _Miss]:
         """Small edits first, and several together only if no single one will do."""
         misses: dict[Candidate, _Miss] = {}
-        tries = self.half_budget // games
         layer: list[Candidate] = [(edit,) for edit in self.edits]
         batch_size = max(min(_BATCH, MAX_CELLS // self.width), 1)
         while layer and len(misses) < tries:
             playable = (each for each in layer if self._refusal(each) is None)
             while batch := list(islice(playable, min(batch_size, tries - len(misses)))):
-                results = self._play(runner, batch, games, f"Trying edits ({len(misses)} so far)")
+                results = self._play(runner, batch, deals, f"Trying edits ({len(misses)} so far)")
                 for candidate in batch:
                     found = figures_for(results, name_of(candidate), goals)
                     misses[candidate] = _Miss(
@@ -120,15 +130,25 @@ class Suggester:
         return [candidate for _, candidate in sorted(longer.values(), key=lambda each: each[0])]
 
     def run(self, runner: Runner, out: Path | None) -> Results:
-        pilot_games = min(_PILOT_GAMES, self.budget // (10 * self.width))
-        pilot = self._play(runner, [()], pilot_games, "Sizing the search")
+        runner.progress.note(
+            f"Playing up to {counted(self.budget, 'game')} of {self.base.game.title}: half to try "
+            f"{counted(len(self.edits), 'edit')}, and half to measure the best on fresh deals."
+        )
+        pilot_deals = min(self._deals(_PILOT_GAMES), self.budget // (10 * self.a_deal))
+        pilot = self._play(runner, [()], pilot_deals, "Sizing the search")
         goals = list(goals_of(self.scenario, pilot.cells, self.place))
-        wanted = max(5 * _FEWEST_GAMES, *(_games_to_screen(goal, pilot) for goal in goals))
-        fewest_tries = min(2 * len(self.edits), 10 + len(self.edits))
-        misses = self._screen(runner, goals, min(wanted, self.half_budget // fewest_tries))
+        wanted = max(self._deals(5 * _FEWEST_GAMES), *(_deals_to_screen(g, pilot) for g in goals))
+        screening = (self.left - self.budget // 2) // self.a_deal
+        deals = min(wanted, screening // min(2 * len(self.edits), 10 + len(self.edits)))
+        misses = self._screen(runner, goals, deals, tries=screening // deals)
         finalists = _finalists(misses)
-        games = self.scenario.n or min(_FINAL_FACTOR * wanted, self.half_budget // (_FINALISTS + 1))
-        plan = self._plan([(), *finalists], games, self.scenario.seed)
+        asked = self._deals(self.scenario.n or 0)
+        room = self.left // (self.a_deal * (len(finalists) + 1))
+        deals = min(asked or _FINAL_FACTOR * wanted, room)
+        if deals < asked:
+            runner.warn(cut_short("--n", self.budget, deals * self.rotations))
+        plan = self._plan([(), *finalists], deals, self.scenario.seed)
+        plan.fit(self.left)
         plan.manifest.findings = {
             "goals": [[g.cell, g.figure, g.low, g.high] for g in goals],
             "tried": len(misses),
@@ -136,7 +156,8 @@ class Suggester:
         }
         results = runner.run(plan, out, "Measuring on fresh deals")
         for number, each in enumerate(finalists, 1):
-            write_output(scenario_file(results, number), self._as_scenario(each, results.folder))
+            text = self._as_scenario(each, results.folder)
+            write_output(scenario_file(results, number), text, kind=None)
         return results
 
     def _as_scenario(self, candidate: Candidate, folder: Path) -> str:
@@ -157,10 +178,9 @@ class Suggester:
         return tomli_w.dumps(edited.with_sheets(from_there).as_toml())
 
 
-def _games_to_screen(goal: Goal, pilot: Results) -> int:
-    cell = pilot.cells[goal.cell]
-    deals = (2 * _SCREEN_ERRORS * spread_of(cell[goal.figure]) / (goal.high - goal.low)) ** 2
-    return int(cell.info.rotations * deals)
+def _deals_to_screen(goal: Goal, pilot: Results) -> int:
+    spread = spread_of(pilot.cells[goal.cell][goal.figure])
+    return int((2 * _SCREEN_ERRORS * spread / (goal.high - goal.low)) ** 2)
 
 
 def _finalists(misses: dict[Candidate, _Miss]) -> list[Candidate]:

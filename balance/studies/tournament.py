@@ -3,15 +3,18 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from balance.analysis.intervals import Estimate
+from balance.analysis.intervals import Estimate, average
 from balance.errors import BadInput
 from balance.players.entering import enter
 from balance.players.entrants import Entrant
 from balance.players.finding import SEARCH, Catalogue
-from balance.runs.planning import Plan, make_plan
+from balance.runs.manifest import RUN_FORMAT, Manifest
+from balance.runs.planning import Plan, cut_short, make_plan
 from balance.runs.results import CellResult, Results
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
+from balance.runs.store import check_destination
 from balance.studies.scope import venue_of
 
 DEFAULT_BUDGET = 2_000_000
@@ -25,6 +28,13 @@ def _ladder(catalogue: Catalogue, budgets: Sequence[int]) -> list[str]:
     novice = [f"novice={best}:mistakes={_NOVICE_MISTAKES}"] if best != "random" else []
     scripted = [name for name in ("greedy", "expert") if name in names]
     return ["random", *novice, *scripted, *(f"search:budget={budget}" for budget in budgets)]
+
+
+def is_one_sided(manifest: Manifest) -> bool:
+    """Whether a tournament is seated as the first release did it, by the order of its flags."""
+    return (
+        manifest.command == "tournament" and manifest.format == 1 and manifest.cells[0].players > 2
+    )
 
 
 def plan_tournament(
@@ -44,6 +54,11 @@ def plan_tournament(
             "A tournament needs two or more seats, and two or more strategies, all different."
         )
 
+    stored = check_destination(Path(scenario.out)) if scenario.out else None
+    every_way = players > 2 and not (stored and is_one_sided(stored))
+    if every_way:
+        field.sort(key=lambda each: each.label)
+
     def lineup(first: Entrant, second: Entrant) -> Variant:
         return Variant(strategies=[(first, second)[seat % 2].spec for seat in range(players)])
 
@@ -53,7 +68,11 @@ def plan_tournament(
         *zip(rungs, rungs, strict=True),
     ]
     unique = {frozenset((a.label, b.label)): (a, b) for a, b in reversed(pairs)}
-    variants = {f"{a.label} v {b.label}": lineup(a, b) for a, b in reversed(unique.values())}
+    matches = list(reversed(unique.values()))
+    if every_way and players % 2:
+        # The first of a pair holds the odd seat, so each has its turn at being first.
+        matches = [way for a, b in matches for way in ((a, b), (b, a))]
+    variants = {f"{a.label} v {b.label}": lineup(a, b) for a, b in matches}
     games = scenario.n or DEFAULT_GAMES
     if scenario.budget or not scenario.n:
         games = min(games, max((scenario.budget or DEFAULT_BUDGET) // len(variants), 1))
@@ -71,6 +90,14 @@ def plan_tournament(
                 cell.cell,
                 search_n or max(games // _SEARCH_SLOWDOWN, min(games, _FEWEST_SEARCH_GAMES)),
             )
+    if scenario.budget:
+        wanted = plan.games
+        plan.fit(scenario.budget)
+        asked = scenario.n and games < scenario.n
+        if asked or (search_n and plan.games + plan.games_a_deal < wanted):
+            most = max(cell.deals * cell.rotations for cell in plan.manifest.cells)
+            plan.warnings.append(cut_short("--n" if asked else "--search-n", scenario.budget, most))
+    plan.manifest.format = RUN_FORMAT if every_way else 1
     plan.manifest.findings = {
         "field": [each.label for each in field],
         "ladder": [each.label for each in rungs],
@@ -101,20 +128,22 @@ def _head_to_head(cell: CellResult, label: str) -> Estimate:
         return own / (own + max(1 - held * own, 0) / (players - held))
 
     value, (low, high) = wins.value or 0, wins.bounds
+    if wins.error is None:
+        return Estimate(share(value), n=wins.n)
     stretch = (share(high) - share(low)) / (high - low)
     return Estimate(share(value), share(low), share(high), wins.n, (wins.error or 0) * stretch)
 
 
 def read_tournament(results: Results) -> Tournament:
-    shares, mirrors = {}, {}
+    ways: dict[tuple[str, str], list[Estimate]] = {}
+    mirrors = {}
     for cell in (cell for cell in results.cells if cell.games):
         first, second = cell.info.labels[:2]
         if first == second:
             mirrors[first] = cell
         else:
-            shares[first, second], shares[second, first] = (
-                _head_to_head(cell, first),
-                _head_to_head(cell, second),
-            )
+            for pair in ((first, second), (second, first)):
+                ways.setdefault(pair, []).append(_head_to_head(cell, pair[0]))
     findings = results.manifest.findings
+    shares = {pair: average(each) for pair, each in ways.items()}
     return Tournament(findings["field"], findings["ladder"], shares, mirrors)

@@ -7,14 +7,14 @@ from typing import Any
 
 import tomli_w
 
-from balance.errors import BadInput, RunFailed, unknown
+from balance.errors import BadInput, BalanceError, RunFailed, unknown
 from balance.files import check_output_file, write_output
 from balance.players.entering import enter
 from balance.players.entrants import MISTAKES, Entrant, plain_label
 from balance.players.finding import FOLDER
 from balance.players.preferences import PREFERENCES_FORMAT
 from balance.plurals import counted
-from balance.runs.planning import make_plan
+from balance.runs.planning import cut_short, make_plan, too_small
 from balance.runs.results import CellResult, Results
 from balance.runs.running import Runner
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
@@ -49,18 +49,23 @@ class Tuner:
         )
         self.names = self._tunable()
         self.file = write or _free_file(catalogue.home / FOLDER, f"{self.start.name}_tuned")
-        check_output_file(self.file, "--write")
+        check_output_file(self.file, "--write", kind=None)
         if self.file.suffix != ".toml" or self.file.exists():
             raise BadInput(f"--write {self.file}: name a .toml file that does not exist yet.")
         self.population = 6 + 2 * len(self.names).bit_length()
         least = self.population * _FEWEST_GAMES * _FEWEST_GENERATIONS
-        self.budget = scenario.budget or DEFAULT_BUDGET
+        self.budget = scenario.budget or DEFAULT_BUDGET + 2 * (scenario.n or 0)
         if self.budget < least:
-            raise BadInput(
-                f"A budget of {counted(self.budget, 'game')} is too small to tune "
-                f"{counted(len(self.names), 'parameter')}. Give at least {least:,}."
-            )
-        make_plan(self._scenario({"start": self.start}, 1, 0))
+            raise too_small(self.budget, f"tune {counted(len(self.names), 'parameter')}", least)
+        self.a_deal = make_plan(self._scenario({"start": self.start}, 1, 0)).games_a_deal
+        wanted = scenario.n or min(DEFAULT_GAMES, self.budget // 8)
+        room = self.budget // 4 if scenario.budget else wanted + self.a_deal
+        self.is_cut = bool(scenario.n) and room < wanted
+        self.final_games = self._whole_deals(min(wanted + self.a_deal - 1, room))
+        """For the start, and as many for the result. The search has the rest of the budget."""
+
+    def _whole_deals(self, games: int) -> int:
+        return games - games % self.a_deal
 
     def _tunable(self) -> list[str]:
         numbers = [
@@ -104,12 +109,15 @@ class Tuner:
         with warnings.catch_warnings(action="ignore"):
             import cma
 
-        generations = min(
-            10 + 3 * len(self.names),
-            _MOST_GENERATIONS,
-            self.budget // (self.population * _FEWEST_GAMES),
+        budget = self.budget - 2 * self.final_games
+        affordable = max(budget // (self.population * _FEWEST_GAMES), _FEWEST_GENERATIONS)
+        generations = min(10 + 3 * len(self.names), _MOST_GENERATIONS, affordable)
+        games = self._whole_deals(budget // (generations * self.population))
+        runner.progress.note(
+            f"Playing up to {counted(self.budget, 'game')} of {self.game.title}: {generations} "
+            f"rounds of {self.population} candidates with {games:,} games each, and then "
+            f"{2 * self.final_games:,} on fresh deals."
         )
-        games = self.budget // (generations * self.population)
         # CMA-ES needs two dimensions; a spare one changes nothing. Its seed 0 would mean "any".
         options = {
             "popsize": self.population,
@@ -142,7 +150,9 @@ class Tuner:
 
     def run(self, runner: Runner, out: Path | None) -> Results:
         tuned = self._search(runner)
-        games = self.scenario.n or min(DEFAULT_GAMES, self.budget // 4)
+        games = self.final_games
+        if self.is_cut:
+            runner.warn(cut_short("--n", self.budget, games))
         plan = make_plan(
             self._scenario({"start": self.start, "tuned": tuned}, games, self.scenario.seed),
             "tune",
@@ -166,7 +176,7 @@ class Tuner:
             "parameters": dict(tuned.changed),
         }
         try:
-            write_output(self.file, tomli_w.dumps(document))
-        except RunFailed as failure:
+            write_output(self.file, tomli_w.dumps(document), kind=None)
+        except BalanceError as failure:
             raise RunFailed(f"{failure} The result was {tuned.spec}") from None
         return runner.run(plan, out, "Measuring on fresh deals")

@@ -1,29 +1,132 @@
 """Runs the conformance suite on a game, in each of its modes."""
 
-from balance.engine.conformance import PLAYS, check_setup, setups_to_check
+from dataclasses import dataclass, field
+from typing import Any
+
+from balance.engine import conformance
+from balance.engine.conformance import (
+    CARDS,
+    COMPILED,
+    FORGETS,
+    PLAYS,
+    VIEW,
+    describe_error,
+    inspect_setup,
+    play_at_random,
+    setups_to_check,
+)
+from balance.engine.digests import UNSTEADY
+from balance.engine.fairness import ChanceRecord
+from balance.engine.host import Fault, Host
 from balance.engine.routines import Notify
+from balance.engine.settings import Setup
+from balance.errors import RunFailed
 from balance.games import find_game
 from balance.players.entering import enter
 from balance.players.finding import Catalogue
 from balance.players.seating import seat
 from balance.runs.planning import sheet_folders
 from balance.runs.recipe import host_for
+from balance.studies.elsewhere import what_differs_elsewhere
+
+SHUFFLES = "Shuffles are fair"
+DICE = "Dice are fair"
+STEADY = "Another process prepares the same rules and plays the same games"
+CHECKS = (*conformance.CHECKS, SHUFFLES, DICE, STEADY)
+_GAMES_FOR_CHANCE = {True: 400, False: 40}
+"""In each setup, by whether the game is compiled."""
 
 
-def verify_game(
-    name: str, games: int, sheets: str | None, notify: Notify
-) -> tuple[dict[str, str], int]:
-    """The first failure of each check, and how many setups were played."""
-    host = host_for(find_game(name), notify, warn=notify)
+@dataclass
+class Verification:
+    failures: dict[str, str] = field(default_factory=dict)
+    """The first failure of each check."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    """Why each check that could not be made was not."""
+    setups: int = 0
+
+
+def _why_not(host: Host, chance: ChanceRecord) -> dict[str, str]:
+    game = host.game
+    if game.nothing_hidden:
+        hidden = "The game declares that nothing is hidden."
+    elif game.can_redeal:
+        hidden = "redeal never changed anything."
+    else:
+        hidden = (
+            "The game has no redeal, so search would see everything. Give it one, or declare "
+            "nothing_hidden=True."
+        )
+    few = "It was used too seldom to test."
+    return {
+        CARDS: "No pile ever held a card.",
+        COMPILED: f"The game does not compile: {host.loop.refusal}",
+        VIEW: hidden,
+        FORGETS: hidden,
+        SHUFFLES: few if chance.shuffles.by_source else "kit.shuffle was never used.",
+        DICE: few if chance.rolls.by_source else "kit.roll was never used.",
+    }
+
+
+def _unfairness(chance: ChanceRecord) -> dict[str, str]:
+    found, advice = {}, "Leave table.chance_key, table.draws and rules.card_key to the kit."
+    for check, draws in ((SHUFFLES, chance.shuffles), (DICE, chance.rolls)):
+        if (source := draws.unfair_source()) is not None:
+            found[check] = f"Source {source} favours some results, or repeats itself. {advice}"
+    if chance.twins:
+        first, second = chance.twins
+        found[SHUFFLES] = f"Cards {first} and {second} always lie together. {advice}"
+    return found
+
+
+def _record_chance(host: Host, setup: Setup[Any], chance: ChanceRecord, seed: int) -> None:
+    rules, games = host.game.make_rules(setup), _GAMES_FOR_CHANCE[host.loop.compiled]
+    chance.add(rules, play_at_random(host, rules, games, seed, logged=True, with_chance=True).log)
+
+
+def verify_game(name: str, games: int, sheets: str | None, notify: Notify) -> Verification:
+    source = find_game(name)
+    host = host_for(source, notify, warn=notify)
     game, catalogue = host.game, Catalogue(host.game.name)
-    cards = game.read_cards(*sheet_folders(game, sheets))
+    setups = list(setups_to_check(game, game.read_cards(*sheet_folders(game, sheets))))
     strategies = [seat(host, enter(catalogue.default, catalogue), notify=notify, warn=notify)]
-    failures: dict[str, str] = {}
-    played = 0
-    for words, setup in setups_to_check(game, cards):
-        played += 1
-        for failure in check_setup(game, setup, games, strategies):
-            failures.setdefault(failure.check, f"With {words}: {failure.detail}")
-        if PLAYS in failures:
-            break
-    return failures, played
+    for note in (*source.notes, *catalogue.notes):
+        notify(note)
+    found, made, chance = Verification(), set[str](), ChanceRecord()
+    for words, setup in setups:
+        notify(f"Checking {game.title} with {words}.")
+        found.setups += 1
+        failures, could_check = inspect_setup(game, setup, games, strategies)
+        made |= could_check
+        for failure in failures:
+            found.failures.setdefault(failure.check, f"With {words}: {failure.detail}")
+        try:
+            if PLAYS not in found.failures:
+                _record_chance(host, setup, chance, found.setups)
+        except Fault as fault:
+            found.failures[PLAYS] = f"With {words}: {_explained(host, setup, fault, found.setups)}"
+        if PLAYS in found.failures:
+            unmade = (each for each in CHECKS if each not in found.failures)
+            found.skipped = dict.fromkeys(unmade, "The rules must run first.")
+            return found
+    found.failures |= _unfairness(chance)
+    made |= {SHUFFLES} if chance.shuffles.are_enough else set()
+    made |= {DICE} if chance.rolls.are_enough else set()
+    try:
+        if part := what_differs_elsewhere(name, sheets):
+            found.failures[STEADY] = f"{part[0].upper()}{part[1:]} differs. {UNSTEADY}."
+    except RunFailed as failure:
+        found.failures[STEADY] = f"It fails there: {failure}"
+    reasons = _why_not(host, chance).items()
+    found.skipped = {check: why for check, why in reasons if check not in {*made, *found.failures}}
+    return found
+
+
+def _explained(host: Host, setup: Setup[Any], fault: Fault, seed: int) -> str:
+    """Compiled code cannot say where it failed, but plain Python fails the same way."""
+    error, plain = fault.error, Host(host.game, compiled=False)
+    try:
+        play_at_random(plain, host.game.make_rules(setup), 1, seed, first=fault.index)
+    except Fault as again:
+        error = again.error
+    return f"In a further game: {describe_error(error)}."

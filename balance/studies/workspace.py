@@ -6,6 +6,7 @@ from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 from balance.errors import BadInput
+from balance.files import write_output
 from balance.games import shipped_games
 from balance.resources import shipped_folder
 from balance.version import __version__
@@ -47,10 +48,13 @@ def write_workspace(folder: Path) -> tuple[list[Path], list[Path]]:
     for parent in {parent for path in files for parent in path.parents}:
         if parent.exists() and not parent.is_dir():
             raise BadInput(f"{parent} is a file, where the workspace needs a folder.")
-    kept = [path for path in files if path.exists() or path.is_symlink()]
+    kept = [path for path in files if _holds_something(path)]
     written = [path for path in files if path not in kept]
     for path in written:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(files[path])
+        write_output(path, files[path], kind=None)
     return written, kept
+
+
+def _holds_something(path: Path) -> bool:
+    """An empty file is what a full disk leaves behind."""
+    return path.is_symlink() or (path.exists() and (path.is_dir() or path.stat().st_size > 0))

@@ -33,7 +33,7 @@ def check(cli, made):
 def test_an_unchanged_game_passes_and_nothing_is_written(check, home):
     before = {path: path.read_bytes() for path in home.iterdir()}
     outcome = check("--json")
-    assert (outcome.code, outcome.json["verdict"], outcome.err) == (0, "pass", "")
+    assert (outcome.code, outcome.json["verdict"]) == (0, "pass")
     assert outcome.json["cells"][1]["metrics"]["seat_1_win"]["verdict"] == "pass"
     assert {path: path.read_bytes() for path in home.iterdir()} == before
 

@@ -44,4 +44,4 @@ def test_only_rates_are_percentages():
 )
 def test_only_a_share_is_held_to_zero_and_above(figure, bounds, value, outcome):
     gate = Goal(0, figure, *bounds).gate
-    assert rule_on(gate, Estimate(value, error=0.001), z=3).outcome is outcome
+    assert rule_on(gate, Estimate(value, n=1000, error=0.001), z=3).outcome is outcome

@@ -93,7 +93,7 @@ def test_plain_python_rules_give_the_same_rows(bazaar, rows):
 def test_the_tutorial_game_is_short_compiles_and_conforms(bazaar, cli):
     assert len(bazaar.read_text().splitlines()) < 150
     done = cli("verify", "--game", "bazaar", "--n", 1)
-    assert done.code == 0 and "0 of 7 checks failed" in done.out and "plain Python" not in done.err
+    assert done.code == 0 and "0 of 9 checks failed" in done.out and "plain Python" not in done.err
 
 
 MISTAKES = [

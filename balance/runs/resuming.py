@@ -1,0 +1,75 @@
+"""Whether a plan may go on with a stored run. A change to code is judged by the games it plays."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from balance.engine.digests import UNSTEADY, first_difference
+from balance.errors import BadInput
+from balance.runs.blocks import GAMES, Block
+from balance.runs.changes import edits_to_code, reasons_not_to_resume
+from balance.runs.manifest import CellInfo, Manifest
+from balance.runs.planning import Plan
+from balance.runs.playing import Files
+from balance.runs.store import Store
+
+MOST_COMPARED = 100_000
+"""Games a cell that are played again after an edit to the code."""
+_MOST_REASONS = 12
+
+
+def refusal(folder: Path, reasons: list[str]) -> BadInput:
+    if len(reasons) > _MOST_REASONS:
+        reasons = [*reasons[:_MOST_REASONS], f"and {len(reasons) - _MOST_REASONS} more"]
+    start = f"{folder} holds a different run, so this one cannot continue it. Use another --out."
+    return BadInput("\n  ".join([start, *reasons]))
+
+
+def unsteady_rules(stored: CellInfo, prepared: dict[str, str]) -> str:
+    """For code that has not been edited: what its `prepare` has made differently this time."""
+    name = first_difference(stored.prepared, prepared) if stored.prepared else ""
+    return name and f"prepare now fills in {name} differently, from the same code. {UNSTEADY}."
+
+
+def require_same_inputs(folder: Path, stored: Manifest, plan: Plan) -> None:
+    if reasons := reasons_not_to_resume(stored, plan.manifest):
+        raise refusal(folder, reasons)
+    for old, new in zip(stored.cells, plan.manifest.cells, strict=True):
+        if new.reorders and not old.reorders:
+            plan.keep_one_order(new.cell)
+        same_rules = stored.versions.rules_hash == plan.manifest.versions.rules_hash
+        if same_rules and (reason := unsteady_rules(old, new.prepared)):
+            raise refusal(folder, [reason])
+
+
+def blocks_to_compare(store: Store, stored: Manifest, plan: Plan) -> Iterator[Block]:
+    """After an edit, many. Else only the first, and none where the manifest vouches for all."""
+    edited = bool(edits_to_code(stored, plan.manifest))
+    if not edited and stored.checksum and plan.recipes[0].source.is_shipped:
+        return
+    for cell in stored.cells:
+        games = 0
+        for block in store.begun(cell):
+            if games >= (MOST_COMPARED if edited else 1):
+                break
+            yield (block := replace(block, stop=store.stop_of(block)))
+            games += block.most_games(cell.rotations)
+
+
+def difference(store: Store, stored: Manifest, block: Block, files: Files) -> str:
+    """How a block that was played again differs from the stored one, or ""."""
+    for table, before in store.read(block).items():
+        # A run without a checksum counted no plays for a game without `played_events`.
+        if table == "counts" and not stored.checksum:
+            continue
+        now = pl.read_parquet(io.BytesIO(files[table])) if table in files else pl.DataFrame()
+        if before.equals(now):
+            continue
+        if table == GAMES and before.schema == now.schema:
+            game = before.filter(before.hash_rows() != now.hash_rows())["game"].min()
+            return f"game {game!s} of cell {block.cell} now ends differently"
+        return f"the {table} table of cell {block.cell} now comes out differently"
+    return ""

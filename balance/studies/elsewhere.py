@@ -1,0 +1,68 @@
+"""Prepares and plays a game in other processes, to see that they all make the same of it."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from balance.engine.conformance import play_at_random, setups_to_check
+from balance.engine.digests import Digests, first_difference, rules_digests
+from balance.errors import RunFailed
+from balance.games import find_game
+from balance.runs.planning import sheet_folders
+from balance.runs.recipe import host_for
+from balance.runs.steadiness import constants_in
+
+_HASH_SEEDS = range(1, 7)
+"""A set of two has an even chance of the same order, so one other process is not enough."""
+_AT_ONCE = 2
+_GAMES_IF_COMPILED = 50
+_START = (
+    f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); "
+    f"from {__name__} import print_digests; print_digests(*sys.argv[1:])"
+)
+
+
+def _digests(name: str, sheets: str) -> Digests:
+    source = find_game(name)
+    found, host = constants_in(source), host_for(source)
+    cards = host.game.read_cards(*sheet_folders(host.game, sheets or None))
+    for number, (words, setup) in enumerate(setups_to_check(host.game, cards)):
+        rules = host.game.make_rules(setup)
+        found |= {f"with {words}, {part}": each for part, each in rules_digests(rules).items()}
+        if host.loop.compiled or number == 0:
+            played = play_at_random(host, rules, _GAMES_IF_COMPILED if host.loop.compiled else 2)
+            found[f"with {words}, play"] = str(zlib.crc32(played.results.tobytes()))
+    return found
+
+
+def print_digests(name: str, sheets: str) -> None:
+    with contextlib.redirect_stdout(sys.stderr):
+        found = _digests(name, sheets)
+    print(json.dumps(found))
+
+
+def _in_another_process(name: str, sheets: str, hash_seed: int) -> Digests:
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", _START, name, sheets],
+        env=os.environ | {"PYTHONHASHSEED": str(hash_seed)},
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode:
+        raise RunFailed(done.stderr.strip().rpartition("\n")[2] or "it was stopped")
+    found: Digests = json.loads(done.stdout.splitlines()[-1])
+    return found
+
+
+def what_differs_elsewhere(name: str, sheets: str | None) -> str:
+    """The first thing that two processes make differently, or ""."""
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        first, *others = pool.map(partial(_in_another_process, name, sheets or ""), _HASH_SEEDS)
+    return next(filter(None, (first_difference(first, each) for each in others)), "")
