@@ -50,7 +50,7 @@ def _error(share: Estimate) -> float:
 
 
 def _anchors(names: Sequence[str], shares: Shares) -> list[str]:
-    """The largest set linked by matches in which both sides win often enough to be measured.
+    """The largest, then strongest, set linked by matches that both sides sometimes win.
 
     How far off a winless entrant lies is unknown, so an average that counted it would be too.
     """
@@ -64,7 +64,10 @@ def _anchors(names: Sequence[str], shares: Shares) -> list[str]:
         if is_measured(shares[first, second]):
             both = linked[first] | linked[second]
             linked |= dict.fromkeys(both, both)
-    largest = max(map(sorted, linked.values()), key=lambda each: (len(each), each))
+    wins = {a: sum(shares[a, b].value or 0 for b in names if b != a) for a in names}
+    largest = list(
+        max(linked.values(), key=lambda each: (len(each), max(map(wins.__getitem__, each))))
+    )
     return largest if len(largest) > 1 else list(names)
 
 

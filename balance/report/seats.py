@@ -214,16 +214,14 @@ def _strategy_verdict(cell: CellResult, wins: dict[str, Estimate], best: str, ce
     judged = {label: judge(edge, size) for label, edge in edges.items()}
     clear = [label for label, each in judged.items() if each.verdict is Verdict.MATTERS]
     unsure = [label for label, each in judged.items() if each.verdict is Verdict.UNSETTLED]
-    if best in clear:
-        return ""
     if clear:
-        worst = min(clear, key=lambda label: wins[label].value or 0)
-        return f" {worst} takes {say.percent(wins[worst])}."
+        others = [f"{label} takes {say.percent(wins[label])}" for label in wins if label != best]
+        return f" {say.listed(others, 7)}." if len(wins) > 2 else ""
     if best in unsure:
         return f" {say.whether_it_matters(edges[best], judged[best], cell.info.rotations)}"
     if unsure:
-        others = [judged[label] for label in unsure]
-        return f" {say.too_few('call them evenly matched', others, cell.info.rotations)}"
+        open_ones = [judged[label] for label in unsure]
+        return f" {say.too_few('call them evenly matched', open_ones, cell.info.rotations)}"
     return " The strategies are evenly matched."
 
 
