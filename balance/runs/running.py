@@ -148,7 +148,7 @@ class Runner:
                 f"Only the text has changed ({'; '.join(edits)}): the "
                 f"{counted(games, 'stored game')} played again came out the same."
             )
-            plan.manifest.sources = stored.sources | plan.manifest.sources
+        plan.manifest.sources = stored.sources | plan.manifest.sources
 
     def _count(self, block: Block, cell: CellInfo) -> None:
         self.games_spent += block.most_games(cell.rotations)

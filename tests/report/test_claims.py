@@ -1,0 +1,82 @@
+"""No sentence claims more than the games show."""
+
+import re
+
+import pytest
+
+import balance
+from balance.analysis.intervals import Estimate, rate_estimate
+from balance.analysis.ratings import ratings
+from balance.analysis.verdicts import judge
+from balance.report import wording as say
+
+pytestmark = pytest.mark.usefixtures("home")
+
+
+def about(run, words):
+    (found,) = (f.text for s in run._document.sections for f in s.findings if words in f.text)
+    return found
+
+
+def test_too_few_games_is_said_with_a_number_that_does():
+    said = about(balance.sweep(game="farmers", n=10_000), "Markets")
+    assert said.startswith("There are too few games")
+    enough = int(re.search(r"About ([\d,]+)", said)[1].replace(",", ""))
+    assert 100_000 < enough < 1_000_000
+    assert about(balance.sweep(game="farmers", n=100_000), "Markets").startswith("Clearly")
+
+
+@pytest.mark.parametrize(
+    ("value", "error", "deals", "start"),
+    [
+        (0.4, 0.07, 10, "That looks large enough to matter. There are too few games to be sure"),
+        (0.0, 0.002, 10, "That looks too small to matter. There are too few games to be sure"),
+        (0.02, 0.02, 600, "There are too few games to say whether that matters; about 8,700 more"),
+    ],
+)
+def test_a_sentence_never_denies_its_own_interval(value, error, deals, start):
+    effect = Estimate(value, value - 2 * error, value + 2 * error, deals, error)
+    assert say.whether_it_matters(effect, judge(effect), 1).startswith(start)
+
+
+def test_a_small_run_makes_no_claim_of_sameness():
+    run = balance.sweep(
+        game="growing-season",
+        strategies=["expert", "greedy"],
+        vary={"mine": ["minus", "plus"]},
+        n=70,
+    )
+    said = " ".join(f.text for section in run._document.sections for f in section.findings)
+    assert "too few games" in said
+    assert not re.search("evenly matched|too small to matter|not clearly|hardly differs", said)
+
+
+def test_a_small_tournament_rules_nothing_out():
+    field = ["hold:at=19", "hold:at=20", "hold:at=21"]
+    first, second = balance.tournament(game="pig", strategies=field, n=100).findings
+    assert "too few games" in first and "more should do" in first and "too few games" in second
+
+
+def test_a_card_that_the_bots_never_take_is_not_weak():
+    run = balance.cards(
+        game="growing-season", set={"advanced_upgrades": True}, only="Upgrades", n=150, jobs=1
+    )
+    assert run.metric("card.Warehouse.take_rate").value == 0
+    verdicts, _, rest = about(run, "Upgrades").partition("The bots never")
+    assert "Clearly weak" in verdicts and "Warehouse" not in verdicts and "Warehouse" in rest
+
+
+def shares_of(rates, deals=100_000):
+    both = rates | {(b, a): 1 - rate for (a, b), rate in rates.items()}
+    return {k: rate_estimate(p, p * (1 - p) / deals, deals, deals) for k, p in both.items()}
+
+
+@pytest.mark.parametrize("share", [0, 2e-5, 1])
+def test_a_winless_or_unbeaten_entrant_leaves_the_other_ratings_alone(share):
+    rates = {("a", "b"): 0.6, ("a", "c"): 0.7, ("b", "c"): 0.61}
+    without = ratings("abc", shares_of(rates))
+    rated = ratings("abcd", shares_of(rates | {("d", name): share for name in "abc"}))
+    for name, before in without.items():
+        assert rated[name].value == pytest.approx(before.value, abs=0.1)
+        assert rated[name].error == pytest.approx(before.error, rel=0.05)
+    assert (rated["d"].low is None, rated["d"].high is None) == (share == 0, share == 1)
