@@ -4,15 +4,15 @@ from pydantic import Field as column
 
 from balance.engine.bitsets import each_bit, lowest_bit
 from balance.engine.chance import add_copies, draw, mark_dealt, roll, shuffle
-from balance.engine.game import CardCount, Game, Group, Handicap, Luck
+from balance.engine.game import CardCount, Game, Group, Handicap, Luck, Namer
 from balance.engine.hidden import redeal_piles
-from balance.engine.lenses import BaseMove, BaseView
-from balance.engine.primitives import rarely, scratch, scratch_floats, uncleared
+from balance.engine.primitives import assign, rarely, scratch, scratch_floats, swap, uncleared, wipe
 from balance.engine.ranking import ranked_by
-from balance.engine.records import Record, field, listing, pile, row
+from balance.engine.records import Record, counted_pile, field, listing, pile, row
 from balance.engine.rows import Pile, Row
 from balance.engine.settings import BaseSettings, PerSeat, Setup, setting
 from balance.engine.shapes import CardSlot, Small, Wide
+from balance.engine.small_set import SmallSet, numbers_below
 from balance.engine.state import (
     CARD_ROWS,
     MAX_DEALT,
@@ -28,8 +28,13 @@ from balance.engine.state import (
     end_turn,
     metric,
     note,
+    opponent,
     play_before_first_turn,
+    seat_after,
 )
+from balance.engine.tableau import Tableau, tableau
+from balance.engine.views import BaseMove, BaseView
+from balance.engine.visibility import private, public, secret
 from balance.errors import BadInput, nearest, quoted
 from balance.sheets.cards import Card, Cards
 from balance.sheets.cells import Decimal, Flag, Whole, Wholes, Words, one_of, same_word, singulars
@@ -59,19 +64,24 @@ __all__ = [
     "Handicap",
     "Luck",
     "Moves",
+    "Namer",
     "PerSeat",
     "Pile",
     "Record",
     "Row",
     "Setup",
     "Small",
+    "SmallSet",
+    "Tableau",
     "Whole",
     "Wholes",
     "Wide",
     "Words",
     "add_copies",
+    "assign",
     "by_card",
     "column",
+    "counted_pile",
     "draw",
     "each_bit",
     "end_turn",
@@ -82,9 +92,13 @@ __all__ = [
     "metric",
     "nearest",
     "note",
+    "numbers_below",
     "one_of",
+    "opponent",
     "pile",
     "play_before_first_turn",
+    "private",
+    "public",
     "quoted",
     "ranked_by",
     "rarely",
@@ -94,8 +108,13 @@ __all__ = [
     "same_word",
     "scratch",
     "scratch_floats",
+    "seat_after",
+    "secret",
     "setting",
     "shuffle",
     "singulars",
+    "swap",
+    "tableau",
     "uncleared",
+    "wipe",
 ]

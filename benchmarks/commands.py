@@ -11,11 +11,11 @@ from benchmarks.measuring import (
     balance,
     fresh_folder,
     in_turns,
+    loaded,
     python,
-    sitting,
 )
 
-_LONG_RUN = "from benchmarks.measuring import sitting; sitting('farmers', 'greedy', long_run=True)"
+_LONG_RUN = "from benchmarks.measuring import loaded; loaded('farmers', 'greedy', long_run=True)"
 _NUMERICAL = {"numba", "llvmlite", "numpy", "pandas", "polars", "scipy", "matplotlib"}
 _MOST_COMPILE_SECONDS = {"farmers": 30, "growing-season": 60, "three-seeds": None, "pig": None}
 
@@ -37,8 +37,8 @@ def _against_yardstick(
 
 
 def farmers(bench: Bench) -> Iterator[Figure]:
-    sitting("farmers", "expert")
-    sitting("farmers", "greedy", long_run=True)
+    loaded("farmers", "expert")
+    loaded("farmers", "greedy", long_run=True)
     alone = "2e6 greedy games, one job, no report", "--strategy greedy --jobs 1 --no-report"
     yield from _against_yardstick(bench, *alone, bench.count(2e6), most=4)
     usual = "1e6 expert games, two jobs, with a report", "--jobs 2"
@@ -46,7 +46,7 @@ def farmers(bench: Bench) -> Iterator[Figure]:
 
 
 def startup(_bench: Bench) -> Iterator[Figure]:
-    sitting("farmers", "expert")
+    loaded("farmers", "expert")
     sweep, imports, helping = in_turns(
         lambda: balance("sweep --game farmers --n 1000 --no-report").seconds,
         lambda: python("-c", "import numba, polars").seconds,

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from balance.engine.host import Host
+from balance.engine.simulator import Simulator
 from balance.games import find_game
-from balance.players.seating import seat
 from balance.resources import shipped_folder
 from benchmarks.figures import Figure
-from benchmarks.measuring import Bench, in_turns, play_rate, process_seconds, schedule, sitting
+from benchmarks.measuring import Bench, in_turns, loaded, play_rate, process_seconds, schedule
 
 _EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 
@@ -19,17 +18,17 @@ _EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 def _own_strategy(bench: Bench) -> Figure:
     source = (shipped_folder("strategies") / "farmers.py").read_text()
     Path("strategies/mine.py").write_text(source.replace("def greedy(", "def mine("))
-    tables = [sitting("farmers", name) for name in ("mine", "greedy")]
+    tables = [loaded("farmers", name) for name in ("mine", "greedy")]
     own, shipped = in_turns(*(partial(play_rate, bench, table) for table in tables))
     return Figure("a copy of greedy, over the shipped one", own / shipped, at_least=0.9)
 
 
 def _tutorial_game(bench: Bench) -> Figure:
     (file,) = _EXAMPLES.glob("*.py")
-    table = sitting(file.stem, "random")
-    host = Host(table.game, compiled=False)
-    lineup = [seat(host, entrant, compiled=False) for entrant in table.recipe.lineup]
-    interpreted = bench.rate(lambda games: host.play(table.rules, lineup, 0, schedule(games)))
+    table = loaded(file.stem, "random")
+    simulator = Simulator(table.game, compiled=False)
+    lineup = [strategy.player(simulator, compiled=False) for strategy in table.cell_spec.lineup]
+    interpreted = bench.rate(lambda games: simulator.play(table.rules, lineup, 0, schedule(games)))
     ratio = play_rate(bench, table) / interpreted
     return Figure("the tutorial game compiled, over interpreted", ratio, at_least=100)
 

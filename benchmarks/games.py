@@ -11,7 +11,7 @@ from balance.runs.manifest import DETAIL_DEALS
 from balance.runs.playing import play_block
 from balance.runs.results import Results
 from benchmarks.figures import Figure
-from benchmarks.measuring import Bench, in_turns, play_rate, process_seconds, schedule, sitting
+from benchmarks.measuring import Bench, in_turns, loaded, play_rate, process_seconds, schedule
 
 _STRATEGIES = ("random", "greedy", "expert")
 _MOST_YARDSTICK_GAMES = {"growing-season": 30, "three-seeds": 15}
@@ -20,8 +20,8 @@ _BLOCK_DEALS = 16_384
 
 def rates(bench: Bench) -> Iterator[Figure]:
     for game in shipped_games():
-        tables = {name: sitting(game, name) for name in _STRATEGIES}
-        tables["greedy in a long run"] = sitting(game, "greedy", long_run=True)
+        tables = {name: loaded(game, name) for name in _STRATEGIES}
+        tables["greedy in a long run"] = loaded(game, "greedy", long_run=True)
         taken = in_turns(*(partial(play_rate, bench, table) for table in tables.values()))
         found = dict(zip(tables, taken, strict=True))
         for name, rate in found.items():
@@ -37,11 +37,11 @@ def rates(bench: Bench) -> Iterator[Figure]:
 
 def stages(bench: Bench) -> Iterator[Figure]:
     """Greedy Farmers, in process time."""
-    table = sitting("farmers", "greedy")
+    table = loaded("farmers", "greedy")
     block = Block(0, GAMES, DETAIL_DEALS, DETAIL_DEALS + _BLOCK_DEALS)
     playing, with_parquet = in_turns(
         partial(process_seconds, table.play, schedule(_BLOCK_DEALS)),
-        partial(process_seconds, play_block, table.recipe, block),
+        partial(process_seconds, play_block, table.cell_spec, block),
         rounds=5,
     )
     yield Figure("playing: microseconds a game", 1e6 * playing / _BLOCK_DEALS)

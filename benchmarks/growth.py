@@ -5,11 +5,11 @@ from pathlib import Path
 
 from balance.runs.planning import LONG_RUN
 from benchmarks.figures import Figure
-from benchmarks.measuring import Bench, Usage, balance, sitting
+from benchmarks.measuring import Bench, Usage, balance, loaded
 
 
 def _sweep(game: str, games: int, out: str) -> Usage:
-    sitting(game, "greedy", long_run=games >= LONG_RUN)
+    loaded(game, "greedy", long_run=games >= LONG_RUN)
     flags = f"--strategy greedy --n {games} --jobs 2 --no-report --out {out}"
     return balance(f"sweep --game {game} {flags}")
 

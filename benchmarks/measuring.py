@@ -13,9 +13,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.engine.host import schedule_of
+from balance.engine.simulator import schedule_of
+from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import make_plan
-from balance.runs.recipe import Sitting
 from balance.runs.scenario import Scenario
 
 ROUNDS = 3
@@ -103,15 +103,15 @@ def in_turns(*measures: Callable[[], float], rounds: int = ROUNDS) -> list[float
     return [statistics.median(column) for column in zip(*taken, strict=True)]
 
 
-def sitting(game: str, *strategies: str, long_run: bool = False) -> Sitting:
+def loaded(game: str, *strategies: str, long_run: bool = False) -> LoadedCell:
     """Two players, compiled and ready. That also warms the cache for commands."""
     scenario = Scenario.checked({"game": game, "strategies": list(strategies)})
-    return Sitting(replace(make_plan(scenario).recipes[0], long_run=long_run))
+    return LoadedCell(replace(make_plan(scenario).cell_specs[0], long_run=long_run))
 
 
 def schedule(games: int) -> NDArray[np.int64]:
     return schedule_of(np.arange(games), rotations=1, players=2)
 
 
-def play_rate(bench: Bench, table: Sitting) -> float:
+def play_rate(bench: Bench, table: LoadedCell) -> float:
     return bench.rate(lambda games: table.play(schedule(games)))

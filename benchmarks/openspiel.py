@@ -12,7 +12,7 @@ import numpy as np
 
 from balance.engine.loop import Column
 from benchmarks.figures import Figure
-from benchmarks.measuring import Bench, Unmeasurable, in_turns, play_rate, schedule, sitting
+from benchmarks.measuring import Bench, Unmeasurable, in_turns, loaded, play_rate, schedule
 
 _ERRORS_ALLOWED = 4
 
@@ -44,7 +44,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         print('  For these figures, install the extra "bench".')
         return
     pyspiel = importlib.import_module("pyspiel")
-    game, table = pyspiel.load_game("pig(winscore=100)"), sitting("pig", "random")
+    game, table = pyspiel.load_game("pig(winscore=100)"), loaded("pig", "random")
 
     games, stepped, chooser = bench.count(2e5), bench.count(5000), random.Random(0)
     results = table.play(schedule(games)).results

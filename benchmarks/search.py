@@ -6,53 +6,53 @@ rollout strategy, so the timed pass runs as it always does.
 
 from collections.abc import Iterator
 
-from balance.engine.host import Contestant
-from balance.engine.loop import Player
+from balance.engine.loop import PlayerRecord
 from balance.engine.primitives import address_of, call, record_at
 from balance.engine.routines import Routine, silent
-from balance.players.searching import seat_searcher
-from balance.runs.recipe import Sitting
+from balance.engine.simulator import Player
+from balance.players.searching import searcher
+from balance.runs.cell_spec import LoadedCell
 from benchmarks.figures import Figure
-from benchmarks.measuring import Bench, balance, process_seconds, schedule, sitting
+from benchmarks.measuring import Bench, balance, loaded, process_seconds, schedule
 
-_SEARCH = {"budget": 200, "caution": 1.5}
+_SEARCH = {"budget": 200, "caution": 1.5, "mistakes": 0}
 _PLAIN_GAMES = {"farmers": 3e4, "growing-season": 4e3, "three-seeds": 1e4, "pig": 3e5}
 _PLAIN_GAMES_A_SEARCHED_GAME = 2000
 
 
 def _count_and_choose(rules: int, table: int, moves: int, who: int) -> int:
-    counter = record_at(Player, who)
+    counter = record_at(PlayerRecord, who)
     counter.workspace += 1
-    return call(record_at(Player, counter.inner).choose, rules, table, moves, counter.inner)
+    return call(record_at(PlayerRecord, counter.inner).choose, rules, table, moves, counter.inner)
 
 
-def _counting(contestant: Contestant) -> Contestant:
-    routine, counter = Routine(_count_and_choose, "the counter", compiled=True), Player()
-    counter.choose, counter.inner = routine.address, address_of(contestant.player)
-    return Contestant(counter, [routine, contestant])
+def _counting(player: Player) -> Player:
+    routine, counter = Routine(_count_and_choose, "the counter", compiled=True), PlayerRecord()
+    counter.choose, counter.inner = routine.address, address_of(player.record)
+    return Player(counter, [routine, player])
 
 
-def _play(table: Sitting, games: int, strategy: Contestant, searching: bool) -> None:
-    player = seat_searcher(table.host, _SEARCH, strategy, silent) if searching else strategy
+def _play(table: LoadedCell, games: int, strategy: Player, searching: bool) -> None:
+    player = searcher(table.simulator, _SEARCH, strategy, silent) if searching else strategy
     table.play(schedule(games), lineup=[player, player])
 
 
-def _move_rate(table: Sitting, games: int, searching: bool) -> float:
+def _move_rate(table: LoadedCell, games: int, searching: bool) -> float:
     """Of the moves that are not forced, on both sides of the ratio."""
     strategy = table.lineup[0]
     counter = _counting(strategy)
     _play(table, games, counter, searching)
-    return counter.player.workspace / process_seconds(_play, table, games, strategy, searching)
+    return counter.record.workspace / process_seconds(_play, table, games, strategy, searching)
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
     for game, count in _PLAIN_GAMES.items():
-        table = sitting(game, "greedy")
+        table = loaded(game, "greedy")
         plain = _move_rate(table, bench.count(count), searching=False)
         searched = bench.count(count / _PLAIN_GAMES_A_SEARCHED_GAME)
         searching = _move_rate(table, searched, searching=True)
         yield Figure(f"{game}: rollout moves a second, over plain", searching / plain, at_least=0.5)
     command = "sweep --game pig --strategy search:budget=200 --jobs 1 --no-report --n"
-    sitting("pig", "search")
+    loaded("pig", "search")
     few, many = (balance(f"{command} {bench.count(n)}").megabytes for n in (100, 1000))
     yield Figure("peak memory of 1,000 searched games, over 100", many / few, at_most=1.1)

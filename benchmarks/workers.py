@@ -36,7 +36,7 @@ def _two_dask_workers() -> Iterator[str]:
     with LocalCluster(
         n_workers=2,
         threads_per_worker=1,
-        host="127.0.0.1",
+        simulator="127.0.0.1",
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         silence_logs=logging.CRITICAL,

@@ -1,6 +1,7 @@
 """A strong Growing Season player for every variant."""
 
 import growing_season_worth as worth
+from growing_season_worth import Notes
 
 from balance import strategy
 from balance.games.growing_season import Effect, Kind, Move, Phase, Square, View
@@ -8,10 +9,28 @@ from balance.games.growing_season import Effect, Kind, Move, Phase, Square, View
 NEVER, PASSING, LAST, FIRST = -1000.0, 0.0, 0.001, 1000.0
 
 
-@strategy(game="growing-season")
+def _think(view: View, notes: Notes) -> None:
+    if view.phase == Phase.TEND:
+        _size_up_plots(view, notes)
+    elif view.phase not in (Phase.PLACE, Phase.SPARE_CARDS, Phase.FISH):
+        worth.size_up_farm(view, notes)
+
+
+def _size_up_plots(view: View, notes: Notes) -> None:
+    waters = view.waters_left + view.hand.total(view.rules.waters)
+    harvests = view.harvests_left + view.hand.total(view.rules.harvests) - len(view.ripe_plots)
+    notes.waiting, notes.spare_card = 0, worth.spare_card_worth(view)
+    for position in view.thirsty_plots.only_if(waters > 0):
+        notes.waiting += view.plot(view.seat, position).needs
+        gain, urgency = _watering(view, position, waters, harvests > 0)
+        notes.gains[position], notes.urgencies[position] = gain, urgency
+
+
+@strategy(game="growing-season", memory=Notes, before=_think)
 def expert(
     view: View,
     move: Move,
+    notes: Notes,
     scarcity: float = 0.55,
     thrift: float = 1.3,
     haste: float = 0.36,
@@ -34,15 +53,15 @@ def expert(
     if move.is_pass:
         return PASSING
     if view.phase == Phase.TEND:
-        return _tend(view, move, spare)
+        return _tend(view, move, notes, spare)
     if kind == Kind.BUY_CROP or kind == Kind.BUY_BLIND:
-        return _buy_crop(view, move, scarcity, thrift, haste, planting)
+        return _buy_crop(view, move, notes, scarcity, thrift, haste, planting)
     if kind == Kind.BUY_TOOL or kind == Kind.TAKE_TOOL:
-        watering = worth.water_worth(view, scarcity)
-        gain = tooling * worth.tool_worth(view, move.card, move.replaces, watering, sickles)
+        watering = worth.water_worth(view, notes, scarcity)
+        gain = tooling * worth.tool_worth(view, notes, move.card, move.replaces, watering, sickles)
         if kind == Kind.TAKE_TOOL:
             return gain
-        return gain * worth.times_drawn(view, worth.turns_left(view)) - thrift * move.cost
+        return gain * worth.times_drawn(view, notes.turns_left) - thrift * move.cost
     if kind == Kind.INVEST:
         return _invest(view, building)
     if kind == Kind.PLANT:
@@ -50,32 +69,24 @@ def expert(
     if kind == Kind.CAST_AGAIN:
         return view.expected_cast(caution * view.at_stake) - LAST
     if kind == Kind.TAKE_UPGRADE or kind == Kind.DRAFT or kind == Kind.GIVE_UP:
-        return _choose_upgrade(view, move, herding, spare)
+        return _choose_upgrade(view, move, notes, herding, spare)
     return _odd_jobs(view, move)
 
 
-def _tend(view: View, move: Move, spare: float) -> float:
+def _tend(view: View, move: Move, notes: Notes, spare: float) -> float:
     """Plant from the Warehouse, water, then harvest the best crops first."""
     if move.kind == Kind.UNPACK:
         return 2 * FIRST + _plant(view, move)
     rules, plot = view.rules, view.plot(view.seat, move.plot)
     if move.kind == Kind.HARVEST:
         return view.harvest_pay(plot.crop, move.plot) + 1 - rules.symbols[move.card] * LAST
-    waters, harvests = view.waters_left, view.harvests_left
-    for tool in view.hand:
-        waters, harvests = waters + rules.waters[tool], harvests + rules.harvests[tool]
-    needed = 0
-    for position in range(view.plot_count(view.seat)):
-        other = view.plot(view.seat, position)
-        needed += other.needs
-        harvests -= (other.crop > 0) & (other.needs == 0)
-    gain, urgency = _watering(view, move.plot, waters, harvests > 0)
+    gain, urgency = notes.gains[move.plot], notes.urgencies[move.plot]
     if not move.plays_card:
         return FIRST + urgency
-    used = min(rules.waters[move.card], needed)
+    used = min(rules.waters[move.card], notes.waiting)
     # A starter card on its own is no use at the mine, so only a pair is worth keeping.
     lone = not rules.fishing and len(view.hand) == 1
-    if gain * used < spare * worth.spare_card_worth(view) and not lone:
+    if gain * used < spare * notes.spare_card and not lone:
         return NEVER
     fit = used + rules.harvests[move.card] - rules.symbols[move.card] / 100
     return FIRST + urgency + fit * LAST
@@ -97,15 +108,19 @@ def _watering(view: View, position: int, waters: int, can_harvest: bool) -> tupl
 
 
 def _buy_crop(
-    view: View, move: Move, scarcity: float, thrift: float, haste: float, planting: float
+    view: View,
+    move: Move,
+    notes: Notes,
+    scarcity: float,
+    thrift: float,
+    haste: float,
+    planting: float,
 ) -> float:
     rules, seat = view.rules, view.seat
     if _would_lose_solo(view):
         return NEVER
-    supply, waiting = worth.water_supply(view, seat), worth.backlog(view)
-    for crop in view.warehouse(seat):
-        waiting += rules.level[crop]
-    waterings = worth.turns_left(view) * supply - waiting
+    supply, waiting = notes.supply, notes.waiting
+    waterings = notes.turns_left * supply - waiting
     if move.kind == Kind.BUY_BLIND:
         level = rules.mean_level
         income = (rules.mean_payout + view.strength(seat, Effect.FERTILISER)) * (waterings >= level)
@@ -113,7 +128,7 @@ def _buy_crop(
         level, income = rules.level[move.card], worth.crop_income(view, move.card, waterings)
     if income <= move.cost:
         return NEVER
-    gain = income - thrift * move.cost - level * (worth.water_worth(view, scarcity) + haste)
+    gain = income - thrift * move.cost - level * (worth.water_worth(view, notes, scarcity) + haste)
     if rules.stores > 1:
         # The price goes to a rival, which hurts most if they are ahead.
         ahead = view.coins_to_go(move.store) < view.coins_to_go(seat)
@@ -147,13 +162,13 @@ def _plant(view: View, move: Move) -> float:
     return 1 + view.harvest_pay(move.card, move.plot) - wasted * LAST
 
 
-def _choose_upgrade(view: View, move: Move, herding: float, spare: float) -> float:
-    a_turn = worth.upgrade_worth(view, move.card, herding, spare)
+def _choose_upgrade(view: View, move: Move, notes: Notes, herding: float, spare: float) -> float:
+    a_turn = worth.upgrade_worth(view, notes, move.card, herding, spare)
     if move.kind == Kind.GIVE_UP:
-        return -a_turn * worth.turns_left(view) - move.crops_lost * view.rules.mean_payout
+        return -a_turn * notes.turns_left - move.crops_lost * view.rules.mean_payout
     if move.kind == Kind.DRAFT:
         # Keep the best card, and deny the next player the second best.
-        return a_turn + worth.upgrade_worth(view, move.replaces, 1.0, 1.0) / 2
+        return a_turn + worth.upgrade_worth(view, notes, move.replaces, 1.0, 1.0) / 2
     return a_turn
 
 

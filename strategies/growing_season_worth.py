@@ -1,8 +1,9 @@
 """What crops, tools and upgrades are worth in coins, from the sheets and the turns likely left."""
 
 from balance.games.growing_season import Effect, View
+from balance.kit import Record, field, row
 
-HAND = 5
+HAND, MOST_PLOTS = 5, 49
 TURNS_A_DECK = 3
 # Rough yields, set by playing the expert against itself.
 COINS_A_WATERING = 1.2
@@ -12,21 +13,35 @@ WATERINGS_A_PLOT = 3.5
 """What one plot can take in a turn."""
 
 
-def water_supply(view: View, seat: int) -> float:
+class Notes(Record):
+    """Worked out once a choice. Each phase fills in only what its moves need."""
+
+    supply = field(float)
     """Waterings a turn."""
-    sprinkled = view.strength(seat, Effect.SPRINKLER) * view.plot_count(seat)
-    return view.deck_waters(seat) / TURNS_A_DECK + sprinkled
+    turns_left = field(float)
+    """Your turns after this one."""
+    waiting = field(int)
+    """Waterings that your crops still need."""
+    deck_harvests = field(int)
+    spare_card = field(float)
+    gains = urgencies = row(float, MOST_PLOTS)
+    """By plot: what each watering pays, and how much sooner that is than for others."""
 
 
-def turns_left(view: View) -> float:
-    """Your turns after this one. Only a full board wins, so plan on having the turns to fill it."""
-    if is_last_turn(view):
-        return 0.0
+def size_up_farm(view: View, notes: Notes) -> None:
+    """Only a full board wins, so plan on having the turns to fill it."""
     seat = view.seat
-    to_go = view.coins_to_go(seat)
-    watered = min(water_supply(view, seat), WATERINGS_A_PLOT * view.plot_count(seat))
-    income = 1.0 + view.strength(seat, Effect.ANIMAL) + COINS_A_WATERING * watered
-    return max(1.0, to_go / (income + GROWTH * to_go))
+    sprinkled = view.strength(seat, Effect.SPRINKLER) * view.plot_count(seat)
+    notes.supply = view.deck_waters(seat) / TURNS_A_DECK + sprinkled
+    notes.deck_harvests, notes.turns_left = view.deck_harvests(seat), 0.0
+    if not is_last_turn(view):
+        to_go = view.coins_to_go(seat)
+        watered = min(notes.supply, WATERINGS_A_PLOT * view.plot_count(seat))
+        income = 1.0 + view.strength(seat, Effect.ANIMAL) + COINS_A_WATERING * watered
+        notes.turns_left = max(1.0, to_go / (income + GROWTH * to_go))
+    notes.waiting = view.warehouse(seat).total(view.rules.level)
+    for position in range(view.plot_count(seat)):
+        notes.waiting += view.plot(seat, position).needs
 
 
 def is_last_turn(view: View) -> bool:
@@ -39,14 +54,6 @@ def is_last_turn(view: View) -> bool:
     return view.coins_to_go(view.seat) <= 0
 
 
-def backlog(view: View) -> int:
-    """Waterings that your planted crops still need."""
-    needed = 0
-    for position in range(view.plot_count(view.seat)):
-        needed += view.plot(view.seat, position).needs
-    return needed
-
-
 def spare_card_worth(view: View) -> float:
     """What a starter card brings at the mine or the lake."""
     rules, equipped = view.rules, view.owned(view.seat, Effect.EQUIPMENT) > 0
@@ -54,12 +61,12 @@ def spare_card_worth(view: View) -> float:
     return trip * (1 + equipped)
 
 
-def water_worth(view: View, scarcity: float) -> float:
+def water_worth(view: View, notes: Notes, scarcity: float) -> float:
     """One more watering: a share of a crop's profit if water is short, little if plots are."""
     rules = view.rules
     profit = (rules.mean_payout - rules.mean_price) / rules.mean_level
     demand = WATERINGS_A_PLOT * view.plot_count(view.seat)
-    return scarcity * max(profit, 0.0) * demand / (demand + water_supply(view, view.seat))
+    return scarcity * max(profit, 0.0) * demand / (demand + notes.supply)
 
 
 def best_harvest(view: View, crop: int) -> int:
@@ -81,14 +88,16 @@ def crop_income(view: View, crop: int, waterings: float) -> float:
     return gathering[0] - gathering[int(max(waterings, 0.0))]
 
 
-def tool_worth(view: View, tool: int, old: int, watering: float, harvest: float) -> float:
+def tool_worth(
+    view: View, notes: Notes, tool: int, old: int, watering: float, harvest: float
+) -> float:
     """What replacing a card adds each time through the deck."""
     rules, seat = view.rules, view.seat
     waters = rules.waters[tool] - rules.waters[old]
     harvests = rules.harvests[tool] - rules.harvests[old]
     # Harvests matter as far as they fall short of the crops that the farm can ripen.
-    ripening = TURNS_A_DECK * water_supply(view, seat) / rules.mean_level
-    short = ripening / max(view.deck_harvests(seat) + min(harvests, 0), 0.1)
+    ripening = TURNS_A_DECK * notes.supply / rules.mean_level
+    short = ripening / max(notes.deck_harvests + min(harvests, 0), 0.1)
     if view.owned(seat, Effect.HARVESTER):
         short /= 2
     worth = waters * watering + harvests * harvest * short * short
@@ -104,14 +113,14 @@ def times_drawn(view: View, turns: float) -> float:
     return max(turns - view.deck_size(view.seat) / HAND, 0.0) / TURNS_A_DECK
 
 
-def upgrade_worth(view: View, upgrade: int, herding: float, spare: float) -> float:
+def upgrade_worth(view: View, notes: Notes, upgrade: int, herding: float, spare: float) -> float:
     """Coins a turn. `herding` scales what animals bring, and `spare` the mine or the lake.
 
     The factors follow the margins by which an expert wins when given each upgrade free.
     """
     rules, seat = view.rules, view.seat
     effect, value = rules.effect[upgrade], rules.mean_value[upgrade]
-    harvests = min(water_supply(view, seat) / rules.mean_level + 0.4, view.plot_count(seat))
+    harvests = min(notes.supply / rules.mean_level + 0.4, view.plot_count(seat))
     if effect == Effect.ANIMAL:
         return herding * (value + view.strength(seat, Effect.FODDER))
     if effect == Effect.FODDER:

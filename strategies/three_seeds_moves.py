@@ -2,9 +2,9 @@
 
 from three_seeds_worth import (
     SEED_TYPES,
-    Weights,
-    can_finish,
+    Notes,
     edge,
+    finishable,
     harvest_value,
     outlook,
     prospect,
@@ -13,7 +13,7 @@ from three_seeds_worth import (
     worth,
 )
 
-from balance.games.three_seeds import Effect, Kind, Move, View
+from balance.games.three_seeds import Effect, Kind, Move, Phase, View
 
 NEVER = -1e9
 FIRST = 1e6
@@ -26,25 +26,48 @@ FULL_HAND = 3
 FULL_HAND_THRIFT = 0.5
 
 
-def rate(view: View, move: Move, weights: Weights, forgotten: int) -> float:
+def think(view: View, notes: Notes) -> None:
+    """Works out, once, what several moves of this choice need."""
+    if view.phase == Phase.DISCARD:
+        return
+    is_looking, spent = view.phase == Phase.LOOK_OR_SWAP, len(view.event_discards)
+    now = view.turns, view.phase, spent
+    if now != (notes.read_on_turn, notes.read_in_phase, notes.events_spent):
+        notes.read_on_turn, notes.read_in_phase, notes.events_spent = now
+        for plot in range(view.plots):
+            notes.harvests[plot] = view.expected_harvest(plot, notes.forgotten)
+            if not is_looking:
+                notes.set_gains[plot] = view.set_gain(view.owner(plot), view.crop(plot))
+    notes.finishable = finishable(view)
+    if is_looking:
+        for plot in range(view.plots):
+            notes.ratings[plot] = _leverage(view, notes, plot)
+    elif view.placements:
+        for plot in range(view.plots):
+            if view.fitting(plot):
+                notes.ratings[plot] = _placing(view, notes, plot)
+
+
+def rate(view: View, move: Move, notes: Notes) -> float:
     kind = move.kind
     if move.is_pass:
         return 0.0
     if kind == Kind.PLACE:
-        return _placing(view, weights, move.plot, move.seed_type, forgotten) + _urgency(view)
+        bonus = view.seed_bonus(move.plot, move.seed_type)
+        return notes.ratings[move.plot] + bonus + _urgency(view)
     if kind == Kind.LOOK:
-        return _looking(view, weights, move.plot, forgotten)
+        return _looking(view, notes, move.plot)
     if kind == Kind.SWAP_HARVESTS:
-        return _swapping_harvests(view, weights, move.plot, move.other_plot, forgotten)
+        return _swapping_harvests(view, notes, move.plot, move.other_plot)
     if kind == Kind.MOVE_SEED:
-        return _moving(view, weights, move, forgotten)
+        return _moving(view, notes, move)
     if kind == Kind.SWAP_CROPS:
-        return _swapping_crops(view, weights, move.plot, move.other_plot, forgotten)
+        return _swapping_crops(view, notes, move.plot, move.other_plot)
     if kind == Kind.DISCARD:
-        return -_keeping(view, weights, move.card)
+        return -_keeping(view, notes, move.card)
     if kind == Kind.PLAY_ON_PLOT or kind == Kind.PLAY_WILD:
-        return LAST * _playing_on_plot(view, weights, move, forgotten)
-    return _buying_ability(view, weights, move, forgotten)
+        return LAST * _playing_on_plot(view, notes, move)
+    return _buying_ability(view, notes, move)
 
 
 def _is_stalling(view: View) -> bool:
@@ -56,133 +79,134 @@ def _urgency(view: View) -> float:
     return FIRST * _is_stalling(view)
 
 
-def _looking(view: View, weights: Weights, plot: int, forgotten: int) -> float:
+def _looking(view: View, notes: Notes, plot: int) -> float:
     """The new card with most seeds riding on it."""
-    if view.has_seen(plot) and not forgotten >> plot & 1:
+    if view.has_seen(plot) and plot not in notes.forgotten:
         return 0.0
-    return weights.curiosity * (1 + 0.1 * abs(_leverage(view, weights, plot)))
+    return notes.curiosity * (1 + 0.1 * abs(notes.ratings[plot]))
 
 
-def _leverage(view: View, weights: Weights, plot: int) -> float:
+def _leverage(view: View, notes: Notes, plot: int) -> float:
     """What a point of Harvest value is worth on a plot, given what this turn could do there."""
     missing = view.missing(plot)
-    if can_finish(view, plot):
-        return edge(view, weights, plot) + min(missing, len(view.hand))
-    return safe_share(weights, missing) * edge(view, weights, plot)
+    if plot in notes.finishable:
+        return edge(view, notes, plot) + min(missing, len(view.hand))
+    return safe_share(notes, missing) * edge(view, notes, plot)
 
 
-def _swapping_harvests(view: View, weights: Weights, one: int, other: int, forgotten: int) -> float:
-    rise = harvest_value(view, other, forgotten) - harvest_value(view, one, forgotten)
+def _swapping_harvests(view: View, notes: Notes, one: int, other: int) -> float:
+    rise = harvest_value(view, notes, other) - harvest_value(view, notes, one)
     if rise == 0:
         # A look, however idle, at least gives nothing away.
         return -LAST
-    return rise * (_leverage(view, weights, one) - _leverage(view, weights, other))
+    return rise * (notes.ratings[one] - notes.ratings[other])
 
 
-def _placing(view: View, weights: Weights, plot: int, seed_type: int, forgotten: int) -> float:
-    seen, missing = prospect(view, weights, plot, plot, forgotten), view.missing(plot)
-    now = worth(view, weights, seen, 0, missing)
-    gain = worth(view, weights, seen, 1, missing - 1) - now
-    if missing > 1 and can_finish(view, plot):
+def _placing(view: View, notes: Notes, plot: int) -> float:
+    seen, missing = prospect(view, notes, plot, plot), view.missing(plot)
+    now = worth(view, notes, seen, 0, missing)
+    gain = worth(view, notes, seen, 1, missing - 1) - now
+    if missing > 1 and plot in notes.finishable:
         seeds = min(missing, len(view.hand))
-        gain = max(gain, (worth(view, weights, seen, seeds, 0) - now) / seeds)
-    return weights.eagerness + gain + view.seed_bonus(plot, seed_type)
+        gain = max(gain, (worth(view, notes, seen, seeds, 0) - now) / seeds)
+    return notes.eagerness + gain
 
 
-def _moving(view: View, weights: Weights, move: Move, forgotten: int) -> float:
+def _moving(view: View, notes: Notes, move: Move) -> float:
     missing, left_missing = view.missing(move.plot), view.missing(move.other_plot)
-    onto = prospect(view, weights, move.plot, move.plot, forgotten)
-    off = prospect(view, weights, move.other_plot, move.other_plot, forgotten)
-    gain = worth(view, weights, onto, 1, missing - 1) - worth(view, weights, onto, 0, missing)
-    gain += worth(view, weights, off, -1, left_missing + 1)
-    gain -= worth(view, weights, off, 0, left_missing)
+    onto = prospect(view, notes, move.plot, move.plot)
+    off = prospect(view, notes, move.other_plot, move.other_plot)
+    gain = worth(view, notes, onto, 1, missing - 1) - worth(view, notes, onto, 0, missing)
+    gain += worth(view, notes, off, -1, left_missing + 1)
+    gain -= worth(view, notes, off, 0, left_missing)
     if _is_stalling(view) or view.turns_since_scoring > PATIENT_ROUNDS * view.players:
         # Moves towards fuller crops cannot go round in circles.
         return FIRST + gain if missing <= left_missing else NEVER
     return gain
 
 
-def _swapping_crops(view: View, weights: Weights, mine: int, theirs: int, forgotten: int) -> float:
+def _swapping_crops(view: View, notes: Notes, mine: int, theirs: int) -> float:
     gain = 0.0
     for crop, plot in ((mine, theirs), (theirs, mine)):
-        gain += outlook(view, weights, crop, plot, forgotten)
-        gain -= outlook(view, weights, crop, crop, forgotten)
+        gain += outlook(view, notes, crop, plot)
+        gain -= outlook(view, notes, crop, crop)
     return gain
 
 
-def _keeping(view: View, weights: Weights, event: int) -> float:
+def _keeping(view: View, notes: Notes, event: int) -> float:
     """What an Event is worth unplayed: less when the next would force a discard."""
     is_modest = view.rules.effect[event] <= Effect.NEW_HARVEST
-    value = weights.thrift if is_modest else weights.reserve
+    value = notes.thrift if is_modest else notes.reserve
     if view.rules.effect[event] == Effect.CROP_SWAP:
-        value = weights.swap_reserve
+        value = notes.swap_reserve
     is_cheap = (len(view.events) >= FULL_HAND) | view.next_crop_ends_game
     return value * FULL_HAND_THRIFT if is_cheap else value
 
 
-def _playing_on_plot(view: View, weights: Weights, move: Move, forgotten: int) -> float:
+def _playing_on_plot(view: View, notes: Notes, move: Move) -> float:
     plot, effect, missing = move.plot, move.effect, view.missing(move.plot)
     if effect == Effect.WILD_SEED or effect == Effect.EARLY_HARVEST:
-        if effect == Effect.WILD_SEED and not (can_finish(view, plot) or _is_stalling(view)):
+        if effect == Effect.WILD_SEED and not (plot in notes.finishable or _is_stalling(view)):
             return NEVER
-        seen = prospect(view, weights, plot, plot, forgotten)
-        gain = worth(view, weights, seen, 0, 0) - worth(view, weights, seen, 0, missing)
-        return gain - _keeping(view, weights, move.card) + _urgency(view)
+        seen = prospect(view, notes, plot, plot)
+        gain = worth(view, notes, seen, 0, 0) - worth(view, notes, seen, 0, missing)
+        return gain - _keeping(view, notes, move.card) + _urgency(view)
     if missing:
         # Played on a finished crop, these cannot be turned against their player.
         return NEVER
     if effect == Effect.NEW_HARVEST:
-        rise = view.expected_draw(forgotten) - view.expected_harvest(plot, forgotten)
-        gain = rise * edge(view, weights, plot)
+        rise = view.expected_draw(notes.forgotten) - notes.harvests[plot]
+        gain = rise * edge(view, notes, plot)
     elif effect == Effect.HARVEST_BONUS:
-        gain = view.rules.amount[move.card] * edge(view, weights, plot)
+        gain = view.rules.amount[move.card] * edge(view, notes, plot)
     else:
-        gain = view.rules.amount[move.card] * typed_edge(view, weights, plot, effect)
-    return gain if view.next_crop_ends_game else gain - _keeping(view, weights, move.card)
+        gain = view.rules.amount[move.card] * typed_edge(view, notes, plot, effect)
+    return gain if view.next_crop_ends_game else gain - _keeping(view, notes, move.card)
 
 
-def _buying_ability(view: View, weights: Weights, move: Move, forgotten: int) -> float:
+def _buying_ability(view: View, notes: Notes, move: Move) -> float:
     """A Crop Swap comes before the seeds, which may finish the crop taken; an Extra Seed after."""
     swaps = move.kind == Kind.COMBO_CROP_SWAP if move.is_combo else move.effect == Effect.CROP_SWAP
     if view.has_placed if swaps else view.placements > 0:
         return NEVER
-    price = _keeping(view, weights, move.card)
+    price = _keeping(view, notes, move.card)
     if move.is_combo:
-        if not _spares_the_best(view, weights, move):
+        if not _spares_the_best(view, notes, move):
             return NEVER
-        price += _keeping(view, weights, move.other_card)
+        price += _keeping(view, notes, move.other_card)
     if not swaps:
-        return _best_placement(view, weights, forgotten) - price
-    gain = _best_crop_swap(view, weights, forgotten) - price
+        return _best_placement(view, notes) - price
+    gain = _best_crop_swap(view, notes) - price
     return 2 * FIRST + gain if gain > 0 else NEVER
 
 
-def _spares_the_best(view: View, weights: Weights, combo: Move) -> bool:
+def _spares_the_best(view: View, notes: Notes, combo: Move) -> bool:
     """Of a full hand's three pairs, only the cheapest is worth weighing."""
     best, spared = view.events[0], -combo.card - combo.other_card
     for event in view.events:
         spared += event
-        if _keeping(view, weights, event) > _keeping(view, weights, best):
+        if _keeping(view, notes, event) > _keeping(view, notes, best):
             best = event
     return len(view.events) < FULL_HAND or spared == best
 
 
-def _best_crop_swap(view: View, weights: Weights, forgotten: int) -> float:
+def _best_crop_swap(view: View, notes: Notes) -> float:
     """Only one that this turn can cash in, since an opponent could swap back."""
     best = NEVER
     for plot in range(view.plots):
-        if view.missing(plot) and can_finish(view, plot):
+        if view.missing(plot) and plot in notes.finishable:
             for other in range(view.plots):
                 if view.is_mine(plot) != view.is_mine(other) and view.missing(other):
-                    best = max(best, _swapping_crops(view, weights, plot, other, forgotten))
+                    best = max(best, _swapping_crops(view, notes, plot, other))
     return best
 
 
-def _best_placement(view: View, weights: Weights, forgotten: int) -> float:
+def _best_placement(view: View, notes: Notes) -> float:
     best = NEVER
-    for seed_type in range(SEED_TYPES):
-        if view.in_hand(seed_type):
-            for plot in range(view.plots):
-                if view.open_slots(plot, seed_type):
-                    best = max(best, _placing(view, weights, plot, seed_type, forgotten))
+    for plot in range(view.plots):
+        if view.fitting(plot):
+            placing = _placing(view, notes, plot)
+            for seed_type in range(SEED_TYPES):
+                if view.in_hand(seed_type) and view.open_slots(plot, seed_type):
+                    best = max(best, placing + view.seed_bonus(plot, seed_type))
     return best

@@ -5,14 +5,13 @@ from functools import cache
 import numpy as np
 
 from balance.engine.chance import start_streams
-from balance.engine.host import Host, schedule_of
 from balance.engine.loop import Column
+from balance.engine.simulator import Simulator, schedule_of
 from balance.engine.state import End, Moves
 from balance.engine.telling import tell_move
 from balance.games import find_game
-from balance.players.entering import enter
 from balance.players.finding import Catalogue
-from balance.players.seating import seat
+from balance.players.loading import load_strategy
 
 
 @cache
@@ -21,12 +20,12 @@ def game_named(name):
 
 
 @cache
-def host_of(game):
-    return Host(game)
+def simulator_of(game):
+    return Simulator(game)
 
 
-def contestant(game, spec, **options):
-    return seat(host_of(game), enter(spec, Catalogue(game.name)), **options)
+def player_for(game, spec, **options):
+    return load_strategy(spec, Catalogue(game.name)).player(simulator_of(game), **options)
 
 
 class Position:
@@ -79,10 +78,10 @@ class Position:
 
     def best_moves(self, spec):
         """The wordings that a strategy rates highest."""
-        entrant = enter(spec, Catalogue(self.game.name))
-        given = {key: value for key, value in entrant.changed if key != "mistakes"}
+        strategy = load_strategy(spec, Catalogue(self.game.name))
+        given = {key: value for key, value in strategy.changed if key != "mistakes"}
         ratings = {
-            wording: entrant.function(self.view(), move, **given)
+            wording: strategy.function(self.view(), move, **given)
             for wording, move in self.moves().items()
         }
         return {wording for wording, rating in ratings.items() if rating == max(ratings.values())}
@@ -93,19 +92,19 @@ class Games:
 
     def __init__(self, name, specs, deals, changes=None, seed=0, cards=None, **options):
         game, players = game_named(name), len(specs)
-        entrants = [enter(spec, Catalogue(name)) for spec in specs]
-        labels = [entrant.label for entrant in entrants]
+        strategies = [load_strategy(spec, Catalogue(name)) for spec in specs]
+        labels = [strategy.label for strategy in strategies]
         self.rotations = players if len(set(labels)) > 1 else 1
         setups = [
             game.make_setup(labels[turn:] + labels[:turn], changes or {}, cards)
             for turn in range(self.rotations)
         ]
-        host = host_of(game)
-        assert host.loop.compiled, host.loop.refusal
+        simulator = simulator_of(game)
+        assert simulator.loop.compiled, simulator.loop.refusal
         self.cards = setups[0].cards
-        self.played = host.play(
+        self.played = simulator.play(
             [game.make_rules(setup) for setup in setups],
-            [seat(host, entrant) for entrant in entrants],
+            [strategy.player(simulator) for strategy in strategies],
             seed,
             schedule_of(np.arange(deals), self.rotations, players),
             **options,
@@ -116,10 +115,10 @@ class Games:
         self.unfinished = self.end != End.FINISHED
         self.metrics = dict(zip(game.metrics, results[Column.FIRST_METRIC :], strict=False))
 
-    def share_of(self, entrant):
+    def share_of(self, strategy):
         """For each deal, the win share of one member of the line-up over its rotations."""
         players, step = self.win.shape[1], self.rotations
-        return np.mean([self.win[r::step, (entrant - r) % players] for r in range(step)], axis=0)
+        return np.mean([self.win[r::step, (strategy - r) % players] for r in range(step)], axis=0)
 
 
 def standard_error(values):

@@ -61,14 +61,14 @@ class Formula(Enum):
 
 
 @dataclass(frozen=True)
-class Family:
+class FigureGroup:
     """Like figures over one block of deals. Each variable is a dense or sparse deals x figures."""
 
     formula: Formula
     names: Sequence[str]
     variables: Sequence[Any]
 
-    def only(self, names: Sequence[str], deals: int) -> "Family":
+    def only(self, names: Sequence[str], deals: int) -> "FigureGroup":
         position = {name: index for index, name in enumerate(self.names)}
         columns = [position[name] for name in names]
         if columns == list(range(len(self.names))) and deals == self.variables[0].shape[0]:
@@ -90,18 +90,18 @@ def _product_sums(first: Any, second: Any) -> Array:
 
 
 class Moments:
-    """Running sums for one family, or for a family and its twin in another cell."""
+    """Running sums for one group, or for a group and its twin in another cell."""
 
-    def __init__(self, *families: Family) -> None:
-        self.formula, self.names = families[0].formula, families[0].names
-        self.width = len(families[0].variables)
-        count = self.width * len(families)
+    def __init__(self, *groups: FigureGroup) -> None:
+        self.formula, self.names = groups[0].formula, groups[0].names
+        self.width = len(groups[0].variables)
+        count = self.width * len(groups)
         self.deals = 0
         self.sums = np.zeros((count, len(self.names)))
         self.products = np.zeros((count, count, len(self.names)))
 
-    def add(self, *families: Family) -> None:
-        variables = [variable for family in families for variable in family.variables]
+    def add(self, *groups: FigureGroup) -> None:
+        variables = [variable for group in groups for variable in group.variables]
         self.deals += variables[0].shape[0]
         self.sums += [_column_sums(variable) for variable in variables]
         for i, j in itertools.combinations_with_replacement(range(len(variables)), 2):

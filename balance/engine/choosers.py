@@ -7,7 +7,7 @@ from typing import Any, cast
 from balance.engine.bitsets import SET_ROOM, bit_count, lowest_bit, nth_bit
 from balance.engine.chance import below, choice_bits, fraction
 from balance.engine.game import Game
-from balance.engine.loop import Entry, Player, Schedule
+from balance.engine.loop import Entry, PlayerRecord, Schedule
 from balance.engine.native.reach import is_blind
 from balance.engine.primitives import (
     call,
@@ -31,7 +31,7 @@ from balance.engine.state import (
     Moves,
 )
 
-Rater = Callable[[Any, Any, Row[float]], float]
+Rater = Callable[[Any, Any, Any], float]
 """Rates a move, given a view, the move and the strategy's parameters."""
 LOWEST = float("-inf")
 
@@ -69,31 +69,40 @@ def _one_rated(moves: Moves, best: float, bits: int) -> int:
     return index
 
 
-def make_chooser(game: Game, rate: Rater) -> Entry:
-    """Plays the move that `rate` rates highest, breaking ties uniformly."""
+def _own_parameters(_view: Any, parameters: Row[float]) -> Row[float]:
+    return parameters
+
+
+def make_chooser(
+    game: Game, rate: Rater, prepare: Callable[[Any, Row[float]], Any] = _own_parameters
+) -> Entry:
+    """Plays the move that `rate` rates highest, breaking ties uniformly.
+
+    `prepare` runs once a choice, on the view and the parameters. `rate` gets what it returns.
+    """
     Rules, Table, View, Move = game.rules, game.table, game.view, game.move
     blind = is_blind(cast(FunctionType, rate))
 
     def choose(rules_address: int, table_address: int, moves_address: int, who: int) -> int:
         rules, table = constant_at(Rules, rules_address), readable_at(Table, table_address)
-        moves, player = record_at(Moves, moves_address), readable_at(Player, who)
+        moves, player = record_at(Moves, moves_address), readable_at(PlayerRecord, who)
         view = View(rules, table, table.seat)
-        best, leaders = LOWEST, 0
+        best, leaders, prepared = LOWEST, 0, prepare(view, player.parameters)
         for index in range(min(moves.count, MAX_MOVES)):
-            rating = rate(view, Move(rules, table, moves.packed[index]), player.parameters)
+            rating = rate(view, Move(rules, table, moves.packed[index]), prepared)
             moves.ratings[index] = rating
             best, leaders = weigh(index, rating, best, leaders)
         if rarely(moves.count > SET_ROOM or player.mistakes > 0):
             bits = choice_bits(table)
             return with_mistakes(_one_rated(moves, best, bits), moves.count, bits, player.mistakes)
         if blind:
-            record_at(Player, who).indifferent = True
+            record_at(PlayerRecord, who).indifferent = True
         return one_of(table, leaders)
 
     return choose
 
 
-class Referee(Record):
+class MoveFilter(Record):
     """Watches, or bans, the cards that one player could play or buy."""
 
     banned = field(int)
@@ -103,10 +112,10 @@ class Referee(Record):
     offered_width = field(int)
 
 
-def referee(rules: int, table: int, moves_address: int, who: int) -> int:
+def move_filter(rules: int, table: int, moves_address: int, who: int) -> int:
     """Stands in for a player, whose own chooser sees every move but the banned ones."""
-    player, moves = record_at(Player, who), record_at(Moves, moves_address)
-    orders = record_at(Referee, player.workspace)
+    player, moves = record_at(PlayerRecord, who), record_at(Moves, moves_address)
+    orders = record_at(MoveFilter, player.workspace)
     game = record_at(Schedule, orders.schedule).done
     offered = ints_at(orders.offered + 8 * game * orders.offered_width, orders.offered_width)
     allowed = 0
@@ -123,4 +132,6 @@ def referee(rules: int, table: int, moves_address: int, who: int) -> int:
         moves.count = allowed
     if moves.count == 1:
         return 0
-    return call(record_at(Player, player.inner).choose, rules, table, moves_address, player.inner)
+    return call(
+        record_at(PlayerRecord, player.inner).choose, rules, table, moves_address, player.inner
+    )

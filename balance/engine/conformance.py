@@ -13,14 +13,15 @@ import numpy as np
 
 from balance.engine.chance import below, choice_bits
 from balance.engine.game import Game
-from balance.engine.host import Contestant, Fault, Host, Played, Stuck, schedule_of
-from balance.engine.loop import Player, make_loop
+from balance.engine.loop import PlayerRecord, make_loop
+from balance.engine.memory import Memories
 from balance.engine.native.reach import Reach, code_objects, members
 from balance.engine.primitives import address_of, call, mix, record_at
 from balance.engine.records import Record, content, copy_of, physical_cards
 from balance.engine.routines import Routine
 from balance.engine.rows import Row
 from balance.engine.settings import Setup
+from balance.engine.simulator import Fault, Played, Player, Simulator, Stuck, schedule_of
 from balance.engine.state import Moves
 from balance.engine.telling import tell_events
 from balance.errors import place_in, with_place
@@ -56,18 +57,18 @@ def snapshot(value: Any) -> Any:
     return [snapshot(item) for item in value] if isinstance(value, Row | tuple) else value
 
 
-def _answers(lens: Any, rules: Any) -> dict[str, Any]:
+def _answers(reader: Any, rules: Any) -> dict[str, Any]:
     """All that a view or a move says, with its methods tried on a spread of arguments."""
     answers = {}
-    for name, member in members(type(lens)).items():
+    for name, member in members(type(reader)).items():
         if name.startswith("_") or name == "rules":
             continue
         if isinstance(member, property):
-            answers[name] = _attempt(getattr, lens, name)
+            answers[name] = _attempt(getattr, reader, name)
             continue
         parameters = list(inspect.signature(member).parameters.values())[1:]
         for arguments in itertools.product(*(_samples(each, rules) for each in parameters)):
-            answers[f"{name}{arguments}"] = _attempt(member, lens, *arguments)
+            answers[f"{name}{arguments}"] = _attempt(member, reader, *arguments)
     return answers
 
 
@@ -93,12 +94,12 @@ def _first_difference(before: dict[str, Any], after: dict[str, Any]) -> str:
 
 
 def play_at_random(
-    host: Host, rules: Any, games: int, seed: int = 0, first: int = 0, **options: Any
+    simulator: Simulator, rules: Any, games: int, seed: int = 0, first: int = 0, **options: Any
 ) -> Played:
-    player = Player()
+    player = PlayerRecord()
     player.indifferent = True
     schedule = schedule_of(range(first, first + games), 1, rules.players)
-    return host.play([rules], [Contestant(player)] * rules.players, seed, schedule, **options)
+    return simulator.play([rules], [Player(player)] * rules.players, seed, schedule, **options)
 
 
 def _set_in(game: Game) -> str:
@@ -122,7 +123,7 @@ class _Moment(NamedTuple):
 
 def _moment(table: Any, moves: Moves) -> _Moment:
     kept = copy_of(table)
-    kept.log = 0
+    kept.log = kept._memories = 0
     return _Moment(kept, [moves.packed[index] for index in range(moves.count)])
 
 
@@ -130,9 +131,12 @@ def _where_they_part(
     plain: list[_Moment], played: Played, compiled: list[_Moment], replayed: Played
 ) -> str:
     for (table, moves), (twin, twin_moves) in zip(plain, compiled, strict=False):
-        if moves != twin_moves or content(table) != content(twin):
-            part = _first_difference(snapshot(table), snapshot(twin)) or "the list of moves"
-            return f"{part} first differs in turn {table.turns}"
+        # Past the end of a pile, the bytes mean nothing.
+        part = content(table) != content(twin) and _first_difference(
+            snapshot(table), snapshot(twin)
+        )
+        if part or moves != twin_moves:
+            return f"{part or 'the list of moves'} first differs in turn {table.turns}"
     alike = np.array_equal(played.results, replayed.results, equal_nan=True)
     return "" if alike and len(plain) == len(compiled) else "the results differ"
 
@@ -140,15 +144,17 @@ def _where_they_part(
 class _Inspection:
     """Plays one setup at random, keeping a copy of the table at every move."""
 
-    def __init__(self, game: Game, setup: Setup[Any], strategies: Sequence[Contestant]) -> None:
+    def __init__(self, game: Game, setup: Setup[Any], strategies: Sequence[Player]) -> None:
         self.game, self.setup, self.strategies = game, setup, strategies
         self.rules = game.make_rules(setup)
         self.made = {PLAYS, MOVES, SEED}
         """The checks that have had anything to look at."""
-        self._compiled = Host(game)
-        self._plain = Host(replace(game, legal_moves=self._legal_moves), compiled=False)
+        self._compiled = Simulator(game)
+        self._plain = Simulator(
+            replace(game, legal_moves=self._legal_moves, phases={}), compiled=False
+        )
         self._watcher = Routine(self._choose, "", compiled=False)
-        self._player = Player()
+        self._player = PlayerRecord()
         self._player.choose = self._watcher.address
         self._decisions: list[_Moment] = []
         self._moments: list[_Moment] = []
@@ -163,16 +169,16 @@ class _Inspection:
         self._decisions.append(_moment(table, moves))
         return below(choice_bits(table), moves.count)
 
-    def _play(self, host: Host, deals: list[int]) -> Played:
+    def _play(self, simulator: Simulator, deals: list[int]) -> Played:
         self._decisions, self._moments = [], []
         players = self.setup.players
-        lineup, games = [Contestant(self._player)] * players, schedule_of(deals, 1, players)
-        played = host.play([self.rules], lineup, 0, games, logged=True, log_size=_LOG_ROOM)
+        lineup, games = [Player(self._player)] * players, schedule_of(deals, 1, players)
+        played = simulator.play([self.rules], lineup, 0, games, logged=True, log_size=_LOG_ROOM)
         list(tell_events(self.game, self.setup.cards, played.log))
         return played
 
-    def _repeats(self, host: Host, deal: int, played: Played) -> bool:
-        again = self._play(host, [deal + 1, deal])
+    def _repeats(self, simulator: Simulator, deal: int, played: Played) -> bool:
+        again = self._play(simulator, [deal + 1, deal])
         return np.array_equal(played.results[:, 0], again.results[:, 1], equal_nan=True)
 
     def failures(self, deal: int) -> Iterator[tuple[str, str]]:
@@ -211,16 +217,18 @@ class _Inspection:
                 name = self.setup.cards[card].name if known else f"card number {card}"
                 yield check, f"a copy of {name} has {verb} by turn {now.turns}"
 
-    def _redealt(self, host: Host, table: Any, seat: int, key: int) -> Any:
+    def _redealt(self, simulator: Simulator, table: Any, seat: int, key: int) -> Any:
         fresh = copy_of(table)
         fresh.chance_key = mix(key, table.turns)
         for source in range(len(fresh.draws)):
             fresh.draws[source] = 0
-        host.redeal(self.rules, fresh, seat)
+        simulator.redeal(self.rules, fresh, seat)
         return fresh
 
-    def _redeal_failures(self, host: Host, table: Any, seat: int) -> Iterator[tuple[str, str]]:
-        fresh = self._redealt(host, table, seat, 1)
+    def _redeal_failures(
+        self, simulator: Simulator, table: Any, seat: int
+    ) -> Iterator[tuple[str, str]]:
+        fresh = self._redealt(simulator, table, seat, 1)
         where = f"for seat {seat + 1} in turn {table.turns}"
         before, after = snapshot(table), snapshot(fresh)
         if any(before[name] != after[name] for name in before.keys() - {"chance_key", "draws"}):
@@ -229,7 +237,7 @@ class _Inspection:
         if part := _first_difference(self._known(table, seat), self._known(fresh, seat)):
             causes = "it shows something hidden, or redeal moves too much"
             yield VIEW, f"{part} changes {where}: {causes}"
-        twins = [snapshot(self._redealt(host, each, seat, 2)) for each in (table, fresh)]
+        twins = [snapshot(self._redealt(simulator, each, seat, 2)) for each in (table, fresh)]
         if part := _first_difference(*twins):
             yield FORGETS, f"after redeal {where}, table.{part} depends on what it was before"
 
@@ -245,9 +253,11 @@ class _Inspection:
             answers = _answers(self.game.move(self.rules, table, word), self.rules)
             known |= {f"move.{name} of move {index}": each for name, each in answers.items()}
         for number, each in enumerate(self.strategies, 1):
-            records = (self.rules, table, moves, each.player)
+            remembering, memories = copy_of(table), Memories()
+            remembering._memories = address_of(memories)
+            records = (self.rules, remembering, moves, each.record)
             known[f"the choice of strategy {number}"] = call(
-                each.player.choose, *map(address_of, records)
+                each.record.choose, *map(address_of, records)
             )
         return known
 
@@ -260,7 +270,7 @@ def describe_error(error: BaseException | None) -> str:
 
 
 def inspect_setup(
-    game: Game, setup: Setup[Any], games: int, strategies: Sequence[Contestant] = ()
+    game: Game, setup: Setup[Any], games: int, strategies: Sequence[Player] = ()
 ) -> tuple[list[Failure], set[str]]:
     """The first failure of each check over `games` random games, and the checks that were made."""
     inspection = _Inspection(game, setup, strategies)
@@ -277,7 +287,7 @@ def inspect_setup(
 
 
 def check_setup(
-    game: Game, setup: Setup[Any], games: int, strategies: Sequence[Contestant] = ()
+    game: Game, setup: Setup[Any], games: int, strategies: Sequence[Player] = ()
 ) -> list[Failure]:
     return inspect_setup(game, setup, games, strategies)[0]
 

@@ -4,17 +4,21 @@ There the kind of move is a constant, so most of a short strategy folds away, an
 branches that the processor guesses wrong. The games are the same as the usual loop's.
 """
 
+from dataclasses import replace
 from types import FunctionType
 from typing import Any, cast
 
 from balance.engine.bitsets import SET_ROOM, each_bit
 from balance.engine.choosers import LOWEST, Rater, one_of, weigh
 from balance.engine.game import Game
-from balance.engine.loop import Entry, Match, Player, make_loop
+from balance.engine.loop import Decide, Entry, Match, PlayerRecord, make_loop
+from balance.engine.memory import slot_address
 from balance.engine.native.reach import Reach, is_blind
+from balance.engine.phases import Step
 from balance.engine.primitives import address_of, constant_at, local, rarely, readable_at, record_at
 from balance.engine.records import field
 from balance.engine.shapes import Wide
+from balance.engine.small_set import SmallSet, bits_of
 from balance.engine.state import NO_CARD, Moves, Offers, pack, refuse_move, too_large
 
 _MOST_BYTECODE = 2000
@@ -25,19 +29,21 @@ def gains_by_fusing(rate: Rater) -> bool:
     function = cast(FunctionType, rate)
     reached = Reach(function, through_classes=False).functions
     size = sum(len(each.__code__.co_code) for each in reached)
-    return size <= _MOST_BYTECODE and not is_blind(function)
+    # It would also rate forced moves, which a strategy with a memory must not hear of.
+    return size <= _MOST_BYTECODE and not is_blind(function) and slot_address not in reached
 
 
-def make_fused_loop(game: Game, rate: Rater) -> Entry:
+def make_fused_loop(game: Game, rate: Rater, players: int) -> Entry:
     """For games in which every seat plays `rate`, with its own parameters and without mistakes.
 
     It also rates forced moves, gives up at more than 63, and cannot tell a strategy's failure from
     the rules'. So a schedule that fails must be played again by the usual loop.
     """
+    # With the player count as a constant, loops over the seats are unrolled.
+    game = replace(game, rules=type("Rules", (game.rules,), {"_fixed": {"players": players}}))
     Rules, Table, View, Move = game.rules, game.table, game.view, game.move
-    legal_moves = game.legal_moves
 
-    class Judge(Offers):
+    class RatedOffers(Offers):
         """Small enough to live in registers. The first four fields are addresses."""
 
         rules = field(Wide)
@@ -60,25 +66,30 @@ def make_fused_loop(game: Game, rate: Rater) -> Entry:
             refuse_move(rarely(too_large(kind, card, target, amount)))
             rules, table = constant_at(Rules, self.rules), readable_at(Table, self.table)
             view, move = View(rules, table, table.seat), pack(kind, card, target, amount)
-            parameters = readable_at(Player, self.player).parameters
+            parameters = readable_at(PlayerRecord, self.player).parameters
             rating = rate(view, Move(rules, table, move), parameters)
             self.best, self.leaders = weigh(self.offered, rating, self.best, self.leaders)
             record_at(Moves, self.moves).packed[self.offered & SET_ROOM] = move
             self.offered += 1
 
-        def add_each(self, places: int, kind: int, card: int = NO_CARD, amount: int = 0) -> None:
-            for place in each_bit(places):
+        def add_each(
+            self, places: SmallSet | int, kind: int, card: int = NO_CARD, amount: int = 0
+        ) -> None:
+            for place in each_bit(bits_of(places)):
                 self.add(kind, card, place + 1, amount)
 
-    def decide(match: Match, rules: Any, table: Any) -> int:
-        judge = local(Judge)
-        judge.rules, judge.table = address_of(rules), address_of(table)
-        judge.player, judge.moves, judge.best = match.seated[table.seat], match.moves, LOWEST
-        # Rules that change the table or take a move back while offering would be rated wrongly.
-        # Both are read-only here, so such rules do not compile, and keep to the usual loop.
-        legal_moves(rules, View(rules, table, 0)._table, judge)
-        if rarely(judge.count > SET_ROOM or judge.leaders == 0):
-            raise ValueError("there are too many moves, or none")
-        return record_at(Moves, judge.moves).packed[one_of(table, judge.leaders)]
+    def deciding(offer: Step) -> Decide:
+        def decide(match: Match, rules: Any, table: Any) -> int:
+            offers = local(RatedOffers)
+            offers.rules, offers.table = address_of(rules), address_of(table)
+            offers.player, offers.moves, offers.best = match.seated[table.seat], match.moves, LOWEST
+            # Rules that change the table or take a move back while offering would be rated wrongly.
+            # Both are read-only here, so such rules do not compile, and keep to the usual loop.
+            offer(rules, View(rules, table, 0)._table, offers)
+            if rarely(offers.count > SET_ROOM or offers.leaders == 0):
+                raise ValueError("there are too many moves, or none")
+            return record_at(Moves, offers.moves).packed[one_of(table, offers.leaders)]
 
-    return make_loop(game, decide)
+        return decide
+
+    return make_loop(game, deciding)

@@ -9,14 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from balance.engine.chance import nameless_keys
-from balance.engine.lenses import BaseMove, BaseView
+from balance.engine.phases import Phases, Step, by_phase
 from balance.engine.primitives import name_key
 from balance.engine.records import frozen
 from balance.engine.settings import BaseSettings, Setup
 from balance.engine.state import MAX_SEATS, BaseRules, BaseTable, Metric
+from balance.engine.views import BaseMove, BaseView
+from balance.engine.visibility import Sentence
 from balance.errors import BadInput, BalanceError, nearest, with_place
 from balance.sheets.cards import Card, Cards
 
+Namer = Callable[[Any], str]
+"""Gives the name of a card, or the names of several."""
 _STORY_FIELDS = ("seat", "card", "amount", "s", "other", "other_seat", "other_card")
 _MOVE_FIELDS = ("card", "target", "target_seat", "target_card", "amount", "amount_card")
 _TAKEN_METRICS = re.compile(
@@ -85,6 +89,10 @@ def _nothing(_rules: Any, _table: Any) -> None:
     """No start-of-turn step."""
 
 
+def _from_phases(_rules: Any, _table: Any, _more: Any) -> None:
+    """Stands in until the phases have been joined."""
+
+
 def _all_public(_rules: Any, _table: Any, _seat: int) -> None:
     """Nothing is hidden."""
 
@@ -123,8 +131,10 @@ class Game:
     """Plain Python: fill in the rules record, or raise `BadInput`."""
     setup: Callable[[Any, Any], None]
     start_turn: Callable[[Any, Any], None] = _nothing
-    legal_moves: Callable[[Any, Any, Any], None]
-    apply: Callable[[Any, Any, Any], None]
+    legal_moves: Step = _from_phases
+    apply: Step = _from_phases
+    phases: Phases = field(default_factory=dict)
+    """In place of those two: `table.phase` -> its own two such functions."""
     score: Callable[[Any, Any, int], int]
     standing: Callable[[Any, Any, int], float] | None = None
     """The highest wins; alone, above 0 wins. The score, if not given."""
@@ -135,8 +145,10 @@ class Game:
 
     story: Mapping[int, str] = field(default_factory=dict)
     """Event -> sentence. `telling` has the fields that it may use."""
-    move_words: Mapping[int, str] = field(default_factory=dict)
-    """Kind of move -> phrase."""
+    move_words: Mapping[int, str | Callable[[Any], str]] = field(default_factory=dict)
+    """Kind of move -> phrase, or a function of the move that picks one."""
+    show: Callable[[Any, Namer], Iterable[str]] | None = None
+    """Lines that show a person a view."""
     card_moves: tuple[int, ...] = ()
     """The kinds of move that play or buy their card: what a ban forbids."""
     played_events: tuple[int, ...] = ()
@@ -151,9 +163,25 @@ class Game:
     modes: tuple[tuple[int, Mapping[str, object]], ...] = ()
     """(players, settings) that the conformance suite plays besides the defaults."""
 
+    def _join_phases(self) -> None:
+        own = [getattr(self, name) for name in ("legal_moves", "apply")]
+        if not self.phases:
+            if _from_phases in own:
+                raise TypeError("a game needs legal_moves and apply, or else phases.")
+        elif "phase" not in self.table._fields:
+            raise ValueError("a game with phases needs `phase = field(int)` in its Table.")
+        elif not all(each is _from_phases or hasattr(each, "joins_phases") for each in own):
+            raise ValueError("a game with phases has no use for legal_moves or apply. Keep one.")
+        for part, name in enumerate(("legal_moves", "apply") if self.phases else ()):
+            joined = by_phase({phase: pair[part] for phase, pair in self.phases.items()})
+            vars(joined)["joins_phases"] = True
+            object.__setattr__(self, name, joined)
+
     def __post_init__(self) -> None:
+        self._join_phases()
         _check_wording(self.story.values(), _STORY_FIELDS)
-        _check_wording(self.move_words.values(), _MOVE_FIELDS)
+        _check_wording((getattr(s, "otherwise", "") for s in self.story.values()), _STORY_FIELDS)
+        _check_wording((s for s in self.move_words.values() if isinstance(s, str)), _MOVE_FIELDS)
         if not 1 <= self.min_players <= self.max_players <= MAX_SEATS:
             raise ValueError(f"min_players and max_players go from 1 to {MAX_SEATS}, in order.")
         if self.handicap and self.handicap.setting not in self.settings.model_fields:
@@ -183,6 +211,11 @@ class Game:
     @property
     def can_redeal(self) -> bool:
         return self.redeal is not _all_public
+
+    @property
+    def says_who_sees(self) -> bool:
+        """If not, a plain sentence may give a secret away, and is told only to its own seat."""
+        return self.nothing_hidden or any(isinstance(s, Sentence) for s in self.story.values())
 
     def read_cards(self, *folders: Path) -> Cards:
         """The game's own sheets, replaced by those in `folders`."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance.engine.chance import below, choice_bits, start_streams
 from balance.engine.game import Game
+from balance.engine.memory import Memories, forget
+from balance.engine.phases import Step, by_phase
 from balance.engine.primitives import (
     address_of,
     as_signed,
@@ -35,6 +37,7 @@ from balance.engine.state import (
 
 MAX_PARAMETERS = 64
 MAX_METRICS = 64
+NO_LEGAL_MOVE = "the game is not over, but there is no legal move"
 _PATH_FACTOR, _PATHS = 1_000_003, 2**52 - 47
 Entry = Callable[[int, int, int, int], int]
 
@@ -57,7 +60,7 @@ class Column(IntEnum):
     FIRST_METRIC = 5
 
 
-class Player(Record):
+class PlayerRecord(Record):
     """`choose` is the address of a function of (rules, table, moves, player) that picks a move."""
 
     choose = field(Wide)
@@ -75,6 +78,7 @@ class Match(Record):
     rules = field(Wide)
     table = field(Wide)
     moves = field(Wide)
+    memories = field(Wide)
     seated = row(Wide, MAX_SEATS)
     wins = row(float, MAX_SEATS)
     path = field(Wide)
@@ -98,7 +102,7 @@ class Schedule(Record):
     """Each is the address of its rules, and then that of each seat's player."""
     log = field(Wide)
     gift = field(int)
-    referee = field(Wide)
+    move_filter = field(Wide)
     results = field(Wide)
     metric_count = field(int)
     metric_offsets = row(int, MAX_METRICS)
@@ -113,13 +117,14 @@ def _start_game(match: Match, schedule: Schedule, table: BaseTable, players: int
     match.rules, match.path = seating[0], 0
     wipe(table)
     start_streams(table, schedule.seed, deal)
-    table.log = schedule.log
+    table.log, table._memories = schedule.log, match.memories
+    forget(record_at(Memories, match.memories), players)
     note(table, Milestone.GAME, 0)
     for seat in range(players):
         match.seated[seat] = seating[1 + seat]
-    if schedule.referee:
-        record_at(Player, schedule.referee).inner = match.seated[subject]
-        match.seated[subject] = schedule.referee
+    if schedule.move_filter:
+        record_at(PlayerRecord, schedule.move_filter).inner = match.seated[subject]
+        match.seated[subject] = schedule.move_filter
     return subject
 
 
@@ -157,28 +162,29 @@ def _share_the_win(match: Match, players: int, end: int) -> None:
         match.wins[seat] = (match.wins[seat] == best) / winners
 
 
-def _asking_the_player(game: Game) -> Decide:
-    legal_moves = game.legal_moves
-
+def _asking_the_player(offer: Step) -> Decide:
     def decide(match: Match, rules: Any, table: Any) -> int:
         moves = record_at(Moves, match.moves)
         moves.count = 0
-        legal_moves(rules, table, moves)
-        if moves.count <= 1:
-            if rarely(moves.count == 0):
-                raise ValueError("the game is not over, but there is no legal move")
-            return moves.packed[0]
-        player = match.seated[table.seat]
-        if record_at(Player, player).indifferent:
-            return moves.packed[below(choice_bits(table), moves.count)]
-        match.choosing = True
-        chosen = call(
-            record_at(Player, player).choose, match.rules, match.table, match.moves, player
-        )
-        match.choosing = False
-        return moves.packed[chosen]
+        offer(rules, table, moves)
+        return _chosen(match, table, moves)
 
     return decide
+
+
+def _chosen(match: Match, table: BaseTable, moves: Moves) -> int:
+    if moves.count <= 1:
+        if rarely(moves.count == 0):
+            raise ValueError(NO_LEGAL_MOVE)
+        return moves.packed[0]
+    player = match.seated[table.seat]
+    if record_at(PlayerRecord, player).indifferent:
+        return moves.packed[below(choice_bits(table), moves.count)]
+    match.choosing = True
+    choose = record_at(PlayerRecord, player).choose
+    chosen = call(choose, match.rules, match.table, match.moves, player)
+    match.choosing = False
+    return moves.packed[chosen]
 
 
 def _noting_plays(game: Game) -> Callable[[BaseTable, int], None]:
@@ -196,12 +202,18 @@ def _note_nothing(_table: BaseTable, _move: int) -> None:
     """The game says, or has no moves that play a card."""
 
 
-def make_loop(game: Game, decide: Decide | None = None) -> Entry:
-    """The function of (task, match, schedule or seat, unused) that plays this game."""
-    Rules, Table, Move = game.rules, game.table, game.move
-    setup, start_turn, give, redeal = game.setup, game.start_turn, game.give, game.redeal
-    apply, score, standing = game.apply, game.score, game.standing or game.score
-    choose_move, note_play = decide or _asking_the_player(game), _noting_plays(game)
+class Steps(NamedTuple):
+    """The parts of a game's course. The loop runs them, and a `Position` takes one at a time."""
+
+    next_turn: Callable[[Any, Any], None]
+    making: Callable[[Step], Callable[[Any, Any, int], None]]
+    """Given `apply`, the step that makes a packed move."""
+    finish: Callable[[Match, Any, Any], None]
+
+
+def steps_of(game: Game) -> Steps:
+    Move, start_turn, note_play = game.move, game.start_turn, _noting_plays(game)
+    score, standing = game.score, game.standing or game.score
 
     def note_scores(rules: Any, table: Any) -> None:
         if rarely(table.log):
@@ -219,31 +231,63 @@ def make_loop(game: Game, decide: Decide | None = None) -> Entry:
         note(table, Milestone.TURN, table.seat, NO_CARD, table.turns)
         start_turn(rules, table)
 
-    def next_move(match: Match, rules: Any, table: Any) -> None:
-        if rarely(not 0 <= table.seat < rules.players):
-            raise ValueError("the turn has passed to a seat where nobody sits. Seats count from 0")
-        move = choose_move(match, rules, table)
-        table.moves_this_turn += 1
-        match.path = as_signed(match.path * _PATH_FACTOR + move + 1)
-        note_play(table, move)
-        apply(rules, table, Move(rules, table, move))
-        too_long = rarely(table.moves_this_turn >= MAX_MOVES_A_TURN)
-        if too_long and table.in_turn and table.end == End.LIVE:
-            table.end = End.CAPPED
+    def making(apply: Step) -> Callable[[Any, Any, int], None]:
+        def make(rules: Any, table: Any, move: int) -> None:
+            table.moves_this_turn += 1
+            note_play(table, move)
+            apply(rules, table, Move(rules, table, move))
+            too_long = rarely(table.moves_this_turn >= MAX_MOVES_A_TURN)
+            if too_long and table.in_turn and table.end == End.LIVE:
+                table.end = End.CAPPED
 
-    def play_on(match: Match) -> None:
-        rules, table = constant_at(Rules, match.rules), record_at(Table, match.table)
-        while table.end == End.LIVE:
-            if not table.in_turn:
-                next_turn(rules, table)
-            while table.in_turn and table.end == End.LIVE:
-                next_move(match, rules, table)
+        return make
+
+    def finish(match: Match, rules: Any, table: Any) -> None:
         if rarely(not End.FINISHED <= table.end <= End.CAPPED):
             raise ValueError("table.end must be End.FINISHED or End.STALLED")
         note_scores(rules, table)
         for seat in range(rules.players):
             match.wins[seat] = standing(rules, table, seat)
         _share_the_win(match, rules.players, table.end)
+
+    return Steps(next_turn, making, finish)
+
+
+def require_mover(rules: Any, table: BaseTable) -> None:
+    if rarely(not 0 <= table.seat < rules.players):
+        raise ValueError("the turn has passed to a seat where nobody sits. Seats count from 0")
+
+
+def _one_move(decide: Decide, make: Callable[[Any, Any, int], None]) -> Step:
+    def one_move(rules: Any, table: Any, match: Match) -> None:
+        move = decide(match, rules, table)
+        match.path = as_signed(match.path * _PATH_FACTOR + move + 1)
+        make(rules, table, move)
+
+    return one_move
+
+
+def make_loop(game: Game, deciding: Callable[[Step], Decide] = _asking_the_player) -> Entry:
+    """The function of (task, match, schedule or seat, unused) that plays this game."""
+    Rules, Table = game.rules, game.table
+    setup, give, redeal, score = game.setup, game.give, game.redeal, game.score
+    next_turn, making, finish = steps_of(game)
+    # With phases, one branch leads to both the offer and what follows from the choice.
+    phases = game.phases or {0: (game.legal_moves, game.apply)}
+    moves = {k: _one_move(deciding(offer), making(apply)) for k, (offer, apply) in phases.items()}
+    next_move = by_phase(moves) if game.phases else moves[0]
+
+    def play_on(match: Match) -> None:
+        rules, table = constant_at(Rules, match.rules), record_at(Table, match.table)
+        while table.end == End.LIVE:
+            if rarely(match.stop):
+                return
+            if not table.in_turn:
+                next_turn(rules, table)
+            while table.in_turn and table.end == End.LIVE:
+                require_mover(rules, table)
+                next_move(rules, table, match)
+        finish(match, rules, table)
 
     def play_schedule(match: Match, schedule: Schedule) -> None:
         table, players = record_at(Table, match.table), schedule.players

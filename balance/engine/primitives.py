@@ -5,13 +5,14 @@ import hashlib
 from functools import cache, lru_cache
 from typing import Any, cast
 
-from balance.engine.records import R, Record
-from balance.engine.rows import Row
+from balance.engine.records import R, Record, copy_of
+from balance.engine.rows import Row, refuse_if_frozen
 from balance.engine.shapes import NUMBERS, Many, Wide
 
 MIX_STEP = 0x9E3779B97F4A7C15
 MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 MIX_LAST_SHIFT = 31
+UNLIKE_RECORDS = "the two records must be of one class"
 _ALL_BITS = (1 << 64) - 1
 
 # How Numba's compiled functions are called: status = f(&result, &exception, arguments...).
@@ -78,6 +79,11 @@ def record_at(kind: type[R], address: int) -> R:
     return cast(R, _kept_proxy(cast(type, kind), address, False))
 
 
+def record_or_blank(kind: type[R], address: int) -> R:
+    """In plain Python, an address of 0 gives a new record. Compiled code always has an address."""
+    return record_at(kind, address) if address else kind()
+
+
 def readable_at(kind: type[R], address: int) -> R:
     """A record that cannot be changed through this reference, though it may through another."""
     return cast(R, _kept_proxy(cast(type, kind), address, True))
@@ -114,7 +120,24 @@ def floats_at(address: int, length: int) -> Row[float]:
 
 def wipe(record: Record) -> None:
     """Set every field of a record to 0, and empty its piles."""
+    refuse_if_frozen(record._frozen)
     ctypes.memset(record._address, 0, record._size)
+
+
+def assign(target: R, source: R) -> None:
+    """Make one record the same as another of its class."""
+    refuse_if_frozen(target._frozen)
+    if type(target) is not type(source):
+        raise TypeError(UNLIKE_RECORDS)
+    ctypes.memmove(target._address, source._address, target._size)
+
+
+def swap(one: R, other: R) -> None:
+    """Exchange all that two records of one class hold."""
+    refuse_if_frozen(other._frozen)
+    spare = copy_of(one)
+    assign(one, other)
+    assign(other, spare)
 
 
 def copy_bytes(target: int, source: int, size: int) -> None:

@@ -45,7 +45,7 @@ class Field:
             return self
         address = record._address + self.offset
         if isinstance(self.shape, Number):
-            return self.shape.ctype.from_address(address).value
+            return self.shape.read(self.shape.ctype.from_address(address).value)
         if self.name not in record._parts:
             record._parts[self.name] = proxy(self.shape, address, record._frozen, record._memory)
         return record._parts[self.name]
@@ -64,12 +64,15 @@ class Record:
     _fields: ClassVar[dict[str, Field]] = {}
     _size: ClassVar[int] = 0
     _never_changes: ClassVar[bool] = False
+    _fixed: ClassVar[dict[str, int]] = {}
+    """Fields whose values compiled code may take as given."""
     _address: int
     _frozen: bool
     _memory: object
     _parts: dict[str, Any]
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         _refuse_overlaps(cls)
         # Copies, so that `a = b = field(int)` declares two fields.
         declared = {k: copy.copy(part) for k, part in vars(cls).items() if isinstance(part, Field)}
@@ -149,6 +152,11 @@ def row(kind: Any, length: int) -> Any:
 def pile(capacity: int) -> Pile:
     """Declare a pile of physical cards. The conformance suite counts them."""
     return cast(Pile, Field(Many(NUMBERS[CardSlot], capacity, counted=True)))
+
+
+def counted_pile(capacity: int) -> Pile:
+    """Declare a large pile that keeps its own count of each card, so that `count` is instant."""
+    return cast(Pile, Field(Many(NUMBERS[CardSlot], capacity, counted=True, tallied=True)))
 
 
 def listing(capacity: int) -> Pile:

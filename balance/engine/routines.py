@@ -8,7 +8,8 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 from balance.engine.loop import Entry
-from balance.engine.native.cache import WillNotCompile, address_of_compiled
+from balance.engine.native.cache import address_of_compiled
+from balance.engine.native.target import WillNotCompile
 from balance.engine.primitives import NativeError, NativeFunction
 
 TICK_SECONDS = 0.1
@@ -35,9 +36,11 @@ def in_background(work: Callable[[], T]) -> tuple[Future[T], "AbandonableThread"
     return future, thread
 
 
-def _compiled(function: Entry, announce: Callable[[], None]) -> int:
+def _compiled(function: Entry, announce: Callable[[], None], optional: bool) -> int:
     """LLVM can go for seconds without letting Ctrl-C through, so it works in the background."""
-    address, _ = in_background(lambda: address_of_compiled(cast(FunctionType, function), announce))
+    address, _ = in_background(
+        lambda: address_of_compiled(cast(FunctionType, function), announce, optional=optional)
+    )
     # Polars' signal handler resumes a wait that has no time limit, and Ctrl-C would go unheard.
     while not address.done():
         wait([address], TICK_SECONDS)
@@ -48,7 +51,13 @@ class Routine:
     """A function of four whole numbers for compiled code to call, compiled if it can be."""
 
     def __init__(
-        self, function: Entry, title: str, compiled: bool, notify: Notify = silent
+        self,
+        function: Entry,
+        title: str,
+        compiled: bool,
+        notify: Notify = silent,
+        *,
+        optional: bool = False,
     ) -> None:
         self.function = function
         self.refusal = ""
@@ -58,6 +67,7 @@ class Routine:
                 self.address = _compiled(
                     function,
                     lambda: notify(f"Compiling {title}. This happens once."),
+                    optional,
                 )
             except WillNotCompile as refusal:
                 self.refusal, self.compiled = str(refusal), False
@@ -68,7 +78,9 @@ class Routine:
     def _call_back(self, result: Any, _exception: int, *arguments: int) -> int:
         try:
             result[0] = self.function(*arguments)
-        except BaseException as error:  # It cannot pass through C; the host raises it afterwards.
+        except (
+            BaseException
+        ) as error:  # It cannot pass through C; the simulator raises it afterwards.
             if not isinstance(error, NativeError):
                 python_errors.last = error
             return 1

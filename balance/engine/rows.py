@@ -6,11 +6,12 @@ Every index is checked, here and in compiled code, and none counts from the end.
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Generic, TypeVar, cast
 
 from balance.engine.bitsets import SET_ROOM, bit_count, each_bit, lowest_bit
-from balance.engine.shapes import PILE_HEADER, Many, Nested, Number
+from balance.engine.shapes import NUMBERS, PILE_HEADER, TALLIED_CARDS, Many, Nested, Number, Small
+from balance.engine.small_set import SmallSet, as_set, bits_of, numbers_below
 
 T = TypeVar("T")
 LANES = 16
@@ -19,6 +20,9 @@ FEW = 5
 """A pile with no more room than this is searched slot by slot, without a loop."""
 AT_ONCE = 8
 """How many moves compiled code writes at once."""
+ONLY_BY_METHODS = "a counted pile changes only by add, pop, take and the like"
+HEAD = 6
+"""How many cards a question about a pile looks at without a loop, whether or not they are there."""
 READ_ONLY = "this belongs to the game, and may be read but not changed"
 
 
@@ -30,7 +34,8 @@ def refuse_if_frozen(frozen: bool) -> None:
 def proxy(shape: Many | Nested, address: int, frozen: bool, memory: object) -> Any:
     if isinstance(shape, Nested):
         return shape.record._at(address, frozen, memory)
-    return (Pile if shape.counted else Row)(shape, address, frozen, memory)
+    kind = CountedPile if shape.tallied else Pile if shape.counted else Row
+    return kind(shape, address, frozen, memory)
 
 
 class Row(Generic[T]):
@@ -56,7 +61,7 @@ class Row(Generic[T]):
             return list(self)[index]
         self._check(index)
         if self._numbers is not None:
-            return cast(T, self._numbers[index])
+            return cast(T, cast(Number, self._shape.item).read(self._numbers[index]))
         if index not in self._parts:
             item = cast("Many | Nested", self._shape.item)
             address = self._address + index * item.size
@@ -148,6 +153,32 @@ class Pile(Row[int]):
                 left &= ~(holding(self, card, start) << start)
         return found
 
+    def different(self, among_lowest: int = SET_ROOM) -> Iterable[int]:
+        """Each different card once, from the bottom up. For piles of up to 63 cards."""
+        return cards_at(self, self.first_copies() & bits_of(numbers_below(among_lowest)), False)
+
+    def different_with(self, values: Row[int], wanted: int) -> Iterable[int]:
+        """Each different card whose value, in a row by card, is `wanted`."""
+        if len(self) > SET_ROOM:
+            raise IndexError("different_with is for piles of up to 63 cards")
+        return cards_at(self, _fold(self, _with_position, values, wanted), True)
+
+    def count_with(self, values: Row[int], wanted: int) -> int:
+        """How many cards have this value in a row by card."""
+        return _fold(self, _with_match, values, wanted)
+
+    def count_up_to(self, values: Row[int], most: int) -> int:
+        """How many cards have this value or less in a row by card."""
+        return _fold(self, _with_low_value, values, most)
+
+    def total(self, values: Row[Any]) -> int:
+        """The sum of its cards' values in a row by card. True counts as 1."""
+        return _fold(self, _with_value, values, 0)
+
+    def kinds(self, values: Row[int]) -> SmallSet:
+        """The values, from 0 to 62, that its cards have in a row by card."""
+        return as_set(_fold(self, _with_kind, values, 0))
+
     def remove(self, card: int) -> None:
         """Take out one copy of a card that is here."""
         self.take(self.index(card))
@@ -174,6 +205,95 @@ class Pile(Row[int]):
     def clear(self) -> None:
         """Empty the pile."""
         resize(self, 0)
+
+
+class CountedPile(Pile):
+    """A pile that keeps its own count of each card."""
+
+    def __setitem__(self, index: int, value: int) -> None:
+        raise TypeError(ONLY_BY_METHODS)
+
+    def add(self, card: int) -> None:
+        tally_of(self)[card] += 1
+        uncounted(self).add(card)
+
+    def add_under(self, card: int) -> None:
+        tally_of(self)[card] += 1
+        uncounted(self).add_under(card)
+
+    def pop(self) -> int:
+        return self.take(len(self) - 1)
+
+    def take(self, position: int) -> int:
+        card = uncounted(self).take(position)
+        tally_of(self)[card] -= 1
+        return card
+
+    def pull(self, card: int) -> None:
+        uncounted(self).pull(card)
+        tally_of(self)[card] -= 1
+
+    def clear(self) -> None:
+        for card in self:
+            tally_of(self)[card] = 0
+        uncounted(self).clear()
+
+    def count(self, card: int) -> int:
+        return tally_of(self)[card]
+
+
+def uncounted(cards: Pile) -> Pile:
+    """The same cards, to be changed without their counts."""
+    return Pile(cards._shape, cards._address, cards._frozen, cards._memory)
+
+
+def tally_of(cards: Pile) -> Row[int]:
+    start = cards._address + PILE_HEADER + cards._shape.length * cards._shape.item.size
+    return Row(Many(NUMBERS[Small], TALLIED_CARDS), start, cards._frozen, cards._memory)
+
+
+def _fold(cards: Pile, step: Any, values: Row[Any], wanted: int) -> int:
+    """A loop over a few cards ends when the processor least expects it, so it is unrolled."""
+    slots, found = slots_of(cards), 0
+    for position in range(min(len(slots), HEAD)):
+        is_held = position < len(cards)
+        more = step(found, position, values[slots[position] if is_held else 0], wanted)
+        found = more if is_held else found
+    for position in range(HEAD, len(cards)):
+        found = step(found, position, values[slots[position]], wanted)
+    return found
+
+
+def _with_value(total: int, _position: int, value: int, _wanted: int) -> int:
+    return total + value
+
+
+def _with_match(count: int, _position: int, value: int, wanted: int) -> int:
+    return count + (value == wanted)
+
+
+def _with_low_value(count: int, _position: int, value: int, most: int) -> int:
+    return count + (value <= most)
+
+
+def _with_position(positions: int, position: int, value: int, wanted: int) -> int:
+    return positions | (value == wanted) << position
+
+
+def _with_kind(kinds: int, _position: int, value: int, _wanted: int) -> int:
+    return kinds | bits_of(as_set(0).plus(value))
+
+
+def past_repeats(cards: Pile, positions: int, may_repeat: bool) -> int:
+    """A set of positions, without any at its start that hold a card's second copy."""
+    while may_repeat and positions and not cards.is_first_copy(lowest_bit(positions)):
+        positions &= positions - 1
+    return positions
+
+
+def cards_at(cards: Pile, positions: int, may_repeat: bool) -> Iterable[int]:
+    """The different cards at a set of positions."""
+    return [cards[at] for at in each_bit(positions) if not may_repeat or cards.is_first_copy(at)]
 
 
 def resize(cards: Pile, count: int) -> None:

@@ -14,7 +14,8 @@ import math
 
 from balance.engine.chance import below, choice_bits
 from balance.engine.choosers import with_mistakes
-from balance.engine.loop import Match, Player, Task
+from balance.engine.loop import Match, PlayerRecord, Task
+from balance.engine.memory import Memories, copy_seat, forget
 from balance.engine.primitives import address_of, call, copy_bytes, mix, record_at
 from balance.engine.records import Record, field, row
 from balance.engine.shapes import Wide
@@ -58,7 +59,7 @@ class Candidate(Record):
 
 
 class Search(Record):
-    """A searcher's settings and memory."""
+    """A searcher's settings and working space."""
 
     budget = field(int)
     caution = field(float)
@@ -112,12 +113,16 @@ def _leave_tree(search: Search) -> None:
 
 def descend(rules: int, table: int, moves_address: int, who: int) -> int:
     """Chooses for every seat while a simulation is inside the tree."""
-    search = record_at(Search, record_at(Player, who).workspace)
+    search = record_at(Search, record_at(PlayerRecord, who).workspace)
     if search.depth == 0:
         chosen, node = search.forced, search.candidates[search.forced].node
     else:
         habit = call(
-            record_at(Player, search.rollout).choose, rules, table, moves_address, search.rollout
+            record_at(PlayerRecord, search.rollout).choose,
+            rules,
+            table,
+            moves_address,
+            search.rollout,
         )
         seat, moves = record_at(BaseTable, table).seat, record_at(Moves, moves_address)
         chosen, node = _select(
@@ -157,6 +162,12 @@ def _simulate(search: Search, true_table: int, key: int, candidate: int) -> floa
     table = record_at(BaseTable, match.table)
     seat = table.seat
     table.chance_key, table.choice_key, table.log = mix(key, 0), mix(key, 1), 0
+    # It takes its own memory along. The others start blank, as it cannot know theirs.
+    memories = record_at(Memories, match.memories)
+    forget(memories, MAX_SEATS)
+    if table._memories:
+        copy_seat(memories, record_at(Memories, table._memories), seat)
+    table._memories = match.memories
     for source in range(MAX_SOURCES):
         table.draws[source] = 0
     call(search.loop, Task.REDEAL, address_of(match), seat, 0)
@@ -204,10 +215,10 @@ def _play_round(search: Search, table: int, key: int, count: int, habit: int, ro
 
 
 def choose(rules: int, table: int, moves_address: int, who: int) -> int:
-    player = record_at(Player, who)
+    player = record_at(PlayerRecord, who)
     search, moves = record_at(Search, player.workspace), record_at(Moves, moves_address)
     habit = call(
-        record_at(Player, search.rollout).choose, rules, table, moves_address, search.rollout
+        record_at(PlayerRecord, search.rollout).choose, rules, table, moves_address, search.rollout
     )
     seat, bits = record_at(BaseTable, table).seat, choice_bits(record_at(BaseTable, table))
     search.match.rules, search.node_count = rules, 0

@@ -5,13 +5,12 @@ from __future__ import annotations
 import ctypes
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from balance.engine.records import Record
-
+from balance.engine.small_set import SmallSet, bits_of
 
 PILE_HEADER = 4
+TALLIED_CARDS = 1001
 
 
 class Small(int):
@@ -30,6 +29,7 @@ class CardSlot(int):
 class Number:
     ctype: Any
     holds_card: bool = False
+    is_set: bool = False
 
     @property
     def size(self) -> int:
@@ -40,8 +40,13 @@ class Number:
         """A whole number must be below this, and no lower than its negative."""
         return None if self.ctype in (ctypes.c_bool, ctypes.c_double) else 1 << 8 * self.size - 1
 
+    def read(self, stored: Any) -> Any:
+        return SmallSet(stored) if self.is_set else stored
+
     def checked(self, value: Any, name: str) -> Any:
         """The value, which memory would otherwise cut down to size without a word."""
+        if self.is_set:
+            return bits_of(value)
         if self.limit and not -self.limit <= value < self.limit:
             way_out = "" if self.size == 8 else ". Declare it as kit.Wide if it must hold more"
             raise OverflowError(
@@ -58,21 +63,25 @@ class Many:
     item: Shape
     length: int
     counted: bool = False
+    tallied: bool = False
+    """Whether the pile is followed by how many copies it holds of each card."""
 
     @property
     def size(self) -> int:
         if self.counted:
-            return rounded_up(PILE_HEADER + self.length * self.item.size, PILE_HEADER)
+            items = self.length + TALLIED_CARDS * self.tallied
+            return rounded_up(PILE_HEADER + items * self.item.size, PILE_HEADER)
         return self.length * self.item.size
 
 
 @dataclass(frozen=True)
 class Nested:
-    record: type[Record]
+    record: Any
+    """A subclass of `Record`."""
 
     @property
     def size(self) -> int:
-        return self.record._size
+        return int(self.record._size)
 
 
 Shape = Number | Many | Nested
@@ -82,6 +91,7 @@ NUMBERS: dict[type, Number] = {
     float: Number(ctypes.c_double),
     Small: Number(ctypes.c_int16),
     Wide: Number(ctypes.c_int64),
+    SmallSet: Number(ctypes.c_int64, is_set=True),
     CardSlot: Number(ctypes.c_int16, holds_card=True),
 }
 

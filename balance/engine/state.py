@@ -1,5 +1,6 @@
 """What every game's rules, table and list of moves start from."""
 
+from abc import abstractmethod
 from enum import IntEnum
 from typing import Any, Literal, cast, overload
 
@@ -8,6 +9,7 @@ from balance.engine.primitives import ints_at, rarely, record_at
 from balance.engine.records import Field, Record, field, listing, row
 from balance.engine.rows import AT_ONCE, Pile, Row, T, write_members
 from balance.engine.shapes import NUMBERS, Many, Small, Wide
+from balance.engine.small_set import SmallSet, bits_of
 from balance.sheets.cards import MAX_CARDS
 
 MAX_SEATS = 8
@@ -70,6 +72,7 @@ class BaseTable(Record):
     chance_key = field(Wide)
     choice_key = field(Wide)
     log = field(Wide)
+    _memories = field(Wide)
     draws = row(int, MAX_SOURCES)
     dealt = row(listing(MAX_DEALT), MAX_SEATS)
 
@@ -96,10 +99,17 @@ class Offers(Record):
         """Offer a move. `kind` is below 256; `target` and `amount` are from 0 to 65,535."""
         self.add_if(True, kind, card, target, amount)
 
+    @abstractmethod
     def add_if(
         self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
     ) -> None:
-        raise NotImplementedError
+        """Offer a move if it is legal. Faster than `if`, where the answer is hard to predict."""
+
+    @abstractmethod
+    def add_each(
+        self, places: SmallSet | int, kind: int, card: int = NO_CARD, amount: int = 0
+    ) -> None:
+        """Offer a move for each member of a set of places. Place 0 is `target` 1."""
 
     def add_cards(self, cards: Pile, kind: int) -> None:
         """Offer a move for each different card in a pile."""
@@ -117,24 +127,25 @@ class Moves(Offers):
     def add_if(
         self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
     ) -> None:
-        """Offer a move if it is legal. Faster than `if`, where the answer is hard to predict."""
         if rarely(too_large(kind, card, target, amount)):
             refuse_move(legal)
         else:
             self.packed[self.count] = pack(kind, card, target, amount)
             self.count += legal != 0
 
-    def add_each(self, places: int, kind: int, card: int = NO_CARD, amount: int = 0) -> None:
-        """Offer a move for each member of a set of places. Place 0 is `target` 1."""
+    def add_each(
+        self, places: SmallSet | int, kind: int, card: int = NO_CARD, amount: int = 0
+    ) -> None:
+        left = bits_of(places)
         if rarely(too_large(kind, card, 1, amount)):
-            refuse_move(places != 0)
+            refuse_move(left != 0)
             return
         move = pack(kind, card, 1, amount)
         while True:
-            write_members(self.packed, self.count, places, move, 1 << TARGET_SHIFT)
-            self.count += bit_count(places % (1 << AT_ONCE))
-            places, move = places >> AT_ONCE, move + (AT_ONCE << TARGET_SHIFT)
-            if not rarely(places > 0):
+            write_members(self.packed, self.count, left, move, 1 << TARGET_SHIFT)
+            self.count += bit_count(left % (1 << AT_ONCE))
+            left, move = left >> AT_ONCE, move + (AT_ONCE << TARGET_SHIFT)
+            if not rarely(left > 0):
                 return
 
 
@@ -158,6 +169,17 @@ def end_turn(table: BaseTable, next_seat: int) -> None:
     """Hand over. The engine counts the next turn and calls the game's `start_turn`."""
     table.seat = next_seat
     table.in_turn = False
+
+
+def seat_after(rules: BaseRules, seat: int, steps: int = 1) -> int:
+    """Round the table. `steps` goes from 0 to the number of players."""
+    later = seat + steps
+    return later - rules.players if later >= rules.players else later
+
+
+def opponent(seat: int, nth: int) -> int:
+    """One of the other seats, in order. `nth` runs from 0 to two less than the players."""
+    return nth + (nth >= seat)
 
 
 def play_before_first_turn(table: BaseTable) -> None:

@@ -5,10 +5,11 @@ from typing import Any
 
 from balance.engine.game import Game
 from balance.engine.state import Milestone
+from balance.engine.visibility import SeenBy
 from balance.sheets.cards import Cards
 
 
-def _card_name(cards: Cards, number: int) -> str:
+def card_name(cards: Cards, number: int) -> str:
     if 0 < number <= len(cards):
         return cards[number].name
     return f"card {number}" if number else "nothing"
@@ -16,36 +17,55 @@ def _card_name(cards: Cards, number: int) -> str:
 
 def tell_move(game: Game, cards: Cards, move: Any) -> str:
     plain = "pass" if move.is_pass else f"move {move.kind}"
-    if move.card:
-        plain += " {card}"
-    return game.move_words.get(move.kind, plain).format(
-        card=_card_name(cards, move.card),
+    parts = {
+        " {card}": move.card,
+        ", target {target}": move.target,
+        ", amount {amount}": move.amount,
+    }
+    phrase = game.move_words.get(move.kind, plain + "".join(k for k, has in parts.items() if has))
+    return (phrase if isinstance(phrase, str) else phrase(move)).format(
+        card=card_name(cards, move.card),
         target=move.target,
         target_seat=f"seat {move.target + 1}",
-        target_card=_card_name(cards, move.target),
+        target_card=card_name(cards, move.target),
         amount=move.amount,
-        amount_card=_card_name(cards, move.amount),
+        amount_card=card_name(cards, move.amount),
     )
 
 
-def tell_events(game: Game, cards: Cards, log: Iterable[Any]) -> Iterator[str]:
-    """One line for each turn's heading and each event that has a sentence; "" for the others."""
+def _sentence(game: Game, event: int, seat: int, reader: int | None) -> str:
+    whole = game.story.get(event, "")
+    usual = SeenBy.ALL if game.says_who_sees else SeenBy.OWN_SEAT
+    seen_by = getattr(whole, "seen_by", usual)
+    if reader is None or seen_by is SeenBy.ALL or (seen_by is SeenBy.OWN_SEAT and seat == reader):
+        return whole
+    return getattr(whole, "otherwise", "")
+
+
+def tell_events(
+    game: Game, cards: Cards, log: Iterable[Any], reader: int | None = None
+) -> Iterator[str]:
+    """One line for each turn's heading and each event that has a sentence; "" for the others.
+
+    For a `reader`, only what that seat may see. That leaves out the scores, which may be secret.
+    """
     scores: dict[int, int] = {}
     for entry in log:
         event, seat, card, amount, other = map(int, entry)
         if event == Milestone.SCORE:
             scores[seat] = amount
         if event == Milestone.TURN:
-            yield f"Turn {amount}, seat {seat + 1} (scores {', '.join(map(str, scores.values()))})"
-        elif event in game.story:
-            sentence = game.story[event].format(
+            standing = f" (scores {', '.join(map(str, scores.values()))})" * (reader is None)
+            yield f"Turn {amount}, seat {seat + 1}{standing}"
+        elif wording := _sentence(game, event, seat, reader):
+            sentence = wording.format(
                 seat=f"seat {seat + 1}",
-                card=_card_name(cards, card),
+                card=card_name(cards, card),
                 amount=amount,
                 s="" if amount == 1 else "s",
                 other=other,
                 other_seat=f"seat {other + 1}",
-                other_card=_card_name(cards, other),
+                other_card=card_name(cards, other),
             )
             yield f"  {sentence[:1].upper()}{sentence[1:]}"
         else:

@@ -13,7 +13,7 @@ FOLDER = "strategies"
 
 
 @dataclass(frozen=True)
-class Listing:
+class StrategyFile:
     """A strategy as its file describes it, found without running the file."""
 
     name: str
@@ -22,7 +22,7 @@ class Listing:
     shipped: bool
 
 
-SEARCH = Listing("search", Path(__file__).with_name("searching.py"), None, True)
+SEARCH = StrategyFile("search", Path(__file__).with_name("searching.py"), None, True)
 
 
 @lru_cache(maxsize=64)
@@ -41,18 +41,18 @@ def _declared(text: str, path: Path) -> list[tuple[str, str | None]]:
     return found
 
 
-def _scan(paths: list[Path], shipped: bool, problems: list[BadInput]) -> list[Listing]:
-    listings = []
+def _scan(paths: list[Path], shipped: bool, problems: list[BadInput]) -> list[StrategyFile]:
+    files = []
     for path in paths:
         try:
             if path.suffix.lower() == ".toml":
                 game = read_toml(path).get("game")
-                listings.append(Listing(path.stem, path, str(game) if game else None, shipped))
+                files.append(StrategyFile(path.stem, path, str(game) if game else None, shipped))
             elif "strategy" in (text := read_source(path)):
-                listings += [Listing(n, path, game, shipped) for n, game in _declared(text, path)]
+                files += [StrategyFile(n, path, game, shipped) for n, game in _declared(text, path)]
         except BadInput as problem:
             problems.append(problem)
-    return listings
+    return files
 
 
 def _files(folder: Path) -> list[Path]:
@@ -80,7 +80,7 @@ class Catalogue:
         self._all += _scan(_files(shipped_folder(FOLDER)), True, self._problems) + [SEARCH]
 
     @property
-    def listings(self) -> list[Listing]:
+    def files(self) -> list[StrategyFile]:
         """Those that play this game, the designer's own first."""
         fitting = [each for each in self._all if each.game in (None, self.game)]
         return sorted(fitting, key=lambda each: (each.shipped, each.game is None))
@@ -88,14 +88,14 @@ class Catalogue:
     @property
     def default(self) -> str:
         """`expert`, or for a new game that has none, the best that there is."""
-        names = {listing.name for listing in self.listings}
+        names = {found.name for found in self.files}
         return next(name for name in ("expert", "greedy", "random") if name in names)
 
-    def find(self, name: str, *, skip: tuple[Path, ...] = ()) -> Listing:
+    def find(self, name: str, *, skip: tuple[Path, ...] = ()) -> StrategyFile:
         # A file that cannot be read may hold the designer's own version of this very name.
         if self._problems:
             raise self._problems[0]
-        named = [each for each in self.listings if each.name == name and each.path not in skip]
+        named = [each for each in self.files if each.name == name and each.path not in skip]
         if not named:
             if name in (chain := [path.stem for path in skip]):
                 circle = " -> ".join([*chain[chain.index(name) :], name])
@@ -107,9 +107,9 @@ class Catalogue:
             if others := sorted({each.game for each in namesakes if each.game}):
                 raise BadInput(
                     f"Strategy {quoted(name)} plays {', '.join(others)}, not {self.game}. "
-                    f"Choose from: {', '.join(sorted({each.name for each in self.listings}))}."
+                    f"Choose from: {', '.join(sorted({each.name for each in self.files}))}."
                 )
-            raise unknown("strategy", name, (each.name for each in self.listings))
+            raise unknown("strategy", name, (each.name for each in self.files))
         best, rival = named[0], named[1:2]
         if rival and (rival[0].shipped, rival[0].game) == (best.shipped, best.game):
             raise BadInput(

@@ -6,16 +6,16 @@ import itertools
 from collections.abc import Iterator
 from functools import lru_cache
 from types import FunctionType, ModuleType
-from typing import cast
 
 from balance.engine.native.reach import Reach, code_objects, names_in, outside_values
 from balance.errors import unknown
-from balance.players.entrants import Entrant
+from balance.players.script import Script
 from balance.sheets.cards import Cards
 from balance.sheets.grid import tidy
 from balance.sources import place_of
 
-_PRIVATE = {"_table", "_rules", "_word", "_address", "_parts", "_memory", "_numbers", "_frozen"}
+_PRIVATE = {"_table", "_rules", "_word", "_memories"}
+_PRIVATE |= {"_address", "_parts", "_memory", "_numbers", "_frozen"}
 _CHANCE_MODULES = ("random", "_random", "secrets", "uuid", "numpy.random", "time", "datetime")
 _CHANCE_NAMES = {"random", "urandom", "getrandom"}
 _CHANGING_METHODS = ("append", "extend", "insert", "add", "update", "pop", "remove", "clear")
@@ -29,11 +29,9 @@ class Misconduct(Exception):
     """A strategy peeks, keeps state or draws its own random numbers."""
 
 
-def _own_functions(entrant: Entrant) -> list[FunctionType]:
-    paths = {file.path for file in entrant.bundle.files}
-    # mypy takes a function that a property returns for a method.
-    function = cast(FunctionType, (entrant.rollout or entrant).function)
-    reached = Reach(function, through_classes=False).functions
+def _own_functions(script: Script) -> list[FunctionType]:
+    paths = {file.path for file in script.bundle.files}
+    reached = Reach(script.load(), through_classes=False).functions
     return [each for each in reached if each.__code__.co_filename in paths]
 
 
@@ -78,9 +76,9 @@ def _offences(function: FunctionType) -> Iterator[tuple[int, str]]:
                 yield line, _RANDOMNESS
 
 
-def misconduct(entrant: Entrant) -> Misconduct | None:
+def misconduct(script: Script) -> Misconduct | None:
     """A guard against honest mistakes. Strategies are Python, and it is no sandbox."""
-    for function in _own_functions(entrant):
+    for function in _own_functions(script):
         if found := _first_offence(function):
             line, offence = found
             return Misconduct(f"{place_of(function.__code__.co_filename, line)}: {offence}")
@@ -100,13 +98,13 @@ def _card_names(source: str, functions: set[str]) -> Iterator[tuple[str, int]]:
                     yield name, node.lineno
 
 
-def check_card_names(entrant: Entrant, cards: Cards) -> None:
+def check_card_names(script: Script, cards: Cards) -> None:
     """A misspelt name in `card_is` or `card_named` would silently match nothing."""
     labels = {label.casefold(): label for card in cards for label in card.labels}
-    for file in entrant.bundle.files:
+    for file in script.bundle.files:
         if "card_is" not in file.text and "card_named" not in file.text:
             continue
-        used = {f.__name__ for f in _own_functions(entrant) if f.__code__.co_filename == file.path}
+        used = {f.__name__ for f in _own_functions(script) if f.__code__.co_filename == file.path}
         for name, line in _card_names(file.text, used):
             if tidy(name).casefold() not in labels:
                 raise unknown("card, group or tag", name, labels.values(), file.place(line))

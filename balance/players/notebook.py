@@ -5,11 +5,14 @@ import inspect
 import textwrap
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
+from typing import Any
 
-from balance.engine.native.reach import outside_values
+from balance.engine.native.reach import members, outside_values
+from balance.engine.shapes import NUMBERS, Many, Nested, Number, Shape
 from balance.errors import BadInput
 from balance.notation import is_plain
-from balance.players.entrants import Entrant
+from balance.players.remembering import Parts, parts_of
+from balance.players.strategies import Strategy
 from balance.sources import Bundle, SourceFile
 
 DEFINED: dict[str, Bundle] = {}
@@ -37,7 +40,39 @@ def _plain_source(function: FunctionType) -> str:
     return ast.unparse(tree)
 
 
+def _scope_of(function: FunctionType) -> dict[str, Any]:
+    parts = parts_of(function)
+    scope: dict[str, Any] = (parts.rate if parts else function).__globals__
+    return scope
+
+
+def _declaration(shape: Shape) -> str:
+    """What `kit.field` or `kit.row` takes, for a part of a memory."""
+    if isinstance(shape, Number):
+        kind = next(kind for kind, number in NUMBERS.items() if number == shape)
+        return kind.__name__ if kind in (int, float, bool) else f"kit.{kind.__name__}"
+    if isinstance(shape, Many):
+        item, length = _declaration(shape.item), shape.length
+        return f"kit.listing({length})" if shape.counted else f"kit.row({item}, {length})"
+    if members(shape.record):
+        raise BadInput(f"{shape.record.__name__} has methods. Put it in a file in strategies/.")
+    parts = shape.record._fields.items()
+    listed = ", ".join(f"{name!r}: kit.field({_declaration(part.shape)})" for name, part in parts)
+    return f"type({shape.record.__name__!r}, (kit.Record,), {{{listed}}})"
+
+
+def _remembering(parts: Parts, seen: set[str]) -> Iterator[str]:
+    yield "from balance import kit, strategy"
+    for function in (parts.before, parts.rate):
+        yield from _statements(function, seen)
+    name, memory = parts.rate.__name__, _declaration(Nested(parts.memory))
+    yield f"{name} = strategy(memory={memory}, before={parts.before.__name__})({name})"
+
+
 def _statements(function: FunctionType, seen: set[str]) -> Iterator[str]:
+    if parts := parts_of(function):
+        yield from _remembering(parts, seen)
+        return
     for name, value in outside_values(function).items():
         if name in seen:
             continue
@@ -45,7 +80,7 @@ def _statements(function: FunctionType, seen: set[str]) -> Iterator[str]:
         home = getattr(value, "__module__", None)
         if isinstance(value, ModuleType):
             yield f"import {value.__name__} as {name}"
-        elif isinstance(value, FunctionType) and value.__globals__ is function.__globals__:
+        elif isinstance(value, FunctionType) and _scope_of(value) is function.__globals__:
             yield from _statements(value, seen)
             yield f"{name} = {value.__name__}"
         elif home and home != function.__module__ and hasattr(value, "__name__"):
@@ -77,6 +112,6 @@ def define(function: FunctionType) -> str:
     return name
 
 
-def is_from_notebook(entrant: Entrant) -> bool:
+def is_from_notebook(strategy: Strategy) -> bool:
     """If so, the command line cannot name it."""
-    return (entrant.rollout or entrant).name in DEFINED
+    return strategy.script.bundle in DEFINED.values()

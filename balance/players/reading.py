@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from balance.notation import is_plain, write_value
-from balance.players.entrants import MISTAKES, read_spec
 from balance.players.finding import Catalogue
+from balance.players.strategies import MISTAKES, read_spec
 from balance.sources import constants_of, parse_source, read_source, read_toml
 
 

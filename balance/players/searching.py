@@ -1,15 +1,26 @@
 """The strategy `search`, which is built in because it needs the engine and not only a view."""
 
-from typing import Any
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, cast
 
 import numpy as np
 
 from balance.engine import search as engine
-from balance.engine.host import Contestant, Host
-from balance.engine.loop import Player
+from balance.engine.loop import PlayerRecord
+from balance.engine.memory import Memories
 from balance.engine.primitives import address_of
-from balance.engine.routines import Notify, Routine
+from balance.engine.routines import Notify, Routine, silent
+from balance.engine.simulator import Player, Simulator
 from balance.engine.state import Moves
+from balance.players.script import Script
+from balance.players.scripted import Scripted
+from balance.players.strategies import MISTAKES, Strategy, Value
+from balance.sources import read_source
 
 _SPARE_NODES = 1024
 
@@ -21,21 +32,57 @@ def search(
     raise TypeError("search chooses by playing games out, so another strategy cannot call it")
 
 
-def seat_searcher(
-    host: Host, parameters: dict[str, Any], rollout: Contestant, notify: Notify
-) -> Contestant:
+@cache
+def _own_digest() -> str:
+    return hashlib.sha256(read_source(Path(engine.__file__)).encode()).hexdigest()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search(Strategy):
+    rollout: Scripted
+    """Who plays out the simulations."""
+    plays_games_out = True
+
+    @property
+    def script(self) -> Script:
+        return self.rollout.script
+
+    @property
+    def function(self) -> FunctionType:
+        return cast(FunctionType, search)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(f"{_own_digest()} {self.rollout.digest}".encode()).hexdigest()[:16]
+
+    def player(
+        self,
+        simulator: Simulator,
+        *,
+        compiled: bool = True,
+        notify: Notify = silent,
+        warn: Notify = silent,
+    ) -> Player:
+        rollout = self.rollout.player(simulator, compiled=compiled, notify=notify, warn=warn)
+        return searcher(simulator, self.parameters, rollout, notify)
+
+
+def searcher(
+    simulator: Simulator, given: Mapping[str, Value], rollout: Player, notify: Notify
+) -> Player:
     choose = Routine(engine.choose, "the search", True, notify)
     descend = Routine(engine.descend, "the search", True, notify)
-    memory, table, moves = engine.Search(), host.game.table(), Moves()
-    memory.budget, memory.caution = parameters["budget"], parameters["caution"]
-    memory.node_room = engine.NODES_A_SIMULATION * memory.budget + _SPARE_NODES
-    nodes = np.empty(memory.node_room * engine.NODE_SIZE, np.uint8)
-    memory.nodes, memory.loop = nodes.ctypes.data, host.loop.address
-    memory.table_size, memory.rollout = table._size, address_of(rollout.player)
-    memory.match.table, memory.match.moves = address_of(table), address_of(moves)
-    player, descender = Player(), Player()
-    player.choose, descender.choose = choose.address, descend.address
-    player.workspace = descender.workspace = address_of(memory)
-    memory.descender = address_of(descender)
-    keep = [memory, table, moves, nodes, descender, rollout, choose, descend, host]
-    return Contestant(player, keep, lambda: memory.simulations)
+    space = engine.Search()
+    space.budget, space.caution = int(given["budget"]), float(given["caution"])
+    space.node_room = engine.NODES_A_SIMULATION * space.budget + _SPARE_NODES
+    nodes = np.empty(space.node_room * engine.NODE_SIZE, np.uint8)
+    parts = table, _, _ = simulator.game.table(), Moves(), Memories()
+    space.match.table, space.match.moves, space.match.memories = map(address_of, parts)
+    space.nodes, space.loop = nodes.ctypes.data, simulator.loop.address
+    space.table_size, space.rollout = table._size, address_of(rollout.record)
+    record, descender = PlayerRecord(), PlayerRecord()
+    record.choose, descender.choose = choose.address, descend.address
+    record.workspace = descender.workspace = address_of(space)
+    record.mistakes, space.descender = float(given[MISTAKES]), address_of(descender)
+    keep = [space, parts, nodes, descender, rollout, choose, descend, simulator]
+    return Player(record, keep, lambda: space.simulations)

@@ -77,7 +77,7 @@ def _settings(game: Game) -> Iterator[list[str]]:
 
 def _strategies(game: Game) -> Iterator[list[str]]:
     catalogue = Catalogue(game.name)
-    for name in sorted({listing.name for listing in catalogue.listings}):
+    for name in sorted({found.name for found in catalogue.files}):
         try:
             about, defaults = outline(name, catalogue)
         except BadInput as problem:

@@ -8,7 +8,7 @@ from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Lines, Rows, Section, Table
 from balance.report.seats import setting_of
-from balance.runs.families import LUCK_BINS
+from balance.runs.figures import LUCK_BINS
 from balance.runs.results import CellResult, Results
 
 _MOST_LINES = 5

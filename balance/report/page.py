@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
@@ -11,9 +11,6 @@ from markupsafe import Markup
 from balance.report import wording as say
 from balance.report.document import Chart, Document, HeatMap, Histogram, Intervals, Lines, Table
 from balance.text import inert
-
-if TYPE_CHECKING:
-    from balance.report.answer import Answer
 
 _MOST_DESCRIBED = 12
 
@@ -63,6 +60,6 @@ def render_page(document: Document) -> str:
     )
 
 
-def render_index(reports: "Mapping[str, Answer]") -> str:
+def render_index(reports: Mapping[str, Any]) -> str:
     """A page that links to reports, given by file name, and quotes the first finding of each."""
     return inert(_templates().get_template("index.html").render(reports=reports))

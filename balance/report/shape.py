@@ -17,7 +17,7 @@ from balance.report.document import (
     Table,
 )
 from balance.report.seats import setting_of
-from balance.runs.families import MOST_ROUNDS
+from balance.runs.figures import MOST_ROUNDS
 from balance.runs.results import CellResult, Results
 
 _MOST_SERIES = 4

@@ -1,4 +1,4 @@
-"""Plays blocks on a Dask cluster. Recipes go out as text, and Parquet comes back as bytes."""
+"""Plays blocks on a Dask cluster. Cells go out as text, and Parquet comes back as bytes."""
 
 import contextlib
 import logging
@@ -13,9 +13,9 @@ from balance.engine.chance import STREAMS_VERSION
 from balance.errors import BadInput, RunFailed
 from balance.games import shipped_games
 from balance.runs.blocks import Block
-from balance.runs.crew import Job, Outcome
+from balance.runs.cell_spec import CellSpec
 from balance.runs.playing import Files, play_block
-from balance.runs.recipe import Recipe
+from balance.runs.workers import Job, Outcome
 from balance.version import __version__
 
 _CONNECT_SECONDS = 4
@@ -28,10 +28,10 @@ def installed_version() -> str:
     return f"{__version__} (streams {STREAMS_VERSION}, rules {rules})"
 
 
-def _play_if_alike(version: str, recipe: Recipe, block: Block) -> Files:
+def _play_if_alike(version: str, cell_spec: CellSpec, block: Block) -> Files:
     """Checked with each block too, since workers may join while a run is going."""
     _require_alike({"a worker": installed_version()}, version)
-    return play_block(recipe, block)
+    return play_block(cell_spec, block)
 
 
 def _require_alike(versions: dict[str, Any], ours: str) -> None:
@@ -44,7 +44,7 @@ def _require_alike(versions: dict[str, Any], ours: str) -> None:
             )
 
 
-class ClusterCrew:
+class ClusterWorkers:
     def __init__(self, address: str) -> None:
         try:
             import distributed
@@ -88,8 +88,10 @@ class ClusterCrew:
         staffed = counted
         while True:
             room = _BLOCKS_A_THREAD * max(threads, 1) - len(in_play)
-            for recipe, block in islice(jobs, max(room, 0)):
-                future = self.client.submit(_play_if_alike, self.version, recipe, block, pure=False)
+            for cell_spec, block in islice(jobs, max(room, 0)):
+                future = self.client.submit(
+                    _play_if_alike, self.version, cell_spec, block, pure=False
+                )
                 in_play[future] = block
                 future.add_done_callback(done.put)
             if not in_play:

@@ -7,8 +7,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from balance.engine.game import Game
-from balance.engine.host import Played
 from balance.engine.loop import Column
+from balance.engine.simulator import Played
 from balance.engine.state import Milestone
 from balance.errors import RunFailed
 

@@ -13,8 +13,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.engine.host import rotations_of, schedule_of
 from balance.engine.primitives import mix
+from balance.engine.simulator import rotations_of, schedule_of
 
 
 @lru_cache(maxsize=64)

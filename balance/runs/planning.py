@@ -19,18 +19,18 @@ from balance.engine.settings import Setup
 from balance.errors import BadInput, nearest, quoted
 from balance.games import GameSource, find_game
 from balance.notation import write_value
-from balance.players.entering import enter
-from balance.players.entrants import Entrant
 from balance.players.finding import Catalogue
 from balance.players.guards import check_card_names
+from balance.players.loading import load_strategy
 from balance.players.notebook import is_from_notebook
+from balance.players.strategies import Strategy
 from balance.plurals import counted
 from balance.runs import manifest as stored
 from balance.runs.blocks import most_games
-from balance.runs.listing import card_info, caveats_of, game_info, strategy_info
+from balance.runs.cell_spec import CellSpec
 from balance.runs.manifest import RUN_FORMAT, CellInfo, Manifest
+from balance.runs.manifest_parts import card_info, caveats_of, game_info, strategy_info
 from balance.runs.orders import has_several_orders
-from balance.runs.recipe import Recipe
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
 from balance.runs.steadiness import constants_in
 from balance.sheets.cards import Cards
@@ -44,7 +44,7 @@ SHIPPED_SHEETS = "shipped"
 @dataclass
 class Plan:
     manifest: Manifest
-    recipes: list[Recipe]
+    cell_specs: list[CellSpec]
     game: Game
     setups: list[Setup[Any]]
     warnings: list[str] = field(default_factory=list)
@@ -89,7 +89,7 @@ class Plan:
     def keep_one_order(self, index: int) -> None:
         """Seat a cell as the first release did, to go on with what that stored."""
         self.manifest.cells[index].reorders, self.manifest.format = False, 1
-        self.recipes[index] = replace(self.recipes[index], reorders=False)
+        self.cell_specs[index] = replace(self.cell_specs[index], reorders=False)
 
     def resize(self, index: int, games: int) -> None:
         """Give one cell its own number of games."""
@@ -100,10 +100,10 @@ class Plan:
     def mark_long_runs(self) -> None:
         """With `--precision`, the number of games is only a ceiling."""
         games: Counter[object] = Counter()
-        for recipe, cell in zip(self.recipes, self.manifest.cells, strict=True):
-            games[recipe.code] += 0 if self.manifest.precision else cell.deals * cell.rotations
-        self.recipes = [
-            replace(each, long_run=games[each.code] >= LONG_RUN) for each in self.recipes
+        for cell_spec, cell in zip(self.cell_specs, self.manifest.cells, strict=True):
+            games[cell_spec.code] += 0 if self.manifest.precision else cell.deals * cell.rotations
+        self.cell_specs = [
+            replace(each, long_run=games[each.code] >= LONG_RUN) for each in self.cell_specs
         ]
 
     def without_extras(self) -> "Plan":
@@ -149,7 +149,7 @@ def sheet_folders(game: Game, name: str | None) -> list[Path]:
 
 class _Cell(NamedTuple):
     info: CellInfo
-    recipe: Recipe
+    cell_spec: CellSpec
     setup: Setup[Any]
     dealt_width: int
 
@@ -160,7 +160,7 @@ class _Planner:
         self.source: GameSource = find_game(scenario.game, Path(scenario.home))
         self.game = self.source.load()
         self.catalogue = Catalogue(self.game.name, Path(scenario.home))
-        self.entrant = cache(lambda spec: enter(spec, self.catalogue))
+        self.strategy = cache(lambda spec: load_strategy(spec, self.catalogue))
         self.cards = cache(lambda name: self.game.read_cards(*sheet_folders(self.game, name)))
 
     def grid(self) -> list[dict[str, Any]]:
@@ -188,25 +188,26 @@ class _Planner:
 
     def lineup(
         self, players: int | None, variant: Variant, varied: dict[str, Any]
-    ) -> list[Entrant]:
+    ) -> list[Strategy]:
         if "strategy" in varied and not varied["strategy"]:
             raise BadInput("--vary strategy has an empty line-up. Name a strategy in each.")
         specs = varied.get("strategy") or variant.strategies or self.scenario.strategies
         specs = specs if isinstance(specs, list | tuple) else [specs or self.catalogue.default]
-        entrants = [self.entrant(str(spec)) for spec in specs]
-        for first, second in itertools.combinations(entrants[:100], 2):
+        strategies = [self.strategy(str(spec)) for spec in specs]
+        for first, second in itertools.combinations(strategies[:100], 2):
             if first.label == second.label and first != second:
                 raise BadInput(f"Two different strategies are labelled {quoted(first.label)}.")
-        if len(entrants) == 1:
+        if len(strategies) == 1:
             count = self.game.usual_players if players is None else players
             self.game.check_players(count)
-            return entrants * count
-        if players is not None and players != len(entrants):
+            return strategies * count
+        if players is not None and players != len(strategies):
             raise BadInput(
-                f"A line-up of {len(entrants)} strategies cannot fill {counted(players, 'seat')}. "
-                "Give one strategy for all seats, or leave out the player count."
+                f"A line-up of {len(strategies)} strategies cannot fill "
+                f"{counted(players, 'seat')}. Give one strategy for all seats, or leave out the "
+                "player count."
             )
-        return entrants
+        return strategies
 
     def cell(self, index: int, combination: Any) -> _Cell:
         players, name, variant, varied = combination
@@ -222,8 +223,8 @@ class _Planner:
         constants = constants_in(self.source, lineup)
         setup = game.make_setup(labels, changes, cards)
         rules = game.make_rules(setup)
-        for entrant in dict.fromkeys(lineup):
-            check_card_names(entrant, setup.cards)
+        for strategy in dict.fromkeys(lineup):
+            check_card_names(strategy.script, setup.cards)
         sheets = setup.cards.as_csv()
         info = CellInfo(
             cell=index,
@@ -243,7 +244,7 @@ class _Planner:
             deals=-(-(scenario.n or DEFAULT_GAMES) // rotations),
         )
         given = {key: value for key, value in changes.items() if not key.startswith("card.")}
-        recipe = Recipe(
+        cell_spec = CellSpec(
             self.source,
             json.dumps(given),
             (*sheets.items(),),
@@ -253,7 +254,7 @@ class _Planner:
             reorders=info.reorders,
             digests=(*(constants | info.prepared).items(),),
         )
-        return _Cell(info, recipe, setup, _dealt_width(game, rules))
+        return _Cell(info, cell_spec, setup, _dealt_width(game, rules))
 
 
 def _reference_of(cell: CellInfo, cells: list[CellInfo]) -> int | None:
@@ -277,10 +278,12 @@ def add_price(plan: Plan) -> None:
     game = plan.game
     if game.handicap is None:
         raise BadInput(f"{game.title} declares no handicap, so nothing can be priced in one.")
-    for cell, recipe, setup in zip(plan.manifest.cells, plan.recipes, plan.setups, strict=True):
+    for cell, cell_spec, setup in zip(
+        plan.manifest.cells, plan.cell_specs, plan.setups, strict=True
+    ):
         cell.experiment_deals = cell.experiment_deals or cell.deals
         for step in (1, -1):
-            changes = json.loads(recipe.settings) | with_handicap(game, setup, step)
+            changes = json.loads(cell_spec.settings) | with_handicap(game, setup, step)
             try:
                 game.make_rules(game.make_setup(setup.lineup, changes, setup.cards))
             except BadInput:
@@ -295,8 +298,8 @@ def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = ""
     for cell in cells:
         cell.reference_cell = _reference_of(cell, cells)
     game, width = planner.game, max(each.dealt_width for each in made)
-    recipes = [replace(each.recipe, dealt_width=width) for each in made]
-    entrants = [entrant for recipe in recipes for entrant in recipe.lineup]
+    cell_specs = [replace(each.cell_spec, dealt_width=width) for each in made]
+    strategies = [strategy for cell_spec in cell_specs for strategy in cell_spec.lineup]
     manifest = Manifest(
         format=RUN_FORMAT if any(cell.reorders for cell in cells) else 1,
         versions=stored.Versions(
@@ -306,17 +309,19 @@ def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = ""
             streams=STREAMS_VERSION,
         ),
         command=command,
-        command_line="" if any(map(is_from_notebook, entrants)) else command_line,
+        command_line="" if any(map(is_from_notebook, strategies)) else command_line,
         scenario=scenario.as_toml(),
         seed=scenario.seed,
         precision=scenario.precision,
         dealt_width=width,
         game=game_info(game, setups),
         cells=cells,
-        sheets={text_hash(text): text for recipe in recipes for _, text in recipe.sheets},
-        sources=dict(sorted({entrant.digest: entrant.sources for entrant in entrants}.items())),
+        sheets={text_hash(text): text for cell_spec in cell_specs for _, text in cell_spec.sheets},
+        sources=dict(sorted({each.digest: each.script.sources for each in strategies}.items())),
     )
-    plan = Plan(manifest, recipes, game, setups, [*planner.source.notes, *planner.catalogue.notes])
+    plan = Plan(
+        manifest, cell_specs, game, setups, [*planner.source.notes, *planner.catalogue.notes]
+    )
     if scenario.price and command == "sweep":
         add_price(plan)
     return plan

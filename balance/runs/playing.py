@@ -8,15 +8,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from balance.engine.host import Experiment, Played
 from balance.engine.loop import Column
+from balance.engine.simulator import Experiment, Played
 from balance.engine.state import End
 from balance.errors import BadInput
 from balance.runs.blocks import FEWEST_REPEATS, GAMES, PATHS, PRICE, Block
+from balance.runs.cell_spec import CellSpec, LoadedCell, load_cell
 from balance.runs.details import as_stored, count_cards, scores_by_round
 from balance.runs.manifest import DETAIL_DEALS
 from balance.runs.planning import with_handicap
-from balance.runs.recipe import Recipe, Sitting, sitting_for
 
 Schedule = NDArray[np.int64]
 Files = dict[str, bytes]
@@ -26,25 +26,25 @@ _LOGGED_TURNS = 500_000
 _loading = threading.Lock()
 
 
-def ready_to_play(recipe: Recipe) -> Sitting:
+def ready_to_play(cell_spec: CellSpec) -> LoadedCell:
     """Safe for a cluster worker's many threads: a searcher's memory is never shared."""
     with _loading:
-        searches = any(each.rollout for each in recipe.lineup)
-        return Sitting(recipe) if searches else sitting_for(recipe)
+        searches = any(each.plays_games_out for each in cell_spec.lineup)
+        return LoadedCell(cell_spec) if searches else load_cell(cell_spec)
 
 
-def play_block(recipe: Recipe, block: Block) -> Files:
-    return block_files(block, recipe.rotations, play_tables(recipe, block))
+def play_block(cell_spec: CellSpec, block: Block) -> Files:
+    return block_files(block, cell_spec.rotations, play_tables(cell_spec, block))
 
 
-def play_tables(recipe: Recipe, block: Block) -> dict[str, pl.DataFrame]:
-    sitting = ready_to_play(recipe)
-    games = sitting.orders.schedule(block.start, block.stop)
+def play_tables(cell_spec: CellSpec, block: Block) -> dict[str, pl.DataFrame]:
+    loaded = ready_to_play(cell_spec)
+    games = loaded.orders.schedule(block.start, block.stop)
     if block.part == GAMES:
-        return _games(sitting, games, block)
+        return _games(loaded, games, block)
     if block.part == PRICE:
-        return {"price": _price(sitting, games, block.steps)}
-    return {"experiments": _experiments(sitting, games, block.cards)}
+        return {"price": _price(loaded, games, block.steps)}
+    return {"experiments": _experiments(loaded, games, block.cards)}
 
 
 def block_files(block: Block, rotations: int, tables: dict[str, pl.DataFrame]) -> Files:
@@ -61,29 +61,29 @@ def _as_parquet(frame: pl.DataFrame, cell: int, first_game: int) -> bytes:
     return buffer.getvalue()
 
 
-def _games(sitting: Sitting, games: Schedule, block: Block) -> dict[str, pl.DataFrame]:
+def _games(loaded: LoadedCell, games: Schedule, block: Block) -> dict[str, pl.DataFrame]:
     # Seat by seat, what the seats share repeats in long stretches: a fifth less on disk.
     # The first games stay in their order, for whoever looks at the head of the table.
-    width, seat_by_seat = sitting.recipe.dealt_width, block.start >= DETAIL_DEALS
+    width, seat_by_seat = loaded.cell_spec.dealt_width, block.start >= DETAIL_DEALS
     details: dict[str, pl.DataFrame] = {}
     if block.detailed:
-        results, details = _in_detail(sitting, games)
+        results, details = _in_detail(loaded, games)
     else:
-        results = sitting.play(games, dealt_width=width).results
+        results = loaded.play(games, dealt_width=width).results
     if block.start == 0 and block.stop >= FEWEST_REPEATS and _end_alike(games, results):
         paths = results[Column.PATH, :, 0].astype(np.int64)
         details[PATHS] = pl.DataFrame({"game": np.arange(len(games)), "path": paths})
-    return {GAMES: rows_of(sitting, games, results, seat_by_seat), **details}
+    return {GAMES: rows_of(loaded, games, results, seat_by_seat), **details}
 
 
-def _in_detail(sitting: Sitting, games: Schedule) -> tuple[NDArray[Any], dict[str, pl.DataFrame]]:
+def _in_detail(loaded: LoadedCell, games: Schedule) -> tuple[NDArray[Any], dict[str, pl.DataFrame]]:
     """Logs are large, so they are boiled down a few games at a time."""
-    step, width = max(1, _LOGGED_TURNS // sitting.rules[0].max_turns), sitting.recipe.dealt_width
+    step, width = max(1, _LOGGED_TURNS // loaded.rules[0].max_turns), loaded.cell_spec.dealt_width
     results, counts, rounds = [], [], []
     for first in range(0, len(games), step):
-        played = sitting.play(games[first : first + step], dealt_width=width, logged=True)
+        played = loaded.play(games[first : first + step], dealt_width=width, logged=True)
         results.append(played.results)
-        counts.append(count_cards(sitting.game, played, len(sitting.cards), first))
+        counts.append(count_cards(loaded.game, played, len(loaded.cards), first))
         rounds.append(scores_by_round(played, first))
     tables = {"counts": pl.concat(counts), "rounds": pl.concat(rounds)}
     return np.concatenate(results, axis=1), tables
@@ -97,7 +97,7 @@ def _end_alike(games: Schedule, results: NDArray[Any]) -> bool:
 
 
 def rows_of(
-    sitting: Sitting, games: Schedule, results: NDArray[Any], seat_by_seat: bool = False
+    loaded: LoadedCell, games: Schedule, results: NDArray[Any], seat_by_seat: bool = False
 ) -> pl.DataFrame:
     def arranged(values: NDArray[Any]) -> NDArray[Any]:
         by_game = np.broadcast_to(values, results.shape[1:])
@@ -107,49 +107,49 @@ def rows_of(
         return arranged(values).astype(kind, order="C").ravel()
 
     def whole(index: int, subject: str) -> NDArray[Any]:
-        return as_stored(arranged(results[index]), f"In {sitting.game.title}, {subject}").ravel()
+        return as_stored(arranged(results[index]), f"In {loaded.game.title}, {subject}").ravel()
 
-    labels = pl.Series(sitting.orders.labels)
+    labels = pl.Series(loaded.orders.labels)
     data = {
         "game": column(np.arange(len(games))[:, None], np.int64),
         "deal": column(games[:, :1], np.int64),
-        "seat": column(np.arange(sitting.players) + 1, np.int32),
-        "strategy": labels.gather(column(sitting.orders.seatings.take(games[:, 1], 0), np.uint32)),
+        "seat": column(np.arange(loaded.players) + 1, np.int32),
+        "strategy": labels.gather(column(loaded.orders.seatings.take(games[:, 1], 0), np.uint32)),
         "score": whole(Column.SCORE, "a score"),
         "win": column(results[Column.WIN], float),
         "turns": column(results[Column.TURNS], np.int32),
         "end": _ENDS.gather(column(results[Column.END], np.uint32)),
     }
-    for index, (name, metric) in enumerate(sitting.game.metrics.items(), Column.FIRST_METRIC):
+    for index, (name, metric) in enumerate(loaded.game.metrics.items(), Column.FIRST_METRIC):
         data[name] = column(results[index], float) if metric.fractional else whole(index, name)
-    dealt = results[Column.FIRST_METRIC + len(sitting.game.metrics) :]
+    dealt = results[Column.FIRST_METRIC + len(loaded.game.metrics) :]
     data |= {f"dealt_{k}": column(cards, np.int16) for k, cards in enumerate(dealt, 1)}
     return pl.DataFrame(data)
 
 
-def _price(sitting: Sitting, games: Schedule, steps: tuple[int, ...]) -> pl.DataFrame:
-    setup, frames = sitting.setup(), []
+def _price(loaded: LoadedCell, games: Schedule, steps: tuple[int, ...]) -> pl.DataFrame:
+    setup, frames = loaded.setup(), []
     for step in steps:
-        rules = sitting.make_rules(with_handicap(sitting.game, setup, step))
-        wins = sitting.play(games, rules).results[Column.WIN, :, 0]
+        rules = loaded.make_rules(with_handicap(loaded.game, setup, step))
+        wins = loaded.play(games, rules).results[Column.WIN, :, 0]
         frames.append(
             pl.DataFrame({"game": np.arange(len(games)), "step": step, "seat_1_win": wins})
         )
     return pl.concat(frames)
 
 
-def _experiments(sitting: Sitting, games: Schedule, cards: tuple[int, ...]) -> pl.DataFrame:
+def _experiments(loaded: LoadedCell, games: Schedule, cards: tuple[int, ...]) -> pl.DataFrame:
     """For each card and game, how each experiment changed it. NaN where one is impossible."""
-    base = sitting.play(games, experiment=Experiment(watch=True))
+    base = loaded.play(games, experiment=Experiment(watch=True))
     frames = [
         pl.DataFrame(
             {
                 "game": np.arange(len(games)),
                 "card": np.full(len(games), card, np.int16),
-                "gift": _gift(sitting, games, base, card),
+                "gift": _gift(loaded, games, base, card),
                 "legal": base.offered[:, card] > 0,
-                "ban": _ban(sitting, games, base, card),
-                **_removal(sitting, games, base, card),
+                "ban": _ban(loaded, games, base, card),
+                **_removal(loaded, games, base, card),
             }
         )
         for card in cards
@@ -161,31 +161,31 @@ def _subject_wins(played: Played, games: Schedule) -> NDArray[np.float64]:
     return np.asarray(played.results[Column.WIN, np.arange(len(games)), games[:, 2]])
 
 
-def _gift(sitting: Sitting, games: Schedule, base: Played, card: int) -> NDArray[Any]:
-    barred = {group.name for group in sitting.game.groups if not group.giftable}
-    if not sitting.game.can_give or sitting.cards[card].group in barred:
+def _gift(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> NDArray[Any]:
+    barred = {group.name for group in loaded.game.groups if not group.giftable}
+    if not loaded.game.can_give or loaded.cards[card].group in barred:
         return np.full(len(games), np.nan)
-    gifted = sitting.play(games, experiment=Experiment(gift=card))
+    gifted = loaded.play(games, experiment=Experiment(gift=card))
     return _subject_wins(gifted, games) - _subject_wins(base, games)
 
 
-def _ban(sitting: Sitting, games: Schedule, base: Played, card: int) -> NDArray[Any]:
-    change = np.full(len(games), 0.0 if sitting.game.card_moves else np.nan)
+def _ban(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> NDArray[Any]:
+    change = np.full(len(games), 0.0 if loaded.game.card_moves else np.nan)
     legal = base.offered[:, card] > 0
     if legal.any():
-        banned = sitting.play(games[legal], experiment=Experiment(ban=card))
+        banned = loaded.play(games[legal], experiment=Experiment(ban=card))
         change[legal] = _subject_wins(banned, games[legal]) - _subject_wins(base, games)[legal]
     return change
 
 
-def _removal(sitting: Sitting, games: Schedule, base: Played, card: int) -> dict[str, Any]:
+def _removal(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> dict[str, Any]:
     def outcome(played: Played) -> NDArray[Any]:
         wins = played.results[Column.WIN]
-        tied = (wins.max(axis=1) < 1) & (sitting.players > 1)
+        tied = (wins.max(axis=1) < 1) & (loaded.players > 1)
         return np.stack([wins[:, 0], played.results[Column.TURNS, :, 0], tied])
 
     try:
-        change = outcome(sitting.play(games, sitting.make_rules(without=card))) - outcome(base)
+        change = outcome(loaded.play(games, loaded.make_rules(without=card))) - outcome(base)
     except BadInput:
         change = np.full((3, len(games)), np.nan)
     return dict(zip(("removal_seat_1_win", "removal_turns", "removal_tie"), change, strict=True))

@@ -3,7 +3,7 @@
 from balance.analysis.intervals import longest_reach
 from balance.analysis.moments import Moments
 from balance.runs.blocks import GAMES, Block, bounds
-from balance.runs.families import win_rates
+from balance.runs.figures import win_rates
 from balance.runs.manifest import CellInfo
 from balance.runs.sample import Sample
 from balance.runs.store import Store
@@ -12,7 +12,7 @@ _FEWEST_DEALS = 256
 
 
 class Stopper:
-    """Looks at a cell's blocks strictly in order, so the stop is the same for any crew.
+    """Looks at a cell's blocks strictly in order, so the stop is the same for any workers.
 
     The rule sees only an interval's width, never where it lies, so the interval keeps its coverage.
     """
@@ -31,9 +31,9 @@ class Stopper:
         cell = self._cell
         while (block := self._next) and self._store.has(block):
             tables = self._store.read(block, GAMES)
-            family = win_rates(Sample(self._store.manifest.game, cell, tables))
-            self._moments = self._moments or Moments(family)
-            self._moments.add(family)
+            group = win_rates(Sample(self._store.manifest.game, cell, tables))
+            self._moments = self._moments or Moments(group)
+            self._moments.add(group)
             reach = longest_reach(self._moments.estimates().values())
             if block.stop >= self._fewest and reach <= self._precision:
                 cell.deals = block.stop

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from balance.analysis.intervals import Estimate, longest_reach
-from balance.analysis.moments import Family, Formula, Moments
+from balance.analysis.moments import FigureGroup, Formula, Moments
 from balance.notation import write_value
 from balance.plurals import counted
 from balance.runs.blocks import blocks_of, bounds
-from balance.runs.families import HIDDEN, families_of
+from balance.runs.figures import HIDDEN, figure_groups
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.repeats import Repeats
 from balance.runs.sample import Sample, read_sample
@@ -45,7 +45,7 @@ class Pairing:
         self._players, self._identical = players, identical
         self._moments: dict[str, Moments] = {}
 
-    def add(self, own: dict[str, Family], other: dict[str, Family]) -> None:
+    def add(self, own: dict[str, FigureGroup], other: dict[str, FigureGroup]) -> None:
         for key in (key for key in own if key in other):
             theirs = set(other[key].names)
             names = [name for name in own[key].names if name in theirs and name[0] != HIDDEN]
@@ -124,18 +124,18 @@ class Tally:
         self.damage: list[str] = []
 
     def add(self, start: int, stop: int) -> None:
-        kept: dict[int | None, dict[str, Family]] = {}
+        kept: dict[int | None, dict[str, FigureGroup]] = {}
         for cell in (cell for cell in self._cells if start < cell.info.deals):
             info = cell.info
             if sample := read_sample(self._store, info, start, min(stop, info.deals), self.damage):
                 cell.note_shape(sample)
-                families = families_of(sample)
-                for key, family in families.items():
-                    self._moments[info.cell].setdefault(key, Moments(family)).add(family)
+                groups = figure_groups(sample)
+                for key, group in groups.items():
+                    self._moments[info.cell].setdefault(key, Moments(group)).add(group)
                 if info.cell in self._references:
-                    kept[info.cell] = families
+                    kept[info.cell] = groups
                 if info.reference_cell in kept:
-                    self._pairings[info.cell].add(families, kept[info.reference_cell])
+                    self._pairings[info.cell].add(groups, kept[info.reference_cell])
         self._deals = stop
 
     def finish(self) -> list[CellResult]:

@@ -48,7 +48,7 @@ def require_same_inputs(folder: Path, stored: Manifest, plan: Plan) -> None:
 def blocks_to_compare(store: Store, stored: Manifest, plan: Plan) -> Iterator[Block]:
     """After an edit, many. Else only the first, and none where the manifest vouches for all."""
     edited = bool(edits_to_code(stored, plan.manifest))
-    if not edited and stored.checksum and plan.recipes[0].source.is_shipped:
+    if not edited and stored.checksum and plan.cell_specs[0].source.is_shipped:
         return
     for cell in stored.cells:
         games = 0

@@ -13,18 +13,18 @@ from typing import Self
 from balance.errors import Interrupted, RunFailed
 from balance.plurals import counted
 from balance.runs.blocks import GAMES, Block, blocks_of, most_games
+from balance.runs.cell_spec import GameFailed, LoadedCell
 from balance.runs.changes import edits_to_code
-from balance.runs.cluster import ClusterCrew
+from balance.runs.cluster import ClusterWorkers
 from balance.runs.commands import how_to_resume
-from balance.runs.crew import Crew, LocalCrew
-from balance.runs.following import Follower
+from balance.runs.live_tally import LiveTally
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.planning import Plan
 from balance.runs.precision import Stopper
-from balance.runs.recipe import GameFailed, Sitting
 from balance.runs.results import Results
 from balance.runs.resuming import blocks_to_compare, difference, refusal, require_same_inputs
 from balance.runs.store import Store, check_destination, locked
+from balance.runs.workers import LocalWorkers, Workers
 
 RUNS_FOLDER = Path("runs")
 
@@ -70,7 +70,7 @@ class Runner:
         self.games_spent = 0
         """As a budget counts them: a ban counts in every deal, though it may not be played."""
         self._jobs, self._scheduler = jobs, scheduler
-        self._crew: Crew | None = None
+        self._workers: Workers | None = None
         self._prepared: set[object] = set()
         self._own_folders: set[Path] = set()
 
@@ -79,8 +79,8 @@ class Runner:
 
     def __exit__(self, *_: object) -> None:
         self.progress.end()
-        if self._crew:
-            self._crew.close()
+        if self._workers:
+            self._workers.close()
 
     def warn(self, message: str) -> None:
         """Say it now, once, and keep it for the report."""
@@ -88,18 +88,20 @@ class Runner:
             self.warnings.append(message)
             self.progress.note(message)
 
-    def _prepare(self, plan: Plan) -> Crew:
+    def _prepare(self, plan: Plan) -> Workers:
         """Compile here, once, so that workers only load."""
-        if self._crew is None:
+        if self._workers is None:
             address = self._scheduler
-            self._crew = ClusterCrew(address) if address else LocalCrew(self._jobs, self.warn)
+            self._workers = (
+                ClusterWorkers(address) if address else LocalWorkers(self._jobs, self.warn)
+            )
         plan.mark_long_runs()
-        for recipe in plan.recipes:
-            needs = recipe.code, recipe.long_run
+        for cell_spec in plan.cell_specs:
+            needs = cell_spec.code, cell_spec.long_run
             if needs not in self._prepared:
                 self._prepared.add(needs)
-                Sitting(recipe, self.progress.note, self.warn)
-        return self._crew
+                LoadedCell(cell_spec, self.progress.note, self.warn)
+        return self._workers
 
     def run(
         self, plan: Plan, out: Path | None = None, title: str = "", *, announce: bool = False
@@ -108,7 +110,7 @@ class Runner:
             require_same_inputs(out, stored, plan)
         for warning in plan.warnings:
             self.warn(warning)
-        crew = self._prepare(plan)
+        workers = self._prepare(plan)
         folder = out or new_folder(plan.game.name)
         with locked(folder):
             if stored := check_destination(folder):
@@ -121,20 +123,22 @@ class Runner:
                     already = f" {done:,} of them are stored already." if done else ""
                     self.progress.note(plan.announcement + already)
                 if stored and folder not in self._own_folders:
-                    self._require_same_games(plan, store, stored, crew)
+                    self._require_same_games(plan, store, stored, workers)
                 self._own_folders.add(folder)
-                with Follower(store) as follower:
-                    self._play(plan, store, follower, crew, title or plan.game.title, kept)
-                    return follower.results()
+                with LiveTally(store) as tally:
+                    self._play(plan, store, tally, workers, title or plan.game.title, kept)
+                    return tally.results()
 
-    def _require_same_games(self, plan: Plan, store: Store, stored: Manifest, crew: Crew) -> None:
+    def _require_same_games(
+        self, plan: Plan, store: Store, stored: Manifest, workers: Workers
+    ) -> None:
         edits, cells = edits_to_code(stored, plan.manifest), stored.cells
         blocks = list(blocks_to_compare(store, stored, plan))
         games = sum(block.most_games(cells[block.cell].rotations) for block in blocks)
         if edits and games:
             self.progress.note(f"The code has been edited. First playing {games:,} games again.")
         self.progress.begin("Comparing with the stored games", games)
-        for block, outcome in crew.play((plan.recipes[each.cell], each) for each in blocks):
+        for block, outcome in workers.play((plan.cell_specs[each.cell], each) for each in blocks):
             if isinstance(outcome, GameFailed):
                 raise refusal(store.folder, [*edits, outcome.message])
             if isinstance(outcome, BaseException):
@@ -211,8 +215,8 @@ class Runner:
         self,
         plan: Plan,
         store: Store,
-        follower: Follower,
-        crew: Crew,
+        tally: LiveTally,
+        workers: Workers,
         title: str,
         kept: dict[int, int],
     ) -> None:
@@ -224,12 +228,12 @@ class Runner:
         # Cells advance together, so that a partial run can still compare them.
         blocks = heapq.merge(*map(blocks_of, cells), key=lambda block: block.start)
         jobs = (
-            (plan.recipes[block.cell], block)
+            (plan.cell_specs[block.cell], block)
             for block in blocks
             if block.start < cells[block.cell].deals and not store.has(block)
         )
         self.progress.begin(title, sum(_games_left(store, cell) for cell in cells))
-        for block, outcome in crew.play(jobs):
+        for block, outcome in workers.play(jobs):
             cell = cells[block.cell]
             if block.start >= cell.deals:
                 self.games_spent += block.most_games(cell.rotations)
@@ -242,8 +246,8 @@ class Runner:
             self._count(block, cell)
             if stoppers:
                 stoppers[block.cell].catch_up()
-            if crew.leaves_a_core:
-                follower.catch_up()
+            if workers.leaves_a_core:
+                tally.catch_up()
         self.progress.end()
         if stoppers:
             store.trim()

@@ -7,8 +7,8 @@ from balance.engine.digests import Digests, constant_digests
 from balance.engine.loop import make_loop
 from balance.errors import BadInput
 from balance.games import GameSource
-from balance.players.entrants import Entrant
-from balance.sources import Bundle
+from balance.players.script import Script
+from balance.players.strategies import Strategy
 
 
 class Unsteady(BadInput):
@@ -23,14 +23,13 @@ def _of_game(source: GameSource) -> Digests:
 
 
 @cache
-def _of_strategy(bundle: Bundle, name: str) -> Digests:
-    return constant_digests([getattr(bundle.load(), name)])
+def _of_script(script: Script) -> Digests:
+    return {} if script.is_shipped else constant_digests([script.load()])
 
 
-def constants_in(source: GameSource, lineup: Iterable[Entrant] = ()) -> Digests:
+def constants_in(source: GameSource, lineup: Iterable[Strategy] = ()) -> Digests:
     found = dict(_of_game(source))
-    for entrant in (each.rollout or each for each in lineup):
-        if not entrant.is_shipped:
-            own = _of_strategy(entrant.bundle, entrant.function_name)
-            found |= {f"{name} in strategy {entrant.name}": each for name, each in own.items()}
+    for strategy in lineup:
+        own = _of_script(strategy.script)
+        found |= {f"{name} in strategy {strategy.name}": each for name, each in own.items()}
     return found

@@ -6,7 +6,7 @@ from balance.analysis.intervals import newcombe
 from balance.errors import BadInput
 from balance.runs.blocks import bounds
 from balance.runs.changes import changes_in, inputs_of
-from balance.runs.families import families_of
+from balance.runs.figures import figure_groups
 from balance.runs.results import CellResult, Figures, Pairing, Results, as_one_game
 from balance.runs.sample import read_sample
 
@@ -57,7 +57,7 @@ def _change(before: Results, now: Results, old: CellResult, new: CellResult) -> 
                 if start < min(old.info.deals, new.info.deals)
             ]
             if samples and samples[0] and samples[1]:
-                pairing.add(families_of(samples[0]), families_of(samples[1]))
+                pairing.add(figure_groups(samples[0]), figure_groups(samples[1]))
         changes = pairing.differences()
         if old.repeats.is_one_game and new.repeats.is_one_game:
             changes = as_one_game(changes)

@@ -14,8 +14,8 @@ from balance.engine.conformance import play_at_random, setups_to_check
 from balance.engine.digests import Digests, first_difference, rules_digests
 from balance.errors import RunFailed
 from balance.games import find_game
+from balance.runs.cell_spec import simulator_for
 from balance.runs.planning import sheet_folders
-from balance.runs.recipe import host_for
 from balance.runs.steadiness import constants_in
 
 _HASH_SEEDS = range(1, 7)
@@ -30,13 +30,15 @@ _START = (
 
 def _digests(name: str, sheets: str) -> Digests:
     source = find_game(name)
-    found, host = constants_in(source), host_for(source)
-    cards = host.game.read_cards(*sheet_folders(host.game, sheets or None))
-    for number, (words, setup) in enumerate(setups_to_check(host.game, cards)):
-        rules = host.game.make_rules(setup)
+    found, simulator = constants_in(source), simulator_for(source)
+    cards = simulator.game.read_cards(*sheet_folders(simulator.game, sheets or None))
+    for number, (words, setup) in enumerate(setups_to_check(simulator.game, cards)):
+        rules = simulator.game.make_rules(setup)
         found |= {f"with {words}, {part}": each for part, each in rules_digests(rules).items()}
-        if host.loop.compiled or number == 0:
-            played = play_at_random(host, rules, _GAMES_IF_COMPILED if host.loop.compiled else 2)
+        if simulator.loop.compiled or number == 0:
+            played = play_at_random(
+                simulator, rules, _GAMES_IF_COMPILED if simulator.loop.compiled else 2
+            )
             found[f"with {words}, play"] = str(zlib.crc32(played.results.tobytes()))
     return found
 

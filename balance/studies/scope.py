@@ -39,16 +39,16 @@ def refuse_extras(command: str, scenario: Scenario, flags: Mapping[str, Any]) ->
             raise BadInput(f"`balance {command}` makes its own cells, so it cannot take {source}.")
 
 
-class Venue(NamedTuple):
+class Scope(NamedTuple):
     game: Game
     catalogue: Catalogue
     players: int
 
 
-def venue_of(scenario: Scenario) -> Venue:
+def scope_of(scenario: Scenario) -> Scope:
     """For a command that picks its own line-ups, at one player count."""
     home = Path(scenario.home)
     game = find_game(scenario.game, home).load()
     players = scenario.players[0] if scenario.players else game.usual_players
     game.check_players(players)
-    return Venue(game, Catalogue(game.name, home), players)
+    return Scope(game, Catalogue(game.name, home), players)

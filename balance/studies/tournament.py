@@ -7,15 +7,15 @@ from pathlib import Path
 
 from balance.analysis.intervals import Estimate, average
 from balance.errors import BadInput
-from balance.players.entering import enter
-from balance.players.entrants import Entrant
 from balance.players.finding import SEARCH, Catalogue
+from balance.players.loading import load_strategy
+from balance.players.strategies import Strategy
 from balance.runs.manifest import RUN_FORMAT, Manifest
 from balance.runs.planning import Plan, cut_short, make_plan
 from balance.runs.results import CellResult, Results
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
 from balance.runs.store import check_destination
-from balance.studies.scope import venue_of
+from balance.studies.scope import scope_of
 
 DEFAULT_BUDGET = 2_000_000
 LADDER_BUDGETS = (20, 80)
@@ -24,7 +24,7 @@ _SEARCH_SLOWDOWN, _FEWEST_SEARCH_GAMES = 500, 20
 
 
 def _ladder(catalogue: Catalogue, budgets: Sequence[int]) -> list[str]:
-    names, best = {listing.name for listing in catalogue.listings}, catalogue.default
+    names, best = {found.name for found in catalogue.files}, catalogue.default
     novice = [f"novice={best}:mistakes={_NOVICE_MISTAKES}"] if best != "random" else []
     scripted = [name for name in ("greedy", "expert") if name in names]
     return ["random", *novice, *scripted, *(f"search:budget={budget}" for budget in budgets)]
@@ -41,11 +41,11 @@ def plan_tournament(
     scenario: Scenario, command_line: str, ladder: Sequence[int] | None, search_n: int | None
 ) -> Plan:
     """`ladder` has the search budgets, or is None for no ladder."""
-    _, catalogue, players = venue_of(scenario)
-    everyone = sorted({listing.name for listing in catalogue.listings if listing is not SEARCH})
-    field = [enter(spec, catalogue) for spec in scenario.strategies or everyone]
+    _, catalogue, players = scope_of(scenario)
+    everyone = sorted({found.name for found in catalogue.files if found is not SEARCH})
+    field = [load_strategy(spec, catalogue) for spec in scenario.strategies or everyone]
     rungs = (
-        [enter(spec, catalogue) for spec in _ladder(catalogue, ladder)]
+        [load_strategy(spec, catalogue) for spec in _ladder(catalogue, ladder)]
         if ladder is not None
         else []
     )
@@ -59,7 +59,7 @@ def plan_tournament(
     if every_way:
         field.sort(key=lambda each: each.label)
 
-    def lineup(first: Entrant, second: Entrant) -> Variant:
+    def lineup(first: Strategy, second: Strategy) -> Variant:
         return Variant(strategies=[(first, second)[seat % 2].spec for seat in range(players)])
 
     pairs = [
@@ -81,11 +81,15 @@ def plan_tournament(
         "tournament",
         command_line,
     )
-    for cell, recipe in zip(plan.without_extras().manifest.cells, list(plan.recipes), strict=True):
+    for cell, cell_spec in zip(
+        plan.without_extras().manifest.cells, list(plan.cell_specs), strict=True
+    ):
         # Separate deals make the pairs independent, which the ratings' intervals assume.
         cell.seed_offset = cell.cell << 32
-        plan.recipes[cell.cell] = replace(recipe, seed=recipe.seed + cell.seed_offset)
-        if any(each.rollout and (search_n or each not in field) for each in recipe.lineup):
+        plan.cell_specs[cell.cell] = replace(cell_spec, seed=cell_spec.seed + cell.seed_offset)
+        if any(
+            each.plays_games_out and (search_n or each not in field) for each in cell_spec.lineup
+        ):
             plan.resize(
                 cell.cell,
                 search_n or max(games // _SEARCH_SLOWDOWN, min(games, _FEWEST_SEARCH_GAMES)),

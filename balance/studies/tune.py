@@ -9,16 +9,16 @@ import tomli_w
 
 from balance.errors import BadInput, BalanceError, RunFailed, unknown
 from balance.files import check_output_file, write_output
-from balance.players.entering import enter
-from balance.players.entrants import MISTAKES, Entrant, plain_label
 from balance.players.finding import FOLDER
+from balance.players.loading import load_strategy
 from balance.players.preferences import PREFERENCES_FORMAT
+from balance.players.strategies import MISTAKES, Strategy, plain_label
 from balance.plurals import counted
 from balance.runs.planning import cut_short, make_plan, too_small
 from balance.runs.results import CellResult, Results
 from balance.runs.running import Runner
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
-from balance.studies.scope import venue_of
+from balance.studies.scope import scope_of
 
 DEFAULT_BUDGET = 2_000_000
 LABEL = "candidate"
@@ -43,9 +43,10 @@ class Tuner:
         specs = scenario.strategies or []
         if len(specs) > 2:
             raise BadInput("tune takes the --strategy to tune, and at most one to play against.")
-        self.game, catalogue, self.players = venue_of(scenario)
+        self.game, catalogue, self.players = scope_of(scenario)
         self.start, self.opponent = (
-            enter(spec, catalogue) for spec in [*specs, catalogue.default, catalogue.default][:2]
+            load_strategy(spec, catalogue)
+            for spec in [*specs, catalogue.default, catalogue.default][:2]
         )
         self.names = self._tunable()
         self.file = write or _free_file(catalogue.home / FOLDER, f"{self.start.name}_tuned")
@@ -71,7 +72,7 @@ class Tuner:
         numbers = [
             k for k, v in self.start.defaults.items() if type(v) in (int, float) and k != MISTAKES
         ]
-        if not numbers or self.start.rollout:
+        if not numbers or self.start.plays_games_out:
             raise BadInput(
                 f"Strategy {self.start.name} has no number to tune. Name a scripted strategy "
                 "with parameters."
@@ -81,7 +82,7 @@ class Tuner:
                 raise unknown("parameter", name, numbers, "--only")
         return list(dict.fromkeys(self.scenario.only)) or numbers
 
-    def _candidate(self, point: Any) -> Entrant:
+    def _candidate(self, point: Any) -> Strategy:
         """The search moves each parameter in steps of its own size."""
         values = {}
         for name, step in zip(self.names, point, strict=False):
@@ -90,11 +91,11 @@ class Tuner:
             values[name] = round(value) if isinstance(default, int) else float(f"{value:.4g}")
         return self.start.with_parameters(values)
 
-    def _scenario(self, entrants: dict[str, Entrant], games: int, seed: int) -> Scenario:
+    def _scenario(self, strategies: dict[str, Strategy], games: int, seed: int) -> Scenario:
         rivals = [self.opponent.spec] * (self.players - 1)
         variants = {
             name: Variant(strategies=[f"{LABEL}={plain_label(each.name, each.changed)}", *rivals])
-            for name, each in entrants.items()
+            for name, each in strategies.items()
         }
         return self.scenario.with_changes(
             variants=variants,
@@ -105,7 +106,7 @@ class Tuner:
             precision=None,
         )
 
-    def _search(self, runner: Runner) -> Entrant:
+    def _search(self, runner: Runner) -> Strategy:
         with warnings.catch_warnings(action="ignore"):
             import cma
 

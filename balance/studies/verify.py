@@ -17,16 +17,15 @@ from balance.engine.conformance import (
 )
 from balance.engine.digests import UNSTEADY
 from balance.engine.fairness import ChanceRecord
-from balance.engine.host import Fault, Host
 from balance.engine.routines import Notify
 from balance.engine.settings import Setup
+from balance.engine.simulator import Fault, Simulator
 from balance.errors import RunFailed
 from balance.games import find_game
-from balance.players.entering import enter
 from balance.players.finding import Catalogue
-from balance.players.seating import seat
+from balance.players.loading import load_strategy
+from balance.runs.cell_spec import simulator_for
 from balance.runs.planning import sheet_folders
-from balance.runs.recipe import host_for
 from balance.studies.elsewhere import what_differs_elsewhere
 
 SHUFFLES = "Shuffles are fair"
@@ -46,8 +45,8 @@ class Verification:
     setups: int = 0
 
 
-def _why_not(host: Host, chance: ChanceRecord) -> dict[str, str]:
-    game = host.game
+def _why_not(simulator: Simulator, chance: ChanceRecord) -> dict[str, str]:
+    game = simulator.game
     if game.nothing_hidden:
         hidden = "The game declares that nothing is hidden."
     elif game.can_redeal:
@@ -60,7 +59,7 @@ def _why_not(host: Host, chance: ChanceRecord) -> dict[str, str]:
     few = "It was used too seldom to test."
     return {
         CARDS: "No pile ever held a card.",
-        COMPILED: f"The game does not compile: {host.loop.refusal}",
+        COMPILED: f"The game does not compile: {simulator.loop.refusal}",
         VIEW: hidden,
         FORGETS: hidden,
         SHUFFLES: few if chance.shuffles.by_source else "kit.shuffle was never used.",
@@ -79,17 +78,22 @@ def _unfairness(chance: ChanceRecord) -> dict[str, str]:
     return found
 
 
-def _record_chance(host: Host, setup: Setup[Any], chance: ChanceRecord, seed: int) -> None:
-    rules, games = host.game.make_rules(setup), _GAMES_FOR_CHANCE[host.loop.compiled]
-    chance.add(rules, play_at_random(host, rules, games, seed, logged=True, with_chance=True).log)
+def _record_chance(
+    simulator: Simulator, setup: Setup[Any], chance: ChanceRecord, seed: int
+) -> None:
+    rules, games = simulator.game.make_rules(setup), _GAMES_FOR_CHANCE[simulator.loop.compiled]
+    chance.add(
+        rules, play_at_random(simulator, rules, games, seed, logged=True, with_chance=True).log
+    )
 
 
 def verify_game(name: str, games: int, sheets: str | None, notify: Notify) -> Verification:
     source = find_game(name)
-    host = host_for(source, notify, warn=notify)
-    game, catalogue = host.game, Catalogue(host.game.name)
+    simulator = simulator_for(source, notify, warn=notify)
+    game, catalogue = simulator.game, Catalogue(simulator.game.name)
     setups = list(setups_to_check(game, game.read_cards(*sheet_folders(game, sheets))))
-    strategies = [seat(host, enter(catalogue.default, catalogue), notify=notify, warn=notify)]
+    default = load_strategy(catalogue.default, catalogue)
+    strategies = [default.player(simulator, notify=notify, warn=notify)]
     for note in (*source.notes, *catalogue.notes):
         notify(note)
     found, made, chance = Verification(), set[str](), ChanceRecord()
@@ -102,9 +106,11 @@ def verify_game(name: str, games: int, sheets: str | None, notify: Notify) -> Ve
             found.failures.setdefault(failure.check, f"With {words}: {failure.detail}")
         try:
             if PLAYS not in found.failures:
-                _record_chance(host, setup, chance, found.setups)
+                _record_chance(simulator, setup, chance, found.setups)
         except Fault as fault:
-            found.failures[PLAYS] = f"With {words}: {_explained(host, setup, fault, found.setups)}"
+            found.failures[PLAYS] = (
+                f"With {words}: {_explained(simulator, setup, fault, found.setups)}"
+            )
         if PLAYS in found.failures:
             unmade = (each for each in CHECKS if each not in found.failures)
             found.skipped = dict.fromkeys(unmade, "The rules must run first.")
@@ -117,16 +123,16 @@ def verify_game(name: str, games: int, sheets: str | None, notify: Notify) -> Ve
             found.failures[STEADY] = f"{part[0].upper()}{part[1:]} differs. {UNSTEADY}."
     except RunFailed as failure:
         found.failures[STEADY] = f"It fails there: {failure}"
-    reasons = _why_not(host, chance).items()
+    reasons = _why_not(simulator, chance).items()
     found.skipped = {check: why for check, why in reasons if check not in {*made, *found.failures}}
     return found
 
 
-def _explained(host: Host, setup: Setup[Any], fault: Fault, seed: int) -> str:
+def _explained(simulator: Simulator, setup: Setup[Any], fault: Fault, seed: int) -> str:
     """Compiled code cannot say where it failed, but plain Python fails the same way."""
-    error, plain = fault.error, Host(host.game, compiled=False)
+    error, plain = fault.error, Simulator(simulator.game, compiled=False)
     try:
-        play_at_random(plain, host.game.make_rules(setup), 1, seed, first=fault.index)
+        play_at_random(plain, simulator.game.make_rules(setup), 1, seed, first=fault.index)
     except Fault as again:
         error = again.error
     return f"In a further game: {describe_error(error)}."

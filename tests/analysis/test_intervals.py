@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from balance.analysis.intervals import Estimate, fieller, newcombe, rate_estimate, wilson
-from balance.analysis.moments import Family, Formula, Moments
+from balance.analysis.moments import FigureGroup, Formula, Moments
 from balance.analysis.ratings import cycles, dominant, ratings
 from balance.analysis.verdicts import Verdict, judge
 
 
 def estimate_of(formula, *variables):
-    family = Family(formula, ["x"], [np.asarray(each, float)[:, None] for each in variables])
-    moments = Moments(family)
-    moments.add(family)
+    group = FigureGroup(formula, ["x"], [np.asarray(each, float)[:, None] for each in variables])
+    moments = Moments(group)
+    moments.add(group)
     return moments.estimates()["x"]
 
 

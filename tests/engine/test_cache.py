@@ -112,8 +112,9 @@ def test_an_edited_card_setting_or_parameter_compiles_nothing(request):
 def test_another_process_finds_the_code_under_any_hash_seed_without_numba():
     Games("farmers", ["greedy"] * 2, 1)
     script = (
-        "import sys; from balance.engine.host import Host; from balance.games import find_game; "
-        "Host(find_game('farmers').load(), notify=print); print('numba' in sys.modules)"
+        "import sys; from balance.engine.simulator import Simulator; "
+        "from balance.games import find_game; "
+        "Simulator(find_game('farmers').load(), notify=print); print('numba' in sys.modules)"
     )
     command, env = [sys.executable, "-c", script], os.environ | {"PYTHONHASHSEED": "7"}
     assert subprocess.check_output(command, env=env, text=True, timeout=120) == "False\n"

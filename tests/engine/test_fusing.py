@@ -5,8 +5,8 @@ import pytest
 from engine.toys import PLAY, play, player_of, toy
 
 from balance.engine.fusing import make_fused_loop
-from balance.engine.host import Fault, Host, schedule_of
 from balance.engine.routines import Routine
+from balance.engine.simulator import Fault, Simulator, schedule_of
 
 
 def highest(_view, move, _numbers):
@@ -37,10 +37,10 @@ def offering_64(_rules, table, moves):
 
 
 def fused_games(game):
-    fused = Routine(make_fused_loop(game, highest), "", compiled=True)
+    fused = Routine(make_fused_loop(game, highest, 2), "", compiled=True)
     assert fused.compiled, fused.refusal
     rules, lineup = game.make_rules(game.make_setup(["a", "b"], {})), [player_of(game, highest)] * 2
-    return Host(game, compiled=False).play(
+    return Simulator(game, compiled=False).play(
         [rules], lineup, 0, schedule_of(range(50), 1, 2), fused=fused
     )
 
@@ -53,8 +53,8 @@ def test_rules_may_read_the_count_and_give_any_number_for_true():
 @pytest.mark.parametrize("legal_moves", [trying_each, taking_one_back])
 def test_rules_that_change_what_was_rated_are_not_fused(legal_moves):
     game = toy(legal_moves=legal_moves)
-    assert Host(game).loop.compiled
-    assert not Routine(make_fused_loop(game, highest), "", compiled=True).compiled
+    assert Simulator(game).loop.compiled
+    assert not Routine(make_fused_loop(game, highest, 2), "", compiled=True).compiled
 
 
 def test_it_gives_up_at_more_moves_than_a_set_holds():

@@ -1,16 +1,16 @@
-"""The loop's caps and faults, the choice among moves, and the referee."""
+"""The loop's caps and faults, the choice among moves, and the move filter."""
 
 import numpy as np
 import pytest
 from engine import toys
 from engine.toys import PLAY, indifferent, play, player_of, toy
-from support import Games, assert_mean, game_named, host_of
+from support import Games, assert_mean, game_named, simulator_of
 
 from balance.engine.chance import below, choice_bits, start_streams
-from balance.engine.host import Experiment, Fault, schedule_of
 from balance.engine.loop import Column
 from balance.engine.native.reach import is_blind
 from balance.engine.primitives import address_of, call
+from balance.engine.simulator import Experiment, Fault, schedule_of
 from balance.engine.state import MAX_MOVES_A_TURN, Moves
 from balance.games.farmers.state import Event
 from balance.kit import End, end_turn
@@ -64,32 +64,30 @@ def test_a_fault_says_whether_a_strategy_or_the_rules_failed(game, rate, seat, e
 
 def choices(rate, mistakes, count=4000):
     """The card picked from 1 to 5, in many deals."""
-    contestant = player_of(toys.GAME, rate, mistakes, compiled=True)
+    player = player_of(toys.GAME, rate, mistakes, compiled=True)
     rules, table, moves = toys.GAME.rules(), toys.Table(), Moves()
     for card in range(1, 6):
         moves.add(PLAY, card)
-    addresses, picked = [*map(address_of, (rules, table, moves, contestant.player))], []
+    addresses, picked = [*map(address_of, (rules, table, moves, player.record))], []
     for deal in range(count):
         start_streams(table, 0, deal)
-        picked.append(1 + call(contestant.player.choose, *addresses))
+        picked.append(1 + call(player.record.choose, *addresses))
     return np.array(picked)
 
 
 @pytest.mark.parametrize("count", [2, 63, 64, 65, 300])
 def test_the_draw_among_ties_is_the_same_for_any_number_of_moves(count):
-    contestant = player_of(toys.GAME, likes_odd, compiled=True)
+    player = player_of(toys.GAME, likes_odd, compiled=True)
     rules, table, moves = toys.GAME.rules(), toys.Table(), Moves()
     for card in range(count):
         moves.add(PLAY, card)
     addresses, best = (
-        [*map(address_of, (rules, table, moves, contestant.player))],
+        [*map(address_of, (rules, table, moves, player.record))],
         range(1, count, 2),
     )
     for deal in range(200):
         start_streams(table, 0, deal)
-        assert (
-            call(contestant.player.choose, *addresses) == best[below(choice_bits(table), len(best))]
-        )
+        assert call(player.record.choose, *addresses) == best[below(choice_bits(table), len(best))]
 
 
 def likes_odd(_view, move, _numbers):
@@ -127,10 +125,10 @@ def test_drawing_directly_for_an_indifferent_player_changes_no_game():
     pig, results, direct = game_named("pig"), [], []
     rules = pig.make_rules(pig.make_setup(["a", "b"], {}))
     for rate in (indifferent, looks_but_ties):
-        contestant = player_of(pig, rate, compiled=True)
+        player = player_of(pig, rate, compiled=True)
         games = schedule_of(range(200), 1, 2)
-        results.append(host_of(pig).play([rules], [contestant] * 2, 0, games).results)
-        direct.append(contestant.player.indifferent)
+        results.append(simulator_of(pig).play([rules], [player] * 2, 0, games).results)
+        direct.append(player.record.indifferent)
     assert direct == [True, False]
     assert np.array_equal(*results)
 

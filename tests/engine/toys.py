@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from balance.engine.choosers import make_chooser
-from balance.engine.host import Contestant, Host, schedule_of
-from balance.engine.loop import Player
+from balance.engine.loop import PlayerRecord
 from balance.engine.routines import Routine
+from balance.engine.simulator import Player, Simulator, schedule_of
 from balance.kit import (
     BaseRules,
     BaseTable,
@@ -98,14 +98,14 @@ def indifferent(_view, _move, _numbers):
 
 
 def player_of(game, rate, mistakes=0.0, compiled=False):
-    routine, player = Routine(make_chooser(game, rate), "", compiled), Player()
+    routine, player = Routine(make_chooser(game, rate), "", compiled), PlayerRecord()
     assert routine.compiled == compiled, routine.refusal
     player.choose, player.mistakes = routine.address, mistakes
-    return Contestant(player, [routine])
+    return Player(player, [routine])
 
 
 def play(game, deals=1, rate=indifferent, changes=None, **options):
     """Uncompiled games, both seats rating moves alike."""
     rules = game.make_rules(game.make_setup(["a", "b"], changes or {}))
     lineup, games = [player_of(game, rate)] * 2, schedule_of(range(deals), 1, 2)
-    return Host(game, compiled=False).play([rules], lineup, 0, games, **options)
+    return Simulator(game, compiled=False).play([rules], lineup, 0, games, **options)

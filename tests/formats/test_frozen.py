@@ -9,7 +9,7 @@ import pytest
 from support import Position
 
 import balance
-from balance.engine.host import Host
+from balance.engine.simulator import Simulator
 from balance.games import find_game
 from balance.runs.scenario import load_scenario
 from balance.studies.baseline import read_baseline
@@ -21,7 +21,7 @@ SAMPLES = Path(__file__).with_name("samples") / "1"
 def samples(home, monkeypatch):
     """A copy to work in, where no game can be played."""
     shutil.copytree(SAMPLES, home, dirs_exist_ok=True)
-    monkeypatch.delattr(Host, "play")
+    monkeypatch.delattr(Simulator, "play")
 
 
 @pytest.mark.parametrize(

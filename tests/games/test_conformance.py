@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support import Games, contestant, game_named
+from support import Games, game_named, player_for
 
 from balance.engine.conformance import check_setup, setups_to_check
 from balance.engine.telling import tell_events
@@ -20,7 +20,7 @@ MODES = [
 
 
 def every_strategy(game):
-    return [contestant(game, listing.name) for listing in Catalogue(game.name).listings]
+    return [player_for(game, found.name) for found in Catalogue(game.name).files]
 
 
 @pytest.mark.parametrize(("name", "setup"), MODES)
@@ -39,8 +39,8 @@ def test_conformance_at_length(name, setup):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_shipped_strategy_compiles(name):
     game, notes = game_named(name), []
-    for listing in Catalogue(name).listings:
-        contestant(game, listing.name, warn=notes.append)
+    for found in Catalogue(name).files:
+        player_for(game, found.name, warn=notes.append)
     assert notes == []
 
 

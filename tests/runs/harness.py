@@ -106,8 +106,10 @@ def started(module, *arguments, folder=None, **environment):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        # A test runner started in the background hands down an order to ignore Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        # A test runner started in the background hands down an order to ignore these.
+        preexec_fn=lambda: [
+            signal.signal(s, signal.SIG_DFL) for s in (signal.SIGINT, signal.SIGHUP)
+        ],
     )
     try:
         yield process

@@ -24,7 +24,7 @@ from runs.harness import (
 )
 
 import balance
-from balance.runs.crew import MOST_DEATHS
+from balance.runs.workers import MOST_DEATHS
 
 pytestmark = pytest.mark.usefixtures("home")
 # Long games, so that seconds of play leave few rows to compare.

@@ -7,9 +7,9 @@ import pytest
 from runs.harness import assert_same_run
 
 import balance
-from balance.engine.host import Experiment, schedule_of
+from balance.engine.simulator import Experiment, schedule_of
 from balance.runs import planning
-from balance.runs.recipe import GameFailed, Sitting
+from balance.runs.cell_spec import GameFailed, LoadedCell
 from balance.runs.scenario import Scenario
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -23,8 +23,8 @@ def plan_of(game, *strategies, **more):
 
 def sittings(game, *strategies, **more):
     """For a usual run, and for a long one."""
-    recipe = plan_of(game, *strategies, **more).recipes[0]
-    return Sitting(recipe), Sitting(replace(recipe, long_run=True))
+    cell_spec = plan_of(game, *strategies, **more).cell_specs[0]
+    return LoadedCell(cell_spec), LoadedCell(replace(cell_spec, long_run=True))
 
 
 def write_strategy(home, game, body):
@@ -33,7 +33,7 @@ def write_strategy(home, game, body):
 
 
 def assert_same_games(usual, long, deals=300, **options):
-    games = schedule_of(range(deals), usual.recipe.rotations, usual.players)
+    games = schedule_of(range(deals), usual.cell_spec.rotations, usual.players)
     first, second = (each.play(games, logged=True, **options) for each in (usual, long))
     assert np.array_equal(first.results, second.results)
     assert np.array_equal(first.log, second.log)
@@ -107,7 +107,7 @@ def test_a_failure_is_still_laid_at_the_strategy(home):
 def test_a_run_is_long_from_a_million_games_of_one_strategy(more, long):
     plan = plan_of("pig", "hold", **more)
     plan.mark_long_runs()
-    assert {recipe.long_run for recipe in plan.recipes} == {long}
+    assert {cell_spec.long_run for cell_spec in plan.cell_specs} == {long}
 
 
 def test_the_stored_run_is_the_same_on_workers(monkeypatch):

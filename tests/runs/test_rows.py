@@ -11,7 +11,7 @@ from runs.harness import FARMERS, AfterBlocks, assert_same_run, shards
 
 import balance
 from balance.games import find_game
-from balance.runs import crew
+from balance.runs import workers
 from balance.runs.blocks import bounds
 from balance.runs.results import Tally
 
@@ -97,7 +97,7 @@ def test_figures_tallied_during_play_are_those_of_the_stored_run(more, monkeypat
         add(tally, start, stop)
 
     monkeypatch.setattr(Tally, "add", spy)
-    monkeypatch.setattr(crew, "_usable_cores", lambda: 2)
+    monkeypatch.setattr(workers, "_usable_cores", lambda: 2)
     options = {"game": "farmers", "strategy": ["greedy", "random"], "n": 12_000, "jobs": 1}
     run = balance.sweep(vary={"start_points": [0, 5]}, **options, **more)
     assert tallied_by == {"tally"}

@@ -7,7 +7,7 @@ import pytest
 
 import balance
 from balance.cli import progress
-from balance.engine.host import Host
+from balance.engine.simulator import Simulator
 from balance.runs.running import Progress
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -33,13 +33,13 @@ class Watcher(Progress):
     """Counts the games that the engine itself plays."""
 
     def __init__(self, monkeypatch):
-        self.games, self.plans, play = 0, [], Host.play
+        self.games, self.plans, play = 0, [], Simulator.play
 
-        def counting(host, rules, lineup, seed, games, **options):
+        def counting(simulator, rules, lineup, seed, games, **options):
             self.games += len(games)
-            return play(host, rules, lineup, seed, games, **options)
+            return play(simulator, rules, lineup, seed, games, **options)
 
-        monkeypatch.setattr(Host, "play", counting)
+        monkeypatch.setattr(Simulator, "play", counting)
 
     def note(self, message):
         if plan := re.search(r"([\d,]+) games", message):

@@ -7,7 +7,7 @@ import pytest
 import balance
 from balance.analysis.moments import Moments
 from balance.runs.blocks import GAMES, Block
-from balance.runs.families import families_of
+from balance.runs.figures import figure_groups
 from balance.runs.planning import make_plan
 from balance.runs.playing import play_block
 from balance.runs.results import Pairing
@@ -27,15 +27,15 @@ def covers(figure, truth):
 
 
 def independent_samples(count, deals, **scenario):
-    """For each of `count` runs of separate deals, every cell's families."""
+    """For each of `count` runs of separate deals, every cell's figure groups."""
     plan = make_plan(Scenario.checked(scenario))
     rows = [
-        pl.read_parquet(play_block(recipe, Block(cell.cell, GAMES, 0, count * deals))[GAMES])
-        for cell, recipe in zip(plan.manifest.cells, plan.recipes, strict=True)
+        pl.read_parquet(play_block(cell_spec, Block(cell.cell, GAMES, 0, count * deals))[GAMES])
+        for cell, cell_spec in zip(plan.manifest.cells, plan.cell_specs, strict=True)
     ]
     for run in range(count):
         yield [
-            families_of(
+            figure_groups(
                 Sample(
                     plan.manifest.game,
                     cell,
@@ -46,9 +46,9 @@ def independent_samples(count, deals, **scenario):
         ]
 
 
-def estimates(family):
-    moments = Moments(family)
-    moments.add(family)
+def estimates(group):
+    moments = Moments(group)
+    moments.add(group)
     return moments.estimates()
 
 

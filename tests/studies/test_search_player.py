@@ -1,5 +1,5 @@
 import pytest
-from support import Games, Position, assert_clearly_above, contestant, host_of, standard_error
+from support import Games, Position, assert_clearly_above, player_for, simulator_of, standard_error
 
 from balance.engine.primitives import address_of, call
 from balance.engine.records import content
@@ -9,8 +9,8 @@ from balance.engine.state import End, Moves
 def choice(position, player):
     moves = Moves()
     position.game.legal_moves(position.rules, position.table, moves)
-    records = (position.rules, position.table, moves, player.player)
-    return list(position.moves())[call(player.player.choose, *map(address_of, records))]
+    records = (position.rules, position.table, moves, player.record)
+    return list(position.moves())[call(player.record.choose, *map(address_of, records))]
 
 
 def test_it_finds_the_forced_win_in_farmers():
@@ -24,7 +24,7 @@ def test_it_finds_the_forced_win_in_farmers():
         position.table.deck.add(position.card("Wax"))
         position.start_turn()
         made = []
-        player = contestant(position.game, "search:budget=3000,rollout=random")
+        player = player_for(position.game, "search:budget=3000,rollout=random")
         while position.table.in_turn and position.table.end == End.LIVE:
             made.append(choice(position, player))
             position.play(made[-1])
@@ -37,15 +37,15 @@ def test_it_rolls_in_pig_when_holding_hands_over_the_game():
     position.start_turn()
     position.table.turn_total = 27
     assert position.best_moves("hold") == {"hold"}
-    assert choice(position, contestant(position.game, "search:rollout=hold")) == "roll"
+    assert choice(position, player_for(position.game, "search:rollout=hold")) == "roll"
 
 
 @pytest.mark.parametrize("name", ["farmers", "growing-season", "three-seeds", "pig"])
 def test_what_it_cannot_see_never_changes_its_move(name):
     position = Position(name)
-    table, host = position.table, host_of(position.game)
+    table, simulator = position.table, simulator_of(position.game)
     # With no caution, any leak would tip its many close decisions.
-    player = contestant(position.game, "search:budget=60,rollout=greedy,caution=0")
+    player = player_for(position.game, "search:budget=60,rollout=greedy,caution=0")
     for step in range(30):
         while not table.in_turn:
             position.start_turn()
@@ -55,7 +55,7 @@ def test_what_it_cannot_see_never_changes_its_move(name):
             chosen = choice(position, player)
             assert content(table) == before
             table.chance_key = step
-            host.redeal(position.rules, table, table.seat)
+            simulator.redeal(position.rules, table, table.seat)
             assert choice(position, player) == chosen
         position.play(chosen)
         if table.end != End.LIVE:

@@ -9,8 +9,8 @@ from support import game_named
 from balance import BadInput
 from balance.cli.options import read_assignments
 from balance.notation import read_count, read_value, split_list, write_value
-from balance.players.entering import enter
 from balance.players.finding import Catalogue
+from balance.players.loading import load_strategy
 from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario, load_scenario
 from balance.sheets.cards import Cards
@@ -97,8 +97,8 @@ def test_any_set_or_vary(flag, key, value):
 )
 def test_any_strategy_is_refused_or_can_be_asked_for_again(start, rest):
     catalogue = Catalogue("pig")
-    if entrant := attempt(enter, start + rest, catalogue):
-        assert enter(entrant.spec, catalogue) == entrant
+    if strategy := attempt(load_strategy, start + rest, catalogue):
+        assert load_strategy(strategy.spec, catalogue) == strategy
 
 
 CONDITIONS = made_of("turns", "is_roll", " >= ", "3", " and ", "not ", "view.", "(", most=4)
@@ -112,8 +112,8 @@ TOML_KEYS = st.sampled_from(["format", "game", "base", "parameters", "rule"])
 @given(rules=st.lists(RULES, max_size=2), keys=st.dictionaries(TOML_KEYS, VALUES, max_size=1))
 def test_any_toml_strategy(folder, rules, keys):
     (folder / "strategies/mine.toml").write_text(tomli_w.dumps({"rule": rules} | keys))
-    entrant = attempt(enter, "mine", Catalogue("pig", folder))
-    assert entrant is None or entrant.label == "mine"
+    strategy = attempt(load_strategy, "mine", Catalogue("pig", folder))
+    assert strategy is None or strategy.label == "mine"
 
 
 @pytest.mark.parametrize("written", ["1e6", "1_000_000", "1,000,000", "1M", "1000k", 10**6])

@@ -9,8 +9,8 @@ from support import Position
 
 from balance.engine.state import CARD_SHIFT
 from balance.games.farmers import Kind, Move
-from balance.players.entering import enter
 from balance.players.finding import Catalogue
+from balance.players.loading import load_strategy
 
 HEAD = 'from balance import strategy\n\n\n@strategy(game="pig")\ndef mine(view, move):\n'
 FIRST_LINE = 6
@@ -111,7 +111,7 @@ def test_an_earlier_rule_outweighs_later_ones(write, points, order):
     rules = '[[rule]]\nnever = "Pigs"\nunless = "my_points > 10"\n[[rule]]\nprefer = "Animals"'
     write("strategies/herder.toml", f'base = "greedy"\n{rules}')
     position = Position("farmers", changes={"start_points": points})
-    rate = enter("herder", Catalogue("farmers")).function
+    rate = load_strategy("herder", Catalogue("farmers")).function
 
     def rating(name):
         planting = Kind.PLANT | position.card(name) << CARD_SHIFT

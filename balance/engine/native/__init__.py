@@ -1,4 +1,4 @@
 """Turns plain functions over records into machine code, and keeps it on disk.
 
-Only `compiler`, `lowering` and `intrinsics` import Numba, and only when something must be compiled.
+Numba is imported only when something must be compiled, and its insides only by `numba_adapter`.
 """

@@ -7,11 +7,9 @@ from typing import Any
 
 from llvmlite import ir as llvm_ir
 from numba import types
-from numba.core import compiler, ir, lowering
-from numba.core.compiler_machinery import register_pass
-from numba.core.typed_passes import NativeLowering
 
 from balance.engine.native.lowering import WHOLE, raise_unless
+from balance.engine.native.numba_adapter import Lower, ir, pipeline_with
 
 _CHECKED = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
 _KEEP_LOW_BITS = (*_CHECKED, operator.xor, operator.or_, operator.and_)
@@ -23,7 +21,7 @@ def _operation(value: Any) -> Any:
     return None
 
 
-class _CheckedLowering(lowering.Lower):
+class _CheckedLowering(Lower):
     @cached_property
     def _masked(self) -> set[int]:
         """The operations that lead into an `&`, as in a hash. They are meant to wrap round."""
@@ -67,24 +65,14 @@ class _CheckedLowering(lowering.Lower):
             raise_unless(self.context, builder, builder.fcmp_ordered(sign, power, real(limit)))
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _CheckedLoweringPass(NativeLowering):
-    _name = "balance_checked_lowering"
-    lowering_class = _CheckedLowering
+_CHECKED_PIPELINE = pipeline_with(_CheckedLowering)
 
 
-class _CheckedCompiler(compiler.Compiler):
-    def define_pipelines(self) -> Any:
-        (pipeline,) = super().define_pipelines()
-        pipeline.passes = [
-            (_CheckedLoweringPass if step is NativeLowering else step, description)
-            for step, description in pipeline.passes
-        ]
-        pipeline.finalize()
-        return [pipeline]
-
-
-def pipeline_for(function: FunctionType) -> Any:
+def pipeline_for(function: FunctionType) -> type | None:
     """The engine's own sums are of counts and addresses, which cannot grow so large."""
-    is_engine = (function.__module__ or "").startswith("balance.engine.")
-    return compiler.Compiler if is_engine else _CheckedCompiler
+    module = function.__module__ or ""
+    return (
+        None
+        if module.startswith("balance.engine.") and ".native." not in module
+        else _CHECKED_PIPELINE
+    )

@@ -8,13 +8,12 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl, lower_builtin
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic
 
 from balance.engine import bitsets, rows
-from balance.engine.native.cache import has_feature
 from balance.engine.native.lowering import COUNT, WHOLE, WORD, length_of, read_lanes, write_lanes
+from balance.engine.native.numba_adapter import cgutils
+from balance.engine.native.target import has_feature
 from balance.engine.rows import AT_ONCE, LANES
 
 
@@ -40,35 +39,6 @@ def _nth_bit(_typing: Any, _bits: Any, _nth: Any) -> Any:
         return _lowest(builder, builder.call(deposit, [builder.shl(WORD(1), args[1]), args[0]]))
 
     return WHOLE(WHOLE, WHOLE), emit
-
-
-class _Members(types.SimpleIteratorType):
-    def __init__(self) -> None:
-        super().__init__("each_bit", WHOLE)
-
-
-@register_model(_Members)
-class _MembersModel(models.StructModel):
-    def __init__(self, manager: Any, fe_type: Any) -> None:
-        super().__init__(manager, fe_type, [("left", types.EphemeralPointer(WHOLE))])
-
-
-@intrinsic
-def _each_bit(_typing: Any, _bits: Any) -> Any:
-    def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
-        return cgutils.make_anonymous_struct(builder, [cgutils.alloca_once_value(builder, args[0])])
-
-    return _Members()(WHOLE), emit
-
-
-@lower_builtin("iternext", _Members)
-@iternext_impl(RefType.UNTRACKED)
-def _next_member(_context: Any, builder: Any, _sig: Any, args: Any, result: Any) -> None:
-    place = builder.extract_value(args[0], 0)
-    left = builder.load(place)
-    result.set_valid(cgutils.is_true(builder, left))
-    result.yield_(_lowest(builder, left))
-    builder.store(builder.and_(left, builder.sub(left, WORD(1))), place)
 
 
 def _in_every_lane(builder: Any, number: Any, lanes: int) -> Any:
@@ -125,7 +95,6 @@ def _write_members(
 TWINS: dict[Any, Any] = {
     bitsets.lowest_bit: _lowest_bit,
     bitsets.bit_count: _bit_count,
-    bitsets.each_bit: _each_bit,
     rows.lanes_holding: _holding,
     rows.write_members: _write_members,
 }

@@ -10,50 +10,31 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import cast
 
 import llvmlite.binding as llvm
 import platformdirs
 
+from balance.engine.native.canary import sing
 from balance.engine.native.reach import Reach
+from balance.engine.native.target import ENTRY, WillNotCompile, processor, target_machine
+from balance.errors import RunFailed
 from balance.files import write_atomically
 
-ENTRY = "balance_entry"
 _DIGEST_SIZE = 32
-_STANDALONE, _NEEDS_NUMBA = b"S", b"N"
+_STANDALONE, _NEEDS_NUMBA, _REFUSED = b"S", b"N", b"R"
 _loaded: dict[str, tuple[int, object]] = {}
 _lock = threading.RLock()
-
-
-class WillNotCompile(Exception):
-    """The code must run as plain Python. The message gives the line at fault."""
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("BALANCE_CACHE") or platformdirs.user_cache_dir("tabletop-balance"))
 
 
-def target_machine() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    cpu, features = _processor()
-    return target.create_target_machine(cpu, features, opt=3, codemodel="jitdefault", jit=True)
-
-
-@cache
-def _processor() -> tuple[str, str]:
-    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-
-
-def has_feature(name: str) -> bool:
-    return f"+{name}" in _processor()[1].split(",")
-
-
 @cache
 def _toolchain() -> bytes:
     """All that shapes machine code besides the function itself."""
-    facts = [repr((sys.version, llvm.llvm_version_info, _processor())).encode()]
+    facts = [repr((sys.version, llvm.llvm_version_info, processor())).encode()]
     facts += [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
     # Reading Numba's version file spares importing Numba, which takes a second.
     numba = importlib.util.find_spec("numba")
@@ -62,13 +43,23 @@ def _toolchain() -> bytes:
     return hashlib.sha256(b"".join(facts)).digest()
 
 
-def address_of_compiled(function: FunctionType, announce: Callable[[], None]) -> int:
-    """Machine code for a function of four whole numbers. Calls `announce` if it must compile."""
+def address_of_compiled(
+    function: FunctionType, announce: Callable[[], None], *, optional: bool = False
+) -> int:
+    """Machine code for a function of four whole numbers. Calls `announce` if it must compile.
+
+    If it is `optional`, nobody is told why it will not compile, so a refusal is cached too.
+    """
     key = hashlib.sha256(_toolchain() + Reach(function).fingerprint.encode()).hexdigest()[:32]
     with _lock:
         if key not in _loaded:
             path = cache_folder() / f"{key}.code"
-            _loaded[key] = _link(_read(path) or _compile(function, path, announce))
+            try:
+                _loaded[key] = _link(_read(path) or _compile(function, path, announce))
+            except WillNotCompile:
+                if optional:
+                    _write(path, _REFUSED)
+                raise
         return _loaded[key][0]
 
 
@@ -81,23 +72,47 @@ def _read(path: Path) -> bytes | None:
     return body if hashlib.sha256(body).digest() == digest else None
 
 
-def _compile(function: FunctionType, path: Path, announce: Callable[[], None]) -> bytes:
-    announce()
-    from balance.engine.native.compiler import compile_entry
-
-    code, needs_numba = compile_entry(function)
-    body = (_NEEDS_NUMBA if needs_numba else _STANDALONE) + code
+def _write(path: Path, body: bytes) -> None:
     # A cache that cannot be written costs time, not results.
     with contextlib.suppress(OSError):
         write_atomically(path, hashlib.sha256(body).digest() + body)
+
+
+def _translate(function: FunctionType) -> tuple[bytes, bool]:
+    from balance.engine.native.compiler import compile_entry
+
+    return compile_entry(function)
+
+
+def _require_working_compiler() -> None:
+    try:
+        _translate(cast(FunctionType, sing))
+    except Exception as error:  # A Numba that has changed may fail in any way, even on import.
+        raise RunFailed(
+            f"The installed Numba cannot compile even balance's own test function: {error}. Your "
+            "code is not at fault. Install balance again, which brings the Numba that it needs."
+        ) from None
+
+
+def _compile(function: FunctionType, path: Path, announce: Callable[[], None]) -> bytes:
+    announce()
+    try:
+        code, needs_numba = _translate(function)
+    except Exception:
+        _require_working_compiler()
+        raise
+    body = (_NEEDS_NUMBA if needs_numba else _STANDALONE) + code
+    _write(path, body)
     return body
 
 
 def _link(body: bytes) -> tuple[int, object]:
+    if body == _REFUSED:
+        raise WillNotCompile("it did not compile before")
     if body.startswith(_NEEDS_NUMBA):
-        from balance.engine.native.compiler import load_numba_runtime
+        from balance.engine.native.numba_adapter import load_runtime
 
-        load_numba_runtime()
+        load_runtime()
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(body[1:]))
     engine.finalize_object()

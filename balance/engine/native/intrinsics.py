@@ -6,17 +6,15 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, errors
 from numba.extending import intrinsic, models, register_model
 
-from balance.engine import primitives, rows, shapes
-from balance.engine.native import bitsets
+from balance.engine import primitives, records, rows, shapes
 from balance.engine.native.lowering import (
     BYTES,
     WHOLE,
     WORD,
     Access,
-    LensType,
+    ReaderType,
     RecordType,
     RowType,
     make_row,
@@ -24,6 +22,7 @@ from balance.engine.native.lowering import (
     require_writable,
     set_length,
 )
+from balance.engine.native.numba_adapter import TypingError, cgutils
 
 _WORTH_SKIPPING = 512
 _LARGE_SCRATCH = 256
@@ -60,7 +59,7 @@ def _mix(_typing: Any, _key: Any, _counter: Any) -> Any:
 @intrinsic(prefer_literal=True)
 def _name_key(_typing: Any, name: Any) -> Any:
     if not isinstance(name, types.StringLiteral):
-        raise errors.TypingError("a card's name must be written out in quotes")
+        raise TypingError("a card's name must be written out in quotes")
     return WHOLE(name), lambda *_: WORD(primitives.name_key(name.literal_value))
 
 
@@ -90,7 +89,7 @@ def _stack_row(kind: type, cleared: bool) -> Any:
     @intrinsic(prefer_literal=True)
     def stack_row(_typing: Any, length: Any) -> Any:
         if not isinstance(length, types.IntegerLiteral):
-            raise errors.TypingError("a scratch row's length must be one number or named constant")
+            raise TypingError("a scratch row's length must be one number or named constant")
         count = int(length.literal_value)
 
         def emit(_context: Any, builder: Any, _sig: Any, _args: Any) -> Any:
@@ -152,7 +151,10 @@ def _unread_spans(shape: shapes.Shape, start: int) -> Iterator[tuple[int, int]]:
         for part in shape.record._fields.values():
             yield from _unread_spans(part.shape, start + part.offset)
     elif shape.counted:
-        yield start + shapes.PILE_HEADER, start + shape.size
+        yield (
+            start + shapes.PILE_HEADER,
+            start + shapes.PILE_HEADER + shape.length * shape.item.size,
+        )
     elif shape.item.size >= _WORTH_SKIPPING:
         for index in range(shape.length):
             yield from _unread_spans(shape.item, start + index * shape.item.size)
@@ -165,6 +167,59 @@ def _slots_of(_typing: Any, cards: Any) -> Any:
         return make_row(builder, start, builder.extract_value(args[0], 1))
 
     return RowType(cards.item, False, cards.access)(cards), emit
+
+
+@intrinsic
+def _tally_of(_typing: Any, cards: Any) -> Any:
+    def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        start, room = (builder.extract_value(args[0], part) for part in (0, 1))
+        slots = builder.add(builder.mul(room, WORD(cards.item.size)), WORD(shapes.PILE_HEADER))
+        return make_row(builder, builder.gep(start, [slots]), WORD(shapes.TALLIED_CARDS))
+
+    return RowType(shapes.NUMBERS[shapes.Small], False, cards.access)(cards), emit
+
+
+@intrinsic
+def _uncounted(_typing: Any, cards: Any) -> Any:
+    plain = RowType(cards.item, True, cards.access)
+    return plain(cards), lambda _context, _builder, _sig, args: args[0]
+
+
+@intrinsic
+def _frozen(_typing: Any, record: Any) -> Any:
+    readable = RecordType(record.kind, Access.READ)
+    return readable(record), lambda _context, _builder, _sig, args: args[0]
+
+
+def _require_alike(target: Any, source: Any) -> None:
+    require_writable(target)
+    if target.kind is not source.kind:
+        raise TypingError(primitives.UNLIKE_RECORDS)
+
+
+@intrinsic
+def _assign(_typing: Any, target: Any, source: Any) -> Any:
+    _require_alike(target, source)
+
+    def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        cgutils.raw_memmove(builder, *args, WORD(target.kind._size), 1)
+        return context.get_dummy_value()
+
+    return types.none(target, source), emit
+
+
+@intrinsic
+def _swap(_typing: Any, one: Any, other: Any) -> Any:
+    _require_alike(one, other)
+    require_writable(other)
+
+    def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        spare, size = _on_stack(builder, one.kind._size // 8, cleared=False), WORD(one.kind._size)
+        for target, source in ((spare, args[0]), args, (args[1], spare)):
+            cgutils.raw_memmove(builder, target, source, size, 1)
+        return context.get_dummy_value()
+
+    return types.none(one, other), emit
 
 
 @intrinsic
@@ -222,7 +277,7 @@ def _call(_typing: Any, _function: Any, _first: Any, _second: Any, _third: Any, 
 
 
 @cache
-def lens_maker(kind: type) -> Any:
+def reader_maker(kind: type) -> Any:
     """What calling a view or move class does in compiled code."""
 
     @intrinsic
@@ -230,12 +285,18 @@ def lens_maker(kind: type) -> Any:
         def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
             return cgutils.make_anonymous_struct(builder, args)
 
-        return LensType(kind, rules.kind, table.kind)(rules, table, WHOLE), emit
+        return ReaderType(kind, rules.kind, table.kind)(rules, table, WHOLE), emit
 
     return make
 
 
-INTRINSICS: dict[Any, Any] = bitsets.TWINS | {
+TWINS: dict[Any, Any] = {
+    records.frozen: _frozen,
+    rows.tally_of: _tally_of,
+    rows.uncounted: _uncounted,
+    primitives.assign: _assign,
+    primitives.swap: _swap,
+    primitives.record_or_blank: _record_at(Access.WRITE),
     rows.slots_of: _slots_of,
     primitives.mix: _mix,
     primitives.local: _local,

@@ -1,4 +1,4 @@
-"""Numba types for records, rows and lenses: each access is one address sum and one load."""
+"""Numba types for records, rows and views: each access is one address sum and one load."""
 
 import ctypes
 import operator
@@ -7,13 +7,21 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, errors
-from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_setattr_generic
-from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import models, register_model
+from numba.extending import lower_builtin, lower_setattr_generic, models, register_model
 
-from balance.engine.rows import LANES, READ_ONLY, Pile, Row
+from balance.engine.native.numba_adapter import (
+    AbstractTemplate,
+    RefType,
+    TypingError,
+    cgutils,
+    infer_global,
+    iternext_impl,
+    signature,
+    type_number,
+)
+from balance.engine.rows import LANES, ONLY_BY_METHODS, READ_ONLY, CountedPile, Pile, Row
 from balance.engine.shapes import PILE_HEADER, Many, Nested, Number, Shape
+from balance.engine.small_set import SmallSet
 
 WHOLE = types.int64
 WORD, COUNT, BYTES = ir.IntType(64), ir.IntType(32), ir.IntType(8).as_pointer()
@@ -37,7 +45,7 @@ class Reference(types.Type):
 
     @property
     def mangling_args(self) -> Any:
-        return "Reference", (self._code,)
+        return "Reference", (type_number(self),)
 
 
 class RecordType(Reference):
@@ -49,9 +57,10 @@ class RecordType(Reference):
 class RowType(Reference, types.IterableType):
     """The length travels with the value, so that one function serves piles of any size."""
 
-    def __init__(self, item: Shape, counted: bool, access: Access) -> None:
+    def __init__(self, item: Shape, counted: bool, access: Access, tallied: bool = False) -> None:
         self.item, self.counted, self.access = item, counted, access
-        self.kind, self.identity = (Pile if counted else Row), (item, counted, access)
+        self.kind = CountedPile if tallied else Pile if counted else Row
+        self.identity = item, self.kind, access
         super().__init__(self.kind.__name__)
 
     @property
@@ -66,10 +75,34 @@ class RowType(Reference, types.IterableType):
 class RowIteratorType(types.SimpleIteratorType):
     def __init__(self, row: RowType) -> None:
         self.row = row
-        super().__init__(f"iter({row}#{row._code})", row.dtype)
+        super().__init__(f"iter({row}#{type_number(row)})", row.dtype)
 
 
-class LensType(Reference):
+class _MembersType(types.SimpleIteratorType):
+    def __init__(self) -> None:
+        super().__init__("members", WHOLE)
+
+
+class SetType(Reference, types.IterableType):
+    def __init__(self) -> None:
+        self.kind = self.identity = SmallSet
+        super().__init__(SmallSet.__name__)
+
+    @property
+    def iterator_type(self) -> Any:
+        return _MembersType()
+
+
+SET = SetType()
+
+
+@register_model(SetType)
+class _SetModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, fe_type: Any) -> None:
+        super().__init__(manager, fe_type, WORD)
+
+
+class ReaderType(Reference):
     def __init__(self, kind: type, rules: type, table: type) -> None:
         self.kind, self.identity = kind, (kind, rules, table)
         self.parts = {
@@ -100,8 +133,8 @@ class _RowIteratorModel(models.StructModel):
         super().__init__(manager, fe_type, parts)
 
 
-@register_model(LensType)
-class _LensModel(models.StructModel):
+@register_model(ReaderType)
+class _ReaderModel(models.StructModel):
     def __init__(self, manager: Any, fe_type: Any) -> None:
         super().__init__(manager, fe_type, list(fe_type.parts.items()))
 
@@ -111,7 +144,9 @@ def type_of(shape: Shape, access: Access) -> Any:
     if isinstance(shape, Nested):
         return RecordType(shape.record, access)
     if isinstance(shape, Many):
-        return RowType(shape.item, shape.counted, access)
+        return RowType(shape.item, shape.counted, access, shape.tallied)
+    if shape.is_set:
+        return SET
     special = {ctypes.c_double: types.float64, ctypes.c_bool: types.boolean}
     return special.get(shape.ctype, types.int64)
 
@@ -158,9 +193,9 @@ def _write(
     context: Any, builder: Any, shape: Shape, address: Any, given: Any, value: Any, place: str
 ) -> None:
     if not isinstance(shape, Number):
-        raise errors.TypingError("only numbers can be assigned")
+        raise TypingError("only numbers can be assigned")
     if isinstance(given, types.Float) and shape.ctype is not ctypes.c_double:
-        raise errors.TypingError("a fraction cannot be stored in a whole-number field")
+        raise TypingError("a fraction cannot be stored in a whole-number field")
     value = context.cast(builder, value, given, type_of(shape, Access.WRITE))
     if shape.ctype is ctypes.c_bool:
         value = builder.zext(value, _stored_as(shape))
@@ -172,7 +207,7 @@ def _write(
 
 def require_writable(reference: Reference) -> None:
     if reference.access != Access.WRITE:
-        raise errors.TypingError(READ_ONLY)
+        raise TypingError(READ_ONLY)
 
 
 def fields_of(reference: Reference) -> dict[str, Any]:
@@ -184,6 +219,8 @@ def _field_place(part: Any) -> str:
 
 
 def read_field(builder: Any, record: RecordType, value: Any, name: str) -> Any:
+    if name in (fixed := getattr(record.kind, "_fixed", {})):
+        return WORD(fixed[name])
     part = fields_of(record)[name]
     address = builder.gep(value, [WORD(part.offset)], inbounds=True)
     return read(builder, part.shape, record.access, address, _field_place(part))
@@ -193,7 +230,7 @@ def read_field(builder: Any, record: RecordType, value: Any, name: str) -> Any:
 def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     require_writable(sig.args[0])
     if name not in fields_of(sig.args[0]):
-        raise errors.TypingError(f"{name} is not a field")
+        raise TypingError(f"{name} is not a field")
     part = fields_of(sig.args[0])[name]
     address = builder.gep(args[0], [WORD(part.offset)], inbounds=True)
     _write(context, builder, part.shape, address, sig.args[1], args[1], _field_place(part))
@@ -230,6 +267,10 @@ def _checked_address(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         context, builder, builder.icmp_unsigned("<", index, length_of(builder, row, args[0]))
     )
     return _item_address(builder, row, args[0], index)
+
+
+def item_at(context: Any, builder: Any, row: RowType, value: Any, index: Any) -> Any:
+    return _get_item(context, builder, signature(row.dtype, row, WHOLE), (value, index))
 
 
 def read_lanes(builder: Any, pile: RowType, value: Any, start: Any) -> Any:
@@ -274,6 +315,17 @@ _type_rows(bool, lambda _row: types.boolean)
 _type_rows(operator.not_, lambda _row: types.boolean)
 
 
+@infer_global(operator.not_)
+class _NotTemplate(AbstractTemplate):
+    def generic(self, args: Any, _keywords: Any) -> Any:
+        return signature(types.boolean, SET) if args == (SET,) else None
+
+
+@lower_builtin(operator.not_, SetType)
+def _has_no_members(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+    return cgutils.is_null(builder, args[0])
+
+
 @lower_builtin(len, RowType)
 def _len(_context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return length_of(builder, sig.args[0], args[0])
@@ -300,6 +352,8 @@ def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row = sig.args[0]
     require_writable(row)
+    if row.kind is CountedPile:
+        raise TypingError(ONLY_BY_METHODS)
     address = _checked_address(context, builder, sig, args)
     _write(context, builder, row.item, address, sig.args[2], args[2], "item")
     return context.get_dummy_value()
@@ -309,7 +363,7 @@ def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _contains(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row = sig.args[0]
     if row.dtype != types.int64:
-        raise errors.TypingError("`in` needs a row of whole numbers")
+        raise TypingError("`in` needs a row of whole numbers")
     wanted = context.cast(builder, args[1], sig.args[1], types.int64)
     found = cgutils.alloca_once_value(builder, cgutils.false_bit)
     with cgutils.for_range(builder, length_of(builder, row, args[0])) as loop:

@@ -8,12 +8,24 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from balance.engine.lenses import Lens
 from balance.engine.records import Record
-from balance.engine.rows import Pile
+from balance.engine.rows import CountedPile, Pile, Row, past_repeats
 from balance.engine.shapes import Many, Nested, Number
+from balance.engine.small_set import SmallSet, new_set
+from balance.engine.views import TableReader
 
 LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
+
+
+_PLAIN_ONLY = {
+    "__int__",
+    "__init__",
+    "__setattr__",
+    "__setitem__",
+    "__iter__",
+    "__hash__",
+    "__repr__",
+}
 
 
 def is_library(value: object) -> bool:
@@ -44,12 +56,14 @@ def outside_values(function: FunctionType) -> dict[str, Any]:
 
 
 def members(kind: type) -> dict[str, FunctionType | property]:
-    """The methods and properties of a record, pile or lens class."""
+    """The methods and properties of a record, pile, set or view class."""
     return {
         name: member
         for base in reversed(kind.__mro__)
         for name, member in vars(base).items()
-        if isinstance(member, FunctionType | property) and not name.startswith("__")
+        if isinstance(member, FunctionType | property)
+        and name not in _PLAIN_ONLY
+        and not (base is Row or (base is Pile and name == "__len__"))
     }
 
 
@@ -63,7 +77,7 @@ class Reach:
         self._hash = hashlib.sha256()
         self._visit(start, [])
         if through_classes:
-            self._visit(Pile, [])
+            self._visit((Pile, CountedPile, SmallSet, new_set, past_repeats), [])
 
     @property
     def fingerprint(self) -> str:
@@ -114,9 +128,10 @@ class Reach:
     def _visit_class(self, kind: type) -> None:
         if issubclass(kind, enum.Enum):
             self._add({name: member.value for name, member in kind.__members__.items()})
-        elif not issubclass(kind, Record | Lens | Pile):
+        elif not issubclass(kind, Record | TableReader | Pile | SmallSet):
             self._add(kind.__name__, getattr(kind, "_fields", None))
         elif self._through_classes:
+            self._add(getattr(kind, "_fixed", None))
             for name, part in getattr(kind, "_fields", {}).items():
                 self._add(name, part.offset)
                 self._visit_shape(part.shape)
@@ -126,9 +141,9 @@ class Reach:
 
     def _visit_shape(self, shape: Number | Many | Nested) -> None:
         if isinstance(shape, Number):
-            self._add(shape.ctype)
+            self._add(shape.ctype, shape.is_set)
         elif isinstance(shape, Many):
-            self._add(shape.length, shape.counted)
+            self._add(shape.length, shape.counted, shape.tallied)
             self._visit_shape(shape.item)
         else:
             self._visit(shape.record, [])

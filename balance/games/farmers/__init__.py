@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from balance.games.farmers import dealing, moves, prepare, turn, words
+from balance.games.farmers import dealing, facts, turn, words
 from balance.games.farmers.cards import FarmCard, Matcher
 from balance.games.farmers.settings import Settings
-from balance.games.farmers.state import Event, Kind, Rules, Table
+from balance.games.farmers.state import Event, Kind, Table
 from balance.games.farmers.view import Move, View
 from balance.kit import CardCount, Game, Group, Handicap, Setup
 
@@ -32,20 +32,20 @@ GAME = Game(
     settings=Settings,
     sheets=(FarmCard,),
     sheet_folder=Path(__file__).with_name("sheets"),
-    rules=Rules,
+    rules=facts.Facts,
     table=Table,
     view=View,
     move=Move,
-    prepare=prepare.prepare,
+    prepare=facts.prepare_with_facts,
     setup=dealing.setup,
     start_turn=turn.start_turn,
-    legal_moves=moves.legal_moves,
-    apply=turn.apply,
+    phases=turn.PHASES,
     score=turn.score,
     redeal=dealing.redeal,
     give=dealing.give,
     story=words.STORY,
     move_words=words.MOVE_WORDS,
+    show=words.show,
     card_moves=(Kind.IMPROVE, Kind.PLANT, Kind.SETBACK, Kind.MARKET, Kind.OVERHEAD),
     played_events=_PLAYED,
     card_counts=(

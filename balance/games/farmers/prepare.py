@@ -32,25 +32,17 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
         (card.price for card in cards if card.copies and card.type in RESOURCES),
         default=_UNAFFORDABLE,
     )
-    rules.deck_size = sum(card.copies for card in cards)
-    rules.has_twins = any(card.copies > 1 for card in cards)
     matcher = Matcher(cards)
     for card in cards:
         rules.phase[card.number], rules.cost[card.number] = _PHASE_OF[card.type], card.price
         rules.points[card.number] = card.points or 0
         rules.count[card.number] = 1 if card.count is None else card.count
-        rules.income[card.number] = (card.points or 0) * (-1 if card.type == "Overhead" else 1)
-        targets = matcher.hit_by(card)
-        rules.reach[card.number] = _resources_in(targets) / max(_resources_in(cards), 1)
-        for target in targets:
+        for target in matcher.hit_by(card):
             rules.hits[card.number][target.number] = True
-            rules.hit_by[target.number].add(card.number)
-            if card.points:
-                rules.paid_by[target.number].add(card.number)
-                rules.demand[target.number] += rules.income[card.number] * card.copies
+            rules.hits_buildings[card.number] |= target.type not in RESOURCES
 
 
-def _resources_in(cards: list[FarmCard]) -> int:
+def resources_in(cards: list[FarmCard]) -> int:
     return sum(card.copies for card in cards if card.type in RESOURCES)
 
 
@@ -65,7 +57,7 @@ def _check_deck(settings: Settings, cards: list[FarmCard], players: int) -> None
             f"Setting start_hand: a deck of {size} cannot deal {settings.start_hand} cards to each "
             f"of {players} players. The most is {size // players}."
         )
-    resources = _resources_in(cards)
+    resources = resources_in(cards)
     improvements = [card for card in cards if card.type == "Improvement"]
     slots = sum(card.copies * (1 if card.count is None else card.count) for card in improvements)
     largest = min(resources, settings.farm_size + slots) + sum(c.copies for c in improvements)

@@ -1,7 +1,7 @@
 """Whether Resources fit on a farm. Slots are not tied to cards, so this is a matching problem."""
 
-from balance.games.farmers.state import FARM_ROOM, Farm, Rules, Table
-from balance.kit import NO_CARD, Row, rarely, uncleared
+from balance.games.farmers.state import FARM_ROOM, Farm, Rules
+from balance.kit import NO_CARD, Row, uncleared
 
 _ROOM = FARM_ROOM + 1
 _FREE = -1
@@ -9,36 +9,30 @@ _UNSEEN = -2
 
 
 def fits(
-    rules: Rules,
-    table: Table,
-    seat: int,
-    resource: int,
-    improvement: int = NO_CARD,
-    without: int = NO_CARD,
+    rules: Rules, farm: Farm, resource: int, improvement: int = NO_CARD, without: int = NO_CARD
 ) -> bool:
     """Whether a farm is within its limit with one more Resource, and these other changes."""
-    farm = table.farms[seat]
     beyond = len(farm.resources) + (without == NO_CARD) - rules.farm_size
     if beyond <= 0:
         return True
-    if beyond > farm.slots + rules.count[improvement]:
+    if beyond > farm.improvements.total(rules.count) + rules.count[improvement]:
         return False
     # Nearly always it is settled by two bounds: each Improvement takes all that suits it, or just
     # what is left if those before it took what it could have used.
-    suiting = _suiting(rules, table, seat, improvement, resource, without)
+    suiting = _suiting(rules, farm, improvement, resource, without)
     least = most = min(rules.count[improvement], suiting)
     for building in farm.improvements:
-        suiting = _suiting(rules, table, seat, building, resource, without)
+        suiting = _suiting(rules, farm, building, resource, without)
         least += max(0, min(rules.count[building], suiting - least))
         most += min(rules.count[building], suiting)
-    if rarely((least < beyond) & (beyond <= most)):
+    if least < beyond <= most:
         return housed(rules, farm, resource, improvement, without) >= beyond
     return least >= beyond
 
 
-def _suiting(rules: Rules, table: Table, seat: int, building: int, added: int, removed: int) -> int:
+def _suiting(rules: Rules, farm: Farm, building: int, added: int, removed: int) -> int:
     hits = rules.hits[building]
-    return table.matches[building][seat] + hits[added] - hits[removed]
+    return farm.resources.total(hits) + hits[added] - hits[removed]
 
 
 def excess(rules: Rules, farm: Farm, without: int = NO_CARD) -> int:

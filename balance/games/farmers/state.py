@@ -11,11 +11,8 @@ from balance.kit import (
     BaseRules,
     BaseTable,
     Record,
-    Small,
-    Wide,
-    by_card,
+    counted_pile,
     field,
-    listing,
     metric,
     pile,
     row,
@@ -92,42 +89,20 @@ class Rules(BaseRules):
     keep_excess = field(bool)
     replace_resource = field(bool)
     cheapest_resource = field(int)
-    deck_size = field(int)
-    has_twins = field(bool)
 
     phase = row(int, CARD_ROWS)
     """The phase in which each card is played."""
     cost = row(int, CARD_ROWS)
     points = row(int, CARD_ROWS)
     count = row(int, CARD_ROWS)
-    income = row(int, CARD_ROWS)
-    """What each card does to the points of a match's owner: an Overhead's is below 0."""
-    reach = row(float, CARD_ROWS)
-    """The share of the deck's Resources that each card targets."""
     hits = row(row(bool, CARD_ROWS), CARD_ROWS)
     """`hits[card][permanent]`: whether a card targets that Permanent."""
-    hit_by = row(listing(CARD_ROWS), CARD_ROWS)
-    """The cards that target each Permanent."""
-    paid_by = row(listing(CARD_ROWS), CARD_ROWS)
-    """Those of them that have an `income`."""
-    demand = row(Wide, CARD_ROWS)
-    """Each Permanent's income if the whole deck were played."""
+    hits_buildings = row(bool, CARD_ROWS)
 
 
 class Farm(Record):
-    slots = field(int)
-    """What its Improvements add, in all."""
     resources = pile(FARM_ROOM)
     improvements = pile(FARM_ROOM)
-
-
-class HandIndex(Record):
-    """Two kinds of set, each with one bit for a member."""
-
-    phases = field(int)
-    """The phases that a hand has a card for."""
-    positions = row(Wide, Phase.END + 1)
-    """For each phase, where in the hand those cards are."""
 
 
 class Table(BaseTable):
@@ -136,26 +111,26 @@ class Table(BaseTable):
     """Whose turn it is. `seat` differs while an opponent discards down."""
     setback = field(int)
     to_destroy = field(int)
-    has_twins = field(bool)
     points = row(int, MAX_SEATS)
     own_market_income = metric("Points from one's own Markets", "income")
     other_market_income = metric("Points from opponents' Markets", "income")
     hands = row(pile(_HAND_ROOM), MAX_SEATS)
-    indexes = row(HandIndex, MAX_SEATS)
     deck = pile(MAX_PILE)
-    discards = pile(MAX_PILE)
-    discarded = by_card(Small)
-    """How many copies of each card are in `discards`."""
+    discards = counted_pile(MAX_PILE)
     farms = row(Farm, MAX_SEATS)
-    matches = by_card(row(Small, MAX_SEATS))
-    """`matches[card][seat]`: how many Permanents on that seat's farm a card targets."""
 
 
-def opponent(seat: int, nth: int) -> int:
-    """One of the other seats, in order. `nth` runs from 0 to two less than the players."""
-    return nth + (nth >= seat)
+def matches(rules: Rules, farm: Farm, card: int) -> int:
+    """How many Permanents on a farm a card targets."""
+    improvements = farm.improvements.total(rules.hits[card]) if rules.hits_buildings[card] else 0
+    return farm.resources.total(rules.hits[card]) + improvements
 
 
 def amount_for(rules: Rules, table: Table, card: int, seat: int) -> int:
     """What a Market pays a seat, or an Overhead charges it, as printed."""
-    return rules.points[card] * table.matches[card][seat]
+    return rules.points[card] * matches(rules, table.farms[seat], card)
+
+
+def can_afford(table: Table, seat: int, cost: int) -> bool:
+    """What is free can be had even in debt."""
+    return cost <= max(table.points[seat], 0)

@@ -1,18 +1,19 @@
 """What a Farmers strategy may know. Other hands and the order of the deck are hidden."""
 
+from balance.games.farmers.facts import Facts
 from balance.games.farmers.room import fits
-from balance.games.farmers.state import Ending, Kind, Phase, Rules, Table, amount_for, opponent
-from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row
+from balance.games.farmers.state import Ending, Kind, Phase, Rules, Table, amount_for, matches
+from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row, opponent
 
 
 def _most_for_others(rules: Rules, table: Table, card: int, seat: int) -> int:
-    most = table.matches[card][opponent(seat, 0)]
-    for nth in range(1, rules.players - 1):
-        most = max(most, table.matches[card][opponent(seat, nth)])
-    return rules.points[card] * most
+    most = 0
+    for nth in range(rules.players - 1):
+        most = max(most, amount_for(rules, table, card, opponent(seat, nth)))
+    return most
 
 
-class View(BaseView[Rules, Table]):
+class View(BaseView[Facts, Table]):
     @property
     def points(self) -> Row[int]:
         """Points, by seat."""
@@ -53,7 +54,7 @@ class View(BaseView[Rules, Table]):
 
     def discarded(self, card: int) -> int:
         """How many copies of a card are in the discard pile."""
-        return self._table.discarded[card]
+        return self._table.discards.count(card)
 
     def hand_size(self, seat: int) -> int:
         """How many cards a seat holds."""
@@ -69,8 +70,8 @@ class View(BaseView[Rules, Table]):
 
     def free_slots(self, seat: int) -> int:
         """A farm's unused slots, of whatever kind."""
-        farm = self._table.farms[seat]
-        return self._rules.farm_size + farm.slots - len(farm.resources)
+        slots = self._rules.farm_size + self.improvements(seat).total(self._rules.count)
+        return slots - len(self.resources(seat))
 
     def played_as(self, card: int) -> int:
         """The `Kind` of move that plays a card."""
@@ -86,7 +87,7 @@ class View(BaseView[Rules, Table]):
 
     def matches(self, card: int, seat: int) -> int:
         """How many cards on a seat's farm a card targets."""
-        return self._table.matches[card][seat]
+        return matches(self._rules, self._table.farms[seat], card)
 
     def targets(self, card: int, permanent: int) -> bool:
         """Whether a card targets that Crop, Animal or Improvement."""
@@ -94,17 +95,14 @@ class View(BaseView[Rules, Table]):
 
     def has_room(self, resource: int, improvement: int = NO_CARD) -> bool:
         """Whether your farm could take a Resource, after an Improvement if one is given."""
-        return fits(self._rules, self._table, self.seat, resource, improvement)
+        return fits(self._rules, self._table.farms[self.seat], resource, improvement)
 
     def makes_room(self, improvement: int) -> bool:
         """Whether an Improvement makes room for a Resource in your hand that has none now."""
-        has_resource = self._table.indexes[self.seat].positions[Phase.PLANT] != 0
-        if not has_resource & (len(self.resources(self.seat)) >= self._rules.farm_size):
-            return False
-        for card in self.hand:
-            is_resource = self._rules.phase[card] == Phase.PLANT
-            if is_resource and self.has_room(card, improvement) and not self.has_room(card):
-                return True
+        if len(self.resources(self.seat)) >= self._rules.farm_size:
+            for card in self.hand.different_with(self._rules.phase, Phase.PLANT):
+                if self.has_room(card, improvement) and not self.has_room(card):
+                    return True
         return False
 
 

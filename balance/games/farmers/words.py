@@ -1,10 +1,15 @@
 """How replays tell a game, and how moves are worded."""
 
+from collections.abc import Iterator
+from typing import Any
+
 from balance.games.farmers.state import Event, Kind
+from balance.games.farmers.view import View
+from balance.kit import Namer, private
 
 STORY: dict[int, str] = {
-    Event.IS_DEALT: "{seat} is dealt {card}.",
-    Event.DRAWS: "{seat} draws {card}.",
+    Event.IS_DEALT: private("{seat} is dealt {card}."),
+    Event.DRAWS: private("{seat} draws {card}.", others="{seat} draws a card."),
     Event.BUYS: "{seat} pays {amount} for an extra card.",
     Event.PLACES: "{seat} puts {card} on the farm for {amount} point{s}.",
     Event.PLAYS: "{seat} plays {card}.",
@@ -16,10 +21,10 @@ STORY: dict[int, str] = {
     Event.SHEDS: "{seat} clears {card} off the farm.",
 }
 
-MOVE_WORDS: dict[int, str] = {
+MOVE_WORDS: dict[int, Any] = {
     Kind.BUY: "buy an extra card",
     Kind.IMPROVE: "build {card}",
-    Kind.PLANT: "plant {card}, replacing {amount_card}",
+    Kind.PLANT: lambda move: "plant {card}" + ", replacing {amount_card}" * bool(move.loses),
     Kind.SETBACK: "play {card} on {amount_card} of {target_seat}",
     Kind.DESTROY: "also destroy {amount_card} of {target_seat}",
     Kind.MARKET: "play {card}",
@@ -27,3 +32,11 @@ MOVE_WORDS: dict[int, str] = {
     Kind.DISCARD: "discard {card}",
     Kind.SHED: "clear {card} off the farm",
 }
+
+
+def show(view: View, name: Namer) -> Iterator[str]:
+    for seat in range(view.players):
+        farm = name([*view.resources(seat), *view.improvements(seat)])
+        yield f"Seat {seat + 1}: points {view.points[seat]}, cards in hand {view.hand_size(seat)}"
+        yield f"  Farm: {farm}"
+    yield f"Your hand: {name(view.hand)}"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from balance.games.growing_season import dealing, moves, prepare, settings, turn, words
+from balance.games.growing_season import dealing, facts, prepare, settings, turn, words
 from balance.games.growing_season.cards import SHEETS, Crop
 from balance.games.growing_season.settings import Settings
 from balance.games.growing_season.state import (
@@ -11,7 +11,6 @@ from balance.games.growing_season.state import (
     Event,
     Kind,
     Phase,
-    Rules,
     Square,
     Table,
 )
@@ -44,21 +43,21 @@ GAME = Game(
     settings=Settings,
     sheets=SHEETS,
     sheet_folder=Path(__file__).with_name("sheets"),
-    rules=Rules,
+    rules=facts.Facts,
     table=Table,
     view=View,
     move=Move,
-    prepare=prepare.prepare,
+    prepare=facts.prepare_with_facts,
     setup=dealing.setup,
     start_turn=turn.start_turn,
-    legal_moves=moves.legal_moves,
-    apply=turn.apply,
+    phases=turn.PHASES,
     score=turn.score,
     standing=turn.standing,
     redeal=dealing.redeal,
     give=dealing.give,
     story=words.STORY,
     move_words=words.MOVE_WORDS,
+    show=words.show,
     card_moves=(Kind.BUY_CROP, Kind.BUY_TOOL, Kind.TAKE_TOOL, Kind.TAKE_UPGRADE, Kind.DRAFT),
     played_events=_TAKEN,
     card_counts=(

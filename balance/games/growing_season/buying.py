@@ -6,7 +6,6 @@ from balance.games.growing_season.farm import (
     install,
     lose_crop,
     pay,
-    plant,
     ready_seed,
     replace_tool,
     same_type,
@@ -89,24 +88,13 @@ def _hold_for_placing(table: Table, crop: int) -> None:
     table.to_place, table.resume, table.phase = crop, table.phase, Phase.PLACE
 
 
-def place_on_plot(rules: Rules, table: Table, position: int) -> None:
-    plant(rules, table, table.seat, table.to_place, position)
-    table.to_place, table.phase = NO_CARD, table.resume
-
-
-def place_in_warehouse(table: Table, farm: Farm) -> None:
-    farm.warehouse.add(table.to_place)
-    note(table, Event.STOCKS, table.seat, table.to_place)
-    table.to_place, table.phase = NO_CARD, table.resume
-
-
 def buy_tool(rules: Rules, table: Table, farm: Farm, tool: int, old: int) -> None:
     price = price_of(rules, table, tool)
     pay(table, table.tool_spending, price)
     table.tools_bought[table.seat] += 1
     note(table, Event.BUYS_TOOL, table.seat, tool, price, old)
     table.blacksmith.remove(tool)
-    replace_tool(rules, table, farm, tool, old)
+    replace_tool(table, farm, tool, old)
 
 
 def invest(rules: Rules, table: Table, farm: Farm) -> None:
@@ -137,7 +125,7 @@ def take_tool(rules: Rules, table: Table, farm: Farm, tool: int, old: int) -> No
     table.tools_taken[table.seat] += 1
     note(table, Event.TAKES_TOOL, table.seat, tool, 0, old)
     table.blacksmith.remove(tool)
-    replace_tool(rules, table, farm, tool, old)
+    replace_tool(table, farm, tool, old)
     table.free_tools += 1
     _go_on_with_free_tools(rules, table, farm)
 

@@ -1,10 +1,17 @@
 """Setting the table, and dealing afresh what a player cannot see."""
 
 from balance.games.growing_season.draft import deal_draft
-from balance.games.growing_season.farm import add_tool, install, plant, replace_tool
+from balance.games.growing_season.farm import install, plant, replace_tool
 from balance.games.growing_season.shops import refill_blacksmith, refill_store, refill_upgrades
 from balance.games.growing_season.side_decks import side_source
-from balance.games.growing_season.state import MAX_PLAYERS, STARTER_PLOTS, Rules, Source, Table
+from balance.games.growing_season.state import (
+    MAX_PLAYERS,
+    STARTER_PLOTS,
+    Growth,
+    Rules,
+    Source,
+    Table,
+)
 from balance.kit import NO_CARD, Pile, roll, scratch, shuffle
 
 
@@ -24,10 +31,12 @@ def setup(rules: Rules, table: Table) -> None:
 
 def _set_up_farm(rules: Rules, table: Table, seat: int) -> None:
     farm = table.farms[seat]
-    farm.coins, farm.plot_count = rules.start_coins[seat], STARTER_PLOTS
+    farm.coins = rules.start_coins[seat]
+    for _ in range(STARTER_PLOTS):
+        farm.plots.add(Growth.EMPTY)
     # The cards wait in the discard pile, which the first draw shuffles, so a gift can join them.
     for tool in rules.starter_deck:
-        add_tool(rules, farm, tool)
+        farm.discards.add(tool)
     if rules.wheat != NO_CARD:
         plant(rules, table, seat, rules.wheat, 0)
 
@@ -62,13 +71,13 @@ def give(rules: Rules, table: Table, seat: int, card: int) -> None:
     if rules.effect[card]:
         install(rules, farm, card)
     elif rules.level[card]:
-        plant(rules, table, seat, card, farm.planted)
+        plant(rules, table, seat, card, farm.plots.of_kind(Growth.EMPTY).first())
     else:
         old = farm.discards[0]
         for starter in farm.discards:
             if (rules.harvests[starter] > 0) == (rules.harvests[card] > 0):
                 old = starter
-        replace_tool(rules, table, farm, card, old)
+        replace_tool(table, farm, card, old)
 
 
 def redeal(rules: Rules, table: Table, seat: int) -> None:

@@ -3,6 +3,7 @@
 from balance.games.growing_season.farm import install
 from balance.games.growing_season.shops import refill_upgrades
 from balance.games.growing_season.state import DRAFT_HAND, Event, Phase, Rules, Source, Table
+from balance.games.growing_season.view import Move
 from balance.kit import end_turn, mark_dealt, note, play_before_first_turn, shuffle
 
 
@@ -16,9 +17,9 @@ def deal_draft(rules: Rules, table: Table) -> None:
     play_before_first_turn(table)
 
 
-def pick(rules: Rules, table: Table, kept: int, thrown: int) -> None:
+def pick(rules: Rules, table: Table, move: Move) -> None:
     farm = table.farms[table.seat]
-    for upgrade in (kept, thrown):
+    for upgrade in (move.card, move.replaces):
         farm.draft_hand.remove(upgrade)
         farm.draft_picks.add(upgrade)
     table.seat = (table.seat + 1) % rules.players

@@ -1,7 +1,6 @@
 """The rules record, made from the settings and the sheets."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 from balance.games.growing_season import settings as chosen
 from balance.games.growing_season import state
@@ -16,7 +15,6 @@ from balance.games.growing_season.cards import (
     Upgrade,
 )
 from balance.games.growing_season.settings import Settings
-from balance.games.growing_season.side_decks import pet_pay
 from balance.games.growing_season.state import Effect, Mishap, Rules, Square
 from balance.kit import MAX_PILE, BadInput, Card, Pile, Setup
 
@@ -59,22 +57,18 @@ def _copy_settings(rules: Rules, setup: Setup[Settings]) -> None:
 
 def _copy_values(rules: Rules, card: Card) -> None:
     number = card.number
-    rules.starter[number] = card.group == "Starter"
     if isinstance(card, Crop):
         rules.price[number], rules.pays[number] = card.price, card.harvest or 0
         rules.level[number] = card.level
         rules.band[number] = (card.level >= _MIDDLE_LEVEL) + (card.level > _MIDDLE_LEVEL)
         for square, coins in enumerate(card.gathering):
             rules.gathering[number][square + 1] = coins
-            rules.to_gather[number][square] = sum(card.gathering[square:])
     elif isinstance(card, Tool):
         rules.price[number], rules.symbols[number] = card.price, round(2 * card.fishing)
         rules.waters[number], rules.harvests[number] = card.waters, card.harvests
-        rules.jobs[number] = (card.waters > 0) | (card.harvests > 0) << 1
     elif isinstance(card, Upgrade):
         rules.effect[number] = Effect[card.effect.upper().replace(" ", "_")]
         rules.track_length[number] = len(card.values)
-        rules.mean_value[number] = fmean(card.values or [0])
         for position, value in enumerate(card.values):
             rules.values[number][position] = value
     elif isinstance(card, MineCard):
@@ -105,10 +99,6 @@ def _choose_crops(rules: Rules, setup: Setup[Settings]) -> None:
     if not crops:
         raise BadInput("Sheet crops: there is no crop to buy.")
     _bring_in(rules, rules.crops, crops, "crops", state.MAX_CROPS)
-    copies = [crop.copies for crop in crops]
-    rules.mean_level = fmean([crop.level for crop in crops], copies)
-    rules.mean_payout = fmean([crop.payout for crop in crops], copies)
-    rules.mean_price = fmean([crop.price for crop in crops], copies)
     if len(starters) > 1:
         names = " and ".join(crop.name for crop in starters)
         raise BadInput(f"Sheet crops: {names} are each marked as the starter. Keep one.")
@@ -157,9 +147,6 @@ def _choose_side_deck(rules: Rules, setup: Setup[Settings]) -> None:
     _bring_in(rules, cards, rows, sheet, state.MAX_SIDE_CARDS)
     if not len(cards):
         raise BadInput(f"Sheet {sheet}: its deck has no cards.")
-    rules.mean_side_pay = fmean(rules.pays[card] for card in cards)
-    rules.mean_symbols = fmean(rules.symbols[card] for card in cards)
-    rules.mean_pet_pay = fmean(pet_pay(rules, card) for card in cards)
 
 
 def _board(rules: Rules, setup: Setup[Settings], use: str) -> Board:

@@ -53,7 +53,7 @@ def send_pet(rules: Rules, table: Table) -> None:
 
 
 def cards_to_mine(farm: Farm) -> int:
-    return 1 if farm.owned[Effect.EQUIPMENT] else 2
+    return 1 if farm.has(Effect.EQUIPMENT) else 2
 
 
 def mine(rules: Rules, table: Table, farm: Farm) -> None:
@@ -64,7 +64,7 @@ def mine(rules: Rules, table: Table, farm: Farm) -> None:
 
 def fishing_value(rules: Rules, farm: Farm, tool: int) -> int:
     """In halves."""
-    return rules.symbols[tool] + (farm.owned[Effect.EQUIPMENT] > 0)
+    return rules.symbols[tool] + farm.has(Effect.EQUIPMENT)
 
 
 def go_fishing(rules: Rules, table: Table, farm: Farm) -> None:
@@ -78,17 +78,10 @@ def go_fishing(rules: Rules, table: Table, farm: Farm) -> None:
     cast(rules, table)
 
 
-def haul(rules: Rules, table: Table) -> int:
-    coins = 0
-    for fish in table.catch:
-        coins += rules.pays[fish]
-    return coins
-
-
 def at_stake(rules: Rules, table: Table) -> int:
     """The coins that escape if the next fish is too big."""
     if rules.bust_loses_all or len(table.catch) == 0:
-        return haul(rules, table)
+        return table.catch.total(rules.pays)
     return rules.pays[table.catch[len(table.catch) - 1]]
 
 
@@ -122,7 +115,7 @@ def cast(rules: Rules, table: Table) -> None:
 
 def land(rules: Rules, table: Table, escaped: int) -> None:
     """End the trip and sell the catch."""
-    coins = haul(rules, table) - escaped
+    coins = table.catch.total(rules.pays) - escaped
     earn(table, table.seat, table.fishing_income, coins)
     note(table, Event.LANDS, table.seat, 0, coins)
     table.catch.move_all_to(table.side_discards)

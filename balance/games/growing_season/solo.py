@@ -6,13 +6,14 @@ from balance.games.growing_season.state import (
     DISPLAY_SIZE,
     Event,
     Farm,
+    Growth,
     Mishap,
     Phase,
     Rules,
     Source,
     Table,
 )
-from balance.kit import NO_CARD, End, each_bit, end_turn, note, shuffle
+from balance.kit import NO_CARD, End, end_turn, note, shuffle
 
 
 def finish_solo_turn(rules: Rules, table: Table) -> None:
@@ -63,8 +64,8 @@ def _has_target(farm: Farm, mishap: int) -> bool:
     if mishap == Mishap.THEFT:
         return farm.coins > 0
     if mishap == Mishap.HAVOC:
-        return farm.upgrade_count > 0
-    return mishap != Mishap.PESTICIDES or farm.planted > 0
+        return len(farm.upgrades) > 0
+    return mishap != Mishap.PESTICIDES or bool(farm.plots.other_than(Growth.EMPTY))
 
 
 def _resolve(rules: Rules, table: Table, farm: Farm, card: int) -> None:
@@ -84,7 +85,7 @@ def _resolve(rules: Rules, table: Table, farm: Farm, card: int) -> None:
     elif mishap == Mishap.HAVOC:
         table.phase = Phase.HAVOC
     else:
-        for position in each_bit(farm.sown):
+        for position in farm.plots.other_than(Growth.EMPTY):
             lose_crop(rules, table, uproot(farm, position))
 
 

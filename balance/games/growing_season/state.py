@@ -10,12 +10,12 @@ from balance.kit import (
     CardSlot,
     Record,
     Small,
-    Wide,
     field,
     listing,
     metric,
     pile,
     row,
+    tableau,
 )
 
 MAX_PLAYERS = 4
@@ -81,6 +81,12 @@ class Mishap(IntEnum):
     THEFT = 3
     HAVOC = 4
     PESTICIDES = 5
+
+
+class Growth(IntEnum):
+    EMPTY = 0
+    THIRSTY = 1
+    RIPE = 2
 
 
 class Square(IntEnum):
@@ -202,16 +208,7 @@ class Rules(BaseRules):
     """The mine, or the fish."""
     events = listing(MAX_EVENTS)
 
-    # Averages over the cards in play, for strategies.
-    mean_level = field(float)
-    mean_payout = field(float)
-    mean_price = field(float)
-    mean_side_pay = field(float)
-    mean_symbols = field(float)
-    mean_pet_pay = field(float)
-
     # By card.
-    starter = row(bool, CARD_ROWS)
     price = row(int, CARD_ROWS)
     pays = row(int, CARD_ROWS)
     """A crop's harvest, a mine card or a fish."""
@@ -219,19 +216,14 @@ class Rules(BaseRules):
     band = row(int, CARD_ROWS)
     gathering = row(row(int, MAX_LEVEL + 1), CARD_ROWS)
     """`gathering[crop][n]` is paid on the nth watering."""
-    to_gather = row(row(int, MAX_LEVEL + 1), CARD_ROWS)
-    """`to_gather[crop][n]` is all the gathering still to come after n waterings."""
     waters = row(int, CARD_ROWS)
     harvests = row(int, CARD_ROWS)
-    jobs = row(int, CARD_ROWS)
-    """What a tool can do, as a set: watering is 0 and harvesting is 1."""
     symbols = row(int, CARD_ROWS)
     """The fish symbols on a tool or a fish, in halves."""
     effect = row(int, CARD_ROWS)
     values = row(row(int, MAX_TRACK), CARD_ROWS)
     """An upgrade's `values` column: an animal's track, coins by band, or one amount."""
     track_length = row(int, CARD_ROWS)
-    mean_value = row(float, CARD_ROWS)
     mishap = row(int, CARD_ROWS)
 
 
@@ -260,29 +252,17 @@ class Farm(Record):
     coins = field(int)
     filled = field(int)
     """Squares of the board that hold their coins."""
-    plot_count = field(int)
-    planted = field(int)
-    sown = field(Wide)
-    """The plots that have a crop, as a set."""
-    thirsty = field(Wide)
-    """Those of them whose crop is not ripe yet."""
-    animals = field(Wide)
-    """Which of the upgrades are animals."""
-    upgrade_count = field(int)
-    deck_waters = field(int)
-    deck_harvests = field(int)
-    owned = row(Small, max(Effect) + 1)
-    """How many upgrades it has of each `Effect`."""
-    strength = row(float, max(Effect) + 1)
-    """Their mean values, added up."""
     deck = pile(DECK_SIZE)
     discards = pile(DECK_SIZE)
     draft_hand = pile(DRAFT_HAND)
     draft_picks = pile(2)
     """Face down: the card to keep, then the card to throw out."""
-    plots = row(Plot, STARTER_PLOTS + _UPGRADE_ROOM)
-    upgrades = row(Installed, _UPGRADE_ROOM)
+    plots = tableau(Plot, STARTER_PLOTS + _UPGRADE_ROOM, kinds=len(Growth))
+    upgrades = tableau(Installed, _UPGRADE_ROOM, kinds=max(Effect) + 1)
     warehouse = pile(_CROP_ROOM)
+
+    def has(self, effect: int) -> bool:
+        return bool(self.upgrades.of_kind(effect))
 
 
 class Store(Record):

@@ -2,62 +2,50 @@
 
 from balance.games.growing_season.farm import (
     NOWHERE,
+    bonus,
     discard_crop,
     discard_from_hand,
     earn,
     empty_machine,
     harvest_pay,
     plant,
-    ripe_plots,
     uproot,
 )
 from balance.games.growing_season.side_decks import send_pet
-from balance.games.growing_season.state import Effect, Event, Farm, Phase, Rules, Table
-from balance.kit import NO_CARD, each_bit, note
+from balance.games.growing_season.state import Effect, Event, Farm, Growth, Phase, Rules, Table
+from balance.kit import NO_CARD, note
 
 
 def collect_from_upgrades(rules: Rules, table: Table, farm: Farm) -> None:
     """Animals, then the Dog/Cat, then the Pickler. A Seed Maker's crop becomes ready."""
-    _collect_from_animals(rules, table, farm)
-    for _ in range(farm.owned[Effect.PET]):
-        send_pet(rules, table)
-    if farm.owned[Effect.PICKLER] or farm.owned[Effect.SEED_MAKER]:
-        _open_machines(rules, table, farm)
-
-
-def _collect_from_animals(rules: Rules, table: Table, farm: Farm) -> None:
-    for position in each_bit(farm.animals):
-        animal = farm.upgrades[position]
-        coins = rules.values[animal.card][animal.marker] + int(farm.strength[Effect.FODDER])
+    upgrades = farm.upgrades
+    for position in upgrades.of_kind(Effect.ANIMAL):
+        animal = upgrades[position]
+        coins = rules.values[animal.card][animal.marker] + bonus(rules, farm, Effect.FODDER)
         earn(table, table.seat, table.animal_income, coins)
         note(table, Event.ANIMAL_PAYS, table.seat, animal.card, coins)
-        animal.marker += 1
-        animal.marker *= animal.marker < rules.track_length[animal.card]
-
-
-def _open_machines(rules: Rules, table: Table, farm: Farm) -> None:
-    for position in range(farm.upgrade_count):
-        machine = farm.upgrades[position]
-        if machine.crop == NO_CARD:
-            continue
-        if rules.effect[machine.card] == Effect.SEED_MAKER:
-            machine.ready = True
-        else:
-            coins = rules.values[machine.card][rules.band[machine.crop]]
+        animal.marker = (animal.marker + 1) % rules.track_length[animal.card]
+    for _ in upgrades.of_kind(Effect.PET):
+        send_pet(rules, table)
+    for position in upgrades.of_kind(Effect.PICKLER):
+        pickler = upgrades[position]
+        if pickler.crop != NO_CARD:
+            coins = rules.values[pickler.card][rules.band[pickler.crop]]
             earn(table, table.seat, table.pickler_income, coins)
-            note(table, Event.PICKLER_PAYS, table.seat, machine.card, coins, machine.crop)
-            discard_crop(rules, table, machine.crop)
-            machine.crop = NO_CARD
+            note(table, Event.PICKLER_PAYS, table.seat, pickler.card, coins, pickler.crop)
+            discard_crop(rules, table, pickler.crop)
+            pickler.crop = NO_CARD
+    for position in upgrades.of_kind(Effect.SEED_MAKER):
+        upgrades[position].ready = upgrades[position].crop != NO_CARD
 
 
 def run_machines(rules: Rules, table: Table, farm: Farm) -> None:
     """Sprinklers, then the Harvester. Then the player may use their cards."""
-    for _ in range(int(farm.strength[Effect.SPRINKLER])):
-        for position in each_bit(farm.thirsty):
+    for _ in range(bonus(rules, farm, Effect.SPRINKLER)):
+        for position in farm.plots.of_kind(Growth.THIRSTY):
             _water(rules, table, farm, position)
-    if farm.owned[Effect.HARVESTER]:
-        for position in each_bit(ripe_plots(farm)):
-            _harvest(rules, table, farm, position)
+    for position in farm.plots.of_kind(Growth.RIPE).only_if(farm.has(Effect.HARVESTER)):
+        _harvest(rules, table, farm, position)
     table.phase = Phase.TEND
 
 
@@ -88,7 +76,7 @@ def _water(rules: Rules, table: Table, farm: Farm, position: int) -> None:
     plot = farm.plots[position]
     plot.watered += 1
     plot.needs -= 1
-    farm.thirsty ^= (plot.needs == 0) << position
+    farm.plots.change_kind(position, Growth.THIRSTY if plot.needs else Growth.RIPE)
     coins = rules.gathering[plot.crop][plot.watered]
     earn(table, table.seat, table.gathering_income, coins)
     if table.log:
@@ -111,17 +99,17 @@ def unpack(rules: Rules, table: Table, farm: Farm, crop: int, position: int) -> 
     plant(rules, table, table.seat, crop, position)
 
 
-def can_preserve(rules: Rules, table: Table, farm: Farm) -> bool:
+def can_preserve(table: Table, farm: Farm) -> bool:
     return len(table.basket) > 0 and (
-        empty_machine(rules, farm, Effect.PICKLER) != NOWHERE
-        or empty_machine(rules, farm, Effect.SEED_MAKER) != NOWHERE
+        empty_machine(farm, Effect.PICKLER) != NOWHERE
+        or empty_machine(farm, Effect.SEED_MAKER) != NOWHERE
     )
 
 
-def preserve(rules: Rules, table: Table, farm: Farm, crop: int, effect: int) -> None:
+def preserve(table: Table, farm: Farm, crop: int, effect: int) -> None:
     """Put a crop harvested this turn into the Pickler or the Seed Maker."""
     table.basket.pull(crop)
-    farm.upgrades[empty_machine(rules, farm, effect)].crop = crop
+    farm.upgrades[empty_machine(farm, effect)].crop = crop
     note(table, Event.PICKLES if effect == Effect.PICKLER else Event.SAVES_SEED, table.seat, crop)
 
 

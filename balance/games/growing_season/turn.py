@@ -1,11 +1,12 @@
 """A turn, phase by phase, and the end of the game."""
 
-from balance.games.growing_season import buying, draft, shops, side_decks, solo, tending
+from balance.games.growing_season import buying, draft, moves, shops, side_decks, solo, tending
 from balance.games.growing_season.farm import (
     NOWHERE,
     discard_from_hand,
     dismantle,
     has_room,
+    plant,
     ready_seed,
 )
 from balance.games.growing_season.state import (
@@ -13,7 +14,7 @@ from balance.games.growing_season.state import (
     SQUARE_COINS,
     Effect,
     Event,
-    Farm,
+    Growth,
     Kind,
     Phase,
     Rules,
@@ -21,7 +22,7 @@ from balance.games.growing_season.state import (
     Table,
 )
 from balance.games.growing_season.view import Move
-from balance.kit import End, draw, end_turn, note, ranked_by
+from balance.kit import NO_CARD, End, draw, end_turn, note, ranked_by, seat_after
 
 _MOST_COINS_RANKED = 1_000_000
 
@@ -39,36 +40,15 @@ def start_turn(rules: Rules, table: Table) -> None:
         tending.run_machines(rules, table, farm)
 
 
-def apply(rules: Rules, table: Table, move: Move) -> None:
-    farm, phase = table.farms[table.seat], table.phase
-    if phase == Phase.TEND:
-        _tend(rules, table, farm, move)
-    elif phase == Phase.BUY:
-        _buy(rules, table, farm, move)
-    elif phase == Phase.PLACE:
-        _place(rules, table, farm, move)
-    elif phase == Phase.SPARE_CARDS:
-        _use_spare_cards(rules, table, farm, move)
-    elif phase == Phase.SOW:
-        _sow(rules, table, farm, move)
-    elif phase == Phase.PRESERVE:
-        _preserve(rules, table, farm, move)
-    else:
-        _settle_choice(rules, table, farm, move)
-    # Filling the board ends the buying there and then.
-    finished_buying = (phase == Phase.BUY and move.is_pass) or _is_full(rules, table, table.seat)
-    if table.phase == Phase.BUY and finished_buying:
-        finish_turn(rules, table)
-
-
-def _sow(rules: Rules, table: Table, farm: Farm, move: Move) -> None:
+def sow(rules: Rules, table: Table, move: Move) -> None:
     if move.is_pass:
-        tending.run_machines(rules, table, farm)
+        tending.run_machines(rules, table, table.farms[table.seat])
     else:
-        buying.replant(table, farm, move.card)
+        buying.replant(table, table.farms[table.seat], move.card)
 
 
-def _tend(rules: Rules, table: Table, farm: Farm, move: Move) -> None:
+def tend(rules: Rules, table: Table, move: Move) -> None:
+    farm = table.farms[table.seat]
     if move.kind == Kind.WATER:
         tending.water_with(rules, table, farm, move.card, move.plot)
     elif move.kind == Kind.HARVEST:
@@ -78,15 +58,16 @@ def _tend(rules: Rules, table: Table, farm: Farm, move: Move) -> None:
     else:
         table.waters_left = table.harvests_left = 0
         table.phase = Phase.PRESERVE
-        if not tending.can_preserve(rules, table, farm):
+        if not tending.can_preserve(table, farm):
             _leave_the_fields(rules, table)
 
 
-def _preserve(rules: Rules, table: Table, farm: Farm, move: Move) -> None:
+def preserve(rules: Rules, table: Table, move: Move) -> None:
+    farm = table.farms[table.seat]
     if not move.is_pass:
         machine = Effect.PICKLER if move.kind == Kind.PICKLE else Effect.SEED_MAKER
-        tending.preserve(rules, table, farm, move.card, machine)
-    if move.is_pass or not tending.can_preserve(rules, table, farm):
+        tending.preserve(table, farm, move.card, machine)
+    if move.is_pass or not tending.can_preserve(table, farm):
         _leave_the_fields(rules, table)
 
 
@@ -95,7 +76,8 @@ def _leave_the_fields(rules: Rules, table: Table) -> None:
     table.phase = Phase.SPARE_CARDS if len(table.hand) else Phase.BUY
 
 
-def _use_spare_cards(rules: Rules, table: Table, farm: Farm, move: Move) -> None:
+def use_spare_cards(rules: Rules, table: Table, move: Move) -> None:
+    farm = table.farms[table.seat]
     if move.kind == Kind.MINE:
         side_decks.mine(rules, table, farm)
     elif move.kind == Kind.FISH:
@@ -110,50 +92,67 @@ def _use_spare_cards(rules: Rules, table: Table, farm: Farm, move: Move) -> None
         table.phase = Phase.BUY
 
 
-def _buy(rules: Rules, table: Table, farm: Farm, move: Move) -> None:
-    if move.kind == Kind.BUY_CROP:
+def fish(rules: Rules, table: Table, move: Move) -> None:
+    if move.is_pass:
+        side_decks.land(rules, table, 0)
+    else:
+        side_decks.cast(rules, table)
+
+
+def refresh(rules: Rules, table: Table, move: Move) -> None:
+    if move.is_pass:
+        shops.finish_refresh(rules, table)
+    else:
+        shops.clear_crop(rules, table, move.card)
+
+
+def buy(rules: Rules, table: Table, move: Move) -> None:
+    farm = table.farms[table.seat]
+    if move.is_pass:
+        finish_turn(rules, table)
+    elif move.kind == Kind.BUY_CROP:
         buying.buy_crop(rules, table, move.card, move.store)
     elif move.kind == Kind.INVEST:
         buying.invest(rules, table, farm)
+        _stop_if_full(rules, table)
     elif move.kind == Kind.BUY_TOOL:
         buying.buy_tool(rules, table, farm, move.card, move.replaces)
     elif move.kind == Kind.BUY_BLIND:
         buying.buy_blind(rules, table, move.store)
-    elif move.kind == Kind.REPLANT:
+    else:
         buying.replant(table, farm, move.card)
 
 
-def _place(rules: Rules, table: Table, farm: Farm, move: Move) -> None:
-    if move.kind == Kind.PLANT:
-        buying.place_on_plot(rules, table, move.plot)
+def take_reward(rules: Rules, table: Table, move: Move) -> None:
+    """For a barn or a blue square."""
+    if move.kind == Kind.TAKE_UPGRADE:
+        buying.take_upgrade(rules, table, table.farms[table.seat], move.card)
     else:
-        buying.place_in_warehouse(table, farm)
+        buying.take_tool(rules, table, table.farms[table.seat], move.card, move.replaces)
+    _stop_if_full(rules, table)
+
+
+def _stop_if_full(rules: Rules, table: Table) -> None:
+    """Filling the board ends the buying there and then."""
+    if table.phase == Phase.BUY and _is_full(rules, table, table.seat):
+        finish_turn(rules, table)
+
+
+def place(rules: Rules, table: Table, move: Move) -> None:
+    farm = table.farms[table.seat]
+    if move.kind == Kind.PLANT:
+        plant(rules, table, table.seat, table.to_place, move.plot)
+    else:
+        farm.warehouse.add(table.to_place)
+        note(table, Event.STOCKS, table.seat, table.to_place)
+    table.to_place, table.phase = NO_CARD, table.resume
     if table.phase == Phase.SOW and ready_seed(farm) == NOWHERE:
         tending.run_machines(rules, table, farm)
 
 
-def _settle_choice(rules: Rules, table: Table, farm: Farm, move: Move) -> None:
-    if move.kind == Kind.TAKE_UPGRADE:
-        buying.take_upgrade(rules, table, farm, move.card)
-    elif move.kind == Kind.TAKE_TOOL:
-        buying.take_tool(rules, table, farm, move.card, move.replaces)
-    elif move.kind == Kind.DRAFT:
-        draft.pick(rules, table, move.card, move.replaces)
-    elif move.kind == Kind.GIVE_UP:
-        _suffer_havoc(rules, table, move.target - 1)
-    elif move.kind == Kind.CAST_AGAIN:
-        side_decks.cast(rules, table)
-    elif move.kind == Kind.CLEAR:
-        shops.clear_crop(rules, table, move.card)
-    elif table.phase == Phase.FISH:
-        side_decks.land(rules, table, 0)
-    else:
-        shops.finish_refresh(rules, table)
-
-
-def _suffer_havoc(rules: Rules, table: Table, position: int) -> None:
+def suffer_havoc(rules: Rules, table: Table, move: Move) -> None:
     """Then go on with the drawing that turned it up."""
-    dismantle(rules, table, position)
+    dismantle(rules, table, move.target - 1)
     table.phase = table.resume
     if table.phase == Phase.RESTOCK:
         solo.finish_solo_turn(rules, table)
@@ -161,9 +160,24 @@ def _suffer_havoc(rules: Rules, table: Table, position: int) -> None:
         buying.draw_blind(rules, table, 0)
 
 
+PHASES = {
+    Phase.TEND: (moves.offer_tending, tend),
+    Phase.BUY: (moves.offer_buying, buy),
+    Phase.PLACE: (moves.offer_places, place),
+    Phase.SPARE_CARDS: (moves.offer_spare_cards, use_spare_cards),
+    Phase.FISH: (moves.offer_casting, fish),
+    Phase.SOW: (moves.offer_sowing, sow),
+    Phase.PRESERVE: (moves.offer_preserving, preserve),
+    Phase.REFRESH: (moves.offer_clearing, refresh),
+    Phase.BARN: (moves.offer_upgrades, take_reward),
+    Phase.BLUE_SQUARE: (moves.offer_free_tools, take_reward),
+    Phase.HAVOC: (moves.offer_havoc, suffer_havoc),
+    Phase.DRAFT: (moves.offer_draft, draft.pick),
+}
+
+
 def finish_turn(rules: Rules, table: Table) -> None:
-    last_in_round = table.seat == rules.players - 1
-    if last_in_round or rules.ends_at_once:
+    if table.seat == rules.players - 1 or rules.ends_at_once:
         for seat in range(rules.players):
             if _is_full(rules, table, seat):
                 table.end = End.FINISHED
@@ -175,7 +189,7 @@ def finish_turn(rules: Rules, table: Table) -> None:
         return
     for store in range(rules.stores):
         shops.refill_store(rules, table, store)
-    end_turn(table, 0 if last_in_round else table.seat + 1)
+    end_turn(table, seat_after(rules, table.seat))
 
 
 def _is_full(rules: Rules, table: Table, seat: int) -> bool:
@@ -192,4 +206,6 @@ def standing(rules: Rules, table: Table, seat: int) -> float:
     if rules.players == 1:
         return 1.0 if _is_full(rules, table, seat) else 0.0
     coins = min(farm.coins, _MOST_COINS_RANKED)
-    return ranked_by(farm.filled - rules.squares[seat], coins, farm.planted)
+    return ranked_by(
+        farm.filled - rules.squares[seat], coins, len(farm.plots.other_than(Growth.EMPTY))
+    )

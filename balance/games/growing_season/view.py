@@ -5,10 +5,12 @@ Seats, plots and stores count from 0. Card values are in `view.rules`.
 
 from balance.games.growing_season import side_decks
 from balance.games.growing_season.buying import blind_price, price_of
+from balance.games.growing_season.facts import Facts
 from balance.games.growing_season.farm import harvest_pay, plot_of, printed_harvest
 from balance.games.growing_season.state import (
     SQUARE_COINS,
     Effect,
+    Growth,
     Installed,
     Kind,
     Plot,
@@ -16,10 +18,10 @@ from balance.games.growing_season.state import (
     Square,
     Table,
 )
-from balance.kit import BaseMove, BaseView, Pile, Row
+from balance.kit import BaseMove, BaseView, Pile, Row, SmallSet
 
 
-class View(BaseView[Rules, Table]):
+class View(BaseView[Facts, Table]):
     @property
     def phase(self) -> int:
         """The `Phase` of the turn."""
@@ -48,8 +50,17 @@ class View(BaseView[Rules, Table]):
     @property
     def empty_plots(self) -> int:
         """How many of your plots have no crop."""
-        farm = self._table.farms[self.seat]
-        return farm.plot_count - farm.planted
+        return len(self._table.farms[self.seat].plots.of_kind(Growth.EMPTY))
+
+    @property
+    def thirsty_plots(self) -> SmallSet:
+        """Your plots whose crop is not ripe yet."""
+        return self._table.farms[self.seat].plots.of_kind(Growth.THIRSTY)
+
+    @property
+    def ripe_plots(self) -> SmallSet:
+        """Your plots whose crop can be harvested."""
+        return self._table.farms[self.seat].plots.of_kind(Growth.RIPE)
 
     @property
     def next_square(self) -> int:
@@ -126,27 +137,30 @@ class View(BaseView[Rules, Table]):
 
     def plot_count(self, seat: int) -> int:
         """How many plots a seat has."""
-        return self._table.farms[seat].plot_count
+        return len(self._table.farms[seat].plots)
 
     def plot(self, seat: int, position: int) -> Plot:
         """One plot: its `crop`, how often that was `watered`, what it `needs`, its `upgrade`."""
-        return self._table.farms[seat].plots[position]
+        return self._table.farms[seat].plots.places[position]
 
     def upgrade_count(self, seat: int) -> int:
         """How many upgrades a seat has."""
-        return self._table.farms[seat].upgrade_count
+        return len(self._table.farms[seat].upgrades)
 
     def upgrade(self, seat: int, position: int) -> Installed:
         """One upgrade on a farm: its `card`, the `crop` in it, an animal's `marker`."""
-        return self._table.farms[seat].upgrades[position]
+        return self._table.farms[seat].upgrades.places[position]
 
     def owned(self, seat: int, effect: int) -> int:
         """How many upgrades with an `Effect` a seat has."""
-        return self._table.farms[seat].owned[effect]
+        return len(self._table.farms[seat].upgrades.of_kind(effect))
 
     def strength(self, seat: int, effect: int) -> float:
         """Their mean values added up: animals' coins a turn, Sprinklers' waterings, and so on."""
-        return self._table.farms[seat].strength[effect]
+        total = 0.0
+        for position in self._table.farms[seat].upgrades.of_kind(effect):
+            total += self._rules.mean_value[self.upgrade(seat, position).card]
+        return total
 
     def warehouse(self, seat: int) -> Pile:
         """The crops in a seat's Warehouse."""
@@ -162,11 +176,19 @@ class View(BaseView[Rules, Table]):
 
     def deck_waters(self, seat: int) -> int:
         """The waterings on all 15 of a seat's cards."""
-        return self._table.farms[seat].deck_waters
+        return self._deck_total(seat, self._rules.waters)
 
     def deck_harvests(self, seat: int) -> int:
         """The harvests on all 15 of a seat's cards."""
-        return self._table.farms[seat].deck_harvests
+        return self._deck_total(seat, self._rules.harvests)
+
+    def _deck_total(self, seat: int, values: Row[int]) -> int:
+        farm, is_moving = self._table.farms[seat], seat == self._table.seat
+        return (
+            farm.deck.total(values)
+            + farm.discards.total(values)
+            + self.hand.total(values) * is_moving
+        )
 
     def store(self, store: int) -> Pile:
         """The crops on sale: store 0, or with 3-4 players the store of that seat."""
@@ -233,7 +255,7 @@ class Move(BaseMove[Rules, Table]):
             return 0
         farm, effect = self._table.farms[self._table.seat], self._rules.effect[self.card]
         if effect == Effect.PLOT:
-            return int(farm.plots[plot_of(self._rules, farm, self.target - 1)].crop > 0)
+            return int(farm.plots[plot_of(farm, self.target - 1)].crop > 0)
         if effect == Effect.WAREHOUSE:
-            return len(farm.warehouse) * (farm.owned[effect] == 1)
+            return len(farm.warehouse) * (len(farm.upgrades.of_kind(effect)) == 1)
         return int(farm.upgrades[self.target - 1].crop > 0)

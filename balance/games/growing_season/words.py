@@ -1,10 +1,14 @@
 """How replays tell a game, and how moves are worded."""
 
-from balance.games.growing_season.state import Event, Kind
+from collections.abc import Iterator
+
+from balance.games.growing_season.state import Event, Kind, Phase
+from balance.games.growing_season.view import View
+from balance.kit import Namer, public
 
 STORY: dict[int, str] = {
     Event.SHOWN: "{card} goes on display.",
-    Event.DRAWS: "{seat} draws {card}.",
+    Event.DRAWS: public("{seat} draws {card}."),
     Event.ANIMAL_PAYS: "{seat} collects {amount} coin{s} from {card}.",
     Event.PICKLER_PAYS: "{seat} sells pickled {other_card} for {amount} coin{s}.",
     Event.WATERS: "{seat} waters {card} to {other}.",
@@ -60,3 +64,19 @@ MOVE_WORDS: dict[int, str] = {
     Kind.DRAFT: "keep {card} and throw out {amount_card}",
     Kind.GIVE_UP: "give up upgrade {target}, {card}",
 }
+
+
+def show(view: View, name: Namer) -> Iterator[str]:
+    for seat in range(view.players):
+        plots = (view.plot(seat, at) for at in range(view.plot_count(seat)))
+        crops = (f"{name(p.crop)} needs {p.needs}" if p.crop else "empty" for p in plots)
+        upgrades = name(view.upgrade(seat, at).card for at in range(view.upgrade_count(seat)))
+        yield f"Seat {seat + 1}: coins {view.coins(seat)}, squares left {view.squares_left(seat)}"
+        yield f"  Plots: {', '.join(crops)}. Upgrades: {upgrades}"
+    for store in range(view.rules.stores):
+        yield f"Store {store + 1}: " + ", ".join(
+            f"{name(c)} for {view.price(c)}" for c in view.store(store)
+        )
+    yield "Blacksmith: " + ", ".join(f"{name(c)} for {view.price(c)}" for c in view.blacksmith)
+    yield f"Upgrades on offer: {name(view.upgrade_display)}"
+    yield f"Your hand: {name(view.draft_hand if view.phase == Phase.DRAFT else view.hand)}"

@@ -23,6 +23,7 @@ from balance.kit import (
     note,
     roll,
     row,
+    seat_after,
     setting,
 )
 
@@ -111,7 +112,7 @@ def apply(rules: Rules, table: Table, move: Move) -> None:
         if table.points[seat] >= rules.target_points:
             table.end = End.FINISHED
     table.turn_total = 0
-    end_turn(table, seat + 1 if seat + 1 < rules.players else 0)
+    end_turn(table, seat_after(rules, seat))
 
 
 def score(_rules: Rules, table: Table, seat: int) -> int:

@@ -2,11 +2,20 @@
 
 from pathlib import Path
 
-from balance.games.three_seeds import dealing, moves, prepare, turn, words
+from balance.games.three_seeds import dealing, prepare, turn, words
 from balance.games.three_seeds.cards import CropCard, EventCard, HarvestCard, SeedCard
 from balance.games.three_seeds.scoring import total_score
 from balance.games.three_seeds.settings import Settings
-from balance.games.three_seeds.state import MAX_PLAYERS, Effect, Kind, Note, Rules, Seed, Table
+from balance.games.three_seeds.state import (
+    MAX_PLAYERS,
+    Effect,
+    Kind,
+    Note,
+    Phase,
+    Rules,
+    Seed,
+    Table,
+)
 from balance.games.three_seeds.view import UNSEEN, Move, View
 from balance.kit import CardCount, Game, Group, Handicap
 
@@ -29,13 +38,13 @@ GAME = Game(
     prepare=prepare.prepare,
     setup=dealing.setup,
     start_turn=turn.start_turn,
-    legal_moves=moves.legal_moves,
-    apply=turn.apply,
+    phases=turn.PHASES,
     score=total_score,
     redeal=dealing.redeal,
     give=dealing.give,
     story=words.STORY,
     move_words=words.MOVE_WORDS,
+    show=words.show,
     card_moves=(Kind.PLAY_ON_PLOT, Kind.PLAY_WILD, Kind.PLAY_ABILITY),
     played_events=(*_PLAYED, *_COMPLETED),
     card_counts=(
@@ -62,4 +71,4 @@ GAME = Game(
     ),
 )
 
-__all__ = ["GAME", "UNSEEN", "Effect", "Kind", "Move", "Seed", "View"]
+__all__ = ["GAME", "UNSEEN", "Effect", "Kind", "Move", "Phase", "Seed", "View"]

@@ -1,8 +1,6 @@
 """Setting the table, and dealing afresh what a player cannot see."""
 
-from balance.games.three_seeds.hands import count_hand
-from balance.games.three_seeds.knowledge import appraise_for_all
-from balance.games.three_seeds.plots import draw_crop, draw_harvest, total_harvest_deck
+from balance.games.three_seeds.plots import draw_crop, draw_harvest
 from balance.games.three_seeds.scoring import keep_crop
 from balance.games.three_seeds.state import (
     EVENT_LIMIT,
@@ -29,12 +27,10 @@ def setup(rules: Rules, table: Table) -> None:
     _make_deck(rules, table, table.crop_deck, rules.crop_cards, Source.CROPS)
     _make_deck(rules, table, table.harvest_deck, rules.harvest_cards, Source.HARVESTS)
     _make_deck(rules, table, table.event_deck, rules.event_cards, Source.EVENTS)
-    total_harvest_deck(rules, table)
     for plot in range(rules.plots):
         draw_crop(rules, table, plot)
         draw_harvest(rules, table, plot)
         mark_dealt(table, rules.owner[plot], table.crops[plot].card)
-    appraise_for_all(rules, table)
     for seat in range(rules.players):
         table.points[seat] = rules.start_points[seat]
         _make_deck(rules, table, table.areas[seat].deck, rules.seed_cards, Source.SEEDS + seat)
@@ -66,7 +62,6 @@ def redeal(rules: Rules, table: Table, seat: int) -> None:
     shuffle(rules, table, table.crop_deck, Source.CROPS)
     redeal_piles(rules, table, table.events, table.event_deck, seat, Source.EVENTS)
     _redeal_harvests(rules, table, seat)
-    appraise_for_all(rules, table)
     for other in range(rules.players):
         if other == seat:
             _redeal_own_seeds(rules, table, table.areas[seat], Source.SEEDS + seat)
@@ -80,7 +75,6 @@ def _redeal_seeds(rules: Rules, table: Table, area: Area, source: int) -> None:
     shuffle(rules, table, area.deck, source)
     for _ in range(held):
         area.hand.add(area.deck.pop())
-    count_hand(rules, area)
 
 
 def _redeal_own_seeds(rules: Rules, table: Table, area: Area, source: int) -> None:
@@ -107,7 +101,6 @@ def _redeal_harvests(rules: Rules, table: Table, seat: int) -> None:
             _redeal_batch(rules, table, seat, table.harvests[plot].batch)
     for _ in range(in_deck):
         deck.add(table.harvest_discards.pop())
-    total_harvest_deck(rules, table)
 
 
 def _redeal_batch(rules: Rules, table: Table, seat: int, batch: int) -> None:

@@ -1,8 +1,7 @@
 """The nine Events and the two combos."""
 
-from balance.games.three_seeds.knowledge import appraise_for_all
-from balance.games.three_seeds.plots import close, draw_harvest, fill_slot, reveal_harvest
-from balance.games.three_seeds.state import Effect, Kind, Note, Phase, Rules, Table
+from balance.games.three_seeds.plots import draw_harvest, fill_slot, reveal_harvest
+from balance.games.three_seeds.state import SEED_TYPE_COUNT, Effect, Kind, Note, Phase, Rules, Table
 from balance.games.three_seeds.view import Move
 from balance.kit import note
 
@@ -48,10 +47,10 @@ def _play_on_plot(rules: Rules, table: Table, event: int, plot: int) -> None:
         reveal_harvest(rules, table, plot)
         table.harvest_discards.add(harvest.card)
         draw_harvest(rules, table, plot)
-        appraise_for_all(rules, table)
     elif effect == Effect.EARLY_HARVEST:
         table.event_discards.add(event)
-        close(table, plot)
+        for seed_type in range(SEED_TYPE_COUNT):
+            crop.open_slots[seed_type] = 0
     elif effect == Effect.HARVEST_BONUS:
         harvest.events.add(event)
         harvest.bonus += rules.amount[event]

@@ -13,7 +13,7 @@ from balance.games.three_seeds.state import (
     Rules,
     Seed,
 )
-from balance.kit import BadInput, Card, Setup
+from balance.kit import BadInput, Card, Setup, numbers_below
 
 _DEEPEST_DEBT = -100_000
 
@@ -27,9 +27,11 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
     for seat, points in enumerate(setup.by_seat("start_points", _DEEPEST_DEBT)):
         rules.start_points[seat], rules.start_events[seat] = points, start_events[seat]
         rules.first_plot[seat] = seat * plots_each
+        rules.plots_of[seat] = int(
+            numbers_below((seat + 1) * plots_each).above(seat * plots_each - 1)
+        )
     for plot in range(rules.plots):
         rules.owner[plot] = plot // plots_each
-        rules.plots_of[plot // plots_each] |= 1 << plot
     rules.ends_on_last_draw = settings.ending == "deck_empty"
     rules.must_place, rules.wild_uses_placement = settings.must_place, settings.wild_uses_placement
     rules.early_harvest_min_seeds = settings.early_harvest_min_seeds

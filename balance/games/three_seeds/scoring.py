@@ -1,6 +1,5 @@
 """The end of a turn: completed crops, the Events that they earn, and the end of the game."""
 
-from balance.games.three_seeds.knowledge import appraise_for_all
 from balance.games.three_seeds.plots import (
     draw_crop,
     draw_harvest,
@@ -17,18 +16,21 @@ from balance.games.three_seeds.state import (
     Source,
     Table,
 )
-from balance.kit import NO_CARD, End, draw, end_turn, note, shuffle
+from balance.kit import NO_CARD, End, draw, end_turn, note, numbers_below, seat_after, shuffle
 
 
 def score_completed_crops(rules: Rules, table: Table) -> None:
     """The mover's area first, then clockwise. Stops early if someone has to discard."""
-    any_complete = incomplete_plots(table) != (1 << rules.plots) - 1
-    for step in range(rules.plots * any_complete):
-        plot = _round_from(rules.first_plot[table.active], step, rules.plots)
-        if table.crops[plot].missing == 0 and table.crops[plot].card != NO_CARD:
-            _score_crop(rules, table, plot)
-            if not _finish_crop(rules, table):
-                return
+    complete, first = (
+        numbers_below(rules.plots) - incomplete_plots(table),
+        rules.first_plot[table.active],
+    )
+    for plots in (complete.above(first - 1), complete.below(first)):
+        for plot in plots:
+            if table.crops[plot].card != NO_CARD:
+                _score_crop(rules, table, plot)
+                if not _finish_crop(rules, table):
+                    return
     _pass_the_marker(rules, table)
 
 
@@ -40,15 +42,8 @@ def resume_scoring(rules: Rules, table: Table) -> None:
 
 def keep_crop(rules: Rules, table: Table, seat: int, card: int) -> None:
     """Set a crop aside. Its bonus counts at once, so that any game can be scored as it stands."""
-    area, gain = table.areas[seat], set_gain(rules, table, seat, card)
-    area.completed.add(card)
-    area.set_size[rules.crop_type[card]] += 1
-    area.set_sum[rules.crop_type[card]] += rules.crop_bonus[card]
-    table.set_income[seat] += gain
-
-
-def _round_from(start: int, step: int, count: int) -> int:
-    return start + step - count * (start + step >= count)
+    table.set_income[seat] += set_gain(rules, table, seat, card)
+    table.areas[seat].completed.add(card)
 
 
 def _score_crop(rules: Rules, table: Table, plot: int) -> None:
@@ -62,14 +57,14 @@ def _score_crop(rules: Rules, table: Table, plot: int) -> None:
     note(table, Note.KEEPS_CROP, owner, crop.card, set_gain(rules, table, owner, crop.card))
     keep_crop(rules, table, owner, crop.card)
     table.crops_completed[owner] += 1
-    crop.card, crop.seed_count = NO_CARD, 0
+    crop.card = NO_CARD
 
 
 def _score_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
     crop, harvest = table.crops[plot], table.harvests[plot]
     value, points = rules.value[harvest.card] + harvest.bonus, 0
-    for seed_type in range(SEED_TYPE_COUNT):
-        points += crop.sown[seat][seed_type] * (value + crop.bonus[seed_type])
+    for seed in crop.seeds[seat]:
+        points += value + crop.bonus[rules.seed_type[seed]]
     table.points[seat] += points
     is_owner = seat == rules.owner[plot]
     (table.own_crop_income if is_owner else table.other_crop_income)[seat] += points
@@ -79,29 +74,24 @@ def _score_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
 
 def _return_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
     """Under their owner's deck, in random order."""
-    crop = table.crops[plot]
-    seeds = crop.seeds[seat]
+    seeds = table.crops[plot].seeds[seat]
     if len(seeds) > 1:
         shuffle(rules, table, seeds, Source.SEEDS + seat)
     while len(seeds):
         table.areas[seat].deck.add_under(seeds.pop())
-    for seed_type in range(SEED_TYPE_COUNT):
-        crop.sown[seat][seed_type] = 0
 
 
 def _finish_crop(rules: Rules, table: Table) -> bool:
     """Hand out Events, then clear and refill the plot. False if someone must discard first."""
     for step in range(rules.players):
-        seat = _round_from(table.active, step, rules.players)
+        seat = seat_after(rules, table.active, step)
         if table.owed_event[seat]:
             _earn_event(rules, table, seat)
             if len(table.events[seat]) > EVENT_LIMIT:
                 table.seat, table.phase = seat, Phase.DISCARD
-                appraise_for_all(rules, table)
                 return False
     _clear_plot(table, table.scoring)
     _refill_plot(rules, table, table.scoring)
-    appraise_for_all(rules, table)
     return True
 
 
@@ -139,7 +129,7 @@ def _pass_the_marker(rules: Rules, table: Table) -> None:
     elif table.turns - table.last_progress >= IDLE_ROUNDS * rules.players:
         table.end = End.STALLED
         note(table, Note.STALLS, table.active)
-    end_turn(table, _round_from(table.active, 1, rules.players))
+    end_turn(table, seat_after(rules, table.active))
 
 
 def total_score(_rules: Rules, table: Table, seat: int) -> int:
@@ -148,5 +138,8 @@ def total_score(_rules: Rules, table: Table, seat: int) -> int:
 
 def set_gain(rules: Rules, table: Table, seat: int, crop: int) -> int:
     """What one more crop adds to a seat's bonuses. A set is worth its sum times its size."""
-    area, crop_type = table.areas[seat], rules.crop_type[crop]
-    return area.set_sum[crop_type] + rules.crop_bonus[crop] * (area.set_size[crop_type] + 1)
+    gain = rules.crop_bonus[crop]
+    for kept in table.areas[seat].completed:
+        more = rules.crop_bonus[kept] + rules.crop_bonus[crop]
+        gain += more if rules.crop_type[kept] == rules.crop_type[crop] else 0
+    return gain

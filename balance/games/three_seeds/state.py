@@ -13,7 +13,6 @@ from balance.kit import (
     BaseTable,
     CardSlot,
     Record,
-    Small,
     field,
     listing,
     metric,
@@ -127,7 +126,7 @@ class Rules(BaseRules):
     plots = field(int)
     owner = row(int, MAX_PLOTS)
     plots_of = row(int, MAX_PLAYERS)
-    """Each seat's plots, as a set."""
+    """Each seat's plots, as `SmallSet` takes them."""
     first_plot = row(int, MAX_PLAYERS)
     crop_cards = listing(CARD_ROWS)
     harvest_cards = listing(CARD_ROWS)
@@ -151,16 +150,17 @@ class Crop(Record):
     """A Crop card in play, and all that moves with it."""
 
     card = field(CardSlot)
-    missing = field(int)
-    """Seeds to go. It is 0 once the crop is full or harvested early, and for an empty plot."""
     open_slots = row(int, SEED_TYPE_COUNT)
     bonus = row(int, SEED_TYPE_COUNT)
-    sown = row(row(int, SEED_TYPE_COUNT), MAX_PLAYERS)
-    """`seeds`, counted by seat and type."""
-    seed_count = field(int)
-    """And in all."""
     seeds = row(pile(MAX_SEEDS), MAX_PLAYERS)
     events = pile(_DECK_ROOM)
+
+    @property
+    def missing(self) -> int:
+        """Seeds to go. It is 0 once the crop is full or harvested early, and for an empty plot."""
+        return (
+            self.open_slots[Seed.TIME] + self.open_slots[Seed.MONEY] + self.open_slots[Seed.LABOR]
+        )
 
 
 class Harvest(Record):
@@ -172,8 +172,6 @@ class Harvest(Record):
     """How many times the deck had been remade when this card was drawn."""
     seen_on = row(int, MAX_PLAYERS)
     """The turn on which each seat last saw it, or 0."""
-    expected = row(float, MAX_PLAYERS)
-    """What each seat can expect its number to be. `knowledge.appraise` keeps it up."""
     events = pile(_DECK_ROOM)
 
 
@@ -181,14 +179,10 @@ class Area(Record):
     """One player's seeds and completed crops."""
 
     hand = pile(SEEDS_DRAWN)
-    in_hand = row(int, SEED_TYPE_COUNT)
-    """`hand`, counted by type."""
     deck = pile(MAX_SEEDS)
     put_back = field(int)
     """How many seeds on top of the deck its owner knows."""
     completed = pile(_DECK_ROOM)
-    set_size = row(Small, MAX_CROP_TYPES)
-    set_sum = row(int, MAX_CROP_TYPES)
 
 
 class Table(BaseTable):
@@ -206,8 +200,6 @@ class Table(BaseTable):
     owed_event = row(bool, MAX_PLAYERS)
     is_last_turn = field(bool)
     points = row(int, MAX_PLAYERS)
-    open_plots = row(int, SEED_TYPE_COUNT)
-    """For each type of seed, the set of plots whose crop has room for one."""
 
     own_crop_income = metric("Points from seeds on one's own crops", "income")
     other_crop_income = metric("Points from seeds on others' crops", "income")
@@ -229,5 +221,3 @@ class Table(BaseTable):
     harvest_deck = pile(MAX_DECK)
     harvest_discards = pile(MAX_DECK)
     harvest_batch = field(int)
-    harvest_deck_total = field(int)
-    """The sum of the values in `harvest_deck`."""

@@ -4,15 +4,19 @@ Hidden: Harvest cards that it has not looked at, others' Events and seeds in han
 every deck but for the seeds that it put back on its own. Plots are counted from 0.
 """
 
-from balance.games.three_seeds.knowledge import mean_unseen
 from balance.games.three_seeds.scoring import set_gain, total_score
 from balance.games.three_seeds.state import SEED_TYPE_COUNT, Kind, Phase, Rules, Table
-from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row
+from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row, SmallSet
 
 UNSEEN = -1
 
 
 class View(BaseView[Rules, Table]):
+    @property
+    def phase(self) -> int:
+        """The `Phase` of the turn."""
+        return self._table.phase
+
     @property
     def plots(self) -> int:
         """How many crops are in play, each on a plot with a Harvest card."""
@@ -106,7 +110,7 @@ class View(BaseView[Rules, Table]):
 
     def in_hand(self, seed_type: int) -> int:
         """How many seeds of a type you have drawn and not placed."""
-        return self._table.areas[self.seat].in_hand[seed_type]
+        return self.hand.count_with(self._rules.seed_type, seed_type)
 
     def fitting(self, plot: int) -> int:
         """How many of the seeds in your hand a crop has room for."""
@@ -141,11 +145,14 @@ class View(BaseView[Rules, Table]):
 
     def all_seeds(self, plot: int) -> int:
         """How many seeds the players have on a crop between them."""
-        return self._table.crops[plot].seed_count
+        count = 0
+        for seeds in self._table.crops[plot].seeds:
+            count += len(seeds)
+        return count
 
     def seeds_of_type(self, plot: int, seat: int, seed_type: int) -> int:
         """How many seeds of one type a seat has on a crop."""
-        return self._table.crops[plot].sown[seat][seed_type]
+        return self._table.crops[plot].seeds[seat].count_with(self._rules.seed_type, seed_type)
 
     def crop_events(self, plot: int) -> Pile:
         """The Wild Seeds and typed bonuses on a crop."""
@@ -176,25 +183,32 @@ class View(BaseView[Rules, Table]):
         value = self._rules.value[self._table.harvests[plot].card]
         return value if self.has_seen(plot) else UNSEEN
 
-    def expected_harvest(self, plot: int, ignored: int = 0) -> float:
+    def expected_harvest(self, plot: int, ignored: SmallSet | int = 0) -> float:
         """The number on a Harvest card if you have seen it, else the mean of those it could be.
 
-        `ignored` has bit `1 << plot` set for each card to treat as unseen.
+        `ignored` is a set of plots whose cards count as unseen.
         """
-        harvest = self._table.harvests[plot]
-        if not ignored or (self.has_seen(plot) and not ignored >> plot & 1):
-            return harvest.expected[self.seat]
-        return mean_unseen(self._rules, self._table, self.seat, harvest.batch, ignored)
+        if self.has_seen(plot) and plot not in SmallSet(ignored):
+            return float(self.harvest(plot))
+        return self._mean_unseen(self._table.harvests[plot].batch, SmallSet(ignored))
 
-    def expected_draw(self, ignored: int = 0) -> float:
+    def expected_draw(self, ignored: SmallSet | int = 0) -> float:
         """The mean of the next Harvest card to be drawn, or of the discards if the deck is out."""
         table = self._table
         if len(table.harvest_deck) or len(table.harvest_discards) == 0:
-            return mean_unseen(self._rules, table, self.seat, table.harvest_batch, ignored)
-        total = 0
-        for card in table.harvest_discards:
-            total += self._rules.value[card]
-        return total / len(table.harvest_discards)
+            return self._mean_unseen(table.harvest_batch, SmallSet(ignored))
+        return table.harvest_discards.total(self._rules.value) / len(table.harvest_discards)
+
+    def _mean_unseen(self, batch: int, ignored: SmallSet) -> float:
+        """Which cards of a batch are unaccounted for follows from the face-up discards."""
+        table, values, total, count = self._table, self._rules.value, 0, 0
+        if batch == table.harvest_batch:
+            total, count = table.harvest_deck.total(values), len(table.harvest_deck)
+        for plot, harvest in enumerate(table.harvests):
+            is_unseen = not self.has_seen(plot) or plot in ignored
+            counts = is_unseen and harvest.batch == batch and harvest.card != NO_CARD
+            total, count = total + values[harvest.card] * counts, count + counts
+        return total / max(count, 1)
 
 
 class Move(BaseMove[Rules, Table]):

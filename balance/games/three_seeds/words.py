@@ -1,13 +1,21 @@
 """How replays tell a game, and how moves are worded."""
 
-from balance.games.three_seeds.state import Kind, Note
+from collections.abc import Iterator
+
+from balance.games.three_seeds.state import Kind, Note, Seed
+from balance.games.three_seeds.view import View
+from balance.kit import Namer, private, secret
 
 STORY: dict[int, str] = {
     Note.GETS_CROP: "{seat} gets {card} on plot {amount}.",
-    Note.GETS_HARVEST: "{card} goes face down on plot {amount}.",
-    Note.IS_DEALT: "{seat} is dealt {card}.",
-    Note.DRAWS_SEED: "{seat} draws {card}.",
-    Note.LOOKS: "{seat} looks at plot {amount} and sees {card}.",
+    Note.GETS_HARVEST: secret(
+        "{card} goes face down on plot {amount}.", "A card goes face down on plot {amount}."
+    ),
+    Note.IS_DEALT: private("{seat} is dealt {card}."),
+    Note.DRAWS_SEED: private("{seat} draws {card}."),
+    Note.LOOKS: private(
+        "{seat} looks at plot {amount} and sees {card}.", "{seat} looks at plot {amount}."
+    ),
     Note.SWAPS_HARVESTS: "{seat} swaps the Harvest cards of plots {amount} and {other}.",
     Note.PLACES: "{seat} places {card} on plot {amount}.",
     Note.MOVES_SEED: "{seat} moves {card} from plot {other} to plot {amount}.",
@@ -19,7 +27,7 @@ STORY: dict[int, str] = {
     Note.REVEALS: "{card} is turned up on plot {amount}.",
     Note.SCORES: "{seat} scores {amount} point{s} on {card}.",
     Note.KEEPS_CROP: "{seat} keeps {card}, which adds {amount} bonus point{s}.",
-    Note.EARNS_EVENT: "{seat} earns {card}.",
+    Note.EARNS_EVENT: private("{seat} earns {card}.", "{seat} earns an Event."),
     Note.DISCARDS: "{seat} discards {card}.",
     Note.STALLS: "Two rounds have gone by without progress.",
 }
@@ -38,3 +46,16 @@ MOVE_WORDS: dict[int, str] = {
     Kind.SWAP_CROPS: "swap crops {target} and {amount}",
     Kind.DISCARD: "discard {card}",
 }
+
+
+def show(view: View, name: Namer) -> Iterator[str]:
+    for plot in range(view.plots):
+        needs = ", ".join(f"{view.open_slots(plot, seed)} {seed.name.title()}" for seed in Seed)
+        seeds = ", ".join(str(view.seeds(plot, seat)) for seat in range(view.players))
+        harvest = view.harvest(plot) if view.has_seen(plot) else "unseen"
+        events = name([*view.crop_events(plot), *view.harvest_events(plot)])
+        place = f"Plot {plot + 1} (seat {view.owner(plot) + 1})"
+        yield f"{place}: {name(view.crop(plot))} needs {needs}"
+        yield f"  Harvest: {harvest}. Seeds by seat: {seeds}. Events: {events}"
+    yield f"Scores: {', '.join(str(view.score(seat)) for seat in range(view.players))}"
+    yield f"Your seeds: {name(view.hand)}. Your Events: {name(view.events)}"

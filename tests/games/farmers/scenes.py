@@ -2,8 +2,7 @@
 
 from support import Position
 
-from balance.games.farmers.hands import index_hand
-from balance.games.farmers.turn import add_to_farm
+from balance.games.farmers.state import Phase
 
 CROPS = ["Corn", "Wheat", "Tomatoes", "Apples", "Cotton"]
 ANIMALS = ["Cows", "Sheep", "Goats", "Pigs", "Bees"]
@@ -18,9 +17,10 @@ class Scene(Position):
         self.fill(self.table.deck, *deck)
         for each, farm in enumerate(farms):
             self.fill(self.table.hands[each], *(hand if each == seat else ()))
-            index_hand(self.rules, self.table, each)
-            for name in farm:
-                add_to_farm(self.rules, self.table, each, self.card(name))
+            own = self.table.farms[each]
+            for card in map(self.card, farm):
+                is_resource = self.rules.phase[card] == Phase.PLANT
+                (own.resources if is_resource else own.improvements).add(card)
         for each, amount in enumerate(points):
             self.table.points[each] = amount
         self.start_turn()
@@ -42,5 +42,5 @@ class Scene(Position):
         return sorted(self.names(farm.resources) + self.names(farm.improvements))
 
 
-def plant(name, replacing="nothing"):
-    return f"plant {name}, replacing {replacing}"
+def plant(name, replacing=""):
+    return f"plant {name}, replacing {replacing}" if replacing else f"plant {name}"

@@ -11,7 +11,6 @@ from support import Games, Position, game_named
 
 from balance.errors import BadInput
 from balance.games.farmers.cards import TYPES
-from balance.games.farmers.state import Phase
 from balance.kit import End
 from balance.sheets.cards import Cards
 
@@ -84,7 +83,7 @@ def test_a_deck_of_500_cards_with_100_tags():
 
 
 @pytest.mark.parametrize(("players", "changes"), GAME.modes)
-def test_running_tables_agree_with_the_cards(players, changes):
+def test_the_views_counts_agree_with_the_cards(players, changes):
     position, rng = Position("farmers", players, changes), random.Random(0)
     rules, table = position.rules, position.table
     cards = range(1, rules.card_count + 1)
@@ -92,15 +91,8 @@ def test_running_tables_agree_with_the_cards(players, changes):
         position.start_turn()
         while table.in_turn and table.end == End.LIVE:
             position.play(rng.choice(list(position.moves())))
-        assert +Counter({card: table.discarded[card] for card in cards}) == Counter(table.discards)
-        seat = rng.randrange(players)
-        farm, index = table.farms[seat], table.indexes[seat]
-        held = [*farm.resources, *farm.improvements]
-        assert farm.slots == sum(rules.count[card] for card in farm.improvements)
+        view = position.view(seat := rng.randrange(players))
+        assert +Counter({card: view.discarded(card) for card in cards}) == Counter(view.discards)
+        held = [*view.resources(seat), *view.improvements(seat)]
         for card in cards:
-            assert table.matches[card][seat] == sum(rules.hits[card][each] for each in held)
-        phases = [rules.phase[card] for card in table.hands[seat]]
-        assert index.phases == sum(1 << phase for phase in set(phases))
-        for phase in range(Phase.END):
-            expected = sum(1 << place for place, each in enumerate(phases) if each == phase)
-            assert index.positions[phase] == expected
+            assert view.matches(card, seat) == sum(view.targets(card, each) for each in held)

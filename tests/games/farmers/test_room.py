@@ -44,7 +44,7 @@ def test_matching_agrees_with_brute_force(farms):
             for new, building in itertools.product(RESOURCES, (NO_CARD, *unbuilt[:1])):
                 card = scene.card(new)
                 room = not homeless(rules, [*kept, card], [*farm.improvements, building])
-                assert fits(rules, scene.table, 0, card, building, without) == room
+                assert fits(rules, farm, card, building, without) == room
                 verdicts.add(room)
     assert verdicts == {True, False}
 

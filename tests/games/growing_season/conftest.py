@@ -5,7 +5,7 @@ from support import Position
 
 from balance.games.growing_season import GAME
 from balance.games.growing_season import farm as farming
-from balance.games.growing_season.state import Phase
+from balance.games.growing_season.state import Growth, Phase
 
 CARDS = GAME.read_cards()
 
@@ -23,7 +23,7 @@ class Season(Position):
         farming.plant(self.rules, self.table, 0, self.card(crop), position - 1)
         plot = self.farm.plots[position - 1]
         plot.watered, plot.needs = watered, plot.needs - watered
-        self.farm.thirsty ^= (plot.needs == 0) << position - 1
+        self.farm.plots.change_kind(position - 1, Growth.THIRSTY if plot.needs else Growth.RIPE)
 
     def own(self, *upgrades):
         for upgrade in upgrades:
@@ -62,8 +62,7 @@ class Season(Position):
 
     @property
     def crops(self):
-        plots = list(self.farm.plots)[: self.farm.plot_count]
-        return [self.setup.cards[plot.crop].name if plot.crop else None for plot in plots]
+        return [self.setup.cards[plot.crop].name if plot.crop else None for plot in self.farm.plots]
 
     @property
     def upgrades(self):

@@ -22,7 +22,7 @@ def test_setup():
     assert len(table.side_deck) == 20
     for seat, wheat in enumerate((2, 3)):
         farm = table.farms[seat]
-        assert (farm.coins, farm.plot_count, farm.planted) == (3, 3, 1)
+        assert (farm.coins, len(farm.plots), game.view(seat).empty_plots) == (3, 3, 2)
         assert Counter(game.names(farm.discards)) == {CAN: 10, SICKLE: 5}
         assert (game.view(seat).payout(farm.plots[0].crop), farm.plots[0].needs) == (wheat, 2)
 

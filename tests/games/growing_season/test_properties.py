@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from support import Games, Position, game_named
 
-from balance.engine.bitsets import each_bit
-from balance.engine.host import Experiment
 from balance.engine.records import physical_cards
+from balance.engine.simulator import Experiment
 from balance.engine.state import Moves
 from balance.games.growing_season import state
+from balance.games.growing_season.state import Growth
 
 STRATEGIES = ("random", "greedy", "expert", "expert:mistakes=0.3")
 
@@ -84,13 +84,15 @@ def test_decks_keep_15_cards_and_no_card_is_lost(seed):
         for seat, farm in enumerate(table.farms[:players]):
             deck = [*farm.deck, *farm.discards, *(table.hand if seat == table.seat else ())]
             assert len(deck) == 15 and farm.coins >= 0
-            assert farm.deck_waters == sum(rules.waters[tool] for tool in deck)
-            plots, upgrades = farm.plots[: farm.plot_count], farm.upgrades[: farm.upgrade_count]
-            sown = [position for position, plot in enumerate(plots) if plot.crop]
-            assert (list(each_bit(farm.sown)), farm.planted) == (sown, len(sown))
-            assert list(each_bit(farm.thirsty)) == [at for at in sown if plots[at].needs]
-            is_animal = [rules.effect[each.card] == state.Effect.ANIMAL for each in upgrades]
-            assert farm.animals == sum(each << at for at, each in enumerate(is_animal))
+            assert game.view().deck_waters(seat) == sum(rules.waters[tool] for tool in deck)
+            for at, plot in enumerate(farm.plots):
+                growth = (
+                    Growth.THIRSTY if plot.needs else Growth.RIPE if plot.crop else Growth.EMPTY
+                )
+                assert [kind for kind in Growth if at in farm.plots.of_kind(kind)] == [growth]
+            for effect in state.Effect:
+                owned = [rules.effect[each.card] == effect for each in farm.upgrades]
+                assert list(farm.upgrades.of_kind(effect)) == list(np.flatnonzero(owned))
     assert Counter(physical_cards(table)) == cards
 
 

@@ -226,4 +226,4 @@ def test_a_gift_is_planted_installed_or_replaces_a_starter(season):
         game.game.give(game.rules, game.table, 0, game.card(name))
     assert (game.crops[0], game.upgrades) == ("Mango", ["Seed Maker"])
     assert (len(game.farm.discards), game.names(game.table.box)) == (15, [SICKLE, CAN])
-    assert (game.farm.deck_waters, game.farm.deck_harvests) == (16, 6)
+    assert (game.view().deck_waters(0), game.view().deck_harvests(0)) == (16, 6)

@@ -67,7 +67,7 @@ def test_the_quick_draft_is_secret_and_swaps_hands_of_6_4_and_2(season):
         assert len(first.draft_hand) == len(second.draft_hand) == size
         hands = [game.names(farm.draft_hand) for farm in (first, second)]
         for hand in hands:
-            assert first.upgrade_count == second.upgrade_count == picked
+            assert len(first.upgrades) == len(second.upgrades) == picked
             game.play(f"keep {hand[0]} and throw out {hand[1]}")
             thrown.append(hand[1])
         assert game.upgrades[-1] == hands[0][0]

@@ -1,16 +1,15 @@
 """Constructed positions of 3 Seeds, and the decisions of whole games. Plots count from 1 here."""
 
-from support import Position, contestant, game_named
+from support import Position, game_named, player_for
 
-from balance.engine.host import Contestant, Host, schedule_of
-from balance.engine.loop import Player
+from balance.engine.loop import PlayerRecord
 from balance.engine.primitives import address_of, call, record_at
 from balance.engine.records import copy_of
 from balance.engine.routines import Routine
+from balance.engine.simulator import Player, Simulator, schedule_of
 from balance.engine.state import Moves
 from balance.games.three_seeds import Seed
-from balance.games.three_seeds.knowledge import appraise_for_all
-from balance.games.three_seeds.plots import add_seed, index_slots, total_harvest_deck
+from balance.games.three_seeds.plots import add_seed
 
 GAME = game_named("three-seeds")
 SMALL = "Crop A1"
@@ -32,21 +31,16 @@ class Scene(Position):
         for plot in range(self.rules.plots):
             table.harvests[plot].card = self.card(f"Harvest {values[plot]}")
             table.harvest_deck.remove(table.harvests[plot].card)
-        total_harvest_deck(self.rules, table)
-        appraise_for_all(self.rules, table)
 
     def plant(self, plot, name):
         crop = self.table.crops[plot - 1]
         crop.card = self.card(name)
         for seed_type in Seed:
             crop.open_slots[seed_type] = self.rules.needs[crop.card][seed_type]
-        crop.missing = sum(crop.open_slots)
-        index_slots(self.table, plot - 1)
 
     def peek(self, seat, *plots):
         for plot in plots:
             self.table.harvests[plot - 1].seen_on[seat] = 1
-        appraise_for_all(self.rules, self.table)
 
     def sow(self, plot, seat, *seeds):
         """Move seeds from a seat's deck to a crop."""
@@ -106,17 +100,21 @@ def nearly_done(players=2, events=(), **changes):
 def decisions(spec, players, deals, changes=None):
     """The rules, and for each game its decisions, each a copy of the table and the move made."""
     rules = GAME.make_rules(GAME.make_setup([spec] * players, changes or {}))
-    inner, made = contestant(GAME, spec), []
+    inner, made = player_for(GAME, spec), []
 
     def watch(rules_at, table_at, moves_at, _who):
-        chosen = call(inner.player.choose, rules_at, table_at, moves_at, address_of(inner.player))
+        chosen = call(inner.record.choose, rules_at, table_at, moves_at, address_of(inner.record))
         table = copy_of(record_at(GAME.table, table_at))
         made[-1].append((table, GAME.move(rules, table, record_at(Moves, moves_at).packed[chosen])))
         return chosen
 
-    routine, watcher, host = Routine(watch, "", compiled=False), Player(), Host(GAME)
+    routine, watcher, simulator = (
+        Routine(watch, "", compiled=False),
+        PlayerRecord(),
+        Simulator(GAME),
+    )
     watcher.choose = routine.address
     for deal in range(deals):
         made.append([])
-        host.play([rules], [Contestant(watcher)] * players, 0, schedule_of([deal], 1, players))
+        simulator.play([rules], [Player(watcher)] * players, 0, schedule_of([deal], 1, players))
     return rules, made

@@ -6,17 +6,15 @@ import random
 
 import pytest
 from games.three_seeds.scenes import END, GAME, Scene, decisions, nearly_done
-from support import contestant
+from support import player_for
 
 from balance.engine.conformance import snapshot
-from balance.engine.host import Host
 from balance.engine.primitives import address_of, call
 from balance.engine.records import copy_of
+from balance.engine.simulator import Simulator
 from balance.engine.state import Moves
 from balance.games.three_seeds import UNSEEN, Kind, View
 from balance.games.three_seeds.hands import count_hand
-from balance.games.three_seeds.knowledge import appraise_for_all
-from balance.games.three_seeds.plots import total_harvest_deck
 from balance.kit import End
 from balance.players.finding import Catalogue
 
@@ -71,8 +69,6 @@ def after_a_reshuffle():
     """Plots 2 to 4 hold 2, 3 and 5 from the first deck. Plot 1 is from the remade one."""
     scene = nearly_done()
     scene.table.harvest_deck.move_all_to(scene.table.harvest_discards)
-    total_harvest_deck(scene.rules, scene.table)
-    appraise_for_all(scene.rules, scene.table)
     scene.play("place Time on plot 1", END)
     return scene
 
@@ -84,12 +80,12 @@ def test_the_expected_value_tells_a_remade_deck_from_the_cards_that_stayed_in_pl
 
 
 def test_a_fresh_deal_moves_every_unseen_card_but_only_within_its_batch():
-    scene, host = after_a_reshuffle(), Host(GAME)
+    scene, simulator = after_a_reshuffle(), Simulator(GAME)
     scene.begin(look=2)
     table = scene.table
     seen = [set() for _ in range(4)]
     for _ in range(100):
-        host.redeal(scene.rules, table, 1)
+        simulator.redeal(scene.rules, table, 1)
         for plot, values in enumerate(seen):
             values.add(scene.rules.value[table.harvests[plot].card])
     assert seen == [set(range(1, 8)), {2}, {3, 5}, {3, 5}]
@@ -144,8 +140,6 @@ def scrambled(rules, table, seat, chance):
         mix(cards, twin.harvest_deck if batch == twin.harvest_batch else [])
         for each, card in zip(in_play, cards, strict=True):
             each.card = card
-    total_harvest_deck(rules, twin)
-    appraise_for_all(rules, twin)
     twin.chance_key = chance.getrandbits(60)
     return twin
 
@@ -174,7 +168,7 @@ def moves_and_choices(rules, table, strategies):
     moves = Moves()
     GAME.legal_moves(rules, table, moves)
     return [moves.packed[index] for index in range(moves.count)], [
-        call(each.player.choose, *map(address_of, (rules, table, moves, each.player)))
+        call(each.record.choose, *map(address_of, (rules, table, moves, each.record)))
         for each in strategies
     ]
 
@@ -182,7 +176,7 @@ def moves_and_choices(rules, table, strategies):
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize(("deals", "step"), [(2, 13), pytest.param(6, 3, marks=pytest.mark.slow)])
 def test_no_leak(players, deals, step):
-    strategies = [contestant(GAME, listing.name) for listing in Catalogue(GAME.name).listings]
+    strategies = [player_for(GAME, listing.name) for listing in Catalogue(GAME.name).files]
     rules, games = decisions("expert:mistakes=0.2", players, deals)
     chance, positions, other_harvests = random.Random(0), 0, 0
     for table, _ in itertools.islice(itertools.chain(*games), 0, None, step):

@@ -9,7 +9,6 @@ from support import Games
 
 from balance.engine.records import physical_cards
 from balance.games.three_seeds import Effect, Kind, Seed
-from balance.games.three_seeds.knowledge import mean_unseen
 from balance.kit import End
 
 CROWDED = {"start_events": 3, "card.Wild Seed.copies": 8, "wild_uses_placement": True}
@@ -20,29 +19,11 @@ def check_crop(rules, crop):
     unaccounted = 0
     for seed_type in Seed:
         by_seat = [sum(rules.seed_type[s] == seed_type for s in seeds) for seeds in crop.seeds]
-        assert by_seat == [sown[seed_type] for sown in crop.sown]
         room = rules.needs[crop.card][seed_type] - sum(by_seat)
         assert 0 <= crop.open_slots[seed_type] <= room
         unaccounted += room - crop.open_slots[seed_type]
     assert crop.missing == sum(crop.open_slots)
     assert unaccounted == wild if crop.missing else unaccounted >= wild
-
-
-def check_what_is_kept_up(rules, table):
-    """Each running count and set, against what it stands for."""
-    for seed_type in Seed:
-        is_open = [crop.open_slots[seed_type] > 0 for crop in table.crops]
-        assert table.open_plots[seed_type] == sum(each << k for k, each in enumerate(is_open))
-        for area in table.areas:
-            assert area.in_hand[seed_type] == sum(
-                rules.seed_type[s] == seed_type for s in area.hand
-            )
-    for crop, harvest in zip(table.crops, table.harvests[: rules.plots], strict=False):
-        assert crop.seed_count == sum(map(len, crop.seeds))
-        for seat in range(rules.players):
-            unseen = mean_unseen(rules, table, seat, harvest.batch)
-            number = rules.value[harvest.card] if harvest.seen_on[seat] else unseen
-            assert harvest.expected[seat] == number
 
 
 @pytest.mark.parametrize(
@@ -66,9 +47,6 @@ def test_seeds_cards_slots_and_the_event_limit(spec, players, changes, deals):
             for crop in table.crops:
                 if crop.card:
                     check_crop(rules, crop)
-            check_what_is_kept_up(rules, table)
-            GAME.redeal(rules, table, table.seat)
-            check_what_is_kept_up(rules, table)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

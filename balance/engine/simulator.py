@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.engine.choosers import Referee, referee
+from balance.engine.choosers import MoveFilter, move_filter
 from balance.engine.game import Game
-from balance.engine.loop import Column, Match, Player, Schedule, Task, make_loop
+from balance.engine.loop import Column, Match, PlayerRecord, Schedule, Task, make_loop
+from balance.engine.memory import Memories
 from balance.engine.primitives import NativeError, address_of, as_signed, call
 from balance.engine.routines import (
     TICK_SECONDS,
@@ -33,10 +34,10 @@ _LOG_ENTRIES_A_GAME = 1024
 
 
 @dataclass
-class Contestant:
+class Player:
     """A player record, and all that its addresses point to."""
 
-    player: Player
+    record: PlayerRecord
     keep: list[object] = field(default_factory=list)
     pulse: Callable[[], int] = int
     """Changes while the player is thinking, if it may think for long."""
@@ -98,11 +99,11 @@ def rotations_of(order: Sequence[int] | NDArray[Any]) -> NDArray[np.int64]:
 
 
 @cache
-def _referee(compiled: bool) -> Routine:
-    return Routine(referee, "the referee", compiled)
+def _move_filter(compiled: bool) -> Routine:
+    return Routine(move_filter, "the move filter", compiled)
 
 
-class Host:
+class Simulator:
     def __init__(self, game: Game, *, compiled: bool = True, notify: Notify = silent) -> None:
         self.game = game
         self.loop = Routine(make_loop(game), game.title, compiled, notify)
@@ -115,7 +116,7 @@ class Host:
     def play(
         self,
         rules: Sequence[Any],
-        lineup: Sequence[Contestant],
+        lineup: Sequence[Player],
         seed: int,
         games: NDArray[np.int64],
         *,
@@ -141,7 +142,7 @@ class Host:
             job.seat(seatings)
             job.log.with_chance = with_chance
             if experiment.ban or experiment.watch:
-                job.add_referee(_referee(self.loop.compiled), experiment)
+                job.add_filter(_move_filter(self.loop.compiled), experiment)
                 job.run(self.loop)
             else:
                 job.run(fused or self.loop)
@@ -157,7 +158,7 @@ class _Job:
         self,
         game: Game,
         rules: Sequence[Any],
-        lineup: Sequence[Contestant],
+        lineup: Sequence[Player],
         seed: int,
         games: NDArray[np.int64],
         dealt_width: int,
@@ -167,6 +168,8 @@ class _Job:
         self.game, self.rules, self.lineup = game, rules, lineup
         self.table, self.moves, self.match, self.log = game.table(), Moves(), Match(), Log()
         self.match.table, self.match.moves = address_of(self.table), address_of(self.moves)
+        self.memories = Memories()
+        self.match.memories = address_of(self.memories)
         self.games = np.ascontiguousarray(games, np.int64)
         columns = Column.FIRST_METRIC + len(game.metrics) + dealt_width
         self.results = np.zeros((columns, len(games), len(lineup)))
@@ -188,19 +191,19 @@ class _Job:
 
     def seat(self, seatings: NDArray[np.int64]) -> None:
         rules = np.resize([address_of(each) for each in self.rules], len(seatings))
-        players = np.array([address_of(each.player) for each in self.lineup])
+        players = np.array([address_of(each.record) for each in self.lineup])
         self.seatings = np.ascontiguousarray(np.column_stack([rules, players[seatings]]), np.int64)
         self.schedule.seatings = self.seatings.ctypes.data
 
-    def add_referee(self, routine: Routine, experiment: Experiment) -> None:
-        self.orders, self.stand_in = Referee(), Player()
+    def add_filter(self, routine: Routine, experiment: Experiment) -> None:
+        self.orders, self.stand_in = MoveFilter(), PlayerRecord()
         self.orders.banned, self.orders.schedule = experiment.ban, address_of(self.schedule)
         self.orders.offered = self.offered.ctypes.data
         self.orders.offered_width = self.offered.shape[1]
         for kind in self.game.card_moves:
             self.orders.uses_card[kind] = True
         self.stand_in.choose, self.stand_in.workspace = routine.address, address_of(self.orders)
-        self.schedule.referee = address_of(self.stand_in)
+        self.schedule.move_filter = address_of(self.stand_in)
 
     def run(self, loop: Routine) -> None:
         """Play off the main thread, so that Ctrl-C works and an endless loop is noticed."""
@@ -227,7 +230,7 @@ class _Job:
         while not wait([future], TICK_SECONDS).done:
             if getattr(threading.current_thread(), "abandoned", False):
                 raise InterruptedError
-            pulses = [contestant.pulse() for contestant in self.lineup]
+            pulses = [player.pulse() for player in self.lineup]
             now = (self.schedule.done, self.table.turns, self.table.moves_this_turn, pulses)
             still = still + 1 if now == last else 0
             last = now

@@ -24,7 +24,7 @@ RulesT = TypeVar("RulesT", bound=BaseRules)
 TableT = TypeVar("TableT", bound=BaseTable)
 
 
-class Lens(Generic[RulesT, TableT]):
+class TableReader(Generic[RulesT, TableT]):
     """The rules, the table and one number, which compiled code keeps in registers."""
 
     _rules: RulesT
@@ -45,7 +45,7 @@ def has_label(rules: BaseRules, card: int, key: int) -> bool:
     return found
 
 
-class BaseView(Lens[RulesT, TableT]):
+class BaseView(TableReader[RulesT, TableT]):
     """What one seat may know."""
 
     @property
@@ -84,7 +84,7 @@ class BaseView(Lens[RulesT, TableT]):
         return fraction(habit_bits(self._table, self._word, topic))
 
 
-class BaseMove(Lens[RulesT, TableT]):
+class BaseMove(TableReader[RulesT, TableT]):
     """One legal move."""
 
     @property

@@ -2,19 +2,19 @@
 
 import inspect
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from types import FunctionType
-from typing import Any, cast
+from typing import Any, ClassVar, Self
 
 from balance.engine.loop import MAX_PARAMETERS
+from balance.engine.routines import Notify, Routine, silent
+from balance.engine.simulator import Player, Simulator
 from balance.errors import BadInput, quoted, unknown
 from balance.notation import read_value, split_assignment, split_list, write_value
-from balance.players.searching import search
-from balance.resources import shipped_folder
-from balance.sources import Bundle, place_of
-from balance.text import inert
+from balance.players.script import Script
+from balance.sources import place_of
 
 MISTAKES = "mistakes"
 Value = bool | int | float | str
@@ -22,49 +22,59 @@ _LARGEST = 2**53
 _SPEC = re.compile(r"(?:(?P<label>[^=:]+)=)?(?P<name>[^=:]+)(?::(?P<parameters>.*))?", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Entrant:
-    """A strategy as it travels to workers: source and parameters, never a function."""
+@dataclass(frozen=True, kw_only=True)
+class Strategy(ABC):
+    """A strategy as it travels to workers: source and parameters, never a function.
+
+    Each kind says how it is hashed, how it is made into a player and how it explains a choice.
+    """
 
     label: str
     name: str
-    bundle: Bundle
-    function_name: str
     changed: tuple[tuple[str, Value], ...] = ()
     """The parameters that differ from their defaults, sorted."""
-    rollout: "Entrant | None" = None
-    """Who plays out the simulations, if this is `search`."""
+    plays_games_out: ClassVar[bool] = False
+    """If so it is slow, needs the game's `redeal`, and has working space that cannot be shared."""
 
     @property
+    @abstractmethod
     def function(self) -> FunctionType:
-        if self.rollout:
-            return cast(FunctionType, search)
-        function = getattr(self.bundle.load(), self.function_name)
-        return cast(FunctionType, getattr(function, "py_func", function))
+        """Declares its parameters."""
 
     @property
+    @abstractmethod
     def digest(self) -> str:
-        """A hash of its source."""
-        return self.rollout.digest[::-1] if self.rollout else self.bundle.digest
+        """A hash of all the code that decides its moves."""
 
     @property
-    def is_shipped(self) -> bool:
-        return Path(self.bundle.files[0].path).parent == shipped_folder("strategies")
+    @abstractmethod
+    def script(self) -> Script:
+        """The rating function that it is, or that it builds on."""
 
-    @property
-    def sources(self) -> dict[str, str]:
-        return {inert(Path(file.path).name): file.text for file in self.bundle.files}
+    @abstractmethod
+    def player(
+        self,
+        simulator: Simulator,
+        *,
+        compiled: bool = True,
+        notify: Notify = silent,
+        warn: Notify = silent,
+    ) -> Player:
+        """`notify` hears of a wait for the compiler, and `warn` of what will not compile."""
+
+    def fused_loop(self, simulator: Simulator, players: int, notify: Notify) -> Routine | None:
+        """A faster loop for a table at which everyone plays this, if there is one."""
+        return None
+
+    def rating(self, view: Any, move: Any) -> float | None:
+        """What it makes of a move, if it rates moves one by one."""
+        return None
 
     @property
     def code_key(self) -> str:
-        """The same for entrants that share compiled code."""
+        """The same for strategies that share compiled code."""
         texts = [(name, value) for name, value in self.changed if isinstance(value, str)]
-        return f"{self.digest} {self.function_name} {texts}"
-
-    @property
-    def place(self) -> str:
-        code = (self.rollout or self).function.__code__
-        return place_of(code.co_filename, code.co_firstlineno)
+        return f"{self.digest} {self.script.function_name} {texts}"
 
     @property
     def defaults(self) -> dict[str, Value]:
@@ -80,7 +90,7 @@ class Entrant:
         plain = plain_label(self.name, self.changed)
         return plain if plain == self.label else f"{self.label}={plain}"
 
-    def with_parameters(self, given: Mapping[str, object], label: str = "") -> "Entrant":
+    def with_parameters(self, given: Mapping[str, object], label: str = "") -> Self:
         defaults = self.defaults
         values = dict(self.changed)
         for key, value in given.items():

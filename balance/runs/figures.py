@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from balance.analysis.moments import Array, Family, Formula
+from balance.analysis.moments import Array, FigureGroup, Formula
 from balance.runs.sample import Sample
 
 HIDDEN = "~"
 """Starts the names of figures that exist only to be drawn."""
 LUCK_BINS = range(-30, 31)
 MOST_ROUNDS = 120
-Families = Iterator[tuple[str, Family]]
+FigureGroups = Iterator[tuple[str, FigureGroup]]
 
 
 def _per_deal(values: Array) -> Array:
@@ -22,14 +22,14 @@ def _per_deal(values: Array) -> Array:
     return np.asarray(sum(flat.T[1:], flat[:, 0].astype(float)) / flat.shape[1])
 
 
-def dense(formula: Formula, figures: Mapping[str, Any]) -> Family:
+def dense(formula: Formula, figures: Mapping[str, Any]) -> FigureGroup:
     """From each figure's variable, or tuple of variables, with deals on the first axis."""
     tuples = [each if isinstance(each, tuple) else (each,) for each in figures.values()]
     variables = [np.stack([_per_deal(v) for v in column]).T for column in zip(*tuples, strict=True)]
-    return Family(formula, list(figures), variables)
+    return FigureGroup(formula, list(figures), variables)
 
 
-def win_rates(sample: Sample) -> Family:
+def win_rates(sample: Sample) -> FigureGroup:
     rates = {f"seat_{seat + 1}_win": sample.win[:, :, seat] for seat in range(sample.cell.players)}
     for label, by_seat in sample.by_label(sample.win):
         rates[f"win.{label}"] = np.stack(list(by_seat.values()), axis=1)
@@ -43,7 +43,7 @@ def _others(values: Array, pick: Any) -> Array:
     return np.stack([pick(np.delete(values, seat, axis=2), axis=2) for seat in seats], axis=2)
 
 
-def _outcomes(sample: Sample) -> Families:
+def _outcomes(sample: Sample) -> FigureGroups:
     players = sample.cell.players
     yield "wins", win_rates(sample)
     stalled, capped = sample.ended("stalled"), sample.ended("capped")
@@ -63,7 +63,7 @@ def _outcomes(sample: Sample) -> Families:
     yield "spreads", dense(Formula.SPREAD, {f"sd.{k}": (x, x * x) for k, x in spreads.items()})
 
 
-def _dealt(sample: Sample) -> Families:
+def _dealt(sample: Sample) -> FigureGroups:
     names = [name for name in sample.rows.columns if re.fullmatch(r"dealt_\d+", name)]
     if not sample.cell.cards:
         return
@@ -77,10 +77,10 @@ def _dealt(sample: Sample) -> Families:
     variables = sample.sparse(
         deals, np.maximum(cards - 1, 0), width, surplus[..., None] * counted, counted
     )
-    yield "dealt", Family(Formula.RATIO, sample.card_names("dealt_lift"), variables)
+    yield "dealt", FigureGroup(Formula.RATIO, sample.card_names("dealt_lift"), variables)
 
 
-def _luck(sample: Sample) -> Families:
+def _luck(sample: Sample) -> FigureGroups:
     def line(x: Array) -> tuple[Array, ...]:
         return x, sample.win, x * x, sample.win**2, x * sample.win
 
@@ -95,10 +95,10 @@ def _luck(sample: Sample) -> Families:
         deals = np.arange(sample.deals)[:, None, None]
         variables = sample.sparse(deals, bins, len(LUCK_BINS), sample.win, 1)
         names = [f"{HIDDEN}luck.{name}.{amount}" for amount in LUCK_BINS]
-        yield f"{name} bins", Family(Formula.RATIO_RATE, names, variables)
+        yield f"{name} bins", FigureGroup(Formula.RATIO_RATE, names, variables)
 
 
-def _counts(sample: Sample) -> Families:
+def _counts(sample: Sample) -> FigureGroups:
     table, width = sample.tables["counts"], len(sample.cell.cards)
     deals, cards = sample.deal_of(table), table["card"].to_numpy() - 1
 
@@ -108,19 +108,19 @@ def _counts(sample: Sample) -> Families:
     played = [variable["played_wins"], variable["played_by"]]
     yield (
         "win_rate_when_played",
-        Family(Formula.RATIO_RATE, sample.card_names("win_rate_when_played"), played),
+        FigureGroup(Formula.RATIO_RATE, sample.card_names("win_rate_when_played"), played),
     )
     plays = [f"{HIDDEN}plays.{card.name}" for card in sample.cell.cards]
-    yield f"{HIDDEN}plays", Family(Formula.MEAN, plays, [played[1] / sample.cell.rotations])
+    yield f"{HIDDEN}plays", FigureGroup(Formula.MEAN, plays, [played[1] / sample.cell.rotations])
     for name, count in sample.game.card_counts.items():
         total, names = variable[f"{name}_total"], sample.card_names(name)
         if count.per_game:
-            yield name, Family(Formula.MEAN, names, [total / sample.cell.rotations])
+            yield name, FigureGroup(Formula.MEAN, names, [total / sample.cell.rotations])
         else:
-            yield name, Family(Formula.RATIO, names, [total, variable[f"{name}_per"]])
+            yield name, FigureGroup(Formula.RATIO, names, [total, variable[f"{name}_per"]])
 
 
-def _rounds(sample: Sample) -> Families:
+def _rounds(sample: Sample) -> FigureGroups:
     table, players = sample.tables["rounds"], sample.cell.players
     scores = table["score"].to_numpy().reshape(-1, players)
     games = table["game"].to_numpy()[::players] - sample.first_game
@@ -129,7 +129,7 @@ def _rounds(sample: Sample) -> Families:
     columns, width = rounds[early, None] * players + np.arange(players), MOST_ROUNDS * players
     variables = sample.sparse(deals[early, None], columns, width, scores[early], 1)
     names = [f"{HIDDEN}round.{r}.{seat + 1}" for r in range(MOST_ROUNDS) for seat in range(players)]
-    yield "rounds", Family(Formula.RATIO, names, variables)
+    yield "rounds", FigureGroup(Formula.RATIO, names, variables)
     if players == 1:
         return
     leader = scores.argmax(axis=1)
@@ -161,7 +161,7 @@ def _slope(wins: dict[int, Array]) -> Array:
     return np.asarray((wins[max(wins)] - wins[min(wins)]) / (max(wins) - min(wins)))
 
 
-def _price(sample: Sample) -> Families:
+def _price(sample: Sample) -> FigureGroups:
     wins, fair = _handicap_wins(sample), 1 / sample.cell.players
     figures = {"handicap_slope": _slope(wins)}
     figures |= {f"{HIDDEN}handicap.{step}": each - fair for step, each in wins.items()}
@@ -173,7 +173,7 @@ def _price(sample: Sample) -> Families:
         )
 
 
-def _experiments(sample: Sample) -> Families:
+def _experiments(sample: Sample) -> FigureGroups:
     table, studied = sample.tables["experiments"], sample.cell.studied
 
     def by_card(column: str) -> Array:
@@ -185,11 +185,11 @@ def _experiments(sample: Sample) -> Families:
         return [every[number - 1] for number in studied]
 
     gift, loss = by_card("gift"), -by_card("ban")
-    yield "gift", Family(Formula.MEAN, names("gift_lift"), [gift])
-    yield "ban", Family(Formula.MEAN, names("ban_loss"), [loss])
+    yield "gift", FigureGroup(Formula.MEAN, names("gift_lift"), [gift])
+    yield "ban", FigureGroup(Formula.MEAN, names("ban_loss"), [loss])
     yield (
         "ban when legal",
-        Family(Formula.RATIO, names("ban_loss_when_legal"), [loss, by_card("legal")]),
+        FigureGroup(Formula.RATIO, names("ban_loss_when_legal"), [loss, by_card("legal")]),
     )
     removals = {
         "removal": "removal_seat_1_win",
@@ -197,16 +197,16 @@ def _experiments(sample: Sample) -> Families:
         "removal_tie": "removal_tie",
     }
     for figure, column in removals.items():
-        yield figure, Family(Formula.MEAN, names(figure), [by_card(column)])
+        yield figure, FigureGroup(Formula.MEAN, names(figure), [by_card(column)])
     if "price" in sample.tables:
         slope = np.broadcast_to(_slope(_handicap_wins(sample))[:, None], gift.shape)
-        yield "worth", Family(Formula.FIELLER, names("points_worth"), [gift, slope])
+        yield "worth", FigureGroup(Formula.FIELLER, names("points_worth"), [gift, slope])
 
 
-def families_of(sample: Sample) -> dict[str, Family]:
+def figure_groups(sample: Sample) -> dict[str, FigureGroup]:
     found = dict(_outcomes(sample)) | dict(_dealt(sample)) | dict(_luck(sample))
     optional = {"counts": _counts, "rounds": _rounds, "price": _price, "experiments": _experiments}
     for table, define in optional.items():
         if table in sample.tables and (table != "counts" or sample.cell.cards):
-            found |= {f"{table}: {key}": family for key, family in define(sample)}
+            found |= {f"{table}: {key}": group for key, group in define(sample)}
     return found

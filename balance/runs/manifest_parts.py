@@ -5,14 +5,17 @@ from typing import Any
 
 from balance.engine.game import Game
 from balance.engine.settings import Setup
-from balance.players.entrants import Entrant
+from balance.players.strategies import Strategy
 from balance.plurals import plural
 from balance.runs import manifest as stored
 
 
-def strategy_info(entrant: Entrant) -> stored.StrategyInfo:
+def strategy_info(strategy: Strategy) -> stored.StrategyInfo:
     return stored.StrategyInfo(
-        label=entrant.label, spec=entrant.spec, hash=entrant.digest, parameters=entrant.parameters
+        label=strategy.label,
+        spec=strategy.spec,
+        hash=strategy.digest,
+        parameters=strategy.parameters,
     )
 
 
@@ -27,9 +30,11 @@ def card_info(game: Game, setup: Setup[Any], card: Any, rules: Any) -> stored.Ca
     )
 
 
-def caveats_of(game: Game, setup: Setup[Any], lineup: Sequence[Entrant]) -> list[str]:
+def caveats_of(game: Game, setup: Setup[Any], lineup: Sequence[Strategy]) -> list[str]:
     found = list(game.caveats(setup)) if game.caveats else []
-    if any(each.rollout for each in lineup) and not (game.can_redeal or game.nothing_hidden):
+    if any(each.plays_games_out for each in lineup) and not (
+        game.can_redeal or game.nothing_hidden
+    ):
         found.append(
             f"{game.title} has no redeal, so search sees the whole table, hidden cards and "
             "choices included, and may win by peeking. Give the game a redeal, or declare "

@@ -12,27 +12,27 @@ from numpy.typing import NDArray
 from balance.engine.conformance import describe_error
 from balance.engine.digests import UNSTEADY, first_difference, rules_digests
 from balance.engine.game import Game
-from balance.engine.host import Contestant, Fault, Host, Played, Stuck
 from balance.engine.loop import MAX_METRICS
 from balance.engine.records import content
-from balance.engine.routines import Notify, silent
+from balance.engine.routines import Notify, Routine, silent
 from balance.engine.settings import Setup, WatchedSetup
+from balance.engine.simulator import Fault, Played, Player, Simulator, Stuck
 from balance.errors import BadInput, RunFailed
 from balance.games import GameSource
-from balance.players.entrants import Entrant
-from balance.players.seating import describe_failure, fuse, seat, warn_if_slow
+from balance.players.scripted import describe_failure, warn_if_slow
+from balance.players.strategies import MISTAKES, Strategy
 from balance.runs.orders import Orders
 from balance.runs.steadiness import Unsteady, constants_in
 from balance.sheets.cards import Cards
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CellSpec:
     source: GameSource
     settings: str
-    """As JSON, so that a recipe can be hashed."""
+    """As JSON, so that it can be hashed."""
     sheets: tuple[tuple[str, str], ...]
-    lineup: tuple[Entrant, ...]
+    lineup: tuple[Strategy, ...]
     rotations: int
     seed: int
     dealt_width: int = 0
@@ -44,8 +44,8 @@ class Recipe:
 
     @property
     def code(self) -> tuple[object, ...]:
-        """The same for recipes that share all their compiled code."""
-        return self.source, *sorted({each.code_key for each in self.lineup})
+        """The same for cells that share all their compiled code."""
+        return self.source, len(self.lineup), *sorted({each.code_key for each in self.lineup})
 
 
 class GameFailed(RunFailed):
@@ -56,18 +56,18 @@ class GameFailed(RunFailed):
         self.message, self.game = message, game
 
 
-_hosts: dict[GameSource, Host] = {}
+_simulators: dict[GameSource, Simulator] = {}
 
 
-def host_for(source: GameSource, notify: Notify = silent, warn: Notify = silent) -> Host:
-    if source not in _hosts:
+def simulator_for(source: GameSource, notify: Notify = silent, warn: Notify = silent) -> Simulator:
+    if source not in _simulators:
         game = source.load()
         if len(game.metrics) > MAX_METRICS:
             raise BadInput(f"{game.title} is over the limit of {MAX_METRICS} metrics.")
-        _hosts[source] = Host(game, notify=notify)
-    host = _hosts[source]
-    warn_if_slow(host.loop, host.game.title, warn)
-    return host
+        _simulators[source] = Simulator(game, notify=notify)
+    simulator = _simulators[source]
+    warn_if_slow(simulator.loop, simulator.game.title, warn)
+    return simulator
 
 
 @lru_cache(maxsize=16)
@@ -75,29 +75,37 @@ def _cards(game: Game, sheets: tuple[tuple[str, str], ...]) -> Cards:
     return Cards.from_csv(game.sheets, dict(sheets))
 
 
-class Sitting:
-    """A recipe made ready to play."""
+class LoadedCell:
+    """A cell made ready to play."""
 
-    def __init__(self, recipe: Recipe, notify: Notify = silent, warn: Notify = silent) -> None:
-        self.recipe = recipe
-        self.host = host_for(recipe.source, notify, warn)
-        self.game = self.host.game
-        self.cards = _cards(self.game, recipe.sheets)
-        self.players = len(recipe.lineup)
-        labels = tuple(each.label for each in recipe.lineup)
-        self.orders = Orders(labels, recipe.rotations, recipe.reorders)
-        if recipe.digests is not None:
+    def __init__(self, cell_spec: CellSpec, notify: Notify = silent, warn: Notify = silent) -> None:
+        self.cell_spec = cell_spec
+        self.simulator = simulator_for(cell_spec.source, notify, warn)
+        self.game = self.simulator.game
+        self.cards = _cards(self.game, cell_spec.sheets)
+        self.players = len(cell_spec.lineup)
+        labels = tuple(each.label for each in cell_spec.lineup)
+        self.orders = Orders(labels, cell_spec.rotations, cell_spec.reorders)
+        if cell_spec.digests is not None:
             self._require_steady()
         seated = {
-            each: seat(self.host, each, notify=notify, warn=warn)
-            for each in dict.fromkeys(recipe.lineup)
+            each: each.player(self.simulator, notify=notify, warn=warn)
+            for each in dict.fromkeys(cell_spec.lineup)
         }
-        self.lineup = [seated[each] for each in recipe.lineup]
-        self.fused = fuse(self.host, recipe.lineup, notify) if recipe.long_run else None
+        self.lineup = [seated[each] for each in cell_spec.lineup]
+        self.fused = self._fused_loop(notify) if cell_spec.long_run else None
+
+    def _fused_loop(self, notify: Notify) -> Routine | None:
+        first, *others = lineup = self.cell_spec.lineup
+        is_one = all(each.code_key == first.code_key for each in others)
+        errs = any(each.parameters[MISTAKES] for each in lineup)
+        if errs or not is_one or not self.simulator.loop.compiled:
+            return None
+        return first.fused_loop(self.simulator, self.players, notify)
 
     def setup(self, changes: Mapping[str, object] | None = None, without: int = 0) -> Setup[Any]:
         """With the line-up as it was given, and perhaps other settings or a card left out."""
-        settings = json.loads(self.recipe.settings) | dict(changes or {})
+        settings = json.loads(self.cell_spec.settings) | dict(changes or {})
         cards = self.cards.without(without) if without else self.cards
         return self.game.make_setup(self.orders.labels, settings, cards)
 
@@ -117,10 +125,10 @@ class Sitting:
         return made
 
     def _require_steady(self) -> None:
-        ours = constants_in(self.recipe.source, self.recipe.lineup)
-        if not self.recipe.source.is_shipped:
+        ours = constants_in(self.cell_spec.source, self.cell_spec.lineup)
+        if not self.cell_spec.source.is_shipped:
             ours = ours | rules_digests(self.game.make_rules(self.setup()))
-        if name := first_difference(dict(self.recipe.digests or ()), ours):
+        if name := first_difference(dict(self.cell_spec.digests or ()), ours):
             raise Unsteady(f"{name} does not come out the same each time. {UNSTEADY}.")
 
     @cached_property
@@ -131,18 +139,20 @@ class Sitting:
         self,
         games: NDArray[np.int64],
         rules: list[Any] | None = None,
-        lineup: list[Contestant] | None = None,
+        lineup: list[Player] | None = None,
         **options: Any,
     ) -> Played:
-        rules, seed = rules or self.rules, self.recipe.seed
+        rules, seed = rules or self.rules, self.cell_spec.seed
         options["seatings"] = self.orders.seatings
         if self.fused and not lineup:
             try:
-                return self.host.play(rules, self.lineup, seed, games, fused=self.fused, **options)
+                return self.simulator.play(
+                    rules, self.lineup, seed, games, fused=self.fused, **options
+                )
             except Fault:
                 self.fused = None  # The usual loop says whose fault it is, if it is one at all.
         try:
-            return self.host.play(rules, lineup or self.lineup, seed, games, **options)
+            return self.simulator.play(rules, lineup or self.lineup, seed, games, **options)
         except Fault as fault:
             raise self._explained(fault, games[fault.index], rules, options) from None
 
@@ -151,23 +161,25 @@ class Sitting:
         error = fault.error
         if error is None:
             # Compiled code cannot say where it failed, but plain Python fails the same way.
-            host = self.host if fault.seat is not None else Host(self.game, compiled=False)
-            plain = [seat(self.host, each, compiled=False) for each in self.recipe.lineup]
+            simulator = (
+                self.simulator if fault.seat is not None else Simulator(self.game, compiled=False)
+            )
+            plain = [each.player(self.simulator, compiled=False) for each in self.cell_spec.lineup]
             try:
-                host.play(rules, plain, self.recipe.seed, game[None], **options)
+                simulator.play(rules, plain, self.cell_spec.seed, game[None], **options)
             except Fault as again:
                 error = again.error
         if fault.seat is None:
             message = f"The rules of {self.game.title} failed: {describe_error(error)}."
         else:
-            entrant = self.recipe.lineup[self.orders.seatings[seating, fault.seat]]
-            message = f"Strategy {entrant.label} failed: {describe_failure(entrant, error)}."
+            strategy = self.cell_spec.lineup[self.orders.seatings[seating, fault.seat]]
+            message = f"Strategy {strategy.label} failed: {describe_failure(strategy, error)}."
         if isinstance(error, Stuck):
             message += " Is there an endless loop?"
-        rotations = self.recipe.rotations
+        rotations = self.cell_spec.rotations
         return GameFailed(message, deal * rotations + seating % rotations)
 
 
 @lru_cache(maxsize=32)
-def sitting_for(recipe: Recipe) -> Sitting:
-    return Sitting(recipe)
+def load_cell(cell_spec: CellSpec) -> LoadedCell:
+    return LoadedCell(cell_spec)

@@ -19,14 +19,14 @@ from typing import Any, NamedTuple, Protocol
 from balance.engine.routines import AbandonableThread, Notify, in_background, silent
 from balance.errors import RunFailed
 from balance.runs.blocks import Block
+from balance.runs.cell_spec import CellSpec
 from balance.runs.playing import Files, block_files, play_block, play_tables, ready_to_play
-from balance.runs.recipe import Recipe
 from balance.runs.steadiness import Unsteady
 
-Job = tuple[Recipe, Block]
+Job = tuple[CellSpec, Block]
 Outcome = tuple[Block, Files | BaseException]
 MOST_DEATHS = 3
-_SECONDS_BEFORE_HIRING = 0.4
+_SECONDS_BEFORE_WORKERS = 0.4
 _POLL_SECONDS = 0.1
 _FEEDER_SECONDS = 0.5
 _SAFE_PATH = "PYTHONSAFEPATH"
@@ -36,7 +36,7 @@ _STOPS = {
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
-class Crew(Protocol):
+class Workers(Protocol):
     leaves_a_core: bool
     """Whether this machine can do other work without slowing the games."""
 
@@ -67,8 +67,8 @@ def _usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def _warm_up(recipe: Recipe) -> None:
-    ready_to_play(recipe)
+def _warm_up(cell_spec: CellSpec) -> None:
+    ready_to_play(cell_spec)
 
 
 @contextlib.contextmanager
@@ -110,7 +110,7 @@ class _Worker:
         self.deaths = 0
         self._executor: Any = None
 
-    def start(self, recipe: Recipe) -> Future[Any]:
+    def start(self, cell_spec: CellSpec) -> Future[Any]:
         from joblib.externals.loky import ProcessPoolExecutor
 
         theirs, self._lifeline = Pipe(duplex=False)
@@ -123,7 +123,7 @@ class _Worker:
                     resource_tracker.ensure_running()
             # Starting those helpers lets Ctrl-C through again, so it is held afresh.
             with _stops_held():
-                return self._call(_warm_up, recipe)
+                return self._call(_warm_up, cell_spec)
 
     def submit(self, job: Job) -> Future[Any]:
         return self._call(play_block, *job)
@@ -148,7 +148,7 @@ class _Worker:
             self._executor = None
 
 
-class _Self:
+class _ThisProcess:
     """This process as a player. It covers small runs alone, and the wait for workers."""
 
     def __init__(self, hands_over_tables: bool) -> None:
@@ -167,34 +167,34 @@ class _Self:
 
 
 class _Finished(NamedTuple):
-    player: _Worker | _Self
+    player: _Worker | _ThisProcess
     job: Job | None
     """None for a worker's start."""
     future: Future[Any]
 
     def outcome(self) -> Outcome:
         assert self.job
-        recipe, block = self.job
+        cell_spec, block = self.job
         if error := self.future.exception():
             return block, error
-        if isinstance(self.player, _Self) and self.player.hands_over_tables:
-            return block, block_files(block, recipe.rotations, self.future.result())
+        if isinstance(self.player, _ThisProcess) and self.player.hands_over_tables:
+            return block, block_files(block, cell_spec.rotations, self.future.result())
         return block, self.future.result()
 
 
-class LocalCrew:
+class LocalWorkers:
     """`jobs` processes in all: this one, and workers once there is enough to do."""
 
     def __init__(self, jobs: int | None, warn: Notify = silent) -> None:
         self._jobs, self._warn = jobs, warn
         self.leaves_a_core = jobs is not None and jobs < _usable_cores()
-        self._everyone: list[_Worker | _Self] = [_Self(self.leaves_a_core)]
+        self._everyone: list[_Worker | _ThisProcess] = [_ThisProcess(self.leaves_a_core)]
         self._idle = deque(self._everyone)
         self._done: SimpleQueue[_Finished] = SimpleQueue()
         self._seconds_played = 0.0
 
     @cached_property
-    def _unhired(self) -> list[_Worker]:
+    def _unstarted(self) -> list[_Worker]:
         """Made when first wanted, so that a small run never imports joblib."""
         from joblib import cpu_count
 
@@ -202,7 +202,7 @@ class LocalCrew:
         self._everyone += workers
         return workers
 
-    def _track(self, player: _Worker | _Self, job: Job | None, future: Future[Any]) -> None:
+    def _track(self, player: _Worker | _ThisProcess, job: Job | None, future: Future[Any]) -> None:
         future.add_done_callback(lambda _: self._done.put(_Finished(player, job, future)))
 
     def play(self, jobs: Iterator[Job]) -> Iterator[Outcome]:
@@ -222,8 +222,8 @@ class LocalCrew:
                 yield played.outcome()
                 played = None
                 continue
-            if waiting and self._jobs != 1 and self._seconds_played > _SECONDS_BEFORE_HIRING:
-                self._hire(waiting[0][0])
+            if waiting and self._jobs != 1 and self._seconds_played > _SECONDS_BEFORE_WORKERS:
+                self._start_workers(waiting[0][0])
             if not (finished := self._next_finished()):
                 continue
             player, job, future = finished
@@ -231,7 +231,7 @@ class LocalCrew:
                 in_play -= 1
             if isinstance(player, _Worker):
                 if isinstance(error := future.exception(), BrokenExecutor | Unsteady):
-                    self._let_go(player, error)
+                    self._retire(player, error)
                     if job:
                         waiting.appendleft(job)
                     continue
@@ -240,10 +240,10 @@ class LocalCrew:
             self._idle.append(player)
             played = finished if job else None
 
-    def _hire(self, recipe: Recipe) -> None:
-        while self._unhired:
-            worker = self._unhired.pop()
-            self._track(worker, None, worker.start(recipe))
+    def _start_workers(self, cell_spec: CellSpec) -> None:
+        while self._unstarted:
+            worker = self._unstarted.pop()
+            self._track(worker, None, worker.start(cell_spec))
 
     def _next_finished(self) -> _Finished | None:
         began = time.monotonic()
@@ -254,7 +254,7 @@ class LocalCrew:
         finally:
             self._seconds_played += time.monotonic() - began
 
-    def _let_go(self, worker: _Worker, error: BaseException) -> None:
+    def _retire(self, worker: _Worker, error: BaseException) -> None:
         """One that died is replaced. One with other rules is not, as the next would differ too."""
         worker.stop()
         if isinstance(error, Unsteady):
@@ -265,7 +265,7 @@ class LocalCrew:
             raise RunFailed(
                 f"A worker process died {MOST_DEATHS} times running. {_cause_of(error)}"
             )
-        self._unhired.append(worker)
+        self._unstarted.append(worker)
 
     def close(self) -> None:
         for player in self._everyone:

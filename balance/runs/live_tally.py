@@ -9,7 +9,7 @@ from balance.runs.results import Results, Tally
 from balance.runs.store import Store
 
 
-class Follower:
+class LiveTally:
     """Tallies each range of deals once it is whole, on a thread, so that no worker waits for it.
 
     Ranges are taken in order, so the figures are those of reading the finished run.

@@ -1,0 +1,105 @@
+"""All that the compiler takes from `numba.core`, which may change in any release of Numba."""
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from numba.core import cgutils, compiler, errors, imputils, ir, lowering
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import register_pass
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+from numba.core.typed_passes import NativeLowering
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    infer_getattr,
+    infer_global,
+    signature,
+)
+
+__all__ = [
+    "AbstractTemplate",
+    "AttributeTemplate",
+    "Built",
+    "Library",
+    "Lower",
+    "RefType",
+    "TypingError",
+    "cgutils",
+    "global_compiler_lock",
+    "infer_getattr",
+    "infer_global",
+    "ir",
+    "iternext_impl",
+    "load_runtime",
+    "pipeline_with",
+    "signature",
+    "type_number",
+]
+
+TypingError, Lower = errors.TypingError, lowering.Lower
+Built = tuple[Any, Callable[..., Any]]
+"""A function's description, and code that calls it."""
+
+
+def load_runtime() -> None:
+    """Make Numba's own C functions available to code that allocates lists or arrays."""
+    with global_compiler_lock:
+        cpu_target.target_context.refresh()
+        rtsys.initialize(cpu_target.target_context)
+
+
+def type_number(numba_type: Any) -> int:
+    return int(numba_type._code)
+
+
+def pipeline_with(lowerer: type) -> type:
+    """Numba's usual compiler, with another class to turn its typed steps into LLVM's."""
+
+    @register_pass(mutates_CFG=True, analysis_only=False)
+    class OwnLowering(NativeLowering):
+        _name = f"balance{lowerer.__name__}"
+        lowering_class = lowerer
+
+    class Pipeline(compiler.Compiler):
+        def define_pipelines(self) -> Any:
+            (steps,) = super().define_pipelines()
+            steps.passes = [(OwnLowering if s is NativeLowering else s, d) for s, d in steps.passes]
+            steps.finalize()
+            return [steps]
+
+    return Pipeline
+
+
+class Library(JITCodeLibrary):
+    """Gathers translated functions in one LLVM module, and optimises none of them."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def translate(self, function: FunctionType, arguments: Any, pipeline: type | None) -> Built:
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.nrt = flags.boundscheck = True
+        flags.error_model = "python"
+        typing, target = cpu_target.typing_context, cpu_target.target_context
+        result = compiler.compile_extra(
+            *(typing, target, function, arguments, None, flags, {}),
+            library=self,
+            pipeline_class=pipeline or compiler.Compiler,
+        )
+        caller = imputils.user_function(result.fndesc, ())
+        target.insert_func_defn([(caller, caller, arguments)])
+        return result.fndesc, caller
+
+    def whole_module(self) -> Any:
+        module = self._final_module
+        for linked in dict.fromkeys(self._linking_libraries):
+            module.link_in(linked._get_module_for_linking(), preserve=True)
+        return module

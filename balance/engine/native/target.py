@@ -1,0 +1,29 @@
+"""The processor that code is compiled for."""
+
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+ENTRY = "balance_entry"
+
+
+class WillNotCompile(Exception):
+    """The code must run as plain Python. The message gives the line at fault."""
+
+
+def target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    cpu, features = processor()
+    return target.create_target_machine(cpu, features, opt=3, codemodel="jitdefault", jit=True)
+
+
+@cache
+def processor() -> tuple[str, str]:
+    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+def has_feature(name: str) -> bool:
+    return f"+{name}" in processor()[1].split(",")

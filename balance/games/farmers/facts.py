@@ -1,0 +1,39 @@
+"""What a player can work out from the sheet before the game. Only `view.rules` offers it."""
+
+from balance.games.farmers.cards import FarmCard, Matcher
+from balance.games.farmers.prepare import prepare, resources_in
+from balance.games.farmers.settings import Settings
+from balance.games.farmers.state import Rules
+from balance.kit import CARD_ROWS, Setup, Wide, by_card, field, listing
+
+
+class Facts(Rules):
+    deck_size = field(int)
+    has_twins = field(bool)
+    income = by_card(int)
+    """What each card does to the points of a match's owner: an Overhead's is below 0."""
+    reach = by_card(float)
+    """The share of the deck's Resources that each card targets."""
+    hit_by = by_card(listing(CARD_ROWS))
+    """The cards that target each Permanent."""
+    paid_by = by_card(listing(CARD_ROWS))
+    """Those of them that have an `income`."""
+    demand = by_card(Wide)
+    """Each Permanent's income if the whole deck were played."""
+
+
+def prepare_with_facts(facts: Facts, setup: Setup[Settings]) -> None:
+    prepare(facts, setup)
+    matcher = Matcher(cards := setup.cards.of(FarmCard))
+    facts.deck_size, resources = sum(card.copies for card in cards), resources_in(cards)
+    facts.has_twins = any(card.copies > 1 for card in cards)
+    for card in cards:
+        income = facts.points[card.number] * (-1 if card.type == "Overhead" else 1)
+        targets = matcher.hit_by(card)
+        facts.income[card.number] = income
+        facts.reach[card.number] = resources_in(targets) / max(resources, 1)
+        for target in targets:
+            facts.hit_by[target.number].add(card.number)
+            if income:
+                facts.paid_by[target.number].add(card.number)
+                facts.demand[target.number] += income * card.copies

@@ -1,0 +1,81 @@
+"""Turns the name of a strategy, whatever its kind, into a `Strategy`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from balance.engine.search import MAX_BUDGET
+from balance.errors import BadInput
+from balance.games import find_game
+from balance.notation import MAX_NESTING
+from balance.players import preferences
+from balance.players.finding import SEARCH, Catalogue, Circular, StrategyFile
+from balance.players.notebook import DEFINED
+from balance.players.script import Script
+from balance.players.scripted import Scripted
+from balance.players.searching import Search
+from balance.players.strategies import Strategy, declared_parameters, read_spec
+from balance.sources import Bundle, SourceFile, gather_file, read_toml
+
+
+def load_strategy(spec: str, catalogue: Catalogue, within: tuple[Path, ...] = ()) -> Strategy:
+    """`within` is the chain of TOML files that led here; each may build on its own namesake."""
+    label, name, given = read_spec(spec)
+    if name in DEFINED:
+        return _scripted(name, DEFINED[name]).with_parameters(given, label)
+    found = catalogue.find(name, skip=within)
+    if found is SEARCH:
+        return _searcher(given, label, catalogue, within)
+    if found.path.suffix != ".py":
+        strategy = _from_toml(found, catalogue, within)
+    else:
+        roots = [] if found.shipped else catalogue.roots
+        strategy = _scripted(name, gather_file(found.path, roots))
+        if not hasattr(strategy.source.bundle.load(), name):
+            raise BadInput(f"{found.path} does not define {name} when it is run.")
+    return strategy.with_parameters(given, label)
+
+
+def _scripted(name: str, bundle: Bundle, function_name: str = "") -> Scripted:
+    return Scripted(label=name, name=name, source=Script(bundle, function_name or name))
+
+
+def _searcher(
+    given: Mapping[str, object], label: str, catalogue: Catalogue, within: tuple[Path, ...]
+) -> Strategy:
+    spec = given.get("rollout") or catalogue.default
+    names_another = isinstance(spec, str) and read_spec(spec)[1] != SEARCH.name
+    rollout = load_strategy(str(spec), catalogue, within) if names_another else None
+    if not isinstance(rollout, Scripted):
+        raise BadInput("Strategy search: rollout must name a strategy other than search.")
+    plain = Search(label=SEARCH.name, name=SEARCH.name, rollout=rollout)
+    strategy = plain.with_parameters(given, label)
+    if not 1 <= int(strategy.parameters["budget"]) <= MAX_BUDGET:
+        raise BadInput(
+            f"Strategy search: budget counts simulations a move, from 1 to {MAX_BUDGET:,}."
+        )
+    return strategy
+
+
+def _from_toml(found: StrategyFile, catalogue: Catalogue, within: tuple[Path, ...]) -> Scripted:
+    place, document = str(found.path), read_toml(found.path)
+    game = find_game(catalogue.game, catalogue.home).load()
+    preferences.check_keys(document, place, game)
+    if len(within) >= MAX_NESTING:
+        raise BadInput(f"{place}: strategies may build on each other {MAX_NESTING} deep at most.")
+    try:
+        base = load_strategy(
+            document.get("base", catalogue.default), catalogue, (*within, found.path)
+        )
+        base = base.with_parameters(document.get("parameters", {}))
+    except Circular:
+        raise
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
+    if not isinstance(base, Scripted):
+        raise BadInput(f"{place}: search cannot be a base. Use search:rollout={found.name}.")
+    files = base.source.bundle.files
+    origin = files[0].module, base.source.function_name
+    passed_on = declared_parameters(base.source.load())
+    source = preferences.as_python(document, game, place, origin, base.parameters, passed_on)
+    file = SourceFile(f"preferences_{len(files)}", place, source)
+    return _scripted(found.name, Bundle((file, *files)), "preferences")
