@@ -26,6 +26,12 @@ class RunFailed(BalanceError):
     """Play began and could not finish."""
 
 
+class Cancelled(BalanceError):
+    """A run was asked to stop before its end."""
+
+    exit_code = 130
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a run. The message says what was kept."""
 

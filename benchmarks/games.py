@@ -48,6 +48,7 @@ def stages(bench: Bench) -> Iterator[Figure]:
     yield Figure("playing and making Parquet, over playing", with_parquet / playing)
     games = bench.count(5e5)
     run = balance.sweep(game="farmers", strategies=["greedy"], n=games, jobs=1)
+    assert run.path
     analysing = process_seconds(Results.load, run.path) / games
     yield Figure("analysing, over playing", analysing / (playing / _BLOCK_DEALS))
     yield Figure("a first report, with its imports: seconds", process_seconds(run.write_report))

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from balance import Runner
 from balance.runs.planning import make_plan
-from balance.runs.running import Progress, Runner
+from balance.runs.running import Progress, plan_runner
 from balance.runs.scenario import Scenario
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, in_turns
@@ -36,7 +37,7 @@ def _two_dask_workers() -> Iterator[str]:
     with LocalCluster(
         n_workers=2,
         threads_per_worker=1,
-        simulator="127.0.0.1",
+        host="127.0.0.1",
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         silence_logs=logging.CRITICAL,
@@ -49,7 +50,8 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
     def rate(runner: Runner, games: float = 8e5) -> float:
         scenario = {"game": "farmers", "strategies": ["greedy"], "n": bench.count(games)}
-        runner.run(make_plan(Scenario.checked(scenario)).without_extras())
+        with plan_runner(runner, stopwatch) as playing:
+            playing.run(make_plan(Scenario.checked(scenario)).without_extras())
         return stopwatch.rate
 
     def rates(*runners: Runner) -> list[float]:
@@ -57,7 +59,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
             rate(runner, _GAMES_TO_START)
         return in_turns(*(partial(rate, runner) for runner in runners), rounds=5)
 
-    with Runner(jobs=1, progress=stopwatch) as alone, Runner(jobs=2, progress=stopwatch) as pair:
+    with Runner(jobs=1) as alone, Runner(jobs=2) as pair:
         one, two = rates(alone, pair)
         yield Figure("farmers, greedy, one job: games a second", one)
         yield Figure("two jobs, over one", two / one, at_least=1.85)
@@ -65,6 +67,6 @@ def measure(bench: Bench) -> Iterator[Figure]:
             print('  For Dask\'s figure, install the extra "cluster".')
             return
         # Only now, since even an idle cluster takes time from two busy cores.
-        with _two_dask_workers() as address, Runner(None, address, stopwatch) as cluster:
+        with _two_dask_workers() as address, Runner(None, address) as cluster:
             two, dask = rates(pair, cluster)
     yield Figure("two Dask workers, over two jobs", dask / two, at_least=0.8)

@@ -7,7 +7,7 @@ that an interval needs. Stacking two cells' variables on the same deals pairs th
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,22 @@ class Formula(Enum):
         self.function, self.is_rate = function, is_rate
 
 
+class FigureKind(Enum):
+    """What a figure's number means, which decides how it is shown and judged."""
+
+    AMOUNT = auto()
+    PERCENTAGE = auto()
+    """Shown as one, though it may leave 0 to 1, as a gap between two shares does."""
+    SHARE = auto()
+    WIN_SHARE = auto()
+    """A seat's or a strategy's."""
+
+    @property
+    def is_share(self) -> bool:
+        """Whether it cannot leave 0 to 1."""
+        return self in (FigureKind.SHARE, FigureKind.WIN_SHARE)
+
+
 @dataclass(frozen=True)
 class FigureGroup:
     """Like figures over one block of deals. Each variable is a dense or sparse deals x figures."""
@@ -67,6 +83,7 @@ class FigureGroup:
     formula: Formula
     names: Sequence[str]
     variables: Sequence[Any]
+    kind: FigureKind = FigureKind.AMOUNT
 
     def only(self, names: Sequence[str], deals: int) -> "FigureGroup":
         position = {name: index for index, name in enumerate(self.names)}
@@ -93,7 +110,7 @@ class Moments:
     """Running sums for one group, or for a group and its twin in another cell."""
 
     def __init__(self, *groups: FigureGroup) -> None:
-        self.formula, self.names = groups[0].formula, groups[0].names
+        self.formula, self.names, self.kind = groups[0].formula, groups[0].names, groups[0].kind
         self.width = len(groups[0].variables)
         count = self.width * len(groups)
         self.deals = 0

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from balance.cli import check, describe, init, play, replay, stored, verify
+from balance.cli import check, describe, init, play, replay, stored, studies, verify
 from balance.cli.output import Stopped, fail, tell
 from balance.cli.process import guard_streams, stop_like_ctrl_c
 from balance.errors import BalanceError
@@ -24,16 +24,17 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    play.sweep,
-    play.cards,
-    play.tournament,
-    play.tune,
-    play.suggest,
+    studies.sweep,
+    studies.cards,
+    studies.tournament,
+    studies.tune,
+    studies.suggest,
     check.check,
     stored.report,
     stored.compare,
     stored.export,
     replay.replay,
+    play.play,
     describe.games,
     describe.describe,
     init.init,

@@ -21,9 +21,10 @@ from balance.engine.records import Record, content, copy_of, physical_cards
 from balance.engine.routines import Routine
 from balance.engine.rows import Row
 from balance.engine.settings import Setup
-from balance.engine.simulator import Fault, Played, Player, Simulator, Stuck, schedule_of
+from balance.engine.simulator import Fault, Played, Player, Simulator, schedule_of
 from balance.engine.state import Moves
 from balance.engine.telling import tell_events
+from balance.engine.watchdog import Stuck
 from balance.errors import place_in, with_place
 from balance.sheets.cards import Cards
 

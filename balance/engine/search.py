@@ -240,6 +240,8 @@ def choose(rules: int, table: int, moves_address: int, who: int) -> int:
     chosen, best = habit, 0.0
     for index in range(moves.count):
         candidate = search.candidates[index]
+        is_untried = candidate.rounds == 0 and index != habit
+        moves.ratings[index] = math.nan if is_untried else candidate.gain / max(candidate.rounds, 1)
         if candidate.rounds >= _FEWEST_ROUNDS and _gain_bound(candidate, -errors) > best:
             chosen, best = index, _gain_bound(candidate, -errors)
     return with_mistakes(chosen, moves.count, bits, player.mistakes)

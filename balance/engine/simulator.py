@@ -1,13 +1,8 @@
 """Runs the loop from Python: owns its memory, and watches that it keeps moving."""
 
-import os
-import sys
-import threading
-import traceback
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -19,17 +14,14 @@ from balance.engine.loop import Column, Match, PlayerRecord, Schedule, Task, mak
 from balance.engine.memory import Memories
 from balance.engine.primitives import NativeError, address_of, as_signed, call
 from balance.engine.routines import (
-    TICK_SECONDS,
     Notify,
     Routine,
-    in_background,
     python_errors,
     silent,
 )
 from balance.engine.state import CARD_ROWS, LOG_WIDTH, Log, Moves
-from balance.plurals import plural
+from balance.engine.watchdog import Stuck, watched
 
-PATIENCE_SECONDS = float(os.environ.get("BALANCE_PATIENCE", "10"))
 _LOG_ENTRIES_A_GAME = 1024
 
 
@@ -41,6 +33,8 @@ class Player:
     keep: list[object] = field(default_factory=list)
     pulse: Callable[[], int] = int
     """Changes while the player is thinking, if it may think for long."""
+    interrupt: Callable[[], object] = int
+    """Ends such thinking, after which the player is of no more use."""
 
 
 class Fault(Exception):
@@ -53,16 +47,6 @@ class Fault(Exception):
         """Whose strategy was running, or None for the rules."""
         self.error = error
         """None if compiled code raised."""
-
-
-class Stuck(Exception):
-    """Play made no progress. `frames` shows where plain Python was."""
-
-    def __init__(self, frames: traceback.StackSummary) -> None:
-        super().__init__(
-            f"it made no move for {PATIENCE_SECONDS:g} {plural('second', PATIENCE_SECONDS)}"
-        )
-        self.frames = frames
 
 
 @dataclass(frozen=True)
@@ -105,8 +89,11 @@ def _move_filter(compiled: bool) -> Routine:
 
 class Simulator:
     def __init__(self, game: Game, *, compiled: bool = True, notify: Notify = silent) -> None:
-        self.game = game
-        self.loop = Routine(make_loop(game), game.title, compiled, notify)
+        self.game, self._compiled, self._notify = game, compiled, notify
+
+    @cached_property
+    def loop(self) -> Routine:
+        return Routine(make_loop(self.game), self.game.title, self._compiled, self._notify)
 
     def redeal(self, rules: Any, table: Any, seat: int) -> None:
         match = Match()
@@ -206,15 +193,22 @@ class _Job:
         self.schedule.move_filter = address_of(self.stand_in)
 
     def run(self, loop: Routine) -> None:
-        """Play off the main thread, so that Ctrl-C works and an endless loop is noticed."""
-        future, thread = in_background(lambda: self._enter(loop))
         try:
-            self._watch(future, thread)
-        finally:
-            self.match.stop = True
-        future.result()
+            watched(lambda: self._enter(loop), self._progress)
+        except Stuck as stuck:
+            fault = self._fault(stuck)
+            self._stop()
+            raise fault from None
+        except BaseException:
+            self._stop()
+            raise
         if self.failed:
             raise self._fault(self.error)
+
+    def _stop(self) -> None:
+        self.match.stop = True
+        for player in self.lineup:
+            player.interrupt()
 
     def _enter(self, loop: Routine) -> None:
         python_errors.last = None
@@ -224,19 +218,9 @@ class _Job:
         except NativeError:
             self.failed, self.error = True, python_errors.last
 
-    def _watch(self, future: Future[None], thread: threading.Thread) -> None:
-        # Counting ticks, not reading the clock, keeps a sleeping laptop from looking stuck.
-        last, still = None, 0
-        while not wait([future], TICK_SECONDS).done:
-            if getattr(threading.current_thread(), "abandoned", False):
-                raise InterruptedError
-            pulses = [player.pulse() for player in self.lineup]
-            now = (self.schedule.done, self.table.turns, self.table.moves_this_turn, pulses)
-            still = still + 1 if now == last else 0
-            last = now
-            if still * TICK_SECONDS >= PATIENCE_SECONDS:
-                frame = sys._current_frames().get(thread.ident or 0)
-                raise self._fault(Stuck(traceback.extract_stack(frame)))
+    def _progress(self) -> object:
+        pulses = [player.pulse() for player in self.lineup]
+        return self.schedule.done, self.table.turns, self.table.moves_this_turn, pulses
 
     def _fault(self, error: BaseException | None) -> Fault:
         return Fault(self.schedule.done, self.table.seat if self.match.choosing else None, error)

@@ -1,5 +1,6 @@
 """Games and moves in the game's own words."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -31,6 +32,10 @@ def tell_move(game: Game, cards: Cards, move: Any) -> str:
         amount=move.amount,
         amount_card=card_name(cards, move.amount),
     )
+
+
+def tell_rating(rating: float) -> str:
+    return "untried" if math.isnan(rating) else f"{rating:.4g}"
 
 
 def _sentence(game: Game, event: int, seat: int, reader: int | None) -> str:

@@ -93,11 +93,6 @@ class Scripted(Strategy):
         routine = Routine(loop, title, True, notify, optional=True)
         return routine if routine.compiled else None
 
-    def rating(self, view: Any, move: Any) -> float:
-        function = self.source.load()
-        own = declared_parameters(function)
-        return float(function(view, move, **{k: v for k, v in self.changed if k in own}))
-
 
 def warn_if_slow(routine: Routine, subject: str, warn: Notify) -> None:
     if routine.refusal:

@@ -42,6 +42,11 @@ class Search(Strategy):
     rollout: Scripted
     """Who plays out the simulations."""
     plays_games_out = True
+    rating_means = "what each move gained, in share of the win, over its rollout's own move"
+
+    @property
+    def habit(self) -> Strategy:
+        return self.rollout
 
     @property
     def script(self) -> Script:
@@ -85,4 +90,8 @@ def searcher(
     record.workspace = descender.workspace = address_of(space)
     record.mistakes, space.descender = float(given[MISTAKES]), address_of(descender)
     keep = [space, parts, nodes, descender, rollout, choose, descend, simulator]
-    return Player(record, keep, lambda: space.simulations)
+
+    def interrupt() -> None:
+        space.budget, space.match.stop = 0, True
+
+    return Player(record, keep, lambda: space.simulations, interrupt)

@@ -35,6 +35,8 @@ class Strategy(ABC):
     """The parameters that differ from their defaults, sorted."""
     plays_games_out: ClassVar[bool] = False
     """If so it is slow, needs the game's `redeal`, and has working space that cannot be shared."""
+    rating_means: ClassVar[str] = "its rating of each move"
+    """Its player explains a choice by leaving this in `Moves.ratings`, or NaN if it has none."""
 
     @property
     @abstractmethod
@@ -66,9 +68,10 @@ class Strategy(ABC):
         """A faster loop for a table at which everyone plays this, if there is one."""
         return None
 
-    def rating(self, view: Any, move: Any) -> float | None:
-        """What it makes of a move, if it rates moves one by one."""
-        return None
+    @property
+    def habit(self) -> "Strategy":
+        """The strategy whose memory this one keeps."""
+        return self
 
     @property
     def code_key(self) -> str:

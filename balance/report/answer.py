@@ -19,7 +19,10 @@ from balance.report.suggest import suggest_document, suggest_json
 from balance.report.sweep import sweep_document
 from balance.report.tournament import tournament_document, tournament_json
 from balance.report.tune import tune_document, tune_json
+from balance.runs.blocks import GAMES
+from balance.runs.memory_store import MemoryStore
 from balance.runs.results import Results
+from balance.runs.store import check_destination, locked
 from balance.sheets.rows import to_csv
 from balance.text import inert
 
@@ -117,20 +120,33 @@ class Answer:
 
 
 class Run(Answer):
-    """Games on disk, and what they show."""
+    """Games, on disk or in memory, and what they show."""
 
     def __init__(self, results: Results) -> None:
         document, extras = _STUDIES.get(results.manifest.command, (sweep_document, lambda _: {}))
+        folder = results.store.folder
         super().__init__(
             document(results),
             lambda: run_json(results) | extras(results),
-            results.folder.resolve().name,
+            folder.resolve().name if folder else results.manifest.game.name,
         )
         self._results = results
-        self.path: Path = results.folder
+        self.path = folder
+        """None for a run in memory."""
 
     def _places(self) -> dict[str, Path]:
-        return {"Games": self.path} | super()._places()
+        return ({"Games": self.path} if self.path else {}) | super()._places()
+
+    def save(self, folder: str | Path) -> "Run":
+        """Write a run from memory into a new folder, and return it as it is there."""
+        store, folder = self._results.store, Path(folder)
+        if not isinstance(store, MemoryStore):
+            raise BadInput(f"This run is already in {self.path}.")
+        if check_destination(folder):
+            raise BadInput(f"{folder} already holds a run. Name a new or empty folder.")
+        with locked(folder):
+            store.save(folder)
+        return Run(Results.load(folder))
 
     @property
     def complete(self) -> bool:
@@ -154,14 +170,24 @@ class Run(Answer):
 
     def games(self, *, pandas: bool = False) -> Any:
         """One row for each seat of each game: a polars `LazyFrame`, or all of it for pandas."""
-        rows = pl.scan_parquet(sorted((self.path / "games").glob("*.parquet")), glob=False)
+        if self.path:
+            rows = pl.scan_parquet(sorted((self.path / GAMES).glob("*.parquet")), glob=False)
+        else:
+            store, cells = self._results.store, self._results.cells
+            blocks = [
+                block
+                for cell in cells
+                for block in store.begun(cell.info)
+                if block.part == GAMES and block.start < cell.deals
+            ]
+            rows = pl.concat(store.read(block, GAMES)[GAMES] for block in blocks).lazy()
         return _as_pandas(rows.collect()) if pandas else rows
 
     def export(self, folder: str | Path | None = None) -> list[Path]:
         """Write `metrics.csv` and `card-figures.csv`, by default in the run's own folder."""
         tables = {"metrics": (FIGURE_COLUMNS, False), "card-figures": (CARD_COLUMNS, True)}
         files = {
-            Path(folder or self.path) / f"{name}.csv": inert(to_csv(columns, rows))
+            Path(folder or self._results.folder) / f"{name}.csv": inert(to_csv(columns, rows))
             for name, (columns, of_cards) in tables.items()
             if (rows := list(records(self._results, of_cards)))
         }

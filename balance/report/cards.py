@@ -186,5 +186,5 @@ def card_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
     for cell in (cell for cell in shown if cell.info.cards):
         section = _cell_section(results, cell, cell is cells[0])
         if cell is shown[-1] and len(shown) < len(cells):
-            section.commands.append(("For every cell's card figures", results.command("export")))
+            section.commands += results.offer("For every cell's card figures", "export")
         yield section

@@ -14,7 +14,6 @@ from balance.report.document import Document, Entry, Finding, Intervals, Section
 from balance.report.sweep import warnings_for
 from balance.studies.baseline import baseline_path
 from balance.studies.check import Check, Judged
-from balance.studies.rates import is_rate
 from balance.text import inert
 
 _MOST_LISTED = 12
@@ -22,7 +21,7 @@ _COLUMNS = ("Cell", "Figure", "Before", "Now", "Difference", "Allowed", "Verdict
 
 
 def _scale(check: Check, judged: Judged) -> tuple[float, str]:
-    return say.scale_of(judged.figure, check.results.manifest.game)
+    return say.scale_of(check.results.kind_of(judged.figure))
 
 
 def _allowed(check: Check, judged: Judged) -> str:
@@ -155,7 +154,7 @@ def _charts(check: Check) -> list[Intervals]:
         value, low, high = ((x or 0) / each.gate.high for x in (found.value, found.low, found.high))
         return Estimate(value, low, high)
 
-    rates = [each for each in known if is_rate(each.figure, check.results.manifest.game)][:6]
+    rates = [each for each in known if _scale(check, each)[1]][:6]
     pairs = [
         (f"{label(e)}, {when}", x)
         for e in rates

@@ -48,7 +48,7 @@ def run_json(results: Results) -> dict[str, Any]:
         "complete": results.complete,
         "game": results.manifest.game.name,
         "seed": results.manifest.seed,
-        "run": str(results.folder),
+        "run": results.store.folder and str(results.folder),
         "unverified": unverified_rows(results.manifest),
         "cells": [cell_json(results, cell) for cell in results.cells],
     }

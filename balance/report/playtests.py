@@ -10,7 +10,6 @@ from balance.report.document import Document, Finding, Intervals, Rows, Section,
 from balance.report.sweep import warnings_for
 from balance.runs.results import Results
 from balance.studies.playtests import Agreement
-from balance.studies.rates import is_share
 
 
 def overall_agreement(agreements: list[Agreement]) -> str:
@@ -45,7 +44,7 @@ def playtest_document(
     rows: Rows = []
     shares = []
     for each in agreements:
-        show = say.percent_entry if is_share(each.figure) else say.entry
+        show = say.percent_entry if each.cell.kinds[each.figure].is_share else say.entry
         title = counted(each.cell.info.players, "player")
         rows.append(
             [
@@ -57,7 +56,7 @@ def playtest_document(
                 str(each.logged.n),
             ]
         )
-        if is_share(each.figure):
+        if each.cell.kinds[each.figure].is_share:
             shares += [
                 (f"{title}, {each.figure[:6].replace('_', ' ')}, {side}", e)
                 for side, e in (("log", each.logged), ("bots", each.cell[each.figure]))

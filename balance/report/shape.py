@@ -167,8 +167,7 @@ def shape_section(results: Results, cells: list[CellResult]) -> Section:
     )
     for name, (index, size) in first.notable.items():
         what = f"a margin of {size}" if name == "most lopsided" else counted(size, "turn")
-        command = results.command("replay", "--index", str(index), "--cell", str(first.info.cell))
-        section.commands.append(
-            (f"{'A' if name == 'typical' else 'The'} {name} game, with {what}", command)
-        )
+        purpose = f"{'A' if name == 'typical' else 'The'} {name} game, with {what}"
+        place = "--index", str(index), "--cell", str(first.info.cell)
+        section.commands += results.offer(purpose, "replay", *place)
     return section

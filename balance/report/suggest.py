@@ -43,7 +43,7 @@ def _hardest(found: list[tuple[Goal, Estimate]]) -> tuple[Goal, Estimate]:
 
 
 def _told(results: Results, goal: Goal, figure: Estimate) -> str:
-    scale, unit = say.scale_of(goal.figure, results.manifest.game)
+    scale, unit = say.scale_of(results.kind_of(goal.figure))
     return (
         f"{goal.figure} is {say.amount(figure, unit, scale)}, for a goal of {goal.low * scale:g} "
         f"to {goal.high * scale:g}{unit}"
@@ -90,7 +90,7 @@ def suggest_document(results: Results) -> Document:
     )
     goal, names = _hardest(found)[0], [UNCHANGED, *(name for name, _ in ranked)]
     figures = [(name, cells_of(results, name)[goal.cell][goal.figure]) for name in names]
-    scale, unit = say.scale_of(goal.figure, results.manifest.game)
+    scale, unit = say.scale_of(results.kind_of(goal.figure))
     section.figures.append(
         Intervals(
             f"{goal.figure} under each edit; the goal is shaded",

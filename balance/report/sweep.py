@@ -48,7 +48,8 @@ def assumptions(manifest: Manifest) -> Iterator[str]:
 
 
 def _way_on(results: Results, purpose: str) -> str:
-    way = how_to_resume(results.manifest, results.folder)
+    folder = results.store.folder
+    way = how_to_resume(results.manifest, folder) if folder and results.is_final else ""
     return f" {purpose}: {way}" if way else ""
 
 

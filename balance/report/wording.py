@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable
 
 from balance.analysis.intervals import Estimate, unseen_variance
+from balance.analysis.moments import FigureKind
 from balance.analysis.verdicts import FEWEST_DEALS, SIZE_THAT_MATTERS, Judgement, Verdict
 from balance.plurals import plural
 from balance.report.document import Entry
-from balance.runs.manifest import CellInfo, GameInfo
-from balance.studies.rates import is_rate
+from balance.runs.manifest import CellInfo
 
 UNKNOWN = "n/a"
 _MOST_DIGITS = 3
@@ -148,6 +148,6 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def scale_of(figure: str, game: GameInfo) -> tuple[float, str]:
+def scale_of(kind: FigureKind) -> tuple[float, str]:
     """What a figure is multiplied by to be shown, and its unit."""
-    return (100, "%") if is_rate(figure, game) else (1, "")
+    return (1, "") if kind is FigureKind.AMOUNT else (100, "%")

@@ -16,7 +16,8 @@ from balance.engine.loop import MAX_METRICS
 from balance.engine.records import content
 from balance.engine.routines import Notify, Routine, silent
 from balance.engine.settings import Setup, WatchedSetup
-from balance.engine.simulator import Fault, Played, Player, Simulator, Stuck
+from balance.engine.simulator import Fault, Played, Player, Simulator
+from balance.engine.watchdog import Stuck
 from balance.errors import BadInput, RunFailed
 from balance.games import GameSource
 from balance.players.scripted import describe_failure, warn_if_slow

@@ -4,17 +4,20 @@ import contextlib
 import logging
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from balance.engine.background import TICK_SECONDS, stop_if_cancelled
 from balance.engine.chance import STREAMS_VERSION
+from balance.engine.routines import Notify
 from balance.errors import BadInput, RunFailed
 from balance.games import shipped_games
+from balance.runs.block_data import BlockData, Files
 from balance.runs.blocks import Block
 from balance.runs.cell_spec import CellSpec
-from balance.runs.playing import Files, play_block
+from balance.runs.playing import play_block
 from balance.runs.workers import Job, Outcome
 from balance.version import __version__
 
@@ -45,6 +48,8 @@ def _require_alike(versions: dict[str, Any], ours: str) -> None:
 
 
 class ClusterWorkers:
+    is_spoilt = False
+
     def __init__(self, address: str) -> None:
         try:
             import distributed
@@ -81,12 +86,20 @@ class ClusterWorkers:
             pass
         raise RunFailed(f"The Dask scheduler at {self.address} has gone away.")
 
-    def play(self, jobs: Iterator[Job]) -> Iterator[Outcome]:
-        done: SimpleQueue[Any] = SimpleQueue()
+    def play(self, jobs: Iterator[Job], warn: Notify) -> Generator[Outcome, None, None]:
         in_play: dict[Any, Block] = {}
+        try:
+            yield from self._play(jobs, in_play)
+        finally:
+            for future in in_play:
+                future.release()
+
+    def _play(self, jobs: Iterator[Job], in_play: dict[Any, Block]) -> Iterator[Outcome]:
+        done: SimpleQueue[Any] = SimpleQueue()
         threads, counted = self._threads(), time.monotonic()
         staffed = counted
         while True:
+            stop_if_cancelled()
             room = _BLOCKS_A_THREAD * max(threads, 1) - len(in_play)
             for cell_spec, block in islice(jobs, max(room, 0)):
                 future = self.client.submit(
@@ -97,7 +110,7 @@ class ClusterWorkers:
             if not in_play:
                 return
             with contextlib.suppress(Empty):
-                future = done.get(timeout=0.2)
+                future = done.get(timeout=TICK_SECONDS)
                 yield in_play.pop(future), self._outcome(future)
             if time.monotonic() - counted > 1:
                 threads, counted = self._threads(), time.monotonic()
@@ -107,7 +120,7 @@ class ClusterWorkers:
                         f"The scheduler at {self.address} has no workers. Start `dask worker`."
                     )
 
-    def _outcome(self, future: Any) -> Files | BaseException:
+    def _outcome(self, future: Any) -> BlockData | BaseException:
         try:
             files: Files = future.result()
         except (BadInput, RunFailed) as error:
@@ -117,7 +130,7 @@ class ClusterWorkers:
         except BaseException as error:  # Dask's cancellations are not Exceptions.
             self._threads()
             return RunFailed(f"The cluster at {self.address} could not play a block: {error!r}.")
-        return files
+        return BlockData.of_files(files)
 
     def close(self) -> None:
         with contextlib.suppress(OSError, TimeoutError):

@@ -11,7 +11,7 @@ from balance.runs.scenario import as_list, flattened
 from balance.text import inert, is_unicode
 
 RESUMABLE = ("sweep", "cards", "tournament")
-"""The other commands search in scratch folders, and would have to start afresh."""
+"""The other commands search in memory, and would have to start afresh."""
 _CIRCUMSTANCES = ("jobs", "scheduler", "report")
 """These change no game, so a reader needs none of them to reproduce a run."""
 _UNSAID = (*_CIRCUMSTANCES, "out", "title", "description", "format")

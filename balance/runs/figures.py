@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from balance.analysis.moments import Array, FigureGroup, Formula
+from balance.analysis.moments import Array, FigureGroup, FigureKind, Formula
 from balance.runs.sample import Sample
 
 HIDDEN = "~"
 """Starts the names of figures that exist only to be drawn."""
 LUCK_BINS = range(-30, 31)
 MOST_ROUNDS = 120
+AMOUNT, PERCENTAGE, SHARE = FigureKind.AMOUNT, FigureKind.PERCENTAGE, FigureKind.SHARE
 FigureGroups = Iterator[tuple[str, FigureGroup]]
 
 
@@ -22,11 +23,11 @@ def _per_deal(values: Array) -> Array:
     return np.asarray(sum(flat.T[1:], flat[:, 0].astype(float)) / flat.shape[1])
 
 
-def dense(formula: Formula, figures: Mapping[str, Any]) -> FigureGroup:
+def dense(formula: Formula, figures: Mapping[str, Any], kind: FigureKind = AMOUNT) -> FigureGroup:
     """From each figure's variable, or tuple of variables, with deals on the first axis."""
     tuples = [each if isinstance(each, tuple) else (each,) for each in figures.values()]
     variables = [np.stack([_per_deal(v) for v in column]).T for column in zip(*tuples, strict=True)]
-    return FigureGroup(formula, list(figures), variables)
+    return FigureGroup(formula, list(figures), variables, kind)
 
 
 def win_rates(sample: Sample) -> FigureGroup:
@@ -34,7 +35,7 @@ def win_rates(sample: Sample) -> FigureGroup:
     for label, by_seat in sample.by_label(sample.win):
         rates[f"win.{label}"] = np.stack(list(by_seat.values()), axis=1)
         rates |= {f"win.{label}.seat_{seat + 1}": wins for seat, wins in by_seat.items()}
-    return dense(Formula.RATE, rates)
+    return dense(Formula.RATE, rates, FigureKind.WIN_SHARE)
 
 
 def _others(values: Array, pick: Any) -> Array:
@@ -53,7 +54,7 @@ def _outcomes(sample: Sample) -> FigureGroups:
         ends["tie"] = (sample.win > 0).sum(axis=2) > 1
         means["winning_margin"] = sample.margin
         spreads["final_margin"] = sample.score - _others(sample.score, np.max)
-    yield "ends", dense(Formula.RATE, ends)
+    yield "ends", dense(Formula.RATE, ends, SHARE)
     for name in ("score", *sample.game.metrics):
         means[name] = spreads[name] = values = sample.column(name)
         means |= {f"seat_{seat + 1}_{name}": values[:, :, seat] for seat in range(players)}
@@ -77,7 +78,10 @@ def _dealt(sample: Sample) -> FigureGroups:
     variables = sample.sparse(
         deals, np.maximum(cards - 1, 0), width, surplus[..., None] * counted, counted
     )
-    yield "dealt", FigureGroup(Formula.RATIO, sample.card_names("dealt_lift"), variables)
+    yield (
+        "dealt",
+        FigureGroup(Formula.RATIO, sample.card_names("dealt_lift"), variables, PERCENTAGE),
+    )
 
 
 def _luck(sample: Sample) -> FigureGroups:
@@ -90,12 +94,12 @@ def _luck(sample: Sample) -> FigureGroups:
         a_trip = sample.column(gamble.income), sample.column(gamble.trips)
         yield f"{name} trips", dense(Formula.RATIO, {f"luck.{name}.payout": a_trip})
         yield f"{name} slope", dense(Formula.SLOPE, {f"luck.{name}.slope": line(luck)})
-        yield f"{name} share", dense(Formula.R_SQUARED, {f"luck.{name}.share": line(edge)})
+        yield f"{name} share", dense(Formula.R_SQUARED, {f"luck.{name}.share": line(edge)}, SHARE)
         bins = np.rint(luck).clip(LUCK_BINS[0], LUCK_BINS[-1]).astype(int) - LUCK_BINS[0]
         deals = np.arange(sample.deals)[:, None, None]
         variables = sample.sparse(deals, bins, len(LUCK_BINS), sample.win, 1)
         names = [f"{HIDDEN}luck.{name}.{amount}" for amount in LUCK_BINS]
-        yield f"{name} bins", FigureGroup(Formula.RATIO_RATE, names, variables)
+        yield f"{name} bins", FigureGroup(Formula.RATIO_RATE, names, variables, SHARE)
 
 
 def _counts(sample: Sample) -> FigureGroups:
@@ -108,7 +112,7 @@ def _counts(sample: Sample) -> FigureGroups:
     played = [variable["played_wins"], variable["played_by"]]
     yield (
         "win_rate_when_played",
-        FigureGroup(Formula.RATIO_RATE, sample.card_names("win_rate_when_played"), played),
+        FigureGroup(Formula.RATIO_RATE, sample.card_names("win_rate_when_played"), played, SHARE),
     )
     plays = [f"{HIDDEN}plays.{card.name}" for card in sample.cell.cards]
     yield f"{HIDDEN}plays", FigureGroup(Formula.MEAN, plays, [played[1] / sample.cell.rotations])
@@ -117,7 +121,8 @@ def _counts(sample: Sample) -> FigureGroups:
         if count.per_game:
             yield name, FigureGroup(Formula.MEAN, names, [total / sample.cell.rotations])
         else:
-            yield name, FigureGroup(Formula.RATIO, names, [total, variable[f"{name}_per"]])
+            kind = PERCENTAGE if count.is_rate else AMOUNT
+            yield name, FigureGroup(Formula.RATIO, names, [total, variable[f"{name}_per"]], kind)
 
 
 def _rounds(sample: Sample) -> FigureGroups:
@@ -142,7 +147,7 @@ def _rounds(sample: Sample) -> FigureGroups:
     led, won = np.zeros(count), np.zeros(count)
     led[games[halfway]], won[games[halfway]] = 1, wins[games[halfway], leader[halfway]]
     held_on = won.reshape(sample.turns.shape), led.reshape(sample.turns.shape)
-    yield "halfway", dense(Formula.RATIO_RATE, {"halfway_leader_win": held_on})
+    yield "halfway", dense(Formula.RATIO_RATE, {"halfway_leader_win": held_on}, SHARE)
 
 
 def _handicap_wins(sample: Sample) -> dict[int, Array]:
@@ -185,19 +190,21 @@ def _experiments(sample: Sample) -> FigureGroups:
         return [every[number - 1] for number in studied]
 
     gift, loss = by_card("gift"), -by_card("ban")
-    yield "gift", FigureGroup(Formula.MEAN, names("gift_lift"), [gift])
-    yield "ban", FigureGroup(Formula.MEAN, names("ban_loss"), [loss])
+    yield "gift", FigureGroup(Formula.MEAN, names("gift_lift"), [gift], PERCENTAGE)
+    yield "ban", FigureGroup(Formula.MEAN, names("ban_loss"), [loss], PERCENTAGE)
     yield (
         "ban when legal",
-        FigureGroup(Formula.RATIO, names("ban_loss_when_legal"), [loss, by_card("legal")]),
+        FigureGroup(
+            Formula.RATIO, names("ban_loss_when_legal"), [loss, by_card("legal")], PERCENTAGE
+        ),
     )
     removals = {
-        "removal": "removal_seat_1_win",
-        "removal_turns": "removal_turns",
-        "removal_tie": "removal_tie",
+        "removal": ("removal_seat_1_win", PERCENTAGE),
+        "removal_turns": ("removal_turns", AMOUNT),
+        "removal_tie": ("removal_tie", PERCENTAGE),
     }
-    for figure, column in removals.items():
-        yield figure, FigureGroup(Formula.MEAN, names(figure), [by_card(column)])
+    for figure, (column, kind) in removals.items():
+        yield figure, FigureGroup(Formula.MEAN, names(figure), [by_card(column)], kind)
     if "price" in sample.tables:
         slope = np.broadcast_to(_slope(_handicap_wins(sample))[:, None], gift.shape)
         yield "worth", FigureGroup(Formula.FIELLER, names("points_worth"), [gift, slope])

@@ -4,9 +4,10 @@ from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self
 
+from balance.engine.background import result_of
+from balance.runs.block_store import BlockStore
 from balance.runs.blocks import blocks_at, bounds
 from balance.runs.results import Results, Tally
-from balance.runs.store import Store
 
 
 class LiveTally:
@@ -15,7 +16,7 @@ class LiveTally:
     Ranges are taken in order, so the figures are those of reading the finished run.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: BlockStore) -> None:
         self._store, self._tally = store, Tally(store)
         self._ranges = bounds(max(cell.deals for cell in store.manifest.cells))
         self._next = next(self._ranges, None)
@@ -45,5 +46,10 @@ class LiveTally:
 
     def results(self) -> Results:
         while self._queued:
-            self._queued.popleft().result()
+            result_of(self._queued.popleft())
+        self._tally.add_the_rest()
         return Results(self._store, self._tally)
+
+    def so_far(self) -> Results:
+        """For any thread, during the run or after it."""
+        return Results(self._store, self._tally, is_final=False)

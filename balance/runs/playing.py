@@ -1,6 +1,5 @@
-"""What a worker does: play one block and return its Parquet files as bytes."""
+"""What a worker does: play one block and return its tables."""
 
-import io
 import threading
 from typing import Any
 
@@ -12,15 +11,14 @@ from balance.engine.loop import Column
 from balance.engine.simulator import Experiment, Played
 from balance.engine.state import End
 from balance.errors import BadInput
+from balance.runs.block_data import BlockData, Files
 from balance.runs.blocks import FEWEST_REPEATS, GAMES, PATHS, PRICE, Block
 from balance.runs.cell_spec import CellSpec, LoadedCell, load_cell
 from balance.runs.details import as_stored, count_cards, scores_by_round
-from balance.runs.manifest import DETAIL_DEALS
 from balance.runs.planning import with_handicap
+from balance.runs.row_order import as_rows, goes_seat_by_seat
 
 Schedule = NDArray[np.int64]
-Files = dict[str, bytes]
-"""Each file's content, by the name of its folder."""
 _ENDS = pl.Series([end.name.lower() for end in End])
 _LOGGED_TURNS = 500_000
 _loading = threading.Lock()
@@ -34,37 +32,34 @@ def ready_to_play(cell_spec: CellSpec) -> LoadedCell:
 
 
 def play_block(cell_spec: CellSpec, block: Block) -> Files:
-    return block_files(block, cell_spec.rotations, play_tables(cell_spec, block))
+    """For another process, which sends the tables back as Parquet."""
+    return play_here(cell_spec, block).files
 
 
-def play_tables(cell_spec: CellSpec, block: Block) -> dict[str, pl.DataFrame]:
+def play_here(cell_spec: CellSpec, block: Block) -> BlockData:
     loaded = ready_to_play(cell_spec)
     games = loaded.orders.schedule(block.start, block.stop)
     if block.part == GAMES:
-        return _games(loaded, games, block)
-    if block.part == PRICE:
-        return {"price": _price(loaded, games, block.steps)}
-    return {"experiments": _experiments(loaded, games, block.cards)}
-
-
-def block_files(block: Block, rotations: int, tables: dict[str, pl.DataFrame]) -> Files:
-    first_game = block.start * rotations
-    return {folder: _as_parquet(frame, block.cell, first_game) for folder, frame in tables.items()}
-
-
-def _as_parquet(frame: pl.DataFrame, cell: int, first_game: int) -> bytes:
-    buffer = io.BytesIO()
-    keys = pl.lit(cell, pl.Int32).alias("cell"), pl.col("game").cast(pl.Int64) + first_game
-    frame.select(*keys, pl.exclude("game")).write_parquet(
-        buffer, compression="zstd", compression_level=1
+        tables = _games(loaded, games, block)
+    elif block.part == PRICE:
+        tables = {"price": _price(loaded, games, block.steps)}
+    else:
+        tables = {"experiments": _experiments(loaded, games, block.cards)}
+    first_game = block.start * cell_spec.rotations
+    return BlockData.of_frames(
+        {name: _numbered(frame, block.cell, first_game) for name, frame in tables.items()}
     )
-    return buffer.getvalue()
+
+
+def _numbered(frame: pl.DataFrame, cell: int, first_game: int) -> pl.DataFrame:
+    """With its cell in front, and its games counted within the cell."""
+    game, *others = frame.get_columns()
+    cells = pl.Series("cell", np.full(len(game), cell, np.int32))
+    return pl.DataFrame([cells, pl.Series("game", game.to_numpy() + first_game, pl.Int64), *others])
 
 
 def _games(loaded: LoadedCell, games: Schedule, block: Block) -> dict[str, pl.DataFrame]:
-    # Seat by seat, what the seats share repeats in long stretches: a fifth less on disk.
-    # The first games stay in their order, for whoever looks at the head of the table.
-    width, seat_by_seat = loaded.cell_spec.dealt_width, block.start >= DETAIL_DEALS
+    width, seat_by_seat = loaded.cell_spec.dealt_width, goes_seat_by_seat(block.start)
     details: dict[str, pl.DataFrame] = {}
     if block.detailed:
         results, details = _in_detail(loaded, games)
@@ -100,8 +95,7 @@ def rows_of(
     loaded: LoadedCell, games: Schedule, results: NDArray[Any], seat_by_seat: bool = False
 ) -> pl.DataFrame:
     def arranged(values: NDArray[Any]) -> NDArray[Any]:
-        by_game = np.broadcast_to(values, results.shape[1:])
-        return by_game.T if seat_by_seat else by_game
+        return as_rows(np.broadcast_to(values, results.shape[1:]), seat_by_seat)
 
     def column(values: NDArray[Any], kind: type) -> NDArray[Any]:
         return arranged(values).astype(kind, order="C").ravel()

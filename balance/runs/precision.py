@@ -2,11 +2,11 @@
 
 from balance.analysis.intervals import longest_reach
 from balance.analysis.moments import Moments
+from balance.runs.block_store import BlockStore
 from balance.runs.blocks import GAMES, Block, bounds
 from balance.runs.figures import win_rates
 from balance.runs.manifest import CellInfo
 from balance.runs.sample import Sample
-from balance.runs.store import Store
 
 _FEWEST_DEALS = 256
 
@@ -17,7 +17,9 @@ class Stopper:
     The rule sees only an interval's width, never where it lies, so the interval keeps its coverage.
     """
 
-    def __init__(self, store: Store, cell: CellInfo, precision: float, kept_deals: int) -> None:
+    def __init__(
+        self, store: BlockStore, cell: CellInfo, precision: float, kept_deals: int
+    ) -> None:
         """It does not stop short of `kept_deals`, which an earlier run played."""
         self._store, self._cell, self._precision = store, cell, precision
         self._fewest = max(kept_deals, _FEWEST_DEALS)

@@ -1,18 +1,22 @@
 """Reads a run block by block into figures. Memory does not grow with the number of games."""
 
-import re
+import copy
 import shlex
+import threading
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from balance.analysis.intervals import Estimate, longest_reach
-from balance.analysis.moments import FigureGroup, Formula, Moments
+from balance.analysis.moments import FigureGroup, FigureKind, Formula, Moments
+from balance.engine.background import stop_if_cancelled
+from balance.errors import BadInput
 from balance.notation import write_value
 from balance.plurals import counted
+from balance.runs.block_store import BlockStore
 from balance.runs.blocks import blocks_of, bounds
 from balance.runs.figures import HIDDEN, figure_groups
 from balance.runs.manifest import CellInfo, Manifest
@@ -68,6 +72,7 @@ class CellResult:
     info: CellInfo
     deals: int = 0
     metrics: Figures = field(default_factory=dict)
+    kinds: dict[str, FigureKind] = field(default_factory=dict)
     drawn: Figures = field(default_factory=dict)
     """Series for charts."""
     difference: Figures | None = None
@@ -85,6 +90,10 @@ class CellResult:
 
     def __getitem__(self, name: str) -> Estimate:
         return self.metrics.get(name, Estimate(None))
+
+    def copy(self) -> "CellResult":
+        growing = ("lengths", "margins", "notable", "repeats")
+        return replace(self, **{name: copy.deepcopy(getattr(self, name)) for name in growing})
 
     def note_shape(self, sample: Sample) -> None:
         self.deals += sample.deals
@@ -110,7 +119,7 @@ class CellResult:
 class Tally:
     """Running sums over a run's ranges of deals, which must be added in order."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: BlockStore) -> None:
         self._store, infos = store, store.manifest.cells
         self._cells = [CellResult(info) for info in infos]
         self._moments: list[dict[str, Moments]] = [{} for _ in infos]
@@ -121,9 +130,14 @@ class Tally:
         }
         self._references = {info.reference_cell for info in infos}
         self._deals = 0
+        self._changing = threading.Lock()
         self.damage: list[str] = []
 
     def add(self, start: int, stop: int) -> None:
+        with self._changing:
+            self._add(start, stop)
+
+    def _add(self, start: int, stop: int) -> None:
         kept: dict[int | None, dict[str, FigureGroup]] = {}
         for cell in (cell for cell in self._cells if start < cell.info.deals):
             info = cell.info
@@ -138,22 +152,32 @@ class Tally:
                     self._pairings[info.cell].add(groups, kept[info.reference_cell])
         self._deals = stop
 
-    def finish(self) -> list[CellResult]:
-        """Add whatever else is stored, and work out the figures."""
+    def add_the_rest(self) -> None:
+        """Whatever else is stored."""
         for start, stop in bounds(max(cell.info.deals for cell in self._cells)):
             if start >= self._store.furthest_deal:
                 break
             if start >= self._deals:
+                stop_if_cancelled()
                 self.add(start, stop)
-        for cell, sums in zip(self._cells, self._moments, strict=True):
+
+    def figures(self) -> list[CellResult]:
+        """Of the deals added so far. Later ones do not change them."""
+        with self._changing:
+            return self._with_figures([cell.copy() for cell in self._cells])
+
+    def _with_figures(self, cells: list[CellResult]) -> list[CellResult]:
+        for cell, sums in zip(cells, self._moments, strict=True):
             found = {name: e for each in sums.values() for name, e in each.estimates().items()}
             cell.drawn = {
                 k[1:]: e for k, e in found.items() if k[0] == HIDDEN and e.value is not None
             }
+            cell.kinds = {name: each.kind for each in sums.values() for name in each.names}
+            cell.kinds[_ADVANTAGE] = FigureKind.PERCENTAGE
             named = {name: each for name, each in found.items() if name[0] != HIDDEN}
             cell.metrics = _with_advantage(named, cell.info.players, 1 / cell.info.players)
             if pairing := self._pairings.get(cell.info.cell):
-                cell.ratio, other = pairing.ratios(), self._cells[cell.info.reference_cell or 0]
+                cell.ratio, other = pairing.ratios(), cells[cell.info.reference_cell or 0]
                 cell.difference = {
                     name: Estimate(None)
                     if None in (cell[name].value, other[name].value)
@@ -164,7 +188,7 @@ class Tally:
                     cell.difference, cell.ratio = as_one_game(cell.difference), {}
             if self._is_one_game(cell):
                 cell.metrics, cell.drawn = as_one_game(cell.metrics), as_one_game(cell.drawn)
-        return self._cells
+        return cells
 
     def _is_one_game(self, cell: CellResult) -> bool:
         """A check asks only whether the games have changed, which one game does show."""
@@ -172,34 +196,45 @@ class Tally:
 
 
 class Results:
-    """A stored run with its figures."""
+    """A run with its figures."""
 
-    def __init__(self, store: Store, begun: Tally | None = None) -> None:
-        self.store, self.folder = store, store.folder
+    def __init__(self, store: BlockStore, tally: Tally, *, is_final: bool = True) -> None:
+        self.store, self.is_final = store, is_final
         self.manifest: Manifest = store.manifest
-        tally = begun or Tally(store)
-        self.cells, self.damage = tally.finish(), tally.damage
+        self.cells, self.damage = tally.figures(), tally.damage
 
     @classmethod
     def load(cls, folder: Path) -> "Results":
-        return cls(Store(folder))
+        tally = Tally(store := Store(folder))
+        tally.add_the_rest()
+        return cls(store, tally)
+
+    @property
+    def folder(self) -> Path:
+        if self.store.folder is None:
+            raise BadInput("This run is only in memory. Give it a folder with save(FOLDER).")
+        return self.store.folder
 
     @cached_property
     def complete(self) -> bool:
         blocks = (block for info in self.manifest.cells for block in blocks_of(info))
-        return not self.damage and all(map(self.store.has, blocks))
+        return self.is_final and not self.damage and all(map(self.store.has, blocks))
 
     def is_precise(self, cell: CellResult) -> bool | None:
         """Whether its win rates are as narrow as `--precision` asked. None if it was not given."""
         if self.manifest.precision is None:
             return None
-        rates = [
-            e for name, e in cell.metrics.items() if re.fullmatch(r"seat_\d+_win|win\..*", name)
-        ]
+        rates = [e for name, e in cell.metrics.items() if cell.kinds[name] is FigureKind.WIN_SHARE]
         return bool(rates) and longest_reach(rates) <= self.manifest.precision
 
-    def command(self, name: str, *arguments: str) -> str:
-        return shlex.join(["balance", name, str(self.folder), *arguments])
+    def kind_of(self, name: str) -> FigureKind:
+        """A figure that this run lacks, such as one only in a baseline, is a plain amount."""
+        return next((c.kinds[name] for c in self.cells if name in c.kinds), FigureKind.AMOUNT)
+
+    def offer(self, purpose: str, name: str, *arguments: str) -> list[tuple[str, str]]:
+        """A command on this run with what it is for, or none if the run is only in memory."""
+        folder = self.store.folder
+        return [(purpose, shlex.join(["balance", name, str(folder), *arguments]))] if folder else []
 
     def reference_of(self, cell: CellResult) -> CellResult | None:
         return None if cell.info.reference_cell is None else self.cells[cell.info.reference_cell]

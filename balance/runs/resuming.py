@@ -1,6 +1,5 @@
 """Whether a plan may go on with a stored run. A change to code is judged by the games it plays."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -9,11 +8,11 @@ import polars as pl
 
 from balance.engine.digests import UNSTEADY, first_difference
 from balance.errors import BadInput
+from balance.runs.block_data import BlockData
 from balance.runs.blocks import GAMES, Block
 from balance.runs.changes import edits_to_code, reasons_not_to_resume
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.planning import Plan
-from balance.runs.playing import Files
 from balance.runs.store import Store
 
 MOST_COMPARED = 100_000
@@ -59,13 +58,13 @@ def blocks_to_compare(store: Store, stored: Manifest, plan: Plan) -> Iterator[Bl
             games += block.most_games(cell.rotations)
 
 
-def difference(store: Store, stored: Manifest, block: Block, files: Files) -> str:
+def difference(store: Store, stored: Manifest, block: Block, data: BlockData) -> str:
     """How a block that was played again differs from the stored one, or ""."""
     for table, before in store.read(block).items():
         # A run without a checksum counted no plays for a game without `played_events`.
         if table == "counts" and not stored.checksum:
             continue
-        now = pl.read_parquet(io.BytesIO(files[table])) if table in files else pl.DataFrame()
+        now = data.frames.get(table, pl.DataFrame())
         if before.equals(now):
             continue
         if table == GAMES and before.schema == now.schema:

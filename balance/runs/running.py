@@ -1,30 +1,30 @@
-"""Plays a plan into a folder, starting from whatever that folder already holds."""
+"""Plays a plan into a folder or into memory."""
 
 import heapq
 import shlex
-import shutil
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Self
 
-from balance.errors import Interrupted, RunFailed
+from balance.errors import Cancelled, Interrupted, RunFailed
 from balance.plurals import counted
+from balance.runs.block_store import BlockStore
 from balance.runs.blocks import GAMES, Block, blocks_of, most_games
 from balance.runs.cell_spec import GameFailed, LoadedCell
 from balance.runs.changes import edits_to_code
-from balance.runs.cluster import ClusterWorkers
 from balance.runs.commands import how_to_resume
 from balance.runs.live_tally import LiveTally
 from balance.runs.manifest import CellInfo, Manifest
+from balance.runs.memory_store import MemoryStore
 from balance.runs.planning import Plan
+from balance.runs.pool import WorkerPool
 from balance.runs.precision import Stopper
 from balance.runs.results import Results
 from balance.runs.resuming import blocks_to_compare, difference, refusal, require_same_inputs
 from balance.runs.store import Store, check_destination, locked
-from balance.runs.workers import LocalWorkers, Workers
+from balance.runs.workers import Job, Workers
 
 RUNS_FOLDER = Path("runs")
 
@@ -56,31 +56,32 @@ def new_folder(game: str) -> Path:
             return folder
 
 
-class Runner:
-    """A crew and a progress display, kept for as many runs as a study needs."""
+Watcher = Callable[[LiveTally], None]
+"""Is handed a run's tally as play begins, to read the figures so far."""
+
+
+@contextmanager
+def plan_runner(pool: WorkerPool, progress: Progress | None = None) -> Iterator["PlanRunner"]:
+    progress = progress or Progress()
+    with pool.lend() as workers:
+        try:
+            yield PlanRunner(workers, pool.scheduler, progress)
+        finally:
+            progress.end()
+
+
+class PlanRunner:
+    """Plays the plans of one command, and keeps count of its games and its warnings."""
 
     def __init__(
-        self,
-        jobs: int | None = None,
-        scheduler: str | None = None,
-        progress: Progress | None = None,
+        self, workers: Callable[[], Workers], scheduler: str | None, progress: Progress
     ) -> None:
-        self.progress = progress or Progress()
+        self.progress = progress
         self.warnings: list[str] = []
         self.games_spent = 0
         """As a budget counts them: a ban counts in every deal, though it may not be played."""
-        self._jobs, self._scheduler = jobs, scheduler
-        self._workers: Workers | None = None
+        self._workers, self._scheduler = workers, scheduler
         self._prepared: set[object] = set()
-        self._own_folders: set[Path] = set()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.progress.end()
-        if self._workers:
-            self._workers.close()
 
     def warn(self, message: str) -> None:
         """Say it now, once, and keep it for the report."""
@@ -90,26 +91,29 @@ class Runner:
 
     def _prepare(self, plan: Plan) -> Workers:
         """Compile here, once, so that workers only load."""
-        if self._workers is None:
-            address = self._scheduler
-            self._workers = (
-                ClusterWorkers(address) if address else LocalWorkers(self._jobs, self.warn)
-            )
+        for warning in plan.warnings:
+            self.warn(warning)
+        workers = self._workers()
         plan.mark_long_runs()
         for cell_spec in plan.cell_specs:
             needs = cell_spec.code, cell_spec.long_run
             if needs not in self._prepared:
                 self._prepared.add(needs)
                 LoadedCell(cell_spec, self.progress.note, self.warn)
-        return self._workers
+        return workers
 
     def run(
-        self, plan: Plan, out: Path | None = None, title: str = "", *, announce: bool = False
+        self,
+        plan: Plan,
+        out: Path | None = None,
+        title: str = "",
+        *,
+        announce: bool = False,
+        watcher: Watcher | None = None,
     ) -> Results:
+        """Into a folder, starting from whatever that already holds."""
         if out and (stored := check_destination(out)):
             require_same_inputs(out, stored, plan)
-        for warning in plan.warnings:
-            self.warn(warning)
         workers = self._prepare(plan)
         folder = out or new_folder(plan.game.name)
         with locked(folder):
@@ -122,12 +126,21 @@ class Runner:
                     done = plan.games - sum(_games_left(store, c) for c in plan.manifest.cells)
                     already = f" {done:,} of them are stored already." if done else ""
                     self.progress.note(plan.announcement + already)
-                if stored and folder not in self._own_folders:
+                if stored:
                     self._require_same_games(plan, store, stored, workers)
-                self._own_folders.add(folder)
-                with LiveTally(store) as tally:
-                    self._play(plan, store, tally, workers, title or plan.game.title, kept)
-                    return tally.results()
+                return self._play(plan, store, workers, title, kept, watcher)
+
+    def run_in_memory(
+        self,
+        plan: Plan,
+        title: str = "",
+        *,
+        store: MemoryStore | None = None,
+        watcher: Watcher | None = None,
+    ) -> Results:
+        """Given the `store` of the same plan, it plays only what that lacks."""
+        workers = self._prepare(plan)
+        return self._play(plan, store or MemoryStore(plan.manifest), workers, title, {}, watcher)
 
     def _require_same_games(
         self, plan: Plan, store: Store, stored: Manifest, workers: Workers
@@ -138,14 +151,16 @@ class Runner:
         if edits and games:
             self.progress.note(f"The code has been edited. First playing {games:,} games again.")
         self.progress.begin("Comparing with the stored games", games)
-        for block, outcome in workers.play((plan.cell_specs[each.cell], each) for each in blocks):
-            if isinstance(outcome, GameFailed):
-                raise refusal(store.folder, [*edits, outcome.message])
-            if isinstance(outcome, BaseException):
-                raise outcome
-            if found := difference(store, stored, block, outcome):
-                raise refusal(store.folder, [*edits, found])
-            self._count(block, cells[block.cell])
+        jobs = ((plan.cell_specs[each.cell], each) for each in blocks)
+        with closing(workers.play(jobs, self.warn)) as outcomes:
+            for block, outcome in outcomes:
+                if isinstance(outcome, GameFailed):
+                    raise refusal(store.folder, [*edits, outcome.message])
+                if isinstance(outcome, BaseException):
+                    raise outcome
+                if found := difference(store, stored, block, outcome):
+                    raise refusal(store.folder, [*edits, found])
+                self._count(block, cells[block.cell])
         self.progress.end()
         if edits and games:
             self.warn(
@@ -167,24 +182,12 @@ class Runner:
             yield
         except KeyboardInterrupt:
             raise Interrupted(f"Interrupted. {resume}" if way_on else "Interrupted.") from None
+        except Cancelled as stop:
+            raise Cancelled(f"{stop} {resume}" if way_on else str(stop)) from None
         except _Replayable as failure:
             raise _Replayable(f"{failure}\n{kept}") from None
         except RunFailed as failure:
             raise RunFailed(f"{failure}\n{resume}" if way_on else str(failure)) from None
-
-    @contextmanager
-    def scratch(self) -> Iterator[Path]:
-        """A folder for runs that are not kept, unless one fails and should be replayed."""
-        folder = Path(tempfile.mkdtemp(prefix="balance-"))
-        keep = False
-        try:
-            yield folder
-        except _Replayable:
-            keep = True
-            raise
-        finally:
-            if not keep:
-                shutil.rmtree(folder, ignore_errors=True)
 
     def _take_over(self, store: Store, stored: Manifest) -> dict[int, int]:
         """Keep all that the stored run has, even if less is asked for now.
@@ -214,47 +217,53 @@ class Runner:
     def _play(
         self,
         plan: Plan,
-        store: Store,
-        tally: LiveTally,
+        store: BlockStore,
         workers: Workers,
         title: str,
         kept: dict[int, int],
-    ) -> None:
+        watcher: Watcher | None,
+    ) -> Results:
         cells, precision = store.manifest.cells, store.manifest.precision
         stoppers = []
         if precision:
             stoppers = [Stopper(store, cell, precision, kept.get(cell.cell, 0)) for cell in cells]
         store.save_manifest()
-        # Cells advance together, so that a partial run can still compare them.
-        blocks = heapq.merge(*map(blocks_of, cells), key=lambda block: block.start)
-        jobs = (
-            (plan.cell_specs[block.cell], block)
-            for block in blocks
-            if block.start < cells[block.cell].deals and not store.has(block)
-        )
-        self.progress.begin(title, sum(_games_left(store, cell) for cell in cells))
-        for block, outcome in workers.play(jobs):
-            cell = cells[block.cell]
-            if block.start >= cell.deals:
-                self.games_spent += block.most_games(cell.rotations)
-                continue  # A worker ran ahead of the stop, which must not depend on such luck.
-            if isinstance(outcome, GameFailed):
-                raise _with_replay_command(outcome, store.folder, block)
-            if isinstance(outcome, BaseException):
-                raise outcome
-            store.write(block, outcome)
-            self._count(block, cell)
+        self.progress.begin(title or plan.game.title, sum(_games_left(store, c) for c in cells))
+        outcomes = workers.play(_jobs_left(plan, store), self.warn)
+        with LiveTally(store) as tally, closing(outcomes):
+            if watcher:
+                watcher(tally)
+            for block, outcome in outcomes:
+                cell = cells[block.cell]
+                if block.start >= cell.deals:
+                    self.games_spent += block.most_games(cell.rotations)
+                    continue  # A worker ran ahead of the stop, which must not depend on such luck.
+                if isinstance(outcome, GameFailed):
+                    raise _with_replay_command(outcome, store, block)
+                if isinstance(outcome, BaseException):
+                    raise outcome
+                store.write(block, outcome)
+                self._count(block, cell)
+                if stoppers:
+                    stoppers[block.cell].catch_up()
+                if workers.leaves_a_core or watcher:
+                    tally.catch_up()
+            self.progress.end()
             if stoppers:
-                stoppers[block.cell].catch_up()
-            if workers.leaves_a_core:
-                tally.catch_up()
-        self.progress.end()
-        if stoppers:
-            store.trim()
-            store.save_manifest()
+                store.trim()
+                store.save_manifest()
+            return tally.results()
 
 
-def _games_left(store: Store, cell: CellInfo) -> int:
+def _jobs_left(plan: Plan, store: BlockStore) -> Iterator[Job]:
+    """Cells advance together, so that a partial run can still compare them."""
+    cells = store.manifest.cells
+    for block in heapq.merge(*map(blocks_of, cells), key=lambda block: block.start):
+        if block.start < cells[block.cell].deals and not store.has(block):
+            yield plan.cell_specs[block.cell], block
+
+
+def _games_left(store: BlockStore, cell: CellInfo) -> int:
     done = filter(store.has, store.begun(cell))
     return most_games(cell) - sum(block.most_games(cell.rotations) for block in done)
 
@@ -263,7 +272,11 @@ class _Replayable(RunFailed):
     """One game failed, and the message has the command that shows it."""
 
 
-def _with_replay_command(error: GameFailed, folder: Path, block: Block) -> RunFailed:
+def _with_replay_command(error: GameFailed, store: BlockStore, block: Block) -> RunFailed:
+    if not (folder := store.folder):
+        # The manifest is all that a replay needs.
+        folder = Path(tempfile.mkdtemp(prefix="balance-"))
+        Store(folder, store.manifest).save_manifest()
     message = error.message
     if block.part != GAMES:
         message += f" That was in the {block.part} experiments, which alter this game."

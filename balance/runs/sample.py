@@ -10,10 +10,12 @@ from scipy.sparse import csc_array, csr_array
 
 from balance.analysis.moments import Array
 from balance.errors import BadInput
+from balance.runs.block_store import BlockStore
 from balance.runs.blocks import GAMES, PRICE, blocks_at
 from balance.runs.consistency import misfits
 from balance.runs.manifest import CellInfo, GameInfo
-from balance.runs.store import MANIFEST, Damaged, Store
+from balance.runs.row_order import from_rows, is_seat_by_seat
+from balance.runs.store import MANIFEST, Damaged
 
 
 class Sample:
@@ -23,18 +25,16 @@ class Sample:
         self.game, self.cell, self.tables = game, cell, tables
         self.rows = tables[GAMES]
         self.first_game: int = self.rows["game"][0]
-        self._seat_by_seat = self.rows["seat"].is_sorted()
+        self._seat_by_seat = is_seat_by_seat(self.rows)
         self.win, self.score = self.column("win"), self.column("score")
         self.turns = self.column("turns")[:, :, 0]
         self.deals = len(self.win)
         self.margin = _lead_of_the_best(self.score)
 
     def arranged(self, values: pl.Series) -> Array:
-        """Rows are stored game by game, or seat by seat. Either is viewed where it lies."""
-        rotations, players = self.cell.rotations, self.cell.players
-        if self._seat_by_seat:
-            return values.to_numpy().reshape(players, -1, rotations).transpose(1, 2, 0)
-        return values.to_numpy().reshape(-1, rotations, players)
+        return from_rows(
+            values.to_numpy(), self._seat_by_seat, self.cell.rotations, self.cell.players
+        )
 
     def column(self, name: str) -> Array:
         return self.arranged(self.rows[name]).astype(float)
@@ -96,7 +96,7 @@ def _lead_of_the_best(score: Array) -> Array:
 
 
 def read_sample(
-    store: Store, cell: CellInfo, start: int, stop: int, damage: list[str]
+    store: BlockStore, cell: CellInfo, start: int, stop: int, damage: list[str]
 ) -> Sample | None:
     """What is stored, and whole, of one range of deals."""
     tables: dict[str, Any] = {}

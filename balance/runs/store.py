@@ -1,25 +1,24 @@
 """A run on disk: its manifest, its Parquet files, and a ledger of the blocks that are whole."""
 
 import csv
-import io
 import json
 import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import takewhile
 from pathlib import Path
 
-import polars as pl
 from pydantic import ValidationError
 
 from balance.errors import BadInput, RunFailed
 from balance.files import is_draft, write_atomically
-from balance.runs.blocks import Block, blocks_of
+from balance.runs.block_data import BlockData, Frames
+from balance.runs.block_store import BlockStore
+from balance.runs.blocks import Block
 from balance.runs.commands import how_to_resume
 from balance.runs.consistency import contradictions, first_problem
 from balance.runs.ledger import LEDGER, Entry, read_ledger
-from balance.runs.manifest import RUN_FORMAT, CellInfo, Manifest
+from balance.runs.manifest import RUN_FORMAT, Manifest
 
 MANIFEST, LOCK = "manifest.json", ".lock"
 
@@ -56,7 +55,9 @@ def read_manifest(folder: Path) -> Manifest:
     )
 
 
-class Store:
+class Store(BlockStore):
+    folder: Path
+
     def __init__(self, folder: Path, manifest: Manifest | None = None) -> None:
         """Given a manifest, it is for writing, and `mend_ledger` deals with any damaged lines."""
         self.folder = folder
@@ -79,18 +80,9 @@ class Store:
         with _writing(self.folder):
             write_atomically(self.folder / LEDGER, "".join(lines))
 
-    def has(self, block: Block) -> bool:
-        return block.name in self._ledger and self._ledger[block.name].stop == block.stop
-
-    def stop_of(self, block: Block) -> int:
-        """Where the stored block ends. That is early if the run has since been extended."""
+    def _stored_stop(self, block: Block) -> int | None:
         entry = self._ledger.get(block.name)
-        return min(entry.stop, block.stop) if entry else block.start
-
-    def begun(self, cell: CellInfo) -> list[Block]:
-        """The cell's blocks that are stored, whole or as the end of a shorter run."""
-        near = takewhile(lambda block: block.start < self.furthest_deal, blocks_of(cell))
-        return [block for block in near if block.name in self._ledger]
+        return entry.stop if entry else None
 
     def _path(self, table: str, block: Block) -> Path:
         return self.folder / Path(table).name / f"{block.name}.parquet"
@@ -105,10 +97,9 @@ class Store:
             raise Damaged(f"{path} is damaged.")
         return content
 
-    def read(self, block: Block, *tables: str) -> dict[str, pl.DataFrame]:
-        """A block's tables: those named, or all."""
+    def read(self, block: Block, *tables: str) -> Frames:
         names = tables or self._ledger[block.name].crc
-        return {name: pl.read_parquet(io.BytesIO(self._content(name, block))) for name in names}
+        return BlockData.of_files({name: self._content(name, block) for name in names}).frames
 
     def drop_if_damaged(self, block: Block) -> str:
         """Forget a stored block if it is damaged, so that it is played again, and say why."""
@@ -120,10 +111,10 @@ class Store:
             return str(damage)
         return ""
 
-    def write(self, block: Block, files: dict[str, bytes]) -> None:
-        entry = Entry(block.stop, {table: zlib.crc32(data) for table, data in files.items()})
+    def write(self, block: Block, data: BlockData) -> None:
+        entry = Entry(block.stop, {table: zlib.crc32(file) for table, file in data.files.items()})
         with _writing(self.folder):
-            for table, content in files.items():
+            for table, content in data.files.items():
                 write_atomically(self._path(table, block), content)
             with (self.folder / LEDGER).open("a") as ledger:
                 ledger.write(entry.line(block.name))
@@ -131,9 +122,7 @@ class Store:
         self.furthest_deal = max(self.furthest_deal, block.stop)
 
     def trim(self) -> None:
-        """Remove the blocks that lie beyond the end of their cell."""
-        cells = self.manifest.cells
-        wanted = {block.name for cell in cells for block in self.begun(cell)}
+        wanted = self._wanted()
         self._ledger = {name: entry for name, entry in self._ledger.items() if name in wanted}
         self._rewrite_ledger()
         with _writing(self.folder):

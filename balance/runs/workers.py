@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from functools import cached_property
 from itertools import islice
@@ -16,18 +16,19 @@ from multiprocessing import Pipe, resource_tracker
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
-from balance.engine.routines import AbandonableThread, Notify, in_background, silent
+from balance.engine.background import TICK_SECONDS, cancelled_when, in_background, stop_if_cancelled
+from balance.engine.routines import Notify
 from balance.errors import RunFailed
+from balance.runs.block_data import BlockData, Files
 from balance.runs.blocks import Block
 from balance.runs.cell_spec import CellSpec
-from balance.runs.playing import Files, block_files, play_block, play_tables, ready_to_play
+from balance.runs.playing import play_block, play_here, ready_to_play
 from balance.runs.steadiness import Unsteady
 
 Job = tuple[CellSpec, Block]
-Outcome = tuple[Block, Files | BaseException]
+Outcome = tuple[Block, BlockData | BaseException]
 MOST_DEATHS = 3
 _SECONDS_BEFORE_WORKERS = 0.4
-_POLL_SECONDS = 0.1
 _FEEDER_SECONDS = 0.5
 _SAFE_PATH = "PYTHONSAFEPATH"
 _STOPS = {
@@ -39,25 +40,41 @@ _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_
 class Workers(Protocol):
     leaves_a_core: bool
     """Whether this machine can do other work without slowing the games."""
+    is_spoilt: bool
+    """Whether some had to be let go, so that another run should start with new ones."""
 
-    def play(self, jobs: Iterator[Job]) -> Iterator[Outcome]:
-        """Results as they finish. Jobs are drawn only as they are needed."""
+    def play(self, jobs: Iterator[Job], warn: Notify) -> Generator[Outcome, None, None]:
+        """Results as they finish. Jobs are drawn only as they are needed.
+
+        Closing it early stops the jobs in hand, and none of their results reaches a later call.
+        """
 
     def close(self) -> None: ...
+
+
+_last_cancelled = 0
+"""In a worker process: the number of the latest run that its parent has given up."""
+
+
+def _play_for(run: int, job: Job) -> Files:
+    with cancelled_when(lambda: run <= _last_cancelled):
+        return play_block(*job)
 
 
 def _start_worker(lifeline: Any) -> None:
     """Leave stopping to the parent, and exit as soon as the parent is gone."""
 
-    def exit_with_parent() -> None:
+    def listen_to_parent() -> None:
+        global _last_cancelled
         with contextlib.suppress(EOFError, OSError):
-            lifeline.recv()
+            while True:
+                _last_cancelled = lifeline.recv()
         os._exit(1)
 
     for each in _STOPS:
         signal.signal(each, signal.SIG_IGN)
     sys.stdout = sys.stderr  # What a strategy prints is no part of the answer.
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    threading.Thread(target=listen_to_parent, daemon=True).start()
 
 
 def _usable_cores() -> int:
@@ -125,8 +142,13 @@ class _Worker:
             with _stops_held():
                 return self._call(_warm_up, cell_spec)
 
-    def submit(self, job: Job) -> Future[Any]:
-        return self._call(play_block, *job)
+    def submit(self, run: int, job: Job) -> Future[Any]:
+        return self._call(_play_for, run, job)
+
+    def cancel(self, run: int) -> None:
+        if self._executor:
+            with contextlib.suppress(OSError):
+                self._lifeline.send(run)
 
     def _call(self, *call: object) -> Future[Any]:
         try:
@@ -151,44 +173,43 @@ class _Worker:
 class _ThisProcess:
     """This process as a player. It covers small runs alone, and the wait for workers."""
 
-    def __init__(self, hands_over_tables: bool) -> None:
-        """If it hands over tables, the next block is played while they are made into Parquet."""
-        self.hands_over_tables = hands_over_tables
-        self.thread: AbandonableThread | None = None
+    def __init__(self) -> None:
+        self._last_cancelled = 0
 
-    def submit(self, job: Job) -> Future[Any]:
-        work = play_tables if self.hands_over_tables else play_block
-        future, self.thread = in_background(lambda: work(*job))
-        return future
+    def submit(self, run: int, job: Job) -> Future[Any]:
+        with cancelled_when(lambda: run <= self._last_cancelled):
+            return in_background(lambda: play_here(*job))[0]
+
+    def cancel(self, run: int) -> None:
+        self._last_cancelled = run
 
     def stop(self) -> None:
-        if self.thread:
-            self.thread.abandoned = True
+        """It has no process to end."""
 
 
 class _Finished(NamedTuple):
     player: _Worker | _ThisProcess
+    run: int
     job: Job | None
     """None for a worker's start."""
     future: Future[Any]
 
     def outcome(self) -> Outcome:
         assert self.job
-        cell_spec, block = self.job
+        block = self.job[1]
         if error := self.future.exception():
             return block, error
-        if isinstance(self.player, _ThisProcess) and self.player.hands_over_tables:
-            return block, block_files(block, cell_spec.rotations, self.future.result())
-        return block, self.future.result()
+        data = self.future.result()
+        return block, data if isinstance(data, BlockData) else BlockData.of_files(data)
 
 
 class LocalWorkers:
     """`jobs` processes in all: this one, and workers once there is enough to do."""
 
-    def __init__(self, jobs: int | None, warn: Notify = silent) -> None:
-        self._jobs, self._warn = jobs, warn
+    def __init__(self, jobs: int | None) -> None:
+        self._jobs, self._run, self.is_spoilt = jobs, 0, False
         self.leaves_a_core = jobs is not None and jobs < _usable_cores()
-        self._everyone: list[_Worker | _ThisProcess] = [_ThisProcess(self.leaves_a_core)]
+        self._everyone: list[_Worker | _ThisProcess] = [_ThisProcess()]
         self._idle = deque(self._everyone)
         self._done: SimpleQueue[_Finished] = SimpleQueue()
         self._seconds_played = 0.0
@@ -203,17 +224,31 @@ class LocalWorkers:
         return workers
 
     def _track(self, player: _Worker | _ThisProcess, job: Job | None, future: Future[Any]) -> None:
-        future.add_done_callback(lambda _: self._done.put(_Finished(player, job, future)))
+        finished = _Finished(player, self._run, job, future)
+        future.add_done_callback(lambda _: self._done.put(finished))
 
-    def play(self, jobs: Iterator[Job]) -> Iterator[Outcome]:
+    def play(self, jobs: Iterator[Job], warn: Notify) -> Generator[Outcome, None, None]:
+        self._run += 1
+        try:
+            yield from self._play(jobs, warn)
+        except BaseException:
+            self._give_up()
+            raise
+
+    def _give_up(self) -> None:
+        for player in self._everyone:
+            player.cancel(self._run)
+
+    def _play(self, jobs: Iterator[Job], warn: Notify) -> Iterator[Outcome]:
         # One job is always held ready, to show whether more hands would help.
         waiting = deque(islice(jobs, 1))
         in_play = 0
         played: _Finished | None = None
         while waiting or in_play or played:
+            stop_if_cancelled()
             while waiting and self._idle:
                 player, ready = self._idle.popleft(), waiting.popleft()
-                self._track(player, ready, player.submit(ready))
+                self._track(player, ready, player.submit(self._run, ready))
                 in_play += 1
                 if not waiting:
                     waiting.extend(islice(jobs, 1))
@@ -226,19 +261,13 @@ class LocalWorkers:
                 self._start_workers(waiting[0][0])
             if not (finished := self._next_finished()):
                 continue
-            player, job, future = finished
-            if job:
-                in_play -= 1
-            if isinstance(player, _Worker):
-                if isinstance(error := future.exception(), BrokenExecutor | Unsteady):
-                    self._retire(player, error)
-                    if job:
-                        waiting.appendleft(job)
-                    continue
-                if job:
-                    player.deaths = 0
-            self._idle.append(player)
-            played = finished if job else None
+            job = finished.job if finished.run == self._run else None
+            in_play -= job is not None
+            if self._goes_on(finished, warn):
+                self._idle.append(finished.player)
+                played = finished if job else None
+            elif job:
+                waiting.appendleft(job)
 
     def _start_workers(self, cell_spec: CellSpec) -> None:
         while self._unstarted:
@@ -248,25 +277,35 @@ class LocalWorkers:
     def _next_finished(self) -> _Finished | None:
         began = time.monotonic()
         try:
-            return self._done.get(timeout=_POLL_SECONDS)
+            return self._done.get(timeout=TICK_SECONDS)
         except Empty:
             return None
         finally:
             self._seconds_played += time.monotonic() - began
 
-    def _retire(self, worker: _Worker, error: BaseException) -> None:
+    def _goes_on(self, finished: _Finished, warn: Notify) -> bool:
         """One that died is replaced. One with other rules is not, as the next would differ too."""
+        worker, error = finished.player, finished.future.exception()
+        if not isinstance(worker, _Worker):
+            return True
+        if isinstance(error, Unsteady) and finished.run == self._run:
+            worker.stop()
+            warn(f"A worker was not used, and this run cannot be repeated, because {error}")
+            self.is_spoilt = True
+            return False
+        if not isinstance(error, BrokenExecutor):
+            worker.deaths = 0 if finished.job else worker.deaths
+            return True
         worker.stop()
-        if isinstance(error, Unsteady):
-            self._warn(f"A worker was not used, and this run cannot be repeated, because {error}")
-            return
         worker.deaths += 1
         if worker.deaths >= MOST_DEATHS:
             raise RunFailed(
                 f"A worker process died {MOST_DEATHS} times running. {_cause_of(error)}"
             )
         self._unstarted.append(worker)
+        return False
 
     def close(self) -> None:
+        self._give_up()
         for player in self._everyone:
             player.stop()

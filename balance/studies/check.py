@@ -23,9 +23,10 @@ from balance.files import BASELINE, check_output_file
 from balance.plurals import counted
 from balance.runs.blocks import bounds_around, most_games
 from balance.runs.changes import SEATING, changes_in, inputs_of
+from balance.runs.memory_store import MemoryStore
 from balance.runs.planning import Plan, make_plan, too_small
 from balance.runs.results import Results
-from balance.runs.running import Runner
+from balance.runs.running import PlanRunner
 from balance.runs.scenario import Scenario, find_scenario, load_scenario
 from balance.studies.baseline import (
     Baseline,
@@ -169,7 +170,7 @@ class Checker:
             )
         return baseline
 
-    def run(self, runner: Runner) -> Check:
+    def run(self, runner: PlanRunner) -> Check:
         cells, budget = self.plan.manifest.cells, self.scenario.budget
         most = [
             budget // a_deal if budget else DEFAULT_BUDGET // cell.rotations
@@ -179,31 +180,31 @@ class Checker:
         def games_in(deals: Iterable[int]) -> str:
             return counted(sum(map(operator.mul, deals, self.a_deal)), "game")
 
-        with runner.scratch() as folder:
+        store = MemoryStore(self.plan.manifest)
 
-            def play(deals: Iterable[int]) -> Results:
-                """Each cell up to that many deals. None gets shorter than it was."""
-                for cell, wanted in zip(cells, deals, strict=True):
-                    self.plan.resize(cell.cell, max(wanted, cell.deals) * cell.rotations)
-                return runner.run(self.plan, folder, self.path.stem)
+        def play(deals: Iterable[int]) -> Results:
+            """Each cell up to that many deals. None gets shorter than it was."""
+            for cell, wanted in zip(cells, deals, strict=True):
+                self.plan.resize(cell.cell, max(wanted, cell.deals) * cell.rotations)
+            return runner.run_in_memory(self.plan, self.path.stem, store=store)
 
-            first = [min(_PILOT_DEALS, each) for each in most]
-            runner.progress.note(f"{self.path}: sizing the check on {games_in(first)}.")
-            pilot = play(first)
-            gates = self._gates(pilot)
-            needed = self._needed(gates, pilot)
-            affordable = list(map(min, needed, most))
-            last = list(map(max, first, most if budget and not self.update else affordable))
-            runner.progress.note(f"{self.path}: playing up to {games_in(last)} in all.")
-            if self.update:
-                if affordable != needed:
-                    runner.warn(
-                        f"{self.path}: the budget is too small for these tolerances, so checks "
-                        "may be inconclusive."
-                    )
-                return self._write(play(affordable), gates)
-            schedules = list(map(_looks_at_whole_blocks, affordable, last))
-            results, judged = self._look_until_settled(gates, schedules, play)
+        first = [min(_PILOT_DEALS, each) for each in most]
+        runner.progress.note(f"{self.path}: sizing the check on {games_in(first)}.")
+        pilot = play(first)
+        gates = self._gates(pilot)
+        needed = self._needed(gates, pilot)
+        affordable = list(map(min, needed, most))
+        last = list(map(max, first, most if budget and not self.update else affordable))
+        runner.progress.note(f"{self.path}: playing up to {games_in(last)} in all.")
+        if self.update:
+            if affordable != needed:
+                runner.warn(
+                    f"{self.path}: the budget is too small for these tolerances, so checks "
+                    "may be inconclusive."
+                )
+            return self._write(play(affordable), gates)
+        schedules = list(map(_looks_at_whole_blocks, affordable, last))
+        results, judged = self._look_until_settled(gates, schedules, play)
         judged += self._vanished(results)
         warnings = list(dict.fromkeys(self.plan.warnings))
         return Check(self.path, results, judged, self._changes(), False, self.what_if, warnings)
@@ -245,11 +246,13 @@ class Checker:
                     f"{_update_command(self.path)}"
                 )
             size = size or usual_tolerance(
-                name, now if self.update else before, pilot.manifest.game
+                name, now if self.update else before, pilot.kind_of(name)
             )
             gates[_Gated(cell, name)] = Gate(-size, size, before)
         for goal in goals_of(self.scenario, pilot.cells, str(self.path)):
-            gates[_Gated(goal.cell, goal.figure, (goal.low, goal.high))] = goal.gate
+            gates[_Gated(goal.cell, goal.figure, (goal.low, goal.high))] = goal.gate(
+                pilot.kind_of(goal.figure)
+            )
         return gates
 
     def _needed(self, gates: _Gates, pilot: Results) -> list[int]:
@@ -262,7 +265,7 @@ class Checker:
                 size = (
                     size
                     if gate.before
-                    else min(size, usual_tolerance(name, now, pilot.manifest.game))
+                    else min(size, usual_tolerance(name, now, pilot.kind_of(name)))
                 )
                 needed[cell] = max(needed[cell], deals_needed(spread_of(known), size))
         return needed

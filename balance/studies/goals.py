@@ -8,17 +8,18 @@ from typing import Any
 
 from balance.analysis.drift import Gate
 from balance.analysis.intervals import Estimate
+from balance.analysis.moments import FigureKind
 from balance.errors import BadInput, quoted, unknown
-from balance.runs.manifest import CellInfo, GameInfo
+from balance.runs.manifest import CellInfo
 from balance.runs.planning import Plan, add_price
 from balance.runs.results import CellResult
 from balance.runs.scenario import Scenario
 from balance.studies.cards import EXPERIMENT_FIGURES, add_card_study
-from balance.studies.rates import is_rate, is_share
 
 RATE_TOLERANCE, CARD_TOLERANCE = 0.01, 0.03
 _WHERE = "where."
-_ALWAYS_GATED = re.compile(r"seat_\d+_win|win\..*|tie|unfinished|turns")
+_ALWAYS_GATED = ("tie", "unfinished", "turns")
+"""Besides every share of the wins."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,8 @@ class Goal:
     low: float
     high: float
 
-    @property
-    def gate(self) -> Gate:
-        return Gate(self.low, self.high, is_rate=is_share(self.figure))
+    def gate(self, kind: FigureKind) -> Gate:
+        return Gate(self.low, self.high, is_rate=kind.is_share)
 
     def miss(self, estimate: Estimate) -> float:
         """How far outside the bounds a figure lies, in half-widths of them."""
@@ -133,10 +133,10 @@ def goals_of(scenario: Scenario, cells: list[CellResult], place: str) -> Iterato
             yield from goals
 
 
-def usual_tolerance(name: str, figure: Estimate, game: GameInfo) -> float:
+def usual_tolerance(name: str, figure: Estimate, kind: FigureKind) -> float:
     if name.startswith("card."):
         return CARD_TOLERANCE
-    if is_rate(name, game):
+    if kind is not FigureKind.AMOUNT:
         return RATE_TOLERANCE
     return max(0.02 * abs(figure.value or 0), 0.05 * spread_of(figure)) or RATE_TOLERANCE
 
@@ -154,7 +154,7 @@ def tolerances_of(
         (cell.info.cell, name): None
         for cell in cells
         for name in cell.metrics
-        if _ALWAYS_GATED.fullmatch(name)
+        if name in _ALWAYS_GATED or cell.kinds[name] is FigureKind.WIN_SHARE
     }
     for pattern in sorted(
         scenario.tolerance, key=lambda key: ("*" not in key and "type:" not in key, len(key), key)

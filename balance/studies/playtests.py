@@ -17,7 +17,6 @@ from balance.runs.results import CellResult, Results
 from balance.sheets.cells import Decimal, Whole, Wholes
 from balance.sheets.grid import read_grids
 from balance.sheets.rows import SheetRow, read_rows, refuse
-from balance.studies.rates import is_share
 
 AGREEMENT = 0.1
 """A log agrees when it pins a share to within this, or a mean to within this part of itself."""
@@ -105,7 +104,7 @@ def _agreement(cell: CellResult, name: str, values: list[float], table_size: int
     from scipy.stats import binom
 
     count, mean, simulated = len(values), float(np.mean(values)), cell[name]
-    is_win_share = is_share(name)
+    is_win_share = cell.kinds[name].is_share
     logged = (rate_estimate if is_win_share else mean_estimate)(
         mean, float(np.var(values)) / count, count, count
     )

@@ -17,7 +17,7 @@ from balance.engine.primitives import address_of, call, constant_at, ints_at, re
 from balance.engine.routines import Notify, Routine
 from balance.engine.simulator import Player
 from balance.engine.state import LOG_WIDTH, Log, Moves
-from balance.engine.telling import tell_events, tell_move
+from balance.engine.telling import tell_events, tell_move, tell_rating
 from balance.errors import BadInput, RunFailed
 from balance.games import find_game
 from balance.players.finding import Catalogue
@@ -136,13 +136,12 @@ class _Narrator:
         self, strategy: Strategy, rules: Any, table: Any, moves: Moves, chosen: int
     ) -> Iterator[str]:
         game = self.loaded.game
-        view = game.view(rules, table, table.seat)
         yield f"    Seat {table.seat + 1} ({strategy.label}) rates:"
         for position in range(moves.count):
             move = game.move(rules, table, moves.packed[position])
             mark = "->" if position == chosen else "  "
             words = tell_move(game, self.loaded.cards, move)
-            yield f"    {mark} {_rating(strategy, view, move):>10}  {words}"
+            yield f"    {mark} {tell_rating(moves.ratings[position]):>10}  {words}"
 
     def tell(self, log: Iterable[Any]) -> Iterator[str]:
         events = tell_events(self.loaded.game, self.loaded.cards, log)
@@ -151,11 +150,6 @@ class _Narrator:
                 yield from ratings
             if line:
                 yield line
-
-
-def _rating(strategy: Strategy, view: Any, move: Any) -> str:
-    rating = strategy.rating(view, move)
-    return f"({strategy.name})" if rating is None else f"{rating:.4g}"
 
 
 def _stored_rows(store: Store, cell: CellInfo, deal: int) -> pl.DataFrame | None:

@@ -17,7 +17,7 @@ from balance.plurals import counted
 from balance.runs.manifest import UNCHANGED
 from balance.runs.planning import MAX_CELLS, Plan, cut_short, make_plan, too_small
 from balance.runs.results import CellResult, Results
-from balance.runs.running import Runner
+from balance.runs.running import PlanRunner
 from balance.runs.scenario import Scenario, Variant
 from balance.studies.goals import Goal, add_studies_for, goals_of, spread_of
 from balance.studies.space import Candidate, as_changes, edits_in, name_of, size_of
@@ -85,7 +85,7 @@ class Suggester:
         return plan
 
     def _play(
-        self, runner: Runner, candidates: Sequence[Candidate], deals: int, title: str
+        self, runner: PlanRunner, candidates: Sequence[Candidate], deals: int, title: str
     ) -> Results:
         plan = self._plan(candidates, deals, self.scenario.seed + FRESH_SEEDS)
         # An edit may add experiments, such as those on a card that it brings into play.
@@ -93,11 +93,10 @@ class Suggester:
         self.left -= plan.games
         for cell in plan.manifest.cells:
             cell.reference_cell = None
-        with runner.scratch() as folder:
-            return runner.run(plan, folder, title)
+        return runner.run_in_memory(plan, title)
 
     def _screen(
-        self, runner: Runner, goals: list[Goal], deals: int, tries: int
+        self, runner: PlanRunner, goals: list[Goal], deals: int, tries: int
     ) -> dict[Candidate, _Miss]:
         """Small edits first, and several together only if no single one will do."""
         misses: dict[Candidate, _Miss] = {}
@@ -129,7 +128,7 @@ class Suggester:
                 longer.setdefault(name_of((*candidate, edit)), (promise, (*candidate, edit)))
         return [candidate for _, candidate in sorted(longer.values(), key=lambda each: each[0])]
 
-    def run(self, runner: Runner, out: Path | None) -> Results:
+    def run(self, runner: PlanRunner, out: Path | None) -> Results:
         runner.progress.note(
             f"Playing up to {counted(self.budget, 'game')} of {self.base.game.title}: half to try "
             f"{counted(len(self.edits), 'edit')}, and half to measure the best on fresh deals."
@@ -218,4 +217,5 @@ def outcome_of(results: Results, name: str) -> tuple[Outcome, list[tuple[Goal, E
     findings = results.manifest.findings
     found = figures_for(results, name, [Goal(*each) for each in findings["goals"]])
     z = normal_quantile(len(findings["candidates"]) + 1)
-    return worst([rule_on(g.gate, figure, z).outcome for g, figure in found]), found
+    rulings = [rule_on(g.gate(results.kind_of(g.figure)), figure, z) for g, figure in found]
+    return worst([each.outcome for each in rulings]), found

@@ -16,7 +16,7 @@ from balance.players.strategies import MISTAKES, Strategy, plain_label
 from balance.plurals import counted
 from balance.runs.planning import cut_short, make_plan, too_small
 from balance.runs.results import CellResult, Results
-from balance.runs.running import Runner
+from balance.runs.running import PlanRunner
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
 from balance.studies.scope import scope_of
 
@@ -106,7 +106,7 @@ class Tuner:
             precision=None,
         )
 
-    def _search(self, runner: Runner) -> Strategy:
+    def _search(self, runner: PlanRunner) -> Strategy:
         with warnings.catch_warnings(action="ignore"):
             import cma
 
@@ -132,12 +132,8 @@ class Tuner:
             candidates = [self._candidate(point) for point in points]
             unique = {each.label: each for each in candidates}
             scenario = self._scenario(unique, games, self.scenario.seed + FRESH_SEEDS + generation)
-            with runner.scratch() as folder:
-                results = runner.run(
-                    make_plan(scenario, "tune").without_extras(),
-                    folder,
-                    f"Round {generation + 1} of {generations}",
-                )
+            plan = make_plan(scenario, "tune").without_extras()
+            results = runner.run_in_memory(plan, f"Round {generation + 1} of {generations}")
             shares = {
                 cell.info.variant: cell[share_of_candidate(cell)].value or 0
                 for cell in results.cells
@@ -149,7 +145,7 @@ class Tuner:
         recent = centres[-max(generations // 4, 1) :]
         return self._candidate(sum(recent) / len(recent))
 
-    def run(self, runner: Runner, out: Path | None) -> Results:
+    def run(self, runner: PlanRunner, out: Path | None) -> Results:
         tuned = self._search(runner)
         games = self.final_games
         if self.is_cut:

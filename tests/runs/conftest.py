@@ -8,7 +8,7 @@ from balance.runs import workers
 
 @pytest.fixture
 def parent_held(monkeypatch):
-    """Hires workers at once, and holds this process's first block until the event is set."""
+    """Starts workers at once, and holds this process's first block until the event is set."""
     release, in_background = threading.Event(), workers.in_background
 
     def held(work):
@@ -18,7 +18,7 @@ def parent_held(monkeypatch):
 
         return in_background(when_released)
 
-    monkeypatch.setattr(workers, "_SECONDS_BEFORE_HIRING", 0)
+    monkeypatch.setattr(workers, "_SECONDS_BEFORE_WORKERS", 0)
     monkeypatch.setattr(workers, "in_background", held)
     yield release
     release.set()

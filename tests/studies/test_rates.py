@@ -2,18 +2,16 @@
 
 import pytest
 
+import balance
 from balance.analysis.drift import Outcome, rule_on
 from balance.analysis.intervals import Estimate
-from balance.runs.planning import make_plan
-from balance.runs.scenario import Scenario
+from balance.analysis.moments import FigureKind
 from balance.studies.goals import Goal
-from balance.studies.rates import is_rate
 
 RATES = [
     "seat_2_win",
     "win.expert.seat_1",
     "first_player_advantage",
-    "luck.mine.share",
     "card.Milk.dealt_lift",
     "card.Milk.removal_tie",
     "card.Milk.win_rate_when_played",
@@ -21,16 +19,22 @@ RATES = [
 ]
 AMOUNTS = [
     "turns",
-    "crop_loss",
+    "sd.score",
     "score.plays_to_win",
     "card.Milk.paid_self",
-    "card.A.removal_turns",
+    "card.Milk.removal_turns",
 ]
 
 
-def test_only_rates_are_percentages():
-    game = make_plan(Scenario(game="farmers")).manifest.game
-    assert [name for name in RATES + AMOUNTS if is_rate(name, game)] == RATES
+@pytest.fixture
+def kinds(home):
+    lineup = ["expert", "plays_to_win=random"]
+    run = balance.cards(game="farmers", strategies=lineup, only=["Milk"], n=16, jobs=1)
+    return run._results.cells[0].kinds
+
+
+def test_only_rates_are_percentages(kinds):
+    assert [name for name in RATES + AMOUNTS if kinds[name] is not FigureKind.AMOUNT] == RATES
 
 
 @pytest.mark.parametrize(
@@ -42,6 +46,6 @@ def test_only_rates_are_percentages():
         ("unfinished", (0, 0.01), 0, Outcome.PASS),
     ],
 )
-def test_only_a_share_is_held_to_zero_and_above(figure, bounds, value, outcome):
-    gate = Goal(0, figure, *bounds).gate
+def test_only_a_share_is_held_to_zero_and_above(kinds, figure, bounds, value, outcome):
+    gate = Goal(0, figure, *bounds).gate(kinds[figure])
     assert rule_on(gate, Estimate(value, n=1000, error=0.001), z=3).outcome is outcome

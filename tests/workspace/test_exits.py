@@ -53,7 +53,7 @@ def test_a_signal_to_stop_acts_as_ctrl_c_and_leaves_no_scratch(home, stop):
     (scratch := home / "tmp").mkdir()
     tuning = ("tune", "--game=pig", "--strategy=hold", "--budget=1e10", "--jobs=2")
     with started("balance", *tuning, TMPDIR=str(scratch)) as parent:
-        wait_for(lambda: workers_of(parent) and list(scratch.glob("balance-*/games")))
+        wait_for(lambda: workers_of(parent))
         children = parent.children(recursive=True)
         os.killpg(parent.pid, stop)
         _, err = parent.communicate(timeout=PATIENCE_SECONDS)

@@ -14,7 +14,6 @@ from balance.engine.records import copy_of
 from balance.engine.simulator import Simulator
 from balance.engine.state import Moves
 from balance.games.three_seeds import UNSEEN, Kind, View
-from balance.games.three_seeds.hands import count_hand
 from balance.kit import End
 from balance.players.finding import Catalogue
 
@@ -132,7 +131,6 @@ def scrambled(rules, table, seat, chance):
     mix(twin.areas[seat].deck, keep_top=twin.areas[seat].put_back)
     for other in others:
         mix(twin.areas[other].deck, twin.areas[other].hand)
-        count_hand(rules, twin.areas[other])
     unseen = [each for each in twin.harvests if each.card and not each.seen_on[seat]]
     for batch in {twin.harvest_batch} | {each.batch for each in unseen}:
         in_play = [each for each in unseen if each.batch == batch]

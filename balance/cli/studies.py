@@ -1,0 +1,145 @@
+"""The commands that play a scenario. They take the flags of `sweep`, and some their own."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+from typer import Option
+
+from balance.cli import options as flag
+from balance.cli.output import show, working
+from balance.errors import BadInput
+
+
+def _shared(
+    scenario: flag.ScenarioFile = None,
+    game: flag.GameName = None,
+    n: flag.Games = None,
+    players: flag.Players = None,
+    strategy: flag.Strategies = None,
+    no_rotate: flag.NoRotate = False,
+    sets: flag.Sets = None,
+    varies: flag.Varies = None,
+    sheets: flag.Sheets = None,
+    seed: flag.Seed = None,
+    jobs: flag.Jobs = None,
+    out: flag.Out = None,
+    report: flag.Report = None,
+    no_report: flag.NoReport = False,
+    price: flag.Price = False,
+    precision: flag.Precision = None,
+    scheduler: flag.Scheduler = None,
+) -> dict[str, Any]:
+    """The flags as the keywords of the public functions."""
+    if players == "":
+        raise BadInput("--players needs a number, such as 2.")
+    return {
+        "scenario": scenario,
+        "game": game,
+        **flag.read_counts({"n": n}),
+        "players": flag.read_numbers(players, "--players"),
+        "strategies": strategy,
+        "rotate": False if no_rotate else None,
+        "set": flag.read_assignments(sets, "--set"),
+        "vary": flag.read_assignments(varies, "--vary"),
+        "cards": sheets,
+        "seed": seed,
+        "jobs": jobs,
+        "out": out,
+        "report": flag.report_choice(report, no_report),
+        "price": price or None,
+        "precision": precision,
+        "scheduler": scheduler,
+    }
+
+
+def _playing(own_flags: Callable[..., dict[str, Any]]) -> Callable[..., None]:
+    """Make a command that calls the public function of the same name."""
+    shared, own = (inspect.signature(each).parameters for each in (_shared, own_flags))
+
+    @wraps(own_flags, assigned=("__name__", "__doc__"))
+    def command(as_json: bool, **given: Any) -> None:
+        keywords = _shared(**{key: given[key] for key in shared})
+        keywords |= own_flags(**{key: given[key] for key in own})
+        from balance import api
+        from balance.cli.progress import Bar
+
+        with working():
+            run = getattr(api, own_flags.__name__)(
+                **keywords, progress=Bar(), report_by_default=True
+            )
+        show(own_flags.__name__, run, as_json)
+
+    as_json = inspect.Parameter(
+        "as_json", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=flag.Json
+    )
+    parameters = [*shared.values(), *own.values(), as_json]
+    vars(command).update(__signature__=inspect.Signature(parameters))
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    return command
+
+
+@_playing
+def sweep() -> dict[str, Any]:
+    """Play many games and report on their balance."""
+    return {}
+
+
+@_playing
+def cards(
+    only: Annotated[flag.Texts, Option(metavar="NAME", help="A card, or a group of them.")] = None,
+    budget: flag.Budget = None,
+) -> dict[str, Any]:
+    """Find what each card is worth, by experiment."""
+    return {"only": only, **flag.read_counts({"budget": budget})}
+
+
+@_playing
+def tournament(
+    ladder: Annotated[
+        bool | None,
+        Option(
+            "--ladder/--no-ladder",
+            help="Climb the skill ladder. Default: unless --strategy is given.",
+        ),
+    ] = None,
+    search_budgets: Annotated[
+        flag.Text, Option(metavar="20,80", help="The ladder's search rungs.")
+    ] = None,
+    search_n: Annotated[
+        flag.Text, Option(metavar="COUNT", help="Games a cell where search plays.")
+    ] = None,
+    budget: flag.Budget = None,
+) -> dict[str, Any]:
+    """Play every strategy against every other."""
+    budgets = flag.read_numbers(search_budgets, "--search-budgets")
+    return {
+        "ladder": ladder,
+        "search_budgets": budgets,
+        "search_n": search_n,
+        **flag.read_counts({"budget": budget}),
+    }
+
+
+@_playing
+def tune(
+    only: Annotated[
+        flag.Texts, Option(metavar="NAME", help="A parameter to tune. Default: all.")
+    ] = None,
+    write: Annotated[
+        flag.Text, Option(metavar="FILE", help="Where the tuned strategy goes.")
+    ] = None,
+    budget: flag.Budget = None,
+) -> dict[str, Any]:
+    """Optimise a strategy's parameters.
+
+    It plays against a second --strategy, or else the expert.
+    """
+    return {"only": only, "write": write, **flag.read_counts({"budget": budget})}
+
+
+@_playing
+def suggest(budget: flag.Budget = None) -> dict[str, Any]:
+    """Find the smallest edits that meet a scenario's goals."""
+    return flag.read_counts({"budget": budget})

@@ -1,0 +1,60 @@
+"""All that stays the same through a stepped game, and that its copies share."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from balance.engine.game import Game
+from balance.engine.loop import steps_of
+from balance.engine.routines import Notify, silent
+from balance.engine.telling import card_name
+from balance.players.finding import Catalogue
+from balance.players.guards import check_card_names
+from balance.players.loading import load_strategy
+from balance.players.notebook import define
+from balance.players.strategies import Strategy
+from balance.runs.planning import sheet_folders
+from balance.stepping.bots import Bots
+
+Named = str | FunctionType | None
+"""A strategy as `--strategy` takes it, or a function, or None for the game's usual one."""
+
+
+class Box:
+    """A game with its cards and settings, for one line-up."""
+
+    def __init__(
+        self,
+        game: Game,
+        lineup: Sequence[str],
+        changes: Mapping[str, object],
+        sheets: str | Path | None,
+        notify: Notify = silent,
+    ) -> None:
+        cards = game.read_cards(*sheet_folders(game, None if sheets is None else str(sheets)))
+        self.setup = setup = game.make_setup(lineup, changes, cards)
+        self.game, self.cards, self.rules = game, setup.cards, game.make_rules(setup)
+        self.steps = steps_of(game)
+        self.make_move = self.steps.making(game.apply)
+        self.bots = Bots(game, self.rules, notify)
+        self._strategies: dict[Named, Strategy] = {}
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.game.name)
+
+    def strategy(self, named: Named) -> Strategy:
+        if named not in self._strategies:
+            spec = define(named) if isinstance(named, FunctionType) else named
+            strategy = load_strategy(str(spec or self.catalogue.default), self.catalogue)
+            check_card_names(strategy.script, self.cards)
+            self._strategies[named] = strategy
+        return self._strategies[named]
+
+    def name(self, cards: Any) -> str:
+        """Of a card, or of several."""
+        if isinstance(cards, int):
+            return card_name(self.cards, cards)
+        return ", ".join(card_name(self.cards, card) for card in cards) or "none"

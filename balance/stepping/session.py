@@ -1,0 +1,122 @@
+"""A person in one seat, and bots in the rest. Nothing here reads a key or prints."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from balance.engine.conformance import describe_error
+from balance.engine.routines import Notify
+from balance.errors import BadInput, BalanceError, RunFailed
+from balance.games import find_game
+from balance.players.finding import Catalogue
+from balance.players.loading import load_strategy
+from balance.plurals import counted
+from balance.runs.manifest_parts import caveats_of
+from balance.runs.scenario import Scenario
+from balance.stepping.box import Box
+from balance.stepping.position import Position
+
+PERSON = "you"
+
+
+class Hint(NamedTuple):
+    label: str
+    rating_means: str
+    chosen: str
+    ratings: dict[str, float]
+
+
+class Session:
+    def __init__(self, scenario: Scenario, seat: int, deal: int, notify: Notify) -> None:
+        """`seat` counts from 0. The scenario's strategies take the other seats, in order."""
+        source = find_game(scenario.game)
+        game, catalogue = source.load(), Catalogue(source.load().name)
+        specs = scenario.strategies or [catalogue.default]
+        players = _player_count(scenario.players, specs, game.usual_players)
+        game.check_players(players)
+        if not 0 <= seat < players:
+            raise BadInput(
+                f"--seat {seat + 1}: with {counted(players, 'player')}, give 1 to {players}."
+            )
+        self.seat, self._adviser = seat, specs[0]
+        self._specs = specs * (players - 1) if len(specs) == 1 else list(specs)
+        self.labels = [load_strategy(spec, catalogue).label for spec in self._specs]
+        self._specs.insert(seat, self._adviser)
+        self.labels.insert(seat, PERSON)
+        self.box = Box(game, self.labels, scenario.set, scenario.cards, notify)
+        bots = [self.box.strategy(spec) for spec in self._specs]
+        self.notes = [*source.notes, *catalogue.notes, *caveats_of(game, self.box.setup, bots)]
+        if game.story and not game.says_who_sees:
+            self.notes.append(
+                f"{game.title} does not say who sees its events, so you are told only your own. "
+                "Mark them with kit.public, kit.private or kit.secret."
+            )
+        with self.blaming_the_rules():
+            self.position = Position(self.box, scenario.seed, deal)
+        self._earlier: list[Position] = []
+        self._told = 0
+
+    @contextmanager
+    def blaming_the_rules(self) -> Iterator[None]:
+        try:
+            yield
+        except (BalanceError, OSError):
+            raise
+        except Exception as error:
+            title = self.box.game.title
+            raise RunFailed(f"The rules of {title} failed: {describe_error(error)}.") from None
+
+    def play_on(self) -> Iterator[str]:
+        """What the person sees, until they have a choice or the game is over."""
+        position, game = self.position, self.box.game
+        while True:
+            story = position.story(self.seat)
+            yield from story[self._told :]
+            self._told = len(story)
+            if position.is_over:
+                return
+            if position.seat != self.seat:
+                move = position.choice(self._specs[position.seat])
+                if game.nothing_hidden and not game.story:
+                    yield f"  Seat {position.seat + 1}: {move}"
+            elif len(moves := position.legal_moves()) == 1:
+                yield f"  Your only move: {(move := moves[0])}"
+            else:
+                return
+            position.apply(move)
+
+    def make(self, move: str) -> None:
+        before = self.position.copy()
+        self.position.apply(move)
+        self._earlier.append(before)
+
+    def undo(self) -> None:
+        """Back to the person's last choice."""
+        if not self._earlier:
+            raise BadInput("You have made no move yet, so there is nothing to undo.")
+        self.position = self._earlier.pop()
+        self._told = len(self.position.story(self.seat))
+
+    def hint(self, spec: str = "") -> Hint:
+        spec = spec or self._adviser
+        strategy, position = self.box.strategy(spec), self.position
+        return Hint(
+            strategy.label, strategy.rating_means, position.choice(spec), position.ratings(spec)
+        )
+
+    def card(self, name: str) -> Mapping[str, object]:
+        """Its row of the sheet, without the empty cells."""
+        card = self.box.cards[self.position.card(name)]
+        return {key: value for key in card.columns() if (value := getattr(card, key))}
+
+
+def _player_count(asked: Sequence[int] | None, specs: Sequence[str], usual: int) -> int:
+    count, *more = asked or [usual if len(specs) == 1 else len(specs) + 1]
+    if more:
+        raise BadInput("--players: give one number.")
+    if len(specs) not in (1, count - 1):
+        raise BadInput(
+            f"With {counted(count, 'player')}, give one --strategy for all the other seats, or "
+            f"one for each. {len(specs)} were given."
+        )
+    return count
