@@ -5,6 +5,7 @@ added to it. Lines that install things or need a cluster are left to other tests
 """
 
 import contextlib
+import io
 import linecache
 import os
 import re
@@ -15,7 +16,7 @@ from pathlib import Path
 
 import pytest
 
-from balance import api
+from balance import calls
 from balance.players.notebook import DEFINED
 from balance.runs.scenario import load_scenario
 from balance.studies import check
@@ -43,7 +44,7 @@ def cut_counts(monkeypatch, text):
         n, budget = scenario.n or most, scenario.budget or MOST_BUDGET
         return scenario.with_changes(n=min(n, most), budget=min(budget, MOST_BUDGET), jobs=1)
 
-    for module in (api, check):
+    for module in (calls, check):
         monkeypatch.setattr(module, "load_scenario", load_smaller)
 
 
@@ -78,6 +79,7 @@ def test_the_examples_run(page, cli, monkeypatch, request):
     text, scope = page.read_text(), {"__name__": "__main__"}
     copy_shipped_scenarios(text)
     cut_counts(monkeypatch, text)
+    monkeypatch.setattr("sys.stdin", io.StringIO("hint\n1\nundo\n"))
     for number, (action, path, language, block) in enumerate(BLOCK.findall(text)):
         if path:
             Path(path).parent.mkdir(parents=True, exist_ok=True)

@@ -98,8 +98,8 @@ class TableTalk:
             raise BadInput(f"{fault}{guess}Type a number from 1 to {len(moves)}, or help.")
 
     def _play_on(self) -> None:
-        say("")
-        _say_each(self._session.play_on())
+        for number, line in enumerate(self._session.play_on()):
+            _say_each([line] if number else ["", line])
         self._show(_MOST_LISTED)
 
     def _show(self, most: int | None) -> None:

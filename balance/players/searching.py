@@ -76,7 +76,7 @@ def searcher(
     simulator: Simulator, given: Mapping[str, Value], rollout: Player, notify: Notify
 ) -> Player:
     choose = Routine(engine.choose, "the search", True, notify)
-    descend = Routine(engine.descend, "the search", True, notify)
+    descend = Routine(engine.descend, "the search's tree", True, notify)
     space = engine.Search()
     space.budget, space.caution = int(given["budget"]), float(given["caution"])
     space.node_room = engine.NODES_A_SIMULATION * space.budget + _SPARE_NODES

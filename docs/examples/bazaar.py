@@ -134,7 +134,7 @@ GAME = kit.Game(
     prepare=prepare, setup=setup, start_turn=start_turn, legal_moves=legal_moves,
     apply=apply, score=score, redeal=redeal, give=give,
     story={
-        DRAWS: "{seat} draws {card}.",
+        DRAWS: kit.private("{seat} draws {card}.", others="{seat} draws a card."),
         SELLS: "{seat} sells {other} {card} for {amount} point{s}.",
         LOSES: "{seat} has to throw away 1 {card}.",
     },

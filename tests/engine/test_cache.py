@@ -11,6 +11,7 @@ from support import Games
 from balance.engine.native import cache
 from balance.engine.primitives import call
 from balance.engine.routines import Routine
+from balance.errors import RunFailed
 
 HELPERS = """
 from enum import IntEnum
@@ -118,3 +119,19 @@ def test_another_process_finds_the_code_under_any_hash_seed_without_numba():
     )
     command, env = [sys.executable, "-c", script], os.environ | {"PYTHONHASHSEED": "7"}
     assert subprocess.check_output(command, env=env, text=True, timeout=120) == "False\n"
+
+
+def test_a_broken_numba_is_not_blamed_on_the_designers_code(monkeypatch):
+    from balance.engine.native import compiler
+
+    def never_compiled(first, _second, _third, _fourth):
+        return {first: "a dictionary"}.popitem()[5]
+
+    assert Routine(never_compiled, "", True).refusal
+
+    def changed(*_):
+        raise AttributeError("module 'numba.core' has no attribute 'cgutils'")
+
+    monkeypatch.setattr(compiler, "translate_all", changed)
+    with pytest.raises(RunFailed, match=r"Numba cannot compile.*cgutils.*not at fault"):
+        Routine(never_compiled, "", True)

@@ -1,13 +1,13 @@
 """Records, rows and piles behave alike in plain Python and compiled."""
 
-from functools import cache
+from functools import partial
 
 import pytest
+from engine.routines import run
 
 from balance.engine.primitives import (
     NativeError,
     address_of,
-    call,
     constant_at,
     mix,
     readable_at,
@@ -99,19 +99,9 @@ def operate(address, operation, first, second):
     return answer
 
 
-@cache
-def routine(compiled):
-    made = Routine(operate, "", compiled)
-    assert made.compiled == compiled, made.refusal
-    return made
-
-
 @pytest.fixture(params=[False, True], ids=["plain", "compiled"])
 def do(request):
-    def run(box, operation, first=0, second=0):
-        return call(routine(request.param).address, address_of(box), operation, first, second)
-
-    return run
+    return partial(run, operate, request.param)
 
 
 def box_of(*cards):

@@ -1,21 +1,20 @@
 """Sets of bits, and the piles and moves that use them, against lists: plain and compiled."""
 
-from functools import cache
+from functools import partial
 
 import pytest
+from engine.routines import BOTH_PATHS, run
 from hypothesis import given
 from hypothesis import strategies as st
 
 from balance.engine.bitsets import bit_count, each_bit, lowest_bit, nth_bit
-from balance.engine.primitives import NativeError, address_of, call, record_at
+from balance.engine.primitives import NativeError, record_at
 from balance.engine.records import Record, field, pile
-from balance.engine.routines import Routine
 from balance.engine.state import MAX_MOVES, Moves, pack
 
 LOWEST, SIZE, NTH, MEMBERS, ADD_EACH, ADD_CARDS, INDEX, COUNT, FIRSTS, TAKE = range(10)
 KIND, CARD, AMOUNT = 3, 900, 65_535
 ROOMS = {"short": 5, "middling": 15, "long": 70}
-BOTH_PATHS = pytest.mark.parametrize("compiled", [False, True], ids=["plain", "compiled"])
 SETS = st.sets(st.integers(0, 62)).map(sorted)
 
 
@@ -58,15 +57,7 @@ def operate(address, operation, first, second):
     return answer
 
 
-@cache
-def routine(compiled):
-    made = Routine(operate, "", compiled)
-    assert made.compiled == compiled, made.refusal
-    return made
-
-
-def do(compiled, box, operation, first=0, second=0):
-    return call(routine(compiled).address, address_of(box), operation, first, second)
+do = partial(run, operate)
 
 
 def as_bits(members):

@@ -15,6 +15,11 @@ def _most_for_others(rules: Rules, table: Table, card: int, seat: int) -> int:
 
 class View(BaseView[Facts, Table]):
     @property
+    def phase(self) -> int:
+        """The `Phase` of the turn, which has the number of the `Kind` of move that it offers."""
+        return self._table.phase
+
+    @property
     def points(self) -> Row[int]:
         """Points, by seat."""
         return self._table.points

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from balance.games.farmers.state import Event, Kind
+from balance.games.farmers.state import Event, Kind, Phase
 from balance.games.farmers.view import View
 from balance.kit import Namer, private
 
@@ -40,3 +40,4 @@ def show(view: View, name: Namer) -> Iterator[str]:
         yield f"Seat {seat + 1}: points {view.points[seat]}, cards in hand {view.hand_size(seat)}"
         yield f"  Farm: {farm}"
     yield f"Your hand: {name(view.hand)}"
+    yield f"Phase: {Phase(view.phase).name.replace('_', ' ').capitalize()}"

@@ -9,6 +9,7 @@ from games.three_seeds.scenes import END, GAME, Scene, decisions, nearly_done
 from support import player_for
 
 from balance.engine.conformance import snapshot
+from balance.engine.memory import Memories
 from balance.engine.primitives import address_of, call
 from balance.engine.records import copy_of
 from balance.engine.simulator import Simulator
@@ -163,7 +164,8 @@ def whole_view(rules, table, seat):
 
 
 def moves_and_choices(rules, table, strategies):
-    moves = Moves()
+    moves, memories, table = Moves(), Memories(), copy_of(table)
+    table._memories = address_of(memories)
     GAME.legal_moves(rules, table, moves)
     return [moves.packed[index] for index in range(moves.count)], [
         call(each.record.choose, *map(address_of, (rules, table, moves, each.record)))
