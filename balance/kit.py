@@ -6,9 +6,10 @@ from balance.engine.bitsets import each_bit, lowest_bit
 from balance.engine.chance import add_copies, draw, mark_dealt, roll, shuffle
 from balance.engine.game import CardCount, Game, Group, Handicap, Luck, Namer
 from balance.engine.hidden import redeal_piles
+from balance.engine.kept_piles import counted_pile, grouped_pile, matching_pile
 from balance.engine.primitives import assign, rarely, scratch, scratch_floats, swap, uncleared, wipe
 from balance.engine.ranking import ranked_by
-from balance.engine.records import Record, counted_pile, field, listing, pile, row
+from balance.engine.records import Record, field, listing, pile, row
 from balance.engine.rows import Pile, Row
 from balance.engine.settings import BaseSettings, PerSeat, Setup, setting
 from balance.engine.shapes import CardSlot, Small, Wide
@@ -86,9 +87,11 @@ __all__ = [
     "each_bit",
     "end_turn",
     "field",
+    "grouped_pile",
     "listing",
     "lowest_bit",
     "mark_dealt",
+    "matching_pile",
     "metric",
     "nearest",
     "note",

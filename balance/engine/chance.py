@@ -9,7 +9,7 @@ from functools import cache
 
 from balance.engine.bitsets import bit_count
 from balance.engine.primitives import as_signed, mix, rarely, uncleared
-from balance.engine.rows import Pile, Row, uncounted
+from balance.engine.rows import Pile, Row, as_plain_pile
 from balance.engine.state import (
     CARD_ROWS,
     MAX_PILE,
@@ -107,7 +107,8 @@ def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> Non
             ranked[position], ranked[position - 1] = ranked[position - 1], rank
             position -= 1
     for position in range(count):
-        uncounted(cards)[position] = ranked[position] & 0xFFFF
+        as_plain_pile(cards)[position] = ranked[position] & 0xFFFF
+    cards._reordered()
     if logs_chance(table):
         note(table, Milestone.SHUFFLE, source, NO_CARD, count)
         for card in cards:

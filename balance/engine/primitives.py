@@ -80,7 +80,7 @@ def record_at(kind: type[R], address: int) -> R:
 
 
 def record_or_blank(kind: type[R], address: int) -> R:
-    """In plain Python, an address of 0 gives a new record. Compiled code always has an address."""
+    """In plain Python, an address of 0 gives a new record. Compiled code refuses it."""
     return record_at(kind, address) if address else kind()
 
 

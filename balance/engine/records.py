@@ -154,11 +154,6 @@ def pile(capacity: int) -> Pile:
     return cast(Pile, Field(Many(NUMBERS[CardSlot], capacity, counted=True)))
 
 
-def counted_pile(capacity: int) -> Pile:
-    """Declare a large pile that keeps its own count of each card, so that `count` is instant."""
-    return cast(Pile, Field(Many(NUMBERS[CardSlot], capacity, counted=True, tallied=True)))
-
-
 def listing(capacity: int) -> Pile:
     """Declare a list of small numbers that works like a pile but holds no physical cards."""
     return cast(Pile, Field(Many(NUMBERS[Small], capacity, counted=True)))

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Generic, TypeVar, cast
 
 from balance.engine.bitsets import SET_ROOM, bit_count, each_bit, lowest_bit
-from balance.engine.shapes import NUMBERS, PILE_HEADER, TALLIED_CARDS, Many, Nested, Number, Small
+from balance.engine.shapes import PILE_HEADER, Many, Nested, Number
 from balance.engine.small_set import SmallSet, as_set, bits_of, numbers_below
 
 T = TypeVar("T")
@@ -20,7 +20,6 @@ FEW = 5
 """A pile with no more room than this is searched slot by slot, without a loop."""
 AT_ONCE = 8
 """How many moves compiled code writes at once."""
-ONLY_BY_METHODS = "a counted pile changes only by add, pop, take and the like"
 HEAD = 6
 """How many cards a question about a pile looks at without a loop, whether or not they are there."""
 READ_ONLY = "this belongs to the game, and may be read but not changed"
@@ -34,7 +33,7 @@ def refuse_if_frozen(frozen: bool) -> None:
 def proxy(shape: Many | Nested, address: int, frozen: bool, memory: object) -> Any:
     if isinstance(shape, Nested):
         return shape.record._at(address, frozen, memory)
-    kind = CountedPile if shape.tallied else Pile if shape.counted else Row
+    kind = shape.keeper or (Pile if shape.counted else Row)
     return kind(shape, address, frozen, memory)
 
 
@@ -206,50 +205,13 @@ class Pile(Row[int]):
         """Empty the pile."""
         resize(self, 0)
 
-
-class CountedPile(Pile):
-    """A pile that keeps its own count of each card."""
-
-    def __setitem__(self, index: int, value: int) -> None:
-        raise TypeError(ONLY_BY_METHODS)
-
-    def add(self, card: int) -> None:
-        tally_of(self)[card] += 1
-        uncounted(self).add(card)
-
-    def add_under(self, card: int) -> None:
-        tally_of(self)[card] += 1
-        uncounted(self).add_under(card)
-
-    def pop(self) -> int:
-        return self.take(len(self) - 1)
-
-    def take(self, position: int) -> int:
-        card = uncounted(self).take(position)
-        tally_of(self)[card] -= 1
-        return card
-
-    def pull(self, card: int) -> None:
-        uncounted(self).pull(card)
-        tally_of(self)[card] -= 1
-
-    def clear(self) -> None:
-        for card in self:
-            tally_of(self)[card] = 0
-        uncounted(self).clear()
-
-    def count(self, card: int) -> int:
-        return tally_of(self)[card]
+    def _reordered(self) -> None:
+        """The same cards now lie in other positions."""
 
 
-def uncounted(cards: Pile) -> Pile:
-    """The same cards, to be changed without their counts."""
+def as_plain_pile(cards: Pile) -> Pile:
+    """The same cards, to be changed without any figures that are kept about them."""
     return Pile(cards._shape, cards._address, cards._frozen, cards._memory)
-
-
-def tally_of(cards: Pile) -> Row[int]:
-    start = cards._address + PILE_HEADER + cards._shape.length * cards._shape.item.size
-    return Row(Many(NUMBERS[Small], TALLIED_CARDS), start, cards._frozen, cards._memory)
 
 
 def _fold(cards: Pile, step: Any, values: Row[Any], wanted: int) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 from balance.engine.small_set import SmallSet, bits_of
 
 PILE_HEADER = 4
-TALLIED_CARDS = 1001
+TAIL_ALIGNMENT = 8
 
 
 class Small(int):
@@ -63,14 +63,19 @@ class Many:
     item: Shape
     length: int
     counted: bool = False
-    tallied: bool = False
-    """Whether the pile is followed by how many copies it holds of each card."""
+    keeper: Any = None
+    """For a pile that keeps figures about its cards: its class, whose `Tail` follows them."""
+
+    @property
+    def tail_offset(self) -> int:
+        return rounded_up(PILE_HEADER + self.length * self.item.size, TAIL_ALIGNMENT)
 
     @property
     def size(self) -> int:
+        if self.keeper:
+            return self.tail_offset + int(self.keeper.Tail._size)
         if self.counted:
-            items = self.length + TALLIED_CARDS * self.tallied
-            return rounded_up(PILE_HEADER + items * self.item.size, PILE_HEADER)
+            return rounded_up(PILE_HEADER + self.length * self.item.size, PILE_HEADER)
         return self.length * self.item.size
 
 

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
-from balance.engine import primitives, records, rows, shapes
+from balance.engine import kept_piles, primitives, records, rows, shapes
 from balance.engine.native.lowering import (
     BYTES,
     WHOLE,
@@ -126,6 +126,15 @@ def _record_at(access: Access) -> Any:
 
 
 @intrinsic
+def _existing_record(_typing: Any, kind: Any, _address: Any) -> Any:
+    def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        raise_unless(context, builder, cgutils.is_not_null(builder, args[1]))
+        return builder.inttoptr(args[1], BYTES)
+
+    return RecordType(kind.kind, Access.WRITE)(kind, WHOLE), emit
+
+
+@intrinsic
 def _local(_typing: Any, kind: Any) -> Any:
     def emit(_context: Any, builder: Any, _sig: Any, _args: Any) -> Any:
         return _on_stack(builder, kind.kind._size // 8, cleared=True)
@@ -155,6 +164,8 @@ def _unread_spans(shape: shapes.Shape, start: int) -> Iterator[tuple[int, int]]:
             start + shapes.PILE_HEADER,
             start + shapes.PILE_HEADER + shape.length * shape.item.size,
         )
+        if shape.keeper and shape.keeper.wiped_bytes:
+            yield start + shape.tail_offset + shape.keeper.wiped_bytes, start + shape.size
     elif shape.item.size >= _WORTH_SKIPPING:
         for index in range(shape.length):
             yield from _unread_spans(shape.item, start + index * shape.item.size)
@@ -170,17 +181,33 @@ def _slots_of(_typing: Any, cards: Any) -> Any:
 
 
 @intrinsic
-def _tally_of(_typing: Any, cards: Any) -> Any:
+def _tail_of(_typing: Any, cards: Any) -> Any:
     def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
         start, room = (builder.extract_value(args[0], part) for part in (0, 1))
-        slots = builder.add(builder.mul(room, WORD(cards.item.size)), WORD(shapes.PILE_HEADER))
-        return make_row(builder, builder.gep(start, [slots]), WORD(shapes.TALLIED_CARDS))
+        end = builder.add(builder.mul(room, WORD(cards.item.size)), WORD(shapes.PILE_HEADER))
+        step = shapes.TAIL_ALIGNMENT
+        offset = builder.and_(builder.add(end, WORD(step - 1)), WORD(-step))
+        return builder.gep(start, [offset], inbounds=True)
 
-    return RowType(shapes.NUMBERS[shapes.Small], False, cards.access)(cards), emit
+    return RecordType(cards.kind.Tail, cards.access)(cards), emit
 
 
 @intrinsic
-def _uncounted(_typing: Any, cards: Any) -> Any:
+def _start_of(_typing: Any, values: Any, like: Any) -> Any:
+    wanted = like.kind.values.shape
+    if values.access != Access.CONSTANT or values.counted or values.item != wanted.item:
+        raise TypingError(kept_piles.NOT_OF_THE_RULES.format(like.kind.__doc__))
+
+    def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        start, length = (builder.extract_value(args[0], part) for part in (0, 1))
+        raise_unless(context, builder, builder.icmp_signed("==", length, WORD(wanted.length)))
+        return builder.ptrtoint(start, WORD)
+
+    return WHOLE(values, like), emit
+
+
+@intrinsic
+def _as_plain_pile(_typing: Any, cards: Any) -> Any:
     plain = RowType(cards.item, True, cards.access)
     return plain(cards), lambda _context, _builder, _sig, args: args[0]
 
@@ -292,11 +319,12 @@ def reader_maker(kind: type) -> Any:
 
 TWINS: dict[Any, Any] = {
     records.frozen: _frozen,
-    rows.tally_of: _tally_of,
-    rows.uncounted: _uncounted,
+    kept_piles.tail_of: _tail_of,
+    kept_piles.start_of: _start_of,
+    rows.as_plain_pile: _as_plain_pile,
     primitives.assign: _assign,
     primitives.swap: _swap,
-    primitives.record_or_blank: _record_at(Access.WRITE),
+    primitives.record_or_blank: _existing_record,
     rows.slots_of: _slots_of,
     primitives.mix: _mix,
     primitives.local: _local,

@@ -9,6 +9,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, lower_setattr_generic, models, register_model
 
+from balance.engine.kept_piles import ONLY_BY_METHODS, KeptPile
 from balance.engine.native.numba_adapter import (
     AbstractTemplate,
     RefType,
@@ -19,7 +20,7 @@ from balance.engine.native.numba_adapter import (
     signature,
     type_number,
 )
-from balance.engine.rows import LANES, ONLY_BY_METHODS, READ_ONLY, CountedPile, Pile, Row
+from balance.engine.rows import LANES, READ_ONLY, Pile, Row
 from balance.engine.shapes import PILE_HEADER, Many, Nested, Number, Shape
 from balance.engine.small_set import SmallSet
 
@@ -57,9 +58,9 @@ class RecordType(Reference):
 class RowType(Reference, types.IterableType):
     """The length travels with the value, so that one function serves piles of any size."""
 
-    def __init__(self, item: Shape, counted: bool, access: Access, tallied: bool = False) -> None:
+    def __init__(self, item: Shape, counted: bool, access: Access, keeper: Any = None) -> None:
         self.item, self.counted, self.access = item, counted, access
-        self.kind = CountedPile if tallied else Pile if counted else Row
+        self.kind = keeper or (Pile if counted else Row)
         self.identity = item, self.kind, access
         super().__init__(self.kind.__name__)
 
@@ -144,7 +145,7 @@ def type_of(shape: Shape, access: Access) -> Any:
     if isinstance(shape, Nested):
         return RecordType(shape.record, access)
     if isinstance(shape, Many):
-        return RowType(shape.item, shape.counted, access, shape.tallied)
+        return RowType(shape.item, shape.counted, access, shape.keeper)
     if shape.is_set:
         return SET
     special = {ctypes.c_double: types.float64, ctypes.c_bool: types.boolean}
@@ -352,7 +353,7 @@ def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row = sig.args[0]
     require_writable(row)
-    if row.kind is CountedPile:
+    if issubclass(row.kind, KeptPile):
         raise TypingError(ONLY_BY_METHODS)
     address = _checked_address(context, builder, sig, args)
     _write(context, builder, row.item, address, sig.args[2], args[2], "item")

@@ -9,7 +9,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from balance.engine.records import Record
-from balance.engine.rows import CountedPile, Pile, Row, past_repeats
+from balance.engine.rows import Pile, Row, past_repeats
 from balance.engine.shapes import Many, Nested, Number
 from balance.engine.small_set import SmallSet, new_set
 from balance.engine.views import TableReader
@@ -77,7 +77,7 @@ class Reach:
         self._hash = hashlib.sha256()
         self._visit(start, [])
         if through_classes:
-            self._visit((Pile, CountedPile, SmallSet, new_set, past_repeats), [])
+            self._visit((Pile, SmallSet, new_set, past_repeats), [])
 
     @property
     def fingerprint(self) -> str:
@@ -143,7 +143,8 @@ class Reach:
         if isinstance(shape, Number):
             self._add(shape.ctype, shape.is_set)
         elif isinstance(shape, Many):
-            self._add(shape.length, shape.counted, shape.tallied)
+            self._add(shape.length, shape.counted)
+            self._visit((shape.keeper, shape.keeper and shape.keeper.Tail), [])
             self._visit_shape(shape.item)
         else:
             self._visit(shape.record, [])

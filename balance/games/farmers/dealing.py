@@ -10,6 +10,9 @@ def setup(rules: Rules, table: Table) -> None:
     shuffle(rules, table, table.deck, DECK)
     for seat in range(rules.players):
         table.points[seat] = rules.start_points[seat]
+        table.hands[seat].group_by(rules.phase)
+        table.farms[seat].resources.match_by(rules.hit_by)
+        table.farms[seat].improvements.match_by(rules.hit_by)
         for _ in range(rules.start_hand):
             card = table.deck.pop()
             table.hands[seat].add(card)

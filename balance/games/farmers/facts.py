@@ -14,10 +14,8 @@ class Facts(Rules):
     """What each card does to the points of a match's owner: an Overhead's is below 0."""
     reach = by_card(float)
     """The share of the deck's Resources that each card targets."""
-    hit_by = by_card(listing(CARD_ROWS))
-    """The cards that target each Permanent."""
     paid_by = by_card(listing(CARD_ROWS))
-    """Those of them that have an `income`."""
+    """The cards with an `income` that target each Permanent."""
     demand = by_card(Wide)
     """Each Permanent's income if the whole deck were played."""
 
@@ -33,7 +31,6 @@ def prepare_with_facts(facts: Facts, setup: Setup[Settings]) -> None:
         facts.income[card.number] = income
         facts.reach[card.number] = resources_in(targets) / max(resources, 1)
         for target in targets:
-            facts.hit_by[target.number].add(card.number)
             if income:
                 facts.paid_by[target.number].add(card.number)
                 facts.demand[target.number] += income * card.copies

@@ -1,7 +1,7 @@
 """The legal moves of each phase. Copies of one card are one move."""
 
 from balance.games.farmers.room import excess, fits
-from balance.games.farmers.state import Kind, Rules, Table, can_afford
+from balance.games.farmers.state import Kind, Rules, Table, can_afford, matches
 from balance.kit import NO_CARD, Moves, opponent
 
 
@@ -13,14 +13,14 @@ def offer_extra_card(_rules: Rules, _table: Table, moves: Moves) -> None:
 def offer_cards(rules: Rules, table: Table, moves: Moves) -> None:
     """Those of this phase that the player can pay for."""
     moves.add(Kind.SKIP)
-    for card in table.hands[table.seat].different_with(rules.phase, table.phase):
+    for card in table.hands[table.seat].different_in(table.phase):
         moves.add_if(can_afford(table, table.seat, rules.cost[card]), table.phase, card)
 
 
 def offer_planting(rules: Rules, table: Table, moves: Moves) -> None:
     farm = table.farms[table.seat]
     moves.add(Kind.SKIP)
-    for card in table.hands[table.seat].different_with(rules.phase, table.phase):
+    for card in table.hands[table.seat].different_in(table.phase):
         if not can_afford(table, table.seat, rules.cost[card]):
             continue
         if fits(rules, farm, card):
@@ -33,7 +33,7 @@ def offer_planting(rules: Rules, table: Table, moves: Moves) -> None:
 
 def offer_setbacks(rules: Rules, table: Table, moves: Moves) -> None:
     moves.add(Kind.SKIP)
-    for card in table.hands[table.seat].different_with(rules.phase, table.phase):
+    for card in table.hands[table.seat].different_in(table.phase):
         if can_afford(table, table.seat, rules.cost[card]):
             _offer_targets(rules, table, moves, card)
 
@@ -45,7 +45,10 @@ def offer_more_targets(rules: Rules, table: Table, moves: Moves) -> None:
 def _offer_targets(rules: Rules, table: Table, moves: Moves, setback: int) -> None:
     for nth in range(rules.players - 1):
         seat = opponent(table.seat, nth)
-        for cards in (table.farms[seat].resources, table.farms[seat].improvements):
+        farm = table.farms[seat]
+        if not matches(farm, setback):
+            continue
+        for cards in (farm.resources, farm.improvements):
             for position, card in enumerate(cards):
                 is_target = cards.is_first_copy(position) and rules.hits[setback][card]
                 moves.add_if(is_target, table.phase, setback, seat, card)

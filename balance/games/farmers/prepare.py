@@ -39,7 +39,7 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
         rules.count[card.number] = 1 if card.count is None else card.count
         for target in matcher.hit_by(card):
             rules.hits[card.number][target.number] = True
-            rules.hits_buildings[card.number] |= target.type not in RESOURCES
+            rules.hit_by[target.number].add(card.number)
 
 
 def resources_in(cards: list[FarmCard]) -> int:

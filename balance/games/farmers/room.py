@@ -32,7 +32,7 @@ def fits(
 
 def _suiting(rules: Rules, farm: Farm, building: int, added: int, removed: int) -> int:
     hits = rules.hits[building]
-    return farm.resources.total(hits) + hits[added] - hits[removed]
+    return farm.resources.matches(building) + hits[added] - hits[removed]
 
 
 def excess(rules: Rules, farm: Farm, without: int = NO_CARD) -> int:

@@ -13,6 +13,9 @@ from balance.kit import (
     Record,
     counted_pile,
     field,
+    grouped_pile,
+    listing,
+    matching_pile,
     metric,
     pile,
     row,
@@ -97,12 +100,13 @@ class Rules(BaseRules):
     count = row(int, CARD_ROWS)
     hits = row(row(bool, CARD_ROWS), CARD_ROWS)
     """`hits[card][permanent]`: whether a card targets that Permanent."""
-    hits_buildings = row(bool, CARD_ROWS)
+    hit_by = row(listing(CARD_ROWS), CARD_ROWS)
+    """The cards that target each Permanent."""
 
 
 class Farm(Record):
-    resources = pile(FARM_ROOM)
-    improvements = pile(FARM_ROOM)
+    resources = matching_pile(FARM_ROOM)
+    improvements = matching_pile(FARM_ROOM)
 
 
 class Table(BaseTable):
@@ -114,21 +118,20 @@ class Table(BaseTable):
     points = row(int, MAX_SEATS)
     own_market_income = metric("Points from one's own Markets", "income")
     other_market_income = metric("Points from opponents' Markets", "income")
-    hands = row(pile(_HAND_ROOM), MAX_SEATS)
+    hands = row(grouped_pile(_HAND_ROOM), MAX_SEATS)
     deck = pile(MAX_PILE)
     discards = counted_pile(MAX_PILE)
     farms = row(Farm, MAX_SEATS)
 
 
-def matches(rules: Rules, farm: Farm, card: int) -> int:
+def matches(farm: Farm, card: int) -> int:
     """How many Permanents on a farm a card targets."""
-    improvements = farm.improvements.total(rules.hits[card]) if rules.hits_buildings[card] else 0
-    return farm.resources.total(rules.hits[card]) + improvements
+    return farm.resources.matches(card) + farm.improvements.matches(card)
 
 
 def amount_for(rules: Rules, table: Table, card: int, seat: int) -> int:
     """What a Market pays a seat, or an Overhead charges it, as printed."""
-    return rules.points[card] * matches(rules, table.farms[seat], card)
+    return rules.points[card] * matches(table.farms[seat], card)
 
 
 def can_afford(table: Table, seat: int, cost: int) -> bool:

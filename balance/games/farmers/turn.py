@@ -30,7 +30,7 @@ def start_turn(rules: Rules, table: Table) -> None:
 def next_phase(rules: Rules, table: Table) -> None:
     """Go on to the next phase that the hand has a card for."""
     hand = table.hands[table.seat]
-    table.phase = hand.kinds(rules.phase).above(table.phase).first(otherwise=Phase.END)
+    table.phase = hand.groups.above(table.phase).first(otherwise=Phase.END)
     if table.phase == Phase.END and len(hand) <= rules.hand_limit:
         finish_turn(rules, table)
 
@@ -114,7 +114,7 @@ def _continue_setback(rules: Rules, table: Table, victim: int) -> None:
 def _has_target(rules: Rules, table: Table, card: int) -> bool:
     targets = 0
     for nth in range(rules.players - 1):
-        targets += matches(rules, table.farms[opponent(table.seat, nth)], card)
+        targets += matches(table.farms[opponent(table.seat, nth)], card)
     return targets > 0
 
 

@@ -92,7 +92,7 @@ class View(BaseView[Facts, Table]):
 
     def matches(self, card: int, seat: int) -> int:
         """How many cards on a seat's farm a card targets."""
-        return matches(self._rules, self._table.farms[seat], card)
+        return matches(self._table.farms[seat], card)
 
     def targets(self, card: int, permanent: int) -> bool:
         """Whether a card targets that Crop, Animal or Improvement."""
@@ -105,7 +105,7 @@ class View(BaseView[Facts, Table]):
     def makes_room(self, improvement: int) -> bool:
         """Whether an Improvement makes room for a Resource in your hand that has none now."""
         if len(self.resources(self.seat)) >= self._rules.farm_size:
-            for card in self.hand.different_with(self._rules.phase, Phase.PLANT):
+            for card in self._table.hands[self.seat].different_in(Phase.PLANT):
                 if self.has_room(card, improvement) and not self.has_room(card):
                     return True
         return False
