@@ -1,5 +1,7 @@
 """Dealing afresh the cards that a seat cannot see."""
 
+from typing import Any
+
 from balance.engine.chance import shuffle
 from balance.engine.primitives import scratch
 from balance.engine.rows import Pile, Row
@@ -7,7 +9,7 @@ from balance.engine.state import MAX_SEATS, BaseRules, BaseTable
 
 
 def redeal_piles(
-    rules: BaseRules, table: BaseTable, hands: Row[Pile], deck: Pile, seat: int, source: int
+    rules: BaseRules, table: BaseTable, hands: Row[Any], deck: Pile, seat: int, source: int
 ) -> None:
     """Shuffle every other seat's hand into the deck, and deal each as many cards as it had."""
     sizes = scratch(MAX_SEATS)

@@ -20,7 +20,7 @@ from balance.engine.native.numba_adapter import (
     global_compiler_lock,
     load_runtime,
 )
-from balance.engine.native.target import ENTRY, WillNotCompile, target_machine
+from balance.engine.native.target import ENTRY, WillNotCompile, processor, target_machine
 
 _TWINS = intrinsics.TWINS | bitsets.TWINS | sets.TWINS
 _LLVM_OPTIONS = (
@@ -40,6 +40,8 @@ _LLVM_OPTIONS = (
     "-unroll-max-upperbound=0",
 )
 _X86_OPTIONS = ("-x86-cmov-converter=false",)
+# These processors decode a jump afresh each time if it straddles a 32-byte line.
+_SLOW_ON_SPLIT_JUMPS = ("skylake", "skylake-avx512", "cascadelake")
 _IN_EVERY_PROCESS = re.compile(r"llvm\..*|mem(set|cpy|move)|exp|log|pow|sqrt|floor|ceil|fmod")
 
 
@@ -66,7 +68,8 @@ def compile_entry(function: FunctionType) -> tuple[bytes, bool]:
 @cache
 def _set_llvm_options() -> None:
     on_x86 = llvm.get_process_triple().startswith("x86")
-    for option in (*_LLVM_OPTIONS, *_X86_OPTIONS * on_x86):
+    padding = ("-x86-branches-within-32B-boundaries",) * (processor()[0] in _SLOW_ON_SPLIT_JUMPS)
+    for option in (*_LLVM_OPTIONS, *_X86_OPTIONS * on_x86, *padding):
         llvm.set_option("balance", option)
 
 
