@@ -1,6 +1,7 @@
 """The expert of 3 Seeds, and styles that depart from it in one way each."""
 
-from three_seeds_moves import rate, think
+from three_seeds_moves import rate
+from three_seeds_reading import think
 from three_seeds_worth import Notes
 
 from balance import strategy

@@ -3,10 +3,31 @@
 from typing import NamedTuple
 
 from balance.games.three_seeds import Effect, Seed, View
-from balance.kit import Record, SmallSet, field, row
+from balance.kit import Record, SmallSet, field, rarely, row
 
 SEED_TYPES, PLOTS = len(Seed), 4
 SAFE_LEAD = 6.0
+NEVER = -1e9
+FULL_HAND = 3
+FULL_HAND_THRIFT = 0.5
+
+
+class Reading(Record):
+    """What it has worked out about one plot."""
+
+    missing = fitting = own_seeds = set_gain = field(int)
+    crop = crops_left = field(int)
+    """What `set_gain` was worked out for."""
+    edge = field(float)
+    """What one more point of Harvest value is worth."""
+    harvest = value = field(float)
+    """The number likely on the Harvest card, without its bonuses and with them."""
+    seeds = prize = field(float)
+    """Those of its `Prospect`."""
+    now = one_more = field(float)
+    """Its worth as it stands, and with one more seed of one's own."""
+    rating = field(float)
+    """For the choice in hand: what a point of Harvest is worth here, or else a seed."""
 
 
 class Notes(Record):
@@ -43,46 +64,25 @@ class Notes(Record):
     """The plots whose Harvest card was seen, and has slipped the mind."""
     finishable = field(SmallSet)
     """The plots whose crop the seeds and Events in hand could complete this turn."""
-    harvests = row(float, PLOTS)
-    set_gains = row(int, PLOTS)
-    read_on_turn = read_in_phase = events_spent = field(int)
-    """When those two were worked out. They hold until one of these changes."""
-    ratings = row(float, PLOTS)
-    """By plot, for the choice in hand: what a point of Harvest is worth there, or else a seed."""
+    plots = row(Reading, PLOTS)
+    read_on_turn = read_in_phase = events_held = cards_known = field(int)
+    """When it last looked the table over. Little else can change until one of these does."""
+    extra_seeds = wild_seeds = best_event = field(int)
+    may_buy_ability = is_stalling = is_final = field(bool)
+    unseen_harvest = best_placement = best_crop_swap = field(float)
 
 
 def safe_share(notes: Notes, missing: int) -> float:
     return 1.0 if missing == 0 else notes.near if missing <= 2 else notes.far
 
 
-def harvest_value(view: View, notes: Notes, plot: int) -> float:
-    return notes.harvests[plot] + view.harvest_bonus(plot)
-
-
-def edge(view: View, notes: Notes, plot: int) -> float:
-    """What one more point of Harvest value is worth."""
-    mine = view.seeds(plot, view.seat)
-    return mine - notes.rivalry * (view.all_seeds(plot) - mine)
-
-
 def typed_edge(view: View, notes: Notes, plot: int, seed_type: int) -> float:
-    """The same, for the seeds of one type."""
+    """What one more point is worth on the seeds of one type."""
     everyone = 0
     for seat in range(view.players):
         everyone += view.seeds_of_type(plot, seat, seed_type)
     mine = view.seeds_of_type(plot, view.seat, seed_type)
     return mine - notes.rivalry * (everyone - mine)
-
-
-def finishable(view: View) -> SmallSet:
-    rules, plots = view.rules, SmallSet()
-    placements = view.placements + view.events.count_with(rules.effect, Effect.EXTRA_SEED)
-    wild = view.events.count_with(rules.effect, Effect.WILD_SEED)
-    for plot in range(PLOTS):
-        from_hand = view.missing(plot) - wild
-        placed = view.missing(plot) if rules.wild_uses_placement else from_hand
-        plots = plots.plus(plot, (placed <= placements) & (from_hand <= view.fitting(plot)))
-    return plots
 
 
 class Prospect(NamedTuple):
@@ -99,23 +99,29 @@ class Prospect(NamedTuple):
 
 
 def prospect(view: View, notes: Notes, crop: int, plot: int) -> Prospect:
-    owner, value = view.owner(plot), harvest_value(view, notes, plot)
-    seeds = edge(view, notes, crop) * (value - notes.par)
+    owner, value = view.owner(plot), notes.plots[plot].value
+    seeds = notes.plots[crop].edge * (value - notes.par)
     if len(view.crop_events(crop)):
         for seed_type in range(SEED_TYPES):
             seeds += view.seed_bonus(crop, seed_type) * typed_edge(view, notes, crop, seed_type)
     side = 1.0 if owner == view.seat else -notes.rivalry
-    set_gain = notes.set_gains[plot] if crop == plot else view.set_gain(owner, view.crop(crop))
+    set_gain = notes.plots[plot].set_gain if crop == plot else view.set_gain(owner, view.crop(crop))
     return Prospect(crop, owner, value, seeds, side * notes.sets * set_gain)
+
+
+def in_place(view: View, notes: Notes, plot: int) -> Prospect:
+    """The prospect of a crop where it lies, from the notes."""
+    reading = notes.plots[plot]
+    return Prospect(plot, view.owner(plot), reading.value, reading.seeds, reading.prize)
 
 
 def worth(view: View, notes: Notes, seen: Prospect, added: int, missing: int) -> float:
     """With `added` more seeds of one's own on the crop, and `missing` still to go."""
     share = safe_share(notes, missing)
-    earns_event = (seen.owner != view.seat) & (view.seeds(seen.crop, view.seat) + added > 0)
+    earns_event = (seen.owner != view.seat) & (notes.plots[seen.crop].own_seeds + added > 0)
     seeds = seen.seeds + added * (seen.value - notes.par) + notes.event * earns_event
     total = share * seeds + (notes.tenure + (1 - notes.tenure) * share) * seen.prize
-    if missing == 0 and view.next_crop_ends_game:
+    if rarely(notes.is_final) and missing == 0:
         total += notes.finale * max(-1.0, min(1.0, _final_lead(view, seen, added) / SAFE_LEAD))
     return total
 
@@ -140,3 +146,21 @@ def outlook(view: View, notes: Notes, crop: int, plot: int) -> float:
     if crop in notes.finishable:
         return max(as_it_is, worth(view, notes, seen, min(missing, len(view.hand)), 0))
     return as_it_is
+
+
+def crop_swap_gain(view: View, notes: Notes, one: int, other: int) -> float:
+    gain = 0.0
+    for crop, plot in ((one, other), (other, one)):
+        gain += outlook(view, notes, crop, plot)
+        gain -= outlook(view, notes, crop, crop)
+    return gain
+
+
+def keeping(view: View, notes: Notes, event: int) -> float:
+    """What an Event is worth unplayed: less when the next would force a discard."""
+    is_modest = view.rules.effect[event] <= Effect.NEW_HARVEST
+    value = notes.thrift if is_modest else notes.reserve
+    if view.rules.effect[event] == Effect.CROP_SWAP:
+        value = notes.swap_reserve
+    is_cheap = (len(view.events) >= FULL_HAND) | view.next_crop_ends_game
+    return value * FULL_HAND_THRIFT if is_cheap else value

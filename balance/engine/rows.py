@@ -156,12 +156,6 @@ class Pile(Row[int]):
         """Each different card once, from the bottom up. For piles of up to 63 cards."""
         return cards_at(self, self.first_copies() & bits_of(numbers_below(among_lowest)), False)
 
-    def different_with(self, values: Row[int], wanted: int) -> Iterable[int]:
-        """Each different card whose value, in a row by card, is `wanted`."""
-        if len(self) > SET_ROOM:
-            raise IndexError("different_with is for piles of up to 63 cards")
-        return cards_at(self, _fold(self, _with_position, values, wanted), True)
-
     def count_with(self, values: Row[int], wanted: int) -> int:
         """How many cards have this value in a row by card."""
         return _fold(self, _with_match, values, wanted)
@@ -219,30 +213,26 @@ def _fold(cards: Pile, step: Any, values: Row[Any], wanted: int) -> int:
     slots, found = slots_of(cards), 0
     for position in range(min(len(slots), HEAD)):
         is_held = position < len(cards)
-        more = step(found, position, values[slots[position] if is_held else 0], wanted)
+        more = step(found, values[slots[position] if is_held else 0], wanted)
         found = more if is_held else found
     for position in range(HEAD, len(cards)):
-        found = step(found, position, values[slots[position]], wanted)
+        found = step(found, values[slots[position]], wanted)
     return found
 
 
-def _with_value(total: int, _position: int, value: int, _wanted: int) -> int:
+def _with_value(total: int, value: int, _wanted: int) -> int:
     return total + value
 
 
-def _with_match(count: int, _position: int, value: int, wanted: int) -> int:
+def _with_match(count: int, value: int, wanted: int) -> int:
     return count + (value == wanted)
 
 
-def _with_low_value(count: int, _position: int, value: int, most: int) -> int:
+def _with_low_value(count: int, value: int, most: int) -> int:
     return count + (value <= most)
 
 
-def _with_position(positions: int, position: int, value: int, wanted: int) -> int:
-    return positions | (value == wanted) << position
-
-
-def _with_kind(kinds: int, _position: int, value: int, _wanted: int) -> int:
+def _with_kind(kinds: int, value: int, _wanted: int) -> int:
     return kinds | bits_of(as_set(0).plus(value))
 
 

@@ -74,8 +74,6 @@ def on_hand(address, wanted, _first, _second):
     box.numbers[2], box.one = hand.count_up_to(value, wanted), hand.kinds(value)
     for card in hand.different():
         box.found[0].add(card)
-    for card in hand.different_with(value, wanted):
-        box.found[1].add(card)
     return 0
 
 
@@ -96,7 +94,6 @@ def test_a_pile_answers_for_its_cards_values(compiled, cards, values, wanted):
     run(on_hand, compiled, box, wanted)
     assert box.numbers[:3] == [sum(held), held.count(wanted), sum(v <= wanted for v in held)]
     assert set(box.one) == set(held) and list(box.found[0]) == list(dict.fromkeys(cards))
-    assert list(box.found[1]) == [card for card in dict.fromkeys(cards) if values[card] == wanted]
 
 
 ADD, UNDER, POP, PULL, REMOVE, CLEAR = range(6)

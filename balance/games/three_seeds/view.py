@@ -199,6 +199,11 @@ class View(BaseView[Rules, Table]):
             return self._mean_unseen(table.harvest_batch, SmallSet(ignored))
         return table.harvest_discards.total(self._rules.value) / len(table.harvest_discards)
 
+    def is_like_a_draw(self, plot: int) -> bool:
+        """Whether a plot's Harvest card came from the present deck, and that deck is not out."""
+        table = self._table
+        return (table.harvests[plot].batch == table.harvest_batch) & (len(table.harvest_deck) > 0)
+
     def _mean_unseen(self, batch: int, ignored: SmallSet) -> float:
         """Which cards of a batch are unaccounted for follows from the face-up discards."""
         table, values, total, count = self._table, self._rules.value, 0, 0
