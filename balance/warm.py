@@ -6,7 +6,7 @@ from typing import Any
 
 from balance.calls import Call, File, Study
 from balance.engine.background import cancelled_when, in_background, result_of, ticks_until
-from balance.errors import Cancelled
+from balance.errors import BadInput, Cancelled, quoted
 from balance.report.answer import Run
 from balance.runs.live_tally import LiveTally
 from balance.runs.planning import make_plan
@@ -17,8 +17,14 @@ from balance.runs.scenario import Scenario
 
 
 def _sweep_call(scenario: File, options: dict[str, Any], watcher: Watcher | None = None) -> Call:
+    details = options.pop("details", True)
+    if not isinstance(details, bool):
+        raise BadInput(f"details: {quoted(details)} is not True or False.")
+
     def prepare(resolved: Scenario, line: str) -> Study:
         plan = make_plan(resolved, "sweep", line)
+        for cell in () if details else plan.manifest.cells:
+            cell.detail_deals = 0
 
         def study(runner: PlanRunner, out: Path | None) -> Results:
             if out:
@@ -75,7 +81,7 @@ class Runner(WorkerPool):
         super().__init__(jobs, scheduler)
 
     def sweep(self, scenario: File = None, **options: Any) -> Run:
-        """As `balance.sweep`."""
+        """As `balance.sweep`. `details=False` leaves out card counts and scores by round."""
         return _sweep_call(scenario, options | {"runner": self}).run()
 
     def start(self, scenario: File = None, **options: Any) -> Running:

@@ -1,4 +1,4 @@
-"""Boils a log of events down to card counts and scores by round."""
+"""The tables that are kept for a run's first deals: card counts, and scores by round."""
 
 from typing import Any
 
@@ -7,10 +7,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from balance.engine.game import Game
+from balance.engine.log_summary import Sum, summarise
 from balance.engine.loop import Column
 from balance.engine.simulator import Played
 from balance.engine.state import Milestone
 from balance.errors import RunFailed
+from balance.runs.block_data import Frames
 
 
 def as_stored(values: NDArray[Any], subject: str) -> NDArray[np.int32]:
@@ -28,54 +30,38 @@ def as_stored(values: NDArray[Any], subject: str) -> NDArray[np.int32]:
     return stored
 
 
-def _game_numbers(played: Played) -> NDArray[Any]:
-    starts: NDArray[np.bool_] = played.log[:, 0] == Milestone.GAME
-    return np.cumsum(starts) - 1
-
-
-def count_cards(game: Game, played: Played, cards: int, first_game: int) -> pl.DataFrame:
-    """One row for each game and each card that anything happened to."""
-    wins = played.results[Column.WIN]
-    games, players = wins.shape
-    on_a_card = np.flatnonzero((played.log[:, 2] > 0) & (played.log[:, 2] <= cards))
-    event, seat, card, amount = (played.log[:, column][on_a_card] for column in range(4))
-    # One bin for each pair of a game and a card. Card 0 stands for none.
-    keys, size = _game_numbers(played)[on_a_card] * (cards + 1) + card, games * (cards + 1)
-
-    def where(events: tuple[int, ...]) -> NDArray[Any]:
-        return np.flatnonzero(np.isin(event, events, kind="sort"))
-
-    def total(events: tuple[int, ...], amounts: bool = False) -> NDArray[Any]:
-        picked = where(events)
-        sums = np.bincount(keys[picked], amount[picked] if amounts else None, size)
-        return as_stored(sums, "A card count")
-
-    was_played = where(game.played_events or (Milestone.PLAYS,))
-    by_seat = np.zeros((games, cards + 1, players), bool)
-    by_seat.reshape(size, players)[keys[was_played], seat[was_played]] = True
-    columns = {
-        "played_by": by_seat.sum(axis=2, dtype=np.int32).ravel(),
-        "played_wins": (by_seat * wins[:, None]).sum(axis=2).ravel(),
-    }
+def detail_tables(game: Game, played: Played, cards: int, first_game: int) -> Frames:
+    sums = {}
     for count in game.card_counts:
-        columns[f"{count.name}_total"] = total(count.events, count.amounts)
+        sums[f"{count.name}_total"] = Sum(count.events, count.amounts)
         if count.per:
-            columns[f"{count.name}_per"] = total(count.per)
-    kept = np.flatnonzero(np.any([values != 0 for values in columns.values()], axis=0))
-    numbers = {
-        "game": kept // (cards + 1) + first_game,
-        "card": (kept % (cards + 1)).astype(np.int16),
+            sums[f"{count.name}_per"] = Sum(count.per)
+    summary = summarise(played, cards, game.played_events or (Milestone.PLAYS,), [*sums.values()])
+    return {
+        "counts": _card_counts(summary.cards, played.results[Column.WIN], [*sums], first_game),
+        "rounds": _scores_by_round(summary.scores, first_game),
     }
-    return pl.DataFrame(numbers | {name: values[kept] for name, values in columns.items()})
 
 
-def scores_by_round(played: Played, first_game: int) -> pl.DataFrame:
+def _card_counts(
+    rows: NDArray[np.int64], wins: NDArray[Any], names: list[str], first_game: int
+) -> pl.DataFrame:
+    """One row for each game and each card that anything happened to."""
+    game, card, seats, *sums = rows
+    played_by, played_wins = np.zeros(len(game), np.int32), np.zeros(len(game))
+    for seat, won in enumerate(wins.T):
+        has_played = (seats & 1 << seat) != 0
+        played_by += has_played
+        played_wins += has_played * won.take(game)
+    columns = {"game": game + first_game, "card": card.astype(np.int16)}
+    columns |= {"played_by": played_by, "played_wins": played_wins}
+    totals = (as_stored(each, "A card count") for each in sums)
+    return pl.DataFrame(columns | dict(zip(names, totals, strict=True)))
+
+
+def _scores_by_round(rows: NDArray[np.int64], first_game: int) -> pl.DataFrame:
     """Each seat's score at the start (round 0), after every whole round and at the end."""
-    players = played.results.shape[2]
-    is_score = played.log[:, 0] == Milestone.SCORE
-    _, seat, _, score, turns = played.log[is_score].T
-    game = _game_numbers(played)[is_score]
-    kept = (turns % players == 0) | (turns == played.results[Column.TURNS, game, 0])
-    columns = {"round": -(-turns // players), "seat": seat + 1, "score": score}
-    whole = {name: as_stored(values[kept], f"A {name}") for name, values in columns.items()}
-    return pl.DataFrame({"game": game[kept] + first_game, **whole})
+    game, rounds, seat, score = rows
+    columns = {"round": rounds, "seat": seat + 1, "score": score}
+    whole = {name: as_stored(values, f"A {name}") for name, values in columns.items()}
+    return pl.DataFrame({"game": game + first_game, **whole})

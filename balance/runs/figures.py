@@ -107,7 +107,7 @@ def _counts(sample: Sample) -> FigureGroups:
     deals, cards = sample.deal_of(table), table["card"].to_numpy() - 1
 
     counted = table.drop("cell", "game", "card")
-    sums = sample.sparse(deals, cards, width, *(column.to_numpy() for column in counted))
+    sums = sample.dense(deals, cards, width, *(column.to_numpy() for column in counted))
     variable = dict(zip(counted.columns, sums, strict=True))
     played = [variable["played_wins"], variable["played_by"]]
     yield (
@@ -132,7 +132,7 @@ def _rounds(sample: Sample) -> FigureGroups:
     rounds, deals = table["round"].to_numpy()[::players], games // sample.cell.rotations
     early = rounds < MOST_ROUNDS
     columns, width = rounds[early, None] * players + np.arange(players), MOST_ROUNDS * players
-    variables = sample.sparse(deals[early, None], columns, width, scores[early], 1)
+    variables = sample.dense(deals[early, None], columns, width, scores[early].ravel(), None)
     names = [f"{HIDDEN}round.{r}.{seat + 1}" for r in range(MOST_ROUNDS) for seat in range(players)]
     yield "rounds", FigureGroup(Formula.RATIO, names, variables)
     if players == 1:

@@ -14,7 +14,7 @@ from balance.errors import BadInput
 from balance.runs.block_data import BlockData, Files
 from balance.runs.blocks import FEWEST_REPEATS, GAMES, PATHS, PRICE, Block
 from balance.runs.cell_spec import CellSpec, LoadedCell, load_cell
-from balance.runs.details import as_stored, count_cards, scores_by_round
+from balance.runs.details import as_stored, detail_tables
 from balance.runs.planning import with_handicap
 from balance.runs.row_order import as_rows, goes_seat_by_seat
 
@@ -74,13 +74,12 @@ def _games(loaded: LoadedCell, games: Schedule, block: Block) -> dict[str, pl.Da
 def _in_detail(loaded: LoadedCell, games: Schedule) -> tuple[NDArray[Any], dict[str, pl.DataFrame]]:
     """Logs are large, so they are boiled down a few games at a time."""
     step, width = max(1, _LOGGED_TURNS // loaded.rules[0].max_turns), loaded.cell_spec.dealt_width
-    results, counts, rounds = [], [], []
+    results, parts = [], []
     for first in range(0, len(games), step):
         played = loaded.play(games[first : first + step], dealt_width=width, logged=True)
         results.append(played.results)
-        counts.append(count_cards(loaded.game, played, len(loaded.cards), first))
-        rounds.append(scores_by_round(played, first))
-    tables = {"counts": pl.concat(counts), "rounds": pl.concat(rounds)}
+        parts.append(detail_tables(loaded.game, played, len(loaded.cards), first))
+    tables = {name: pl.concat(part[name] for part in parts) for name in parts[0]}
     return np.concatenate(results, axis=1), tables
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from balance.engine.log_summary import log_reader
 from balance.errors import Cancelled, Interrupted, RunFailed
 from balance.plurals import counted
 from balance.runs.block_store import BlockStore
@@ -100,6 +101,8 @@ class PlanRunner:
             if needs not in self._prepared:
                 self._prepared.add(needs)
                 LoadedCell(cell_spec, self.progress.note, self.warn)
+        if any(cell.detail_deals for cell in plan.manifest.cells):
+            log_reader()
         return workers
 
     def run(
@@ -205,6 +208,7 @@ class PlanRunner:
                 self.warn(f"{store.folder} already has more games than --n asks for. All are kept.")
             new.deals = max(new.deals, played)
             new.experiment_deals = max(new.experiment_deals, max(experiments, default=0))
+            new.detail_deals = old.detail_deals
             new.handicap_steps = new.handicap_steps or old.handicap_steps
             # Otherwise the last blocks may be those of workers that ran ahead of the same stop.
             if stored.precision != store.manifest.precision or _games_left(store, old) == 0:

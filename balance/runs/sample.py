@@ -77,6 +77,12 @@ class Sample:
         entries = (np.broadcast_to(each, columns.shape).ravel()[order.data] for each in values)
         return [csc_array((np.bincount(places[:-1], each), *pattern), shape) for each in entries]
 
+    def dense(self, deals: Array, columns: Array, width: int, *values: Array | None) -> list[Array]:
+        """As `sparse`, for the few deals kept in detail, which fill most columns. None counts."""
+        places = (deals * width + columns).ravel()
+        sums = (np.bincount(places, each, self.deals * width) for each in values)
+        return [each.reshape(self.deals, width).astype(float, copy=False) for each in sums]
+
     def card_names(self, figure: str) -> list[str]:
         return [f"card.{card.name}.{figure}" for card in self.cell.cards]
 
@@ -118,7 +124,8 @@ def read_sample(
         tables.pop(PRICE, None)
     elif experiments and len(experiments) == sum(bool(block.cards) for block in blocks):
         tables["experiments"] = pl.concat(experiments)
-    if part := next(misfits(store.manifest, cell, store.stop_of(blocks[0]) - start, tables), ""):
+    deals = store.stop_of(blocks[0]) - start
+    if store.folder and (part := next(misfits(store.manifest, cell, deals, tables), "")):
         raise BadInput(
             f"{store.folder} is damaged: its {MANIFEST}, its ledger and the games of cell "
             f"{cell.cell} disagree about {part}."

@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -16,6 +17,7 @@ from balance.validation import cause
 
 SHEET_FORMAT = 1
 _MOST_PROBLEMS = 100
+_GAPS = re.compile(r"[\s_-]+")
 _REMARKS = re.compile(r"(notes?|comments?|remarks?)(_.*)?|#.*")
 _FORMULA_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|ERROR!|SPILL!)")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
@@ -36,12 +38,12 @@ class SheetRow(BaseModel):
 
     @classmethod
     def column_for(cls, heading: str) -> str:
-        name = re.sub(r"[\s_-]+", "_", heading.casefold())
+        name = _GAPS.sub("_", heading.casefold())
         return cls.other_spellings.get(name, name)
 
     @classmethod
     def known_columns(cls, headings: list[str]) -> int:
-        return len({cls.column_for(heading) for heading in headings} & set(cls.columns()))
+        return len(_columns_of(cls).intersection(map(cls.column_for, headings)))
 
     @classmethod
     def problems(cls, _rows: Sequence[Self], /) -> Iterable[str]:
@@ -50,6 +52,11 @@ class SheetRow(BaseModel):
 
     def cells(self) -> dict[str, str]:
         return {column: as_text(getattr(self, column)) for column in self.columns()}
+
+
+@cache
+def _columns_of(kind: type[SheetRow]) -> frozenset[str]:
+    return frozenset(kind.columns())
 
 
 RowT = TypeVar("RowT", bound=SheetRow)

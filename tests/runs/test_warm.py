@@ -160,3 +160,16 @@ while not running.done and not ((run := running.so_far()) and run.metric("turns"
     command = [sys.executable, "-c", script]
     done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_sweep_without_details_has_the_other_figures_and_can_be_extended(runner):
+    whole, brief = runner.sweep(**FARMERS), runner.sweep(**FARMERS, details=False)
+    assert brief.metric("win.greedy") == whole.metric("win.greedy")
+    assert {*brief.cards()["figure"]} == {"dealt_lift"} < {*whole.cards()["figure"]}
+    assert brief.findings[0] == whole.findings[0]
+    assert brief.write_report("brief.html").exists()
+    brief.save("kept")
+    longer = balance.sweep(**FARMERS | {"n": 3000}, out="kept")
+    assert {*longer.cards()["figure"]} == {"dealt_lift"}
+    with pytest.raises(balance.BadInput, match="not True or False"):
+        runner.sweep(**FARMERS, details="no")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from balance.games.farmers import dealing, facts, turn, words
-from balance.games.farmers.cards import FarmCard, Matcher
+from balance.games.farmers.cards import FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
 from balance.games.farmers.state import Event, Kind, Table
 from balance.games.farmers.view import Move, View
@@ -16,7 +16,7 @@ _PLAYED = (Event.PLACES, Event.PLAYS)
 def _card_facts(setup: Setup[Settings], card: FarmCard) -> dict[str, float]:
     if card.type != "Market":
         return {}
-    return {"can_pay": sum(hit.copies for hit in Matcher(setup.cards.of(FarmCard)).hit_by(card))}
+    return {"can_pay": sum(hit.copies for hit in matcher_of(setup.cards).hit_by(card))}
 
 
 def _caveats(setup: Setup[Settings]) -> Iterator[str]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Annotated, Self
 
-from balance.kit import Card, Whole, Words, column, nearest, one_of, quoted, singulars
+from balance.kit import Card, Cards, Whole, Words, column, nearest, one_of, quoted, singulars
 
 RESOURCES = ("Crop", "Animal")
 PERMANENTS = (*RESOURCES, "Improvement")
@@ -91,3 +92,8 @@ class Matcher:
         """The Permanents that a card targets, each once."""
         hit = {row.name: row for word in self.words(card) for row in self.named(word)}
         return [row for row in hit.values() if card.type != "Improvement" or row.type in RESOURCES]
+
+
+@lru_cache(maxsize=1)
+def matcher_of(cards: Cards) -> Matcher:
+    return Matcher(cards.of(FarmCard))

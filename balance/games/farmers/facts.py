@@ -1,6 +1,6 @@
 """What a player can work out from the sheet before the game. Only `view.rules` offers it."""
 
-from balance.games.farmers.cards import FarmCard, Matcher
+from balance.games.farmers.cards import FarmCard, matcher_of
 from balance.games.farmers.prepare import prepare, resources_in
 from balance.games.farmers.settings import Settings
 from balance.games.farmers.state import Rules
@@ -22,7 +22,7 @@ class Facts(Rules):
 
 def prepare_with_facts(facts: Facts, setup: Setup[Settings]) -> None:
     prepare(facts, setup)
-    matcher = Matcher(cards := setup.cards.of(FarmCard))
+    matcher, cards = matcher_of(setup.cards), setup.cards.of(FarmCard)
     facts.deck_size, resources = sum(card.copies for card in cards), resources_in(cards)
     facts.has_twins = any(card.copies > 1 for card in cards)
     for card in cards:

@@ -1,6 +1,6 @@
 """The rules record, made from the settings and the sheets."""
 
-from balance.games.farmers.cards import RESOURCES, FarmCard, Matcher
+from balance.games.farmers.cards import RESOURCES, FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
 from balance.games.farmers.state import MAX_FARM, Ending, Phase, Rules
 from balance.kit import MAX_PILE, BadInput, Setup
@@ -32,7 +32,7 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
         (card.price for card in cards if card.copies and card.type in RESOURCES),
         default=_UNAFFORDABLE,
     )
-    matcher = Matcher(cards)
+    matcher = matcher_of(setup.cards)
     for card in cards:
         rules.phase[card.number], rules.cost[card.number] = _PHASE_OF[card.type], card.price
         rules.points[card.number] = card.points or 0
