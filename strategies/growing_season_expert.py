@@ -5,25 +5,29 @@ from growing_season_worth import Notes
 
 from balance import strategy
 from balance.games.growing_season import Effect, Kind, Move, Phase, Square, View
+from balance.kit import rarely
 
 NEVER, PASSING, LAST, FIRST = -1000.0, 0.0, 0.001, 1000.0
 
 
 def _think(view: View, notes: Notes) -> None:
+    if view.phase in (Phase.PLACE, Phase.SPARE_CARDS, Phase.FISH):
+        return
+    worth.size_up_farm(view, notes)
+    notes.is_last_turn = worth.is_last_turn(view)
     if view.phase == Phase.TEND:
         _size_up_plots(view, notes)
-    elif view.phase not in (Phase.PLACE, Phase.SPARE_CARDS, Phase.FISH):
-        worth.size_up_farm(view, notes)
+    else:
+        notes.would_lose_solo = view.players == 1 and _would_use_up_the_deck(view)
+        worth.size_up_prospects(view, notes)
 
 
 def _size_up_plots(view: View, notes: Notes) -> None:
     waters = view.waters_left + view.hand.total(view.rules.waters)
     harvests = view.harvests_left + view.hand.total(view.rules.harvests) - len(view.ripe_plots)
-    notes.waiting, notes.spare_card = 0, worth.spare_card_worth(view)
+    notes.waiting = 0
     for position in view.thirsty_plots.only_if(waters > 0):
-        notes.waiting += view.plot(view.seat, position).needs
-        gain, urgency = _watering(view, position, waters, harvests > 0)
-        notes.gains[position], notes.urgencies[position] = gain, urgency
+        _size_up_watering(view, notes, position, waters, harvests > 0)
 
 
 @strategy(game="growing-season", memory=Notes, before=_think)
@@ -57,13 +61,11 @@ def expert(
     if kind == Kind.BUY_CROP or kind == Kind.BUY_BLIND:
         return _buy_crop(view, move, notes, scarcity, thrift, haste, planting)
     if kind == Kind.BUY_TOOL or kind == Kind.TAKE_TOOL:
-        watering = worth.water_worth(view, notes, scarcity)
+        watering = worth.water_worth(notes, scarcity)
         gain = tooling * worth.tool_worth(view, notes, move.card, move.replaces, watering, sickles)
-        if kind == Kind.TAKE_TOOL:
-            return gain
-        return gain * worth.times_drawn(view, notes.turns_left) - thrift * move.cost
+        return gain if kind == Kind.TAKE_TOOL else gain * notes.times_drawn - thrift * move.cost
     if kind == Kind.INVEST:
-        return _invest(view, building)
+        return _invest(view, notes, building)
     if kind == Kind.PLANT:
         return _plant(view, move)
     if kind == Kind.CAST_AGAIN:
@@ -77,34 +79,41 @@ def _tend(view: View, move: Move, notes: Notes, spare: float) -> float:
     """Plant from the Warehouse, water, then harvest the best crops first."""
     if move.kind == Kind.UNPACK:
         return 2 * FIRST + _plant(view, move)
-    rules, plot = view.rules, view.plot(view.seat, move.plot)
+    rules, card = view.rules, move.card
     if move.kind == Kind.HARVEST:
-        return view.harvest_pay(plot.crop, move.plot) + 1 - rules.symbols[move.card] * LAST
-    gain, urgency = notes.gains[move.plot], notes.urgencies[move.plot]
+        crop = view.plot(view.seat, move.plot).crop
+        return _harvest(view, notes, crop, move.plot) + 1 - rules.symbols[card] * LAST
+    gain, rating = notes.gains[move.plot], FIRST + notes.urgencies[move.plot]
     if not move.plays_card:
-        return FIRST + urgency
-    used = min(rules.waters[move.card], notes.waiting)
+        return rating
+    used = min(rules.waters[card], notes.waiting)
     # A starter card on its own is no use at the mine, so only a pair is worth keeping.
-    lone = not rules.fishing and len(view.hand) == 1
-    if gain * used < spare * notes.spare_card and not lone:
-        return NEVER
-    fit = used + rules.harvests[move.card] - rules.symbols[move.card] / 100
-    return FIRST + urgency + fit * LAST
+    is_worth_keeping = rules.fishing | (len(view.hand) != 1)
+    fit = used + rules.harvests[card] - rules.symbols[card] / 100
+    is_kept = is_worth_keeping & (gain * used < spare * notes.spare_card)
+    return NEVER if is_kept else rating + fit * LAST
 
 
-def _watering(view: View, position: int, waters: int, can_harvest: bool) -> tuple[float, float]:
+def _harvest(view: View, notes: Notes, crop: int, position: int) -> int:
+    rules, plot = view.rules, view.plot(view.seat, position)
+    printed = view.payout(crop) - rules.to_gather[crop][0]
+    return printed + rules.values[plot.upgrade][rules.band[crop]] + notes.fertiliser
+
+
+def _size_up_watering(
+    view: View, notes: Notes, position: int, waters: int, can_harvest: bool
+) -> None:
     """What each watering of a crop pays, and how much sooner that is than for others."""
     plot = view.plot(view.seat, position)
-    gathering = view.rules.to_gather[plot.crop]
-    to_come = gathering[plot.watered] + view.harvest_pay(plot.crop, position)
-    each = to_come / plot.needs
-    if can_harvest and plot.needs <= waters:
-        return each, 10 + each
-    reach = min(waters, plot.needs)
+    gathering, reach = view.rules.to_gather[plot.crop], min(waters, plot.needs)
+    each = (gathering[plot.watered] + _harvest(view, notes, plot.crop, position)) / plot.needs
     now = (gathering[plot.watered] - gathering[plot.watered + reach]) / reach
-    if worth.is_last_turn(view) or plot.needs <= view.strength(view.seat, Effect.SPRINKLER):
-        return now * worth.is_last_turn(view), now / 10
-    return each, each + now
+    ripens = can_harvest & (plot.needs <= waters)
+    gain, urgency = each, each + (10 if ripens else now)
+    if rarely((notes.is_last_turn | (plot.needs <= notes.sprinklers)) & (not ripens)):
+        gain, urgency = now * notes.is_last_turn, now / 10
+    notes.gains[position], notes.urgencies[position] = gain, urgency
+    notes.waiting += plot.needs
 
 
 def _buy_crop(
@@ -117,7 +126,7 @@ def _buy_crop(
     planting: float,
 ) -> float:
     rules, seat = view.rules, view.seat
-    if _would_lose_solo(view):
+    if notes.would_lose_solo:
         return NEVER
     supply, waiting = notes.supply, notes.waiting
     waterings = notes.turns_left * supply - waiting
@@ -125,35 +134,31 @@ def _buy_crop(
         level = rules.mean_level
         income = (rules.mean_payout + view.strength(seat, Effect.FERTILISER)) * (waterings >= level)
     else:
-        level, income = rules.level[move.card], worth.crop_income(view, move.card, waterings)
-    if income <= move.cost:
-        return NEVER
-    gain = income - thrift * move.cost - level * (worth.water_worth(view, notes, scarcity) + haste)
+        level, income = rules.level[move.card], worth.crop_income(view, notes, move.card, waterings)
+    gain = income - thrift * move.cost - level * (worth.water_worth(notes, scarcity) + haste)
     if rules.stores > 1:
         # The price goes to a rival, which hurts most if they are ahead.
         ahead = view.coins_to_go(move.store) < view.coins_to_go(seat)
         gain -= move.cost * (1 + ahead) / 2 / view.players
     idle = waiting < supply
-    if not view.empty_plots:
-        return gain if idle else NEVER
+    rating = gain + (planting if idle else planting / 2)
     # With little to water, even a poor crop beats an empty plot.
-    if idle and planting + gain < 3 * LAST:
-        return 2 * LAST + LAST / (1 + abs(gain))
-    return gain + (planting if idle else planting / 2)
+    poor = 2 * LAST + LAST / (1 + abs(gain))
+    rating = poor if idle & (rating < 3 * LAST) else rating
+    if rarely(not view.empty_plots):
+        rating = gain if idle else NEVER
+    return rating if income > move.cost else NEVER
 
 
-def _would_lose_solo(view: View) -> bool:
-    """Whether replacing one more crop would use up the solo game's deck."""
+def _would_use_up_the_deck(view: View) -> bool:
+    """By replacing one more crop, which loses the solo game."""
     gaps = view.rules.store_size - len(view.store(0))
-    return view.players == 1 and gaps + 1 + view.rules.empty_deck_loses > view.store_deck_size(0)
+    return gaps + 1 + view.rules.empty_deck_loses > view.store_deck_size(0)
 
 
-def _invest(view: View, building: float) -> float:
-    if view.coins_to_go(view.seat) <= 0 or worth.is_last_turn(view):
-        return FIRST
-    if view.next_square == Square.WHITE:
-        return LAST
-    return max(building, LAST)
+def _invest(view: View, notes: Notes, building: float) -> float:
+    rating = LAST if view.next_square == Square.WHITE else max(building, LAST)
+    return FIRST if notes.is_last_turn | (view.coins_to_go(view.seat) <= 0) else rating
 
 
 def _plant(view: View, move: Move) -> float:

@@ -1,9 +1,9 @@
 """What crops, tools and upgrades are worth in coins, from the sheets and the turns likely left."""
 
 from balance.games.growing_season import Effect, View
-from balance.kit import Record, field, row
+from balance.kit import NO_CARD, Record, field, rarely, row
 
-HAND, MOST_PLOTS = 5, 49
+HAND, STARTER_PLOTS, MOST_PLOTS, BANDS = 5, 3, 49, 3
 TURNS_A_DECK = 3
 # Rough yields, set by playing the expert against itself.
 COINS_A_WATERING = 1.2
@@ -14,44 +14,75 @@ WATERINGS_A_PLOT = 3.5
 
 
 class Notes(Record):
-    """Worked out once a choice. Each phase fills in only what its moves need."""
+    """What the expert has worked out. Each phase fills in only what its moves need."""
 
+    # Of the farm, when it gains or loses a tool or an upgrade.
+    cards_gained = upgrades = deck_harvests = fertiliser = field(int)
     supply = field(float)
     """Waterings a turn."""
+    income = demand = profit = spare_card = sprinklers = field(float)
+    shortage = field(float)
+    """The crops that can ripen each time through the deck."""
+
+    # Of the choice.
+    is_last_turn = would_lose_solo = field(bool)
     turns_left = field(float)
     """Your turns after this one."""
+    times_drawn = field(float)
+    """How often a card put on the discard pile now is likely to be drawn."""
     waiting = field(int)
     """Waterings that your crops still need."""
-    deck_harvests = field(int)
-    spare_card = field(float)
-    gains = urgencies = row(float, MOST_PLOTS)
-    """By plot: what each watering pays, and how much sooner that is than for others."""
+    extras = row(int, BANDS)
+    """By a crop's band: what Fertiliser and your best empty plot add to its harvest."""
+    gains = urgencies = harvests = row(float, MOST_PLOTS)
+    """By plot: what each watering pays, how much sooner than for others, and the harvest."""
 
 
 def size_up_farm(view: View, notes: Notes) -> None:
+    rules, seat = view.rules, view.seat
+    gained, upgrades = view.cards_gained(seat) + 1, view.upgrade_count(seat)
+    if not rarely((gained != notes.cards_gained) | (upgrades != notes.upgrades)):
+        return
+    notes.cards_gained, notes.upgrades = gained, upgrades
+    notes.sprinklers = view.strength(seat, Effect.SPRINKLER)
+    notes.supply = view.deck_waters(seat) / TURNS_A_DECK + notes.sprinklers * view.plot_count(seat)
+    notes.demand = WATERINGS_A_PLOT * view.plot_count(seat)
+    watered = min(notes.supply, notes.demand)
+    notes.income = 1.0 + view.strength(seat, Effect.ANIMAL) + COINS_A_WATERING * watered
+    notes.profit = max((rules.mean_payout - rules.mean_price) / rules.mean_level, 0.0)
+    notes.shortage = TURNS_A_DECK * notes.supply / rules.mean_level
+    notes.deck_harvests, notes.spare_card = view.deck_harvests(seat), spare_card_worth(view)
+    notes.fertiliser = view.harvest_pay(NO_CARD, 0) - view.payout(NO_CARD)
+
+
+def size_up_prospects(view: View, notes: Notes) -> None:
     """Only a full board wins, so plan on having the turns to fill it."""
-    seat = view.seat
-    sprinkled = view.strength(seat, Effect.SPRINKLER) * view.plot_count(seat)
-    notes.supply = view.deck_waters(seat) / TURNS_A_DECK + sprinkled
-    notes.deck_harvests, notes.turns_left = view.deck_harvests(seat), 0.0
-    if not is_last_turn(view):
-        to_go = view.coins_to_go(seat)
-        watered = min(notes.supply, WATERINGS_A_PLOT * view.plot_count(seat))
-        income = 1.0 + view.strength(seat, Effect.ANIMAL) + COINS_A_WATERING * watered
-        notes.turns_left = max(1.0, to_go / (income + GROWTH * to_go))
-    notes.waiting = view.warehouse(seat).total(view.rules.level)
-    for position in range(view.plot_count(seat)):
-        notes.waiting += view.plot(seat, position).needs
+    rules, seat, to_go = view.rules, view.seat, max(view.coins_to_go(view.seat), 0)
+    turns = max(1.0, to_go / (notes.income + GROWTH * to_go))
+    notes.turns_left = turns = 0.0 if notes.is_last_turn else turns
+    notes.times_drawn = max(turns - view.deck_size(seat) / HAND, 0.0) / TURNS_A_DECK
+    waiting = view.warehouse(seat).total(rules.level) if rarely(len(view.warehouse(seat))) else 0
+    for position in range(STARTER_PLOTS):
+        waiting += view.plot(seat, position).needs
+    for band in range(BANDS):
+        notes.extras[band] = notes.fertiliser
+    for position in range(STARTER_PLOTS, view.plot_count(seat)):
+        plot = view.plot(seat, position)
+        waiting += plot.needs
+        for band in range(BANDS):
+            extra = notes.fertiliser + rules.values[plot.upgrade][band] * (plot.crop == NO_CARD)
+            notes.extras[band] = max(notes.extras[band], extra)
+    notes.waiting = waiting
 
 
 def is_last_turn(view: View) -> bool:
     """Whether no turn of yours can follow this one."""
-    for seat in range(view.players):
-        if view.squares_left(seat) == 0:
-            return True
+    is_last = view.coins_to_go(view.seat) <= 0
     if view.players == 1:
-        return view.natsume_left == 1 and view.turns % view.rules.natsume_every == 0
-    return view.coins_to_go(view.seat) <= 0
+        is_last = view.natsume_left == 1 and view.turns % view.rules.natsume_every == 0
+    for seat in range(view.players):
+        is_last |= view.squares_left(seat) == 0
+    return is_last
 
 
 def spare_card_worth(view: View) -> float:
@@ -61,56 +92,36 @@ def spare_card_worth(view: View) -> float:
     return trip * (1 + equipped)
 
 
-def water_worth(view: View, notes: Notes, scarcity: float) -> float:
+def water_worth(notes: Notes, scarcity: float) -> float:
     """One more watering: a share of a crop's profit if water is short, little if plots are."""
-    rules = view.rules
-    profit = (rules.mean_payout - rules.mean_price) / rules.mean_level
-    demand = WATERINGS_A_PLOT * view.plot_count(view.seat)
-    return scarcity * max(profit, 0.0) * demand / (demand + notes.supply)
+    return scarcity * notes.profit * notes.demand / (notes.demand + notes.supply)
 
 
-def best_harvest(view: View, crop: int) -> int:
-    """What a crop's harvest pays on the best of your empty plots, or on a starter plot."""
-    best = view.harvest_pay(crop, 0)
-    for position in range(view.plot_count(view.seat)):
-        plot = view.plot(view.seat, position)
-        if plot.upgrade and not plot.crop:
-            best = max(best, view.harvest_pay(crop, position))
-    return best
-
-
-def crop_income(view: View, crop: int, waterings: float) -> float:
+def crop_income(view: View, notes: Notes, crop: int, waterings: float) -> float:
     """What a new crop pays, if it gets only so many waterings before the game ends."""
     rules = view.rules
-    gathering = rules.to_gather[crop]
-    if waterings >= rules.level[crop]:
-        return gathering[0] + best_harvest(view, crop)
-    return gathering[0] - gathering[int(max(waterings, 0.0))]
+    gathering, level = rules.to_gather[crop], rules.level[crop]
+    unripe = gathering[0] - gathering[int(min(max(waterings, 0.0), level))]
+    ripe = view.payout(crop) + notes.extras[rules.band[crop]]
+    return ripe if waterings >= level else unripe
 
 
 def tool_worth(
     view: View, notes: Notes, tool: int, old: int, watering: float, harvest: float
 ) -> float:
     """What replacing a card adds each time through the deck."""
-    rules, seat = view.rules, view.seat
+    rules = view.rules
     waters = rules.waters[tool] - rules.waters[old]
     harvests = rules.harvests[tool] - rules.harvests[old]
     # Harvests matter as far as they fall short of the crops that the farm can ripen.
-    ripening = TURNS_A_DECK * notes.supply / rules.mean_level
-    short = ripening / max(notes.deck_harvests + min(harvests, 0), 0.1)
-    if view.owned(seat, Effect.HARVESTER):
-        short /= 2
+    short = notes.shortage / max(notes.deck_harvests + min(harvests, 0), 0.1)
+    short *= 0.5 if view.owned(view.seat, Effect.HARVESTER) else 1.0
     worth = waters * watering + harvests * harvest * short * short
     if rules.fishing:
         # About a third of all cards go spare.
         line = rules.symbols[tool] - rules.symbols[old]
         worth += line * rules.mean_side_pay / rules.mean_symbols / 3
     return worth
-
-
-def times_drawn(view: View, turns: float) -> float:
-    """How often a card put on the discard pile now is likely to be drawn."""
-    return max(turns - view.deck_size(view.seat) / HAND, 0.0) / TURNS_A_DECK
 
 
 def upgrade_worth(view: View, notes: Notes, upgrade: int, herding: float, spare: float) -> float:

@@ -147,6 +147,11 @@ class View(BaseView[Facts, Table]):
         """How many upgrades a seat has."""
         return len(self._table.farms[seat].upgrades)
 
+    def cards_gained(self, seat: int) -> int:
+        """How many tools and upgrades a seat has bought or taken so far."""
+        table = self._table
+        return int(table.tools_bought[seat] + table.tools_taken[seat] + table.upgrades_taken[seat])
+
     def upgrade(self, seat: int, position: int) -> Installed:
         """One upgrade on a farm: its `card`, the `crop` in it, an animal's `marker`."""
         return self._table.farms[seat].upgrades.places[position]
