@@ -2,7 +2,7 @@
 
 from balance import strategy
 from balance.games.farmers import Kind, Move, View
-from balance.kit import NO_CARD
+from balance.kit import NO_CARD, opponent, rarely
 
 DECISIVE = 1e9
 SLIGHT = 0.01
@@ -89,8 +89,11 @@ def _can_win(view: View, cost: int, planted: int) -> bool:
         matches = view.matches(card, view.seat) + view.targets(card, planted)
         left = view.my_points - cost - view.rules.cost[card]
         mine = left + view.rules.income[card] * matches
-        reaches = left >= 0 and mine >= view.rules.target_points
-        if reaches and mine > _rival_after(view, card):
+        if (
+            rarely(mine >= view.rules.target_points)
+            and left >= 0
+            and mine > _rival_after(view, card)
+        ):
             return True
     return False
 
@@ -137,9 +140,9 @@ def _damage(view: View, move: Move, draws: float) -> float:
 def _rival_after(view: View, card: int) -> int:
     """The most points that an opponent would have after a Market or an Overhead."""
     most = -int(DECISIVE)
-    for seat in range(view.players):
-        points = view.points[seat] + view.rules.income[card] * view.matches(card, seat)
-        most = most if seat == view.seat else max(most, points)
+    for nth in range(view.players - 1):
+        seat = opponent(view.seat, nth)
+        most = max(most, view.points[seat] + view.rules.income[card] * view.matches(card, seat))
     return most if view.rules.debt else max(most, 0)
 
 
@@ -147,14 +150,17 @@ def _sale(view: View, market: int, envy: float, press: float, hurry: float) -> f
     """What a Market gains on the opponents, unless it settles the game."""
     paid, target = view.amount(market, view.seat), view.rules.target_points
     mine = view.my_points - view.rules.cost[market] + paid
-    rival, rival_before = _rival_after(view, market), view.best_other_points
+    rival = rival_before = -int(DECISIVE)
+    paid_out = 0
+    for nth in range(view.players - 1):
+        seat = opponent(view.seat, nth)
+        theirs = view.amount(market, seat)
+        rival, paid_out = max(rival, view.points[seat] + theirs), paid_out + theirs
+        rival_before = max(rival_before, view.points[seat])
     if max(mine, rival) >= target and mine > rival:
         return DECISIVE + mine - rival
     if rival >= target > rival_before and rival > mine:
         return -DECISIVE
-    paid_out = -paid
-    for seat in range(view.players):
-        paid_out += view.amount(market, seat)
     conceded = (rival - rival_before + paid_out / (view.players - 1)) / 2
     # A leader gains by moving everyone towards the finish; in a long game, so does anyone.
     lead = max(-1.0, min(1.0, (mine - rival) / CLEAR_LEAD))

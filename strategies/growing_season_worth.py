@@ -21,7 +21,7 @@ class Notes(Record):
     supply = field(float)
     """Waterings a turn."""
     income = demand = profit = spare_card = sprinklers = field(float)
-    shortage = field(float)
+    ripening = field(float)
     """The crops that can ripen each time through the deck."""
 
     # Of the choice.
@@ -34,8 +34,8 @@ class Notes(Record):
     """Waterings that your crops still need."""
     extras = row(int, BANDS)
     """By a crop's band: what Fertiliser and your best empty plot add to its harvest."""
-    gains = urgencies = harvests = row(float, MOST_PLOTS)
-    """By plot: what each watering pays, how much sooner than for others, and the harvest."""
+    gains = urgencies = row(float, MOST_PLOTS)
+    """By plot: what each watering pays, and how much sooner that is than for others."""
 
 
 def size_up_farm(view: View, notes: Notes) -> None:
@@ -50,9 +50,9 @@ def size_up_farm(view: View, notes: Notes) -> None:
     watered = min(notes.supply, notes.demand)
     notes.income = 1.0 + view.strength(seat, Effect.ANIMAL) + COINS_A_WATERING * watered
     notes.profit = max((rules.mean_payout - rules.mean_price) / rules.mean_level, 0.0)
-    notes.shortage = TURNS_A_DECK * notes.supply / rules.mean_level
+    notes.ripening = TURNS_A_DECK * notes.supply / rules.mean_level
     notes.deck_harvests, notes.spare_card = view.deck_harvests(seat), spare_card_worth(view)
-    notes.fertiliser = view.harvest_pay(NO_CARD, 0) - view.payout(NO_CARD)
+    notes.fertiliser = view.harvest_pay(NO_CARD, 0)
 
 
 def size_up_prospects(view: View, notes: Notes) -> None:
@@ -114,7 +114,7 @@ def tool_worth(
     waters = rules.waters[tool] - rules.waters[old]
     harvests = rules.harvests[tool] - rules.harvests[old]
     # Harvests matter as far as they fall short of the crops that the farm can ripen.
-    short = notes.shortage / max(notes.deck_harvests + min(harvests, 0), 0.1)
+    short = notes.ripening / max(notes.deck_harvests + min(harvests, 0), 0.1)
     short *= 0.5 if view.owned(view.seat, Effect.HARVESTER) else 1.0
     worth = waters * watering + harvests * harvest * short * short
     if rules.fishing:

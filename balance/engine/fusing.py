@@ -39,8 +39,12 @@ def make_fused_loop(game: Game, rate: Rater, players: int) -> Entry:
     It also rates forced moves, gives up at more than 63, and cannot tell a strategy's failure from
     the rules'. So a schedule that fails must be played again by the usual loop.
     """
-    # With the player count as a constant, loops over the seats are unrolled.
-    game = replace(game, rules=type("Rules", (game.rules,), {"_fixed": {"players": players}}))
+    # With these as constants, loops over the seats are unrolled and every `note` falls away.
+    game = replace(
+        game,
+        rules=type("Rules", (game.rules,), {"_fixed": {"players": players}}),
+        table=type("Table", (game.table,), {"_fixed": {"log": 0}}),
+    )
     Rules, Table, View, Move = game.rules, game.table, game.view, game.move
 
     class RatedOffers(Offers):
@@ -51,6 +55,7 @@ def make_fused_loop(game: Game, rate: Rater, players: int) -> Entry:
         player = field(Wide)
         moves = field(Wide)
         best = field(float)
+        best_move = field(Wide)
         leaders = field(Wide)
         offered = field(Wide)
 
@@ -68,6 +73,7 @@ def make_fused_loop(game: Game, rate: Rater, players: int) -> Entry:
             view, move = View(rules, table, table.seat), pack(kind, card, target, amount)
             parameters = readable_at(PlayerRecord, self.player).parameters
             rating = rate(view, Move(rules, table, move), parameters)
+            self.best_move = move if rating >= self.best else self.best_move
             self.best, self.leaders = weigh(self.offered, rating, self.best, self.leaders)
             record_at(Moves, self.moves).packed[self.offered & SET_ROOM] = move
             self.offered += 1
@@ -88,6 +94,8 @@ def make_fused_loop(game: Game, rate: Rater, players: int) -> Entry:
             offer(rules, View(rules, table, 0)._table, offers)
             if rarely(offers.count > SET_ROOM or offers.leaders == 0):
                 raise ValueError("there are too many moves, or none")
+            if offers.leaders & offers.leaders - 1 == 0:
+                return offers.best_move
             return record_at(Moves, offers.moves).packed[one_of(table, offers.leaders)]
 
         return decide

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, cast
 from balance.engine.bitsets import SET_ROOM
 from balance.engine.primitives import constant_at, rarely, wipe
 from balance.engine.records import Field, Record, field, listing, row
-from balance.engine.rows import Pile, Row, as_plain_pile, cards_at
+from balance.engine.rows import LANES, Pile, Row, as_plain_pile, cards_at, holding
 from balance.engine.shapes import NUMBERS, CardSlot, Many, Small, Wide
 from balance.engine.small_set import SmallSet, as_set, bits_of
 from balance.engine.state import CARD_ROWS, by_card
@@ -126,7 +126,7 @@ class GroupedPile(KeptPile):
 
     def _entered(self, card: int, position: int) -> None:
         self._mark(self._group_of(card), position)
-        tail_of(self).may_repeat |= self.count(card) > 0
+        tail_of(self).may_repeat |= (holding(self, card, 0) != 0) | (position > LANES)
 
     def _mark(self, group: int, position: int) -> None:
         tail = tail_of(self)

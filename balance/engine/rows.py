@@ -142,6 +142,8 @@ class Pile(Row[int]):
                     is_first &= slots[earlier] != card
                 found |= is_first << position
             return found & left
+        if len(slots) <= LANES:
+            return left & ~lanes_repeating(self)
         if len(self) > SET_ROOM:
             raise IndexError("first_copies is for piles of up to 63 cards")
         while left:
@@ -276,6 +278,12 @@ def lanes_holding(cards: Pile, card: int, start: int) -> int:
     """Compiled, this is one comparison."""
     held = cards._numbers[start : min(start + LANES, len(cards))]
     return sum(1 << lane for lane, each in enumerate(held) if each == card)
+
+
+def lanes_repeating(cards: Pile) -> int:
+    """Which of the first `LANES` positions hold a card that also lies lower, as a set."""
+    held = cards._numbers[: min(LANES, len(cards))]
+    return sum(1 << lane for lane, each in enumerate(held) if each in held[:lane])
 
 
 def write_members(items: Row[int], start: int, members: int, base: int, step: int) -> None:

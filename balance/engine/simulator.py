@@ -119,7 +119,7 @@ class Simulator:
 
         A seating says who of `lineup` sits in each seat. Unless given, they are its rotations.
         If the log outgrows `log_size`, or a guess at it, the games are played again with room.
-        `fused` is a loop with the line-up's strategy compiled into it.
+        `fused` is a loop with the line-up's strategy compiled into it, which keeps no log.
         """
         guess = _LOG_ENTRIES_A_GAME * len(games) if logged else 0
         capacity = log_size or guess
@@ -132,7 +132,7 @@ class Simulator:
                 job.add_filter(_move_filter(self.loop.compiled), experiment)
                 job.run(self.loop)
             else:
-                job.run(fused or self.loop)
+                job.run(fused if fused and not capacity else self.loop)
             if job.log.count <= capacity:
                 return Played(job.results, job.entries[: job.log.count], job.offered, job.table)
             capacity = job.log.count

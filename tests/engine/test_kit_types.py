@@ -25,6 +25,8 @@ class Box(kit.Record):
     numbers = kit.row(int, 6)
     found = kit.row(kit.listing(63), 2)
     hand = kit.pile(40)
+    few = kit.pile(5)
+    some = kit.pile(16)
     value = kit.by_card(int)
     heap = kit.counted_pile(100)
     farm = kit.tableau(Plot, 30, KINDS)
@@ -97,6 +99,29 @@ def test_a_pile_answers_for_its_cards_values(compiled, cards, values, wanted):
 
 
 ADD, UNDER, POP, PULL, REMOVE, CLEAR = range(6)
+
+
+def on_short_piles(address, _first, _second, _third):
+    box = record_at(Box, address)
+    for card in box.few.different():
+        box.found[0].add(card)
+    for card in box.some.different():
+        box.found[1].add(card)
+    return 0
+
+
+@BOTH_PATHS
+@given(cards=st.lists(CARDS, max_size=16), taken=st.integers(0, 3))
+def test_second_copies_and_cards_taken_off_are_not_different(compiled, cards, taken):
+    box = Box()
+    for held, room in ((box.few, 5), (box.some, 16)):
+        for card in cards[:room]:
+            held.add(card)
+        for _ in range(min(taken, len(held))):
+            held.pop()
+    run(on_short_piles, compiled, box, 0)
+    for held, found in zip((list(box.few), list(box.some)), box.found, strict=True):
+        assert list(found) == list(dict.fromkeys(held))
 
 
 def on_heap(address, operation, card, _second):

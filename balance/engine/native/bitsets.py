@@ -4,6 +4,7 @@ A loop over a few cards ends at a moment that the processor cannot guess, and th
 more than comparing sixteen cards at once.
 """
 
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -69,6 +70,21 @@ def _holding(_typing: Any, cards: Any, _card: Any, _start: Any) -> Any:
 
 
 @intrinsic
+def _repeating(_typing: Any, cards: Any) -> Any:
+    def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        lanes, found = read_lanes(builder, cards, args[0], WORD(0)), []
+        # Each lane meets the one so many places lower, or else its own opposite.
+        for gap in range(1, LANES):
+            order = [lane - gap if lane >= gap else LANES + lane for lane in range(LANES)]
+            mask = ir.VectorType(COUNT, LANES)(order)
+            lower = builder.shuffle_vector(lanes, builder.not_(lanes), mask)
+            found.append(builder.icmp_signed("==", lanes, lower))
+        return _as_set(builder, reduce(builder.or_, found), length_of(builder, cards, args[0]))
+
+    return WHOLE(cards), emit
+
+
+@intrinsic
 def _write_members(
     _typing: Any, items: Any, _start: Any, _bits: Any, _base: Any, _step: Any
 ) -> Any:
@@ -96,6 +112,7 @@ TWINS: dict[Any, Any] = {
     bitsets.lowest_bit: _lowest_bit,
     bitsets.bit_count: _bit_count,
     rows.lanes_holding: _holding,
+    rows.lanes_repeating: _repeating,
     rows.write_members: _write_members,
 }
 # Elsewhere the plain function is compiled.
