@@ -35,7 +35,8 @@ baselines: .venv/run
 
 # make bench YARDSTICK=path/to/command ONLY="farmers startup"
 bench: .venv/bench
-	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") $(ONLY)
+	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") \
+	  $(if $(AGAINST),--against $(AGAINST)) $(ONLY)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""python -m benchmarks [--yardstick COMMAND] [--scale FRACTION] [NAME...]"""
+"""python -m benchmarks [--yardstick COMMAND] [--against COMMIT] [--scale FRACTION] [NAME...]"""
 
 import argparse
 import contextlib
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 # As on the command line, each process keeps to one core. This must come before the imports.
 os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
-from benchmarks import commands, designer, games, growth, openspiel, search, workers
+from benchmarks import commands, designer, games, growth, openspiel, release, search, warm, workers
 from benchmarks.figures import HEADER, Figure
 from benchmarks.measuring import Bench, Unmeasurable
 
@@ -24,6 +24,8 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "growth": growth.measure,
     "workers": workers.measure,
     "openspiel": openspiel.measure,
+    "release": release.measure,
+    "warm": warm.measure,
     "search": search.measure,
     "designer": designer.measure,
 }
@@ -37,6 +39,9 @@ def read_arguments() -> argparse.Namespace:
         metavar="COMMAND",
         default="",
         help="plays greedy two-player Farmers: takes a number of games, prints JSON with `seconds`",
+    )
+    parser.add_argument(
+        "--against", metavar="COMMIT", default=release.FIRST_RELEASE, help="for the group release"
     )
     parser.add_argument(
         "--scale", type=float, default=1.0, help="multiplies game counts; targets are for 1"
@@ -57,7 +62,7 @@ def main() -> int:
         os.path.abspath(word) if os.path.isfile(word) else word  # noqa: PTH100, PTH113
         for word in shlex.split(arguments.yardstick)
     ]
-    bench, failed = Bench(arguments.scale, yardstick), False
+    bench, failed = Bench(arguments.scale, yardstick, arguments.against), False
     if bench.scale != 1:
         print(f"Game counts are {bench.scale:g} of those named, so the targets do not apply.")
     print(HEADER)

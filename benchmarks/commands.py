@@ -12,6 +12,7 @@ from benchmarks.measuring import (
     fresh_folder,
     in_turns,
     loaded,
+    on_one_core,
     python,
 )
 
@@ -39,8 +40,9 @@ def _against_yardstick(
 def farmers(bench: Bench) -> Iterator[Figure]:
     loaded("farmers", "expert")
     loaded("farmers", "greedy", long_run=True)
-    alone = "2e6 greedy games, one job, no report", "--strategy greedy --jobs 1 --no-report"
-    yield from _against_yardstick(bench, *alone, bench.count(2e6), most=4)
+    alone = "2e6 greedy games, one core, no report", "--strategy greedy --jobs 1 --no-report"
+    with on_one_core():
+        yield from _against_yardstick(bench, *alone, bench.count(2e6), most=3.2)
     usual = "1e6 expert games, two jobs, with a report", "--jobs 2"
     yield from _against_yardstick(bench, *usual, bench.count(1e6), most=7)
 

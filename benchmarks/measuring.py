@@ -7,7 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,6 +39,8 @@ class Unmeasurable(Exception):
 class Bench:
     scale: float
     yardstick: list[str]
+    revision: str
+    """The commit that the group `release` compares with."""
 
     def count(self, games: float) -> int:
         return max(round(games * self.scale), 1)
@@ -84,6 +87,19 @@ def python(*arguments: str, **environment: str) -> Usage:
 
 def balance(command: str, **environment: str) -> Usage:
     return python("-m", "balance", *command.split(), **environment)
+
+
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """For this thread, and the threads and processes that it starts."""
+    if not hasattr(os, "sched_setaffinity"):
+        raise Unmeasurable("this system cannot hold a process to one core.")
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def fresh_folder() -> str:

@@ -12,7 +12,15 @@ import numpy as np
 
 from balance.engine.loop import Column
 from benchmarks.figures import Figure
-from benchmarks.measuring import Bench, Unmeasurable, in_turns, loaded, play_rate, schedule
+from benchmarks.measuring import (
+    Bench,
+    Unmeasurable,
+    in_turns,
+    loaded,
+    on_one_core,
+    play_rate,
+    schedule,
+)
 
 _ERRORS_ALLOWED = 4
 
@@ -58,9 +66,11 @@ def measure(bench: Bench) -> Iterator[Figure]:
     _require_alike("seat 1's wins", wins, their_wins, games)
     _require_alike("decisions", decisions, their_decisions, stepped)
 
-    ours, theirs = in_turns(
-        lambda: play_rate(bench, table),
-        lambda: bench.rate(lambda count: _play_rollouts(pyspiel, game, count)),
-    )
+    with on_one_core():
+        ours, theirs = in_turns(
+            lambda: play_rate(bench, table),
+            lambda: bench.rate(lambda count: _play_rollouts(pyspiel, game, count)),
+            rounds=9,
+        )
     yield Figure("OpenSpiel: games a second", theirs)
-    yield Figure("random Pig here, over OpenSpiel", ours / theirs, at_least=5)
+    yield Figure("random Pig here, over OpenSpiel", ours / theirs, at_least=7)
