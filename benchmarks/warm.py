@@ -4,13 +4,14 @@ import itertools
 import time
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from balance import Runner
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, in_turns, loaded, on_one_core, process_seconds, schedule
 
 _SEARCH = "search:budget=1000000,rollout=random"
-_ENDLESS = {
+_ENDLESS: dict[str, dict[str, Any]] = {
     "many short games": {"game": "farmers", "n": 9e5},
     "one long search": {"game": "pig", "strategy": _SEARCH},
 }
@@ -39,7 +40,7 @@ def _after_an_edit(bench: Bench) -> Iterator[Figure]:
     yield Figure("  the same with details=False", brief / bare, at_most=2)
 
 
-def _seconds_to_cancel(runner: Runner, options: dict[str, object], after: float) -> float:
+def _seconds_to_cancel(runner: Runner, options: dict[str, Any], after: float) -> float:
     running = runner.start(**options)
     time.sleep(after)
     began = time.perf_counter()

@@ -67,7 +67,8 @@ def run_python(block, scope, name):
     linecache.cache[name] = (len(block), None, block.splitlines(keepends=True), name)
     exec(compile(block, name, "exec"), scope)
     for test in [key for key in scope if key.startswith("test_")]:
-        with contextlib.suppress(AssertionError):  # Again, any verdict.
+        verdicts = [AssertionError] * ("assert_balanced" in block)  # Again, any will do.
+        with contextlib.suppress(*verdicts):
             scope.pop(test)()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from balance.games.farmers import dealing, facts, turn, words
 from balance.games.farmers.cards import FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
-from balance.games.farmers.state import Event, Kind, Table
+from balance.games.farmers.state import Event, Kind, Phase, Table
 from balance.games.farmers.view import Move, View
 from balance.kit import CardCount, Game, Group, Handicap, Setup
 
@@ -74,4 +74,4 @@ GAME = Game(
     ),
 )
 
-__all__ = ["GAME", "Kind", "Move", "View"]
+__all__ = ["GAME", "Kind", "Move", "Phase", "View"]
