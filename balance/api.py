@@ -20,6 +20,7 @@ from balance.runs.scenario import Scenario
 from balance.studies import cards as card_study
 from balance.studies.check import Check, Checker, scenario_files
 from balance.studies.compare import compare_runs
+from balance.studies.learning_plan import LearningPlan
 from balance.studies.playtests import compare_playtests
 from balance.studies.suggest import Suggester
 from balance.studies.tournament import LADDER_BUDGETS, plan_tournament
@@ -85,6 +86,28 @@ def tune(scenario: File = None, *, write: File = None, **options: Any) -> Run:
     return Call(
         "tune", scenario, options, lambda resolved, line: Tuner(resolved, line, file).run
     ).run()
+
+
+def learn(
+    scenario: File = None,
+    *,
+    against: object = None,
+    minutes: float | None = None,
+    write: File = None,
+    **options: Any,
+) -> Run:
+    """Train a player on top of a strategy, by self-play or `against` another, and write it."""
+    rival = as_scenario_keys({"against": against})["against"]
+
+    def prepare(resolved: Scenario, line: str) -> Study:
+        from balance.studies.learn import Learner
+
+        spec = None if rival is None else str(rival)
+        return Learner(
+            LearningPlan(resolved, spec, minutes, Path(write) if write else None), line
+        ).run
+
+    return Call("learn", scenario, options, prepare, against=rival, minutes=minutes).run()
 
 
 def suggest(scenario: File = None, **options: Any) -> Run:

@@ -104,7 +104,7 @@ class Games:
         self.cards = setups[0].cards
         self.played = simulator.play(
             [game.make_rules(setup) for setup in setups],
-            [strategy.player(simulator) for strategy in strategies],
+            [strategy.player(simulator, cards=self.cards) for strategy in strategies],
             seed,
             schedule_of(np.arange(deals), self.rotations, players),
             **options,

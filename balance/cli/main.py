@@ -28,6 +28,7 @@ for command in (
     studies.cards,
     studies.tournament,
     studies.tune,
+    studies.learn,
     studies.suggest,
     check.check,
     stored.report,

@@ -50,6 +50,11 @@ class Bar(Progress):
             self._task = self._bar.add_task(inert(title), total=games)
             self._bar.start()
 
+    def revise(self, title: str, games: int) -> None:
+        self._title, self._games = title, games
+        if self._bar:
+            self._bar.update(self._task, description=inert(title), total=games)
+
     def advance(self, games: int) -> None:
         self._done += games
         if self._bar:

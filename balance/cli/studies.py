@@ -140,6 +140,31 @@ def tune(
 
 
 @_playing
+def learn(
+    against: Annotated[
+        flag.Text, Option(metavar="NAME", help="A strategy to beat. Default: it plays itself.")
+    ] = None,
+    minutes: Annotated[
+        float | None, Option(metavar="M", help="How long to train. Default: 5.")
+    ] = None,
+    write: Annotated[
+        flag.Text, Option(metavar="FILE", help="Default: strategies/learned.toml.")
+    ] = None,
+    budget: flag.Budget = None,
+) -> dict[str, Any]:
+    """Train a strong player, with no scripting.
+
+    It starts from --strategy, or else the expert. `--strategy random` starts from nothing.
+    """
+    return {
+        "against": against,
+        "minutes": minutes,
+        "write": write,
+        **flag.read_counts({"budget": budget}),
+    }
+
+
+@_playing
 def suggest(budget: flag.Budget = None) -> dict[str, Any]:
     """Find the smallest edits that meet a scenario's goals."""
     return flag.read_counts({"budget": budget})

@@ -40,10 +40,13 @@ def fraction(bits: int) -> float:
     return (bits >> 10) * 2.0**-53
 
 
+def chance_key_of(seed: int, deal: int) -> int:
+    return mix(mix(mix(0, seed), deal), 0)
+
+
 def start_streams(table: BaseTable, seed: int, deal: int) -> None:
-    key = mix(mix(0, seed), deal)
-    table.chance_key = mix(key, 0)
-    table.choice_key = mix(key, 1)
+    table.chance_key = chance_key_of(seed, deal)
+    table.choice_key = mix(mix(mix(0, seed), deal), 1)
 
 
 def choice_bits(table: BaseTable) -> int:

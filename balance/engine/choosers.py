@@ -57,7 +57,7 @@ def one_of(table: BaseTable, leaders: int) -> int:
     return nth_bit(leaders, below(choice_bits(table), bit_count(leaders)))
 
 
-def _one_rated(moves: Moves, best: float, bits: int) -> int:
+def one_rated(moves: Moves, best: float, bits: int) -> int:
     """The same draw as `one_of`, for more moves than a set can hold."""
     ties = 0
     for index in range(moves.count):
@@ -94,7 +94,7 @@ def make_chooser(
             best, leaders = weigh(index, rating, best, leaders)
         if rarely(moves.count > SET_ROOM or player.mistakes > 0):
             bits = choice_bits(table)
-            return with_mistakes(_one_rated(moves, best, bits), moves.count, bits, player.mistakes)
+            return with_mistakes(one_rated(moves, best, bits), moves.count, bits, player.mistakes)
         if blind:
             record_at(PlayerRecord, who).indifferent = True
         return one_of(table, leaders)

@@ -149,6 +149,8 @@ class Game:
     """Kind of move -> phrase, or a function of the move that picks one."""
     show: Callable[[Any, Namer], Iterable[str]] | None = None
     """Lines that show a person a view."""
+    features: tuple[Callable[..., float], ...] = ()
+    """More for a learned player to see: functions of (view) or (view, move) that give a number."""
     card_moves: tuple[int, ...] = ()
     """The kinds of move that play or buy their card: what a ban forbids."""
     played_events: tuple[int, ...] = ()
@@ -192,6 +194,15 @@ class Game:
         for name in counts:
             if _TAKEN_CARD_FIGURES.fullmatch(name) or counts.count(name) > 1:
                 raise ValueError(f"every card already has {name}. Give your count another name.")
+        names = [getattr(each, "__name__", "") for each in self.features]
+        for name, feature in zip(names, self.features, strict=True):
+            takes = getattr(getattr(feature, "__code__", None), "co_argcount", 0)
+            is_named = name.isidentifier() and name[0] != "_" and names.count(name) == 1
+            if takes not in (1, 2) or not is_named:
+                raise ValueError(
+                    "each of the features must be a function of (view) or (view, move), with a "
+                    "name of its own that starts with a letter."
+                )
         if self.nothing_hidden and self.can_redeal:
             raise ValueError("a game with nothing_hidden=True has no use for redeal. Keep one.")
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, cast
 
@@ -142,6 +143,14 @@ def swap(one: R, other: R) -> None:
 
 def copy_bytes(target: int, source: int, size: int) -> None:
     ctypes.memmove(target, source, size)
+
+
+def attempt(function: Callable[..., int], arguments: tuple[Any, ...], otherwise: int) -> int:
+    """What the function returns, or `otherwise` if it raises."""
+    try:
+        return function(*arguments)
+    except Exception:
+        return otherwise
 
 
 def call(function: int, first: int, second: int, third: int, fourth: int) -> int:

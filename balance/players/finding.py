@@ -10,6 +10,7 @@ from balance.resources import shipped_folder
 from balance.sources import constants_of, parse_source, read_source, read_toml
 
 FOLDER = "strategies"
+LEARNED = "learned"
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,12 @@ class Catalogue:
         is_shipped = shipped_only or local.resolve() == shipped_folder(FOLDER).resolve()
         own = [] if is_shipped else _files(local)
         self._all = _scan(own, False, self._problems)
-        self._all += _scan(_files(shipped_folder(FOLDER)), True, self._problems) + [SEARCH]
+        # Every game's learned player is called the same, so each has a folder.
+        shipped = [
+            *_files(shipped_folder(FOLDER)),
+            *sorted(shipped_folder(FOLDER).glob("*/*.toml")),
+        ]
+        self._all += _scan(shipped, True, self._problems) + [SEARCH]
 
     @property
     def files(self) -> list[StrategyFile]:

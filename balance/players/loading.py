@@ -1,20 +1,24 @@
 """Turns the name of a strategy, whatever its kind, into a `Strategy`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from balance.engine.game import Game
 from balance.engine.search import MAX_BUDGET
-from balance.errors import BadInput
+from balance.errors import BadInput, quoted
 from balance.games import find_game
 from balance.notation import MAX_NESTING
 from balance.players import preferences
 from balance.players.finding import SEARCH, Catalogue, Circular, StrategyFile
+from balance.players.learned import Learned, checked_weights
 from balance.players.notebook import DEFINED
 from balance.players.script import Script
 from balance.players.scripted import Scripted
 from balance.players.searching import Search
-from balance.players.strategies import Strategy, declared_parameters, read_spec
-from balance.sources import Bundle, SourceFile, gather_file, read_toml
+from balance.players.strategies import MISTAKES, Strategy, declared_parameters, read_spec
+from balance.sources import Bundle, SourceFile, gather_file, read_source, read_toml
 
 
 def load_strategy(spec: str, catalogue: Catalogue, within: tuple[Path, ...] = ()) -> Strategy:
@@ -45,7 +49,7 @@ def _searcher(
     spec = given.get("rollout") or catalogue.default
     names_another = isinstance(spec, str) and read_spec(spec)[1] != SEARCH.name
     rollout = load_strategy(str(spec), catalogue, within) if names_another else None
-    if not isinstance(rollout, Scripted):
+    if rollout is None or rollout.plays_games_out:
         raise BadInput("Strategy search: rollout must name a strategy other than search.")
     plain = Search(label=SEARCH.name, name=SEARCH.name, rollout=rollout)
     strategy = plain.with_parameters(given, label)
@@ -56,8 +60,10 @@ def _searcher(
     return strategy
 
 
-def _from_toml(found: StrategyFile, catalogue: Catalogue, within: tuple[Path, ...]) -> Scripted:
+def _from_toml(found: StrategyFile, catalogue: Catalogue, within: tuple[Path, ...]) -> Strategy:
     place, document = str(found.path), read_toml(found.path)
+    if found.shipped:  # Its base is the shipped one, whatever a designer has given that name.
+        catalogue = Catalogue(catalogue.game, catalogue.home, shipped_only=True)
     game = find_game(catalogue.game, catalogue.home).load()
     preferences.check_keys(document, place, game)
     if len(within) >= MAX_NESTING:
@@ -66,16 +72,57 @@ def _from_toml(found: StrategyFile, catalogue: Catalogue, within: tuple[Path, ..
         base = load_strategy(
             document.get("base", catalogue.default), catalogue, (*within, found.path)
         )
+        if "weights" in document:
+            base = _learned(found.path, document["weights"], base, game)
         base = base.with_parameters(document.get("parameters", {}))
     except Circular:
         raise
     except BadInput as error:
         raise BadInput(f"{place}: {error}") from None
-    if not isinstance(base, Scripted):
+    if base.plays_games_out:
         raise BadInput(f"{place}: search cannot be a base. Use search:rollout={found.name}.")
-    files = base.source.bundle.files
+    if isinstance(base, Scripted):
+        return _with_preferences(found, document, game, base)
+    return _learned_with_preferences(found, document, game, base)
+
+
+def _with_preferences(
+    found: StrategyFile, document: Mapping[str, Any], game: Game, base: Scripted
+) -> Scripted:
+    place, files = str(found.path), base.source.bundle.files
     origin = files[0].module, base.source.function_name
     passed_on = declared_parameters(base.source.load())
     source = preferences.as_python(document, game, place, origin, base.parameters, passed_on)
     file = SourceFile(f"preferences_{len(files)}", place, source)
     return _scripted(found.name, Bundle((file, *files)), "preferences")
+
+
+def _learned(path: Path, weights: str, base: Strategy, game: Game) -> Learned:
+    if not isinstance(base, Scripted):
+        raise BadInput(f"weights need a scripted base, and {base.name} is not one.")
+    if Path(weights).name != weights:
+        raise BadInput(f"weights {quoted(weights)} must name a file in the same folder.")
+    content = checked_weights(path.parent / weights, game, base)
+    file = path.name, read_source(path)
+    return Learned(label=path.stem, name=path.stem, base=base, content=content, file=file)
+
+
+def _learned_with_preferences(
+    found: StrategyFile, document: Mapping[str, Any], game: Game, base: Strategy
+) -> Learned:
+    """The rules rate moves by themselves, and the network settles what they leave tied."""
+    assert isinstance(base, Learned)
+    overruler = base.overruler
+    if document.get("rule"):
+        indifferent = load_strategy("random", Catalogue(game.name, shipped_only=True))
+        assert isinstance(indifferent, Scripted)
+        overruler = _with_preferences(found, document, game, overruler or indifferent)
+    return replace(
+        base,
+        label=found.name,
+        name=found.name,
+        changed=(),
+        usual_mistakes=float(base.parameters[MISTAKES]),
+        overruler=overruler,
+        file=(found.path.name, read_source(found.path)),
+    )

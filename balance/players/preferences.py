@@ -17,7 +17,7 @@ from balance.sheets.grid import tidy
 
 PREFERENCES_FORMAT = 1
 MAX_PREFERENCES = 30
-_KEYS = ("format", "description", "game", "base", "parameters", "rule")
+_KEYS = ("format", "description", "game", "base", "weights", "parameters", "rule")
 _RULE_KEYS = ("prefer", "never", "when", "unless")
 _COMPARISON = re.compile(
     r"([\w.]+) *(<=|>=|==|!=|<|>|=) *(-?\d{1,9}(?:\.\d{1,9})?|[\w.]+)", re.ASCII
@@ -40,12 +40,13 @@ def check_keys(document: Mapping[str, Any], place: str, game: Game) -> None:
         raise BadInput(f"{place} is a strategy for {quoted(document['game'])}, not {game.name}.")
     for key, kind, wanted in (
         ("base", str, "text"),
+        ("weights", str, "the name of a file"),
         ("parameters", dict, "a table"),
         ("rule", list, "written [[rule]]"),
     ):
         if not isinstance(document.get(key, kind()), kind):
             raise BadInput(f"{place}: {key} must be {wanted}.")
-    if not any(document.get(key) for key in ("base", "parameters", "rule")):
+    if not any(document.get(key) for key in ("base", "weights", "parameters", "rule")):
         raise BadInput(
             f"{place} is empty as a strategy. Give it a base, [parameters] or a [[rule]]."
         )

@@ -27,6 +27,8 @@ def outline(name: str, catalogue: Catalogue, within: tuple[Path, ...] = ()) -> O
     path = catalogue.find(name, skip=within).path
     if path.suffix != ".py":
         document = read_toml(path)
+        if "weights" in document:
+            return Outline(str(document.get("description", "")), {})
         _, base, given = read_spec(str(document.get("base", catalogue.default)))
         own = document.get("parameters")
         changed = given | (own if isinstance(own, dict) else {})

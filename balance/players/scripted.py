@@ -15,6 +15,7 @@ from balance.players.guards import Misconduct, misconduct
 from balance.players.remembering import parts_of
 from balance.players.script import Script
 from balance.players.strategies import MISTAKES, Strategy, declared_parameters
+from balance.sheets.cards import Cards
 
 _RATER_FILE = "<parameters>"
 _PLAIN = "def rater(view, move, numbers):\n    return 1.0 * rate(view, move, {all})"
@@ -67,6 +68,7 @@ class Scripted(Strategy):
         self,
         simulator: Simulator,
         *,
+        cards: Cards | None = None,
         compiled: bool = True,
         notify: Notify = silent,
         warn: Notify = silent,

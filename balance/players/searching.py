@@ -1,7 +1,7 @@
 """The strategy `search`, which is built in because it needs the engine and not only a view."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,15 +11,17 @@ from typing import Any, cast
 import numpy as np
 
 from balance.engine import search as engine
+from balance.engine.game import Game
 from balance.engine.loop import PlayerRecord
 from balance.engine.memory import Memories
 from balance.engine.primitives import address_of
 from balance.engine.routines import Notify, Routine, silent
+from balance.engine.settings import Setup
 from balance.engine.simulator import Player, Simulator
 from balance.engine.state import Moves
 from balance.players.script import Script
-from balance.players.scripted import Scripted
 from balance.players.strategies import MISTAKES, Strategy, Value
+from balance.sheets.cards import Cards
 from balance.sources import read_source
 
 _SPARE_NODES = 1024
@@ -39,7 +41,7 @@ def _own_digest() -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Search(Strategy):
-    rollout: Scripted
+    rollout: Strategy
     """Who plays out the simulations."""
     plays_games_out = True
     rating_means = "what each move gained, in share of the win, over its rollout's own move"
@@ -53,6 +55,23 @@ class Search(Strategy):
         return self.rollout.script
 
     @property
+    def scripts(self) -> tuple[Script, ...]:
+        return self.rollout.scripts
+
+    @property
+    def sources(self) -> dict[str, str]:
+        return self.rollout.sources
+
+    def caveats(self, game: Game, setup: Setup[Any]) -> Iterator[str]:
+        if not (game.can_redeal or game.nothing_hidden):
+            yield (
+                f"{game.title} has no redeal, so search sees the whole table, hidden cards and "
+                "choices included, and may win by peeking. Give the game a redeal, or declare "
+                "nothing_hidden=True."
+            )
+        yield from self.rollout.caveats(game, setup)
+
+    @property
     def function(self) -> FunctionType:
         return cast(FunctionType, search)
 
@@ -64,11 +83,14 @@ class Search(Strategy):
         self,
         simulator: Simulator,
         *,
+        cards: Cards | None = None,
         compiled: bool = True,
         notify: Notify = silent,
         warn: Notify = silent,
     ) -> Player:
-        rollout = self.rollout.player(simulator, compiled=compiled, notify=notify, warn=warn)
+        rollout = self.rollout.player(
+            simulator, cards=cards, compiled=compiled, notify=notify, warn=warn
+        )
         return searcher(simulator, self.parameters, rollout, notify)
 
 

@@ -3,17 +3,20 @@
 import inspect
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, ClassVar, Self
 
+from balance.engine.game import Game
 from balance.engine.loop import MAX_PARAMETERS
 from balance.engine.routines import Notify, Routine, silent
+from balance.engine.settings import Setup
 from balance.engine.simulator import Player, Simulator
 from balance.errors import BadInput, quoted, unknown
 from balance.notation import read_value, split_assignment, split_list, write_value
 from balance.players.script import Script
+from balance.sheets.cards import Cards
 from balance.sources import place_of
 
 MISTAKES = "mistakes"
@@ -58,11 +61,29 @@ class Strategy(ABC):
         self,
         simulator: Simulator,
         *,
+        cards: Cards | None = None,
         compiled: bool = True,
         notify: Notify = silent,
         warn: Notify = silent,
     ) -> Player:
-        """`notify` hears of a wait for the compiler, and `warn` of what will not compile."""
+        """`cards` are those in play, if not the game's own.
+
+        `notify` hears of a wait for the compiler, and `warn` of what will not compile.
+        """
+
+    @property
+    def scripts(self) -> tuple[Script, ...]:
+        """Every rating function that it runs."""
+        return (self.script,)
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """Its files' names and texts, for a run's record."""
+        return self.script.sources
+
+    def caveats(self, game: Game, setup: Setup[Any]) -> Iterable[str]:
+        """Reasons to doubt its play at this table."""
+        return ()
 
     def fused_loop(self, simulator: Simulator, players: int, notify: Notify) -> Routine | None:
         """A faster loop for a table at which everyone plays this, if there is one."""

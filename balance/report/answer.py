@@ -15,6 +15,7 @@ from balance.errors import BadInput, unknown
 from balance.files import FIGURES, REPORT, check_output_file, is_free, write_output
 from balance.report.data import CARD_COLUMNS, FIGURE_COLUMNS, records, run_json
 from balance.report.document import Document
+from balance.report.learn import learn_document, learn_json
 from balance.report.suggest import suggest_document, suggest_json
 from balance.report.sweep import sweep_document
 from balance.report.tournament import tournament_document, tournament_json
@@ -33,6 +34,7 @@ REPORTS_FOLDER = Path("reports")
 _STUDIES: dict[str, tuple[Callable[[Results], Document], Callable[[Results], dict[str, Any]]]] = {
     "tournament": (tournament_document, tournament_json),
     "tune": (tune_document, tune_json),
+    "learn": (learn_document, learn_json),
     "suggest": (suggest_document, suggest_json),
 }
 

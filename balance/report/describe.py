@@ -12,6 +12,8 @@ from balance.engine.native.reach import members
 from balance.engine.state import BaseRules
 from balance.errors import BadInput, quoted
 from balance.games import find_game, game_names
+from balance.network.card_columns import UNREAD_COLUMNS
+from balance.network.senses import is_readable, offers_of
 from balance.notation import write_value
 from balance.players.finding import Catalogue
 from balance.players.reading import outline
@@ -106,6 +108,19 @@ def _kinds(game: Game) -> Iterator[list[str]]:
         yield ["view.rules", f"Fields: {', '.join(own)}"]
 
 
+def _learner_sees(game: Game) -> Iterator[list[str]]:
+    offers = offers_of(game)
+    read = [name for name, takes in offers.items() if is_readable(name, takes)]
+    for owner, title in (("view.", "The view"), ("move.", "Each move")):
+        yield [title, ", ".join(n.removeprefix(owner) for n in read if n.startswith(owner))]
+    for sheet in game.sheets:
+        columns = [name for name in sheet.columns() if name not in UNREAD_COLUMNS]
+        yield [f"Each card in {sheet.sheet}.csv", ", ".join(["name", *columns])]
+    for feature in game.features:
+        yield [f"Feature {feature.__name__}", _first_paragraph(inspect.getdoc(feature) or "")]
+    yield ["Not seen", ", ".join(name for name in offers if name not in read)]
+
+
 def game_tables(name: str) -> dict[str, Table]:
     game = find_game(name).load()
     columns = [
@@ -133,4 +148,7 @@ def game_tables(name: str) -> dict[str, Table]:
         ),
         "metrics": Table("Metrics", ["Name", "Meaning"], list(metrics.items())),
         "view": Table("What a strategy's view and move offer", ["Name", "Meaning"], offers),
+        "features": Table(
+            "What `balance learn` sees", ["Source", "Features"], list(_learner_sees(game))
+        ),
     }

@@ -1,12 +1,12 @@
 """What `balance tournament` says."""
 
-import itertools
 from collections.abc import Iterator
 from typing import Any
 
 from balance.analysis.intervals import Estimate, newcombe
 from balance.analysis.ratings import cycles, dominant, ratings, unsettled
 from balance.analysis.verdicts import Verdict, judge
+from balance.players.finding import LEARNED, SEARCH
 from balance.report import wording as say
 from balance.report.cards import ranked
 from balance.report.data import figures_json
@@ -23,9 +23,9 @@ from balance.report.document import (
 from balance.report.standings import figure_of
 from balance.report.sweep import run_document
 from balance.runs.results import CellResult, Results
-from balance.studies.tournament import Tournament, read_tournament
+from balance.studies.tournament import Tournament, read_tournament, steps_of
 
-_SKILL_LEVELS = ("random", "novice", "greedy", "expert")
+_SKILL_LEVELS = ("random", "novice", "greedy", "expert", LEARNED)
 _ADVANTAGE = "first_player_advantage"
 
 
@@ -158,7 +158,7 @@ def _card_findings(
 def _ladder(results: Results, tournament: Tournament) -> Iterator[Section]:
     steps = {
         pair: tournament.shares[pair[::-1]]
-        for pair in itertools.pairwise(tournament.ladder)
+        for pair in steps_of(tournament.ladder)
         if pair in tournament.shares
     }
     mirrors = {
@@ -172,7 +172,8 @@ def _ladder(results: Results, tournament: Tournament) -> Iterator[Section]:
     ]
     section = Section("Skill ladder", [Finding(f"Up the ladder, {say.listed(told, 8)}.", 7.5)])
     base = next(
-        (name for name in reversed(mirrors) if not name.startswith("search")), next(iter(mirrors))
+        (name for name in reversed(mirrors) if not name.startswith((SEARCH.name, LEARNED))),
+        next(iter(mirrors)),
     )
     text, moved = _holds(
         "The first seat's advantage",

@@ -1,7 +1,7 @@
 """One cell as it travels to workers, and the table that a worker lays from it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -90,7 +90,7 @@ class LoadedCell:
         if cell_spec.digests is not None:
             self._require_steady()
         seated = {
-            each: each.player(self.simulator, notify=notify, warn=warn)
+            each: each.player(self.simulator, cards=self.cards, notify=notify, warn=warn)
             for each in dict.fromkeys(cell_spec.lineup)
         }
         self.lineup = [seated[each] for each in cell_spec.lineup]
@@ -141,8 +141,11 @@ class LoadedCell:
         games: NDArray[np.int64],
         rules: list[Any] | None = None,
         lineup: list[Player] | None = None,
+        *,
+        uncompiled: Callable[[], list[Player]] | None = None,
         **options: Any,
     ) -> Played:
+        """`uncompiled` makes the same line-up in plain Python, to find the line of a fault."""
         rules, seed = rules or self.rules, self.cell_spec.seed
         options["seatings"] = self.orders.seatings
         if self.fused and not lineup:
@@ -155,9 +158,21 @@ class LoadedCell:
         try:
             return self.simulator.play(rules, lineup or self.lineup, seed, games, **options)
         except Fault as fault:
-            raise self._explained(fault, games[fault.index], rules, options) from None
+            plain = uncompiled or self._uncompiled
+            raise self._explained(fault, games[fault.index], rules, plain, options) from None
 
-    def _explained(self, fault: Fault, game: Any, rules: list[Any], options: Any) -> GameFailed:
+    def _uncompiled(self) -> list[Player]:
+        lineup = self.cell_spec.lineup
+        return [each.player(self.simulator, cards=self.cards, compiled=False) for each in lineup]
+
+    def _explained(
+        self,
+        fault: Fault,
+        game: Any,
+        rules: list[Any],
+        plain: Callable[[], list[Player]],
+        options: Any,
+    ) -> GameFailed:
         deal, seating = int(game[0]), int(game[1])
         error = fault.error
         if error is None:
@@ -165,9 +180,8 @@ class LoadedCell:
             simulator = (
                 self.simulator if fault.seat is not None else Simulator(self.game, compiled=False)
             )
-            plain = [each.player(self.simulator, compiled=False) for each in self.cell_spec.lineup]
             try:
-                simulator.play(rules, plain, self.cell_spec.seed, game[None], **options)
+                simulator.play(rules, plain(), self.cell_spec.seed, game[None], **options)
             except Fault as again:
                 error = again.error
         if fault.seat is None:

@@ -21,6 +21,7 @@ _SWITCHES = ("--price", "--no-rotate", "--ladder", "--no-ladder")
 _WITH_VALUES = (
     *("--game", "--n", "--players", "--strategy", "--set", "--vary", "--cards", "--seed"),
     *("--precision", "--only", "--budget", "--search-n", "--search-budgets"),
+    *("--against", "--minutes"),
 )
 
 

@@ -38,6 +38,22 @@ class _Tuning(_Part):
     file: str
 
 
+_Figure = tuple[float, float | None, float | None, int, float | None]
+
+
+class _Learning(_Part):
+    strategy: str
+    start: str
+    opponent: str
+    plays_itself: bool
+    file: str
+    games: int
+    kept: int
+    curve: list[tuple[int, _Figure, _Figure]] = Field(min_length=1)
+    habits: list[tuple[str, bool, _Figure, _Figure, bool]]
+    sees: list[str]
+
+
 class _Suggestions(_Part):
     goals: list[tuple[int, str, float, float]] = Field(min_length=1)
     tried: int
@@ -47,6 +63,7 @@ class _Suggestions(_Part):
 _FINDINGS: dict[str, type[_Part]] = {
     "tournament": _Tournament,
     "tune": _Tuning,
+    "learn": _Learning,
     "suggest": _Suggestions,
 }
 
@@ -90,6 +107,8 @@ def _findings_fit(manifest: Manifest) -> bool:
         names = [name for name in (UNCHANGED, *found["candidates"]) for _ in range(width)]
         goals_fit = all(0 <= cell < width and low < high for cell, _, low, high in found["goals"])
         return variants == names and goals_fit
+    if manifest.command == "learn":
+        return len(cells) >= 2
     return manifest.command != "tune" or len(cells) == 2
 
 

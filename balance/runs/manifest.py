@@ -162,7 +162,7 @@ class CellInfo(_Model):
 class Manifest(_Model):
     format: int = Field(1, ge=1)
     versions: Versions
-    command: str = Field(pattern="^(sweep|cards|tournament|tune|suggest|check)$")
+    command: str = Field(pattern="^(sweep|cards|tournament|tune|learn|suggest|check)$")
     command_line: str
     scenario: dict[str, Any]
     seed: Seed

@@ -32,15 +32,8 @@ def card_info(game: Game, setup: Setup[Any], card: Any, rules: Any) -> stored.Ca
 
 def caveats_of(game: Game, setup: Setup[Any], lineup: Sequence[Strategy]) -> list[str]:
     found = list(game.caveats(setup)) if game.caveats else []
-    if any(each.plays_games_out for each in lineup) and not (
-        game.can_redeal or game.nothing_hidden
-    ):
-        found.append(
-            f"{game.title} has no redeal, so search sees the whole table, hidden cards and "
-            "choices included, and may win by peeking. Give the game a redeal, or declare "
-            "nothing_hidden=True."
-        )
-    return found
+    own = (caveat for each in dict.fromkeys(lineup) for caveat in each.caveats(game, setup))
+    return [*found, *dict.fromkeys(own)]
 
 
 def game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:

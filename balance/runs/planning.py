@@ -6,7 +6,7 @@ import json
 import math
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -39,6 +39,8 @@ from balance.version import __version__
 MAX_CELLS = 1000
 LONG_RUN = 1_000_000
 SHIPPED_SHEETS = "shipped"
+Combination = tuple[int | None, str | None, Variant, dict[str, Any]]
+"""What makes a cell: the players, a variant's name and the variant, and the values varied."""
 
 
 @dataclass
@@ -155,12 +157,12 @@ class _Cell(NamedTuple):
 
 
 class _Planner:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, known: Mapping[str, Strategy]) -> None:
         self.scenario = scenario
         self.source: GameSource = find_game(scenario.game, Path(scenario.home))
         self.game = self.source.load()
         self.catalogue = Catalogue(self.game.name, Path(scenario.home))
-        self.strategy = cache(lambda spec: load_strategy(spec, self.catalogue))
+        self.strategy = cache(lambda spec: known.get(spec) or load_strategy(spec, self.catalogue))
         self.cards = cache(lambda name: self.game.read_cards(*sheet_folders(self.game, name)))
 
     def grid(self) -> list[dict[str, Any]]:
@@ -180,7 +182,7 @@ class _Planner:
         combinations = itertools.product(*scenario.vary.values())
         return [dict(zip(scenario.vary, values, strict=True)) for values in combinations]
 
-    def combinations(self) -> Iterator[tuple[int | None, str | None, Variant, dict[str, Any]]]:
+    def combinations(self) -> Iterator[Combination]:
         variants: dict[Any, Variant] = self.scenario.variants or {None: Variant()}
         counts: list[Any] = self.scenario.players or [None]
         for players, name, varied in itertools.product(counts, variants, self.grid()):
@@ -223,8 +225,8 @@ class _Planner:
         constants = constants_in(self.source, lineup)
         setup = game.make_setup(labels, changes, cards)
         rules = game.make_rules(setup)
-        for strategy in dict.fromkeys(lineup):
-            check_card_names(strategy.script, setup.cards)
+        for script in dict.fromkeys(script for each in lineup for script in each.scripts):
+            check_card_names(script, setup.cards)
         sheets = setup.cards.as_csv()
         info = CellInfo(
             cell=index,
@@ -291,9 +293,22 @@ def add_price(plan: Plan) -> None:
             cell.handicap_steps.append(step)
 
 
-def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = "") -> Plan:
-    planner = _Planner(scenario)
-    made = [planner.cell(index, each) for index, each in enumerate(planner.combinations())]
+def combinations_of(scenario: Scenario) -> Iterator[Combination]:
+    return _Planner(scenario, {}).combinations()
+
+
+def make_plan(
+    scenario: Scenario,
+    command: str = "sweep",
+    command_line: str = "",
+    *,
+    known: Mapping[str, Strategy] | None = None,
+    combinations: Sequence[Combination] = (),
+) -> Plan:
+    """A study may hand over strategies by their names, and cells in place of the scenario's."""
+    planner = _Planner(scenario, known or {})
+    wanted = combinations or planner.combinations()
+    made = [planner.cell(index, each) for index, each in enumerate(wanted)]
     cells, setups = [each.info for each in made], [each.setup for each in made]
     for cell in cells:
         cell.reference_cell = _reference_of(cell, cells)
@@ -317,7 +332,7 @@ def make_plan(scenario: Scenario, command: str = "sweep", command_line: str = ""
         game=game_info(game, setups),
         cells=cells,
         sheets={text_hash(text): text for cell_spec in cell_specs for _, text in cell_spec.sheets},
-        sources=dict(sorted({each.digest: each.script.sources for each in strategies}.items())),
+        sources=dict(sorted({each.digest: each.sources for each in strategies}.items())),
     )
     plan = Plan(
         manifest, cell_specs, game, setups, [*planner.source.notes, *planner.catalogue.notes]

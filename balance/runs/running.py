@@ -37,6 +37,9 @@ class Progress:
 
     def begin(self, title: str, games: int) -> None: ...
 
+    def revise(self, title: str, games: int) -> None:
+        """What was begun has another title now, or another length."""
+
     def advance(self, games: int) -> None: ...
 
     def end(self) -> None: ...
@@ -66,7 +69,7 @@ def plan_runner(pool: WorkerPool, progress: Progress | None = None) -> Iterator[
     progress = progress or Progress()
     with pool.lend() as workers:
         try:
-            yield PlanRunner(workers, pool.scheduler, progress)
+            yield PlanRunner(workers, pool.scheduler, progress, pool.jobs)
         finally:
             progress.end()
 
@@ -75,9 +78,13 @@ class PlanRunner:
     """Plays the plans of one command, and keeps count of its games and its warnings."""
 
     def __init__(
-        self, workers: Callable[[], Workers], scheduler: str | None, progress: Progress
+        self,
+        workers: Callable[[], Workers],
+        scheduler: str | None,
+        progress: Progress,
+        jobs: int | None = None,
     ) -> None:
-        self.progress = progress
+        self.progress, self.jobs = progress, jobs
         self.warnings: list[str] = []
         self.games_spent = 0
         """As a budget counts them: a ban counts in every deal, though it may not be played."""

@@ -16,6 +16,7 @@ from balance.engine.watchdog import Stuck, watched
 from balance.errors import RunFailed
 from balance.players.scripted import describe_failure
 from balance.players.strategies import Strategy
+from balance.sheets.cards import Cards
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,8 @@ def table_from(game: Game, content: bytes) -> Any:
 
 
 class Bots:
-    def __init__(self, game: Game, rules: Any, notify: Notify) -> None:
-        self._game, self._rules, self._notify = game, rules, notify
+    def __init__(self, game: Game, rules: Any, cards: Cards, notify: Notify) -> None:
+        self._game, self._rules, self._cards, self._notify = game, rules, cards, notify
         self._simulator = Simulator(game, notify=notify)
         self._players: dict[Strategy, Player] = {}
         self._one_at_a_time = threading.Lock()
@@ -64,7 +65,7 @@ class Bots:
     def _ask(self, strategy: Strategy, choice: Choice, memory: bytes) -> Opinion:
         # Kept only after an answer, since one that is interrupted cannot be used again.
         player = self._players.pop(strategy, None) or strategy.player(
-            self._simulator, notify=self._notify, warn=self._notify
+            self._simulator, cards=self._cards, notify=self._notify, warn=self._notify
         )
         try:
             opinion = self._choose(player, choice, memory)
@@ -78,7 +79,8 @@ class Bots:
     ) -> RunFailed:
         if error is None:
             try:
-                self._choose(strategy.player(self._simulator, compiled=False), choice, memory)
+                plain = strategy.player(self._simulator, cards=self._cards, compiled=False)
+                self._choose(plain, choice, memory)
             except _Failed as again:
                 (error,) = again.args
         return RunFailed(f"Strategy {strategy.label} failed: {describe_failure(strategy, error)}.")

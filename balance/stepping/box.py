@@ -38,7 +38,8 @@ class Box:
         self.game, self.cards, self.rules = game, setup.cards, game.make_rules(setup)
         self.steps = steps_of(game)
         self.make_move = self.steps.making(game.apply)
-        self.bots = Bots(game, self.rules, notify)
+        self.bots = Bots(game, self.rules, self.cards, notify)
+        self._notify = notify
         self._strategies: dict[Named, Strategy] = {}
 
     @cached_property
@@ -49,7 +50,10 @@ class Box:
         if named not in self._strategies:
             spec = define(named) if isinstance(named, FunctionType) else named
             strategy = load_strategy(str(spec or self.catalogue.default), self.catalogue)
-            check_card_names(strategy.script, self.cards)
+            for script in strategy.scripts:
+                check_card_names(script, self.cards)
+            for caveat in strategy.caveats(self.game, self.setup):
+                self._notify(caveat)
             self._strategies[named] = strategy
         return self._strategies[named]
 

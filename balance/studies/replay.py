@@ -52,7 +52,7 @@ def _strategy(manifest: Manifest, stored: StrategyInfo, game: str) -> Strategy:
         shipped = load_strategy(stored.spec, Catalogue(game, shipped_only=True))
         files = manifest.sources.get(stored.hash, {}).keys()
         own_files = {each.path.name for each in local.files if not each.shipped}
-        is_edited = files <= shipped.script.sources.keys() and not files & own_files
+        is_edited = files <= shipped.sources.keys() and not files & own_files
         if shipped.digest == stored.hash or is_edited:
             return shipped
     return load_strategy(stored.spec, local)
@@ -204,7 +204,8 @@ def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: No
     stored = _stored_rows(store, cell, deal)
     games = loaded.orders.schedule(deal, deal + 1)[rotation : rotation + 1]
     narrator = _Narrator(loaded, explain)
-    logging = {"logged": True, "log_size": _LOG_ROOM, "dealt_width": loaded.cell_spec.dealt_width}
+    logging: dict[str, Any] = {"logged": True, "log_size": _LOG_ROOM}
+    logging["dealt_width"] = loaded.cell_spec.dealt_width
     try:
         played = loaded.play(games, None, narrator.lineup, **logging)
     except GameFailed as failure:

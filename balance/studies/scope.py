@@ -15,6 +15,7 @@ _FLAGS_NOT_FOR = {
     "sweep": ("only", "budget"),
     "tournament": ("only", "price"),
     "tune": ("price", "precision"),
+    "learn": ("only", "price", "precision"),
     "suggest": ("only", "price", "precision"),
 }
 _CELLS_NOT_FOR = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from balance.analysis.intervals import Estimate, average
 from balance.errors import BadInput
-from balance.players.finding import SEARCH, Catalogue
+from balance.players.finding import LEARNED, SEARCH, Catalogue
 from balance.players.loading import load_strategy
 from balance.players.strategies import Strategy
 from balance.runs.manifest import RUN_FORMAT, Manifest
@@ -23,11 +23,25 @@ _NOVICE_MISTAKES = 0.15
 _SEARCH_SLOWDOWN, _FEWEST_SEARCH_GAMES = 500, 20
 
 
-def _ladder(catalogue: Catalogue, budgets: Sequence[int]) -> list[str]:
-    names, best = {found.name for found in catalogue.files}, catalogue.default
+def _entrants(catalogue: Catalogue, stored: Manifest | None) -> set[str]:
+    """A stored tournament goes on without a learned player that it began without."""
+    names = {found.name for found in catalogue.files if found is not SEARCH}
+    if stored and stored.command == "tournament":
+        began_with = {*stored.findings["field"], *stored.findings["ladder"]}
+        names -= {LEARNED} - began_with
+    return names
+
+
+def _ladder(names: set[str], best: str, budgets: Sequence[int]) -> list[str]:
     novice = [f"novice={best}:mistakes={_NOVICE_MISTAKES}"] if best != "random" else []
-    scripted = [name for name in ("greedy", "expert") if name in names]
-    return ["random", *novice, *scripted, *(f"search:budget={budget}" for budget in budgets)]
+    named = [name for name in ("greedy", "expert", LEARNED) if name in names]
+    return ["random", *novice, *named, *(f"search:budget={budget}" for budget in budgets)]
+
+
+def steps_of(ladder: Sequence[str]) -> list[tuple[str, str]]:
+    """Each rung with the one that it stands on. `learned` and `search` stand on the same one."""
+    below = dict(itertools.pairwise(reversed([name for name in ladder if name != LEARNED])))
+    return [(below.get(upper, lower), upper) for lower, upper in itertools.pairwise(ladder)]
 
 
 def is_one_sided(manifest: Manifest) -> bool:
@@ -42,10 +56,11 @@ def plan_tournament(
 ) -> Plan:
     """`ladder` has the search budgets, or is None for no ladder."""
     _, catalogue, players = scope_of(scenario)
-    everyone = sorted({found.name for found in catalogue.files if found is not SEARCH})
-    field = [load_strategy(spec, catalogue) for spec in scenario.strategies or everyone]
+    stored = check_destination(Path(scenario.out)) if scenario.out else None
+    names = _entrants(catalogue, stored)
+    field = [load_strategy(spec, catalogue) for spec in scenario.strategies or sorted(names)]
     rungs = (
-        [load_strategy(spec, catalogue) for spec in _ladder(catalogue, ladder)]
+        [load_strategy(spec, catalogue) for spec in _ladder(names, catalogue.default, ladder)]
         if ladder is not None
         else []
     )
@@ -54,7 +69,6 @@ def plan_tournament(
             "A tournament needs two or more seats, and two or more strategies, all different."
         )
 
-    stored = check_destination(Path(scenario.out)) if scenario.out else None
     every_way = players > 2 and not (stored and is_one_sided(stored))
     if every_way:
         field.sort(key=lambda each: each.label)
@@ -62,9 +76,10 @@ def plan_tournament(
     def lineup(first: Strategy, second: Strategy) -> Variant:
         return Variant(strategies=[(first, second)[seat % 2].spec for seat in range(players)])
 
+    by_label = {each.label: each for each in rungs}
     pairs = [
         *itertools.combinations(field, 2),
-        *itertools.pairwise(rungs),
+        *((by_label[lower], by_label[upper]) for lower, upper in steps_of(list(by_label))),
         *zip(rungs, rungs, strict=True),
     ]
     unique = {frozenset((a.label, b.label)): (a, b) for a, b in reversed(pairs)}

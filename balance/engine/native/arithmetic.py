@@ -71,8 +71,5 @@ _CHECKED_PIPELINE = pipeline_with(_CheckedLowering)
 def pipeline_for(function: FunctionType) -> type | None:
     """The engine's own sums are of counts and addresses, which cannot grow so large."""
     module = function.__module__ or ""
-    return (
-        None
-        if module.startswith("balance.engine.") and ".native." not in module
-        else _CHECKED_PIPELINE
-    )
+    is_own = module.startswith(("balance.engine.", "balance.network."))
+    return None if is_own and ".native." not in module else _CHECKED_PIPELINE

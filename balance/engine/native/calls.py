@@ -12,6 +12,7 @@ from typing import Any, cast
 import numba
 from numba import types
 from numba.extending import (
+    intrinsic,
     lower_builtin,
     lower_getattr_generic,
     models,
@@ -211,6 +212,22 @@ class _Method(types.BoundFunction):
 
     def get_impl_key(self, sig: Any) -> Any:
         return build(self.function, sig.args)[1]
+
+
+@intrinsic
+def attempt(_typing: Any, helper: Any, arguments: Any, _otherwise: Any) -> Any:
+    """The compiled twin of `primitives.attempt`."""
+    given = types.Tuple([types.unliteral(each) for each in arguments])
+    description, _ = build(helper.function, tuple(given))
+
+    def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        values = [builder.extract_value(args[1], index) for index in range(len(given))]
+        status, result = context.call_internal_no_propagate(
+            builder, description, description.restype(*given), values
+        )
+        return builder.select(status.is_error, args[2], result)
+
+    return types.int64(helper, given, types.int64), emit
 
 
 register_model(_Helper)(models.OpaqueModel)

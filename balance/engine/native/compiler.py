@@ -12,8 +12,9 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from balance.engine.native import bitsets, intrinsics, sets
-from balance.engine.native.calls import translate_all
+from balance.engine import primitives
+from balance.engine.native import bitsets, intrinsics, sets, vectors
+from balance.engine.native.calls import attempt, translate_all
 from balance.engine.native.numba_adapter import (
     Library,
     TypingError,
@@ -22,7 +23,8 @@ from balance.engine.native.numba_adapter import (
 )
 from balance.engine.native.target import ENTRY, WillNotCompile, processor, target_machine
 
-_TWINS = intrinsics.TWINS | bitsets.TWINS | sets.TWINS
+_TWINS = intrinsics.TWINS | bitsets.TWINS | sets.TWINS | vectors.TWINS
+_TWINS[primitives.attempt] = attempt
 _LLVM_OPTIONS = (
     # The pipeline's own `inlining_threshold` has no effect.
     "-inline-threshold=3000",

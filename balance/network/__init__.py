@@ -1,0 +1,1 @@
+"""The network behind a learned player: what it sees, how it rates moves, and its file."""

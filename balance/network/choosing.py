@@ -1,0 +1,162 @@
+"""How a learned player picks a move, in the form that the loop calls."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from balance.engine.chance import choice_bits, fraction
+from balance.engine.choosers import LOWEST, one_rated, with_mistakes
+from balance.engine.game import Game
+from balance.engine.loop import Entry, PlayerRecord
+from balance.engine.primitives import (
+    call,
+    constant_at,
+    floats_at,
+    readable_at,
+    record_at,
+    uncleared,
+)
+from balance.engine.records import Record, field
+from balance.engine.rows import Row
+from balance.engine.shapes import Wide
+from balance.engine.state import BaseTable, Moves
+from balance.engine.vectors import dot
+from balance.network.inputs import MAX_INPUTS, ONE, add_input
+from balance.network.layers import (
+    BASE_INPUTS,
+    TO_MOVES,
+    critic_units,
+    forecast,
+    move_units,
+    position_units,
+    readout_for,
+    through,
+)
+from balance.network.tape import MOST_OPTIONS, Tape, decision_at, record_option
+
+Look = Callable[[Any, Any, Row[int], Row[float]], int]
+"""Writes the inputs for a view and a move, given the scales. Returns how many there are."""
+_HUGE = 1e9
+_RULE_WEIGHT = 1e6
+
+
+class Learner(Record):
+    """What a learned player's `workspace` points at."""
+
+    table = field(Wide)
+    scales = field(Wide)
+    scale_count = field(Wide)
+    base = field(Wide)
+    """The player whose ratings it starts from, or 0."""
+    overruler = field(Wide)
+    """The player whose ratings are the `[[rule]]`s that outrank it, or 0."""
+    tape = field(Wide)
+    explores = field(bool)
+    """If so it draws its move by lot, with better odds for a higher rating."""
+
+
+def _ask(player: int, rules: int, table: int, moves: int) -> None:
+    call(record_at(PlayerRecord, player).choose, rules, table, moves, player)
+
+
+def _highest(moves: Moves) -> float:
+    best = LOWEST
+    for index in range(moves.count):
+        best = max(best, moves.ratings[index])
+    return best
+
+
+def _add_base(inputs: Row[int], count: int, rating: float, best: float) -> tuple[int, float]:
+    """Adds the base's opinion, and gives the head start that makes a new learner play as it does.
+
+    Strategies rate on any scale, so a gap is seen both close up and from afar.
+    """
+    gap = 0.0 if rating == best else min(best - rating, _HUGE)
+    near, far, own = gap / (gap + 1.0), gap / (gap + 100.0), min(max(rating, -_HUGE), _HUGE)
+    count = add_input(inputs, count, BASE_INPUTS, ONE * (gap == 0))
+    count = add_input(inputs, count, BASE_INPUTS + 1, ONE * near)
+    count = add_input(inputs, count, BASE_INPUTS + 2, ONE * far)
+    count = add_input(inputs, count, BASE_INPUTS + 3, ONE * own / (abs(own) + 1.0))
+    count = add_input(inputs, count, BASE_INPUTS + 4, ONE * own / (abs(own) + 100.0))
+    return count, 3.0 * (gap == 0) - near - 2.0 * far
+
+
+def _overrule(overruler: int, rules: int, table: int, moves_address: int) -> None:
+    moves = record_at(Moves, moves_address)
+    for index in range(moves.count):
+        moves.ratings[moves.count + index] = moves.ratings[index]
+    _ask(overruler, rules, table, moves_address)
+    for index in range(moves.count):
+        own = moves.ratings[moves.count + index]
+        moves.ratings[index] = own + _RULE_WEIGHT * moves.ratings[index]
+
+
+def _draw(moves: Moves, bits: int) -> tuple[int, float]:
+    """A move, and the chance that it had."""
+    best, total = _highest(moves), 0.0
+    for index in range(moves.count):
+        moves.ratings[index] = math.exp(moves.ratings[index] - best)
+        total += moves.ratings[index]
+    left, chosen = fraction(bits) * total - moves.ratings[0], 0
+    while left >= 0 and chosen < moves.count - 1:
+        chosen += 1
+        left -= moves.ratings[chosen]
+    return chosen, moves.ratings[chosen] / total
+
+
+def _record(
+    tape: Tape, table: BaseTable, moves: Moves, chosen: int, chance: float, outlook: float
+) -> None:
+    if not tape.overflows:
+        decision = decision_at(tape, tape.decisions.count)
+        decision.deal_key, decision.seat = table.chance_key, table.seat
+        decision.position, decision.moves = tape.options.count - moves.count - 1, moves.count
+        decision.chosen, decision.move = chosen, moves.packed[chosen]
+        decision.chance, decision.forecast = chance, outlook
+        tape.decisions.count += 1
+
+
+def make_chooser(game: Game, kinds: int, look_around: Look, look_at_move: Look) -> Entry:
+    """Moves of a kind past the first `kinds` share the last one's weights."""
+    Rules, Table, View, Move = game.rules, game.table, game.view, game.move
+
+    def choose(rules_address: int, table_address: int, moves_address: int, who: int) -> int:
+        rules, table = constant_at(Rules, rules_address), readable_at(Table, table_address)
+        moves, player = record_at(Moves, moves_address), readable_at(PlayerRecord, who)
+        learner = readable_at(Learner, player.workspace)
+        weights, scales = learner.table, floats_at(learner.scales, learner.scale_count)
+        tape, records = record_at(Tape, learner.tape), learner.tape != 0
+        records &= moves.count <= MOST_OPTIONS
+        view, inputs, best = View(rules, table, table.seat), uncleared(MAX_INPUTS), 0.0
+        if learner.base:
+            _ask(learner.base, rules_address, table_address, moves_address)
+            best = _highest(moves)
+
+        count = look_around(view, Move(rules, table, 0), inputs, scales)
+        position = position_units(weights, inputs, count)
+        context = through(position, weights, TO_MOVES)
+        if records:
+            record_option(tape, inputs, count, 0, 0.0)
+        for index in range(moves.count):
+            move, prior = Move(rules, table, moves.packed[index]), 0.0
+            count, kind = look_at_move(view, move, inputs, scales), min(move.kind, kinds - 1)
+            if learner.base:
+                count, prior = _add_base(inputs, count, moves.ratings[index], best)
+            units = move_units(weights, context, kind, inputs, count)
+            moves.ratings[index] = prior + dot(units, readout_for(weights, kind))
+            if records:
+                record_option(tape, inputs, count, kind, prior)
+
+        if learner.overruler:
+            _overrule(learner.overruler, rules_address, table_address, moves_address)
+        bits = choice_bits(table)
+        if learner.explores:
+            chosen, chance = _draw(moves, bits)
+        else:
+            chosen, chance = one_rated(moves, _highest(moves), bits), 1.0
+        if records:
+            outlook = forecast(weights, critic_units(weights, position))
+            _record(tape, table, moves, chosen, chance, outlook)
+        return with_mistakes(chosen, moves.count, bits, player.mistakes)
+
+    return choose

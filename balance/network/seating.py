@@ -1,0 +1,39 @@
+"""A network as a player at the table."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.engine.loop import PlayerRecord
+from balance.engine.primitives import address_of
+from balance.engine.routines import Routine
+from balance.engine.simulator import Player
+from balance.network.choosing import Learner
+from balance.network.inputs import LARGEST, ONE
+from balance.network.tape import Recording
+
+
+def as_read(scales: NDArray[Any], limit: float = LARGEST) -> NDArray[np.float64]:
+    """Stored scales, as `add_number` reads them."""
+    return np.column_stack([scales[:, 0], ONE * scales[:, 1], np.full(len(scales), limit)]).copy()
+
+
+def seat_network(
+    chooser: Routine,
+    table: NDArray[np.float32],
+    scales: NDArray[np.float64],
+    base: Player | None,
+    *,
+    overruler: Player | None = None,
+    recording: Recording | None = None,
+    explores: bool = False,
+) -> Player:
+    learner, record = Learner(), PlayerRecord()
+    learner.table, learner.explores = table.ctypes.data, explores
+    learner.scales, learner.scale_count = scales.ctypes.data, scales.size
+    learner.base = address_of(base.record) if base else 0
+    learner.overruler = address_of(overruler.record) if overruler else 0
+    learner.tape = address_of(recording.tape) if recording else 0
+    record.choose, record.workspace = chooser.address, address_of(learner)
+    return Player(record, [chooser, learner, table, scales, base, overruler, recording])

@@ -1,0 +1,121 @@
+"""The choices that a learner made in some games, with all that it saw."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.engine.primitives import ints_at, record_at
+from balance.engine.records import Record, field
+from balance.engine.rows import Row
+from balance.engine.shapes import Wide
+from balance.network.inputs import MAX_INPUTS
+
+MOST_OPTIONS = 4096
+"""A choice between more moves than this is made, but not learned from."""
+
+
+class Option(Record):
+    """One of the moves on offer. The position has one too, for its own inputs."""
+
+    first_input = field(Wide)
+    inputs = field(Wide)
+    kind = field(Wide)
+    prior = field(float)
+
+
+class Decision(Record):
+    deal_key = field(Wide)
+    seat = field(Wide)
+    position = field(Wide)
+    """Its `Option`. Those of the moves follow it."""
+    moves = field(Wide)
+    chosen = field(Wide)
+    move = field(Wide)
+    chance = field(float)
+    """How likely the chosen move was."""
+    forecast = field(float)
+    game = field(Wide)
+    """This and the two below are filled in once the games are over."""
+    advantage = field(float)
+    target = field(float)
+
+
+OPTION_SIZE, DECISION_SIZE = Option._size, Decision._size
+
+
+class Spool(Record):
+    start = field(Wide)
+    count = field(Wide)
+    room = field(Wide)
+
+
+class Tape(Record):
+    decisions = field(Spool)
+    options = field(Spool)
+    inputs = field(Spool)
+    overflows = field(bool)
+    """Nothing is recorded after the first choice that does not fit."""
+
+
+def decision_at(tape: Tape, index: int) -> Decision:
+    return record_at(Decision, tape.decisions.start + DECISION_SIZE * index)
+
+
+def option_at(tape: Tape, index: int) -> Option:
+    return record_at(Option, tape.options.start + OPTION_SIZE * index)
+
+
+def inputs_of(tape: Tape, option: Option) -> Row[int]:
+    return ints_at(tape.inputs.start + 8 * option.first_input, option.inputs)
+
+
+def record_option(tape: Tape, inputs: Row[int], count: int, kind: int, prior: float) -> None:
+    tape.overflows |= tape.options.count == tape.options.room
+    tape.overflows |= tape.inputs.count + MAX_INPUTS > tape.inputs.room
+    if not tape.overflows:
+        option = option_at(tape, tape.options.count)
+        option.first_input, option.inputs = tape.inputs.count, count
+        option.kind, option.prior = kind, prior
+        kept = inputs_of(tape, option)
+        for index in range(count):
+            kept[index] = inputs[index]
+        tape.options.count += 1
+        tape.inputs.count += count
+
+
+def _array_of(kind: type[Record], length: int) -> NDArray[Any]:
+    parts = kind._fields.items()
+    return np.empty(length, [(name, vars(part.shape)["ctype"]) for name, part in parts])
+
+
+class Recording:
+    """A tape and its memory, which never grows."""
+
+    def __init__(self, input_room: int) -> None:
+        self.tape, option_room = Tape(), input_room // 8
+        # A decision has at least three options, so decisions cannot run out first.
+        self._decisions = _array_of(Decision, option_room // 3 + 1)
+        self._options = _array_of(Option, option_room)
+        self._inputs = np.empty(input_room, np.int64)
+        self._spools = self.tape.decisions, self.tape.options, self.tape.inputs
+        arrays = self._decisions, self._options, self._inputs
+        for spool, array in zip(self._spools, arrays, strict=True):
+            spool.start, spool.room = array.ctypes.data, len(array)
+
+    def clear(self) -> None:
+        self.tape.overflows = False
+        for spool in self._spools:
+            spool.count = 0
+
+    @property
+    def decisions(self) -> NDArray[Any]:
+        return self._decisions[: self.tape.decisions.count]
+
+    @property
+    def options(self) -> NDArray[Any]:
+        return self._options[: self.tape.options.count]
+
+    @property
+    def inputs(self) -> NDArray[np.int64]:
+        return self._inputs[: self.tape.inputs.count]

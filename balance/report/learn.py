@@ -1,0 +1,216 @@
+"""What `balance learn` says: whether it got better, and what it does differently."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from balance.analysis.intervals import Estimate, newcombe
+from balance.analysis.verdicts import FEWEST_DEALS
+from balance.plurals import counted
+from balance.report import wording as say
+from balance.report.document import Document, Finding, Lines, Rows, Section, Table
+from balance.report.holes import hole_section, holes_in
+from balance.report.sweep import run_document
+from balance.runs.results import CellResult, Results
+from balance.studies import learning_plan as cells_named
+
+_SURE = 3.0
+"""Standard errors. Two figures may show a gain, and neither may do so by chance."""
+_HABITS_TOLD = 3
+
+
+class _Habit(NamedTuple):
+    name: str
+    is_card: bool
+    before: Estimate
+    after: Estimate
+    is_clear: bool
+
+    @property
+    def change(self) -> float:
+        return (self.after.value or 0) - (self.before.value or 0)
+
+
+def _habits(results: Results) -> list[_Habit]:
+    found = [
+        _Habit(name, is_card, Estimate(*before), Estimate(*after), is_clear)
+        for name, is_card, before, after, is_clear in results.manifest.findings["habits"]
+    ]
+
+    def size(habit: _Habit) -> float:
+        """Between the change itself and its proportion."""
+        total = abs(habit.before.value or 0) + abs(habit.after.value or 0)
+        return habit.change**2 / (total or 1)
+
+    return sorted(found, key=lambda each: (not each.is_clear, -size(each)))
+
+
+def _share(cell: CellResult) -> Estimate:
+    """Of the first in its line-up."""
+    return cell[f"win.{cell.info.labels[0]}" if cell.info.players > 1 else "seat_1_win"]
+
+
+def _gain(results: Results) -> Estimate:
+    return newcombe(*map(_share, results.cells[:2]))
+
+
+def _is_clear(effect: Estimate) -> bool:
+    is_measured = effect.n >= FEWEST_DEALS and effect.error is not None
+    return is_measured and (effect.value or 0) > _SURE * (effect.error or 0)
+
+
+def _against_start(results: Results) -> CellResult | None:
+    return next((c for c in results.cells if c.info.variant == cells_named.AGAINST_START), None)
+
+
+def _has_improved(results: Results) -> bool:
+    cell = _against_start(results)
+    beats_start = cell is not None and _is_clear(_share(cell).shifted(-1 / cell.info.players))
+    return _is_clear(_gain(results)) or beats_start
+
+
+def _strength(results: Results) -> Iterator[Finding]:
+    found, (learned, start) = results.manifest.findings, results.cells[:2]
+    name, rival, players = found["strategy"], found["opponent"], learned.info.players
+    first = "it began with" if found["start"] == name else f"{found['start']} wins"
+    against = (
+        ""
+        if players == 1
+        else f" against {rival}"
+        if players == 2
+        else f" among {players - 1} of {rival}"
+    )
+    text = f"On fresh deals, {name} wins {say.percent(_share(learned))}{against}"
+    if players > 1 and found["start"] == rival:
+        text += f", where a fair share is {1 / players:.0%}."
+    else:
+        text += f", where {first} {say.percent(_share(start))}."
+    if cell := _against_start(results):
+        whom = "its earlier self" if found["start"] == name else found["start"]
+        text += f" Against {whom} it wins {say.percent(_share(cell))}."
+    if players == 1:
+        text += f" It scores {say.amount(learned['score'])}, from {say.amount(start['score'])}."
+    yield Finding(text, 10)
+    saved = f"It is saved as {found['file']}"
+    if not _has_improved(results):
+        yield Finding(
+            "That is no clear gain: it has learned nothing that these games can show. "
+            f"{saved} all the same. It may need longer or a view that shows more, or there may be "
+            "little to learn.",
+            9,
+        )
+        return
+    yield Finding(f"{saved}. Play with it as --strategy {name}.", 9)
+    if not found["plays_itself"] and _is_clear(edge := _share(learned).shifted(-1 / players)):
+        yield Finding(
+            f"{rival} can be exploited by {say.points(edge)} over a fair share. A longer search "
+            "may find more.",
+            8,
+        )
+
+
+def _learning(results: Results) -> Section:
+    found, players = results.manifest.findings, results.cells[0].info.players
+    curve = [(games, Estimate(*share)) for games, share, _ in found["curve"]]
+    against = f" against {found['opponent']}" if players > 1 else ""
+    title = (
+        "It got better as it played" if _has_improved(results) else "It did not clearly get better"
+    )
+    fair = 1 / players if players > 1 else None
+    chart = Lines(
+        title, f"Wins{against} (%)", "Games played", [(found["strategy"], curve)], fair, scale=100
+    )
+    rows: Rows = [
+        [
+            results.title_of(cell),
+            " v ".join(dict.fromkeys(cell.info.labels)),
+            say.percent_entry(_share(cell)) if cell.info.is_mixed or cell.info.players == 1 else "",
+            say.percent_entry(cell["unfinished"]),
+        ]
+        for cell in results.cells
+    ]
+    columns = ["Cell", "Line-up", "The first wins", "Unfinished"]
+    table = Table("On fresh deals", columns, rows, terminal_columns=(0, 2, 3))
+    notes = [
+        f"It played {counted(found['games'], 'game')}, and kept its checkpoint from game "
+        f"{found['kept']:,}. The curve helped to choose that, so only the fresh deals count.",
+        f"It sees: {', '.join(found['sees'])}.",
+    ]
+    return Section("Learning", list(_strength(results)), [chart, table], notes)
+
+
+def _told(habit: _Habit) -> str:
+    before, after = (
+        f"{each.value:.2g}" if (each.value or 0) < 10 else f"{each.value:.0f}"
+        for each in (habit.before, habit.after)
+    )
+    name = habit.name if habit.is_card else f'"{habit.name}"'
+    return f"{name} ({after} times a game, from {before})"
+
+
+def _unlike_its_start(results: Results) -> Iterator[Section]:
+    found, habits = results.manifest.findings, _habits(results)
+    start = "it did at first" if found["start"] == found["strategy"] else f"{found['start']} does"
+    section = Section("What it does differently")
+    for is_card, noun, verb in ((False, "Kinds of move", "chooses"), (True, "Cards", "takes")):
+        if not (own := [each for each in habits if each.is_card == is_card]):
+            continue
+        for word, sign in (("more", 1), ("less", -1)):
+            moved = [each for each in own if each.is_clear and sign * each.change > 0]
+            if moved:
+                told = say.listed(map(_told, moved[:_HABITS_TOLD]))
+                section.findings.append(
+                    Finding(f"It {verb} these {word} often than {start}: {told}.", 5)
+                )
+        rows: Rows = [
+            [
+                each.name,
+                say.entry(each.before),
+                say.entry(each.after),
+                "yes" if each.is_clear else "",
+            ]
+            for each in own
+        ]
+        columns = ["Card" if is_card else "Move", "At first", "Learned", "Clearly changed"]
+        section.figures.append(Table(f"{noun}, times chosen a game", columns, rows))
+    if habits:
+        section.findings = section.findings or [
+            Finding("No move or card is clearly chosen more or less often than at first.")
+        ]
+        section.notes.append(
+            f"From {counted(habits[0].after.n, 'game')} each, at the first cell's table. A move "
+            "that was the only legal one is not counted."
+        )
+        yield section
+
+
+def learn_document(results: Results) -> Document:
+    sections = [_learning(results), hole_section(results), *_unlike_its_start(results)]
+    return run_document(results, sections, "learning")
+
+
+def learn_json(results: Results) -> dict[str, Any]:
+    found = results.manifest.findings
+    return {key: found[key] for key in ("strategy", "start", "opponent", "file", "sees")} | {
+        "games_trained": found["games"],
+        "win": _share(results.cells[0]).as_json(),
+        "gain": _gain(results).as_json(),
+        "improved": _has_improved(results),
+        "curve": [
+            {
+                "games": games,
+                "win": Estimate(*share).as_json(),
+                "unfinished": Estimate(*unfinished).as_json(),
+            }
+            for games, share, unfinished in found["curve"]
+        ],
+        "habits": [
+            {
+                "card" if each.is_card else "move": each.name,
+                "clear": each.is_clear,
+                "before": each.before.as_json(),
+                "after": each.after.as_json(),
+            }
+            for each in _habits(results)
+        ],
+        "holes": [each._asdict() for each in holes_in(results)],
+    }

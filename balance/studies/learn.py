@@ -1,0 +1,250 @@
+"""Trains a player, writes it down, and then measures it on deals that it never saw."""
+
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import astuple, replace
+from pathlib import Path
+from typing import Any
+
+from balance.analysis.intervals import Estimate
+from balance.engine.background import cancelled_when
+from balance.errors import Cancelled, Interrupted, RunFailed
+from balance.network.card_columns import columns_of
+from balance.network.distance import plain_settings
+from balance.network.senses import Senses, offers_of
+from balance.network.weights import Header, Table, Weights
+from balance.players.finding import FOLDER
+from balance.players.learned import Learned, network_routine
+from balance.players.learned_files import strategy_text, write_learned
+from balance.players.scripted import warn_if_slow
+from balance.players.strategies import plain_label
+from balance.plurals import counted
+from balance.runs.cell_spec import LoadedCell
+from balance.runs.planning import cut_short
+from balance.runs.results import Results
+from balance.runs.running import PlanRunner
+from balance.studies.learning_plan import LearningPlan
+from balance.training.compiling import member_of, that_compile
+from balance.training.course import Allowance, Course
+from balance.training.habits import compare_habits
+from balance.training.probe import Probe
+from balance.training.samples import GAMES_A_TABLE, PASSES, sample_positions
+from balance.training.shard import Teachers, compile_trainer
+from balance.training.student import blank_weights, known_cards
+from balance.training.trainer import SHARDS, Trainer
+
+FINAL_GAMES, _HABIT_GAMES = 20_000, 4000
+_FOR_MEASURING, _MOST_FOR_MEASURING, _FOR_HABITS = 0.2, 0.5, 0.04
+"""Shares of a budget."""
+_FEWEST_FINAL_GAMES, _MOST_TABLES_REMEMBERED = 200, 100
+
+
+@contextmanager
+def _threads(jobs: int | None) -> Iterator[ThreadPoolExecutor]:
+    """Whatever ends this also stops the games that its threads are playing."""
+    from joblib import cpu_count
+
+    is_over = threading.Event()
+    pool = ThreadPoolExecutor(min(jobs or cpu_count(), 2 * SHARDS), "learn")
+    with pool, cancelled_when(is_over.is_set):
+        try:
+            yield pool
+        finally:
+            is_over.set()
+
+
+class Learner:
+    def __init__(self, plan: LearningPlan, command_line: str) -> None:
+        self._plan, self._command_line = plan, command_line
+        budget = plan.scenario.budget
+        tables = len(plan.practice.cell_specs)
+        self._probe_games = min(max((budget or 10**6) // 200 // tables, 2), GAMES_A_TABLE)
+
+    def _new_senses(self, cells: list[LoadedCell], runner: PlanRunner) -> Senses:
+        game = self._plan.game
+        probe = Probe(game, cells[0].cards, sample_positions(cells, self._probe_games))
+        runner.games_spent += PASSES * self._probe_games * len(cells)
+        senses, left_out = that_compile(game, probe.senses(), runner.progress.note)
+        for name, cause in left_out.items():
+            runner.warn(f"It does not see {name}, because this will not compile: {cause}")
+        if not probe.sees_the_table:
+            runner.warn(
+                f"The view of {game.title} shows too little to learn from: nothing but the seat, "
+                "the turn and the moves themselves. Give its View a property for each thing that "
+                "a player looks at, such as the scores, the hand and the cards on offer."
+            )
+        return senses
+
+    def _first_weights(self, cells: list[LoadedCell], runner: PlanRunner) -> Weights:
+        plan, setups = self._plan, self._plan.practice.setups
+        tables = [Table(players=each.players, settings=plain_settings(each)) for each in setups]
+        if isinstance(plan.start, Learned):
+            earlier = plan.start.weights
+            tables = [*(t for t in earlier.header.tables if t not in tables), *tables]
+            changes = {
+                "tables": tuple(tables[-_MOST_TABLES_REMEMBERED:]),
+                "base_hash": plan.base.digest,
+            }
+            return replace(earlier, header=earlier.header.model_copy(update=changes))
+        header = Header(
+            game=plan.game.name,
+            offers=tuple(offers_of(plan.game)),
+            senses=self._new_senses(cells, runner),
+            base=plan.base.name,
+            base_hash=plan.base.digest,
+            uses_base=not plan.from_nothing,
+            cards=known_cards(cells[0].cards),
+            columns=columns_of(cells[0].cards),
+            tables=tuple(tables),
+            games=0,
+        )
+        return blank_weights(header)
+
+    def _as_strategy(self, weights: Weights, file: Path, purpose: str = "") -> Learned:
+        plan = self._plan
+        base = plain_label(plan.base.name, plan.base.changed)
+        origin = "from nothing" if plan.from_nothing else f"on top of {base}"
+        opponent = "" if plan.plays_itself else f" against {plan.rival.label}"
+        games = counted(weights.header.games, "game")
+        about = f"Taught itself {origin}, in {games}{opponent}.{purpose}"
+        text = strategy_text(file, plan.game.name, base, about)
+        return Learned(
+            label=file.stem,
+            name=file.stem,
+            base=plan.base,
+            content=weights.to_bytes(),
+            file=(file.name, text),
+        )
+
+    def _save(self, strategy: Learned, runner: PlanRunner) -> Path:
+        file = self._plan.file.with_name(strategy.file[0])
+        if kept := write_learned(file, strategy.file[1], strategy.content):
+            runner.warn(f"The earlier {file} and its weights are now in {kept}.")
+        return file
+
+    @contextmanager
+    def _keeping_the_best(self, course: Course, runner: PlanRunner) -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, Cancelled, RunFailed) as stop:
+            runner.progress.end()
+            outcome = "It had learned nothing yet, so no file is written."
+            if course.best and course.best[0] is not course.checkpoints[0]:
+                file = self._save(self._as_strategy(course.best[1], self._plan.file), runner)
+                outcome = (
+                    f"Its best checkpoint, after {counted(course.best[0].games, 'game')}, is saved "
+                    f"as {file}. To go on, give --strategy {file.stem}."
+                )
+            if isinstance(stop, KeyboardInterrupt):
+                raise Interrupted(f"Interrupted. {outcome}") from None
+            kind = Cancelled if isinstance(stop, Cancelled) else RunFailed
+            raise kind(f"{getattr(stop, 'message', stop)} {outcome}") from None
+
+    def _announce(self, runner: PlanRunner) -> None:
+        plan, budget = self._plan, self._plan.scenario.budget
+        length = f"up to {counted(budget, 'game')}" if budget else f"{plan.seconds / 60:g} min"
+        start = "nothing" if plan.from_nothing and plan.start is plan.base else plan.start.label
+        opponent = "by itself" if plan.plays_itself else f"against {plan.rival.label}"
+        runner.progress.note(
+            f"Learning {plan.game.title} from {start}, {opponent}, for {length}. It is measured "
+            "on fresh deals at the end."
+        )
+        for warning in plan.practice.warnings:
+            runner.warn(warning)
+
+    def _train(self, course: Course, runner: PlanRunner) -> None:
+        told, against = 0, f" v {self._plan.rival.label}" if self._plan.players > 1 else ""
+
+        def tell(games: int, in_all: int) -> None:
+            nonlocal told
+            share = course.checkpoints[-1].share.value or 0
+            runner.progress.revise(f"Learning, wins {share:.0%}{against}", max(in_all, games))
+            runner.progress.advance(games - told)
+            told = games
+
+        runner.progress.begin("Learning", self._plan.scenario.budget or 1)
+        course.run(tell)
+        runner.progress.end()
+
+    def _for_measuring(self, budget: int, runner: PlanRunner) -> int:
+        """The games that a budget sets aside for the last measurement."""
+        plan, asked = self._plan, self._plan.scenario.n
+        # The base stands in for the players that are yet to be made.
+        learned, staller = (
+            replace(plan.base, label=name) for name in (plan.name, self._staller_file.stem)
+        )
+        wanted = plan.measurement(learned, staller, asked or FINAL_GAMES, "")
+        room = int(budget * (_MOST_FOR_MEASURING if asked else _FOR_MEASURING))
+        if asked and wanted.games > room:
+            runner.warn(cut_short("--n", budget, asked * room // wanted.games))
+        return max(min(wanted.games, room), wanted.games_a_deal)
+
+    @property
+    def _staller_file(self) -> Path:
+        return self._plan.file.with_stem(f"{self._plan.name}_endless")
+
+    def run(self, runner: PlanRunner, out: Path | None) -> Results:
+        plan, budget, note = self._plan, self._plan.scenario.budget, runner.progress.note
+        self._announce(runner)
+        cells = [LoadedCell(each, note, runner.warn) for each in plan.practice.cell_specs]
+        first = self._first_weights(cells, runner)
+        chooser = network_routine(plan.game, first.header.senses, True, note)
+        warn_if_slow(chooser, "The learner", runner.warn)
+        compile_trainer(note)
+        teachers = Teachers(chooser, None if plan.from_nothing else plan.base, plan.rival)
+        final = self._for_measuring(budget, runner) if budget else 0
+        watched = min(int((budget or 0) * _FOR_HABITS / 2), _HABIT_GAMES)
+        practice = budget and budget - runner.games_spent - final - 2 * watched
+        with _threads(runner.jobs) as threads:
+            trainer = Trainer(cells, teachers, first, plan.plays_itself, threads)
+            course = Course(trainer, Allowance(practice, plan.seconds))
+            with self._keeping_the_best(course, runner):
+                self._train(course, runner)
+                assert course.best and course.start
+                trained = trainer.games
+                watched = watched if budget else min(int(trained * _FOR_HABITS), _HABIT_GAMES)
+                habits = list(compare_habits(trainer, course.start, course.best[1], watched))
+        runner.games_spent += trainer.games
+
+        learned, staller = self._as_strategy(course.best[1], plan.file), None
+        self._save(learned, runner)
+        if plan.file.parent.resolve() != (plan.catalogue.home / FOLDER).resolve():
+            runner.warn(f"To play with it, move {plan.file} and its weights into {FOLDER}/.")
+        if course.staller and course.staller[0] is not course.best[0]:
+            staller = self._as_strategy(
+                course.staller[1], self._staller_file, " Leaves games unfinished."
+            )
+            self._save(staller, runner)
+        usual = FINAL_GAMES if budget else min(max(trained // 10, _FEWEST_FINAL_GAMES), FINAL_GAMES)
+        measured = plan.measurement(learned, staller, plan.scenario.n or usual, self._command_line)
+        if budget:
+            measured.fit(final)
+        measured.manifest.findings = self._findings(course, first.header.senses, trained) | {
+            "habits": [
+                [h.name, h.is_card, _stored(h.before), _stored(h.after), h.is_clear] for h in habits
+            ]
+        }
+        return runner.run(measured, out, "Measuring on fresh deals")
+
+    def _findings(self, course: Course, senses: Senses, trained: int) -> dict[str, Any]:
+        plan = self._plan
+        return {
+            "strategy": plan.name,
+            "start": plan.start.label,
+            "opponent": plan.rival.label,
+            "plays_itself": plan.plays_itself,
+            "file": str(plan.file),
+            "games": trained,
+            "kept": course.best[0].games if course.best else 0,
+            "curve": [
+                [each.games, _stored(each.share), _stored(each.unfinished)]
+                for each in course.checkpoints
+            ],
+            "sees": list(dict.fromkeys(map(member_of, senses.each))),
+        }
+
+
+def _stored(estimate: Estimate) -> list[Any]:
+    return list(astuple(estimate))

@@ -1,0 +1,140 @@
+"""A whole training: its rounds, the checkpoints between them, and which of those to keep."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.analysis.intervals import Estimate, rate_estimate
+from balance.network.weights import Weights
+from balance.training.rewards import is_unfinished
+from balance.training.shard import Shard
+from balance.training.trainer import Trainer, network_of
+
+_CHECKPOINTS, _FIRST_CHECKPOINT = 12, 4
+_FOR_CHECKPOINTS, _FEWEST_TO_CHECK, _MOST_TO_CHECK = 0.08, 400, 6000
+_FEWEST_ROUNDS, _CENSUS_GAMES = 150, 40
+_CLEARLY = 2.5
+_TOO_MANY_UNFINISHED = 0.02
+
+
+def _rate(values: NDArray[Any]) -> Estimate:
+    return rate_estimate(
+        float(values.mean()), float(values.var()) / len(values), len(values), len(values)
+    )
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    games: int
+    share: Estimate
+    """Of the wins, alone among its rivals and always making its best move."""
+    unfinished: Estimate
+    """In the games that it learns from: against itself, or else against its rivals."""
+
+    def is_clearly_better_than(self, other: "Checkpoint") -> bool:
+        errors = (e.error or 0 for each in (self, other) for e in (each.share, each.unfinished))
+        return self._merit - other._merit > _CLEARLY * math.hypot(*errors)
+
+    @property
+    def _merit(self) -> float:
+        return (self.share.value or 0) - 2 * (self.unfinished.value or 0)
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """A number of games, or else of seconds."""
+
+    games: int | None
+    seconds: float = 0.0
+
+
+class Course:
+    def __init__(self, trainer: Trainer, allowance: Allowance) -> None:
+        self._trainer, self._allowance = trainer, allowance
+        self.checkpoints: list[Checkpoint] = []
+        self.best: tuple[Checkpoint, Weights] | None = None
+        """The latest, unless an earlier one was clearly better."""
+        self.staller: tuple[Checkpoint, Weights] | None = None
+        """The one that left the most games unfinished, if that is clearly more than at first."""
+        self.start: Weights | None = None
+        self._began = time.monotonic()
+
+    @property
+    def games_a_second(self) -> float:
+        return self._trainer.games / max(time.monotonic() - self._began, 1e-3)
+
+    @property
+    def _games(self) -> float:
+        """In all, as far as can be told."""
+        return self._allowance.games or self.games_a_second * self._allowance.seconds
+
+    def _games_to_check(self, since: float) -> int:
+        few = min(_FEWEST_TO_CHECK, self._games * _FOR_CHECKPOINTS / 4)
+        return int(min(max(since * _FOR_CHECKPOINTS, few, 10), _MOST_TO_CHECK))
+
+    def _check(self, games: int) -> None:
+        trainer, played = self._trainer, self._trainer.games
+        weights, shards = trainer.student.weights(played), trainer.first_table
+        network = network_of(weights, shards[0].cell)
+
+        def play(shard: Shard, deals: range, alone: bool) -> tuple[NDArray[Any], NDArray[Any]]:
+            outcome = shard.play(network, deals, alone=alone, records=False)
+            return shard.shares_won(outcome, deals), is_unfinished(outcome.results)
+
+        def measure(count: int, alone: bool) -> list[Estimate]:
+            deals = trainer.deals([count // len(shards)] * len(shards))
+            found = trainer.on_threads(play, shards, deals, [alone] * len(shards))
+            return [_rate(np.concatenate(each)) for each in zip(*found, strict=True)]
+
+        with_itself = 0 if trainer.is_alone else max(games // 4, len(shards))
+        share, unfinished = measure(games - with_itself, True)
+        self._note(
+            Checkpoint(
+                played, share, measure(with_itself, False)[1] if with_itself else unfinished
+            ),
+            weights,
+        )
+
+    def _note(self, found: Checkpoint, weights: Weights) -> None:
+        self.checkpoints.append(found)
+        self.start = self.start or weights
+        if not any(earlier.is_clearly_better_than(found) for earlier in self.checkpoints):
+            self.best = found, weights
+        usual = max(self.checkpoints[0].unfinished.bounds[1], _TOO_MANY_UNFINISHED)
+        most = self.staller[0].unfinished.bounds[0] if self.staller else usual
+        if found.unfinished.bounds[0] > most:
+            self.staller = found, weights
+
+    def run(self, tell: Callable[[int, int], None]) -> None:
+        """After each round, `tell` hears of the games so far and of those expected in all."""
+        trainer, budget, shards = self._trainer, self._allowance.games, len(self._trainer.shards)
+        self._began = time.monotonic()
+        trainer.look_around(1)
+        if (games := min(int(self._games / 50 / shards), _CENSUS_GAMES)) > 1:
+            trainer.look_around(games)
+        trainer.begin()
+        self._check(self._games_to_check(self._games / _CHECKPOINTS))
+        rounds, checked_at, checked_after = 0, 0.0, 0
+        while True:
+            last_check = self._games_to_check(2 * self._games / _CHECKPOINTS)
+            left = self._games - trainer.games - last_check
+            done = trainer.games / (trainer.games + max(left, 0))
+            if left < 2 * shards and (rounds or budget):
+                break
+            trainer.round(done, int(min(self._games / _FEWEST_ROUNDS, left - shards)))
+            rounds += 1
+            # Early on they come sooner, so that an interruption finds one.
+            is_due = done - checked_at >= 1 / _CHECKPOINTS or rounds >= _FIRST_CHECKPOINT * max(
+                checked_after, 1
+            )
+            games = self._games_to_check(trainer.games - self.checkpoints[-1].games)
+            if is_due and self._games - trainer.games > games + 2 * last_check:
+                self._check(games)
+                checked_at, checked_after = done, rounds
+            tell(trainer.games, int(self._games))
+        self._check(last_check)

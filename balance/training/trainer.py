@@ -1,0 +1,147 @@
+"""Rounds of play and of learning from it, on threads, since compiled code leaves Python free."""
+
+import contextvars
+import itertools
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.engine.background import result_of
+from balance.engine.loop import Column
+from balance.network.seating import as_read
+from balance.network.weights import Weights
+from balance.runs.cell_spec import LoadedCell
+from balance.training.rewards import Rewards, is_unfinished
+from balance.training.shard import INPUT_ROOM, Network, Shard, Teachers
+from balance.training.student import Student
+
+T = TypeVar("T")
+
+
+def H(n, d):
+    return float(os.environ.get(n, d))
+
+
+SHARDS = 8
+_DECISIONS_A_ROUND, _STEPS_A_ROUND = int(H("D", 64_000)), int(H("S", 8))
+_RATE, _CURIOSITY, _CRITIC_WEIGHT, _MEMORY = H("LR", 1e-3), H("C", 0.02), H("CW", 0.5), H("L", 0.9)
+_FOR_MARGIN = H("M", 0.5)
+_ROOM_TO_DAWDLE, _FEWEST_TURNS = 4, 50
+
+
+def _shared_out(cells: Sequence[LoadedCell]) -> list[LoadedCell]:
+    """The first table is the one that is measured, so it has about half of all the games."""
+    others = list(cells[1:]) or [cells[0]]
+    each = max(SHARDS // 2 // len(others), 1)
+    return [cells[0]] * (SHARDS // 2) + others * each
+
+
+class Trainer:
+    def __init__(
+        self,
+        cells: Sequence[LoadedCell],
+        teachers: Teachers,
+        start: Weights,
+        plays_itself: bool,
+        threads: Executor,
+    ) -> None:
+        self.shards = [Shard(cell, teachers) for cell in _shared_out(cells)]
+        self.student = Student(start, cells[0].cards)
+        self.games = 0
+        """All that it has played. Each is on a deal of its own."""
+        self.is_alone = not plays_itself or cells[0].players == 1
+        self._plays_itself, self._threads = plays_itself, threads
+        self.first_table = [each for each in self.shards if each.cell is cells[0]][: SHARDS // 2]
+        self._census: list[NDArray[Any]] = []
+        self._chance = np.random.default_rng(cells[0].cell_spec.seed)
+        self._rewards = Rewards(0.0, 0.0)
+        self._sizes = [1.0] * len(self.shards)
+        """The games that fill each shard's part of a round."""
+
+    def on_threads(self, work: Callable[..., T], *lists: Iterable[Any]) -> list[T]:
+        futures = [
+            self._threads.submit(contextvars.copy_context().run, work, *given)
+            for given in zip(*lists, strict=False)
+        ]
+        return [result_of(each) for each in futures]
+
+    def deals(self, counts: Iterable[int]) -> list[range]:
+        ends = list(itertools.accumulate(counts, initial=self.games))
+        self.games = ends[-1]
+        return [range(*pair) for pair in itertools.pairwise(ends)]
+
+    def _play(self, network: Network, counts: Iterable[int], explores: bool) -> list[NDArray[Any]]:
+        def play(shard: Shard, deals: range) -> NDArray[Any]:
+            return shard.play(
+                network, deals, alone=not self._plays_itself, explores=explores
+            ).results
+
+        played = self.on_threads(play, self.shards, self.deals(counts))
+        for index, shard in enumerate(self.shards):
+            recording = shard.recording
+            games = (
+                recording.decisions["game"][-1] + 1
+                if recording.tape.overflows
+                else played[index].shape[1]
+            )
+            full = max(
+                len(recording.decisions) * SHARDS / _DECISIONS_A_ROUND,
+                1.25 * len(recording.inputs) / INPUT_ROOM,
+                1.25 * len(recording.options) / recording.tape.options.room,
+            )
+            self._sizes[index] = min(games / max(full, 1e-9), _DECISIONS_A_ROUND / SHARDS)
+        return played
+
+    def look_around(self, games: int) -> None:
+        """Watches its base play, to learn how large numbers get and how long games last."""
+        blank = Network(np.zeros_like(self.student.table), self.student.for_census())
+        self._census = self._play(blank, [games] * len(self.shards), explores=True)
+
+    def begin(self) -> None:
+        """Sets out from what it last saw in `look_around`."""
+        self.student.take_census([each.recording for each in self.shards], self._chance)
+        self._rewards = Rewards.fitted(self._census)
+        for shard, results in zip(self.shards, self._census, strict=True):
+            turns = results[Column.TURNS, ~is_unfinished(results), 0]
+            if 2 * len(turns) > results.shape[1]:
+                cap = max(_ROOM_TO_DAWDLE * int(turns.max()), _FEWEST_TURNS)
+                shard.rules = shard.cell.make_rules(
+                    {"max_turns": min(cap, shard.rules[0].max_turns)}
+                )
+
+    @property
+    def games_a_tape(self) -> int:
+        """How many of the first table's games fit on a shard's tape."""
+        return max(int(self._sizes[0]), 1)
+
+    def round(self, done: float, most_games: int) -> None:
+        """`done` is the share of its time that has gone. Its steps shrink as that grows."""
+        student, share = self.student, min(most_games / sum(self._sizes), 1.0)
+        counts = [max(int(size * share), 1) for size in self._sizes]
+        played = self._play(Network(student.table, student.scales), counts, explores=True)
+        advantages = np.concatenate(
+            [
+                shard.assign_credit(self._rewards.of(results, _FOR_MARGIN * (1 - done)), _MEMORY)
+                for shard, results in zip(self.shards, played, strict=True)
+            ]
+        )
+        if not len(advantages):
+            return
+        scale = 1 / max(float(np.sqrt(np.mean(advantages**2))), 0.02)
+        for shard in self.shards:
+            shard.prepare_lessons(student, scale, _CURIOSITY * (1.1 - done), _CRITIC_WEIGHT)
+        orders = [self._chance.permutation(len(each.recording.decisions)) for each in self.shards]
+        for picks in zip(*(np.array_split(each, _STEPS_A_ROUND) for each in orders), strict=True):
+            total, *others = self.on_threads(Shard.gradient, self.shards, map(np.sort, picks))
+            for other in others:
+                total += other
+            total *= _STEPS_A_ROUND / len(advantages)
+            student.step(total, _RATE * (1.02 - done))
+
+
+def network_of(weights: Weights, cell: LoadedCell) -> Network:
+    return Network(weights.table_for(cell.cards), as_read(weights.scales))
