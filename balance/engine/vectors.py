@@ -1,4 +1,4 @@
-"""Sixty-four single-precision numbers at a time, for a learned player's network.
+"""Thirty-two single-precision numbers at a time, for a learned player's network.
 
 Every sum is taken in one fixed order, and no product is fused with a sum. So these functions and
 their compiled twins give the same bits on every processor.
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from balance.engine.rows import Row
 
-UNITS = 64
+UNITS = 32
 VECTOR_BYTES = 4 * UNITS
 Vector = NDArray[np.float32]
 

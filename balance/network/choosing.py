@@ -11,7 +11,6 @@ from balance.engine.loop import Entry, PlayerRecord
 from balance.engine.primitives import (
     call,
     constant_at,
-    floats_at,
     readable_at,
     record_at,
     uncleared,
@@ -32,9 +31,9 @@ from balance.network.layers import (
     readout_for,
     through,
 )
-from balance.network.tape import MOST_OPTIONS, Tape, decision_at, record_option
+from balance.network.tape import FIRST_MOVE, MOST_OPTIONS, Tape, decision_at, record_option
 
-Look = Callable[[Any, Any, Row[int], Row[float]], int]
+Look = Callable[[Any, Any, Row[int], int], int]
 """Writes the inputs for a view and a move, given the scales. Returns how many there are."""
 _HUGE = 1e9
 _RULE_WEIGHT = 1e6
@@ -45,7 +44,6 @@ class Learner(Record):
 
     table = field(Wide)
     scales = field(Wide)
-    scale_count = field(Wide)
     base = field(Wide)
     """The player whose ratings it starts from, or 0."""
     overruler = field(Wide)
@@ -76,8 +74,7 @@ def _add_base(inputs: Row[int], count: int, rating: float, best: float) -> tuple
     count = add_input(inputs, count, BASE_INPUTS, ONE * (gap == 0))
     count = add_input(inputs, count, BASE_INPUTS + 1, ONE * near)
     count = add_input(inputs, count, BASE_INPUTS + 2, ONE * far)
-    count = add_input(inputs, count, BASE_INPUTS + 3, ONE * own / (abs(own) + 1.0))
-    count = add_input(inputs, count, BASE_INPUTS + 4, ONE * own / (abs(own) + 100.0))
+    count = add_input(inputs, count, BASE_INPUTS + 3, ONE * own / (abs(own) + 10.0))
     return count, 3.0 * (gap == 0) - near - 2.0 * far
 
 
@@ -110,13 +107,18 @@ def _record(
     if not tape.overflows:
         decision = decision_at(tape, tape.decisions.count)
         decision.deal_key, decision.seat = table.chance_key, table.seat
-        decision.position, decision.moves = tape.options.count - moves.count - 1, moves.count
+        decision.position, decision.moves = (
+            tape.options.count - moves.count - FIRST_MOVE,
+            moves.count,
+        )
         decision.chosen, decision.move = chosen, moves.packed[chosen]
         decision.chance, decision.forecast = chance, outlook
         tape.decisions.count += 1
 
 
-def make_chooser(game: Game, kinds: int, look_around: Look, look_at_move: Look) -> Entry:
+def make_chooser(
+    game: Game, kinds: int, look_around: Look, look_further: Look, look_at_move: Look
+) -> Entry:
     """Moves of a kind past the first `kinds` share the last one's weights."""
     Rules, Table, View, Move = game.rules, game.table, game.view, game.move
 
@@ -124,7 +126,7 @@ def make_chooser(game: Game, kinds: int, look_around: Look, look_at_move: Look) 
         rules, table = constant_at(Rules, rules_address), readable_at(Table, table_address)
         moves, player = record_at(Moves, moves_address), readable_at(PlayerRecord, who)
         learner = readable_at(Learner, player.workspace)
-        weights, scales = learner.table, floats_at(learner.scales, learner.scale_count)
+        weights, scales = learner.table, learner.scales
         tape, records = record_at(Tape, learner.tape), learner.tape != 0
         records &= moves.count <= MOST_OPTIONS
         view, inputs, best = View(rules, table, table.seat), uncleared(MAX_INPUTS), 0.0
@@ -134,8 +136,11 @@ def make_chooser(game: Game, kinds: int, look_around: Look, look_at_move: Look) 
 
         count = look_around(view, Move(rules, table, 0), inputs, scales)
         position = position_units(weights, inputs, count)
-        context = through(position, weights, TO_MOVES)
+        context, outlook = through(position, weights, TO_MOVES), 0.0
         if records:
+            record_option(tape, inputs, count, 0, 0.0)
+            count = look_further(view, Move(rules, table, 0), inputs, scales)
+            outlook = forecast(weights, critic_units(weights, position, inputs, count))
             record_option(tape, inputs, count, 0, 0.0)
         for index in range(moves.count):
             move, prior = Move(rules, table, moves.packed[index]), 0.0
@@ -155,7 +160,6 @@ def make_chooser(game: Game, kinds: int, look_around: Look, look_at_move: Look) 
         else:
             chosen, chance = one_rated(moves, _highest(moves), bits), 1.0
         if records:
-            outlook = forecast(weights, critic_units(weights, position))
             _record(tape, table, moves, chosen, chance, outlook)
         return with_mistakes(chosen, moves.count, bits, player.mistakes)
 

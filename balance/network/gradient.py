@@ -37,7 +37,7 @@ from balance.network.layers import (
     row_of,
     through,
 )
-from balance.network.tape import Decision, Tape, decision_at, inputs_of, option_at
+from balance.network.tape import FIRST_MOVE, Decision, Tape, decision_at, inputs_of, option_at
 
 _CLIP = 0.2
 _NEGLIGIBLE = 1e-3
@@ -111,7 +111,7 @@ def _rate_again(lesson: Lesson, tape: Tape, decision: Decision, context: Vector)
     """The logarithm of each move's chance, by the weights as they are now."""
     ratings, best, total = floats_at(lesson.ratings, decision.moves), -math.inf, 0.0
     for index in range(decision.moves):
-        option = option_at(tape, decision.position + 1 + index)
+        option = option_at(tape, decision.position + FIRST_MOVE + index)
         inputs = inputs_of(tape, option)
         units = move_units(lesson.table, context, option.kind, inputs, len(inputs))
         store_vector(lesson.units + VECTOR_BYTES * index, units)
@@ -139,7 +139,7 @@ def _learn_moves(lesson: Lesson, tape: Tape, decision: Decision, context: Vector
         slope = pull * ((index == decision.chosen) - chance)
         slope -= lesson.curiosity * chance * (logs[index] + entropy)
         if abs(slope) > _NEGLIGIBLE * lesson.curiosity:
-            option = option_at(tape, decision.position + 1 + index)
+            option = option_at(tape, decision.position + FIRST_MOVE + index)
             units, bias = row_of(lesson.units, index), FIRST_KIND + 2 * option.kind
             readout = readout_for(lesson.table, option.kind)
             change = where_positive(plus(zeros(), readout, slope), units)
@@ -151,13 +151,15 @@ def _learn_moves(lesson: Lesson, tape: Tape, decision: Decision, context: Vector
     return back
 
 
-def _learn_outlook(lesson: Lesson, decision: Decision, position: Vector) -> Vector:
+def _learn_outlook(lesson: Lesson, tape: Tape, decision: Decision, position: Vector) -> Vector:
     """Returns the gradient of the critic's units."""
-    units = critic_units(lesson.table, position)
+    inputs = inputs_of(tape, option_at(tape, decision.position + 1))
+    units = critic_units(lesson.table, position, inputs, len(inputs))
     slope = lesson.critic_weight * (decision.target - forecast(lesson.table, units))
     change = where_positive(plus(zeros(), row_of(lesson.table, CRITIC_READOUT), slope), units)
     _add_to(lesson.gradient, CRITIC_READOUT, units, slope)
     _add_to(lesson.gradient, CRITIC_BIAS, change, 1.0)
+    _add_for_inputs(lesson.gradient, inputs, change)
     return change
 
 
@@ -170,7 +172,7 @@ def add_gradient(lesson_address: int, picks_address: int, count: int, _fourth: i
         inputs = inputs_of(tape, option_at(tape, decision.position))
         position = position_units(table, inputs, len(inputs))
         of_moves = _learn_moves(lesson, tape, decision, through(position, table, TO_MOVES))
-        of_critic = _learn_outlook(lesson, decision, position)
+        of_critic = _learn_outlook(lesson, tape, decision, position)
         _add_for_units(gradient, TO_MOVES, position, of_moves)
         _add_for_units(gradient, TO_CRITIC, position, of_critic)
         back = through(of_moves, lesson.transposed, TO_MOVES)

@@ -24,7 +24,7 @@ from balance.network.inputs import ONE, ROW_MASK, SIZE_SHIFT
 TO_MOVES, TO_CRITIC = 0, UNITS
 """Each is a row for every unit of the first layer."""
 POSITION_BIAS, CRITIC_BIAS, CRITIC_READOUT, READOUT = range(2 * UNITS, 2 * UNITS + 4)
-BASE_INPUTS, BASE_INPUT_COUNT = READOUT + 1, 5
+BASE_INPUTS, BASE_INPUT_COUNT = READOUT + 1, 4
 FIRST_KIND = BASE_INPUTS + BASE_INPUT_COUNT
 """Each kind of move has a bias, and then a readout that is added to the shared one."""
 
@@ -64,9 +64,9 @@ def readout_for(table: int, kind: int) -> Vector:
     return plus(row_of(table, READOUT), row_of(table, FIRST_KIND + 2 * kind + 1), 1.0)
 
 
-def critic_units(table: int, position: Vector) -> Vector:
-    total = plus(through(position, table, TO_CRITIC), row_of(table, CRITIC_BIAS), 1.0)
-    return where_positive(total, total)
+def critic_units(table: int, position: Vector, inputs: Row[int], count: int) -> Vector:
+    start = plus(through(position, table, TO_CRITIC), row_of(table, CRITIC_BIAS), 1.0)
+    return active(start, table, inputs, count)
 
 
 def forecast(table: int, critic: Vector) -> float:

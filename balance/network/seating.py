@@ -31,7 +31,7 @@ def seat_network(
 ) -> Player:
     learner, record = Learner(), PlayerRecord()
     learner.table, learner.explores = table.ctypes.data, explores
-    learner.scales, learner.scale_count = scales.ctypes.data, scales.size
+    learner.scales = scales.ctypes.data
     learner.base = address_of(base.record) if base else 0
     learner.overruler = address_of(overruler.record) if overruler else 0
     learner.tape = address_of(recording.tape) if recording else 0

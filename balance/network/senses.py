@@ -52,6 +52,9 @@ class Sense(Stored):
     kinds: tuple[Annotated[int, Field(ge=0, le=KIND_MASK)], ...] = Field(default=(), max_length=256)
     """The kinds of move for which it is read. None are named if it is read for all."""
 
+    for_critic: bool = False
+    """If so it only helps to judge how a game stands while learning, and costs nothing in play."""
+
     @property
     def is_of_move(self) -> bool:
         return self.seats == "target" or bool(re.search(r"(?<![\w.])move\b", self.reading))

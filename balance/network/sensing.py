@@ -19,6 +19,7 @@ _HELPERS = (
     *(inputs.add_number, inputs.add_choice, inputs.add_choices, inputs.add_card, inputs.add_cards),
     *(attempt, seat_after),
 )
+_LOOKS = ("look_around", "look_further", "look_at_move")
 _STEP = "view, move, seat, i, j, row, inputs, count, scales"
 _CARDS = "view.rules.card_count"
 _ADDING = {
@@ -88,14 +89,21 @@ def _batch(senses: Senses, numbers: list[int]) -> str:
 def chooser_for(game: Game, senses: Senses) -> Entry:
     batches = defaultdict(list)
     for number, sense in enumerate(senses.each):
-        batches[sense.is_of_move, sense.kinds, sense.seats, sense.ranges].append(number)
+        look = (
+            "look_at_move"
+            if sense.is_of_move
+            else "look_further"
+            if sense.for_critic
+            else "look_around"
+        )
+        batches[look, sense.kinds, sense.seats, sense.ranges].append(number)
     parts = [_reader(number, sense) for number, sense in enumerate(senses.each)]
     parts += [_batch(senses, numbers) for numbers in batches.values()]
-    for name, of_move in (("look_around", False), ("look_at_move", True)):
+    for name in _LOOKS:
         calls = "".join(
             f"    count = batch_{numbers[0]}(view, move, inputs, count, scales)\n"
             for key, numbers in batches.items()
-            if key[0] == of_move
+            if key[0] == name
         )
         parts += [
             f"def {name}(view, move, inputs, scales):\n    count = 0\n{calls}    return count"
@@ -104,4 +112,4 @@ def chooser_for(game: Game, senses: Senses) -> Entry:
         {"__name__": __name__} | {each.__name__: each for each in _HELPERS} | features_of(game)
     )
     exec(compile("\n".join(parts), "<senses>", "exec"), scope)
-    return make_chooser(game, senses.kinds, scope["look_around"], scope["look_at_move"])
+    return make_chooser(game, senses.kinds, *(scope[name] for name in _LOOKS))

@@ -9,14 +9,15 @@ from balance.engine.primitives import ints_at, record_at
 from balance.engine.records import Record, field
 from balance.engine.rows import Row
 from balance.engine.shapes import Wide
-from balance.network.inputs import MAX_INPUTS
+from balance.network.inputs import MAX_INPUTS, SIZE_SHIFT
 
+FIRST_MOVE = 2
 MOST_OPTIONS = 4096
 """A choice between more moves than this is made, but not learned from."""
 
 
 class Option(Record):
-    """One of the moves on offer. The position has one too, for its own inputs."""
+    """One of the moves on offer. The position and the critic each have one for their inputs."""
 
     first_input = field(Wide)
     inputs = field(Wide)
@@ -28,7 +29,7 @@ class Decision(Record):
     deal_key = field(Wide)
     seat = field(Wide)
     position = field(Wide)
-    """Its `Option`. Those of the moves follow it."""
+    """Its `Option`. The critic's follows it, and then those of the moves."""
     moves = field(Wide)
     chosen = field(Wide)
     move = field(Wide)
@@ -75,13 +76,15 @@ def record_option(tape: Tape, inputs: Row[int], count: int, kind: int, prior: fl
     tape.overflows |= tape.inputs.count + MAX_INPUTS > tape.inputs.room
     if not tape.overflows:
         option = option_at(tape, tape.options.count)
-        option.first_input, option.inputs = tape.inputs.count, count
-        option.kind, option.prior = kind, prior
-        kept = inputs_of(tape, option)
+        option.first_input, option.kind, option.prior = tape.inputs.count, kind, prior
+        kept, used = ints_at(tape.inputs.start + 8 * option.first_input, count), 0
         for index in range(count):
-            kept[index] = inputs[index]
+            entry = inputs[index]
+            kept[used] = entry
+            used += entry >> SIZE_SHIFT != 0
+        option.inputs = used
         tape.options.count += 1
-        tape.inputs.count += count
+        tape.inputs.count += used
 
 
 def _array_of(kind: type[Record], length: int) -> NDArray[Any]:
@@ -93,9 +96,9 @@ class Recording:
     """A tape and its memory, which never grows."""
 
     def __init__(self, input_room: int) -> None:
-        self.tape, option_room = Tape(), input_room // 8
-        # A decision has at least three options, so decisions cannot run out first.
-        self._decisions = _array_of(Decision, option_room // 3 + 1)
+        self.tape, option_room = Tape(), input_room // 4
+        # A decision has at least four options, so decisions cannot run out first.
+        self._decisions = _array_of(Decision, option_room // 4 + 1)
         self._options = _array_of(Option, option_room)
         self._inputs = np.empty(input_room, np.int64)
         self._spools = self.tape.decisions, self.tape.options, self.tape.inputs

@@ -17,7 +17,7 @@ from balance.training.trainer import Trainer, network_of
 
 _CHECKPOINTS, _FIRST_CHECKPOINT = 12, 4
 _FOR_CHECKPOINTS, _FEWEST_TO_CHECK, _MOST_TO_CHECK = 0.08, 400, 6000
-_FEWEST_ROUNDS, _CENSUS_GAMES = 150, 40
+_FEWEST_ROUNDS, _MANY_ROUNDS, _CENSUS_GAMES = 150, 1000, 40
 _CLEARLY = 2.5
 _TOO_MANY_UNFINISHED = 0.02
 
@@ -73,6 +73,12 @@ class Course:
         """In all, as far as can be told."""
         return self._allowance.games or self.games_a_second * self._allowance.seconds
 
+    @property
+    def _games_a_round(self) -> float:
+        """A short course needs many steps, and a long one can afford steadier ones."""
+        usual = self._trainer.games_a_full_round / 4
+        return min(max(usual, self._games / _MANY_ROUNDS), self._games / _FEWEST_ROUNDS)
+
     def _games_to_check(self, since: float) -> int:
         few = min(_FEWEST_TO_CHECK, self._games * _FOR_CHECKPOINTS / 4)
         return int(min(max(since * _FOR_CHECKPOINTS, few, 10), _MOST_TO_CHECK))
@@ -126,7 +132,7 @@ class Course:
             done = trainer.games / (trainer.games + max(left, 0))
             if left < 2 * shards and (rounds or budget):
                 break
-            trainer.round(done, int(min(self._games / _FEWEST_ROUNDS, left - shards)))
+            trainer.round(done, int(min(self._games_a_round, left - shards)))
             rounds += 1
             # Early on they come sooner, so that an interruption finds one.
             is_due = done - checked_at >= 1 / _CHECKPOINTS or rounds >= _FIRST_CHECKPOINT * max(

@@ -18,6 +18,7 @@ from balance.training.readings import Reader, Reading
 MOST_CARDS_LISTED = 32
 MOST_PLACES = 256
 _SEAT = re.compile(r"(.*_)?(seat|player|opponent|other|rival|who)")
+_ANY_PLACE = ("position", "place", "index", "slot", "target", "at", "i", "n")
 _CARD = re.compile(r"(.*_)?card")
 
 
@@ -53,12 +54,16 @@ class Indexer:
         return frozenset(varies - self.aimed_at_seats)
 
     @cached_property
+    def _target_names(self) -> list[str]:
+        """The move's own names for its target, counted from 0."""
+        less_one = self._reader.values(Reading("move.target - 1"))
+        return [name for name in self._of_moves if self._reader.values(Reading(name)) == less_one]
+
+    @cached_property
     def _place_of_target(self) -> list[str]:
         """Games count their targets from 0 or from 1."""
-        readings = self._reader.values
-        less_one = readings(Reading("move.target - 1"))
-        if named := [name for name in self._of_moves if readings(Reading(name)) == less_one]:
-            return named[:1]
+        if self._target_names:
+            return self._target_names[:1]
         lowest = [min(self._targets[kind])[0] for kind in self._aimed_at_places]
         return sorted({"move.target - 1" if each else "move.target" for each in lowest})
 
@@ -98,9 +103,9 @@ class Indexer:
         may_be_seats = length in (MAX_SEATS, self._game.max_players) and len(past_seats) <= 1
         if may_be_seats and not is_pile and not row.uses("seat"):
             yield from self._with_seats(row.then("[seat]"))
-            if length > players:
-                return
-        for place in () if row.ranges or row.is_of_move else self._place_of_target:
+            return
+        is_aimless = row.ranges or row.is_of_move or (is_pile and self._target_names)
+        for place in () if is_aimless else self._place_of_target:
             aimed = self._aimed(row.then(f"[{place}]"))
             yield (
                 replace(aimed, kinds=aimed.kinds and aimed.kinds - self._with_cards)
@@ -142,7 +147,8 @@ class Indexer:
         ways = [[role] for role in roles]
         for place in open_places:
             named = self._named_like(takes[place].name) or self._named_like(name.partition(".")[2])
-            ways[place] = [*(named or self._place_of_target), "i"]
+            may_be_target = not self._target_names or takes[place].name in _ANY_PLACE
+            ways[place] = [*(named or self._place_of_target * may_be_target), "i"]
         for given in itertools.product(*ways):
             is_named = all(
                 given[at] == "i" or self._named_like(takes[at].name) for at in open_places

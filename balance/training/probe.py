@@ -14,7 +14,6 @@ from balance.engine.records import Record
 from balance.engine.rows import Pile, Row
 from balance.engine.small_set import SmallSet
 from balance.engine.state import CARD_ROWS, MAX_SEATS, BaseRules
-from balance.network.card_columns import values_of
 from balance.network.senses import (
     MAX_SENSES,
     MAX_WIDTH,
@@ -31,13 +30,16 @@ from balance.training.readings import POSITION, Reader, Reading, Value
 from balance.training.samples import Sample
 
 _NOT_READ = ("view.rules", "move.kind", "move.is_pass")
+_PARTS = ("move.card", "move.target", "move.amount")
+_LABELS = ("view.seat", "view.phase")
 _NAMES_A_CARD = re.compile(r".*[._]card(\(.*\))?")
 _NAMES_A_SEAT = re.compile(r".*[._](owner|leader|dealer|active|holder|player|\w+_seat)(\(.*\))?")
 _PLAIN_MEMBER = re.compile(r"(view|move)\.\w+(\(\))?")
 _COMMON = re.compile(r"view\.(seat|players|turns|rules\..*)|move\.(card|target|amount)")
-_MOST_CHOICES, _MOST_IN_A_BAG = 24, 20
-_ENOUGH_TO_JUDGE = 8
-"""A kind of move that was met less often than this keeps every reading."""
+_MOST_CHOICES, _MOST_IN_COMMON, _MOST_IN_A_BAG = 16, 14, 60
+_MOST_PLACES_IN_PLAY, _FEW_LISTINGS = 100, 5
+_ENOUGH_TO_JUDGE, _ENOUGH_TO_BE_SURE = 8, 20
+"""A kind of move that was met less often than the first keeps every reading."""
 _MOST_MOVE_PLACES = 8
 
 
@@ -63,6 +65,15 @@ def _trimmed(reading: Reading, values: list[Value]) -> tuple[Reading, list[Value
     return replace(reading, ranges=ranges), kept
 
 
+def _with_detail_for_critic(senses: list[Sense]) -> list[Sense]:
+    """Where a view says much about many places, a move needs only what it says of its own."""
+    listings = [each for each in senses if each.ranges and not each.is_of_move]
+    places = sum(each.groups * math.prod(each.ranges) for each in listings)
+    if places <= _MOST_PLACES_IN_PLAY or len(listings) <= _FEW_LISTINGS:
+        return senses
+    return [s.model_copy(update={"for_critic": s in listings}) for s in senses]
+
+
 class Probe:
     def __init__(self, game: Game, cards: Cards, samples: list[Sample]) -> None:
         self._game, self._cards = game, cards
@@ -81,7 +92,7 @@ class Probe:
             for sense in self._explore(reading):
                 card_sheets += sense.groups * sense.is_of_cards
                 kept += [sense] if card_sheets <= MAX_CARD_SHEETS or not sense.is_of_cards else []
-        return Senses(kinds=self._kinds, each=tuple(kept[:MAX_SENSES]))
+        return Senses(kinds=self._kinds, each=tuple(_with_detail_for_critic(kept[:MAX_SENSES])))
 
     def _starts(self) -> Iterator[Reading]:
         offers = offers_of(self._game)
@@ -98,17 +109,16 @@ class Probe:
         yield from self._of_rules()
 
     def _of_rules(self) -> Iterator[Reading]:
-        """Settings, and whatever the rules hold for each card that its sheet does not say."""
+        """Settings, and for cards that are on no sheet, whatever the rules hold for each."""
         if not self._reader.samples:
             return
-        rules, columns = self._reader.samples[0].sight.view.rules, [*map(values_of, self._cards)]
-        on_sheets = [[own.get(k, 0) for own in columns] for k in set().union(*columns)]
+        rules = self._reader.samples[0].sight.view.rules
         for name in (k for k in rules._fields if k not in BaseRules._fields and k[0] != "_"):
             part = getattr(rules, name)
             if isinstance(part, Real):
                 yield Reading(f"view.rules.{name}", is_guess=True)
             is_by_card = type(part) is Row and len(part) == CARD_ROWS and isinstance(part[0], Real)
-            if is_by_card and [part[card.number] for card in self._cards] not in on_sheets:
+            if is_by_card and not self._cards:
                 yield Reading(f"view.rules.{name}[move.card]", is_guess=True)
 
     def _explore(self, reading: Reading) -> Iterator[Sense]:
@@ -173,6 +183,9 @@ class Probe:
             as_seats = kinds
         yield from self._kept(reading, values, "seat", as_seats & kinds, width=MAX_SEATS)
         kinds = kinds - as_seats
+        if reading.text in _LABELS:
+            yield from self._kept(reading, values, "choice", width=_width(numbers))
+            return
         yield from self._kept(reading, values, "number", kinds)
         small = {each.value for each in values if each.kind in kinds and each.value is not None}
         if _PLAIN_MEMBER.fullmatch(reading.text) and len(small) > 2 and max(small) < _MOST_CHOICES:
@@ -184,16 +197,21 @@ class Probe:
         if not bags or not all(isinstance(each, Integral) for each in members):
             return
         sizes = [v._replace(value=None if v.value is None else len(v.value)) for v in values]
-        yield from self._kept(reading, sizes, "size")
         is_pile = isinstance(bags[0], Pile)
         by_shape = is_pile and _holds_card(bags[0]._shape.item)
         are_cards = is_pile and bool(self._card_kinds(reading, values, by_shape))
         if are_cards and not reading.ranges and not reading.is_of_move:
-            counting = reading.then(".count(move.card)", is_guess=True)
+            kinds = frozenset(self._game.card_moves) or None
+            counting = reading.then(".count(move.card)", is_guess=True, kinds=kinds)
             yield from self._kept(counting, self._reader.values(counting), "number")
-        if statistics.fmean(len(set(bag)) for bag in bags) > _MOST_IN_A_BAG:
-            return
         listed = [v._replace(value=None if v.value is None else tuple(v.value)) for v in values]
+        # A long pile is slow to read. Unless it is a player's own, it also says little.
+        longest = _MOST_IN_A_BAG if reading.seats else _MOST_IN_COMMON
+        is_short = statistics.fmean(map(len, bags)) <= longest
+        if not (is_short and are_cards and self._are_on_sheets(members)):
+            yield from self._kept(reading, sizes, "size")
+        if not is_short:
+            return
         if are_cards and self._are_on_sheets(members):
             bulk = statistics.fmean(sum(n * n for n in Counter(bag).values()) for bag in bags)
             size = 2 / math.sqrt(max(bulk * math.prod(reading.ranges), 4))
@@ -201,7 +219,9 @@ class Probe:
         elif members and max(members) >= 0 and math.prod(reading.ranges) <= _MOST_CHOICES:
             yield from self._kept(reading, listed, "choices", width=_width(members))
 
-    def _adds_something(self, reading: Reading, form: Form, kind: int, values: list[Value]) -> bool:
+    def _adds_something(
+        self, reading: Reading, form: Form, kind: int, values: list[Value], varies: bool
+    ) -> bool:
         """Whether it may vary for this kind of move, and is not a reading that it already has."""
         if reading.must_work and any(each.value is None for each in values):
             return False
@@ -209,10 +229,11 @@ class Probe:
             return not reading.is_guess or any(each.value for each in values) or form == "card"
         found = tuple(each.value for each in values)
         if len(set(found) - {None}) < 2:
-            # A plain reading may yet vary in better play, and costs little until it does.
+            # One that has not varied at all may yet do so, in better play.
+            is_for_others = varies and self._met[kind] >= _ENOUGH_TO_BE_SURE
             names_card = form == "card" and kind != POSITION and any(found)
-            return names_card or not (reading.is_guess or form == "choice")
-        if form in ("number", "size", "card"):
+            return names_card or not (reading.is_guess or form == "choice" or is_for_others)
+        if form in ("number", "size", "card", "choice"):
             first = next(each for each in found if each is not None)
             found = tuple(None if each is None else each - first for each in found)
         form = "number" if form == "size" else form
@@ -232,13 +253,14 @@ class Probe:
         by_kind = defaultdict(list)
         for each in values:
             by_kind[each.kind].append(each)
+        varies = len({each.value for each in values} - {None}) > 1 or reading.text in _PARTS
         every = range(self._kinds) if reading.is_of_move else [POSITION]
         kinds = [
             kind
             for kind in every
             if (among is None or kind in among)
             and (reading.kinds is None or kind in reading.kinds)
-            and self._adds_something(reading, form, kind, by_kind[kind])
+            and self._adds_something(reading, form, kind, by_kind[kind], varies)
         ]
         if "size" in parts:
             parts["size"] = float(f"{parts['size']:.2g}")

@@ -19,7 +19,7 @@ from balance.errors import BalanceError
 from balance.runs.cell_spec import LoadedCell
 
 GAMES_A_TABLE, PASSES = 16, 3
-_POSITIONS, _OF_EACH_KIND, _MOVES_OF_A_KIND = 80, 12, 3
+_POSITIONS, _OF_EACH_KIND, _MOVES_OF_A_KIND = 80, 24, 3
 _LONGEST_GAME = 1500
 _SLIPS = 0.1
 """The share of moves made at random, so that it meets those that the base never makes."""

@@ -2,7 +2,6 @@
 
 import contextvars
 import itertools
-import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from typing import Any, TypeVar
@@ -21,15 +20,9 @@ from balance.training.student import Student
 
 T = TypeVar("T")
 
-
-def H(n, d):
-    return float(os.environ.get(n, d))
-
-
 SHARDS = 8
-_DECISIONS_A_ROUND, _STEPS_A_ROUND = int(H("D", 64_000)), int(H("S", 8))
-_RATE, _CURIOSITY, _CRITIC_WEIGHT, _MEMORY = H("LR", 1e-3), H("C", 0.02), H("CW", 0.5), H("L", 0.9)
-_FOR_MARGIN = H("M", 0.5)
+_MOST_DECISIONS_A_ROUND, _STEPS_A_ROUND = 128_000, 12
+_RATE, _CURIOSITY, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = 5e-3, 0.02, 0.5, 0.93, 0.5
 _ROOM_TO_DAWDLE, _FEWEST_TURNS = 4, 50
 
 
@@ -89,11 +82,11 @@ class Trainer:
                 else played[index].shape[1]
             )
             full = max(
-                len(recording.decisions) * SHARDS / _DECISIONS_A_ROUND,
+                len(recording.decisions) * SHARDS / _MOST_DECISIONS_A_ROUND,
                 1.25 * len(recording.inputs) / INPUT_ROOM,
                 1.25 * len(recording.options) / recording.tape.options.room,
             )
-            self._sizes[index] = min(games / max(full, 1e-9), _DECISIONS_A_ROUND / SHARDS)
+            self._sizes[index] = min(games / max(full, 1e-9), _MOST_DECISIONS_A_ROUND / SHARDS)
         return played
 
     def look_around(self, games: int) -> None:
@@ -118,9 +111,13 @@ class Trainer:
         """How many of the first table's games fit on a shard's tape."""
         return max(int(self._sizes[0]), 1)
 
+    @property
+    def games_a_full_round(self) -> float:
+        return sum(self._sizes)
+
     def round(self, done: float, most_games: int) -> None:
         """`done` is the share of its time that has gone. Its steps shrink as that grows."""
-        student, share = self.student, min(most_games / sum(self._sizes), 1.0)
+        student, share = self.student, min(most_games / self.games_a_full_round, 1.0)
         counts = [max(int(size * share), 1) for size in self._sizes]
         played = self._play(Network(student.table, student.scales), counts, explores=True)
         advantages = np.concatenate(

@@ -34,9 +34,9 @@ def write_strategy(home, game, body):
 
 def assert_same_games(usual, long, deals=300, **options):
     games = schedule_of(range(deals), usual.cell_spec.rotations, usual.players)
-    first, second = (each.play(games, logged=True, **options) for each in (usual, long))
+    # Without a log, since only the usual loop keeps one. The results hold a hash of every move.
+    first, second = (each.play(games, **options) for each in (usual, long))
     assert np.array_equal(first.results, second.results)
-    assert np.array_equal(first.log, second.log)
 
 
 @pytest.mark.parametrize(

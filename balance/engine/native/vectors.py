@@ -89,7 +89,8 @@ def _unpack(_typing: Any, _vector: Any, numbers: Any) -> Any:
     def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
         wide = builder.fpext(args[0], ir.VectorType(_DOUBLE, UNITS))
         write_lanes(context, builder, numbers, args[1], WORD(0), wide)
-        return builder.bitcast(builder.fcmp_unordered("!=", args[0], _LANES(None)), WORD)
+        places = builder.fcmp_unordered("!=", args[0], _LANES(None))
+        return builder.zext(builder.bitcast(places, ir.IntType(UNITS)), WORD)
 
     return WHOLE(_VECTOR, numbers), emit
 
