@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report reports test test-slow lint check baselines bench
+.PHONY: report reports test test-slow lint check baselines learned bench
 
 report: .venv/run
 	$(BIN)/balance sweep --game farmers --n 1e6
@@ -32,6 +32,10 @@ baselines: .venv/run
 	work=$$(mktemp -d) && $(BIN)/balance init $$work >/dev/null \
 	  && $(BIN)/balance check $$work/scenarios --update \
 	  && cp $$work/scenarios/*.baseline.json starter/scenarios/ && rm -r $$work
+
+# make learned GAMES="farmers three-seeds"
+learned: .venv/run
+	$(BIN)/python scripts/build_learned.py $(GAMES)
 
 # make bench YARDSTICK=path/to/command ONLY="farmers startup"
 bench: .venv/bench

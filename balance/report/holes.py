@@ -34,8 +34,11 @@ def _replay(results: Results, cell: CellResult, shows: Callable[[Sample], Any]) 
 
 
 def _unfinished(results: Results, cells: list[CellResult]) -> list[Hole]:
-    cell = max(cells, key=lambda each: each["unfinished"].bounds[0])
-    if cell["unfinished"].bounds[0] < _WORTH_TELLING:
+    def least(cell: CellResult) -> float:
+        rate = cell["unfinished"]
+        return (rate.value or 0) if cell.repeats.is_one_game else rate.bounds[0]
+
+    if least(cell := max(cells, key=least)) < _WORTH_TELLING:
         return []
     stalls = (cell["stalled"].value or 0) > (cell["capped"].value or 0)
     text = (

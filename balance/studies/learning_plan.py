@@ -18,7 +18,7 @@ from balance.studies.scope import scope_of
 from balance.studies.tune import FRESH_SEEDS
 
 DEFAULT_MINUTES, MAX_MINUTES = 5.0, 100_000
-MAX_TABLES = 9
+MAX_TABLES = 16
 FEWEST_GAMES_A_TABLE = 300
 START = "start"
 AGAINST_RIVAL, START_AGAINST_RIVAL, AGAINST_ITSELF = "learned", "start", "against itself"

@@ -17,7 +17,7 @@ from balance.network.weights import Header, Weights, aligned_rows
 from balance.sheets.cards import Cards
 
 _CENSUS_CENTRE, _CENSUS_LIMIT = -(2.0**20), 2.0**31 - 1
-_CENSUS_INPUTS = 1_500_000
+_CENSUS_INPUTS = 12_000_000
 _MOMENTUM, _PATIENCE, _FLOOR = 0.9, 0.995, 1e-5
 _FORGETTING = 0.03
 """Draws what it knows of a card by name towards 0, so that the card's columns must say it."""
@@ -82,7 +82,9 @@ class Student:
 
     def take_census(self, recordings: Sequence[Recording], chance: np.random.Generator) -> None:
         """Scales and starts the inputs that it has never used, from tapes made `for_census`."""
-        inputs = np.concatenate([each.inputs[:_CENSUS_INPUTS] for each in recordings])
+        inputs = np.concatenate(
+            [each.inputs[: _CENSUS_INPUTS // len(recordings)] for each in recordings]
+        )
         rows = (inputs & ROW_MASK).astype(np.int32)
         ends = np.cumsum(np.bincount(rows, minlength=len(self.table)))
         values = np.split((inputs >> SIZE_SHIFT)[np.argsort(rows, kind="stable")], ends[:-1])

@@ -26,11 +26,11 @@ _RATE, _CURIOSITY, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = 5e-3, 0.02, 0.5, 0.93,
 _ROOM_TO_DAWDLE, _FEWEST_TURNS = 4, 50
 
 
-def _shared_out(cells: Sequence[LoadedCell]) -> list[LoadedCell]:
-    """The first table is the one that is measured, so it has about half of all the games."""
-    others = list(cells[1:]) or [cells[0]]
-    each = max(SHARDS // 2 // len(others), 1)
-    return [cells[0]] * (SHARDS // 2) + others * each
+def _shared_out(cells: Sequence[LoadedCell]) -> list[tuple[LoadedCell, float]]:
+    """Each shard's table, and its share of a round. The first table has half of all the play."""
+    others = list(cells[1:] or cells)
+    others *= max(SHARDS // 2 // len(others), 1)
+    return [(cells[0], 1 / SHARDS)] * (SHARDS // 2) + [(c, 0.5 / len(others)) for c in others]
 
 
 class Trainer:
@@ -42,13 +42,14 @@ class Trainer:
         plays_itself: bool,
         threads: Executor,
     ) -> None:
-        self.shards = [Shard(cell, teachers) for cell in _shared_out(cells)]
+        tables, self._shares = zip(*_shared_out(cells), strict=True)
+        self.shards = [Shard(cell, teachers) for cell in tables]
         self.student = Student(start, cells[0].cards)
         self.games = 0
         """All that it has played. Each is on a deal of its own."""
         self.is_alone = not plays_itself or cells[0].players == 1
         self._plays_itself, self._threads = plays_itself, threads
-        self.first_table = [each for each in self.shards if each.cell is cells[0]][: SHARDS // 2]
+        self.first_table = self.shards[: SHARDS // 2]
         self._census: list[NDArray[Any]] = []
         self._chance = np.random.default_rng(cells[0].cell_spec.seed)
         self._rewards = Rewards(0.0, 0.0)
@@ -75,18 +76,18 @@ class Trainer:
 
         played = self.on_threads(play, self.shards, self.deals(counts))
         for index, shard in enumerate(self.shards):
-            recording = shard.recording
+            recording, decisions = shard.recording, _MOST_DECISIONS_A_ROUND * self._shares[index]
             games = (
                 recording.decisions["game"][-1] + 1
                 if recording.tape.overflows
                 else played[index].shape[1]
             )
             full = max(
-                len(recording.decisions) * SHARDS / _MOST_DECISIONS_A_ROUND,
+                len(recording.decisions) / decisions,
                 1.25 * len(recording.inputs) / INPUT_ROOM,
                 1.25 * len(recording.options) / recording.tape.options.room,
             )
-            self._sizes[index] = min(games / max(full, 1e-9), _MOST_DECISIONS_A_ROUND / SHARDS)
+            self._sizes[index] = min(games / max(full, 1e-9), decisions)
         return played
 
     def look_around(self, games: int) -> None:

@@ -139,9 +139,11 @@ def build(function: Any, arguments: tuple[Any, ...]) -> Built:
 def _explain(function: FunctionType, error: Exception) -> str:
     """The reason, at the innermost line that is not in a pile's own methods."""
     code, text = function.__code__, re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    from_helper = re.search(r"^(.+), line \d+: (.*)", text, re.MULTILINE)
+    from_helper = re.search(
+        r"^(.+), line \d+: (.*)", text.replace("TypingError: ", ""), re.MULTILINE
+    )
     if from_helper and not from_helper[1].endswith(inspect.getfile(Pile)):
-        return from_helper[0]
+        return from_helper[0].strip()
     mention = re.search(re.escape(code.co_filename.rpartition("/")[2]) + r"\D{1,8}(\d+)", text)
     line = mention[1] if mention else getattr(getattr(error, "loc", 0), "line", code.co_firstlineno)
     reasons = [from_helper[2]] if from_helper else [READ_ONLY] * (READ_ONLY in text)
