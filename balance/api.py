@@ -102,6 +102,8 @@ def learn(
     def prepare(resolved: Scenario, line: str) -> Study:
         from balance.studies.learn import Learner
 
+        if minutes is not None and options.get("budget") is None:
+            resolved = resolved.with_changes(budget=None)  # A flag overrides the file.
         spec = None if rival is None else str(rival)
         return Learner(
             LearningPlan(resolved, spec, minutes, Path(write) if write else None), line

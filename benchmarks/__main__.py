@@ -11,7 +11,18 @@ from collections.abc import Callable, Iterator
 # As on the command line, each process keeps to one core. This must come before the imports.
 os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
-from benchmarks import commands, designer, games, growth, openspiel, release, search, warm, workers
+from benchmarks import (
+    commands,
+    designer,
+    games,
+    growth,
+    learning,
+    openspiel,
+    release,
+    search,
+    warm,
+    workers,
+)
 from benchmarks.figures import HEADER, Figure
 from benchmarks.measuring import Bench, Unmeasurable
 
@@ -27,6 +38,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "release": release.measure,
     "warm": warm.measure,
     "search": search.measure,
+    "learning": learning.measure,
     "designer": designer.measure,
 }
 

@@ -10,32 +10,43 @@ from typing import Any
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import balance
+from balance.calls import Call, Study
 from balance.cli.progress import Bar
+from balance.runs.planning import Combination
+from balance.runs.scenario import Scenario, Variant
+from balance.studies.learn import Learner
+from balance.studies.learning_plan import LearningPlan
 
 STRATEGIES = Path(__file__).resolve().parents[1] / "strategies"
 _STARS = {"advanced_tools": True, "advanced_upgrades": True}
-_MODES = {
+_MODES: dict[str, dict[str, Any]] = {
     "printed": {},
     "fishing": {"side_deck": "fishing"},
     "quick": {"board": "quick", "mine": "plus"} | _STARS,
     "long": {"board": "long", "side_deck": "fishing"} | _STARS,
 }
-# The first player count and mode get half of the games.
-COURSES: dict[str, dict[str, Any]] = {
-    "farmers": {"players": [2, 3, 4, 5, 6, 7, 8], "budget": 1_200_000},
-    "growing-season": {
-        "players": [2, 1, 3, 4],
-        "variants": {name: {"set": settings} for name, settings in _MODES.items()},
-        "budget": 750_000,
-    },
-    "three-seeds": {"players": [2, 3, 4], "budget": 280_000},
+_IN_GROWING_SEASON = [
+    *((2, mode) for mode in _MODES),
+    *((players, mode) for players in (1, 3, 4) for mode in ("printed", "long")),
+]
+COURSES: dict[str, tuple[int, list[tuple[int, str]]]] = {
+    "farmers": (1_200_000, [(players, "printed") for players in range(2, 9)]),
+    "growing-season": (750_000, _IN_GROWING_SEASON),
+    "three-seeds": (280_000, [(players, "printed") for players in range(2, 5)]),
 }
+"""A budget, and tables as (players, mode). The first table has half of the play."""
 
 
 def build(game: str) -> None:
+    budget, modes = COURSES[game]
+    tables: list[Combination] = [(n, mode, Variant(set=_MODES[mode]), {}) for n, mode in modes]
+
+    def prepare(scenario: Scenario, _line: str) -> Study:
+        return Learner(LearningPlan(scenario, None, None, None, tables), "").run
+
+    options = {"game": game, "budget": budget, "n": 10_000, "seed": 1, "progress": Bar()}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        balance.learn(game=game, n=10_000, seed=1, progress=Bar(), **COURSES[game]).show()
+        Call("learn", None, options, prepare).run().show()
         shutil.copytree(
             "strategies",
             STRATEGIES / game,

@@ -61,8 +61,8 @@ def _sure_seat(results: Results, cell: CellResult) -> list[Hole]:
     if share.bounds[0] < _NEARLY_ALWAYS and not (cell.repeats.is_one_game and share.value == 1):
         return []
     text = (
-        f"Seat {seat + 1} may have a sure win: with {say.players_in(cell.info)} it takes "
-        f"{say.percent(share)}."
+        f"The seat decides the game: with {say.players_in(cell.info)}, seat {seat + 1} takes "
+        f"{say.percent(share)}. It may have a sure win."
     )
     return [Hole("seats", text, _replay(results, cell, lambda s: s.win[:, :, seat] == 1))]
 

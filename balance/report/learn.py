@@ -65,7 +65,11 @@ def _against_start(results: Results) -> CellResult | None:
 def _has_improved(results: Results) -> bool:
     cell = _against_start(results)
     beats_start = cell is not None and _is_clear(_share(cell).shifted(-1 / cell.info.players))
-    return _is_clear(_gain(results)) or beats_start
+    # Alone, a player may always win, or never, and then only its score can show anything.
+    learned, start = results.cells[:2]
+    is_level = learned.info.players == 1 and _share(learned).value == _share(start).value
+    scores_more = is_level and _is_clear(newcombe(learned["score"], start["score"]))
+    return _is_clear(_gain(results)) or beats_start or scores_more
 
 
 def _strength(results: Results) -> Iterator[Finding]:
@@ -98,8 +102,8 @@ def _strength(results: Results) -> Iterator[Finding]:
             "little to learn.",
             9,
         )
-        return
-    yield Finding(f"{saved}. Play with it as --strategy {name}.", 9)
+    else:
+        yield Finding(f"{saved}. Play with it as --strategy {name}.", 9)
     if not found["plays_itself"] and _is_clear(edge := _share(learned).shifted(-1 / players)):
         yield Finding(
             f"{rival} can be exploited by {say.points(edge)} over a fair share. A longer search "

@@ -151,6 +151,8 @@ class Learner:
             f"Learning {plan.game.title} from {start}, {opponent}, for {length}. It is measured "
             "on fresh deals at the end."
         )
+        if plan.scenario.scheduler:
+            runner.warn("It trains on this machine. The cluster plays only the last measurement.")
         for warning in plan.practice.warnings:
             runner.warn(warning)
 

@@ -1,6 +1,7 @@
 """Who learns what from whom, at which tables, and on how many games. Bad input is refused here."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,8 +55,14 @@ def _base_of(start: Strategy) -> Scripted:
 
 class LearningPlan:
     def __init__(
-        self, scenario: Scenario, against: str | None, minutes: object, write: Path | None
+        self,
+        scenario: Scenario,
+        against: str | None,
+        minutes: object,
+        write: Path | None,
+        tables: Sequence[Combination] = (),
     ) -> None:
+        """Unless they are given, its tables are the scenario's cells."""
         self.scenario, self.seconds = scenario, _seconds(minutes, scenario.budget)
         self.game, self.catalogue, self.players = scope_of(scenario)
         specs, default = scenario.strategies or [self.catalogue.default], self.catalogue.default
@@ -76,7 +83,7 @@ class LearningPlan:
                 f"{self.file} would take the name {quoted(self.name)} from a strategy that it "
                 "learns with. Name another file, with --write."
             )
-        self._tables = list(combinations_of(scenario))
+        self._tables = list(tables or combinations_of(scenario))
         self.practice = self._practice()
 
     def _cell(self, table: Combination, name: str | None, first: str, others: str) -> Combination:

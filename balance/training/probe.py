@@ -40,7 +40,7 @@ _MOST_CHOICES, _MOST_IN_COMMON, _MOST_IN_A_BAG = 16, 14, 60
 _MOST_PLACES_IN_PLAY, _FEW_LISTINGS = 100, 5
 _ENOUGH_TO_JUDGE, _ENOUGH_TO_BE_SURE = 8, 20
 """A kind of move that was met less often than the first keeps every reading."""
-_MOST_MOVE_PLACES = 8
+_MOST_MOVE_PLACES, _FEW_MEMBERS = 8, 24
 
 
 def _holds_card(shape: Any) -> bool:
@@ -81,6 +81,7 @@ class Probe:
         self._indexer = Indexer(game, self._reader)
         self._met = Counter(move.kind for each in samples for move in each.sight.moves)
         self._kinds = max([0, *self._met, *game.move_words, *game.card_moves]) + 1
+        self._is_small = len(offers_of(game)) <= _FEW_MEMBERS
         self._known: set[object] = set()
         self.sees_the_table = False
         """Whether anything that it reads has varied, beyond what every view and move has."""
@@ -188,7 +189,9 @@ class Probe:
             return
         yield from self._kept(reading, values, "number", kinds)
         small = {each.value for each in values if each.kind in kinds and each.value is not None}
-        if _PLAIN_MEMBER.fullmatch(reading.text) and len(small) > 2 and max(small) < _MOST_CHOICES:
+        # A view with few members can afford to have each value of one told apart.
+        most = _MOST_CHOICES * (4 if self._is_small and reading.text != "view.turns" else 1)
+        if _PLAIN_MEMBER.fullmatch(reading.text) and len(small) > 2 and max(small) < most:
             yield from self._kept(reading, values, "choice", kinds - as_cards, width=_width(small))
 
     def _bag(self, reading: Reading, values: list[Value]) -> Iterator[Sense]:

@@ -87,6 +87,12 @@ def test_searchers_on_one_workers_threads_do_not_disturb_each_other(cluster):
 
 
 @pytest.mark.slow
+def test_learned_weights_travel(cluster):
+    balance.learn(**PIG, budget=1000)
+    assert_as_if_local(cluster, balance.sweep, n=6000, **PIG | {"strategies": ["learned"]})
+
+
+@pytest.mark.slow
 def test_precision_stops_at_the_same_deal(cluster):
     assert_as_if_local(cluster, balance.sweep, n=1e6, precision=0.03, **PIG)
 

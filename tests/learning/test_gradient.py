@@ -1,0 +1,84 @@
+"""The compiled gradient, against finite differences of a network written out in NumPy."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from balance.engine.routines import silent
+from balance.engine.vectors import UNITS
+from balance.network import layers
+from balance.network.inputs import ONE, ROW_MASK, SIZE_SHIFT
+from balance.network.tape import FIRST_MOVE
+from balance.network.weights import read_weights
+from balance.players.learned import network_routine
+from balance.runs.cell_spec import LoadedCell
+from balance.runs.planning import make_plan
+from balance.runs.scenario import Scenario
+from balance.training.shard import Network, Teachers, compile_trainer
+from balance.training.trainer import Trainer
+
+CURIOSITY, CRITIC_WEIGHT, MEMORY = 0.1, 0.5, 0.8
+
+
+@pytest.fixture
+def lesson(learned_pig):
+    """A student, a shard that has played four games, and their rewards."""
+    plan = make_plan(Scenario.checked({"game": "pig", "strategies": ["greedy"]}))
+    cell, weights = LoadedCell(plan.cell_specs[0]), read_weights(learned_pig.read_bytes())
+    base = cell.cell_spec.lineup[0]
+    compile_trainer(silent)
+    chooser = network_routine(plan.game, weights.header.senses, True, silent)
+    trainer = Trainer([cell], Teachers(chooser, base, base), weights, True, ThreadPoolExecutor(1))
+    student, shard = trainer.student, trainer.shards[0]
+    shard.play(Network(student.table, student.scales), range(4), alone=False, explores=True)
+    rewards = np.random.default_rng(0).normal(size=(4, 2))
+    shard.assign_credit(rewards, MEMORY)
+    return student, shard, rewards
+
+
+def objective(table, recording):
+    def units(start, option):
+        entries = recording.inputs[option["first_input"] :][: option["inputs"]]
+        return np.maximum(start + (entries >> SIZE_SHIFT) / ONE @ table[entries & ROW_MASK], 0)
+
+    total = 0.0
+    for decision in recording.decisions:
+        options = recording.options[decision["position"] :][: FIRST_MOVE + decision["moves"]]
+        position = units(table[layers.POSITION_BIAS], options[0])
+        critic = units(position @ table[UNITS : 2 * UNITS] + table[layers.CRITIC_BIAS], options[1])
+        ratings = []
+        for option in options[FIRST_MOVE:]:
+            bias, readout = table[layers.FIRST_KIND + 2 * option["kind"] :][:2]
+            move = units(position @ table[:UNITS] + bias, option)
+            ratings.append(option["prior"] + move @ (table[layers.READOUT] + readout))
+        chances = np.exp(ratings) / np.exp(ratings).sum()
+        total += decision["advantage"] * chances[decision["chosen"]] / decision["chance"]
+        total -= CURIOSITY * chances @ np.log(chances)
+        total -= (
+            CRITIC_WEIGHT / 2 * (decision["target"] - critic @ table[layers.CRITIC_READOUT]) ** 2
+        )
+    return total
+
+
+def test_the_gradient_is_the_slope_of_the_objective(lesson):
+    student, shard, _ = lesson
+    shard.prepare_lessons(student, 1.0, CURIOSITY, CRITIC_WEIGHT)
+    gradient = shard.gradient(np.arange(len(shard.recording.decisions)))
+    table, chance = student.table.astype(float), np.random.default_rng(1)
+    for _ in range(4):
+        step = 1e-7 * chance.normal(size=table.shape)
+        rise = objective(table + step, shard.recording) - objective(table - step, shard.recording)
+        assert (gradient * step).sum() == pytest.approx(
+            rise / 2, abs=2e-9 * float(np.linalg.norm(gradient))
+        )
+
+
+def test_each_seats_reward_runs_back_through_its_own_choices(lesson):
+    _, shard, rewards = lesson
+    decisions = shard.recording.decisions
+    for (game, seat), reward in np.ndenumerate(rewards):
+        own = decisions[(decisions["game"] == game) & (decisions["seat"] == seat)]
+        surprises = np.diff(own["forecast"], append=reward)
+        assert len(own) > 5
+        assert own["advantage"][0] == pytest.approx(surprises @ MEMORY ** np.arange(len(own)))
