@@ -18,7 +18,8 @@ from balance.training.trainer import Trainer, network_of
 _CHECKPOINTS, _FIRST_CHECKPOINT = 12, 4
 _FOR_CHECKPOINTS, _FEWEST_TO_CHECK, _MOST_TO_CHECK = 0.08, 400, 6000
 _FEWEST_ROUNDS, _MANY_ROUNDS, _CENSUS_GAMES = 150, 1000, 40
-_CLEARLY = 2.5
+_CLEARLY, _LEAST_LEAD = 2.5, 0.03
+"""A sounder player may take a little less from a weak rival, so a small lead does not count."""
 _TOO_MANY_UNFINISHED = 0.02
 
 
@@ -38,7 +39,7 @@ class Checkpoint:
 
     def is_clearly_better_than(self, other: "Checkpoint") -> bool:
         errors = (e.error or 0 for each in (self, other) for e in (each.share, each.unfinished))
-        return self._merit - other._merit > _CLEARLY * math.hypot(*errors)
+        return self._merit - other._merit > max(_CLEARLY * math.hypot(*errors), _LEAST_LEAD)
 
     @property
     def _merit(self) -> float:

@@ -133,6 +133,7 @@ def test_describe_lists_what_it_sees(cli, own_games):
     assert "unspent" in seen["Feature spare_coins"] and "view.whim" in seen["Not seen"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("own_games")
 class TestWhatItFinds:
     def test_a_game_of_pure_luck_shows_no_gain(self):
