@@ -142,7 +142,7 @@ class LearningPlan:
             opponent = staller.label if self.plays_itself else rival
             cells.append((self._cell(first, STALLER, staller.label, opponent), 50))
         cells += [
-            (self._cell(each, each[1] and f"table {each[1]}", name, rival), 4) for each in others
+            (self._cell(each, each[1] and f"variant {each[1]}", name, rival), 4) for each in others
         ]
         known = [learned, start, *filter(None, [staller])]
         plan = self._plan(known, [cell for cell, _ in cells], command_line).without_extras()
