@@ -51,6 +51,8 @@ class Learner(Record):
     tape = field(Wide)
     explores = field(bool)
     """If so it draws its move by lot, with better odds for a higher rating."""
+    patience = field(Wide)
+    """After this many turns it does so too, since its best moves may go round in circles."""
 
 
 def _ask(player: int, rules: int, table: int, moves: int) -> None:
@@ -92,13 +94,13 @@ def _draw(moves: Moves, bits: int) -> tuple[int, float]:
     """A move, and the chance that it had."""
     best, total = _highest(moves), 0.0
     for index in range(moves.count):
-        moves.ratings[index] = math.exp(moves.ratings[index] - best)
-        total += moves.ratings[index]
-    left, chosen = fraction(bits) * total - moves.ratings[0], 0
+        total += math.exp(moves.ratings[index] - best)
+    left, chosen, odds = fraction(bits) * total, -1, 0.0
     while left >= 0 and chosen < moves.count - 1:
         chosen += 1
-        left -= moves.ratings[chosen]
-    return chosen, moves.ratings[chosen] / total
+        odds = math.exp(moves.ratings[chosen] - best)
+        left -= odds
+    return chosen, odds / total
 
 
 def _record(
@@ -155,7 +157,7 @@ def make_chooser(
         if learner.overruler:
             _overrule(learner.overruler, rules_address, table_address, moves_address)
         bits = choice_bits(table)
-        if learner.explores:
+        if learner.explores or 0 < learner.patience < max(table.turns, table.moves_this_turn):
             chosen, chance = _draw(moves, bits)
         else:
             chosen, chance = one_rated(moves, _highest(moves), bits), 1.0

@@ -28,10 +28,11 @@ def seat_network(
     overruler: Player | None = None,
     recording: Recording | None = None,
     explores: bool = False,
+    patience: int = 0,
 ) -> Player:
     learner, record = Learner(), PlayerRecord()
     learner.table, learner.explores = table.ctypes.data, explores
-    learner.scales = scales.ctypes.data
+    learner.scales, learner.patience = scales.ctypes.data, patience
     learner.base = address_of(base.record) if base else 0
     learner.overruler = address_of(overruler.record) if overruler else 0
     learner.tape = address_of(recording.tape) if recording else 0

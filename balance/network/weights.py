@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
-from balance.engine.state import MAX_SEATS
+from balance.engine.state import MAX_SEATS, MAX_TURNS
 from balance.engine.vectors import UNITS
 from balance.errors import BadInput
 from balance.network.card_columns import MAX_COLUMNS, Column, card_key, card_matrix
@@ -47,6 +47,8 @@ class Header(Stored):
     columns: tuple[Column, ...] = Field(max_length=MAX_COLUMNS)
     tables: tuple[Table, ...] = Field(min_length=1)
     games: int = Field(ge=0)
+    patience: int = Field(default=0, ge=0, le=MAX_TURNS)
+    """The turns after which it draws its moves by lot, or 0 for never."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +85,7 @@ class Weights:
     @property
     def digest(self) -> str:
         """Of what decides its moves."""
-        parts = {"senses": True, "uses_base": True, "columns": True}
+        parts = {"senses": True, "uses_base": True, "columns": True, "patience": True}
         facts = [self.header.model_dump_json(include=parts), *self.header.cards]
         arrays = b"".join(getattr(self, name).tobytes() for name in _ARRAYS)
         return hashlib.sha256(json.dumps(facts).encode() + arrays).hexdigest()

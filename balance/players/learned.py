@@ -118,7 +118,14 @@ class Learned(Strategy):
         routine = network_routine(game, weights.header.senses, compiled, notify)
         warn_if_slow(routine, f"Strategy {self.name}", warn)
         table = weights.table_for(game.read_cards() if cards is None else cards)
-        player = seat_network(routine, table, as_read(weights.scales), base, overruler=overruler)
+        player = seat_network(
+            routine,
+            table,
+            as_read(weights.scales),
+            base,
+            overruler=overruler,
+            patience=weights.header.patience,
+        )
         player.record.mistakes = float(self.parameters[MISTAKES])
         return player
 

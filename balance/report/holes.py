@@ -47,8 +47,8 @@ def _unfinished(results: Results, cells: list[CellResult]) -> list[Hole]:
     )
     if cell.info.variant == cells_named.STALLER:
         text += (
-            f" It found this on the way, and was then trained out of it. {cell.info.labels[0]} is "
-            "saved beside it, so that you can test a cure."
+            f" It found this on the way. That player is saved as {cell.info.labels[0]}, so that "
+            "you can test a cure."
         )
     replay = _replay(results, cell, lambda sample: ~sample.ended("finished"))
     return [Hole("unfinished", text, replay)]

@@ -214,9 +214,9 @@ class Learner:
         self._save(learned, runner)
         if plan.file.parent.resolve() != (plan.catalogue.home / FOLDER).resolve():
             runner.warn(f"To play with it, move {plan.file} and its weights into {FOLDER}/.")
-        if course.staller and course.staller[0] is not course.best[0]:
+        if course.staller:
             staller = self._as_strategy(
-                course.staller[1], self._staller_file, " Leaves games unfinished."
+                course.staller, self._staller_file, " Leaves games unfinished."
             )
             self._save(staller, runner)
         usual = FINAL_GAMES if budget else min(max(trained // 10, _FEWEST_FINAL_GAMES), FINAL_GAMES)

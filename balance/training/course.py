@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.analysis.intervals import Estimate, rate_estimate
+from balance.engine.loop import Column
+from balance.engine.state import End
 from balance.network.weights import Weights
 from balance.training.rewards import is_unfinished
 from balance.training.shard import Shard
@@ -20,7 +22,7 @@ _FOR_CHECKPOINTS, _FEWEST_TO_CHECK, _MOST_TO_CHECK = 0.08, 400, 6000
 _FEWEST_ROUNDS, _MANY_ROUNDS, _CENSUS_GAMES = 150, 1000, 40
 _CLEARLY, _LEAST_LEAD = 2.5, 0.03
 """A sounder player may take a little less from a weak rival, so a small lead does not count."""
-_TOO_MANY_UNFINISHED = 0.02
+_TOO_MANY_UNFINISHED, _TOO_MANY_CAPPED = 0.02, 0.003
 
 
 def _rate(values: NDArray[Any]) -> Estimate:
@@ -60,10 +62,10 @@ class Course:
         self.checkpoints: list[Checkpoint] = []
         self.best: tuple[Checkpoint, Weights] | None = None
         """The latest, unless an earlier one was clearly better."""
-        self.staller: tuple[Checkpoint, Weights] | None = None
+        self.staller: Weights | None = None
         """The one that left the most games unfinished, if that is clearly more than at first."""
         self.start: Weights | None = None
-        self._began = time.monotonic()
+        self._began, self._most_unfinished = time.monotonic(), 0.0
 
     @property
     def games_a_second(self) -> float:
@@ -82,40 +84,43 @@ class Course:
 
     def _games_to_check(self, since: float) -> int:
         few = min(_FEWEST_TO_CHECK, self._games * _FOR_CHECKPOINTS / 4)
-        return int(min(max(since * _FOR_CHECKPOINTS, few, 10), _MOST_TO_CHECK))
+        return int(min(max(since * _FOR_CHECKPOINTS, few, 12), _MOST_TO_CHECK))
+
+    def _measure(self, weights: Weights, games: int, alone: bool) -> list[Estimate]:
+        """Its share of the wins, and of games that are unfinished, and that are capped."""
+        trainer, shards = self._trainer, self._trainer.first_table
+        network = network_of(weights, shards[0].cell)
+
+        def play(shard: Shard, deals: range) -> tuple[NDArray[Any], ...]:
+            played = shard.play(network, deals, alone=alone, records=False)
+            capped = played.results[Column.END, :, 0] == End.CAPPED
+            return shard.shares_won(played, deals), is_unfinished(played.results), capped
+
+        deals = trainer.deals([max(games // len(shards), 1)] * len(shards))
+        found = trainer.on_threads(play, shards, deals)
+        return [_rate(np.concatenate(each)) for each in zip(*found, strict=True)]
 
     def _check(self, games: int) -> None:
         trainer, played = self._trainer, self._trainer.games
-        weights, shards = trainer.student.weights(played), trainer.first_table
-        network = network_of(weights, shards[0].cell)
-
-        def play(shard: Shard, deals: range, alone: bool) -> tuple[NDArray[Any], NDArray[Any]]:
-            outcome = shard.play(network, deals, alone=alone, records=False)
-            return shard.shares_won(outcome, deals), is_unfinished(outcome.results)
-
-        def measure(count: int, alone: bool) -> list[Estimate]:
-            deals = trainer.deals([count // len(shards)] * len(shards))
-            found = trainer.on_threads(play, shards, deals, [alone] * len(shards))
-            return [_rate(np.concatenate(each)) for each in zip(*found, strict=True)]
-
-        with_itself = 0 if trainer.is_alone else max(games // 4, len(shards))
-        share, unfinished = measure(games - with_itself, True)
-        self._note(
-            Checkpoint(
-                played, share, measure(with_itself, False)[1] if with_itself else unfinished
-            ),
-            weights,
-        )
-
-    def _note(self, found: Checkpoint, weights: Weights) -> None:
-        self.checkpoints.append(found)
+        stubborn = trainer.student.weights(played, patience=0)
+        _, unfinished, capped = self._measure(stubborn, games // 5, trainer.is_alone)
+        self._look_for_stalling(unfinished, stubborn)
+        trainer.hurry(capped.bounds[0] > _TOO_MANY_CAPPED)
+        weights = trainer.student.weights(played, trainer.patience)
+        if trainer.patience:
+            _, unfinished, _ = self._measure(weights, games // 5, trainer.is_alone)
+        share, _, _ = self._measure(weights, games - (trainer.games - played), alone=True)
+        self.checkpoints.append(found := Checkpoint(played, share, unfinished))
         self.start = self.start or weights
         if not any(earlier.is_clearly_better_than(found) for earlier in self.checkpoints):
             self.best = found, weights
-        usual = max(self.checkpoints[0].unfinished.bounds[1], _TOO_MANY_UNFINISHED)
-        most = self.staller[0].unfinished.bounds[0] if self.staller else usual
-        if found.unfinished.bounds[0] > most:
-            self.staller = found, weights
+
+    def _look_for_stalling(self, unfinished: Estimate, weights: Weights) -> None:
+        low, high = unfinished.bounds
+        if not self.checkpoints:
+            self._most_unfinished = max(high, _TOO_MANY_UNFINISHED)
+        elif low > self._most_unfinished:
+            self.staller, self._most_unfinished = weights, low
 
     def run(self, tell: Callable[[int, int], None]) -> None:
         """After each round, `tell` hears of the games so far and of those expected in all."""

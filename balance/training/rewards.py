@@ -48,11 +48,16 @@ class Rewards:
         is_linked = abs(link) > _LINK_TO_WINNING * 2 * wins.std()
         return cls(float(margins.mean()) * is_solo, float(np.sign(link) * is_linked / spread))
 
-    def of(self, results: NDArray[Any], for_margin: float) -> NDArray[np.float64]:
-        """By game and seat."""
+    def of(
+        self, results: NDArray[Any], for_margin: float, haste: float, usual_turns: float
+    ) -> NDArray[np.float64]:
+        """By game and seat. With `haste`, every seat loses by a long game."""
         sides = max(results.shape[2], 2)
         won = (sides * results[Column.WIN] - 1) / np.sqrt(sides - 1)
         lead = (_margins(results) - self.centre) * self.per_point
         worth = won + for_margin * np.arcsinh(lead)
         stopped = _WORSE_THAN_A_LOSS - for_margin + _STILL_COUNTS * worth
-        return np.ascontiguousarray(np.where(is_unfinished(results)[:, None], stopped, worth))
+        delay = haste * np.log(np.maximum(results[Column.TURNS], 1) / usual_turns)
+        return np.ascontiguousarray(
+            np.where(is_unfinished(results)[:, None], stopped, worth) - delay
+        )

@@ -40,6 +40,7 @@ class Network:
 
     table: NDArray[np.float32]
     scales: NDArray[np.float64]
+    patience: int = 0
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class Shard:
                 base,
                 recording=tape,
                 explores=explores,
+                patience=network.patience,
             )
             other = self._player(teachers.rival, compiled) if alone else learner
             return [learner, *[other] * (cell.players - 1)]

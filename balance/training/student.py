@@ -132,8 +132,10 @@ class Student:
         self._by_name *= 1 - rate * _FORGETTING
         self._lay_out()
 
-    def weights(self, games: int) -> Weights:
+    def weights(self, games: int, patience: int) -> Weights:
         """As they would be stored."""
-        header = self.header.model_copy(update={"games": self.header.games + games})
+        header = self.header.model_copy(
+            update={"games": self.header.games + games, "patience": patience}
+        )
         halves = (each.astype(np.float16) for each in (self._plain, self._by_name, self._by_column))
         return Weights(header, self._scales.copy(), *halves)

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from balance.engine.background import result_of
 from balance.engine.loop import Column
+from balance.engine.state import MAX_TURNS
 from balance.network.seating import as_read
 from balance.network.weights import Weights
 from balance.runs.cell_spec import LoadedCell
-from balance.training.rewards import Rewards, is_unfinished
+from balance.training.rewards import Rewards
 from balance.training.shard import INPUT_ROOM, Network, Shard, Teachers
 from balance.training.student import Student
 
@@ -23,7 +24,9 @@ T = TypeVar("T")
 SHARDS = 8
 _MOST_DECISIONS_A_ROUND, _STEPS_A_ROUND = 128_000, 12
 _RATE, _CURIOSITY, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = 5e-3, 0.02, 0.5, 0.93, 0.5
-_ROOM_TO_DAWDLE, _FEWEST_TURNS = 4, 50
+_PATIENCE, _ROOM_TO_DAWDLE, _FEWEST_TURNS = 2, 6, 10
+"""The first two are in usual games' lengths."""
+_HASTE_STEP, _MOST_HASTE = 0.5, 1.5
 
 
 def _shared_out(cells: Sequence[LoadedCell]) -> list[tuple[LoadedCell, float]]:
@@ -31,6 +34,10 @@ def _shared_out(cells: Sequence[LoadedCell]) -> list[tuple[LoadedCell, float]]:
     others = list(cells[1:] or cells)
     others *= max(SHARDS // 2 // len(others), 1)
     return [(cells[0], 1 / SHARDS)] * (SHARDS // 2) + [(c, 0.5 / len(others)) for c in others]
+
+
+def _median_turns(played: Sequence[NDArray[Any]]) -> list[float]:
+    return [max(float(np.median(results[Column.TURNS])), 1.0) for results in played]
 
 
 class Trainer:
@@ -52,7 +59,9 @@ class Trainer:
         self.first_table = self.shards[: SHARDS // 2]
         self._census: list[NDArray[Any]] = []
         self._chance = np.random.default_rng(cells[0].cell_spec.seed)
-        self._rewards = Rewards(0.0, 0.0)
+        self._rewards, self._haste = Rewards(0.0, 0.0), 0.0
+        self._turns = self._first_turns = [1.0] * len(self.shards)
+        """How long each shard's games last, lately and at first."""
         self._sizes = [1.0] * len(self.shards)
         """The games that fill each shard's part of a round."""
 
@@ -99,13 +108,22 @@ class Trainer:
         """Sets out from what it last saw in `look_around`."""
         self.student.take_census([each.recording for each in self.shards], self._chance)
         self._rewards = Rewards.fitted(self._census)
-        for shard, results in zip(self.shards, self._census, strict=True):
-            turns = results[Column.TURNS, ~is_unfinished(results), 0]
-            if 2 * len(turns) > results.shape[1]:
-                cap = max(_ROOM_TO_DAWDLE * int(turns.max()), _FEWEST_TURNS)
-                shard.rules = shard.cell.make_rules(
-                    {"max_turns": min(cap, shard.rules[0].max_turns)}
-                )
+        self._turns = self._first_turns = _median_turns(self._census)
+
+    @property
+    def patience(self) -> int:
+        """For its weights. Only a player that has been seen to go round in circles needs any."""
+        if not (self._haste or self.student.header.patience):
+            return 0
+        return min(int(_PATIENCE * max(*self._turns, _FEWEST_TURNS)), MAX_TURNS)
+
+    def hurry(self, loops: bool) -> None:
+        """Makes long games cost more while its best moves fail to end them, and else less."""
+        for shard, *usual in zip(self.shards, self._turns, self._first_turns, strict=True):
+            cap = int(_ROOM_TO_DAWDLE * max(*usual, _FEWEST_TURNS))
+            if loops and cap < shard.rules[0].max_turns:
+                shard.rules = shard.cell.make_rules({"max_turns": cap})
+        self._haste = min(self._haste + _HASTE_STEP, _MOST_HASTE) if loops else self._haste * 0.8
 
     @property
     def games_a_tape(self) -> int:
@@ -121,12 +139,14 @@ class Trainer:
         student, share = self.student, min(most_games / self.games_a_full_round, 1.0)
         counts = [max(int(size * share), 1) for size in self._sizes]
         played = self._play(Network(student.table, student.scales), counts, explores=True)
-        advantages = np.concatenate(
-            [
-                shard.assign_credit(self._rewards.of(results, _FOR_MARGIN * (1 - done)), _MEMORY)
-                for shard, results in zip(self.shards, played, strict=True)
-            ]
+        lately = zip(self._turns, _median_turns(played), strict=True)
+        self._turns = [old + (new - old) / 5 for old, new in lately]
+        rewards = (
+            self._rewards.of(results, _FOR_MARGIN * (1 - done), self._haste, usual)
+            for results, usual in zip(played, self._first_turns, strict=True)
         )
+        pairs = zip(self.shards, rewards, strict=True)
+        advantages = np.concatenate([shard.assign_credit(own, _MEMORY) for shard, own in pairs])
         if not len(advantages):
             return
         scale = 1 / max(float(np.sqrt(np.mean(advantages**2))), 0.02)
@@ -142,4 +162,4 @@ class Trainer:
 
 
 def network_of(weights: Weights, cell: LoadedCell) -> Network:
-    return Network(weights.table_for(cell.cards), as_read(weights.scales))
+    return Network(weights.table_for(cell.cards), as_read(weights.scales), weights.header.patience)
