@@ -110,7 +110,7 @@ def test_it_is_explained_checked_and_played_on_workers(cli, learned_pig):
     one, two = (cli(*sweep, "--jobs", jobs).json for jobs in (1, 2))
     assert one["cells"] == two["cells"]
     told = cli("replay", one["run"], "--index", 3, "--explain")
-    assert told.code == 0 and "its rating of each move" in told.out
+    assert told.code == 0 and "Seat 1 (learned) rates:" in told.out
     Path("pig.toml").write_text('game = "pig"\nstrategies = ["learned"]\nbudget = 2000\njobs = 1\n')
     assert cli("check", "pig.toml", "--update").code in (0, 3)
     assert cli("check", "pig.toml").code in (0, 3)

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from support import Games, assert_clearly_above, assert_mean
 
@@ -61,7 +62,6 @@ def test_from_nothing_it_nearly_matches_optimal_pig():
     Path("strategies/optimal.py").write_text(OPTIMAL)
     assert_mean(Games("pig", ["optimal"] * 2, 100_000).win[:, 0], first_wins)
     share = Games("pig", ["learned", "optimal"], 200_000).share_of(0)
-    print("against optimal Pig", share.mean())
     assert share.mean() >= 0.49
 
 
@@ -92,9 +92,10 @@ def test_it_learns_a_deck_builder_and_catches_up_with_a_planted_card(own_games):
     with Path("edited/cards.csv").open("a") as sheet:
         sheet.write("Guinea,10,3,3,0,0,0\n")
     # It has never met a Guinea, but its columns say that it is a cheap Crown.
-    unwarned = balance.sweep(game="guilds", strategy="learned", cards="edited", n=200, jobs=1)
-    assert unwarned.metric("card.Guinea.win_rate_when_played").value is not None
-    assert share_against("guilds", "miser", cards="edited").low > 0.3
+    run = balance.sweep(game="guilds", strategy="learned", cards="edited", n=200, jobs=1)
+    buyers = pl.read_parquet(run.path / "counts").group_by("card").agg(pl.col("played_by").sum())
+    trinket, guinea = (dict(buyers.rows()).get(card, 0) for card in (9, 10))
+    assert guinea > 300 and trinket < 40
 
     planted = {"card.Trinket.points": 2, "card.Trinket.coins": 2}
     run = balance.learn(game="guilds", strategy="learned", set=planted, budget=6000, jobs=1)

@@ -100,4 +100,4 @@ def test_the_frozen_sample_plays_the_games_that_it_always_did(home):
     shutil.copytree(Path(__file__).parents[1] / "formats/samples/weights-1", "strategies")
     run = balance.sweep(game="farmers", strategies=["frozen", "greedy"], n=200, jobs=1)
     games = run.games().collect()
-    assert (games["score"].sum(), games["turns"].sum()) == (0, 0)
+    assert (games["score"].sum(), games["turns"].sum()) == (6961, 25846)
