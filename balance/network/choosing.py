@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from balance.engine.bitsets import SET_ROOM
 from balance.engine.chance import choice_bits, fraction
-from balance.engine.choosers import LOWEST, one_rated, with_mistakes
+from balance.engine.choosers import LOWEST, one_of, one_rated, weigh, with_mistakes
 from balance.engine.game import Game
 from balance.engine.loop import Entry, PlayerRecord
 from balance.engine.primitives import (
     call,
     constant_at,
+    rarely,
     readable_at,
     record_at,
     uncleared,
@@ -55,8 +57,8 @@ class Learner(Record):
     """After this many turns it does so too, since its best moves may go round in circles."""
 
 
-def _ask(player: int, rules: int, table: int, moves: int) -> None:
-    call(record_at(PlayerRecord, player).choose, rules, table, moves, player)
+def _ask(player: int, rules: int, table: int, moves: int) -> int:
+    return call(record_at(PlayerRecord, player).choose, rules, table, moves, player)
 
 
 def _highest(moves: Moves) -> float:
@@ -133,8 +135,7 @@ def make_chooser(
         records &= moves.count <= MOST_OPTIONS
         view, inputs, best = View(rules, table, table.seat), uncleared(MAX_INPUTS), 0.0
         if learner.base:
-            _ask(learner.base, rules_address, table_address, moves_address)
-            best = _highest(moves)
+            best = moves.ratings[_ask(learner.base, rules_address, table_address, moves_address)]
 
         count = look_around(view, Move(rules, table, 0), inputs, scales)
         position = position_units(weights, inputs, count)
@@ -144,6 +145,7 @@ def make_chooser(
             count = look_further(view, Move(rules, table, 0), inputs, scales)
             outlook = forecast(weights, critic_units(weights, position, inputs, count))
             record_option(tape, inputs, count, 0, 0.0)
+        top, leaders = LOWEST, 0
         for index in range(moves.count):
             move, prior = Move(rules, table, moves.packed[index]), 0.0
             count, kind = look_at_move(view, move, inputs, scales), min(move.kind, kinds - 1)
@@ -151,6 +153,7 @@ def make_chooser(
                 count, prior = _add_base(inputs, count, moves.ratings[index], best)
             units = move_units(weights, context, kind, inputs, count)
             moves.ratings[index] = prior + dot(units, readout_for(weights, kind))
+            top, leaders = weigh(index, moves.ratings[index], top, leaders)
             if records:
                 record_option(tape, inputs, count, kind, prior)
 
@@ -159,8 +162,10 @@ def make_chooser(
         bits = choice_bits(table)
         if learner.explores or 0 < learner.patience < max(table.turns, table.moves_this_turn):
             chosen, chance = _draw(moves, bits)
-        else:
+        elif rarely(learner.overruler != 0 or moves.count > SET_ROOM):
             chosen, chance = one_rated(moves, _highest(moves), bits), 1.0
+        else:
+            chosen, chance = one_of(table, leaders), 1.0
         if records:
             _record(tape, table, moves, chosen, chance, outlook)
         return with_mistakes(chosen, moves.count, bits, player.mistakes)

@@ -100,6 +100,8 @@ def _with_preferences(
 def _learned(path: Path, weights: str, base: Strategy, game: Game) -> Learned:
     if not isinstance(base, Scripted):
         raise BadInput(f"weights need a scripted base, and {base.name} is not one.")
+    if base.parameters[MISTAKES]:
+        raise BadInput("the base only rates moves, so put its mistakes under [parameters].")
     if Path(weights).name != weights:
         raise BadInput(f"weights {quoted(weights)} must name a file in the same folder.")
     content = checked_weights(path.parent / weights, game, base)

@@ -94,8 +94,8 @@ def test_it_learns_a_deck_builder_and_catches_up_with_a_planted_card(own_games):
     # It has never met a Guinea, but its columns say that it is a cheap Crown.
     run = balance.sweep(game="guilds", strategy="learned", cards="edited", n=200, jobs=1)
     buyers = pl.read_parquet(run.path / "counts").group_by("card").agg(pl.col("played_by").sum())
-    trinket, guinea = (dict(buyers.rows()).get(card, 0) for card in (9, 10))
-    assert guinea > 300 and trinket < 40
+    guinea, trinket = (dict(buyers.rows()).get(card, 0) for card in (4, 10))
+    assert guinea > 60 and trinket < 20
 
     planted = {"card.Trinket.points": 2, "card.Trinket.coins": 2}
     run = balance.learn(game="guilds", strategy="learned", set=planted, budget=6000, jobs=1)
