@@ -53,7 +53,9 @@ class Bar(Progress):
     def revise(self, title: str, games: int) -> None:
         self._title, self._games = title, games
         if self._bar:
-            self._bar.update(self._task, description=inert(title), total=games)
+            # A new total makes the bar forget its rate, so a small change is not passed on.
+            is_new = abs(games - (self._bar.tasks[0].total or 0)) > games / 20
+            self._bar.update(self._task, description=inert(title), total=games if is_new else None)
 
     def advance(self, games: int) -> None:
         self._done += games

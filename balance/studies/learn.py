@@ -211,7 +211,7 @@ class Learner:
         runner.games_spent += trainer.games
 
         learned, staller = self._as_strategy(course.best[1], plan.file), None
-        self._save(learned, runner)
+        note(f"Saved {self._save(learned, runner)}.")
         if plan.file.parent.resolve() != (plan.catalogue.home / FOLDER).resolve():
             runner.warn(f"To play with it, move {plan.file} and its weights into {FOLDER}/.")
         if course.staller:
