@@ -148,4 +148,10 @@ class LearningPlan:
         plan = self._plan(known, [cell for cell, _ in cells], command_line).without_extras()
         for index, (_, fewer) in enumerate(cells):
             plan.resize(index, max(games // fewer, 1))
+            # That its start needed to catch up is no longer news.
+            cell, stale = (
+                plan.manifest.cells[index],
+                [*start.caveats(self.game, plan.setups[index])],
+            )
+            cell.caveats = [each for each in cell.caveats if each not in stale]
         return plan

@@ -129,7 +129,7 @@ class Course:
         trainer.look_around(1)
         if (games := min(int(self._games / 50 / shards), _CENSUS_GAMES)) > 1:
             trainer.look_around(games)
-        trainer.begin()
+        trainer.begin(self._games)
         self._check(self._games_to_check(self._games / _CHECKPOINTS))
         rounds, checked_at, checked_after = 0, 0.0, 0
         while True:

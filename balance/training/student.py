@@ -58,6 +58,12 @@ class Student:
             np.zeros_like(self._all),
             0,
         )
+        self._pace = np.ones_like(self._all)
+        self._pace_by_name = self._split(self._pace, parts)[1]
+        known = start.header.cards
+        self._edited = [
+            card.number for card in cards if known.get(card_key(card)) != values_of(card)
+        ]
         self._matrix = card_matrix(cards, self.header.columns).astype(np.float32)
         self._scales, self.scales = start.scales.copy(), as_read(start.scales)
         self.table = aligned_rows(len(self._plain) + self._by_name.size // UNITS)
@@ -114,6 +120,11 @@ class Student:
         is_used = met @ np.abs(self._matrix) > 0
         self._by_column[:] = chance.normal(0, 0.05, self._by_column.shape) * is_used[..., None]
 
+    def slow_down(self, share: float) -> None:
+        """Keeps what it knows from being shaken loose. New and changed cards go at full pace."""
+        self._pace[:] = share
+        self._pace_by_name[:, self._edited] = 1
+
     def step(self, gradient: NDArray[np.float32], rate: float) -> None:
         """Adam (Kingma and Ba, 2015), given the gradient of `table`."""
         of_plain, of_names, of_columns = self._slopes
@@ -124,12 +135,12 @@ class Student:
         self._mean += (1 - _MOMENTUM) * (self._slope - self._mean)
         self._square += (1 - _PATIENCE) * (self._slope * self._slope - self._square)
         warmed = (1 - _PATIENCE**self._steps) ** 0.5 / (1 - _MOMENTUM**self._steps)
-        self._all += rate * warmed * self._mean / (np.sqrt(self._square) + _FLOOR)
+        self._all += rate * warmed * self._pace * self._mean / (np.sqrt(self._square) + _FLOOR)
         if self._steps % 100 == 0:
             # On their way to 0, an idle row's averages would become numbers that are very slow.
             for averages in (self._mean, self._square):
                 averages[np.abs(averages) < 1e-25] = 0
-        self._by_name *= 1 - rate * _FORGETTING
+        self._by_name *= 1 - rate * _FORGETTING * self._pace_by_name
         self._lay_out()
 
     def weights(self, games: int, patience: int) -> Weights:

@@ -27,6 +27,7 @@ _RATE, _CURIOSITY, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = 5e-3, 0.02, 0.5, 0.93,
 _PATIENCE, _ROOM_TO_DAWDLE, _FEWEST_TURNS = 2, 6, 10
 """The first two are in usual games' lengths."""
 _HASTE_STEP, _MOST_HASTE = 0.5, 1.5
+_GENTLEST = 0.1
 
 
 def _shared_out(cells: Sequence[LoadedCell]) -> list[tuple[LoadedCell, float]]:
@@ -59,7 +60,7 @@ class Trainer:
         self.first_table = self.shards[: SHARDS // 2]
         self._census: list[NDArray[Any]] = []
         self._chance = np.random.default_rng(cells[0].cell_spec.seed)
-        self._rewards, self._haste = Rewards(0.0, 0.0), 0.0
+        self._rewards, self._haste, self._gentleness = Rewards(0.0, 0.0), 0.0, 1.0
         self._turns = self._first_turns = [1.0] * len(self.shards)
         """How long each shard's games last, lately and at first."""
         self._sizes = [1.0] * len(self.shards)
@@ -104,8 +105,13 @@ class Trainer:
         blank = Network(np.zeros_like(self.student.table), self.student.for_census())
         self._census = self._play(blank, [games] * len(self.shards), explores=True)
 
-    def begin(self) -> None:
-        """Sets out from what it last saw in `look_around`."""
+    def begin(self, games: float) -> None:
+        """Sets out on so many games, from what it last saw in `look_around`.
+
+        After a long training, a short one with steps as large would lose more than it gains.
+        """
+        self._gentleness = max(games / (games + self.student.header.games), _GENTLEST)
+        self.student.slow_down(self._gentleness)
         self.student.take_census([each.recording for each in self.shards], self._chance)
         self._rewards = Rewards.fitted(self._census)
         self._turns = self._first_turns = _median_turns(self._census)
@@ -151,7 +157,9 @@ class Trainer:
             return
         scale = 1 / max(float(np.sqrt(np.mean(advantages**2))), 0.02)
         for shard in self.shards:
-            shard.prepare_lessons(student, scale, _CURIOSITY * (1.1 - done), _CRITIC_WEIGHT)
+            shard.prepare_lessons(
+                student, scale, _CURIOSITY * (1.1 - done) * self._gentleness**0.5, _CRITIC_WEIGHT
+            )
         orders = [self._chance.permutation(len(each.recording.decisions)) for each in self.shards]
         for picks in zip(*(np.array_split(each, _STEPS_A_ROUND) for each in orders), strict=True):
             total, *others = self.on_threads(Shard.gradient, self.shards, map(np.sort, picks))

@@ -65,7 +65,8 @@ def test_it_goes_on_from_earlier_weights_and_keeps_those(learned_pig):
     assert header.games > read_weights(earlier).header.games and header.base == "greedy"
     assert [table.players for table in header.tables] == [2, 3]
     assert Path("strategies/earlier/1/learned.npz").read_bytes() == earlier
-    assert any("strategies/earlier/1" in each for each in run.warnings)
+    (warning,) = run.warnings
+    assert "strategies/earlier/1" in warning
 
 
 def test_against_shows_how_far_a_strategy_can_be_exploited():
