@@ -124,10 +124,15 @@ def _round_robin(tournament: Tournament, seats: int) -> Iterator[Section]:
     yield section
 
 
-def _holds(subject: str, base: str, figures: dict[str, Estimate]) -> tuple[str, bool]:
-    """Whether a figure found at the best scripted rung is the same at the others."""
+def _holds(
+    subject: str, base: str, figures: dict[str, Estimate], among: int = 1
+) -> tuple[str, bool]:
+    """Whether a figure found at the best scripted rung is the same at the others.
+
+    One that was picked as the most extreme `among` several owes some of its size to luck.
+    """
     judged = {
-        name: judge(newcombe(e, figures[base]), len(figures))
+        name: judge(newcombe(e, figures[base]), len(figures) * among)
         for name, e in figures.items()
         if name != base
     }
@@ -151,7 +156,9 @@ def _card_findings(
         figure, cards = ranked(mirrors[base], group)
         for word, card in (("top", cards[0]), ("bottom", cards[-1])) if figure else ():
             lifts = {name: figure_of(cell, card, figure) for name, cell in mirrors.items()}
-            text, moved = _holds(f"The dealt lift of {card.name}, the {word} {group},", base, lifts)
+            text, moved = _holds(
+                f"The dealt lift of {card.name}, the {word} {group},", base, lifts, len(cards)
+            )
             yield Finding(text, 4 + 3 * moved)
 
 

@@ -9,6 +9,7 @@ from balance.analysis.intervals import Estimate, rate_estimate
 from balance.analysis.ratings import ratings
 from balance.analysis.verdicts import judge
 from balance.report import wording as say
+from balance.report.tournament import _holds
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -80,3 +81,12 @@ def test_a_winless_or_unbeaten_entrant_leaves_the_other_ratings_alone(share):
         assert rated[name].value == pytest.approx(before.value, abs=0.1)
         assert rated[name].error == pytest.approx(before.error, rel=0.05)
     assert (rated["d"].low is None, rated["d"].high is None) == (share == 0, share == 1)
+
+
+def test_the_worst_of_many_cards_is_not_said_to_differ_by_its_own_bad_luck():
+    def lift(value):
+        return Estimate(value, value - 0.047, value + 0.047, 6000, 0.024)
+
+    lifts = {"expert": lift(-0.08), "learned": lift(0.02)}
+    assert _holds("The lift", "expert", lifts)[1]
+    assert not _holds("The lift", "expert", lifts, among=33)[1]
