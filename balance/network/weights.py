@@ -98,6 +98,21 @@ def aligned_rows(count: int) -> NDArray[np.float32]:
     return memory[start : start + count * UNITS].reshape(count, UNITS)
 
 
+def _shapes_of(header: Header) -> dict[str, tuple[int, ...]]:
+    rows, sheets = header.senses.plain_rows, header.senses.card_sheets
+    return {
+        "scales": (rows, 2),
+        "plain": (rows, UNITS),
+        "by_name": (sheets, len(header.cards) + 1, UNITS),
+        "by_column": (sheets, len(header.columns), UNITS),
+    }
+
+
+def blank_weights(header: Header) -> Weights:
+    shapes = _shapes_of(header)
+    return Weights(header, **{name: np.zeros(shapes[name], kind) for name, kind in _ARRAYS.items()})
+
+
 def _unpacked(content: bytes) -> dict[str, NDArray[Any]]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(each.file_size for each in archive.infolist()) > MAX_WEIGHTS_BYTES:
@@ -124,13 +139,7 @@ def read_weights(content: bytes) -> Weights:
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"]))
         raise BadInput(f"it is damaged: {place} in its header is impossible") from None
-    rows, sheets = header.senses.plain_rows, header.senses.card_sheets
-    shapes = {
-        "scales": (rows, 2),
-        "plain": (rows, UNITS),
-        "by_name": (sheets, len(header.cards) + 1, UNITS),
-        "by_column": (sheets, len(header.columns), UNITS),
-    }
+    shapes, sheets = _shapes_of(header), header.senses.card_sheets
     for name in sorted(shapes.keys() | arrays.keys()):
         array = arrays.get(name, np.empty(0))
         fits = array.shape == shapes.get(name) and array.dtype == _ARRAYS[name]

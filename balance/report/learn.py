@@ -1,8 +1,9 @@
 """What `balance learn` says: whether it got better, and what it does differently."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from balance.analysis.habit import Habit
 from balance.analysis.intervals import Estimate, newcombe
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.plurals import counted
@@ -18,25 +19,13 @@ _SURE = 3.0
 _HABITS_TOLD = 3
 
 
-class _Habit(NamedTuple):
-    name: str
-    is_card: bool
-    before: Estimate
-    after: Estimate
-    is_clear: bool
-
-    @property
-    def change(self) -> float:
-        return (self.after.value or 0) - (self.before.value or 0)
-
-
-def _habits(results: Results) -> list[_Habit]:
+def _habits(results: Results) -> list[Habit]:
     found = [
-        _Habit(name, is_card, Estimate(*before), Estimate(*after), is_clear)
+        Habit(name, is_card, Estimate(*before), Estimate(*after), is_clear)
         for name, is_card, before, after, is_clear in results.manifest.findings["habits"]
     ]
 
-    def size(habit: _Habit) -> float:
+    def size(habit: Habit) -> float:
         """Between the change itself and its proportion."""
         total = abs(habit.before.value or 0) + abs(habit.after.value or 0)
         return habit.change**2 / (total or 1)
@@ -142,7 +131,7 @@ def _learning(results: Results) -> Section:
     return Section("Learning", list(_strength(results)), [chart, table], notes)
 
 
-def _told(habit: _Habit) -> str:
+def _told(habit: Habit) -> str:
     before, after = (
         f"{each.value:.2g}" if (each.value or 0) < 10 else f"{each.value:.0f}"
         for each in (habit.before, habit.after)

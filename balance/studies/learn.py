@@ -14,7 +14,7 @@ from balance.errors import Cancelled, Interrupted, RunFailed
 from balance.network.card_columns import columns_of
 from balance.network.distance import plain_settings
 from balance.network.senses import Senses, offers_of
-from balance.network.weights import Header, Table, Weights
+from balance.network.weights import Header, Table, Weights, blank_weights
 from balance.players.finding import FOLDER
 from balance.players.learned import Learned, network_routine
 from balance.players.learned_files import strategy_text, write_learned
@@ -32,7 +32,7 @@ from balance.training.habits import compare_habits
 from balance.training.probe import Probe
 from balance.training.samples import GAMES_A_TABLE, PASSES, sample_positions
 from balance.training.shard import Teachers, compile_trainer
-from balance.training.student import blank_weights, known_cards
+from balance.training.student import known_cards
 from balance.training.trainer import SHARDS, Trainer
 
 FINAL_GAMES, _HABIT_GAMES = 20_000, 4000

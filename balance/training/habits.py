@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from balance.analysis.habit import Habit
 from balance.analysis.intervals import Estimate, mean_estimate, newcombe, normal_quantile
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.engine.game import Game
@@ -18,15 +19,6 @@ from balance.training.trainer import Trainer, network_of
 _FIRST_CARD = KIND_MASK + 1
 _KEYS = _FIRST_CARD + CARD_ROWS
 """Kinds of move are counted first, and then cards."""
-
-
-class Habit(NamedTuple):
-    name: str
-    is_card: bool
-    before: Estimate
-    after: Estimate
-    """Times a game that it was chosen over something else."""
-    is_clear: bool
 
 
 class _Blanks(dict[str, str]):

@@ -77,10 +77,10 @@ class Reader:
                 found.append(Value(kind, (card,) if by_card else tuple(at), value))
         return found
 
-    def glance(self, reading: Reading, shifted: bool = False) -> list[Value]:
+    def glance(self, reading: Reading) -> list[Value]:
         """From only a few of the positions, where that shows every kind of move."""
         step = 1 if reading.is_of_move else max(len(self.samples) // _SAMPLES_FOR_A_RANGE, 1)
-        return self.values(reading, shifted, self.samples[::step])
+        return self.values(reading, samples=self.samples[::step])
 
     def extent(self, reading: Reading, most: int = MAX_RANGE) -> int:
         """How far one more index can count before it always fails. Any other stays at 0."""

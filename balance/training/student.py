@@ -13,7 +13,7 @@ from balance.network.layers import CRITIC_READOUT, FIRST_KIND, POSITION_BIAS, RE
 from balance.network.seating import as_read
 from balance.network.senses import Senses
 from balance.network.tape import Recording
-from balance.network.weights import Header, Weights, aligned_rows
+from balance.network.weights import Weights, aligned_rows
 from balance.sheets.cards import Cards
 
 _CENSUS_CENTRE, _CENSUS_LIMIT = -(2.0**20), 2.0**31 - 1
@@ -29,14 +29,6 @@ def _number_rows(senses: Senses) -> NDArray[np.bool_]:
         if sense.form in ("number", "size"):
             found[start : start + sense.groups * sense.rows_a_group] = True
     return found
-
-
-def blank_weights(header: Header) -> Weights:
-    rows, sheets = header.senses.plain_rows, header.senses.card_sheets
-    shapes = (rows,), (sheets, len(header.cards) + 1), (sheets, len(header.columns))
-    return Weights(
-        header, np.zeros((rows, 2)), *(np.zeros((*s, UNITS), np.float16) for s in shapes)
-    )
 
 
 def known_cards(cards: Cards) -> dict[str, dict[str, float]]:

@@ -78,11 +78,9 @@ class Trainer:
         self.games = ends[-1]
         return [range(*pair) for pair in itertools.pairwise(ends)]
 
-    def _play(self, network: Network, counts: Iterable[int], explores: bool) -> list[NDArray[Any]]:
+    def _play(self, network: Network, counts: Iterable[int]) -> list[NDArray[Any]]:
         def play(shard: Shard, deals: range) -> NDArray[Any]:
-            return shard.play(
-                network, deals, alone=not self._plays_itself, explores=explores
-            ).results
+            return shard.play(network, deals, alone=not self._plays_itself, explores=True).results
 
         played = self.on_threads(play, self.shards, self.deals(counts))
         for index, shard in enumerate(self.shards):
@@ -103,7 +101,7 @@ class Trainer:
     def look_around(self, games: int) -> None:
         """Watches its base play, to learn how large numbers get and how long games last."""
         blank = Network(np.zeros_like(self.student.table), self.student.for_census())
-        self._census = self._play(blank, [games] * len(self.shards), explores=True)
+        self._census = self._play(blank, [games] * len(self.shards))
 
     def begin(self, games: float) -> None:
         """Sets out on so many games, from what it last saw in `look_around`.
@@ -144,7 +142,7 @@ class Trainer:
         """`done` is the share of its time that has gone. Its steps shrink as that grows."""
         student, share = self.student, min(most_games / self.games_a_full_round, 1.0)
         counts = [max(int(size * share), 1) for size in self._sizes]
-        played = self._play(Network(student.table, student.scales), counts, explores=True)
+        played = self._play(Network(student.table, student.scales), counts)
         lately = zip(self._turns, _median_turns(played), strict=True)
         self._turns = [old + (new - old) / 5 for old, new in lately]
         rewards = (
