@@ -8,7 +8,18 @@ from balance.players.decorator import strategy
 from balance.version import __version__
 
 if TYPE_CHECKING:
-    from balance.api import cards, check, compare, learn, load, suggest, sweep, tournament, tune
+    from balance.api import (
+        cards,
+        check,
+        compare,
+        learn,
+        load,
+        rebalance,
+        suggest,
+        sweep,
+        tournament,
+        tune,
+    )
     from balance.stepping.position import Position, start
     from balance.testing import assert_balanced
     from balance.warm import Runner
@@ -26,6 +37,7 @@ __all__ = [
     "compare",
     "learn",
     "load",
+    "rebalance",
     "start",
     "strategy",
     "suggest",

@@ -1,5 +1,6 @@
 """The public functions. Their keywords are the keys of a scenario, which they override."""
 
+import itertools
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,20 +8,24 @@ from typing import Any
 
 from balance.analysis.drift import Outcome
 from balance.calls import Call, File, Study, announced, as_scenario_keys, playing, take_runner
+from balance.errors import BadInput
 from balance.notation import read_count
 from balance.report import check as check_report
 from balance.report import compare as compare_report
 from balance.report import playtests as playtest_report
 from balance.report.answer import Answer, Run
+from balance.report.history import history_document, history_json
 from balance.report.sweep import played_cells
 from balance.runs.planning import make_plan
 from balance.runs.results import Results
 from balance.runs.running import Progress
 from balance.runs.scenario import Scenario
-from balance.studies import cards as card_study
+from balance.studies.cards import add_card_study
 from balance.studies.check import Check, Checker, scenario_files
 from balance.studies.compare import compare_runs
+from balance.studies.fair_values import CardStudy
 from balance.studies.learning_plan import LearningPlan
+from balance.studies.pairs import PairStudy
 from balance.studies.playtests import compare_playtests
 from balance.studies.suggest import Suggester
 from balance.studies.tournament import LADDER_BUDGETS, plan_tournament
@@ -40,13 +45,17 @@ def sweep(scenario: File = None, **options: Any) -> Run:
 
 
 def cards(scenario: File = None, **options: Any) -> Run:
-    """Give, ban and remove each card, or those picked by `only`, on the same deals."""
+    """Find the worth and the fair value of each card, or of those picked by `only`.
+
+    With `pairs=True`, find instead the two that are worth most, or least, together.
+    """
 
     def prepare(resolved: Scenario, line: str) -> Study:
         plan = make_plan(resolved, "cards", line)
-        card_study.add_card_study(plan, resolved.only)
-        card_study.fit_budget(plan, resolved)
-        return announced(plan)
+        if resolved.pairs:
+            return PairStudy(plan, resolved).run
+        add_card_study(plan, resolved.only)
+        return CardStudy(plan, resolved).run
 
     return Call("cards", scenario, options, prepare).run()
 
@@ -120,13 +129,38 @@ def suggest(scenario: File = None, **options: Any) -> Run:
     ).run()
 
 
+def rebalance(scenario: File = None, *, write: File = None, **options: Any) -> Run:
+    """Edit prices and payouts until cards are level with their peers, and `write` the sheets."""
+
+    def prepare(resolved: Scenario, line: str) -> Study:
+        from balance.studies.rebalance import Rebalancer
+
+        if not write:
+            raise BadInput("Name a folder for the new sheets, as in --write rebalanced.")
+        return Rebalancer(resolved, line, str(scenario or "The scenario"), Path(write)).run
+
+    return Call("rebalance", scenario, options, prepare).run()
+
+
 def load(run: str | Path) -> Run:
     """Open a stored run. Nothing is played, and no code in it is run."""
     return Run(Results.load(Path(run)))
 
 
-def compare(run: str | Path, other: str | Path) -> Answer:
-    """`other` minus `run`, or, if `other` is a spreadsheet of playtests, whether it agrees."""
+def _history(folders: Sequence[str | Path]) -> Answer:
+    runs = [Results.load(Path(folder)) for folder in folders]
+    steps = [compare_runs(*pair) for pair in itertools.pairwise(runs)]
+    whole, name = compare_runs(runs[0], runs[-1]), f"{runs[-1].folder.resolve().name}-history"
+    return Answer(history_document(steps, whole), lambda: history_json(steps, whole), name)
+
+
+def compare(run: str | Path, other: str | Path, *later: str | Path) -> Answer:
+    """`other` minus `run`, or, if `other` is a spreadsheet of playtests, whether it agrees.
+
+    With `later` runs too, all are shown as a history.
+    """
+    if later:
+        return _history([run, other, *later])
     first, second = Results.load(Path(run)), Path(other)
     played_cells(first)
     name = f"{first.folder.resolve().name}-vs-{second.resolve().stem}"

@@ -4,9 +4,11 @@ from pydantic import Field as column
 
 from balance.engine.bitsets import each_bit, lowest_bit
 from balance.engine.chance import add_copies, draw, mark_dealt, roll, shuffle
+from balance.engine.draws import mark_drawn
 from balance.engine.game import CardCount, Game, Group, Handicap, Luck, Namer
 from balance.engine.hidden import redeal_piles
 from balance.engine.kept_piles import counted_pile, grouped_pile, matching_pile
+from balance.engine.levers import Payout, Price
 from balance.engine.primitives import assign, rarely, scratch, scratch_floats, swap, uncleared, wipe
 from balance.engine.ranking import ranked_by
 from balance.engine.records import Record, field, listing, pile, row
@@ -66,8 +68,10 @@ __all__ = [
     "Luck",
     "Moves",
     "Namer",
+    "Payout",
     "PerSeat",
     "Pile",
+    "Price",
     "Record",
     "Row",
     "Setup",
@@ -91,6 +95,7 @@ __all__ = [
     "listing",
     "lowest_bit",
     "mark_dealt",
+    "mark_drawn",
     "matching_pile",
     "metric",
     "nearest",

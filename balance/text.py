@@ -1,6 +1,7 @@
 """Keeps a user's text from acting on the terminal, page or file that shows it."""
 
 import re
+from collections.abc import Iterable
 
 _ACTIVE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f"  # Control characters, but for tabs and line breaks.
@@ -21,3 +22,10 @@ def is_unicode(value: object) -> bool:
     if isinstance(value, list | tuple):
         return all(map(is_unicode, value))
     return not isinstance(value, str) or not re.search("[\ud800-\udfff]", value)
+
+
+def listed(items: Iterable[str], most: int = 5) -> str:
+    names = list(items)
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -84,13 +84,19 @@ class FigureGroup:
     names: Sequence[str]
     variables: Sequence[Any]
     kind: FigureKind = FigureKind.AMOUNT
+    batched_deals: int = 0
+    """For a ratio whose rows are sums over batches of deals, and not single deals: how many."""
 
-    def only(self, names: Sequence[str], deals: int) -> "FigureGroup":
+    @property
+    def deals(self) -> int:
+        return self.batched_deals or int(self.variables[0].shape[0])
+
+    def only(self, names: Sequence[str], rows: int) -> "FigureGroup":
         position = {name: index for index, name in enumerate(self.names)}
         columns = [position[name] for name in names]
-        if columns == list(range(len(self.names))) and deals == self.variables[0].shape[0]:
+        if columns == list(range(len(self.names))) and rows == self.variables[0].shape[0]:
             return self
-        return replace(self, names=names, variables=[v[:deals][:, columns] for v in self.variables])
+        return replace(self, names=names, variables=[v[:rows][:, columns] for v in self.variables])
 
 
 def _column_sums(values: Any) -> Array:
@@ -113,13 +119,14 @@ class Moments:
         self.formula, self.names, self.kind = groups[0].formula, groups[0].names, groups[0].kind
         self.width = len(groups[0].variables)
         count = self.width * len(groups)
-        self.deals = 0
+        self.rows = self.deals = 0
         self.sums = np.zeros((count, len(self.names)))
         self.products = np.zeros((count, count, len(self.names)))
 
     def add(self, *groups: FigureGroup) -> None:
         variables = [variable for group in groups for variable in group.variables]
-        self.deals += variables[0].shape[0]
+        self.rows += variables[0].shape[0]
+        self.deals += min(group.deals for group in groups)
         self.sums += [_column_sums(variable) for variable in variables]
         for i, j in itertools.combinations_with_replacement(range(len(variables)), 2):
             self.products[i, j] += _product_sums(variables[i], variables[j])
@@ -127,14 +134,14 @@ class Moments:
 
     def _covariance(self) -> Array:
         """Of the means."""
-        means = self.sums / self.deals
-        return (self.products / self.deals - means[:, None] * means[None]) / self.deals
+        means = self.sums / self.rows
+        return (self.products / self.rows - means[:, None] * means[None]) / self.rows
 
     def _linearised(
         self, function: Callable[[Array], Any]
     ) -> Iterator[tuple[str, float, float, float]]:
         """Each figure's name, value, variance and number of observations."""
-        means = self.sums / self.deals
+        means = self.sums / self.rows
         with np.errstate(all="ignore"):
             values = np.real(function(means))
             # A tiny imaginary step gives each derivative to full precision.
@@ -147,6 +154,10 @@ class Moments:
             bottoms = range(1, len(means), self.width)
             counts = [self.sums[i] ** 2 / self.products[i, i].clip(1e-300) for i in bottoms]
             observations = np.min(counts, axis=0)
+            if self.rows < self.deals:
+                # A batch hides how few of its deals had one, but the total cannot.
+                totals = self.sums[1 :: self.width].min(axis=0)
+                observations = np.minimum(observations * self.deals / self.rows, totals).clip(1)
         return zip(
             self.names, values.tolist(), variances.tolist(), observations.tolist(), strict=True
         )
@@ -178,14 +189,14 @@ class Moments:
         self, function: Callable[[Array], Any], make: Callable[[float, float, int, float], Estimate]
     ) -> dict[str, Estimate]:
         return {
-            name: make(value, variance, self.deals, observations)
+            name: replace(make(value, variance, self.rows, observations), n=self.deals)
             if np.isfinite(value) and np.isfinite(variance)
             else Estimate(None, n=self.deals)
             for name, value, variance, observations in self._linearised(function)
         }
 
     def _fieller(self) -> dict[str, Estimate]:
-        means, spread = (self.sums / self.deals).T.tolist(), self._covariance().T.tolist()
+        means, spread = (self.sums / self.rows).T.tolist(), self._covariance().T.tolist()
         return {
             name: fieller(top, bottom, (c[0][0], c[1][1]), c[0][1], self.deals)
             for name, (top, bottom), c in zip(self.names, means, spread, strict=True)

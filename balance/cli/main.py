@@ -26,6 +26,7 @@ app = typer.Typer(
 for command in (
     studies.sweep,
     studies.cards,
+    studies.rebalance,
     studies.tournament,
     studies.tune,
     studies.learn,

@@ -49,6 +49,7 @@ Precision = Annotated[
 Scheduler = Annotated[
     Text, Option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster.")
 ]
+OnlyCards = Annotated[Texts, Option("--only", metavar="NAME", help="A card, or a group of them.")]
 Budget = Annotated[Text, Option("--budget", metavar="COUNT", help="The most games to spend.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 

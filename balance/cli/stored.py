@@ -24,17 +24,20 @@ def report(run: flag.RunFolder, report: flag.Report = None, as_json: flag.Json =
 def compare(
     run: flag.RunFolder,
     other: Annotated[Path, Argument(metavar="RUN|PLAYTESTS.csv", help="A later run, or a log.")],
+    later: Annotated[
+        list[Path] | None, Argument(metavar="[RUN]...", help="More runs, to make a history.")
+    ] = None,
     report: flag.Report = None,
     no_report: flag.NoReport = False,
     as_json: flag.Json = False,
 ) -> None:
-    """Compare a run with another, or with real games."""
+    """Compare a run with later ones, or with real games."""
     from balance import api
     from balance.files import check_output_file
 
     if flag.report_choice(report, no_report) and report:
         check_output_file(report, "--report")
-    answer = api.compare(run, other)
+    answer = api.compare(run, other, *(later or ()))
     if not no_report:
         answer.write_report(report)
     show("compare", answer, as_json)

@@ -88,11 +88,38 @@ def sweep() -> dict[str, Any]:
 
 @_playing
 def cards(
-    only: Annotated[flag.Texts, Option(metavar="NAME", help="A card, or a group of them.")] = None,
+    only: flag.OnlyCards = None,
+    pairs: Annotated[bool, Option("--pairs", help="Look for combos of two cards instead.")] = False,
     budget: flag.Budget = None,
 ) -> dict[str, Any]:
-    """Find what each card is worth, by experiment."""
-    return {"only": only, **flag.read_counts({"budget": budget})}
+    """Find what each card is worth, and what it should cost."""
+    return {"only": only, "pairs": pairs or None, **flag.read_counts({"budget": budget})}
+
+
+@_playing
+def rebalance(
+    write: Annotated[flag.Text, Option(metavar="DIR", help="Where the new sheets go.")] = None,
+    only: flag.OnlyCards = None,
+    column: Annotated[
+        flag.Texts, Option(metavar="NAME", help="What to change. Default: the price or payout.")
+    ] = None,
+    lock: Annotated[flag.Texts, Option(metavar="NAME", help="A card or group to leave.")] = None,
+    bound: Annotated[
+        flag.Texts, Option(metavar="COLUMN=1..5", help="Limits, also for card.NAME.COLUMN.")
+    ] = None,
+    max_edits: Annotated[int | None, Option(metavar="K", help="The most cells to change.")] = None,
+    budget: flag.Budget = None,
+) -> dict[str, Any]:
+    """Even out the cards, and write new sheets."""
+    return {
+        "write": write,
+        "only": only,
+        "column": column,
+        "lock": lock,
+        "bound": flag.read_assignments(bound, "--bound"),
+        "max_edits": max_edits,
+        **flag.read_counts({"budget": budget}),
+    }
 
 
 @_playing

@@ -8,6 +8,7 @@ from array import array
 from functools import cache
 
 from balance.engine.bitsets import bit_count
+from balance.engine.draws import note_shuffle
 from balance.engine.primitives import as_signed, mix, rarely, uncleared
 from balance.engine.rows import Pile, Row, as_plain_pile
 from balance.engine.state import (
@@ -112,6 +113,8 @@ def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> Non
     for position in range(count):
         as_plain_pile(cards)[position] = ranked[position] & 0xFFFF
     cards._reordered()
+    if table._journal:
+        note_shuffle(table, cards)
     if logs_chance(table):
         note(table, Milestone.SHUFFLE, source, NO_CARD, count)
         for card in cards:

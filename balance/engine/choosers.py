@@ -7,26 +7,18 @@ from typing import Any, cast
 from balance.engine.bitsets import SET_ROOM, bit_count, lowest_bit, nth_bit
 from balance.engine.chance import below, choice_bits, fraction
 from balance.engine.game import Game
-from balance.engine.loop import Entry, PlayerRecord, Schedule
+from balance.engine.loop import Entry, PlayerRecord
 from balance.engine.native.reach import is_blind
 from balance.engine.primitives import (
-    call,
     constant_at,
-    ints_at,
     mix,
     rarely,
     readable_at,
     record_at,
 )
-from balance.engine.records import Record, field, row
 from balance.engine.rows import Row
-from balance.engine.shapes import Wide
 from balance.engine.state import (
-    CARD_SHIFT,
-    KIND_MASK,
     MAX_MOVES,
-    NO_CARD,
-    PART_MASK,
     BaseTable,
     Moves,
 )
@@ -100,38 +92,3 @@ def make_chooser(
         return one_of(table, leaders)
 
     return choose
-
-
-class MoveFilter(Record):
-    """Watches, or bans, the cards that one player could play or buy."""
-
-    banned = field(int)
-    uses_card = row(bool, KIND_MASK + 1)
-    schedule = field(Wide)
-    offered = field(Wide)
-    offered_width = field(int)
-
-
-def move_filter(rules: int, table: int, moves_address: int, who: int) -> int:
-    """Stands in for a player, whose own chooser sees every move but the banned ones."""
-    player, moves = record_at(PlayerRecord, who), record_at(Moves, moves_address)
-    orders = record_at(MoveFilter, player.workspace)
-    game = record_at(Schedule, orders.schedule).done
-    offered = ints_at(orders.offered + 8 * game * orders.offered_width, orders.offered_width)
-    allowed = 0
-    for index in range(moves.count):
-        move = moves.packed[index]
-        card = move >> CARD_SHIFT & PART_MASK if orders.uses_card[move & KIND_MASK] else NO_CARD
-        if card < orders.offered_width:
-            offered[card] = 1
-        if card == NO_CARD or card != orders.banned:
-            moves.packed[allowed] = move
-            allowed += 1
-    # The ban lifts when it would leave no move; nothing has been overwritten then.
-    if allowed:
-        moves.count = allowed
-    if moves.count == 1:
-        return 0
-    return call(
-        record_at(PlayerRecord, player.inner).choose, rules, table, moves_address, player.inner
-    )

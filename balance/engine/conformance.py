@@ -124,7 +124,7 @@ class _Moment(NamedTuple):
 
 def _moment(table: Any, moves: Moves) -> _Moment:
     kept = copy_of(table)
-    kept.log = kept._memories = 0
+    kept.log = kept._memories = kept._journal = 0
     return _Moment(kept, [moves.packed[index] for index in range(moves.count)])
 
 

@@ -6,9 +6,10 @@ import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from balance.engine.chance import nameless_keys
+from balance.engine.levers import Lever
 from balance.engine.phases import Phases, Step, by_phase
 from balance.engine.primitives import name_key
 from balance.engine.records import frozen
@@ -21,6 +22,7 @@ from balance.sheets.cards import Card, Cards
 
 Namer = Callable[[Any], str]
 """Gives the name of a card, or the names of several."""
+_WAYS_TO_GET = ("drawn", "bought", "chosen")
 _STORY_FIELDS = ("seat", "card", "amount", "s", "other", "other_seat", "other_card")
 _MOVE_FIELDS = ("card", "target", "target_seat", "target_card", "amount", "amount_card")
 _TAKEN_METRICS = re.compile(
@@ -58,6 +60,16 @@ class Group:
     name: str
     plural: str
     giftable: bool = True
+    got_by: Literal["", "drawn", "bought", "chosen"] = ""
+    """How a player gets them, which decides the figure that they are ranked by."""
+    ranked_among: str = ""
+    """A plural name shared by groups whose cards compete, and so should be worth as much."""
+
+    def __post_init__(self) -> None:
+        if self.got_by not in ("", *_WAYS_TO_GET):
+            raise ValueError(
+                f'got_by cannot be "{self.got_by}". {nearest(self.got_by, _WAYS_TO_GET)}'
+            )
 
 
 @dataclass(frozen=True)
@@ -157,6 +169,10 @@ class Game:
     card_counts: tuple[CardCount, ...] = ()
     card_facts: Callable[[Setup[Any], Any], Mapping[str, float]] | None = None
     groups: tuple[Group, ...] = ()
+    levers: tuple[Lever, ...] = ()
+    """The columns that are prices and payouts. A card is rebalanced by the first that it has."""
+    card_remark: Callable[[Setup[Any], Any], str] | None = None
+    """What limits a card whatever its price or payout, as a clause, or ""."""
     handicap: Handicap | None = None
     luck: tuple[Luck, ...] = ()
     unverified: Mapping[str, str] = field(default_factory=dict)
@@ -203,6 +219,8 @@ class Game:
                     "each of the features must be a function of (view) or (view, move), with a "
                     "name of its own that starts with a letter."
                 )
+        for lever in self.levers:
+            lever.check(self.sheets)
         if self.nothing_hidden and self.can_redeal:
             raise ValueError("a game with nothing_hidden=True has no use for redeal. Keep one.")
 
@@ -218,6 +236,11 @@ class Game:
     @property
     def can_give(self) -> bool:
         return self.give is not _no_gift
+
+    def giftable(self, cards: Cards) -> set[int]:
+        """The numbers of the cards that `give` can hand over."""
+        barred = {group.name for group in self.groups if not group.giftable}
+        return {card.number for card in cards if self.can_give and card.group not in barred}
 
     @property
     def can_redeal(self) -> bool:

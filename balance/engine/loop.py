@@ -2,11 +2,21 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Any, NamedTuple
+from types import FunctionType
+from typing import Any, NamedTuple, cast
 
 from balance.engine.chance import below, choice_bits, start_streams
+from balance.engine.draws import (
+    Journal,
+    close_journal,
+    ignore_draws,
+    mark_drawn,
+    notice_draws,
+    open_journal,
+)
 from balance.engine.game import Game
 from balance.engine.memory import Memories, forget
+from balance.engine.native.reach import Reach
 from balance.engine.phases import Step, by_phase
 from balance.engine.primitives import (
     address_of,
@@ -101,7 +111,8 @@ class Schedule(Record):
     seatings = field(Wide)
     """Each is the address of its rules, and then that of each seat's player."""
     log = field(Wide)
-    gift = field(int)
+    journal = field(Wide)
+    gifts = row(int, 2)
     move_filter = field(Wide)
     results = field(Wide)
     metric_count = field(int)
@@ -118,6 +129,9 @@ def _start_game(match: Match, schedule: Schedule, table: BaseTable, players: int
     wipe(table)
     start_streams(table, schedule.seed, deal)
     table.log, table._memories = schedule.log, match.memories
+    table._journal = schedule.journal
+    if schedule.journal:
+        open_journal(record_at(Journal, schedule.journal), deal, players)
     forget(record_at(Memories, match.memories), players)
     note(table, Milestone.GAME, 0)
     for seat in range(players):
@@ -202,6 +216,12 @@ def _note_nothing(_table: BaseTable, _move: int) -> None:
     """The game says, or has no moves that play a card."""
 
 
+def _noticing_draws(game: Game) -> Callable[[BaseTable, int], None]:
+    steps = (game.setup, game.start_turn, game.apply)
+    reached = (Reach(cast(FunctionType, step), through_classes=False).functions for step in steps)
+    return ignore_draws if any(mark_drawn in each for each in reached) else notice_draws
+
+
 class Steps(NamedTuple):
     """The parts of a game's course. The loop runs them, and a `Position` takes one at a time."""
 
@@ -213,7 +233,7 @@ class Steps(NamedTuple):
 
 def steps_of(game: Game) -> Steps:
     Move, start_turn, note_play = game.move, game.start_turn, _noting_plays(game)
-    score, standing = game.score, game.standing or game.score
+    score, standing, notice = game.score, game.standing or game.score, _noticing_draws(game)
 
     def note_scores(rules: Any, table: Any) -> None:
         if rarely(table.log):
@@ -229,13 +249,20 @@ def steps_of(game: Game) -> Steps:
         table.moves_this_turn = 0
         table.in_turn = True
         note(table, Milestone.TURN, table.seat, NO_CARD, table.turns)
+        if table._journal:
+            for seat in range(rules.players):
+                record_at(Journal, table._journal).scores[seat] = int(score(rules, table, seat))
+        mover = table.seat
         start_turn(rules, table)
+        notice(table, mover)
 
     def making(apply: Step) -> Callable[[Any, Any, int], None]:
         def make(rules: Any, table: Any, move: int) -> None:
             table.moves_this_turn += 1
             note_play(table, move)
+            mover = table.seat
             apply(rules, table, Move(rules, table, move))
+            notice(table, mover)
             too_long = rarely(table.moves_this_turn >= MAX_MOVES_A_TURN)
             if too_long and table.in_turn and table.end == End.LIVE:
                 table.end = End.CAPPED
@@ -271,7 +298,7 @@ def make_loop(game: Game, deciding: Callable[[Step], Decide] = _asking_the_playe
     """The function of (task, match, schedule or seat, unused) that plays this game."""
     Rules, Table = game.rules, game.table
     setup, give, redeal, score = game.setup, game.give, game.redeal, game.score
-    next_turn, making, finish = steps_of(game)
+    (next_turn, making, finish), notice = steps_of(game), _noticing_draws(game)
     # With phases, one branch leads to both the offer and what follows from the choice.
     phases = game.phases or {0: (game.legal_moves, game.apply)}
     moves = {k: _one_move(deciding(offer), making(apply)) for k, (offer, apply) in phases.items()}
@@ -295,9 +322,13 @@ def make_loop(game: Game, deciding: Callable[[Step], Decide] = _asking_the_playe
             subject = _start_game(match, schedule, table, players)
             rules = constant_at(Rules, match.rules)
             setup(rules, table)
-            if schedule.gift:
-                give(rules, table, subject, schedule.gift)
+            for gift in schedule.gifts:
+                if gift:
+                    give(rules, table, subject, gift)
+            notice(table, 0)  # Every shuffle is fresh, so what setup dealt is nobody's draw.
             play_on(match)
+            if schedule.journal:
+                close_journal(record_at(Journal, schedule.journal), match.wins)
             for seat in range(players):
                 _store_result(match, schedule, table, players, seat, score(rules, table, seat))
             schedule.done += 1

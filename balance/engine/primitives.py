@@ -72,7 +72,7 @@ def local(kind: type[R]) -> R:
     return kind()
 
 
-def address_of(record: Record) -> int:
+def address_of(record: Record | Row[Any]) -> int:
     return record._address
 
 

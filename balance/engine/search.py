@@ -162,6 +162,7 @@ def _simulate(search: Search, true_table: int, key: int, candidate: int) -> floa
     table = record_at(BaseTable, match.table)
     seat = table.seat
     table.chance_key, table.choice_key, table.log = mix(key, 0), mix(key, 1), 0
+    table._journal = 0
     # It takes its own memory along. The others start blank, as it cannot know theirs.
     memories = record_at(Memories, match.memories)
     forget(memories, MAX_SEATS)

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.engine.choosers import MoveFilter, move_filter
+from balance.engine.draws import DRAW_SUMS, Journal
 from balance.engine.game import Game
 from balance.engine.loop import Column, Match, PlayerRecord, Schedule, Task, make_loop
 from balance.engine.memory import Memories
+from balance.engine.move_filter import MoveFilter, Order, move_filter
 from balance.engine.primitives import NativeError, address_of, as_signed, call
 from balance.engine.routines import (
     Notify,
@@ -57,6 +58,15 @@ class Experiment:
     ban: int = 0
     watch: bool = False
     """Record which cards the seat could have played or bought."""
+    second_gift: int = 0
+    take: int = 0
+    withhold: int = 0
+
+    @property
+    def order(self) -> tuple[int, Order]:
+        """The card that the seat has an order about, or 0, and the order."""
+        orders = {self.ban: Order.BAN, self.take: Order.TAKE, self.withhold: Order.WITHHOLD}
+        return max(orders.items())
 
 
 @dataclass
@@ -65,9 +75,11 @@ class Played:
     """By `Column`, game and seat."""
     log: NDArray[np.int64]
     offered: NDArray[np.int64]
-    """By game and card, if watched."""
+    """By game and card, the `Offered` bits, if watched."""
     table: Any
     """As the last game left it."""
+    draws: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
+    """By batch, card and `DRAW_SUMS`, if they were counted."""
 
 
 def schedule_of(deals: Sequence[int] | NDArray[Any], rotations: int, players: int) -> NDArray[Any]:
@@ -114,12 +126,14 @@ class Simulator:
         log_size: int = 0,
         experiment: Experiment = Experiment(),
         fused: Routine | None = None,
+        batches: range | None = None,
     ) -> Played:
         """Play `games`, from `schedule_of`. `rules` has one record, or one for each seating.
 
         A seating says who of `lineup` sits in each seat. Unless given, they are its rotations.
         If the log outgrows `log_size`, or a guess at it, the games are played again with room.
         `fused` is a loop with the line-up's strategy compiled into it, which keeps no log.
+        With `batches`, the first deal of each, draws are counted.
         """
         guess = _LOG_ENTRIES_A_GAME * len(games) if logged else 0
         capacity = log_size or guess
@@ -128,13 +142,16 @@ class Simulator:
             job = _Job(self.game, rules, lineup, seed, games, dealt_width, capacity, experiment)
             job.seat(seatings)
             job.log.with_chance = with_chance
-            if experiment.ban or experiment.watch:
+            if batches:
+                job.add_journal(batches)
+            if experiment.order[0] or experiment.watch:
                 job.add_filter(_move_filter(self.loop.compiled), experiment)
                 job.run(self.loop)
             else:
                 job.run(fused if fused and not capacity else self.loop)
             if job.log.count <= capacity:
-                return Played(job.results, job.entries[: job.log.count], job.offered, job.table)
+                log = job.entries[: job.log.count]
+                return Played(job.results, log, job.offered, job.table, job.draws)
             capacity = job.log.count
 
 
@@ -164,6 +181,7 @@ class _Job:
         self.log.capacity, self.log.entries = log_capacity, self.entries.ctypes.data
         width = min(rules[0].card_count + 1, CARD_ROWS) if experiment.watch else 0
         self.offered = np.zeros((len(games), width), np.int64)
+        self.draws = np.zeros(0)
         self.error: BaseException | None = None
         self.failed = False
 
@@ -172,7 +190,8 @@ class _Job:
         schedule.count, schedule.games = len(games), self.games.ctypes.data
         schedule.results, schedule.dealt_width = self.results.ctypes.data, dealt_width
         schedule.log = address_of(self.log) if log_capacity else 0
-        schedule.gift, schedule.metric_count = experiment.gift, len(game.metrics)
+        schedule.gifts[0], schedule.gifts[1] = experiment.gift, experiment.second_gift
+        schedule.metric_count = len(game.metrics)
         for index, metric in enumerate(game.metrics.values()):
             schedule.metric_offsets[index] = metric.offset
 
@@ -182,9 +201,17 @@ class _Job:
         self.seatings = np.ascontiguousarray(np.column_stack([rules, players[seatings]]), np.int64)
         self.schedule.seatings = self.seatings.ctypes.data
 
+    def add_journal(self, batches: range) -> None:
+        self.journal = journal = Journal()
+        journal.cards = self.rules[0].card_count
+        self.draws = np.zeros((len(batches), journal.cards + 1, len(DRAW_SUMS)))
+        journal.first_deal, journal.batch_deals = batches.start, batches.step
+        journal.sums, self.schedule.journal = self.draws.ctypes.data, address_of(journal)
+
     def add_filter(self, routine: Routine, experiment: Experiment) -> None:
         self.orders, self.stand_in = MoveFilter(), PlayerRecord()
-        self.orders.banned, self.orders.schedule = experiment.ban, address_of(self.schedule)
+        self.orders.card, self.orders.order = experiment.order
+        self.orders.schedule = address_of(self.schedule)
         self.orders.offered = self.offered.ctypes.data
         self.orders.offered_width = self.offered.shape[1]
         for kind in self.game.card_moves:

@@ -73,6 +73,7 @@ class BaseTable(Record):
     choice_key = field(Wide)
     log = field(Wide)
     _memories = field(Wide)
+    _journal = field(Wide)
     draws = row(int, MAX_SOURCES)
     dealt = row(listing(MAX_DEALT), MAX_SEATS)
 

@@ -49,14 +49,21 @@ class GameSource:
     def is_shipped(self) -> bool:
         return self.module.startswith(f"{__name__}.")
 
-    @cached_property
-    def digest(self) -> str:
-        """A hash of the rules' source."""
+    @property
+    def texts(self) -> list[str]:
+        """The rules' source, file by file."""
         if self.bundle:
-            return self.bundle.digest
+            return [file.text for file in self.bundle.files]
         main = Path(importlib.import_module(self.module.partition(":")[0]).__file__ or "")
         paths = sorted(main.parent.rglob("*.py")) if main.name == "__init__.py" else [main]
-        return hashlib.sha256("\0".join(map(read_source, paths)).encode()).hexdigest()[:16]
+        return list(map(read_source, paths))
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of that."""
+        if self.bundle:
+            return self.bundle.digest
+        return hashlib.sha256("\0".join(self.texts).encode()).hexdigest()[:16]
 
 
 def _as_name(module: str) -> str:

@@ -14,7 +14,7 @@ from balance.sheets.cards import Cards
 from balance.sheets.grid import tidy
 from balance.sources import place_of
 
-_PRIVATE = {"_table", "_rules", "_word", "_memories"}
+_PRIVATE = {"_table", "_rules", "_word", "_memories", "_journal"}
 _PRIVATE |= {"_address", "_parts", "_memory", "_numbers", "_frozen"}
 _CHANCE_MODULES = ("random", "_random", "secrets", "uuid", "numpy.random", "time", "datetime")
 _CHANCE_NAMES = {"random", "urandom", "getrandom"}

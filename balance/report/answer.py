@@ -15,7 +15,10 @@ from balance.errors import BadInput, unknown
 from balance.files import FIGURES, REPORT, check_output_file, is_free, write_output
 from balance.report.data import CARD_COLUMNS, FIGURE_COLUMNS, records, run_json
 from balance.report.document import Document
+from balance.report.fair_values import fair_values_json
 from balance.report.learn import learn_document, learn_json
+from balance.report.pairs import pairs_json
+from balance.report.rebalance import rebalance_document, rebalance_json
 from balance.report.suggest import suggest_document, suggest_json
 from balance.report.sweep import sweep_document
 from balance.report.tournament import tournament_document, tournament_json
@@ -32,6 +35,11 @@ if TYPE_CHECKING:
 
 REPORTS_FOLDER = Path("reports")
 _STUDIES: dict[str, tuple[Callable[[Results], Document], Callable[[Results], dict[str, Any]]]] = {
+    "cards": (
+        sweep_document,
+        lambda run: {"fair_values": fair_values_json(run), "pairs": pairs_json(run.cells[0])},
+    ),
+    "rebalance": (rebalance_document, rebalance_json),
     "tournament": (tournament_document, tournament_json),
     "tune": (tune_document, tune_json),
     "learn": (learn_document, learn_json),

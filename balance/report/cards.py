@@ -2,46 +2,67 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
+from balance.analysis.intervals import Estimate
+from balance.analysis.verdicts import Verdict
 from balance.plurals import counted, plural
 from balance.report import wording as say
+from balance.report.card_words import MARGINS, TITLES, WHO, axis_of, legend
 from balance.report.document import Entry, Finding, Intervals, Section, Table
-from balance.report.seats import setting_of, why_uninformative
-from balance.report.standings import UNUSED, Standing, figure_of, standing_of
+from balance.report.seats import setting_of
 from balance.runs.commands import stored_command
 from balance.runs.manifest import CardInfo
 from balance.runs.results import CellResult, Results
+from balance.studies.evidence import judge_in, why_uninformative
+from balance.studies.standings import (
+    DEALT,
+    FREE_FIGURES,
+    GIFT,
+    STRONG,
+    UNCLEAR,
+    UNUSED,
+    WEAK,
+    Peers,
+    Standing,
+    average_of,
+    figure_of,
+    gap_between,
+    peers_in,
+    standing_of,
+)
 
 _MOST_CELLS = 3
 _CHART_ENDS = 25
 _MINOR = 0.5
-_WHEN = {"gift_lift": "given it free at the start", "dealt_lift": "dealt it at the start"}
-_CAUSAL = {
-    "gift_lift": "Gift lift",
-    "dealt_lift": "Dealt lift",
-    "ban_loss": "Ban loss",
-    "ban_loss_when_legal": "Ban loss when playable",
-    "removal": "Removal: seat 1",
-    "removal_tie": "Removal: ties",
-}
-_NOTE = (
-    "Lifts, losses and removals are in percentage points of win share, and come from experiments. "
-    "Dealt lift is what being dealt the card adds, next to an average card; gift lift, what a free "
-    "extra copy adds; ban loss, what one player loses if only they may not use it (bots do not "
-    "adapt to a ban); removal, what changes when it leaves the game."
-)
+_NEAR_CERTAIN = 0.8
+"""Of the most that a card could add to a player's share of the wins."""
 
 
-def ranked(cell: CellResult, group: str) -> tuple[str, list[CardInfo]]:
-    """The lead figure for a group, and the cards that have it, best first."""
-    cards = [card for card in cell.info.cards if card.group == group and card.copies]
-    if cell.info.studied:
-        cards = [card for card in cards if cell.info.cards.index(card) + 1 in cell.info.studied]
-    for figure in _WHEN:
-        known = [card for card in cards if figure_of(cell, card, figure).value is not None]
-        if known:
-            return figure, sorted(known, key=lambda c: -(figure_of(cell, c, figure).value or 0))
-    return "", cards
+@dataclass(frozen=True)
+class Ranking:
+    peers: Peers
+    figure: str
+    """Empty if nothing has measured these cards."""
+    cards: list[CardInfo]
+    """Those that were asked about, best first."""
+    standing: Standing | None
+
+    def named(self, word: str) -> list[str]:
+        words = self.standing.words if self.standing else {}
+        return [card.name for card in self.cards if words.get(card.name) == word]
+
+
+def rankings(results: Results, cell: CellResult) -> Iterator[Ranking]:
+    for peers in peers_in(results.manifest.game):
+        numbers = peers.numbers(cell.info)
+        asked = [cell.info.cards[n - 1] for n in numbers if n in (cell.info.studied or numbers)]
+        figure = peers.lead_figure(cell)
+        measured = peers.measured(cell, figure)
+        if ranked := [card for card in measured if card in asked]:
+            yield Ranking(peers, figure, ranked, standing_of(cell, measured, figure))
+        elif asked:
+            yield Ranking(peers, "", asked, None)
 
 
 def _headline(cell: CellResult, kind: str, figure: str, standing: Standing) -> str:
@@ -54,36 +75,44 @@ def _headline(cell: CellResult, kind: str, figure: str, standing: Standing) -> s
             "points from their average."
         )
     games = standing.deals_needed * cell.info.rotations
-    how = " in each experiment (--n)" if figure == "gift_lift" else ""
+    how = " in each experiment (--n)" if figure not in FREE_FIGURES else ""
     return (
         f"There are too few games to tell whether any of the {kind} is stronger or weaker than "
         f"the rest. About {games:,}{how} would show any that is two percentage points out of line."
     )
 
 
-def _finding(results: Results, cell: CellResult, group: str, weight: float) -> Finding:
-    figure, cards = ranked(cell, group)
-    kind, best = results.manifest.game.groups[group], cards[0]
-    if reason := why_uninformative(cell):
+def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float) -> Finding:
+    kind, figure, cards, standing = (
+        ranking.peers.title,
+        ranking.figure,
+        ranking.cards,
+        ranking.standing,
+    )
+    if (reason := why_uninformative(cell)) or not standing:
         return Finding(f"{reason}, so they cannot rank the {kind}.")
-    standing, top = standing_of(cell, cards, figure), figure_of(cell, best, figure)
-    worth = figure_of(cell, best, "points_worth")
-    gain = f"a player {_WHEN[figure]} gains {say.points(top, signed=True)}"
-    if worth.value is not None and (unit := results.manifest.game.handicap_unit):
+    best = cards[0]
+    top, worth = figure_of(cell, best, figure), figure_of(cell, best, "points_worth")
+    gain = f"{WHO[figure]} gains {say.points(top, signed=True)}"
+    if figure == GIFT and worth.value is not None and (unit := results.manifest.game.handicap_unit):
         gain += f", as much as {say.quantity(worth, unit)}"
     ending = ""
-    if unused := standing.named(UNUSED):
+    if unused := ranking.named(UNUSED):
         ending = (
             f" The bots never or hardly ever took {say.listed(unused, 4)}, so these games cannot "
             f"say what {'it is' if len(unused) == 1 else 'they are'} worth to someone who would."
         )
     ending += f" {say.capitalised(setting_of(results, cell))}." if len(results.cells) > 1 else ""
-    strong, weak = standing.named("strong"), standing.named("weak")
+    strong, weak = ranking.named(STRONG), ranking.named(WEAK)
     if len(cards) - len(unused) < 2:
-        only = "" if best.name in unused else f"{best.name}: {gain}."
+        word = f" That is {standing.words[best.name]} among the {kind}." * bool(strong or weak)
+        only = "" if best.name in unused else f"{best.name}: {gain}.{word}"
         return Finding((only + ending).strip(), weight)
     if not strong and not weak:
         text = _headline(cell, kind, figure, standing)
+        if standing.named(STRONG) or standing.named(WEAK):
+            names = say.listed((card.name for card in cards), 4)
+            text = f"None of {names} stands clearly apart from the {kind}."
         return Finding(text + ending, weight / 2 if weight > _MINOR else 0)
     last = [card for card in cards if card.name not in unused][-1]
     bottom, sentences = figure_of(cell, last, figure), []
@@ -102,10 +131,28 @@ def _finding(results: Results, cell: CellResult, group: str, weight: float) -> F
     return Finding(" ".join(sentences) + ending, weight + min(30 * spread, 6))
 
 
-def _chart(cell: CellResult, kind: str, figure: str, cards: list[CardInfo]) -> Intervals:
-    standing = standing_of(cell, cards, figure)
+def _saturation(cell: CellResult, ranking: Ranking) -> Iterator[Finding]:
+    """Where several cards all but win the game, only the margin tells them apart."""
+    ceiling = 1 - 1 / cell.info.players or 1 - (cell["seat_1_win"].value or 0)
+    for figure, margin in MARGINS.items():
+        lifts = ((card, figure_of(cell, card, figure).value or 0) for card in ranking.cards)
+        top = {card.name for card, lift in lifts if lift > _NEAR_CERTAIN * ceiling}
+        ranked = [card for card in ranking.peers.measured(cell, margin) if card.name in top]
+        if len(ranked) > 1:
+            leads = (f"{c.name} {figure_of(cell, c, margin).value:+.1f}" for c in ranked)
+            yield Finding(
+                f"{len(ranked)} of the {ranking.peers.title} all but win the game "
+                f"{TITLES[figure].lower()}. By what they add to the final margin, the order is "
+                f"{say.listed(leads, 8)}.",
+                4,
+            )
+            return
+
+
+def _chart(cell: CellResult, ranking: Ranking, standing: Standing) -> Intervals:
+    kind, figure, cards = ranking.peers.title, ranking.figure, ranking.cards
     shown = cards if len(cards) <= 2 * _CHART_ENDS else cards[:_CHART_ENDS] + cards[-_CHART_ENDS:]
-    marked = frozenset(standing.named("strong") + standing.named("weak"))
+    marked = frozenset(ranking.named(STRONG) + ranking.named(WEAK))
     verb = "stands" if len(marked) == 1 else "stand"
     if marked:
         title = f"{kind}: {len(marked)} of {len(cards)} {verb} clearly apart from their average"
@@ -113,33 +160,32 @@ def _chart(cell: CellResult, kind: str, figure: str, cards: list[CardInfo]) -> I
     elif standing.is_even:
         title = f"{kind}: all are in line with their average"
     else:
-        too_few = standing.named("unclear") and standing.deals_needed > standing.deals
+        too_few = standing.named(UNCLEAR) and standing.deals_needed > standing.deals
         title = f"{kind}: too few games to rank them" if too_few else kind
     title += "; the best and worst are shown" if len(shown) < len(cards) else ""
     rows = [(card.name, figure_of(cell, card, figure)) for card in shown]
-    axis = f"{_CAUSAL[figure]} (percentage points)"
-    return Intervals(title, axis, rows, standing.average, "average", marked=marked)
+    return Intervals(title, axis_of(figure), rows, standing.average, "average", marked=marked)
 
 
-def _table(
-    results: Results, cell: CellResult, group: str, standings: dict[str, str], lead: bool
-) -> Table:
-    game, (figure, cards) = results.manifest.game, ranked(cell, group)
-    columns: dict[str, list[Entry | str]] = {group: [card.name for card in cards]}
+def _table(results: Results, cell: CellResult, ranking: Ranking, lead: bool) -> Table:
+    game, figure, cards, peers = results.manifest.game, ranking.figure, ranking.cards, ranking.peers
+    columns: dict[str, list[Entry | str]] = {" or ".join(peers.groups): [c.name for c in cards]}
 
     def add(title: str, name: str, scale: float = 1, unit: str = "", signed: bool = False) -> None:
         found = [figure_of(cell, card, name) for card in cards]
         if any(each.value for each in found) or name == figure:
             columns[title] = [say.entry(each, scale, unit, signed) for each in found]
 
-    if figure:
-        add(_CAUSAL[figure], figure, 100, signed=True)
-        columns["Among its kind"] = [standings[card.name] for card in cards]
-    if game.handicap_unit:
-        add(f"Worth in {plural(game.handicap_unit)}", "points_worth")
-    for name, title in _CAUSAL.items():
+    if ranking.standing:
+        add(TITLES[figure], figure, 100, signed=True)
+        columns["Among its kind"] = [ranking.standing.words[card.name] for card in cards]
+    for name, title in TITLES.items():
         add(title, name, 100, signed=True)
-    add("Removal: turns", "removal_turns", signed=True)
+        if name in MARGINS:
+            add(f"Final margin {title.lower()}", MARGINS[name], signed=True)
+        if name == GIFT and game.handicap_unit:
+            add(f"Free copy, in {plural(game.handicap_unit)}", "points_worth")
+    add("If removed: turns", "removal_turns", signed=True)
     for name, count in game.card_counts.items():
         add(f"{count.meaning}*", name, *((100, "%") if count.is_rate else (1, "")))
     add("Wins when played*", "win_rate_when_played", 100, "%")
@@ -154,30 +200,69 @@ def _table(
         "cause: winners get to play more cards."
     )
     shown = (0, 1, 2) if figure and (lead or cell.info.studied) else ()
-    title = f"{game.groups[group]}, best first" if figure else game.groups[group]
+    title = f"{peers.title}, best first" if figure else peers.title
     return Table(title, list(columns), list(zip(*columns.values(), strict=True)), note, shown)
 
 
+def group_averages(results: Results, cell: CellResult) -> tuple[str, list[tuple[str, Estimate]]]:
+    """Of the most groups that are got in one way: their figure, and their averages, best first."""
+    game, by_way = results.manifest.game, dict[tuple[str, str], list[Peers]]()
+    for group, title in game.groups.items():
+        peers = Peers(title, (group,), game.got_by.get(group, ""))
+        if figure := peers.lead_figure(cell):
+            by_way.setdefault((peers.got_by, figure), []).append(peers)
+    if not by_way:
+        return "", []
+    (_, figure), groups = max(by_way.items(), key=lambda each: len(each[1]))
+    # Groups have cards enough to be measured well, and differ most in the opening hand.
+    if figure in FREE_FIGURES and all(each.measured(cell, DEALT) for each in groups):
+        figure = DEALT
+    averages = [(g.title, average_of(cell, g.measured(cell, figure), figure)) for g in groups]
+    return figure, sorted(averages, key=lambda each: -(each[1].value or 0))
+
+
+def _compare_groups(results: Results, cell: CellResult, section: Section, first: bool) -> None:
+    figure, averages = group_averages(results, cell)
+    if len(averages) < 2:
+        return
+    (best, top), *middle, (worst, bottom) = averages
+    gap = gap_between(top, bottom)
+    is_clear = judge_in(cell, gap, len(averages) ** 2).verdict is Verdict.MATTERS
+    title = f"{best} are worth most, and {worst} least" if is_clear else "Each group's average"
+    section.figures.append(Intervals(title, axis_of(figure), averages, 0, "no effect"))
+    if is_clear:
+        others = say.listed((f"{name} {100 * (e.value or 0):+.1f}" for name, e in middle), 6)
+        text = (
+            f"{best} are worth more than {worst}. {TITLES[figure]}, one of the {best} wins "
+            f"{say.in_100(top.value or 0)} on average, and one of the {worst} "
+            f"{say.in_100(bottom.value or 0).removesuffix(' in 100')}."
+        )
+        weight = (4 + min(30 * (gap.value or 0), 6)) * first
+        section.findings.append(Finding(text + f" Between them: {others}." * bool(others), weight))
+
+
 def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
-    game = results.manifest.game
-    section = Section(
-        "Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else ""), notes=[_NOTE]
-    )
-    for position, (group, kind) in enumerate(game.groups.items()):
-        figure, cards = ranked(cell, group)
-        standings: dict[str, str] = {}
-        if figure:
-            standings = standing_of(cell, cards, figure).words
+    section = Section("Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else ""))
+    known = {name.rpartition(".")[2] for name, e in cell.metrics.items() if e.value is not None}
+    section.notes.append(legend([*known]))
+    _compare_groups(results, cell, section, first)
+    for position, ranking in enumerate(rankings(results, cell)):
+        if ranking.standing:
             weight = (7 if position == 0 else _MINOR) + 14 * bool(cell.info.studied)
-            section.findings.append(_finding(results, cell, group, weight if first else 0.1))
-            section.figures.append(_chart(cell, kind, figure, cards))
-        if cards:
-            section.figures.append(_table(results, cell, group, standings, first and position == 0))
+            section.findings.append(_finding(results, cell, ranking, weight if first else 0.1))
+            section.findings += _saturation(cell, ranking)
+            section.figures.append(_chart(cell, ranking, ranking.standing))
+        section.figures.append(_table(results, cell, ranking, first and position == 0))
+    if steered := cell.steered_draws:
+        section.notes.append(
+            f"There is no figure for drawing {say.listed(steered)}, which came up more or less "
+            "often than chance would have it. Players may be able to see or choose the next card."
+        )
     if results.manifest.command == "sweep" and (command := stored_command(results.manifest)):
         command = command.replace("balance sweep", "balance cards", 1)
         # Each deal is played hundreds of times there, so the sweep's size would be far too many.
         command = re.sub(r" --price(?= |$)| --(n|precision) [\d.e-]+(?= |$)", "", command)
-        section.commands.append(("To give, ban and remove each card", command))
+        section.commands.append(("To find what each card should cost", command))
     return section
 
 

@@ -18,7 +18,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from balance.analysis.intervals import Estimate
-from balance.report.document import Chart, HeatMap, Histogram, Intervals, Lines
+from balance.report.document import Chart, HeatMap, Histogram, Intervals, Lines, Shifts
 from balance.text import inert
 
 # Narrow, so that text is still legible when a phone shrinks the chart.
@@ -100,6 +100,21 @@ def _intervals(figure: Figure, axes: Any, chart: Intervals) -> None:
     axes.set(ylim=(len(labels) - 0.4, -0.6), xlabel=chart.axis)
     axes.margins(x=0.08)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+
+
+def _shifts(figure: Figure, axes: Any, chart: Shifts) -> None:
+    figure.set_figheight(1.25 + _ROW_HEIGHT * len(chart.rows))
+    rows = np.arange(len(chart.rows))
+    before = _scaled([row[1] for row in chart.rows], 100)[0]
+    after, lows, highs = _scaled([row[2] for row in chart.rows], 100)
+    axes.hlines(rows, before, after, color=_GREY, linewidth=0.7, linestyle=":")
+    axes.hlines(rows, lows, highs, color=_colour(0), linewidth=1.8)
+    axes.plot(before, rows, "o", color=_GREY, markersize=4.5, markerfacecolor="w", label="before")
+    axes.plot(after, rows, "D", color=_colour(0), markersize=4.5, label="after")
+    axes.set_yticks(rows, [_short(row[0]) for row in chart.rows])
+    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=chart.axis)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    figure.legend(loc="outside upper center", ncols=2)
 
 
 def _legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
@@ -192,6 +207,7 @@ def _heat_map(figure: Figure, axes: Any, chart: HeatMap) -> None:
 
 _DRAWERS: dict[type, Any] = {
     Intervals: _intervals,
+    Shifts: _shifts,
     Lines: _lines,
     Histogram: _histogram,
     HeatMap: _heat_map,

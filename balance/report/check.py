@@ -9,6 +9,7 @@ from balance.analysis.drift import Outcome, worst
 from balance.analysis.intervals import Estimate
 from balance.plurals import counted, plural
 from balance.report import wording as say
+from balance.report.check_cards import card_drifts, card_lines
 from balance.report.data import cell_json
 from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
 from balance.report.sweep import warnings_for
@@ -55,9 +56,11 @@ def explain(check: Check, judged: Judged) -> str:
 
 
 def troubles(check: Check) -> list[Judged]:
-    """Failures first. After an update, whatever moved beyond its tolerance."""
+    """Failures first, cards before the rest. After an update, what moved beyond tolerance."""
     wanted = [Outcome.FAIL] if check.updated else [Outcome.FAIL, Outcome.INCONCLUSIVE]
-    return [each for outcome in wanted for each in check.judged if each.ruling.outcome is outcome]
+    cards = [drift.judged for drift in card_drifts(check)]
+    judged = cards + [each for each in check.judged if each not in cards]
+    return [each for outcome in wanted for each in judged if each.ruling.outcome is outcome]
 
 
 def headline(check: Check) -> str:
@@ -83,7 +86,7 @@ def headline(check: Check) -> str:
 
 
 def advice(check: Check) -> list[tuple[str, str]]:
-    drifted = any(each.gate.before for each in troubles(check))
+    drifted = any(each.gate.before or each.is_new_card for each in troubles(check))
     if check.updated or not drifted:
         return []
     first = "Make the edit in the scenario or the sheets. Then, to" if check.what_if else "To"
@@ -98,7 +101,8 @@ def advice(check: Check) -> list[tuple[str, str]]:
 def lines_of(check: Check) -> list[str]:
     """All that a reader of a CI log needs."""
     found = troubles(check)
-    lines = [
+    lines = card_lines(check)
+    lines += [
         f"{'moved' if check.updated else each.ruling.outcome}: {explain(check, each)}"
         for each in found[:_MOST_LISTED]
     ]
@@ -307,6 +311,7 @@ def markdown(checks: Sequence[Check]) -> str:
     blocks = [f"## Balance check: {overall(checks)}"]
     for check in checks:
         blocks.append(f"**{_escaped(headline(check))}**")
+        blocks += map(_escaped, card_lines(check))
         if found := troubles(check)[:_MOST_LISTED]:
             rows = [
                 _COLUMNS,

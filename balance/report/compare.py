@@ -17,12 +17,15 @@ def comparison_document(comparison: Comparison) -> Document:
             now.folder.name + (f" ({now.title_of(each.now)})" if many else ""),
             before.folder.name,
             each.difference,
-            each.now.info.rotations,
+            each.before,
+            each.now,
         )
         for each in comparison.cells
     ]
     section = difference_section(
-        differences, lead_figure([c for each in comparison.cells for c in (each.before, each.now)])
+        now.manifest.game,
+        differences,
+        lead_figure([c for each in comparison.cells for c in (each.before, each.now)]),
     )
     changed = say.listed(comparison.changes, 8) or "no card, setting, strategy or rule"
     section.findings.append(Finding(f"What differs: {changed}.", 10))

@@ -8,12 +8,19 @@ from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
 from balance.notation import write_value
 from balance.plurals import counted
 from balance.report import wording as say
+from balance.report.card_moves import (
+    card_moves,
+    clear_moves,
+    evenness_sentences,
+    move_sentence,
+    moves_table,
+)
 from balance.report.document import Chart, Finding, HeatMap, Intervals, Lines, Rows, Section, Table
+from balance.runs.manifest import GameInfo
 from balance.runs.results import CellResult, Results
 
 _MOST_ROWS = 40
 _MOST_SENTENCES = 4
-_MOST_MOVED_CARDS = 15
 _NOTHING = Estimate(None)
 
 
@@ -22,7 +29,12 @@ class Difference(NamedTuple):
     reference: str
     """What it is compared with."""
     figures: Mapping[str, Estimate]
-    rotations: int
+    before: CellResult
+    after: CellResult
+
+    @property
+    def rotations(self) -> int:
+        return self.after.info.rotations
 
 
 def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
@@ -36,7 +48,8 @@ def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
 
 
 def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Finding:
-    (title, reference, figures, rotations), (name, words) = difference, lead
+    (title, reference, figures, *_), (name, words) = difference, lead
+    rotations = difference.rotations
     change, turns = figures.get(name, _NOTHING), figures.get("turns", _NOTHING)
     if change.bounds == (0, 0):
         return Finding(f"{title} plays exactly the same games as {reference}.", 11)
@@ -59,31 +72,32 @@ def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Findin
     return Finding(text, 14 + min(100 * abs(change.value or 0), 10))
 
 
-def _add_moved_cards(section: Section, differences: Sequence[Difference]) -> None:
-    lifts = [
-        (title, name, e)
-        for title, _, figures, _ in differences
-        for name, e in figures.items()
-        if name.endswith((".dealt_lift", ".gift_lift"))
+def _add_cards(section: Section, game: GameInfo, differences: Sequence[Difference]) -> None:
+    """Every card for the few comparisons in which cards move most."""
+    found = [
+        (each, card_moves(game, each.before, each.after, each.figures)) for each in differences
     ]
-    moved = [each for each in lifts if judge(each[2], len(lifts)).verdict is Verdict.MATTERS]
-    moved.sort(key=lambda each: -abs(each[2].value or 0))
-    rows: Rows = [
-        [title, *name.removeprefix("card.").rsplit(".", 1), say.points_entry(e)]
-        for title, name, e in moved[:_MOST_MOVED_CARDS]
-    ]
-    if rows:
-        text = (
-            f"The card that moves most is {rows[0][1]}: in {moved[0][0]} its lift changes by "
-            f"{say.points(moved[0][2], True)}."
-        )
-        section.findings.append(Finding(text, 8))
-        columns = ["Cell", "Card", "Figure", "Change (points)"]
-        section.figures.append(Table("Cards whose worth clearly moves", columns, rows))
+    size = sum(len(moves) for _, moves in found)
+    ranked = [(each, moves, clear_moves(moves, size)) for each, moves in found if moves]
+    ranked.sort(key=lambda each: -max((move.size for move in each[2]), default=0))
+    for place, (each, moves, clear) in enumerate(ranked[:_MOST_SENTENCES]):
+        where = f" ({each.title})" if len(differences) > 1 else ""
+        sentences = [move_sentence(clear)] if clear else []
+        sentences += evenness_sentences(game, each.before, each.after)
+        if sentences:
+            text = " ".join(sentences)
+            section.findings.append(
+                Finding(f"With {each.title}: {text}" if where else text, 13 - place)
+            )
+        title = f"Cards before and after{where}, biggest moves first"
+        section.figures.append(moves_table(title, moves, bool(clear) and place == 0))
 
 
 def difference_section(
-    differences: Sequence[Difference], lead: tuple[str, str], chart: Chart | None = None
+    game: GameInfo,
+    differences: Sequence[Difference],
+    lead: tuple[str, str],
+    chart: Chart | None = None,
 ) -> Section:
     name, words = lead
     findings = sorted(
@@ -91,7 +105,7 @@ def difference_section(
     )
     section = Section("Comparisons", findings[:_MOST_SENTENCES])
     changes = [
-        (title, figures.get(name, _NOTHING)) for title, _, figures, _ in differences[:_MOST_ROWS]
+        (title, figures.get(name, _NOTHING)) for title, _, figures, *_ in differences[:_MOST_ROWS]
     ]
     largest, change = max(changes, key=lambda row: abs(row[1].value or 0))
     is_clear = judge(change, len(differences)).verdict is Verdict.MATTERS
@@ -105,18 +119,18 @@ def difference_section(
             title,
             reference,
             say.points_entry(figures.get(name)),
-            say.verdict(judge(figures.get(name, _NOTHING), len(differences)), rotations),
+            say.verdict(judge(figures.get(name, _NOTHING), len(differences)), after.info.rotations),
             say.entry(figures.get("turns"), signed=True),
             say.points_entry(figures.get("tie")),
             say.points_entry(figures.get("unfinished")),
         ]
-        for title, reference, figures, rotations in differences
+        for title, reference, figures, _, after in differences
     ]
     columns = ["Cell", "Next to", say.capitalised(words), "Verdict", "Turns", "Ties", "Unfinished"]
     section.figures.append(
         Table("Changes", columns, rows, "Shares change in percentage points.", (0, 2, 3))
     )
-    _add_moved_cards(section, differences)
+    _add_cards(section, game, differences)
     return section
 
 
@@ -165,14 +179,17 @@ def comparison_sections(results: Results, cells: list[CellResult]) -> Iterator[S
             results.title_of(cell),
             results.title_of(reference),
             cell.difference,
-            cell.info.rotations,
+            reference,
+            cell,
         )
         for cell in cells
         if cell.difference and (reference := results.reference_of(cell))
     ]
     if differences:
         lead = lead_figure(cells)
-        section = difference_section(differences, lead, _grid_chart(results, cells, lead))
+        section = difference_section(
+            results.manifest.game, differences, lead, _grid_chart(results, cells, lead)
+        )
         section.notes.append(
             "Each cell is played on the same deals as the one that it is compared with, which "
             "takes much of the luck out of the difference."

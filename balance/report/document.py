@@ -38,6 +38,8 @@ class Table:
     note: str = ""
     terminal_columns: Sequence[int] = ()
     """Which columns the terminal shows. With none, the table is for the page only."""
+    terminal_rows: int = 0
+    """How many of the first rows the terminal shows. With 0, it shows both ends."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,13 @@ class Intervals(Chart):
     scale: float = 100
     marked: frozenset[str] = frozenset()
     band: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Shifts(Chart):
+    """One row for each share, before and after."""
+
+    rows: Sequence[tuple[str, Estimate, Estimate]]
 
 
 @dataclass(frozen=True)

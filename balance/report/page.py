@@ -9,7 +9,16 @@ import jinja2
 from markupsafe import Markup
 
 from balance.report import wording as say
-from balance.report.document import Chart, Document, HeatMap, Histogram, Intervals, Lines, Table
+from balance.report.document import (
+    Chart,
+    Document,
+    HeatMap,
+    Histogram,
+    Intervals,
+    Lines,
+    Shifts,
+    Table,
+)
 from balance.text import inert
 
 _MOST_DESCRIBED = 12
@@ -25,6 +34,11 @@ def text_alternative(chart: Chart) -> str:
     parts = []
     if isinstance(chart, Intervals):
         parts = [f"{label} {say.amount(e, scale=chart.scale)}" for label, e in chart.rows]
+    elif isinstance(chart, Shifts):
+        parts = [
+            f"{label} from {say.entry(a, 100).text} to {say.entry(b, 100).text}"
+            for label, a, b in chart.rows
+        ]
     elif isinstance(chart, Lines):
         parts = [
             f"{label} "

@@ -3,36 +3,20 @@
 from collections.abc import Iterator
 
 from balance.analysis.intervals import Estimate, normal_quantile
-from balance.analysis.verdicts import FEWEST_DEALS, Judgement, Verdict, deals_to_resolve, judge
+from balance.analysis.verdicts import FEWEST_DEALS, Verdict, deals_to_resolve, judge
 from balance.plurals import counted, plural
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
 from balance.runs.commands import stored_command
 from balance.runs.results import CellResult, Results
+from balance.studies.evidence import is_uninformative, judge_in, why_uninformative
 
 _MOST_CHART_ROWS = 40
 _MOST_SENTENCES = 4
-_TOO_UNFINISHED = 0.5
 
 
 def shares(cell: CellResult) -> list[Estimate]:
     return [cell[f"seat_{seat}_win"] for seat in range(1, cell.info.players + 1)]
-
-
-def why_uninformative(cell: CellResult) -> str:
-    """Why more of these games would still say nothing about fairness, or ""."""
-    if cell.repeats.is_one_game:
-        return "Every deal gives the same game"
-    mostly = max(cell["unfinished"].value or 0, cell["tie"].value or 0) > _TOO_UNFINISHED
-    return "Most games are tied or unfinished" if mostly else ""
-
-
-def is_uninformative(cell: CellResult) -> bool:
-    return bool(why_uninformative(cell))
-
-
-def judge_in(cell: CellResult, effect: Estimate, table_size: int) -> Judgement:
-    return Judgement(Verdict.UNSETTLED) if is_uninformative(cell) else judge(effect, table_size)
 
 
 def setting_of(results: Results, cell: CellResult) -> str:

@@ -10,7 +10,9 @@ from balance.report import wording as say
 from balance.report.cards import card_sections
 from balance.report.comparisons import comparison_sections
 from balance.report.document import Document, Entry, Rows, Section, Table
+from balance.report.fair_values import fair_value_sections
 from balance.report.luck import luck_sections
+from balance.report.pairs import pair_sections
 from balance.report.seats import seat_section, strategy_sections
 from balance.report.shape import shape_section
 from balance.runs.commands import how_to_resume, stored_command
@@ -145,6 +147,7 @@ def method_section(results: Results) -> Section:
             Table("What was assumed", ["Source", "Meaning", "Rows in play"], sources)
         )
     if command := stored_command(manifest):
+        command += " --write rebalanced" * (manifest.command == "rebalance")
         section.commands.append(("To reproduce this report", command))
     return section
 
@@ -175,7 +178,10 @@ def run_document(
 
 def sweep_document(results: Results) -> Document:
     cells = played_cells(results)
+    if cells[0].info.pairs:
+        return run_document(results, pair_sections(results, cells[0]), "pairs of cards")
     sections = [
+        *fair_value_sections(results),
         seat_section(results, cells),
         *strategy_sections(results, cells),
         *comparison_sections(results, cells),

@@ -33,11 +33,12 @@ def print_table(console: Console, table: Table, whole: bool = False) -> None:
     grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in shown:
         grid.add_column(_text(table.columns[column]), overflow="fold")
-    hidden = 0 if whole else len(table.rows) - 2 * _ENDS_SHOWN
+    first, last = (table.terminal_rows, 0) if table.terminal_rows else (_ENDS_SHOWN, _ENDS_SHOWN)
+    hidden = 0 if whole else len(table.rows) - first - last
     for number, row in enumerate(table.rows):
-        if hidden < 5 or not _ENDS_SHOWN <= number < _ENDS_SHOWN + hidden:
+        if hidden < 5 or not first <= number < first + hidden:
             grid.add_row(*(_cell(row[column]) for column in shown))
-        elif number == _ENDS_SHOWN:
+        elif number == first:
             grid.add_row(_text(f"... {hidden} more", "dim"))
     console.print(_text(f"\n{table.title}", "bold"))
     console.print(grid)

@@ -8,7 +8,6 @@ from balance.analysis.ratings import cycles, dominant, ratings, unsettled
 from balance.analysis.verdicts import Verdict, judge
 from balance.players.finding import LEARNED, SEARCH
 from balance.report import wording as say
-from balance.report.cards import ranked
 from balance.report.data import figures_json
 from balance.report.document import (
     Document,
@@ -20,9 +19,9 @@ from balance.report.document import (
     Section,
     Table,
 )
-from balance.report.standings import figure_of
 from balance.report.sweep import run_document
 from balance.runs.results import CellResult, Results
+from balance.studies.standings import figure_of, peers_in
 from balance.studies.tournament import Tournament, read_tournament, steps_of
 
 _SKILL_LEVELS = ("random", "novice", "greedy", "expert", LEARNED)
@@ -152,12 +151,13 @@ def _holds(
 def _card_findings(
     results: Results, base: str, mirrors: dict[str, CellResult]
 ) -> Iterator[Finding]:
-    for group in list(results.manifest.game.groups)[:1]:
-        figure, cards = ranked(mirrors[base], group)
+    for peers in peers_in(results.manifest.game)[:1]:
+        figure = peers.lead_figure(mirrors[base])
+        cards = peers.measured(mirrors[base], figure)
         for word, card in (("top", cards[0]), ("bottom", cards[-1])) if figure else ():
             lifts = {name: figure_of(cell, card, figure) for name, cell in mirrors.items()}
             text, moved = _holds(
-                f"The dealt lift of {card.name}, the {word} {group},", base, lifts, len(cards)
+                f"The worth of {card.name}, the {word} {card.group},", base, lifts, len(cards)
             )
             yield Finding(text, 4 + 3 * moved)
 

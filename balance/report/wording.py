@@ -9,6 +9,7 @@ from balance.analysis.verdicts import FEWEST_DEALS, SIZE_THAT_MATTERS, Judgement
 from balance.plurals import plural
 from balance.report.document import Entry
 from balance.runs.manifest import CellInfo
+from balance.text import listed as listed
 
 UNKNOWN = "n/a"
 _MOST_DIGITS = 3
@@ -130,13 +131,6 @@ def whether_it_matters(
     return f"{capitalised(subject)} looks {looks} to matter. {unsure}"
 
 
-def listed(items: Iterable[str], most: int = 5) -> str:
-    names = list(items)
-    if len(names) > most:
-        names = [*names[:most], f"{len(names) - most} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
 def players_in(cell: CellInfo) -> str:
     """Such as "two greedy players"."""
     if len(set(cell.labels)) > 1:
@@ -151,3 +145,10 @@ def capitalised(text: str) -> str:
 def scale_of(kind: FigureKind) -> tuple[float, str]:
     """What a figure is multiplied by to be shown, and its unit."""
     return (1, "") if kind is FigureKind.AMOUNT else (100, "%")
+
+
+def in_100(share: float) -> str:
+    """A change in win share, such as "18 more games in 100"."""
+    games = abs(100 * share)
+    count = f"{games:.0f}" if games >= 3 else f"{games:.1f}".removesuffix(".0")
+    return f"{count} {'more' if share >= 0 else 'fewer'} {plural('game', float(count))} in 100"

@@ -1,19 +1,30 @@
 """The units of work. Their bounds depend on the deal number alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from balance.runs.manifest import CellInfo
 
-GAMES, PRICE, PATHS = "games", "price", "paths"
-TABLES = {GAMES: (GAMES, "counts", "rounds", PATHS), PRICE: (PRICE,), "cards": ("experiments",)}
+GAMES, PRICE, PATHS, DRAWS = "games", "price", "paths", "draws"
+EXPERIMENTS, PICKS, PAIRS = "experiments", "picks", "pairs"
+TABLES = {
+    GAMES: (GAMES, "counts", "rounds", PATHS, DRAWS),
+    PRICE: (PRICE,),
+    "cards": (EXPERIMENTS,),
+    PICKS: (PICKS,),
+    PAIRS: (PAIRS,),
+}
 """What each kind of block stores. It always has the first."""
+T = TypeVar("T")
 FEWEST_REPEATS = 8
 """A game that comes out alike this often is taken to have no chance in it."""
 CARDS_A_PART = 8
 _SMALLEST, _USUAL, _LARGEST = 128, 16_384, 65_536
 _LARGEST_FROM = 1 << 24
-_GAMES_A_CARD = 3
+GAMES_A_CARD = {"cards": 3, PICKS: 2}
+_PAIRS_A_PART = 512
+_BATCHES_A_BLOCK = 64
 
 
 def _size_at(start: int) -> int:
@@ -38,16 +49,26 @@ def bounds(deals: int) -> Iterator[tuple[int, int]]:
         start = stop
 
 
+def batches(start: int, stop: int) -> range:
+    """The first deal of each of a block's batches. Draws are stored as sums over these."""
+    return range(start, stop, _size_at(start) // _BATCHES_A_BLOCK)
+
+
 @dataclass(frozen=True)
 class Block:
     cell: int
     part: str
-    """`games`, `price`, or `cards-K` for the experiments on a few cards."""
+    """`games`, `price`, or `cards-K`, `picks-K` or `pairs-K` for experiments on a few cards."""
     start: int
     stop: int
     cards: tuple[int, ...] = ()
     steps: tuple[int, ...] = ()
     detailed: bool = False
+    pairs: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return self.part.partition("-")[0]
 
     @property
     def name(self) -> str:
@@ -55,9 +76,15 @@ class Block:
         return f"{part}cell-{self.cell:03}-deal-{self.start:012}"
 
     def most_games(self, rotations: int) -> int:
-        """Bans replay only the games that they could change, so fewer may be played."""
-        a_deal = len(self.steps) if self.part == PRICE else 1 + _GAMES_A_CARD * len(self.cards)
+        """Bans and picks replay only the games that they could change, so fewer may be played."""
+        a_deal = 1 + GAMES_A_CARD.get(self.kind, 1) * len(self.cards) + len(self.pairs)
+        a_deal = len(self.steps) if self.part == PRICE else a_deal
         return a_deal * (self.stop - self.start) * rotations
+
+
+def _parts(kind: str, items: Sequence[T], size: int) -> Iterator[tuple[str, tuple[T, ...]]]:
+    for first in range(0, len(items), size):
+        yield f"{kind}-{first // size:03}", tuple(items[first : first + size])
 
 
 def blocks_at(cell: CellInfo, start: int, stop: int) -> list[Block]:
@@ -68,9 +95,12 @@ def blocks_at(cell: CellInfo, start: int, stop: int) -> list[Block]:
         return blocks
     if cell.handicap_steps:
         blocks.append(Block(cell.cell, PRICE, start, stop, steps=tuple(cell.handicap_steps)))
-    for first in range(0, len(cell.studied), CARDS_A_PART):
-        cards = tuple(cell.studied[first : first + CARDS_A_PART])
-        blocks.append(Block(cell.cell, f"cards-{first // CARDS_A_PART:03}", start, stop, cards))
+    for kind, numbers in (("cards", cell.studied), (PICKS, cell.picked)):
+        for part, cards in _parts(kind, numbers, CARDS_A_PART):
+            blocks.append(Block(cell.cell, part, start, stop, cards))
+    for part, pairs in _parts(PAIRS, cell.pairs, _PAIRS_A_PART):
+        cards = tuple(sorted({card for pair in pairs for card in pair}))
+        blocks.append(Block(cell.cell, part, start, stop, cards, pairs=pairs))
     return blocks
 
 

@@ -12,6 +12,10 @@ Inputs = dict[str, str]
 SEATING = "seating"
 
 
+def card_input(cell: CellInfo, sheet: str, name: str) -> str:
+    return f"card {name} ({sheet})" if len(cell.sheets) > 1 else f"card {name}"
+
+
 def inputs_of(manifest: Manifest, cell: CellInfo) -> Inputs:
     """Everything that shapes a cell's games, one line a thing."""
     versions = manifest.versions
@@ -26,10 +30,8 @@ def inputs_of(manifest: Manifest, cell: CellInfo) -> Inputs:
         inputs[f"strategy {each.label}"] = f"spec={each.spec} | source={each.hash}"
     for sheet, digest in cell.sheets.items():
         for row in csv.DictReader(io.StringIO(manifest.sheets[digest])):
-            name = row.pop("name")
-            if len(cell.sheets) > 1:
-                name += f" ({sheet})"
-            inputs[f"card {name}"] = " | ".join(f"{k}={v}" for k, v in row.items() if v)
+            name = card_input(cell, sheet, row.pop("name"))
+            inputs[name] = " | ".join(f"{k}={v}" for k, v in row.items() if v)
     return inputs
 
 
@@ -103,6 +105,6 @@ def reasons_not_to_resume(stored: Manifest, wanted: Manifest) -> list[str]:
         return reasons
     for old, new in zip(stored.cells, wanted.cells, strict=True):
         reasons += _describe_changes(_firm_inputs(stored, old, new), _firm_inputs(wanted, new, old))
-        if old.studied != new.studied:
+        if (old.studied, old.pairs) != (new.studied, new.pairs):
             reasons.append("other cards are under study")
     return list(dict.fromkeys(reasons + (reasons and edits_to_code(stored, wanted))))

@@ -17,11 +17,11 @@ _CIRCUMSTANCES = ("jobs", "scheduler", "report")
 _UNSAID = (*_CIRCUMSTANCES, "out", "title", "description", "format")
 _WITHOUT_FLAGS = ("variants", "tolerance", "expect", "search", "home")
 _SWITCHED_OFF = ("rotate", "report", "ladder")
-_SWITCHES = ("--price", "--no-rotate", "--ladder", "--no-ladder")
+_SWITCHES = ("--price", "--no-rotate", "--ladder", "--no-ladder", "--pairs")
 _WITH_VALUES = (
     *("--game", "--n", "--players", "--strategy", "--set", "--vary", "--cards", "--seed"),
     *("--precision", "--only", "--budget", "--search-n", "--search-budgets"),
-    *("--against", "--minutes"),
+    *("--against", "--minutes", "--column", "--lock", "--bound", "--max-edits"),
 )
 
 
@@ -81,12 +81,12 @@ def _flags(keywords: Mapping[str, Any]) -> list[str]:
 
 def _texts(key: str, value: Any) -> list[str]:
     """What follows each use of the flag."""
-    if key == "set":
+    if key in ("set", "bound"):
         return [f"{name}={write_value(item)}" for name, item in flattened(value).items()]
     if key == "vary":
         lists = flattened(value).items()
         return [f"{name}={','.join(map(write_value, as_list(items)))}" for name, items in lists]
-    if key in ("strategies", "only"):
+    if key in ("strategies", "only", "column", "lock"):
         return [str(item) for item in as_list(value)]
     if key in ("n", "budget"):
         return [str(read_count(value, f"--{key}"))]

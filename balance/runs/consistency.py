@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from balance.runs.blocks import GAMES, PRICE
+from balance.runs.blocks import DRAWS, EXPERIMENTS, GAMES, PAIRS, PICKS, PRICE
 from balance.runs.manifest import UNCHANGED, CellInfo, Manifest
 
 _COLUMNS = {"cell", "game", "deal", "seat", "strategy", "score", "win", "turns", "end"}
@@ -60,7 +60,43 @@ class _Suggestions(_Part):
     candidates: dict[str, dict[str, Any]] = Field(min_length=1)
 
 
+class _FairValue(_Part):
+    cards: list[str] = Field(min_length=1)
+    column: str
+    verb: str
+    figure: str
+    today: int
+    value: int
+    plausible: tuple[int, int]
+    at_limit: bool
+    remark: str
+    gap: _Figure
+    left: tuple[float | None, float | None, float | None, int, float | None]
+
+
+class _CardStudy(_Part):
+    fair: list[_FairValue] = []
+    screened: int = 0
+
+
+class _Edit(_Part):
+    card: str
+    column: str
+    before: int
+    after: int
+
+
+class _Rebalance(_Part):
+    edits: list[_Edit]
+    figures: dict[str, list[str]]
+    goals: list[tuple[int, str, float, float]]
+    folder: str
+    kept: bool
+
+
 _FINDINGS: dict[str, type[_Part]] = {
+    "cards": _CardStudy,
+    "rebalance": _Rebalance,
     "tournament": _Tournament,
     "tune": _Tuning,
     "learn": _Learning,
@@ -77,6 +113,7 @@ def first_problem(error: ValidationError, within: str = "") -> str:
 def _cell_facts(manifest: Manifest, cell: CellInfo, number: int) -> dict[str, bool]:
     sheets = [manifest.sheets.get(digest, "") for digest in cell.sheets.values()]
     rows = [row for text in sheets for row in csv.DictReader(io.StringIO(text))]
+    numbers = {*range(1, len(cell.cards) + 1)}
     return {
         "cell": cell.cell == number,
         "reference_cell": cell.reference_cell is None
@@ -87,10 +124,13 @@ def _cell_facts(manifest: Manifest, cell: CellInfo, number: int) -> dict[str, bo
         "rotations": cell.rotations == 1 or (cell.rotations == cell.players and cell.is_mixed),
         "reorders": not cell.reorders or cell.rotations > 2,
         "sheets": all(sheets) and all("name" in row for row in rows),
-        "cards": len(rows) == len(cell.cards) == len({card.name for card in cell.cards}),
+        "cards": len(rows) == len(cell.cards) == len({card.name for card in cell.cards})
+        and {*cell.first_twins} <= numbers,
         "experiment_deals": cell.experiment_deals <= cell.deals,
         "handicap_steps": cell.handicap_steps in ([], [1], [-1], [1, -1]),
-        "studied": cell.studied == sorted({*cell.studied} & {*range(1, len(cell.cards) + 1)}),
+        "studied": cell.studied == sorted({*cell.studied} & numbers),
+        "picked": cell.picked == sorted({*cell.picked} & numbers),
+        "pairs": all({*pair} <= numbers for pair in cell.pairs),
     }
 
 
@@ -107,6 +147,9 @@ def _findings_fit(manifest: Manifest) -> bool:
         names = [name for name in (UNCHANGED, *found["candidates"]) for _ in range(width)]
         goals_fit = all(0 <= cell < width and low < high for cell, _, low, high in found["goals"])
         return variants == names and goals_fit
+    if manifest.command == "rebalance":
+        width = sum(cell.variant == cells[0].variant and not cell.vary for cell in cells)
+        return all(0 <= cell < width and low < high for cell, _, low, high in found["goals"])
     if manifest.command == "learn":
         return len(cells) >= 2
     return manifest.command != "tune" or len(cells) == 2
@@ -151,10 +194,14 @@ def misfits(
         wanted |= {f"{name}_per" for name, each in game.card_counts.items() if not each.per_game}
         if {*counts.columns} != wanted | {"cell", "game", "card", "played_by", "played_wins"}:
             yield "the card counts"
+    if DRAWS in tables and not tables[DRAWS]["card"].is_between(1, len(cell.cards)).all():
+        yield "the cards drawn"
     games = (min(rows["deal"][0] + deals, cell.experiment_deals) - rows["deal"][0]) * cell.rotations
     for table, column, values in (
         (PRICE, "step", cell.handicap_steps),
-        ("experiments", "card", cell.studied),
+        (EXPERIMENTS, "card", cell.studied),
+        (PICKS, "card", cell.picked),
+        (PAIRS, "other", [other for _, other in cell.pairs]),
     ):
         if (found := tables.get(table)) is not None and (
             found.height != games * len(values) or found[column][::games].to_list() != values

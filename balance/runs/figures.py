@@ -1,20 +1,18 @@
-"""Every figure, defined as per-deal variables of one block. docs/statistics.md says why."""
+"""A game's figures, defined as per-deal variables of one block. docs/statistics.md says why."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from balance.analysis.moments import Array, FigureGroup, FigureKind, Formula
-from balance.runs.sample import Sample
+from balance.runs.blocks import PRICE
+from balance.runs.card_figures import card_figure_groups
+from balance.runs.sample import HIDDEN, FigureGroups, Sample
 
-HIDDEN = "~"
-"""Starts the names of figures that exist only to be drawn."""
 LUCK_BINS = range(-30, 31)
 MOST_ROUNDS = 120
 AMOUNT, PERCENTAGE, SHARE = FigureKind.AMOUNT, FigureKind.PERCENTAGE, FigureKind.SHARE
-FigureGroups = Iterator[tuple[str, FigureGroup]]
 
 
 def _per_deal(values: Array) -> Array:
@@ -64,26 +62,6 @@ def _outcomes(sample: Sample) -> FigureGroups:
     yield "spreads", dense(Formula.SPREAD, {f"sd.{k}": (x, x * x) for k, x in spreads.items()})
 
 
-def _dealt(sample: Sample) -> FigureGroups:
-    names = [name for name in sample.rows.columns if re.fullmatch(r"dealt_\d+", name)]
-    if not sample.cell.cards:
-        return
-    dealt = [sample.arranged(sample.rows[name]) for name in names]
-    cards = np.stack(dealt or [np.zeros(sample.win.shape, int)], axis=3)
-    cards[cards > len(sample.cell.cards)] = 0  # A joker or a token is on no sheet.
-    # Centring on the block's own seat shares loses one degree of freedom, restored here.
-    surplus = (sample.win - sample.win.mean(axis=(0, 1))) * sample.deals / max(sample.deals - 1, 1)
-    counted = (cards > 0) & (sample.deals > 1)
-    deals, width = np.arange(sample.deals)[:, None, None, None], len(sample.cell.cards)
-    variables = sample.sparse(
-        deals, np.maximum(cards - 1, 0), width, surplus[..., None] * counted, counted
-    )
-    yield (
-        "dealt",
-        FigureGroup(Formula.RATIO, sample.card_names("dealt_lift"), variables, PERCENTAGE),
-    )
-
-
 def _luck(sample: Sample) -> FigureGroups:
     def line(x: Array) -> tuple[Array, ...]:
         return x, sample.win, x * x, sample.win**2, x * sample.win
@@ -100,29 +78,6 @@ def _luck(sample: Sample) -> FigureGroups:
         variables = sample.sparse(deals, bins, len(LUCK_BINS), sample.win, 1)
         names = [f"{HIDDEN}luck.{name}.{amount}" for amount in LUCK_BINS]
         yield f"{name} bins", FigureGroup(Formula.RATIO_RATE, names, variables, SHARE)
-
-
-def _counts(sample: Sample) -> FigureGroups:
-    table, width = sample.tables["counts"], len(sample.cell.cards)
-    deals, cards = sample.deal_of(table), table["card"].to_numpy() - 1
-
-    counted = table.drop("cell", "game", "card")
-    sums = sample.dense(deals, cards, width, *(column.to_numpy() for column in counted))
-    variable = dict(zip(counted.columns, sums, strict=True))
-    played = [variable["played_wins"], variable["played_by"]]
-    yield (
-        "win_rate_when_played",
-        FigureGroup(Formula.RATIO_RATE, sample.card_names("win_rate_when_played"), played, SHARE),
-    )
-    plays = [f"{HIDDEN}plays.{card.name}" for card in sample.cell.cards]
-    yield f"{HIDDEN}plays", FigureGroup(Formula.MEAN, plays, [played[1] / sample.cell.rotations])
-    for name, count in sample.game.card_counts.items():
-        total, names = variable[f"{name}_total"], sample.card_names(name)
-        if count.per_game:
-            yield name, FigureGroup(Formula.MEAN, names, [total / sample.cell.rotations])
-        else:
-            kind = PERCENTAGE if count.is_rate else AMOUNT
-            yield name, FigureGroup(Formula.RATIO, names, [total, variable[f"{name}_per"]], kind)
 
 
 def _rounds(sample: Sample) -> FigureGroups:
@@ -178,42 +133,17 @@ def _price(sample: Sample) -> FigureGroups:
         )
 
 
-def _experiments(sample: Sample) -> FigureGroups:
-    table, studied = sample.tables["experiments"], sample.cell.studied
-
-    def by_card(column: str) -> Array:
-        values = table[column].cast(float).to_numpy()
-        return np.asarray(values.reshape(len(studied), -1, sample.cell.rotations).mean(axis=2).T)
-
-    def names(figure: str) -> list[str]:
-        every = sample.card_names(figure)
-        return [every[number - 1] for number in studied]
-
-    gift, loss = by_card("gift"), -by_card("ban")
-    yield "gift", FigureGroup(Formula.MEAN, names("gift_lift"), [gift], PERCENTAGE)
-    yield "ban", FigureGroup(Formula.MEAN, names("ban_loss"), [loss], PERCENTAGE)
-    yield (
-        "ban when legal",
-        FigureGroup(
-            Formula.RATIO, names("ban_loss_when_legal"), [loss, by_card("legal")], PERCENTAGE
-        ),
-    )
-    removals = {
-        "removal": ("removal_seat_1_win", PERCENTAGE),
-        "removal_turns": ("removal_turns", AMOUNT),
-        "removal_tie": ("removal_tie", PERCENTAGE),
-    }
-    for figure, (column, kind) in removals.items():
-        yield figure, FigureGroup(Formula.MEAN, names(figure), [by_card(column)], kind)
-    if "price" in sample.tables:
-        slope = np.broadcast_to(_slope(_handicap_wins(sample))[:, None], gift.shape)
-        yield "worth", FigureGroup(Formula.FIELLER, names("points_worth"), [gift, slope])
+def _points_worth(sample: Sample, gift: FigureGroup) -> FigureGroup:
+    slope = np.broadcast_to(_slope(_handicap_wins(sample))[:, None], gift.variables[0].shape)
+    names = sample.card_names("points_worth", sample.cell.studied)
+    return FigureGroup(Formula.FIELLER, names, [*gift.variables, slope])
 
 
 def figure_groups(sample: Sample) -> dict[str, FigureGroup]:
-    found = dict(_outcomes(sample)) | dict(_dealt(sample)) | dict(_luck(sample))
-    optional = {"counts": _counts, "rounds": _rounds, "price": _price, "experiments": _experiments}
-    for table, define in optional.items():
-        if table in sample.tables and (table != "counts" or sample.cell.cards):
+    found = dict(_outcomes(sample)) | dict(_luck(sample)) | card_figure_groups(sample)
+    for table, define in {"rounds": _rounds, PRICE: _price}.items():
+        if table in sample.tables:
             found |= {f"{table}: {key}": group for key, group in define(sample)}
+    if PRICE in sample.tables and "gift_lift" in found:
+        found["points_worth"] = _points_worth(sample, found["gift_lift"])
     return found

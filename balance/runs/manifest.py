@@ -63,6 +63,9 @@ class GameInfo(_Model):
     metrics: dict[str, MetricInfo]
     groups: dict[str, str]
     """Name -> plural, in the order that reports use."""
+    got_by: dict[str, str] = {}
+    ranked_among: dict[str, str] = {}
+    """Both by group, where the game says."""
     card_counts: dict[str, CountInfo]
     luck: dict[str, LuckInfo]
     handicap_setting: str | None
@@ -80,6 +83,8 @@ class CardInfo(_Model):
     """In play in this cell."""
     source: str
     facts: dict[str, Finite] = {}
+    twin_of: Count = 0
+    """The number of the first card with the same text, if that is another."""
 
 
 class StrategyInfo(_Model):
@@ -115,7 +120,11 @@ class CellInfo(_Model):
     handicap_steps: list[int] = []
     """The changes to seat 1's handicap that are played: [1, -1], or [1] where -1 is illegal."""
     studied: list[int] = []
-    """The numbers of the cards under experiment."""
+    """The numbers of the cards that are given, banned and removed."""
+    picked: list[int] = []
+    """Of those that a player is made to take, and to leave."""
+    pairs: list[tuple[int, int]] = []
+    """Of those that are given together."""
 
     @property
     def players(self) -> int:
@@ -151,6 +160,15 @@ class CellInfo(_Model):
         return json.dumps([self.settings, self.sheets, lineup, seating], sort_keys=True)
 
     @property
+    def first_twins(self) -> list[int]:
+        """For each card in order, the number of the first with its text."""
+        return [card.twin_of or number for number, card in enumerate(self.cards, 1)]
+
+    @property
+    def has_experiments(self) -> bool:
+        return bool(self.studied or self.picked or self.pairs or self.handicap_steps)
+
+    @property
     def cards_by_source(self) -> dict[str, list[CardInfo]]:
         by_source: dict[str, list[CardInfo]] = {}
         for card in self.cards:
@@ -162,7 +180,7 @@ class CellInfo(_Model):
 class Manifest(_Model):
     format: int = Field(1, ge=1)
     versions: Versions
-    command: str = Field(pattern="^(sweep|cards|tournament|tune|learn|suggest|check)$")
+    command: str = Field(pattern="^(sweep|cards|tournament|tune|learn|suggest|rebalance|check)$")
     command_line: str
     scenario: dict[str, Any]
     seed: Seed

@@ -19,7 +19,9 @@ def strategy_info(strategy: Strategy) -> stored.StrategyInfo:
     )
 
 
-def card_info(game: Game, setup: Setup[Any], card: Any, rules: Any) -> stored.CardInfo:
+def card_info(
+    game: Game, setup: Setup[Any], card: Any, rules: Any, twin_of: int
+) -> stored.CardInfo:
     return stored.CardInfo(
         name=setup.cards.title(card),
         sheet=card.sheet,
@@ -27,6 +29,7 @@ def card_info(game: Game, setup: Setup[Any], card: Any, rules: Any) -> stored.Ca
         copies=rules.copies[card.number],
         source=card.source,
         facts=dict(game.card_facts(setup, card)) if game.card_facts else {},
+        twin_of=twin_of,
     )
 
 
@@ -45,6 +48,8 @@ def game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:
             k: stored.MetricInfo(meaning=m.meaning, role=m.role) for k, m in game.metrics.items()
         },
         groups={group.name: group.plural for group in game.groups} or every_group,
+        got_by={group.name: group.got_by for group in game.groups if group.got_by},
+        ranked_among={each.name: each.ranked_among for each in game.groups if each.ranked_among},
         card_counts={
             count.name: stored.CountInfo(
                 meaning=count.meaning,

@@ -33,6 +33,7 @@ from balance.runs.manifest_parts import card_info, caveats_of, game_info, strate
 from balance.runs.orders import has_several_orders
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
 from balance.runs.steadiness import constants_in
+from balance.runs.twins import find_twins
 from balance.sheets.cards import Cards
 from balance.version import __version__
 
@@ -70,8 +71,9 @@ class Plan:
         text = f"Playing {bound}{counted(self.games, 'game')} of {self.game.title}"
         text += f" in {len(cells):,} cells" if len(cells) > 1 else ""
         if first.studied:
+            ways = "given, taken, left, banned" if first.picked else "given, banned"
             text += (
-                f": {counted(len(first.studied), 'card')} given, banned and removed on "
+                f": {counted(len(first.studied), 'card')} {ways} and removed on "
                 f"{counted(first.experiment_deals, 'deal')}"
             )
         return f"{text}."
@@ -97,7 +99,14 @@ class Plan:
         """Give one cell its own number of games."""
         cell = self.manifest.cells[index]
         cell.deals = -(-games // cell.rotations)
-        cell.experiment_deals = cell.deals if cell.studied or cell.handicap_steps else 0
+        cell.experiment_deals = cell.deals if cell.has_experiments else 0
+
+    def on_separate_deals(self) -> "Plan":
+        """Give each cell deals of its own, so that their figures are independent."""
+        for cell, cell_spec in zip(self.manifest.cells, list(self.cell_specs), strict=True):
+            cell.seed_offset = cell.cell << 32
+            self.cell_specs[cell.cell] = replace(cell_spec, seed=cell_spec.seed + cell.seed_offset)
+        return self
 
     def mark_long_runs(self) -> None:
         """With `--precision`, the number of games is only a ceiling."""
@@ -163,6 +172,7 @@ class _Planner:
         self.game = self.source.load()
         self.catalogue = Catalogue(self.game.name, Path(scenario.home))
         self.strategy = cache(lambda spec: known.get(spec) or load_strategy(spec, self.catalogue))
+        self.code = self.source.texts
         self.cards = cache(lambda name: self.game.read_cards(*sheet_folders(self.game, name)))
 
     def grid(self) -> list[dict[str, Any]]:
@@ -228,6 +238,8 @@ class _Planner:
         for script in dict.fromkeys(script for each in lineup for script in each.scripts):
             check_card_names(script, setup.cards)
         sheets = setup.cards.as_csv()
+        code = [text for each in dict.fromkeys(lineup) for text in each.sources.values()]
+        twins = find_twins(game, setup, rules, [*code, *self.code])
         info = CellInfo(
             cell=index,
             variant=name,
@@ -239,7 +251,7 @@ class _Planner:
             reorders=rotations > 1 and has_several_orders(labels),
             settings=json.loads(json.dumps(dict(setup.settings))),
             sheets={sheet: text_hash(text) for sheet, text in sheets.items()},
-            cards=[card_info(game, setup, card, rules) for card in setup.cards],
+            cards=[card_info(game, setup, c, rules, twins.get(c.number, 0)) for c in setup.cards],
             caveats=caveats_of(game, setup, lineup),
             prepared={} if self.source.is_shipped else rules_digests(rules),
             payouts={each.name: list(each.payouts(setup)) for each in game.luck if each.payouts},

@@ -7,18 +7,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from balance.engine.draws import DRAW_SUMS
 from balance.engine.loop import Column
-from balance.engine.simulator import Experiment, Played
 from balance.engine.state import End
-from balance.errors import BadInput
 from balance.runs.block_data import BlockData, Files
-from balance.runs.blocks import FEWEST_REPEATS, GAMES, PATHS, PRICE, Block
+from balance.runs.blocks import DRAWS, FEWEST_REPEATS, GAMES, PATHS, Block, batches
 from balance.runs.cell_spec import CellSpec, LoadedCell, load_cell
 from balance.runs.details import as_stored, detail_tables
-from balance.runs.planning import with_handicap
+from balance.runs.experiments import Schedule, tried
 from balance.runs.row_order import as_rows, goes_seat_by_seat
 
-Schedule = NDArray[np.int64]
 _ENDS = pl.Series([end.name.lower() for end in End])
 _LOGGED_TURNS = 500_000
 _loading = threading.Lock()
@@ -39,12 +37,7 @@ def play_block(cell_spec: CellSpec, block: Block) -> Files:
 def play_here(cell_spec: CellSpec, block: Block) -> BlockData:
     loaded = ready_to_play(cell_spec)
     games = loaded.orders.schedule(block.start, block.stop)
-    if block.part == GAMES:
-        tables = _games(loaded, games, block)
-    elif block.part == PRICE:
-        tables = {"price": _price(loaded, games, block.steps)}
-    else:
-        tables = {"experiments": _experiments(loaded, games, block.cards)}
+    tables = _games(loaded, games, block) if block.part == GAMES else tried(loaded, games, block)
     first_game = block.start * cell_spec.rotations
     return BlockData.of_frames(
         {name: _numbered(frame, block.cell, first_game) for name, frame in tables.items()}
@@ -61,26 +54,42 @@ def _numbered(frame: pl.DataFrame, cell: int, first_game: int) -> pl.DataFrame:
 def _games(loaded: LoadedCell, games: Schedule, block: Block) -> dict[str, pl.DataFrame]:
     width, seat_by_seat = loaded.cell_spec.dealt_width, goes_seat_by_seat(block.start)
     details: dict[str, pl.DataFrame] = {}
+    starts = batches(block.start, block.stop)
+    counted = starts if len(loaded.cards) else None
     if block.detailed:
-        results, details = _in_detail(loaded, games)
+        results, draws, details = _in_detail(loaded, games, counted)
     else:
-        results = loaded.play(games, dealt_width=width).results
+        played = loaded.play(games, dealt_width=width, batches=counted)
+        results, draws = played.results, played.draws
+    if draws.any():
+        details[DRAWS] = _draws(draws[:, 1:], starts.step * loaded.cell_spec.rotations)
     if block.start == 0 and block.stop >= FEWEST_REPEATS and _end_alike(games, results):
         paths = results[Column.PATH, :, 0].astype(np.int64)
         details[PATHS] = pl.DataFrame({"game": np.arange(len(games)), "path": paths})
     return {GAMES: rows_of(loaded, games, results, seat_by_seat), **details}
 
 
-def _in_detail(loaded: LoadedCell, games: Schedule) -> tuple[NDArray[Any], dict[str, pl.DataFrame]]:
+def _in_detail(
+    loaded: LoadedCell, games: Schedule, counted: range | None
+) -> tuple[NDArray[Any], NDArray[Any], dict[str, pl.DataFrame]]:
     """Logs are large, so they are boiled down a few games at a time."""
     step, width = max(1, _LOGGED_TURNS // loaded.rules[0].max_turns), loaded.cell_spec.dealt_width
-    results, parts = [], []
+    results, parts, draws = [], [], np.zeros(())
     for first in range(0, len(games), step):
-        played = loaded.play(games[first : first + step], dealt_width=width, logged=True)
+        some = games[first : first + step]
+        played = loaded.play(some, dealt_width=width, logged=True, batches=counted)
         results.append(played.results)
         parts.append(detail_tables(loaded.game, played, len(loaded.cards), first))
+        draws = draws + played.draws
     tables = {name: pl.concat(part[name] for part in parts) for name in parts[0]}
-    return np.concatenate(results, axis=1), tables
+    return np.concatenate(results, axis=1), draws, tables
+
+
+def _draws(sums: NDArray[Any], games_a_batch: int) -> pl.DataFrame:
+    """A row for each batch and each card that could have been drawn in it."""
+    batch, card = np.nonzero(sums[:, :, DRAW_SUMS.index("expected")])
+    columns = dict(zip(DRAW_SUMS, sums[batch, card].T.astype(np.float32), strict=True))
+    return pl.DataFrame({"game": batch * games_a_batch, "card": np.int16(card + 1), **columns})
 
 
 def _end_alike(games: Schedule, results: NDArray[Any]) -> bool:
@@ -118,67 +127,3 @@ def rows_of(
     dealt = results[Column.FIRST_METRIC + len(loaded.game.metrics) :]
     data |= {f"dealt_{k}": column(cards, np.int16) for k, cards in enumerate(dealt, 1)}
     return pl.DataFrame(data)
-
-
-def _price(loaded: LoadedCell, games: Schedule, steps: tuple[int, ...]) -> pl.DataFrame:
-    setup, frames = loaded.setup(), []
-    for step in steps:
-        rules = loaded.make_rules(with_handicap(loaded.game, setup, step))
-        wins = loaded.play(games, rules).results[Column.WIN, :, 0]
-        frames.append(
-            pl.DataFrame({"game": np.arange(len(games)), "step": step, "seat_1_win": wins})
-        )
-    return pl.concat(frames)
-
-
-def _experiments(loaded: LoadedCell, games: Schedule, cards: tuple[int, ...]) -> pl.DataFrame:
-    """For each card and game, how each experiment changed it. NaN where one is impossible."""
-    base = loaded.play(games, experiment=Experiment(watch=True))
-    frames = [
-        pl.DataFrame(
-            {
-                "game": np.arange(len(games)),
-                "card": np.full(len(games), card, np.int16),
-                "gift": _gift(loaded, games, base, card),
-                "legal": base.offered[:, card] > 0,
-                "ban": _ban(loaded, games, base, card),
-                **_removal(loaded, games, base, card),
-            }
-        )
-        for card in cards
-    ]
-    return pl.concat(frames).fill_nan(None)
-
-
-def _subject_wins(played: Played, games: Schedule) -> NDArray[np.float64]:
-    return np.asarray(played.results[Column.WIN, np.arange(len(games)), games[:, 2]])
-
-
-def _gift(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> NDArray[Any]:
-    barred = {group.name for group in loaded.game.groups if not group.giftable}
-    if not loaded.game.can_give or loaded.cards[card].group in barred:
-        return np.full(len(games), np.nan)
-    gifted = loaded.play(games, experiment=Experiment(gift=card))
-    return _subject_wins(gifted, games) - _subject_wins(base, games)
-
-
-def _ban(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> NDArray[Any]:
-    change = np.full(len(games), 0.0 if loaded.game.card_moves else np.nan)
-    legal = base.offered[:, card] > 0
-    if legal.any():
-        banned = loaded.play(games[legal], experiment=Experiment(ban=card))
-        change[legal] = _subject_wins(banned, games[legal]) - _subject_wins(base, games)[legal]
-    return change
-
-
-def _removal(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> dict[str, Any]:
-    def outcome(played: Played) -> NDArray[Any]:
-        wins = played.results[Column.WIN]
-        tied = (wins.max(axis=1) < 1) & (loaded.players > 1)
-        return np.stack([wins[:, 0], played.results[Column.TURNS, :, 0], tied])
-
-    try:
-        change = outcome(loaded.play(games, loaded.make_rules(without=card))) - outcome(base)
-    except BadInput:
-        change = np.full((3, len(games)), np.nan)
-    return dict(zip(("removal_seat_1_win", "removal_turns", "removal_tie"), change, strict=True))

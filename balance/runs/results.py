@@ -1,6 +1,7 @@
 """Reads a run block by block into figures. Memory does not grow with the number of games."""
 
 import copy
+import math
 import shlex
 import threading
 from collections import Counter
@@ -18,14 +19,17 @@ from balance.notation import write_value
 from balance.plurals import counted
 from balance.runs.block_store import BlockStore
 from balance.runs.blocks import blocks_of, bounds
-from balance.runs.figures import HIDDEN, figure_groups
+from balance.runs.card_figures import DRAW_RATE
+from balance.runs.figures import figure_groups
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.repeats import Repeats
-from balance.runs.sample import Sample, read_sample
+from balance.runs.sample import HIDDEN, Sample, read_sample
 from balance.runs.store import Store
 
 Figures = dict[str, Estimate]
 _ADVANTAGE, _FIRST_SEAT = "first_player_advantage", "seat_1_win"
+_STEERED, _SURE = 0.02, 5
+"""How far off a rate of draws may be, and by how many standard errors more."""
 
 
 def _with_advantage(figures: Figures, players: int, fair: float) -> Figures:
@@ -53,9 +57,9 @@ class Pairing:
         for key in (key for key in own if key in other):
             theirs = set(other[key].names)
             names = [name for name in own[key].names if name in theirs and name[0] != HIDDEN]
-            deals = min(each[key].variables[0].shape[0] for each in (own, other))
+            rows = min(each[key].variables[0].shape[0] for each in (own, other))
             if names:
-                pair = own[key].only(names, deals), other[key].only(names, deals)
+                pair = own[key].only(names, rows), other[key].only(names, rows)
                 self._moments.setdefault(key, Moments(*pair)).add(*pair)
 
     def differences(self) -> Figures:
@@ -90,6 +94,16 @@ class CellResult:
 
     def __getitem__(self, name: str) -> Estimate:
         return self.metrics.get(name, Estimate(None))
+
+    @property
+    def steered_draws(self) -> list[str]:
+        """The cards that are drawn clearly more or less often than chance would bring them."""
+        rates = {c.name: self.drawn.get(f"{DRAW_RATE}.{c.name}") for c in self.info.cards}
+        return [
+            name
+            for name, rate in rates.items()
+            if rate and abs((rate.value or 0) - 1) > _STEERED + _SURE * (rate.error or math.inf)
+        ]
 
     def copy(self) -> "CellResult":
         growing = ("lengths", "margins", "notable", "repeats")
@@ -175,6 +189,7 @@ class Tally:
             cell.kinds = {name: each.kind for each in sums.values() for name in each.names}
             cell.kinds[_ADVANTAGE] = FigureKind.PERCENTAGE
             named = {name: each for name, each in found.items() if name[0] != HIDDEN}
+            named |= {f"card.{name}.drawn_lift": Estimate(None) for name in cell.steered_draws}
             cell.metrics = _with_advantage(named, cell.info.players, 1 / cell.info.players)
             if pairing := self._pairings.get(cell.info.cell):
                 cell.ratio, other = pairing.ratios(), cells[cell.info.reference_cell or 0]

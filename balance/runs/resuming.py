@@ -9,7 +9,7 @@ import polars as pl
 from balance.engine.digests import UNSTEADY, first_difference
 from balance.errors import BadInput
 from balance.runs.block_data import BlockData
-from balance.runs.blocks import GAMES, Block
+from balance.runs.blocks import EXPERIMENTS, GAMES, Block
 from balance.runs.changes import edits_to_code, reasons_not_to_resume
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.planning import Plan
@@ -65,6 +65,8 @@ def difference(store: Store, stored: Manifest, block: Block, data: BlockData) ->
         if table == "counts" and not stored.checksum:
             continue
         now = data.frames.get(table, pl.DataFrame())
+        if table == EXPERIMENTS:  # The first release stored fewer columns.
+            now = now.select(column for column in now.columns if column in before.columns)
         if before.equals(now):
             continue
         if table == GAMES and before.schema == now.schema:

@@ -1,6 +1,6 @@
 """One block of one cell, read from a run as arrays."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,14 +8,18 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csc_array, csr_array
 
-from balance.analysis.moments import Array
+from balance.analysis.moments import Array, FigureGroup
 from balance.errors import BadInput
 from balance.runs.block_store import BlockStore
-from balance.runs.blocks import GAMES, PRICE, blocks_at
+from balance.runs.blocks import GAMES, PRICE, TABLES, blocks_at
 from balance.runs.consistency import misfits
 from balance.runs.manifest import CellInfo, GameInfo
 from balance.runs.row_order import from_rows, is_seat_by_seat
 from balance.runs.store import MANIFEST, Damaged
+
+HIDDEN = "~"
+"""Starts the names of figures that exist only to be drawn."""
+FigureGroups = Iterator[tuple[str, FigureGroup]]
 
 
 class Sample:
@@ -83,8 +87,21 @@ class Sample:
         sums = (np.bincount(places, each, self.deals * width) for each in values)
         return [each.reshape(self.deals, width).astype(float, copy=False) for each in sums]
 
-    def card_names(self, figure: str) -> list[str]:
-        return [f"card.{card.name}.{figure}" for card in self.cell.cards]
+    def card_names(self, figure: str, numbers: Sequence[int] | None = None) -> list[str]:
+        cards = self.cell.cards if numbers is None else [self.cell.cards[n - 1] for n in numbers]
+        return [f"card.{card.name}.{figure}" for card in cards]
+
+    def by_subject(self, table: str, column: str, subjects: int) -> Array:
+        """By deal and subject, from a table of experiments with every game for each subject."""
+        values = self.tables[table][column].cast(float).to_numpy()
+        return np.asarray(values.reshape(subjects, -1, self.cell.rotations).mean(axis=2).T)
+
+    def pooled(self, values: Array, numbers: Sequence[int]) -> Array:
+        """With the columns of cards that have the same text replaced by their mean."""
+        firsts, values = np.take(self.cell.first_twins, np.subtract(numbers, 1)), values.copy()
+        for first in np.flatnonzero(np.bincount(firsts) > 1):
+            values[:, firsts == first] = values[:, firsts == first].mean(axis=1, keepdims=True)
+        return values
 
 
 def _sum_over_games(values: Array) -> Array:
@@ -106,7 +123,7 @@ def read_sample(
 ) -> Sample | None:
     """What is stored, and whole, of one range of deals."""
     tables: dict[str, Any] = {}
-    experiments = []
+    parts: dict[str, list[pl.DataFrame]] = {}
     blocks = blocks_at(cell, start, stop)
     for block in blocks:
         # After an extension was cut short, the old, shorter block of games is still good.
@@ -118,12 +135,18 @@ def read_sample(
             found = {}
         if block.part == GAMES and not found:
             return None
-        experiments += [found.pop("experiments")] if "experiments" in found else []
-        tables |= found
+        if not block.cards:
+            tables |= found
+        for name, frame in found.items() if block.cards else ():
+            parts.setdefault(name, []).append(frame)
     if not store.has(blocks[0]):
         tables.pop(PRICE, None)
-    elif experiments and len(experiments) == sum(bool(block.cards) for block in blocks):
-        tables["experiments"] = pl.concat(experiments)
+        parts = {}
+    for name, frames in parts.items():
+        if len(frames) == sum(TABLES[block.kind][0] == name for block in blocks):
+            # A run that the first release began has parts with fewer columns.
+            shared = min((frame.columns for frame in frames), key=len)
+            tables[name] = pl.concat(frame.select(shared) for frame in frames)
     deals = store.stop_of(blocks[0]) - start
     if store.folder and (part := next(misfits(store.manifest, cell, deals, tables), "")):
         raise BadInput(

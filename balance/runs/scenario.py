@@ -56,6 +56,7 @@ def _path(value: Any) -> Any:
 Count = Annotated[int, BeforeValidator(_count)]
 Keyed = Annotated[dict[str, Any], BeforeValidator(flattened)]
 Lineup = Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)]
+Names = Annotated[list[str], BeforeValidator(as_list)]
 Place = Annotated[str, BeforeValidator(_path)]
 
 
@@ -85,7 +86,12 @@ class Scenario(_Strict):
     variants: dict[str, Variant] = {}
     price: bool = False
     precision: float | None = Field(None, gt=0, lt=0.5)
-    only: Annotated[list[str], BeforeValidator(as_list)] = []
+    only: Names = []
+    pairs: bool = False
+    column: Names = []
+    lock: Names = []
+    bound: Keyed = {}
+    max_edits: int | None = Field(None, ge=1)
     budget: Count | None = None
     tolerance: Keyed = {}
     expect: list[Keyed] = []
@@ -204,6 +210,8 @@ def _with_flag_spellings(values: dict[str, Any], place: str) -> dict[str, Any]:
     """A scenario may use the very words of the flags."""
     if "home" in values:
         raise unknown("key", "home", Scenario.model_fields.keys() - {"home"}, place)
+    if "max-edits" in values and "max_edits" not in values:
+        values["max_edits"] = values.pop("max-edits")
     for flag, key in (("strategy", "strategies"), ("no_rotate", "rotate"), ("no_report", "report")):
         for spelling in {flag, flag.replace("_", "-")} & set(values):
             if key in values:

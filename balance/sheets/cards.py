@@ -1,7 +1,8 @@
 """A game's cards: the row that every sheet starts from, and all the sheets together."""
 
+import copy
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -9,7 +10,7 @@ from pydantic import Field
 
 from balance.errors import BadInput, quoted, unknown
 from balance.sheets.cells import Name, Source, Whole, as_text, same_word
-from balance.sheets.folders import grids_in
+from balance.sheets.folders import latest_grids
 from balance.sheets.grid import Grid, parse_text, tidy
 from balance.sheets.rows import SheetRow, count_rows, make_row, read_rows, refuse, to_csv
 
@@ -147,6 +148,15 @@ class Cards:
         gone = self[number].model_copy(update={"copies": 0})
         return Cards(self.sheets, [gone if row.number == number else row for row in self])
 
+    def renamed(self, numbers: Container[int]) -> "Cards":
+        """These cards with meaningless names for some, which keep their numbers."""
+        twin = copy.copy(self)
+        twin._rows = [
+            row.model_copy(update={"name": f"?{row.number}?"}) if row.number in numbers else row
+            for row in self
+        ]
+        return twin
+
     def as_csv(self) -> dict[str, str]:
         return {
             sheet.sheet: to_csv(sheet.columns(), (row.cells() for row in self.of(sheet)))
@@ -161,13 +171,7 @@ class Cards:
     @classmethod
     def read(cls, sheets: Sequence[type[Card]], folders: Sequence[Path]) -> "Cards":
         """Each sheet from the last of these folders that has it."""
-        found: dict[str, Grid] = {}
-        for folder in folders:
-            found |= grids_in(folder, {sheet.sheet: sheet for sheet in sheets})
-        for sheet in sheets:
-            if sheet.sheet not in found:
-                where = " or ".join(map(str, folders)) or "a game with no sheet_folder"
-                raise BadInput(f"There is no sheet {sheet.sheet}.csv in {where}.")
+        found = latest_grids(sheets, folders)
         return _read_all(sheets, [found[sheet.sheet] for sheet in sheets])
 
 

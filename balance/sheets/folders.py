@@ -1,8 +1,9 @@
 """Which file or tab holds which of a game's sheets."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from balance.errors import BadInput, unknown
 from balance.sheets.grid import TEXT_SUFFIXES, WORKBOOK_SUFFIX, Grid, read_grids, tidy
@@ -32,6 +33,18 @@ def grids_in(folder: Path, sheets: Mapping[str, type[SheetRow]]) -> dict[str, Gr
     if not found:
         wanted = ", ".join(f"{name}.csv" for name in sheets) or "none: this game has no cards"
         raise BadInput(f"{folder} holds no card sheet. The game's sheets are {wanted}.")
+    return found
+
+
+def latest_grids(sheets: Sequence[Any], folders: Sequence[Path]) -> dict[str, Grid]:
+    """By its name, each of a game's sheets from the last of these folders that has it."""
+    found: dict[str, Grid] = {}
+    for folder in folders:
+        found |= grids_in(folder, {sheet.sheet: sheet for sheet in sheets})
+    for sheet in sheets:
+        if sheet.sheet not in found:
+            where = " or ".join(map(str, folders)) or "a game with no sheet_folder"
+            raise BadInput(f"There is no sheet {sheet.sheet}.csv in {where}.")
     return found
 
 

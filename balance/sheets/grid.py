@@ -4,8 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from balance.errors import BadInput
@@ -33,6 +33,10 @@ class Grid:
     place: str
     rows: list[list[str]]
     """Row 1 of the spreadsheet is `rows[0]`."""
+    typed: list[list[str]] = field(default_factory=list, compare=False, repr=False)
+    """The same rows, before they were tidied."""
+    separator: str = ""
+    """Empty for a workbook."""
 
     def header_index(self, score: HeaderScore) -> int:
         scores = self._scores(score)
@@ -90,10 +94,10 @@ def _split(text: str, separator: str, place: str) -> Grid:
         if "field limit" in str(error):
             cause += f", or a cell is over the limit of {csv.field_size_limit():,} characters"
         raise BadInput(f"{place}, row {len(rows) + 1}: {cause}.") from None
-    return _grid(place, rows)
+    return _grid(place, rows, separator)
 
 
-def _grid(place: str, rows: Iterable[list[str]]) -> Grid:
+def _grid(place: str, rows: list[list[str]], separator: str = "") -> Grid:
     kept: list[list[str]] = []
     for raw in rows:
         cells = [_cell(text) for text in raw]
@@ -104,7 +108,7 @@ def _grid(place: str, rows: Iterable[list[str]]) -> Grid:
         if cells and len(kept) >= MAX_ROWS:
             raise BadInput(f"{place} is over the limit of {MAX_ROWS:,} rows.")
         kept.append(cells)
-    return Grid(place, kept)
+    return Grid(place, kept, rows, separator)
 
 
 def read_grids(path: Path, score: HeaderScore) -> dict[str, Grid]:

@@ -193,12 +193,12 @@ def to_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
     """CSV in which no text can be taken for a formula."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(map(_escaped, columns))
-    writer.writerows([_escaped(row.get(column)) for column in columns] for row in rows)
+    writer.writerow(map(escaped, columns))
+    writer.writerows([escaped(row.get(column)) for column in columns] for row in rows)
     return output.getvalue()
 
 
-def _escaped(value: object) -> str:
+def escaped(value: object) -> str:
     text = repr(value) if isinstance(value, float) else as_text(value)
     is_number = re.fullmatch(r"-[\d.]+(e[+-]?\d+)?", text)
     return f"'{text}" if text.lstrip("'").startswith(FORMULA_STARTS) and not is_number else text

@@ -1,9 +1,10 @@
-"""Plans the card experiments: each card given, banned and removed, on the same deals."""
+"""Plans the card experiments: each given, taken, left, banned and removed, on the same deals."""
 
 from collections.abc import Sequence
 
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.errors import BadInput, unknown
+from balance.runs.blocks import most_games
 from balance.runs.manifest import CellInfo, GameInfo
 from balance.runs.planning import Plan, add_price, cut_short, too_small
 from balance.runs.scenario import Scenario
@@ -12,6 +13,9 @@ from balance.sheets.grid import tidy
 
 EXPERIMENT_FIGURES = (
     "gift_lift",
+    "gift_margin",
+    "pick_lift",
+    "pick_margin",
     "ban_loss",
     "ban_loss_when_legal",
     "removal",
@@ -19,8 +23,7 @@ EXPERIMENT_FIGURES = (
     "removal_tie",
     "points_worth",
 )
-_USUAL_GAMES, _MOST_DEFAULT_DEALS = 4_000_000, 20_000
-_GAMES_A_CARD = 3
+_USUAL_GAMES, _MOST_DEFAULT_DEALS = 6_000_000, 20_000
 
 
 def _picked(game: GameInfo, cell: CellInfo, word: str) -> set[int]:
@@ -34,31 +37,36 @@ def _picked(game: GameInfo, cell: CellInfo, word: str) -> set[int]:
     return named or {
         number
         for number, card in enumerate(cell.cards, 1)
-        if same_word(card.group, wanted) or wanted == game.groups.get(card.group, "").casefold()
+        if same_word(card.group, wanted)
+        or any(wanted == t.get(card.group, "").casefold() for t in (game.groups, game.ranked_among))
     }
 
 
-def add_card_study(plan: Plan, only: Sequence[str] = ()) -> None:
+def cards_named(plan: Plan, words: Sequence[str], flag: str = "--only") -> list[list[int]]:
+    """For each cell, the numbers of those cards and groups that are in play; or of all groups."""
     game, cells = plan.manifest.game, plan.manifest.cells
-    for word in only:
+    for word in words:
         if not any(_picked(game, cell, word) for cell in cells):
-            raise unknown(
-                "card or group",
-                word,
-                [*game.groups.values(), *(c.name for c in cells[0].cards)],
-                "--only",
-            )
+            titles = [*game.groups.values(), *game.ranked_among.values()]
+            raise unknown("card or group", word, [*titles, *(c.name for c in cells[0].cards)], flag)
+    found = []
     for cell in cells:
-        picked = {n for word in only for n in _picked(game, cell, word)}
+        picked = {n for word in words for n in _picked(game, cell, word)}
         usual = {n for n, card in enumerate(cell.cards, 1) if card.group in game.groups}
-        cell.studied = sorted(n for n in (picked if only else usual) if cell.cards[n - 1].copies)
-        cell.experiment_deals = cell.deals
-    if not any(cell.studied for cell in cells):
+        found.append(sorted(n for n in (picked if words else usual) if cell.cards[n - 1].copies))
+    if not any(found):
         raise BadInput(
             f"No such card is in play in this setup of {game.title}."
-            if only
+            if words
             else f"{game.title} has no cards to study."
         )
+    return found
+
+
+def add_card_study(plan: Plan, only: Sequence[str] = (), *, picks: bool = True) -> None:
+    for cell, numbers in zip(plan.manifest.cells, cards_named(plan, only), strict=True):
+        cell.studied, cell.experiment_deals = numbers, cell.deals
+        cell.picked = numbers if picks and plan.game.card_moves else []
     if plan.game.handicap:
         add_price(plan)
 
@@ -69,7 +77,7 @@ def fit_budget(plan: Plan, scenario: Scenario) -> None:
         _share_out(plan, scenario.budget, scenario.n)
     elif not scenario.n:
         for cell in plan.manifest.cells:
-            deals = _USUAL_GAMES // (cell.rotations * _GAMES_A_CARD * max(len(cell.studied), 1))
+            deals = _USUAL_GAMES // most_games(cell, 1)
             deals = min(deals, _MOST_DEFAULT_DEALS // cell.rotations)
             cell.experiment_deals = min(max(deals, 1), cell.deals)
 

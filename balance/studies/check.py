@@ -22,7 +22,7 @@ from balance.errors import BadInput
 from balance.files import BASELINE, check_output_file
 from balance.plurals import counted
 from balance.runs.blocks import bounds_around, most_games
-from balance.runs.changes import SEATING, changes_in, inputs_of
+from balance.runs.changes import SEATING, card_input, changes_in, inputs_of
 from balance.runs.memory_store import MemoryStore
 from balance.runs.planning import Plan, make_plan, too_small
 from balance.runs.results import Results
@@ -37,12 +37,14 @@ from balance.studies.baseline import (
     write_baseline,
 )
 from balance.studies.goals import (
+    CARD_TOLERANCE,
     add_studies_for,
     goals_of,
     spread_of,
     tolerances_of,
     usual_tolerance,
 )
+from balance.studies.standings import peers_in
 from balance.version import __version__
 
 DEFAULT_BUDGET = 4_000_000
@@ -56,6 +58,7 @@ class _Gated(NamedTuple):
     figure: str
     expected: tuple[float, float] | None = None
     """A figure may have several expectations as well as its tolerance."""
+    is_new_card: bool = False
 
 
 _Gates = dict[_Gated, Gate]
@@ -67,6 +70,7 @@ class Judged:
     figure: str
     gate: Gate
     ruling: Ruling
+    is_new_card: bool = False
 
 
 @dataclass
@@ -225,7 +229,9 @@ class Checker:
                 results = play(sizes)
                 test.look({key: results.cells[key.cell][key.figure] for key in unsure})
         assert results is not None
-        return results, [Judged(k.cell, k.figure, gates[k], test.rulings[k]) for k in gates]
+        return results, [
+            Judged(k.cell, k.figure, gates[k], test.rulings[k], k.is_new_card) for k in gates
+        ]
 
     def _before(self, cell: int, name: str) -> Estimate:
         identity = self.plan.manifest.cells[cell].identity
@@ -241,6 +247,9 @@ class Checker:
                     f"{pilot.cells[cell].info.identity}."
                 )
             if before.value is None and not self.update:
+                if bounds := self._bounds_if_new(cell, name, size or CARD_TOLERANCE):
+                    gates[_Gated(cell, name, bounds, is_new_card=True)] = Gate(*bounds)
+                    continue
                 raise BadInput(
                     f"{baseline_path(self.path)} has no figure {name}. To add it:\n  "
                     f"{_update_command(self.path)}"
@@ -255,9 +264,28 @@ class Checker:
             )
         return gates
 
+    def _bounds_if_new(self, cell: int, name: str, size: float) -> tuple[float, float] | None:
+        """For a figure of a card that the baseline lacks: its peers' range there, widened."""
+        info, (title, _, figure) = self.plan.manifest.cells[cell], name.rpartition(".")
+        number = next((n for n, c in enumerate(info.cards, 1) if f"card.{c.name}" == title), 0)
+        if not (number and self.baseline):
+            return None
+        card = self.plan.setups[cell].cards[number]
+        was = self.baseline.inputs_of(info.identity).get(card_input(info, card.sheet, card.name))
+        if was is not None and "copies=0" not in was.split(" | "):
+            return None
+        kinds = [
+            p.numbers(info) for p in peers_in(self.plan.manifest.game) if card.group in p.groups
+        ]
+        for numbers in (*kinds, range(1, len(info.cards) + 1)):
+            known = (self._before(cell, f"card.{info.cards[n - 1].name}.{figure}") for n in numbers)
+            if values := [each.value for each in known if each.value is not None]:
+                return round(min(values) - size, 3), round(max(values) + size, 3)
+        return None
+
     def _needed(self, gates: _Gates, pilot: Results) -> list[int]:
         needed = [2] * len(pilot.cells)
-        for (cell, name, _), gate in gates.items():
+        for (cell, name, *_), gate in gates.items():
             now = pilot.cells[cell][name]
             known = gate.before if gate.before and not self.update else now
             size = (gate.high - gate.low) / 2
@@ -292,7 +320,7 @@ class Checker:
         shared = {
             k: v for k, v in sorted(inputs[0].items()) if all(each.get(k) == v for each in inputs)
         }
-        drifting = {(cell, name): gate for (cell, name, _), gate in gates.items() if gate.before}
+        drifting = {(cell, name): gate for (cell, name, *_), gate in gates.items() if gate.before}
         cells = {}
         for cell, own in zip(results.cells, inputs, strict=True):
             names = sorted(name for number, name in drifting if number == cell.info.cell)

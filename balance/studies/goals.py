@@ -80,7 +80,8 @@ def add_studies_for(plan: Plan, scenario: Scenario) -> None:
         if (m := re.fullmatch(r"card\.(.+)\.(\w+)", key)) and m[2] in EXPERIMENT_FIGURES
     ]
     if words:
-        add_card_study(plan, [] if any("*" in word for word in words) else words)
+        picks = any(".pick_" in key for key in named)
+        add_card_study(plan, [] if any("*" in word for word in words) else words, picks=picks)
     elif {"first_player_price", "handicap_slope"} & set(named):
         add_price(plan)
 

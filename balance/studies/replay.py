@@ -26,8 +26,9 @@ from balance.players.strategies import Strategy
 from balance.plurals import counted
 from balance.runs.blocks import GAMES, Block, bounds_around
 from balance.runs.cell_spec import CellSpec, GameFailed, LoadedCell
+from balance.runs.experiments import Schedule
 from balance.runs.manifest import CellInfo, Manifest, StrategyInfo
-from balance.runs.playing import Schedule, rows_of
+from balance.runs.playing import rows_of
 from balance.runs.resuming import unsteady_rules
 from balance.runs.store import Store
 

@@ -17,19 +17,23 @@ _FLAGS_NOT_FOR = {
     "tune": ("price", "precision"),
     "learn": ("only", "price", "precision"),
     "suggest": ("only", "price", "precision"),
+    "rebalance": ("price", "precision"),
 }
+_FLAGS_ONLY_FOR = {"cards": ("pairs",), "rebalance": ("column", "lock", "bound", "max_edits")}
 _CELLS_NOT_FOR = {
     "tournament": (_VARIANTS, _VARY, _COUNTS),
     "tune": (_VARIANTS, _VARY, _COUNTS),
     "suggest": (_VARIANTS,),
+    "rebalance": (_VARIANTS, _VARY),
 }
 
 
 def refuse_extras(command: str, scenario: Scenario, flags: Mapping[str, Any]) -> None:
     """A file may serve several commands, so its idle keys pass where the same flags do not."""
-    for key in _FLAGS_NOT_FOR.get(command, ()):
+    others = (key for owner, keys in _FLAGS_ONLY_FOR.items() if owner != command for key in keys)
+    for key in (*_FLAGS_NOT_FOR.get(command, ()), *others):
         if flags.get(key):
-            raise BadInput(f"--{key} does not apply to `balance {command}`.")
+            raise BadInput(f"--{key.replace('_', '-')} does not apply to `balance {command}`.")
     asked = {
         _VARIANTS: scenario.variants,
         _VARY: scenario.vary,

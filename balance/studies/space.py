@@ -37,7 +37,7 @@ def name_of(candidate: Candidate) -> str:
     return ", ".join(sorted(map(str, candidate)))
 
 
-def _values(key: str, given: Any, place: str) -> list[Any]:
+def values_in(key: str, given: Any, place: str) -> list[Any]:
     if isinstance(given, list | tuple) and 0 < len(given) <= MAX_VALUES:
         return list(given)
     if isinstance(given, dict):
@@ -99,7 +99,7 @@ def _gap(first: Any, second: Any) -> float | None:
 def edits_in(plan: Plan, search: dict[str, Any], place: str) -> list[Edit]:
     place, edits = f"{place}, search", []
     for key, given in search.items():
-        now, values = _in_play(plan, key, place), _values(key, given, place)
+        now, values = _in_play(plan, key, place), values_in(key, given, place)
         gaps = [_gap(now, value) for value in values]
         span = max((gap for gap in gaps if gap), default=1)
         edits += [

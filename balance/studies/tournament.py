@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from balance.analysis.intervals import Estimate, average
@@ -96,12 +96,9 @@ def plan_tournament(
         "tournament",
         command_line,
     )
-    for cell, cell_spec in zip(
-        plan.without_extras().manifest.cells, list(plan.cell_specs), strict=True
-    ):
-        # Separate deals make the pairs independent, which the ratings' intervals assume.
-        cell.seed_offset = cell.cell << 32
-        plan.cell_specs[cell.cell] = replace(cell_spec, seed=cell_spec.seed + cell.seed_offset)
+    # Separate deals make the pairs independent, which the ratings' intervals assume.
+    plan.without_extras().on_separate_deals()
+    for cell, cell_spec in zip(plan.manifest.cells, plan.cell_specs, strict=True):
         if any(
             each.plays_games_out and (search_n or each not in field) for each in cell_spec.lineup
         ):

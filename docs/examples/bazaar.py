@@ -140,5 +140,6 @@ GAME = kit.Game(
     },
     move_words={SELL: "sell {amount} {card}"},
     card_moves=(SELL,),
+    levers=(kit.Payout("value", least=1, most=10),),
     handicap=kit.Handicap("start_points", "starting point"),
 )  # fmt: skip

@@ -149,7 +149,11 @@ def _as_signed(_typing: Any, _bits: Any) -> Any:
 
 @intrinsic
 def _address_of(_typing: Any, record: Any) -> Any:
-    return WHOLE(record), lambda _context, builder, _sig, args: builder.ptrtoint(args[0], WORD)
+    def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        start = builder.extract_value(args[0], 0) if isinstance(record, RowType) else args[0]
+        return builder.ptrtoint(start, WORD)
+
+    return WHOLE(record), emit
 
 
 def _unread_spans(shape: shapes.Shape, start: int) -> Iterator[tuple[int, int]]:

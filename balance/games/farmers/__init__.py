@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from balance.games.farmers import dealing, facts, turn, words
-from balance.games.farmers.cards import FarmCard, matcher_of
+from balance.games.farmers.cards import RESOURCES, FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
 from balance.games.farmers.state import Event, Kind, Phase, Table
 from balance.games.farmers.view import Move, View
-from balance.kit import CardCount, Game, Group, Handicap, Setup
+from balance.kit import CardCount, Game, Group, Handicap, Payout, Price, Setup
 
 _PLAYED = (Event.PLACES, Event.PLAYS)
 
@@ -17,6 +17,12 @@ def _card_facts(setup: Setup[Settings], card: FarmCard) -> dict[str, float]:
     if card.type != "Market":
         return {}
     return {"can_pay": sum(hit.copies for hit in matcher_of(setup.cards).hit_by(card))}
+
+
+def _card_remark(setup: Setup[Settings], card: FarmCard) -> str:
+    paid = _card_facts(setup, card).get("can_pay")
+    few = {0: "no card", 1: "only one card", 2: "only two cards"}
+    return f"it pays {few[int(paid)]} in the deck" if paid is not None and paid in few else ""
 
 
 def _caveats(setup: Setup[Settings]) -> Iterator[str]:
@@ -61,9 +67,16 @@ GAME = Game(
     ),
     card_facts=_card_facts,
     groups=tuple(
-        Group(name, f"{name}s")
+        Group(
+            name, f"{name}s", got_by="drawn", ranked_among="Crops and Animals" * (name in RESOURCES)
+        )
         for name in ("Market", "Animal", "Crop", "Setback", "Improvement", "Overhead")
     ),
+    levers=(
+        Payout("points", 1, 8, groups=("Market", "Overhead")),
+        Price("cost", 0, 6, when_empty=lambda card: card.price),
+    ),
+    card_remark=_card_remark,
     handicap=Handicap("start_points", "starting point"),
     caveats=_caveats,
     modes=(

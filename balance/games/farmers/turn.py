@@ -14,7 +14,7 @@ from balance.games.farmers.state import (
     matches,
 )
 from balance.games.farmers.view import Move
-from balance.kit import NO_CARD, End, draw, end_turn, note, opponent, seat_after
+from balance.kit import NO_CARD, End, draw, end_turn, mark_drawn, note, opponent, seat_after
 
 
 def start_turn(rules: Rules, table: Table) -> None:
@@ -39,6 +39,7 @@ def draw_card(rules: Rules, table: Table) -> None:
     card = draw(rules, table, table.deck, table.discards, DECK)
     if card != NO_CARD:
         table.hands[table.seat].add(card)
+        mark_drawn(table, table.seat, table.deck)
         note(table, Event.DRAWS, table.seat, card)
 
 

@@ -15,7 +15,7 @@ from balance.games.growing_season.state import (
     Table,
 )
 from balance.games.growing_season.view import Move, View
-from balance.kit import Card, CardCount, Game, Group, Handicap, Luck, Setup
+from balance.kit import Card, CardCount, Game, Group, Handicap, Luck, Payout, Price, Setup
 
 _FROM_DISPLAY = (Event.BUYS_CROP, Event.BUYS_TOOL, Event.TAKES_TOOL, Event.TAKES_UPGRADE)
 _TAKEN = (*_FROM_DISPLAY, Event.BUYS_BLIND, Event.DRAFTS)
@@ -65,7 +65,12 @@ GAME = Game(
         CardCount("take_rate", "Taken, of times put on display", _FROM_DISPLAY, (Event.SHOWN,)),
     ),
     card_facts=_card_facts,
-    groups=(Group("Crop", "Crops"), Group("Tool", "Tools"), Group("Upgrade", "Upgrades")),
+    groups=(
+        Group("Crop", "Crops", got_by="bought"),
+        Group("Tool", "Tools", got_by="bought"),
+        Group("Upgrade", "Upgrades", got_by="chosen"),
+    ),
+    levers=(Price("price", 0, 9), Payout("harvest", 1, 15)),
     handicap=Handicap("start_coins", "starting coin", settings.start_coins),
     luck=(
         Luck("mine", "mine_luck", "mine_income", "mine_trips", _mine_payouts),

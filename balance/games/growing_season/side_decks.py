@@ -5,7 +5,7 @@ Luck is what a card paid, minus the average over the cards that could have come 
 
 from balance.games.growing_season.farm import earn
 from balance.games.growing_season.state import Effect, Event, Farm, Phase, Rules, Source, Table
-from balance.kit import Pile, draw, note
+from balance.kit import Pile, draw, mark_drawn, note
 
 _MOST_SYMBOLS_FOR_A_PET = 4
 """Two fish, in halves."""
@@ -21,7 +21,9 @@ def next_side_cards(table: Table) -> Pile:
 
 
 def _turn_over(rules: Rules, table: Table) -> int:
-    return draw(rules, table, table.side_deck, table.side_discards, side_source(rules))
+    card = draw(rules, table, table.side_deck, table.side_discards, side_source(rules))
+    mark_drawn(table, table.seat, table.side_deck)
+    return card
 
 
 def pet_pay(rules: Rules, card: int) -> int:

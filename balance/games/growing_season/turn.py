@@ -22,7 +22,7 @@ from balance.games.growing_season.state import (
     Table,
 )
 from balance.games.growing_season.view import Move
-from balance.kit import NO_CARD, End, draw, end_turn, note, ranked_by, seat_after
+from balance.kit import NO_CARD, End, draw, end_turn, mark_drawn, note, ranked_by, seat_after
 
 _MOST_COINS_RANKED = 1_000_000
 
@@ -32,6 +32,7 @@ def start_turn(rules: Rules, table: Table) -> None:
     for _ in range(HAND_SIZE):
         card = draw(rules, table, farm.deck, farm.discards, Source.PLAYER_DECK + table.seat)
         table.hand.add(card)
+        mark_drawn(table, table.seat, farm.deck)
         note(table, Event.DRAWS, table.seat, card)
     table.unpackable, table.blind_buys = len(farm.warehouse), 0
     tending.collect_from_upgrades(rules, table, farm)

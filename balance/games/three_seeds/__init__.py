@@ -17,7 +17,7 @@ from balance.games.three_seeds.state import (
     Table,
 )
 from balance.games.three_seeds.view import UNSEEN, Move, View
-from balance.kit import CardCount, Game, Group, Handicap
+from balance.kit import CardCount, Game, Group, Handicap, Payout
 
 _PLAYED = (Note.PLAYS_ON_PLOT, Note.PLAYS_WILD, Note.PLAYS_ABILITY)
 _DRAWN = (Note.IS_DEALT, Note.EARNS_EVENT)
@@ -55,7 +55,8 @@ GAME = Game(
         CardCount("paid_seeds", "Pays the seeds on it", (Note.SCORES,), _COMPLETED, amounts=True),
         CardCount("paid_sets", "Adds to set bonuses", _COMPLETED, _COMPLETED, amounts=True),
     ),
-    groups=(Group("Event", "Events"), Group("Crop", "Crops")),
+    groups=(Group("Event", "Events", got_by="drawn"), Group("Crop", "Crops", got_by="drawn")),
+    levers=(Payout("bonus", 0, 6), Payout("amount", 1, 4)),
     handicap=Handicap("start_points", "starting point"),
     unverified={
         "assumed": "placeholders, since the rulebook has no card list",

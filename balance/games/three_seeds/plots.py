@@ -1,12 +1,13 @@
 """What can happen on a plot: cards arrive, are turned up, and take seeds."""
 
 from balance.games.three_seeds.state import MAX_PLOTS, SEED_TYPE_COUNT, Note, Rules, Source, Table
-from balance.kit import SmallSet, draw, note
+from balance.kit import SmallSet, draw, mark_drawn, note
 
 
 def draw_crop(rules: Rules, table: Table, plot: int) -> None:
     crop = table.crops[plot]
     crop.card = table.crop_deck.pop()
+    mark_drawn(table, rules.owner[plot], table.crop_deck)
     for seed_type in range(SEED_TYPE_COUNT):
         crop.open_slots[seed_type] = rules.needs[crop.card][seed_type]
     note(table, Note.GETS_CROP, rules.owner[plot], crop.card, plot + 1)

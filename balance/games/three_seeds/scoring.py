@@ -16,7 +16,17 @@ from balance.games.three_seeds.state import (
     Source,
     Table,
 )
-from balance.kit import NO_CARD, End, draw, end_turn, note, numbers_below, seat_after, shuffle
+from balance.kit import (
+    NO_CARD,
+    End,
+    draw,
+    end_turn,
+    mark_drawn,
+    note,
+    numbers_below,
+    seat_after,
+    shuffle,
+)
 
 
 def score_completed_crops(rules: Rules, table: Table) -> None:
@@ -101,6 +111,7 @@ def _earn_event(rules: Rules, table: Table, seat: int) -> None:
     if event != NO_CARD:
         table.events[seat].add(event)
         table.events_earned[seat] += 1
+        mark_drawn(table, seat, table.event_deck)
         note(table, Note.EARNS_EVENT, seat, event)
 
 

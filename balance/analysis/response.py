@@ -1,0 +1,114 @@
+"""How figures follow a deck's numbers, fitted to trial decks near the one in hand.
+
+`steps` is by deck and dial: how far each dial stood from the deck in hand. Cards move each other's
+worth in ways that these models leave out, so a trial counts for less the further away it was.
+"""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from balance.analysis.moments import Array
+
+_PASSES = 8
+_DRIFT = 0.12
+"""How far a card's worth moves when all the others move one step, as a share of a step's effect."""
+_BEND = 0.12
+_LEAST_SCALE = 0.003
+
+
+class Measured(NamedTuple):
+    """Both have decks on the first axis. What is undefined has an endless error."""
+
+    values: Array
+    errors: Array
+
+
+def _distances(steps: Array) -> Array:
+    return np.asarray(np.sqrt((steps**2).mean(axis=1)))
+
+
+def _posterior(
+    design: Array, values: Array, noise: Array, mean: Array, spread: Array
+) -> tuple[Array, Array]:
+    """The coefficients of a linear model with independent normal priors, and their variances."""
+    covariance = np.linalg.inv(design.T / noise @ design + np.diag(spread**-2))
+    return covariance @ (design.T @ (values / noise) + mean / spread**2), np.diag(covariance)
+
+
+class Curve(NamedTuple):
+    """One card's worth, apart from what all its peers share."""
+
+    level: float
+    slopes: Array
+    bends: Array
+
+    def at(self, steps: Array) -> Array:
+        """`steps` is by option and the card's own dials."""
+        return np.asarray(self.level + steps @ self.slopes + steps**2 @ self.bends)
+
+
+def fit_cards(
+    steps: Array, lifts: Measured, dials: Sequence[Sequence[int]], columns: Sequence[str]
+) -> list[Curve]:
+    """`dials` lists each card's own. Dials of one column lend each other their slopes."""
+    cards, by_column = len(dials), np.array(columns)
+    owned = np.isin(np.arange(len(columns)), [dial for own in dials for dial in own])
+    shared, slopes = np.zeros(len(steps)), np.zeros(len(columns))
+    scale = max(float(np.std(lifts.values[np.isfinite(lifts.errors)])), _LEAST_SCALE)
+    for _ in range(_PASSES):
+        usual = np.array(
+            [
+                slopes[owned & (by_column == c)].mean() if o else 0
+                for c, o in zip(columns, owned, strict=True)
+            ]
+        )
+        noise = lifts.errors**2 + (_DRIFT * scale * _distances(steps))[:, None] ** 2
+        fitted, fits = np.zeros_like(lifts.values), []
+        for card, own in enumerate(map(list, dials)):
+            design = np.column_stack([np.ones(len(steps)), steps[:, own], steps[:, own] ** 2])
+            mean = np.concatenate([[0], usual[own], np.zeros(len(own))])
+            spread = np.repeat([1, scale, _BEND * scale], [1, len(own), len(own)])
+            values = lifts.values[:, card] - shared
+            found, variances = _posterior(design, values, noise[:, card], mean, spread)
+            fitted[:, card], slopes[own] = design @ found, found[1 : 1 + len(own)]
+            fits.append((found, variances[0]))
+        if cards > 1:
+            weights = 1 / noise
+            shared = ((lifts.values - fitted) * weights).sum(1) / weights.sum(1).clip(1e-9)
+        scale = max(float(np.sqrt(np.mean(slopes[owned] ** 2))), _LEAST_SCALE)
+    levels, doubts = np.array([(found[0], variance) for found, variance in fits]).T
+    # Each is drawn towards the middle by as much as its distance from there may be luck.
+    middle = np.median(levels)
+    real = max(np.var(levels) - np.median(doubts), 1e-10)
+    levels = middle + (levels - middle) * real / (real + doubts)
+    return [
+        Curve(level, *np.split(found[1:], 2))
+        for level, (found, _) in zip(levels, fits, strict=True)
+    ]
+
+
+def fit_line(steps: Array, figure: Measured) -> tuple[float, Array]:
+    """A figure of the whole game: its value for the deck in hand, and its slope for each dial.
+
+    There may be more dials than decks. How steep slopes tend to be, and how far the figure strays
+    from a line, are set to what makes the trials likeliest.
+    """
+    known = np.isfinite(figure.errors)
+    steps, values, errors = steps[known], figure.values[known], figure.errors[known]
+    if not known.any():
+        return 0.0, np.zeros(steps.shape[1])
+    centre, size = values.mean(), values.std() + errors.min() + 1e-12
+    # Every deck shares the level, and every dial some of its slope.
+    sums, best = steps.sum(axis=1), (np.inf, 0.0, np.zeros(steps.shape[1]))
+    for steep, stray in itertools.product(size * 3.0 ** np.arange(-5, 1), repeat=2):
+        kernel = (10 * size) ** 2 + steep**2 * (steps @ steps.T + np.outer(sums, sums) / 4)
+        kernel += np.diag(errors**2 + (stray * _distances(steps)) ** 2 + (size * 1e-4) ** 2)
+        pull = np.linalg.solve(kernel, values - centre)
+        surprise = pull @ (values - centre) + np.linalg.slogdet(kernel)[1]
+        if surprise < best[0]:
+            slopes = steep**2 * (steps.T @ pull + sums @ pull / 4)
+            best = surprise, centre + (10 * size) ** 2 * pull.sum(), slopes
+    return float(best[1]), best[2]

@@ -1,0 +1,91 @@
+"""Each card's worth before and after a change, and whether its kind has become more even."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from balance.analysis.intervals import Estimate, Z
+from balance.analysis.verdicts import SIZE_THAT_MATTERS, Verdict, judge
+from balance.report import wording as say
+from balance.report.card_words import TITLES, legend
+from balance.report.document import Rows, Table
+from balance.runs.manifest import GameInfo
+from balance.runs.results import CellResult
+from balance.studies.standings import Peers, gap_between, peers_in, spread_among, unevenness
+
+_TERMINAL_ROWS = 8
+
+
+class CardMove(NamedTuple):
+    name: str
+    figure: str
+    before: Estimate
+    after: Estimate
+    change: Estimate
+
+    @property
+    def size(self) -> float:
+        """A card that has come or gone counts by its own worth."""
+        return abs(next((e.value for e in self[:1:-1] if e.value is not None), 0))
+
+    def row(self) -> Rows:
+        change = "new" if self.before.value is None else "gone"
+        shown = change if self.change.value is None else say.points_entry(self.change)
+        return [[self.name, TITLES[self.figure], *map(say.points_entry, self[2:4]), shown]]
+
+
+def card_moves(
+    game: GameInfo, before: CellResult, after: CellResult, changes: Mapping[str, Estimate]
+) -> list[CardMove]:
+    """The biggest first."""
+    moves = []
+    for peers in peers_in(game):
+        figure = peers.lead_figure(after, before)
+        cards = (card.name for cell in (after, before) for card in peers.measured(cell, figure))
+        for name in dict.fromkeys(cards):
+            key = f"card.{name}.{figure}"
+            apart = gap_between(after[key], before[key])
+            change = apart if apart.value is None else changes.get(key, apart)
+            moves.append(CardMove(name, figure, before[key], after[key], change))
+    return sorted(moves, key=lambda move: -move.size)
+
+
+def clear_moves(moves: list[CardMove], table_size: int) -> list[CardMove]:
+    return [move for move in moves if judge(move.change, table_size).verdict is Verdict.MATTERS]
+
+
+def moves_table(title: str, moves: list[CardMove], in_terminal: bool) -> Table:
+    rows = [row for move in moves for row in move.row()]
+    columns = ["Card", "Figure", "Before", "After", "Change"]
+    note = legend([move.figure for move in moves])
+    return Table(title, columns, rows, note, (0, 2, 3) if in_terminal else (), _TERMINAL_ROWS)
+
+
+def move_sentence(moves: list[CardMove]) -> str:
+    """Of the first, and any twins of it."""
+    first = moves[0]
+    names = [move.name for move in moves if move[1:] == first[1:]]
+    before, after = (f"{100 * (each.value or 0):+.1f}" for each in first[2:4])
+    return (
+        f"The biggest move is for {say.listed(names, 3)}: from {before} to {after} extra wins in "
+        f"100 games, {TITLES[first.figure].lower()}."
+    )
+
+
+def spreads(peers: Peers, figure: str, *cells: CellResult) -> list[Estimate]:
+    by_cell = ((cell, peers.measured(cell, figure)) for cell in cells)
+    return [spread_among(c, cards, figure) if cards else Estimate(None) for c, cards in by_cell]
+
+
+def evenness_sentences(game: GameInfo, before: CellResult, after: CellResult) -> Iterator[str]:
+    for peers in peers_in(game):
+        if not (figure := peers.lead_figure(after, before)):
+            continue
+        old, new = (unevenness(c, peers.measured(c, figure), figure) for c in (before, after))
+        change = gap_between(new, old)
+        was, now = (each.value or 0 for each in spreads(peers, figure, before, after))
+        is_clear = abs(change.value or 0) > (Z + 1) * (change.error or 1)
+        if is_clear and abs(now - was) > max(SIZE_THAT_MATTERS / 4, was / 6):
+            yield (
+                f"The {peers.title} are {'more' if now < was else 'less'} even: a typical one is "
+                f"{100 * now:.1f} wins in 100 from their average, against {100 * was:.1f} before."
+            )

@@ -1,0 +1,39 @@
+"""What the figures of cards are called, and how a sentence speaks of each."""
+
+from balance.studies.standings import DEALT, DRAWN, GIFT, PICK
+
+TITLES = {
+    DRAWN: "When drawn",
+    DEALT: "When dealt",
+    PICK: "When taken",
+    GIFT: "When given free",
+    "ban_loss": "Lost if banned",
+    "ban_loss_when_legal": "Lost if banned when playable",
+    "removal": "If removed: seat 1",
+    "removal_tie": "If removed: ties",
+}
+MARGINS = {PICK: "pick_margin", GIFT: "gift_margin"}
+WHO = {
+    DRAWN: "a player who draws it",
+    DEALT: "a player dealt it at the start",
+    PICK: "a player who takes it, at its price,",
+    GIFT: "a player given it free at the start",
+}
+MEANINGS = {
+    DRAWN: "what drawing the card adds, next to an average draw",
+    DEALT: "what starting with it adds, next to an average card",
+    PICK: "what taking it at its price adds, next to leaving it that turn",
+    GIFT: "what a free extra copy adds, whatever its price",
+    "ban_loss": "what one player loses if only they may not use it (bots do not adapt to a ban)",
+    "removal": "what changes when it leaves the game",
+}
+AXIS = "Extra wins in 100 games"
+
+
+def axis_of(figure: str) -> str:
+    return f"{AXIS}, {TITLES[figure].lower()}"
+
+
+def legend(figures: list[str]) -> str:
+    parts = [f'"{TITLES[f].partition(":")[0]}" is {MEANINGS[f]}.' for f in MEANINGS if f in figures]
+    return " ".join(["Figures are extra wins in 100 games.", *parts])

@@ -1,0 +1,122 @@
+"""Which two cards are worth far more, or less, together than apart."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from balance.analysis.intervals import Estimate
+from balance.analysis.verdicts import Verdict, judge
+from balance.plurals import counted
+from balance.report import wording as say
+from balance.report.document import Finding, Intervals, Rows, Section, Table
+from balance.runs.card_figures import pair_figure
+from balance.runs.results import CellResult, Results
+
+COMBO, CLASH, NEITHER, UNCLEAR = "combo", "clash", "neither", "unclear"
+_SIZE_THAT_MATTERS = 0.025
+"""In standard deviations of the final margin: about one more win in 100 games."""
+_MOST_SENTENCES = 4
+
+
+class Pair(NamedTuple):
+    cards: list[str]
+    synergy: Estimate
+    together: Estimate
+    apart: Estimate
+    verdict: str
+
+    @property
+    def names(self) -> str:
+        return " + ".join(self.cards)
+
+
+def _pairs(cell: CellResult) -> list[Pair]:
+    """The clearest and largest first."""
+    spread = cell["sd.final_margin" if cell.info.players > 1 else "sd.score"].value or 0
+    found = []
+    for pair in cell.info.pairs:
+        synergy, *parts = (
+            cell[pair_figure(cell.info, pair, f)] for f in ("synergy", "together", "apart")
+        )
+        verdict = judge(synergy, len(cell.info.pairs), _SIZE_THAT_MATTERS * spread or 1e-9).verdict
+        words = {
+            Verdict.MATTERS: COMBO if (synergy.value or 0) > 0 else CLASH,
+            Verdict.NEGLIGIBLE: NEITHER,
+        }
+        names = [cell.info.cards[number - 1].name for number in pair]
+        found.append(Pair(names, synergy, parts[0], parts[1], words.get(verdict, UNCLEAR)))
+    return sorted(
+        found, key=lambda p: (p.verdict not in (COMBO, CLASH), -abs(p.synergy.value or 0))
+    )
+
+
+def _sentence(pair: Pair) -> str:
+    claim = {
+        COMBO: "are a combo",
+        CLASH: "get in each other's way",
+        NEITHER: "are worth about as much together as apart",
+        UNCLEAR: "may or may not help each other",
+    }[pair.verdict]
+    return (
+        f"{say.listed(pair.cards)} {claim}. Given both, a player's final margin moves by "
+        f"{pair.together.value or 0:+.1f}, where one at a time they come to "
+        f"{pair.apart.value or 0:+.1f}: a difference of {say.amount(pair.synergy, signed=True)}."
+    )
+
+
+def pair_sections(results: Results, cell: CellResult) -> Iterator[Section]:
+    if not (pairs := _pairs(cell)):
+        return
+    screened = results.manifest.findings.get("screened", len(pairs))
+    clear = [pair for pair in pairs if pair.verdict in (COMBO, CLASH)]
+    section = Section("Pairs of cards")
+    told = clear if screened > 1 else pairs
+    section.findings = [
+        Finding(_sentence(pair), (60 - place) * (place < _MOST_SENTENCES))
+        for place, pair in enumerate(told)
+    ]
+    if not told:
+        widest = max(abs(bound) for pair in pairs for bound in pair.synergy.bounds)
+        bound = f" The most striking differ by at most {widest:.1f} in the final margin."
+        text = (
+            f"None of the {screened:,} pairs is clearly worth more, or less, together than apart."
+        )
+        section.findings.append(Finding(text + bound * (widest < float("inf")), 60))
+    section.notes.append(
+        "One player is given each card free at the start, and then both. The measure is the lead "
+        "over the best opponent at the end, since a share of wins cannot rise past 100%."
+    )
+    if screened > len(pairs):
+        section.notes.append(
+            f"These are the most striking of {screened:,}, measured on fresh deals."
+        )
+    section.figures.append(
+        Intervals(
+            f"Clearly more or less than the sum of two cards: {counted(len(clear), 'pair')}",
+            "Together minus apart (final margin)",
+            [(pair.names, pair.synergy) for pair in pairs],
+            0,
+            "no combo",
+            1,
+            frozenset(pair.names for pair in clear),
+        )
+    )
+    rows: Rows = [
+        [
+            p.names,
+            say.entry(p.synergy, signed=True),
+            p.verdict,
+            *(say.entry(e, signed=True) for e in p[2:4]),
+        ]
+        for p in pairs
+    ]
+    columns = ["Pair", "Together minus apart", "Verdict", "Together", "Apart"]
+    section.figures.append(Table("Pairs, by final margin", columns, rows, "", range(3)))
+    yield section
+
+
+def pairs_json(cell: CellResult) -> list[dict[str, Any]]:
+    return [
+        {"cards": pair.cards, "verdict": pair.verdict}
+        | {name: getattr(pair, name).as_json() for name in ("synergy", "together", "apart")}
+        for pair in _pairs(cell)
+    ]

@@ -1,0 +1,245 @@
+"""What `balance rebalance` says."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from balance.analysis.drift import Outcome, rule_on
+from balance.analysis.intervals import Estimate, Z
+from balance.plurals import counted
+from balance.report import wording as say
+from balance.report.card_moves import card_moves, moves_table, spreads
+from balance.report.card_words import TITLES, axis_of
+from balance.report.document import Document, Entry, Finding, Rows, Section, Shifts, Table
+from balance.report.sweep import played_cells, run_document
+from balance.runs.results import CellResult, Results
+from balance.studies.edits import edit_sentences
+from balance.studies.goals import Goal
+from balance.studies.rebalanced import before_and_after, evened, evenness_gained, held_near
+from balance.studies.standings import STRONG, WEAK, Peers, figure_of, standing_of
+
+_MOST_CHARTED = 50
+_FIGURE_WORDS = {"turns": "the length", "tie": "ties", "unfinished": "unfinished games"}
+
+
+def _leads(results: Results) -> dict[Peers, str]:
+    """The figure that counted most for each set of peers."""
+    leads: dict[Peers, str] = {}
+    for peers, figure in evened(results):
+        leads.setdefault(peers, figure)
+    return leads
+
+
+def _typical_gaps(results: Results, *cells: CellResult) -> str:
+    parts = (
+        f"{' to '.join(f'{100 * (e.value or 0):.1f}' for e in spreads(peers, figure, *cells))} "
+        f"for the {peers.title}"
+        for peers, figure in _leads(results).items()
+    )
+    return say.listed(parts, 8)
+
+
+def _headline(results: Results) -> Finding:
+    found, pairs = results.manifest.findings, before_and_after(results)
+    if not (found["kept"] and pairs):
+        first = played_cells(results)[0]
+        tried = (
+            f"The best {counted(len(found['edits']), 'edit')} that the search found did not "
+            "clearly help on fresh deals. A larger --budget may find some that do."
+            if found["edits"]
+            else "No edits within the limits would make it clearly more even."
+        )
+        return Finding(
+            f"This deck could not be improved, so the sheets in {found['folder']} are unchanged. "
+            f"{tried} A typical card's distance from its peers' average, in wins in 100 games, is "
+            f"{_typical_gaps(results, first)}.",
+            100,
+        )
+    count = len(found["edits"])
+    claim = "make the cards more even" if evenness_gained(results) > Z else "were made"
+    claim = claim.replace("make", "makes").replace("were", "was") if count == 1 else claim
+    return Finding(
+        f"{counted(count, 'edit')} {claim}. A typical card's distance from its peers' average, in "
+        f"wins in 100 games, goes from {_typical_gaps(results, *pairs[0])}. The new sheets are in "
+        f"{found['folder']}.",
+        100,
+    )
+
+
+def _shown(results: Results, name: str, figure: Estimate) -> str:
+    scale, unit = say.scale_of(results.kind_of(name))
+    return f"{scale * (figure.value or 0):.1f}{unit}"
+
+
+def _side_effects(results: Results, before: CellResult, after: CellResult) -> Finding:
+    def moved(name: str) -> str:
+        return " to ".join(_shown(results, name, cell[name]) for cell in (before, after))
+
+    parts = [
+        f"the length goes from {moved('turns')} turns",
+        f"seat 1's wins from {moved('seat_1_win')}",
+    ]
+    parts += [f"ties from {moved('tie')}"] if after.info.players > 1 else []
+    asked = {(cell, name) for cell, name, *_ in results.manifest.findings["goals"]}
+    strayed = [
+        _FIGURE_WORDS.get(goal.figure, "the seats")
+        for goal in held_near(before)
+        if goal.miss(after[goal.figure]) and (goal.cell, goal.figure) not in asked
+    ]
+    verdict = "The game plays much as it did"
+    if strayed:
+        verdict = f"Watch {say.listed(dict.fromkeys(strayed))}, which moved more than was meant"
+    where = f" with {counted(after.info.players, 'player')}" * (len(before_and_after(results)) > 1)
+    return Finding(f"{verdict}{where}: {say.listed(parts)}.", 80)
+
+
+def _goals(results: Results) -> Iterator[tuple[Goal, Estimate, Outcome]]:
+    found = results.manifest.findings
+    cells = [after for _, after in before_and_after(results)] if found["kept"] else results.cells
+    for goal in (Goal(*each) for each in found["goals"] if each[0] < len(cells)):
+        figure = cells[goal.cell][goal.figure]
+        yield goal, figure, rule_on(goal.gate(results.kind_of(goal.figure)), figure, Z).outcome
+
+
+def _goal_findings(results: Results) -> Iterator[Finding]:
+    goals = [*_goals(results)]
+    unmet = [each for each in goals if each[2] is not Outcome.PASS]
+    for goal, figure, outcome in unmet[:3]:
+        scale, unit = say.scale_of(results.kind_of(goal.figure))
+        word = "is not met" if outcome is Outcome.FAIL else "is too close to call"
+        yield Finding(
+            f"Your goal for {goal.figure} {word}: it is {say.amount(figure, unit, scale)}, for a "
+            f"goal of {goal.low * scale:g} to {goal.high * scale:g}{unit}.",
+            85,
+        )
+    if goals and not unmet:
+        yield Finding("Your goals are met.", 85)
+
+
+def _second_opinion(results: Results) -> Iterator[Finding]:
+    for before, after in before_and_after(results, second=True)[:1]:
+        gained, who = evenness_gained(results, second=True), f"{after.info.labels[0]} players"
+        verdict = f"There are too few games to tell whether this holds with {who}"
+        if abs(gained) > Z:
+            verdict = f"This {'holds' if gained > 0 else 'does not hold'} with {who}"
+        yield Finding(
+            f"{verdict}: for them it goes from {_typical_gaps(results, before, after)}.", 70
+        )
+
+
+def _still_out(results: Results, cell: CellResult) -> Iterator[Finding]:
+    parts = []
+    for peers, figure in _leads(results).items():
+        if cards := peers.measured(cell, figure):
+            standing = standing_of(cell, cards, figure)
+            parts += [
+                (name, standing.gaps[name].value or 0)
+                for word in (STRONG, WEAK)
+                for name in standing.named(word)
+            ]
+    if parts:
+        worst = (
+            f"{name} ({100 * gap:+.1f})" for name, gap in sorted(parts, key=lambda p: -abs(p[1]))
+        )
+        yield Finding(
+            f"Still out of line: {say.listed(worst)}. A step of one may be too coarse for a card, "
+            "or a limit too tight; another --column may do it.",
+            60,
+        )
+
+
+def _charts(results: Results, before: CellResult, after: CellResult) -> Iterator[Shifts]:
+    for peers, figure in _leads(results).items():
+        cards = peers.measured(before, figure)
+        ends = _MOST_CHARTED // 2
+        cards = cards if len(cards) <= _MOST_CHARTED else cards[:ends] + cards[-ends:]
+        rows = [(c.name, figure_of(before, c, figure), figure_of(after, c, figure)) for c in cards]
+        yield Shifts(f"The {peers.title}, before and after", axis_of(figure), rows)
+
+
+def _spread_table(results: Results) -> Table:
+    rows: Rows = [
+        [
+            peers.title,
+            TITLES[figure],
+            say.players_in(after.info),
+            *(say.entry(each, 100) for each in spreads(peers, figure, before, after)),
+        ]
+        for second in (False, True)
+        for before, after in before_and_after(results, second)
+        for peers, figure in evened(results)
+    ]
+    note = "The standard deviation of the cards' worth, in wins in 100 games, less sampling noise."
+    return Table(
+        "How far cards lie from their peers",
+        ["Cards", "Figure", "Played by", "Before", "After"],
+        rows,
+        note,
+    )
+
+
+def rebalance_document(results: Results) -> Document:
+    found, pairs = results.manifest.findings, before_and_after(results)
+    section = Section("The new deck", [_headline(results), *_goal_findings(results)])
+    section.notes.append(
+        "Every figure here was measured after the search, on deals that it had not seen."
+    )
+    sections = [section]
+    if found["kept"] and pairs:
+        sentences = [*edit_sentences(found["edits"])]
+        more = f" The table has {counted(len(sentences) - 3, 'more change')}." * (
+            len(sentences) > 3
+        )
+        section.findings.append(Finding(" ".join(sentences[:3]) + more, 90))
+        section.findings += [_side_effects(results, *pair) for pair in pairs]
+        section.findings += [*_second_opinion(results), *_still_out(results, pairs[0][1])]
+        rows: Rows = [
+            [e["card"], e["column"], *(Entry(str(e[key]), e[key]) for key in ("before", "after"))]
+            for e in sorted(found["edits"], key=lambda e: -abs(e["after"] - e["before"]))
+        ]
+        columns = ["Card", "Column", "Before", "After"]
+        section.figures += [
+            *_charts(results, *pairs[0]),
+            Table("Edits", columns, rows, "", range(4), 12),
+        ]
+        command = [
+            "balance",
+            "sweep",
+            "--game",
+            results.manifest.game.name,
+            "--cards",
+            found["folder"],
+        ]
+        section.commands.append(("To play the new sheets", shlex.join(command)))
+    else:
+        section.findings += _still_out(results, played_cells(results)[0])
+    if pairs:
+        moves = card_moves(results.manifest.game, *pairs[0], pairs[0][1].difference or {})
+        tables = [
+            _spread_table(results),
+            moves_table("Every card, biggest moves first", moves, False),
+        ]
+        title = "Before and after" if found["kept"] else "The edits that were tried"
+        sections.append(Section(title, figures=[*tables]))
+    return run_document(results, sections, "rebalanced")
+
+
+def rebalance_json(results: Results) -> dict[str, Any]:
+    found, pairs = results.manifest.findings, before_and_after(results)
+    cells = pairs[0] if found["kept"] and pairs else (played_cells(results)[0],) * 2
+    return {
+        "improved": found["kept"],
+        "edits": found["edits"] if found["kept"] else [],
+        "sheets": found["folder"],
+        "spreads": [
+            {"cards": peers.title, "figure": figure}
+            | {
+                key: e.as_json()
+                for key, e in zip(("before", "after"), spreads(peers, figure, *cells), strict=True)
+            }
+            for peers, figure in evened(results)
+        ],
+        "goals": [
+            {"cell": g.cell, "figure": g.figure, "verdict": o} for g, _, o in _goals(results)
+        ],
+    }

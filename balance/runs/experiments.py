@@ -1,0 +1,99 @@
+"""The same deals played again with one thing altered, each as a table of what that changed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from balance.engine.loop import Column
+from balance.engine.move_filter import Offered
+from balance.engine.simulator import Experiment, Played
+from balance.errors import BadInput
+from balance.runs.block_data import Frames
+from balance.runs.blocks import PAIRS, PICKS, PRICE, TABLES, Block
+from balance.runs.cell_spec import LoadedCell
+from balance.runs.planning import with_handicap
+
+Schedule = NDArray[np.int64]
+Columns = Iterator[dict[str, Any]]
+
+
+def tried(loaded: LoadedCell, games: Schedule, block: Block) -> Frames:
+    """The table of a block of experiments. What is impossible is null."""
+    play = {PRICE: _price, "cards": _cards, PICKS: _picks, PAIRS: _pairs}[block.kind]
+    numbers = np.arange(len(games))
+    frames = [pl.DataFrame({"game": numbers, **each}) for each in play(loaded, games, block)]
+    return {TABLES[block.kind][0]: pl.concat(frames).fill_nan(None)}
+
+
+def _price(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
+    setup = loaded.setup()
+    for step in block.steps:
+        rules = loaded.make_rules(with_handicap(loaded.game, setup, step))
+        yield {"step": step, "seat_1_win": loaded.play(games, rules).results[Column.WIN, :, 0]}
+
+
+def _outcome(played: Played, games: Schedule) -> NDArray[np.float64]:
+    """Two rows: the win share of the seat under experiment, and its lead over the best other."""
+    own, scores = (np.arange(len(games)), games[:, 2]), played.results[Column.SCORE]
+    others = scores.copy()
+    others[own] = -np.inf if scores.shape[1] > 1 else 0
+    return np.stack([played.results[Column.WIN][own], scores[own] - others.max(axis=1)])
+
+
+def _outcome_under(loaded: LoadedCell, games: Schedule, **experiment: Any) -> NDArray[np.float64]:
+    if not len(games):
+        return np.zeros((2, 0))
+    return _outcome(loaded.play(games, experiment=Experiment(**experiment)), games)
+
+
+def _named(games: Schedule, **cards: int) -> dict[str, NDArray[np.int16]]:
+    return {column: np.full(len(games), card, np.int16) for column, card in cards.items()}
+
+
+def _cards(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
+    base = loaded.play(games, experiment=Experiment(watch=True))
+    usual, giftable = _outcome(base, games), loaded.game.giftable(loaded.cards)
+    for card in block.cards:
+        gift = np.full_like(usual, np.nan)
+        if card in giftable:
+            gift = _outcome_under(loaded, games, gift=card) - usual
+        ban = np.full(len(games), 0.0 if loaded.game.card_moves else np.nan)
+        legal = base.offered[:, card] > 0
+        ban[legal] = _outcome_under(loaded, games[legal], ban=card)[0] - usual[0, legal]
+        columns = _named(games, card=card) | {"gift": gift[0], "legal": legal, "ban": ban}
+        yield columns | _removal(loaded, games, base, card) | {"gift_margin": gift[1]}
+
+
+def _removal(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> dict[str, Any]:
+    def outcome(played: Played) -> NDArray[Any]:
+        wins = played.results[Column.WIN]
+        tied = (wins.max(axis=1) < 1) & (loaded.players > 1)
+        return np.stack([wins[:, 0], played.results[Column.TURNS, :, 0], tied])
+
+    try:
+        change = outcome(loaded.play(games, loaded.make_rules(without=card))) - outcome(base)
+    except BadInput:
+        change = np.full((3, len(games)), np.nan)
+    return dict(zip(("removal_seat_1_win", "removal_turns", "removal_tie"), change, strict=True))
+
+
+def _picks(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
+    """Until the first choice, all three games are one. So whether it comes is known beforehand."""
+    offered = loaded.play(games, experiment=Experiment(watch=True)).offered
+    for card in block.cards:
+        chosen, change = offered[:, card] & Offered.OPTIONAL > 0, np.zeros((2, len(games)))
+        change[:, chosen] = _outcome_under(loaded, games[chosen], take=card)
+        change[:, chosen] -= _outcome_under(loaded, games[chosen], withhold=card)
+        yield _named(games, card=card) | {"offered": chosen, "win": change[0], "margin": change[1]}
+
+
+def _pairs(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
+    usual = _outcome_under(loaded, games)
+    alone = {card: _outcome_under(loaded, games, gift=card) - usual for card in block.cards}
+    for card, other in block.pairs:
+        both = _outcome_under(loaded, games, gift=card, second_gift=other) - usual
+        apart = alone[card][1] + alone[other][1]
+        yield _named(games, card=card, other=other) | {"together": both[1], "apart": apart}

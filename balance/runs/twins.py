@@ -1,0 +1,61 @@
+"""Which cards differ in nothing but their names, so that their figures can be pooled."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from balance.engine.digests import rules_digests
+from balance.engine.game import Game
+from balance.engine.settings import Setup
+from balance.errors import BadInput
+from balance.sheets.cards import Card
+from balance.sheets.cells import singulars
+
+_NOT_TEXT = ("name", "copies", "source")
+_LOOKED_UP = re.compile(r"""card_(?:is|named)\([^()"']*(["'])(.+?)\1""")
+
+
+def _text_of(card: Card) -> tuple[str, ...]:
+    return tuple(text for column, text in card.cells().items() if column not in _NOT_TEXT)
+
+
+def _alike(cards: Sequence[Card]) -> list[list[Card]]:
+    """A card with no text has only its name or its number to tell the rules what it is."""
+    by_text: dict[object, list[Card]] = {}
+    for card in cards:
+        if any(text := _text_of(card)):
+            by_text.setdefault((card.sheet, card.labels[1:], text), []).append(card)
+    return [each for each in by_text.values() if len(each) > 1]
+
+
+def _named_by_others(setup: Setup[Any], cards: Sequence[Card], sources: Sequence[str]) -> set[int]:
+    texts = {text for card in setup.cards for text in _text_of(card)}
+    texts |= {match[2] for source in sources for match in _LOOKED_UP.finditer(source)}
+    everything = "\n".join(texts).casefold()
+
+    def is_named(card: Card) -> bool:
+        forms = [form for form in singulars(card.name) if form and form in everything]
+        return any(re.search(rf"(?<!\w){re.escape(f)}(e?s)?(?!\w)", everything) for f in forms)
+
+    return {card.number for card in cards if is_named(card)}
+
+
+def find_twins(game: Game, setup: Setup[Any], rules: Any, sources: Sequence[str]) -> dict[int, int]:
+    """Card number -> that of the first with its text. `sources` is code that may name a card."""
+    candidates = [
+        c for each in _alike([c for c in setup.cards if rules.copies[c.number]]) for c in each
+    ]
+    named = _named_by_others(setup, candidates, sources) if candidates else set()
+    classes = _alike([card for card in candidates if card.number not in named])
+
+    def names_matter(cards: Sequence[Card]) -> bool:
+        nameless = replace(setup, cards=setup.cards.renamed({card.number for card in cards}))
+        try:
+            return rules_digests(game.make_rules(nameless)) != rules_digests(rules)
+        except BadInput:
+            return True
+
+    if classes and names_matter([card for each in classes for card in each]):
+        classes = [each for each in classes if not names_matter(each)]
+    return {card.number: first.number for first, *others in classes for card in others}

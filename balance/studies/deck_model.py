@@ -1,0 +1,132 @@
+"""What trial decks have shown so far, and the deck that looks best on that evidence."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from balance.analysis.intervals import Estimate, average
+from balance.analysis.levelling import Choice, Level, Limit
+from balance.analysis.moments import Array
+from balance.analysis.response import Measured, fit_cards, fit_line
+from balance.runs.results import CellResult
+from balance.studies.dials import Dial
+from balance.studies.goals import Goal
+
+_EDIT_CHARGE, _STEP_CHARGE = 0.004**2, 0.002**2
+"""An edit must take as much off a card's squared gap, and each step of it as much again."""
+_MOST_OPTIONS = 13
+_WORTH_CHANGING = 0.8
+"""Edits are made only if they leave at most this share of the standard deviation."""
+
+
+class Unit(NamedTuple):
+    """Cards that are edited as one. With no dials, they only count towards their peers' average."""
+
+    name: str
+    cards: int
+    dials: list[int]
+
+
+class Family(NamedTuple):
+    """A set of peers."""
+
+    units: list[Unit]
+    figures: dict[str, float]
+    """How much the evenness of each counts."""
+
+
+def _measured(rows: Sequence[Sequence[Estimate]]) -> Measured:
+    values = np.array([[each.value or 0 for each in row] for row in rows])
+    return Measured(values, np.array([[e.error or math.inf for e in row] for row in rows]))
+
+
+@dataclass
+class DeckModel:
+    dials: list[Dial]
+    families: list[Family]
+    goals: list[Goal]
+    most_edits: float
+    decks: list[Array] = field(default_factory=list)
+    results: list[list[CellResult]] = field(default_factory=list)
+    """For each deck, a cell for each player count."""
+
+    def _steps(self, values: Array, deck: Array, dials: Sequence[int]) -> Array:
+        return np.asarray((values - deck[dials]) / [self.dials[dial].step for dial in dials])
+
+    def _lifts(self, family: Family, figure: str) -> Measured:
+        def lift(cells: list[CellResult], unit: Unit) -> Estimate:
+            found = [cell[f"card.{unit.name}.{figure}"] for cell in cells]
+            known = [each for each in found if each.value is not None]
+            return average(known) if known else Estimate(None)
+
+        return _measured([[lift(cells, unit) for unit in family.units] for cells in self.results])
+
+    def _options(self, unit: Unit, deck: Array, reach: int) -> Array:
+        """By option and the unit's dials. The first is the deck's own."""
+
+        def near(dial: Dial, value: int) -> list[int]:
+            offsets = np.linspace(-reach, reach, _MOST_OPTIONS // len(unit.dials) | 1) * dial.step
+            around = {dial.nearest(value + offset) for offset in offsets}
+            around |= {dial.neighbour(value, way) for way in (-1, 1)}
+            if abs(dial.today - value) <= reach * dial.step:
+                around.add(dial.nearest(dial.today))
+            return [value, *sorted(around - {value})]
+
+        each = (near(self.dials[dial], int(deck[dial])) for dial in unit.dials)
+        return np.array([*itertools.product(*each)], int)
+
+    def _choice(self, deck: Array, reach: int) -> tuple[Choice, Array]:
+        """The problem for the solver, and by option and dial the change that each option makes."""
+        units = [unit for family in self.families for unit in family.units]
+        options = [self._options(unit, deck, reach) for unit in units]
+        card = np.repeat(np.arange(len(units)), [len(each) for each in options])
+        changes = np.zeros((len(card), len(deck)), int)
+        edits, distance = np.zeros(len(card)), np.zeros(len(card))
+        today, every = np.array([dial.today for dial in self.dials]), list(range(len(deck)))
+        for number, (unit, values) in enumerate(zip(units, options, strict=True)):
+            rows, from_today = card == number, self._steps(values, today, unit.dials)
+            changes[np.ix_(rows, np.array(unit.dials, int))] = values - deck[unit.dials]
+            edits[rows] = unit.cards * (from_today != 0).sum(axis=1)
+            distance[rows] = unit.cards * abs(from_today).sum(axis=1)
+        tried, moves = (self._steps(x, deck, every) for x in (np.array(self.decks), changes + deck))
+        levels, first = [], 0
+        for family in self.families:
+            levels.append(self._levels(family, tried, moves, card - first))
+            first += len(family.units)
+        limits = []
+        for goal in self.goals:
+            found = _measured([[cells[goal.cell][goal.figure]] for cells in self.results])
+            level, slopes = fit_line(tried, Measured(found.values[:, 0], found.errors[:, 0]))
+            limits.append(Limit(moves @ slopes, goal.low - level, goal.high - level))
+        charges = _EDIT_CHARGE * edits + _STEP_CHARGE * distance
+        # As dear as if every card were ten points out, so that a limit gives way only if it must.
+        penalty = 0.1**2 * sum(unit.cards for unit in units)
+        return Choice(card, charges, edits, self.most_edits, levels, limits, penalty), changes
+
+    def _levels(self, family: Family, tried: Array, moves: Array, card: Array) -> list[Level]:
+        columns, levels = [dial.lever.column for dial in self.dials], []
+        for figure, weight in family.figures.items():
+            lifts = self._lifts(family, figure)
+            curves = fit_cards(tried, lifts, [unit.dials for unit in family.units], columns)
+            level = Level(np.zeros(len(card)), np.zeros(len(card)))
+            for number, (unit, curve) in enumerate(zip(family.units, curves, strict=True)):
+                if np.isfinite(lifts.errors[:, number]).any():
+                    level.worth[card == number] = curve.at(moves[card == number][:, unit.dials])
+                    level.weights[card == number] = weight * unit.cards
+            levels.append(level)
+        return levels
+
+    def best_deck(self, deck: Array, reach: int) -> Array:
+        """Within `reach` steps of this one."""
+        choice, changes = self._choice(deck, reach)
+        stay = np.flatnonzero(np.diff(choice.card, prepend=-1))
+        best = choice.best(stay)
+        is_unedited = not choice.edits[stay].any()
+        gains_little = choice.unevenness(best) > _WORTH_CHANGING**2 * choice.unevenness(stay)
+        if is_unedited and gains_little and not choice.overstep(stay):
+            return deck
+        return np.asarray(deck + changes[best].sum(axis=0))

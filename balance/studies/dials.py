@@ -1,0 +1,182 @@
+"""The cells of a sheet that a study may change, and the values that each may take."""
+
+import bisect
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from balance.engine.levers import Lever, whole_columns
+from balance.errors import BadInput, quoted, unknown
+from balance.runs.planning import Plan
+from balance.sheets.cards import Card
+from balance.studies.space import values_in
+
+_STEPS_IN_A_RANGE = 8
+_LEAST_HEADROOM = 5
+_SPAN = re.compile(r"\s*(-?\d{1,9})\s*(?:\.\.|,|to|-)\s*(-?\d{1,9})\s*")
+
+
+@dataclass(frozen=True)
+class Dial:
+    """One column of cards that have the same text, and so get the same edit."""
+
+    cards: tuple[Card, ...]
+    lever: Lever
+    today: int
+    values: Sequence[int]
+    """Those allowed, rising."""
+
+    @property
+    def step(self) -> int:
+        """A change that is large enough to measure."""
+        return max((self.values[-1] - self.values[0]) // _STEPS_IN_A_RANGE, 1)
+
+    def nearest(self, wanted: float) -> int:
+        at = bisect.bisect_left(self.values, wanted)
+        return min(self.values[max(at - 1, 0) : at + 1], key=lambda value: abs(value - wanted))
+
+    def neighbour(self, value: int, way: int) -> int:
+        """About a step up or down. At the end of its range, the value itself."""
+        next_one = min(max(bisect.bisect_left(self.values, value) + way, 0), len(self.values) - 1)
+        stepped = self.nearest(value + way * self.step)
+        return self.values[next_one] if stepped == value else stepped
+
+    def edits(self, value: int) -> dict[str, int]:
+        """As `--set` takes them."""
+        keys = (f"card.{card.sheet}.{card.name}.{self.lever.column}" for card in self.cards)
+        return dict.fromkeys(keys if value != self.today else (), value)
+
+
+def edits_of(dials: Sequence[Dial], values: Iterable[int]) -> dict[str, int]:
+    pairs = zip(dials, values, strict=True)
+    return {key: new for dial, value in pairs for key, new in dial.edits(int(value)).items()}
+
+
+def _column_named(plan: Plan, heading: str, place: str) -> str:
+    sheets = plan.game.sheets
+    numeric = sorted({column for sheet in sheets for column in whole_columns(sheet)} - {"copies"})
+    for sheet in sheets:
+        if (column := sheet.column_for(heading)) in whole_columns(sheet) and column in numeric:
+            return column
+    if any(sheet.column_for(heading) in sheet.columns() for sheet in sheets):
+        cause = "does not hold one whole number"
+        if heading.casefold() == "copies":
+            cause = "says how often a card turns up, not what it is worth"
+        choices = f"Choose from: {', '.join(numeric)}." if numeric else "No column will do."
+        raise BadInput(f"{place}: the column {quoted(heading)} {cause}. {choices}")
+    raise unknown("column", heading, numeric, place)
+
+
+def _levers_of(plan: Plan, card: Card, columns: Sequence[str]) -> list[Lever]:
+    """Those that were asked for; else the game's first; else the only number on the card."""
+    declared = plan.game.levers
+    if columns:
+        levers = [next((e for e in declared if e.column == c), Lever(c)) for c in columns]
+    elif declared:
+        levers = [each for each in declared if not each.groups or card.group in each.groups]
+    else:
+        own = [column for column in whole_columns(type(card)) if column != "copies"]
+        levers = [Lever(own[0])] if len(own) == 1 else []
+    usable = [each for each in levers if type(each.value_of(card)) is int]
+    return usable if columns else usable[:1]
+
+
+def _usual_values(plan: Plan, card: Card, lever: Lever, today: int) -> range:
+    alike = (lever.value_of(c) for c in plan.setups[0].cards if c.sheet == card.sheet)
+    largest = max(value or 0 for value in alike)
+    most = max(2 * largest, largest + _LEAST_HEADROOM) if lever.most is None else lever.most
+    return range(min(lever.least, today), max(most, today) + 1)
+
+
+def _span(given: Any, place: str) -> range:
+    ends = given
+    if isinstance(given, str) and (match := _SPAN.fullmatch(given)):
+        ends = [int(each) for each in match.groups()]
+    elif isinstance(given, dict) and given.keys() == {"min", "max"}:
+        ends = [given["min"], given["max"]]
+    if not (isinstance(ends, list | tuple) and [*map(type, ends)] == [int, int]):
+        raise BadInput(f"{place}: give two whole numbers, as in 1..5, not {quoted(given)}.")
+    if ends[0] > ends[1]:
+        raise BadInput(f"{place}: no value lies from {ends[0]} up to {ends[1]}.")
+    return range(max(ends[0], -(10**9)), min(ends[1], 10**9) + 1)
+
+
+def limits_in(
+    plan: Plan, bound: Mapping[str, Any], search: Mapping[str, Any]
+) -> dict[tuple[int, str], Sequence[int]]:
+    """By card and column, the values that the designer allows. The narrowest key wins."""
+    cards, found = plan.setups[0].cards, []
+    searched = {key: given for key, given in search.items() if key.startswith("card.")}
+    for key, given in (searched | dict(bound)).items():
+        place = f"--bound {key}" if key in bound else f"search, {key}"
+        selector, _, heading = key.removeprefix("card.").rpartition(".")
+        rows = cards.select(selector, place) if selector else list(cards)
+        column = _column_named(plan, heading, place)
+        values: Sequence[int]
+        if key in bound:
+            values = _span(given, place)
+        elif not (values := sorted({v for v in values_in(key, given, "search") if type(v) is int})):
+            raise BadInput(f"{place}: none of its values is a whole number.")
+        found.append({(row.number, column): values for row in rows})
+    return {key: v for each in sorted(found, key=len, reverse=True) for key, v in each.items()}
+
+
+def _refusal(plan: Plan, edits: Mapping[str, int]) -> str:
+    setup = plan.setups[0]
+    try:
+        plan.game.make_rules(replace(setup, cards=setup.cards.edited(edits)))
+    except BadInput as refusal:
+        return str(refusal).splitlines()[0]
+    return ""
+
+
+def _playable(plan: Plan, dial: Dial) -> Dial:
+    """Without the values at either end that the sheet or the rules refuse."""
+    values, start = dial.values, dial.nearest(dial.today)
+    if refusal := _refusal(plan, dial.edits(start)):
+        raise BadInput(
+            f"The bounds leave {dial.cards[0].name} no {dial.lever.column} that the game allows. "
+            f"{refusal}"
+        )
+
+    def is_refused(value: int) -> bool:
+        return bool(_refusal(plan, dial.edits(value)))
+
+    at, first, stop = values.index(start), 0, len(values)
+    if is_refused(values[0]):
+        first = bisect.bisect_left(values, True, 0, at, key=lambda value: not is_refused(value))
+    if is_refused(values[-1]):
+        stop = bisect.bisect_left(values, True, at, key=is_refused)
+    return replace(dial, values=values[first:stop])
+
+
+def _dials(
+    plan: Plan, numbers: Iterable[int], columns: Sequence[str], limits: Mapping[Any, Sequence[int]]
+) -> Iterator[Dial]:
+    alike: dict[object, list[Card]] = {}
+    firsts = plan.manifest.cells[0].first_twins
+    for number in numbers:
+        own = [(c, v[0], v[-1], len(v)) for (n, c), v in limits.items() if n == number]
+        alike.setdefault((firsts[number - 1], *own), []).append(plan.setups[0].cards[number])
+    for cards in alike.values():
+        for lever in _levers_of(plan, cards[0], columns):
+            today = lever.value_of(cards[0]) or 0
+            values = limits.get((cards[0].number, lever.column))
+            yield Dial(
+                (*cards,), lever, today, values or _usual_values(plan, cards[0], lever, today)
+            )
+
+
+def dials_in(
+    plan: Plan,
+    numbers: Iterable[int],
+    headings: Sequence[str] = (),
+    limits: Mapping[tuple[int, str], Sequence[int]] | None = None,
+) -> list[Dial]:
+    """For these cards of the plan's first cell. The dials of one card follow each other."""
+    columns = [*dict.fromkeys(_column_named(plan, heading, "--column") for heading in headings)]
+    dials = list(_dials(plan, numbers, columns, limits or {}))
+    if any(_refusal(plan, edits_of(dials, (d.values[end] for d in dials))) for end in (0, -1)):
+        dials = [_playable(plan, dial) for dial in dials]
+    return [dial for dial in dials if [*dial.values[:2]] != [dial.today]]

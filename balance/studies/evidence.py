@@ -1,0 +1,23 @@
+"""Whether a cell's games can support a verdict at all."""
+
+from balance.analysis.intervals import Estimate
+from balance.analysis.verdicts import Judgement, Verdict, judge
+from balance.runs.results import CellResult
+
+_TOO_UNFINISHED = 0.5
+
+
+def why_uninformative(cell: CellResult) -> str:
+    """Why more of these games would still say nothing about fairness, or ""."""
+    if cell.repeats.is_one_game:
+        return "Every deal gives the same game"
+    mostly = max(cell["unfinished"].value or 0, cell["tie"].value or 0) > _TOO_UNFINISHED
+    return "Most games are tied or unfinished" if mostly else ""
+
+
+def is_uninformative(cell: CellResult) -> bool:
+    return bool(why_uninformative(cell))
+
+
+def judge_in(cell: CellResult, effect: Estimate, table_size: int) -> Judgement:
+    return Judgement(Verdict.UNSETTLED) if is_uninformative(cell) else judge(effect, table_size)

@@ -1,0 +1,289 @@
+"""`balance rebalance`: moves many cards at once towards even worth, and confirms it afresh."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from balance.analysis.moments import Array
+from balance.errors import BadInput
+from balance.players.finding import LEARNED
+from balance.plurals import counted
+from balance.runs.planning import (
+    Combination,
+    Plan,
+    combinations_of,
+    cut_short,
+    make_plan,
+    sheet_folders,
+    too_small,
+)
+from balance.runs.results import CellResult, Results
+from balance.runs.running import PlanRunner
+from balance.runs.scenario import Scenario, Variant
+from balance.sheets.rewriting import Originals
+from balance.studies.cards import cards_named
+from balance.studies.deck_folder import check_folder, write_folder
+from balance.studies.deck_model import DeckModel, Family, Unit
+from balance.studies.dials import Dial, dials_in, edits_of, limits_in
+from balance.studies.edits import edit_sentences
+from balance.studies.evidence import why_uninformative
+from balance.studies.goals import Goal, add_studies_for, goals_of
+from balance.studies.rebalanced import WEIGHTS, held_near, is_better
+from balance.studies.scope import scope_of
+from balance.studies.standings import (
+    DEALT,
+    FREE_FIGURES,
+    GIFT,
+    PICK,
+    Peers,
+    peers_in,
+)
+from balance.studies.trials import Trial, Trials
+
+DEFAULT_BUDGET = 13_000_000
+BEFORE, AFTER = "before", "after"
+_AIM = 0.65
+_ROUNDS = ((1, 3), (1, 2), (2, 2), (2, 1), (3, 1), (3, 1))
+"""Each round's share of the games, and by how many steps it may move a dial."""
+_PROBES = 8
+_FINAL_SHARE, _MOST_FINAL_DEALS, _SECOND_PLAYER_SHARE = 0.16, 1_000_000, 0.1
+_PILOT_DEALS = 100
+_FEWEST_FREE_DEALS, _FEWEST_TRIED_DEALS = 10_000, 3000
+
+
+class Rebalancer:
+    """Making one refuses all that can be refused before a game is played."""
+
+    def __init__(self, scenario: Scenario, command_line: str, place: str, folder: Path) -> None:
+        self.scenario = scenario = scenario.with_changes(precision=None, price=False)
+        self.command_line, self.place, self.folder = command_line, place, folder
+        self.base = base = make_plan(scenario)
+        self.dials = self._dials()
+        self.start = np.array([dial.nearest(dial.today) for dial in self.dials])
+        if (forced := len(edits_of(self.dials, self.start))) > (scenario.max_edits or forced):
+            raise BadInput(
+                f"The bounds alone need {counted(forced, 'edit')}, which is over --max-edits."
+            )
+        own = [base.game.sheet_folder] if base.game.sheet_folder else []
+        self.sources = [*own, *sheet_folders(base.game, scenario.cards)]
+        check_folder(folder, self.sources)
+        self.originals = Originals(base.setups[0].cards, self.sources)
+        self.trials = Trials(scenario, [*combinations_of(scenario)])
+        groups = {dial.cards[0].group for dial in self.dials}
+        self.peers = [each for each in peers_in(base.manifest.game) if groups & {*each.groups}]
+        add_studies_for(base, scenario)
+        self.budget = scenario.budget or DEFAULT_BUDGET
+        self._require_budget(
+            {each: PICK for each in self.peers if each.got_by not in ("", "drawn")}
+        )
+
+    def _dials(self) -> list[Dial]:
+        base, scenario = self.base, self.scenario
+        cell, game = base.manifest.cells[0], base.manifest.game
+        locked = cards_named(base, scenario.lock, "--lock")[0] if scenario.lock else []
+        numbers = [number for number in cards_named(base, scenario.only)[0] if number not in locked]
+        if not numbers:
+            raise BadInput("--lock leaves no card to change.")
+        for card in (
+            cell.cards[n - 1] for n in numbers if cell.cards[n - 1].group not in game.groups
+        ):
+            raise BadInput(f"--only: {card.name} is in none of the groups that {game.title} ranks.")
+        limits = limits_in(base, scenario.bound, scenario.search)
+        dials = dials_in(base, numbers, scenario.column, limits)
+        changeable = {dial.lever.column for dial in dials}
+        for heading in scenario.column:
+            if not changeable & {sheet.column_for(heading) for sheet in base.game.sheets}:
+                raise BadInput(
+                    f"--column {heading}: none of these cards has a number there that may change."
+                )
+        if not dials:
+            raise BadInput(
+                "None of these cards has a price or a payout that may change. Name a column of "
+                "whole numbers with --column, or declare the game's levers."
+            )
+        return dials
+
+    def _trial(self, leads: dict[Peers, str], edits: dict[str, int], deals: int) -> Trial:
+        cell = self.base.manifest.cells[0]
+
+        def measured_by(figure: str) -> set[int]:
+            return {n for each, lead in leads.items() if lead == figure for n in each.numbers(cell)}
+
+        picked, studied = measured_by(PICK) | {*cell.picked}, measured_by(GIFT) | {*cell.studied}
+        return Trial(edits, deals, sorted(picked), sorted(studied), priced_by=cell.handicap_steps)
+
+    def _require_budget(self, leads: dict[Peers, str]) -> int:
+        """Returns the games that one deal of one deck takes."""
+        trial = self._trial(leads, {}, 1)
+        a_deal = self.trials.plan([trial]).games_a_deal
+        deals = _FEWEST_TRIED_DEALS if trial.picked or trial.studied else _FEWEST_FREE_DEALS
+        if self.budget < deals * a_deal:
+            raise too_small(self.budget, "tell these cards apart", deals * a_deal)
+        return a_deal
+
+    def _pilot(self, runner: PlanRunner) -> dict[Peers, str]:
+        """The figure for each set of peers, of those that this game turns out to have."""
+        ((cell, *_),) = self.trials.play(runner, [self._trial({}, {}, _PILOT_DEALS)], "Looking")
+        if reason := why_uninformative(cell):
+            raise BadInput(f"{reason}, so they cannot show what a card is worth.")
+        game, leads = self.base.game, {}
+        for peers in self.peers:
+            lead = peers.lead_figure(cell)
+            is_drawn = peers.got_by == "drawn" or (not peers.got_by and peers.measured(cell, DEALT))
+            if game.card_moves and not (lead and is_drawn):
+                lead = PICK
+            if not lead and not game.can_give:
+                raise BadInput(
+                    f"Nothing measures the {peers.title}: they are never dealt or drawn, and "
+                    f"{game.title} declares neither card_moves nor give."
+                )
+            leads[peers] = lead or GIFT
+        return leads
+
+    def _family(self, peers: Peers, lead: str, cell: CellResult) -> Family:
+        by_cards: dict[tuple[int, ...], list[int]] = {}
+        for index, dial in enumerate(self.dials):
+            if dial.cards[0].group in peers.groups:
+                by_cards.setdefault(tuple(card.number for card in dial.cards), []).append(index)
+        edited = {number for numbers in by_cards for number in numbers}
+        by_cards |= {(n,): [] for n in peers.numbers(cell.info) if n not in edited}
+        units = [Unit(cell.info.cards[n[0] - 1].name, len(n), own) for n, own in by_cards.items()]
+        weights = WEIGHTS if lead in FREE_FIGURES else {lead: 1.0}
+        weights = {name: each for name, each in weights.items() if peers.measured(cell, name)}
+        if not weights:
+            raise BadInput(f"No player ever had the choice of one of the {peers.title}.")
+        return Family(units, {name: each / sum(weights.values()) for name, each in weights.items()})
+
+    def _probes(self, deck: Array, chance: np.random.Generator, share: float) -> list[Array]:
+        """Decks around this one. In each, about `share` of the dials are a step up or down."""
+        moved = round(_PROBES * share / 2)
+        ways = np.repeat([-1, 1, 0], [moved, moved, _PROBES - 2 * moved])
+        by_dial = [
+            [
+                dial.neighbour(int(value), int(way)) if way else value
+                for way in chance.permutation(ways)
+            ]
+            for dial, value in zip(self.dials, deck, strict=True)
+        ]
+        return list(np.array(by_dial).T)
+
+    def _model(self, leads: dict[Peers, str], cells: list[CellResult]) -> DeckModel:
+        """`cells` are of the deck as it is."""
+        self.goals = list(goals_of(self.scenario, cells, self.place))
+        named = {(goal.cell, goal.figure) for goal in self.goals}
+        held = [g for c in cells for g in held_near(c, _AIM) if (g.cell, g.figure) not in named]
+        aims = [
+            Goal(
+                g.cell, g.figure, g.low + (room := (1 - _AIM) * (g.high - g.low) / 2), g.high - room
+            )
+            if g.low > 0 or not cells[g.cell].kinds[g.figure].is_share
+            else Goal(g.cell, g.figure, -g.high, _AIM * g.high)
+            for g in self.goals
+        ]
+        families = [self._family(peers, lead, cells[0]) for peers, lead in leads.items()]
+        return DeckModel(self.dials, families, aims + held, self.scenario.max_edits or math.inf)
+
+    def _search(self, runner: PlanRunner, leads: dict[Peers, str], deals: int) -> Array:
+        """Each round plays the deck in hand and some around it, and moves to the likely best."""
+        chance, shares = np.random.default_rng(self.scenario.seed), sum(s for s, _ in _ROUNDS)
+        deck, still = self.start, 0
+        today = np.array([dial.today for dial in self.dials])
+        for number, (share, reach) in enumerate(_ROUNDS):
+            size = deals * share // shares
+            decks = [
+                deck if number else today,
+                *self._probes(deck, chance, 0.5 if number else 0.75),
+            ]
+            sizes = [size // 3, *[2 * size // 3 // _PROBES] * _PROBES]
+            trials = [
+                self._trial(leads, edits_of(self.dials, each), count)
+                for each, count in zip(decks, sizes, strict=True)
+            ]
+            results = self.trials.play(runner, trials, f"Round {number + 1} of {len(_ROUNDS)}")
+            if number == 0:
+                self.model = self._model(leads, results[0])
+            self.model.decks += decks
+            self.model.results += results
+            before, deck = deck, self.model.best_deck(deck, reach)
+            still = (still + 1) * np.array_equal(before, deck)
+            if still == len(_ROUNDS) - 2:
+                break
+        return deck
+
+    def _second_player(self) -> str:
+        """Another strong strategy, if there is one."""
+        known = {each.name for each in scope_of(self.scenario).catalogue.files}
+        playing = {each.spec.partition(":")[0] for each in self.base.manifest.cells[0].lineup}
+        return next((name for name in (LEARNED, "expert") if name in known - playing), "")
+
+    def _final_plan(self, leads: dict[Peers, str], edits: dict[str, int], deals: int) -> Plan:
+        variants = {BEFORE: Variant()} | ({AFTER: Variant(set=edits)} if edits else {})
+        second = self._second_player() if edits else ""
+        lineups: list[dict[str, Any]] = [{}, *([{"strategy": second}] if second else [])]
+        cells: list[Combination] = [
+            (cell.players, name, variant, varied)
+            for varied in lineups
+            for name, variant in variants.items()
+            for cell in self.base.manifest.cells
+        ]
+        plan = make_plan(self.scenario, "rebalance", self.command_line, combinations=cells)
+        trial = self._trial(leads, {}, deals)
+        for cell in plan.manifest.cells:
+            cell.picked, cell.studied = [*trial.picked], [*trial.studied]
+            cell.handicap_steps = [*trial.priced_by]
+            cell.reference_cell = cell.reference_cell if cell.variant == AFTER else None
+            share = _SECOND_PLAYER_SHARE if cell.vary else 1
+            plan.resize(cell.cell, max(int(deals * share), 1) * cell.rotations)
+        return plan
+
+    def run(self, runner: PlanRunner, out: Path | None) -> Results:
+        cards = counted(len({card.number for d in self.dials for card in d.cards}), "card")
+        runner.progress.note(
+            f"Playing up to {counted(self.budget, 'game')} of {self.base.game.title} to rebalance "
+            f"{cards}."
+        )
+        leads = self._pilot(runner)
+        a_deal = self._require_budget(leads)
+        deals, copies = (self.budget - runner.games_spent) // a_deal, 2 + 2 * _SECOND_PLAYER_SHARE
+        rotations = self.base.manifest.cells[0].rotations
+        asked = -(-(self.scenario.n or 0) // rotations)
+        final = min(int(deals * _FINAL_SHARE / 2), _MOST_FINAL_DEALS)
+        if asked and (final := min(asked, int(deals / 2 / copies))) < asked:
+            runner.warn(cut_short("--n", self.budget, final * rotations))
+        deck = self._search(runner, leads, deals - math.ceil(copies * final) - 2)
+        edits = edits_of(self.dials, deck)
+        plan = self._final_plan(leads, edits, final)
+        families = zip(leads, self.model.families, strict=True)
+        plan.manifest.findings = {
+            "edits": self._listed(deck),
+            "figures": {peers.title: [*family.figures] for peers, family in families},
+            "goals": [[g.cell, g.figure, g.low, g.high] for g in self.goals],
+            "folder": str(self.folder),
+            "kept": False,
+        }
+        results = runner.run(plan, out, "Measuring on fresh deals")
+        is_forced = bool(edits_of(self.dials, self.start))
+        kept = bool(edits) and (is_forced or is_better(results))
+        self._write(edits if kept else {}, plan.manifest.findings["edits"] if kept else [])
+        plan.manifest.findings["kept"] = kept
+        results.store.save_manifest()
+        return results
+
+    def _listed(self, deck: Array) -> list[dict[str, Any]]:
+        title = self.base.setups[0].cards.title
+        return [
+            {"card": title(card), "column": dial.lever.column, "before": dial.today, "after": value}
+            for dial, value in zip(self.dials, deck.tolist(), strict=True)
+            for card in dial.cards
+            if value != dial.today
+        ]
+
+    def _write(self, edits: dict[str, int], listed: list[dict[str, Any]]) -> None:
+        check_folder(self.folder, self.sources)
+        lines = [f"- {sentence}" for sentence in edit_sentences(listed)] or ["No card was changed."]
+        words = "\n".join([f"# {self.base.game.title}, rebalanced", "", *lines])
+        write_folder(
+            self.folder, self.originals.rewritten(self.base.setups[0].cards.edited(edits)), words
+        )

@@ -1,0 +1,63 @@
+"""Judges a rebalanced deck by its fresh deals."""
+
+import math
+from collections.abc import Iterator
+
+from balance.analysis.intervals import Z
+from balance.runs.results import CellResult, Results
+from balance.studies.goals import Goal
+from balance.studies.standings import DEALT, DRAWN, Peers, peers_in, unevenness
+
+LENGTH_ROOM, SHARE_ROOM = 0.1, 0.015
+"""How far length, and the shares of seats and ties, may move. The search aims well within."""
+WEIGHTS = {DEALT: 0.85, DRAWN: 0.15}
+"""A card's worth differs most in the opening hand, where it has the whole game to act."""
+
+
+def held_near(cell: CellResult, room: float = 1) -> Iterator[Goal]:
+    """What a rebalance should leave much as it was."""
+    seats = range(1, cell.info.players + 1) if cell.info.players > 2 else [1]
+    for name in ("turns", *(f"seat_{seat}_win" for seat in seats), "tie", "unfinished"):
+        if (value := cell[name].value) is not None:
+            size = room * (LENGTH_ROOM * max(value, 1) if name == "turns" else SHARE_ROOM)
+            size = max(size, Z * (cell[name].error or 0))
+            yield Goal(cell.info.cell, name, value - size, value + size)
+
+
+def before_and_after(results: Results, second: bool = False) -> list[tuple[CellResult, CellResult]]:
+    """For each player count, under the first strategy or the second."""
+    cells = [cell for cell in results.cells if cell.games and bool(cell.info.vary) == second]
+    return [(before, cell) for cell in cells if (before := results.reference_of(cell))]
+
+
+def evened(results: Results) -> Iterator[tuple[Peers, str]]:
+    """Each set of peers, with each figure that was to be made even."""
+    figures = results.manifest.findings["figures"]
+    for peers in peers_in(results.manifest.game):
+        yield from ((peers, figure) for figure in figures.get(peers.title, ()))
+
+
+def evenness_gained(results: Results, second: bool = False) -> float:
+    """How far the variance of the cards' worth fell, in standard errors."""
+    gain = variance = 0.0
+    for cells in before_and_after(results, second):
+        for peers, figure in evened(results):
+            for sign, cell in zip((1, -1), cells, strict=True):
+                if cards := peers.measured(cell, figure):
+                    found, weight = (
+                        unevenness(cell, cards, figure),
+                        len(cards) * WEIGHTS.get(figure, 1),
+                    )
+                    gain += sign * weight * (found.value or 0)
+                    variance += (weight * (found.error or 0)) ** 2
+    return gain / math.sqrt(variance) if variance else 0.0
+
+
+def is_better(results: Results) -> bool:
+    """Clearly nearer to the designer's goals; or no further from them, and clearly more even."""
+    pairs, nearer, doubt = before_and_after(results), 0.0, 0.0
+    for goal in (Goal(*each) for each in results.manifest.findings["goals"]):
+        before, after = (cell[goal.figure] for cell in pairs[goal.cell])
+        nearer += min(goal.miss(before), 1e6) - min(goal.miss(after), 1e6)
+        doubt += math.hypot(before.error or 0, after.error or 0) * 2 / (goal.high - goal.low)
+    return nearer > Z * doubt or (nearer >= -Z * doubt and evenness_gained(results) > Z)
