@@ -50,8 +50,9 @@ class FairValue:
         low, high = self.plausible
         if self.verdict == OUT_OF_REACH:
             return f"no {self.column} is enough"
-        sure = "sure" if low == high else f"{low} to {high}"
-        return f"{sure}; none is exact" if self.verdict == NEAREST and low == high else sure
+        if low == high:
+            return "sure"
+        return f"{low} {'or' if high == low + 1 else 'to'} {high}"
 
     def _at(self, value: int) -> str:
         return f"{self.verb} {value}" if self.verb else f"have {self.column} {value}"
@@ -74,8 +75,9 @@ class FairValue:
                 f"No whole value of {self.column} suits {self.names} better than {self.today}: the "
                 f"next one overshoots. {now} than its peers."
             )
-        after = "it is in line" if self.verdict == IN_LINE else f"it wins {say.in_100(left)}"
-        doubt = f" The right value may be anywhere from {low} to {high}." if low < high else ""
+        after = "it is in line" if self.verdict == IN_LINE else "it is as near as it can get"
+        after = "it should be nearer" if self.verdict == UNSURE else after
+        doubt = f" These games allow {self.how_sure}." if low < high else ""
         return (
             f"{self.names} should {self._at(self.value)}, not {self.today}. {now} than its peers; "
             f"at {self.value} {after}.{doubt}"

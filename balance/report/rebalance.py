@@ -81,14 +81,14 @@ def _side_effects(results: Results, before: CellResult, after: CellResult) -> Fi
     ]
     parts += [f"ties from {moved('tie')}"] if after.info.players > 1 else []
     asked = {(cell, name) for cell, name, *_ in results.manifest.findings["goals"]}
-    strayed = [
-        _FIGURE_WORDS.get(goal.figure, "the seats")
-        for goal in held_near(before)
-        if goal.miss(after[goal.figure]) and (goal.cell, goal.figure) not in asked
-    ]
-    verdict = "The game plays much as it did"
-    if strayed:
-        verdict = f"Watch {say.listed(dict.fromkeys(strayed))}, which moved more than was meant"
+    strayed = [goal for goal in held_near(before) if goal.miss(after[goal.figure])]
+    unasked = [each.figure for each in strayed if (each.cell, each.figure) not in asked]
+    verdict = (
+        "The game has changed as your goals allow" if strayed else "The game plays much as it did"
+    )
+    if unasked:
+        words = dict.fromkeys(_FIGURE_WORDS.get(name, "the seats") for name in unasked)
+        verdict = f"Watch {say.listed(words)}, which moved more than was meant"
     where = f" with {counted(after.info.players, 'player')}" * (len(before_and_after(results)) > 1)
     return Finding(f"{verdict}{where}: {say.listed(parts)}.", 80)
 
@@ -143,7 +143,8 @@ def _still_out(results: Results, cell: CellResult) -> Iterator[Finding]:
         )
         yield Finding(
             f"Still out of line: {say.listed(worst)}. A step of one may be too coarse for a card, "
-            "or a limit too tight; another --column may do it.",
+            "or its fix may change the length too much. Try another --column, or allow another "
+            "length with an [[expect]] goal for turns.",
             60,
         )
 

@@ -44,7 +44,7 @@ from balance.studies.trials import Trial, Trials
 
 DEFAULT_BUDGET = 13_000_000
 BEFORE, AFTER = "before", "after"
-_AIM = 0.65
+_AIM = 0.8
 _ROUNDS = ((1, 3), (1, 2), (2, 2), (2, 1), (3, 1), (3, 1))
 """Each round's share of the games, and by how many steps it may move a dial."""
 _PROBES = 8
