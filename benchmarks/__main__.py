@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 from benchmarks import (
+    cards,
     commands,
     designer,
     games,
@@ -39,6 +40,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "warm": warm.measure,
     "search": search.measure,
     "learning": learning.measure,
+    "cards": cards.measure,
     "designer": designer.measure,
 }
 

@@ -28,6 +28,8 @@ class Limit(NamedTuple):
     effects: Array
     low: float
     high: float
+    penalty: float
+    """For straying beyond them by half their width."""
 
 
 @dataclass(frozen=True)
@@ -41,23 +43,23 @@ class Choice:
     levels: list[list[Level]]
     """By set of peers."""
     limits: list[Limit]
-    penalty: float
-    """For straying beyond a limit by as much as half its width."""
 
     def unevenness(self, chosen: Array) -> float:
         levels = [level for peers in self.levels for level in peers]
         return float(self._squares([_mean(level, chosen) for level in levels])[chosen].sum())
 
     def overstep(self, chosen: Array) -> float:
-        """In half-widths of the limits."""
+        """The penalties for it."""
         return sum(
-            max(low - (total := effects[chosen].sum()), total - high, 0) * 2 / (high - low)
-            for effects, low, high in self.limits
+            penalty
+            * max(low - (total := effects[chosen].sum()), total - high, 0)
+            * 2
+            / (high - low)
+            for effects, low, high, penalty in self.limits
         )
 
     def cost(self, chosen: Array) -> float:
-        charged = self.charges[chosen].sum() + self.penalty * self.overstep(chosen)
-        return float(self.unevenness(chosen) + charged)
+        return float(self.unevenness(chosen) + self.charges[chosen].sum() + self.overstep(chosen))
 
     def _squares(self, means: list[float]) -> Array:
         levels = [level for peers in self.levels for level in peers]
@@ -74,12 +76,14 @@ class Choice:
             LinearConstraint(np.append(self.edits, np.zeros(slack)), 0, self.most_edits),
         ]
         if slack:
-            halves = np.array([(high - low) / 2 for _, low, high in self.limits])
+            halves = np.array([(high - low) / 2 for _, low, high, _ in self.limits])
             effects = csr_array(np.array([each.effects for each in self.limits]) / halves[:, None])
-            lows, highs = np.array([each[1:] for each in self.limits]).T / halves
+            lows, highs = np.array([each[1:3] for each in self.limits]).T / halves
             rows.append(LinearConstraint(hstack([effects, eye_array(slack)]), lows, np.inf))
             rows.append(LinearConstraint(hstack([effects, -eye_array(slack)]), -np.inf, highs))
-        costs = np.append(self._squares(means) + self.charges, np.full(slack, self.penalty))
+        costs = np.append(
+            self._squares(means) + self.charges, [each.penalty for each in self.limits]
+        )
         is_option = np.arange(options + slack) < options
         # A limit on nodes, and not on time, gives every machine the same answer.
         found = milp(

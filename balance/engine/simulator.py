@@ -12,7 +12,7 @@ from balance.engine.draws import DRAW_SUMS, Journal
 from balance.engine.game import Game
 from balance.engine.loop import Column, Match, PlayerRecord, Schedule, Task, make_loop
 from balance.engine.memory import Memories
-from balance.engine.move_filter import MoveFilter, Order, move_filter
+from balance.engine.move_filter import MoveFilter, Offered, Order, move_filter
 from balance.engine.primitives import NativeError, address_of, as_signed, call
 from balance.engine.routines import (
     Notify,
@@ -75,11 +75,13 @@ class Played:
     """By `Column`, game and seat."""
     log: NDArray[np.int64]
     offered: NDArray[np.int64]
-    """By game and card, the `Offered` bits, if watched."""
+    """By game and card, if watched: whether it was ever legal."""
     table: Any
     """As the last game left it."""
     draws: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
     """By batch, card and `DRAW_SUMS`, if they were counted."""
+    optional: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
+    """As `offered`: whether there was ever a choice between it and something else."""
 
 
 def schedule_of(deals: Sequence[int] | NDArray[Any], rotations: int, players: int) -> NDArray[Any]:
@@ -151,7 +153,8 @@ class Simulator:
                 job.run(fused if fused and not capacity else self.loop)
             if job.log.count <= capacity:
                 log = job.entries[: job.log.count]
-                return Played(job.results, log, job.offered, job.table, job.draws)
+                legal, optional = job.offered & Offered.LEGAL, job.offered & Offered.OPTIONAL > 0
+                return Played(job.results, log, legal, job.table, job.draws, optional)
             capacity = job.log.count
 
 

@@ -19,6 +19,7 @@ from balance.studies.standings import (
     DEALT,
     FREE_FIGURES,
     GIFT,
+    PICK,
     STRONG,
     UNCLEAR,
     UNUSED,
@@ -28,6 +29,7 @@ from balance.studies.standings import (
     average_of,
     figure_of,
     gap_between,
+    left_alone,
     peers_in,
     standing_of,
 )
@@ -101,6 +103,11 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
         ending = (
             f" The bots never or hardly ever took {say.listed(unused, 4)}, so these games cannot "
             f"say what {'it is' if len(unused) == 1 else 'they are'} worth to someone who would."
+        )
+    elif figure == PICK and (shunned := sorted(left_alone(cell, cards) & {*ranking.named(WEAK)})):
+        ending = (
+            f" The bots never or hardly ever took {say.listed(shunned, 4)} by choice. If they do "
+            "not know how to use a card, it looks weaker than it is."
         )
     ending += f" {say.capitalised(setting_of(results, cell))}." if len(results.cells) > 1 else ""
     strong, weak = ranking.named(STRONG), ranking.named(WEAK)

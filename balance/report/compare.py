@@ -3,7 +3,7 @@
 from typing import Any
 
 from balance.report import wording as say
-from balance.report.comparisons import Difference, difference_section, lead_figure
+from balance.report.comparisons import Difference, add_card_moves, difference_section, lead_figure
 from balance.report.data import cell_json, figures_json, run_json
 from balance.report.document import Document, Finding
 from balance.report.sweep import warnings_for
@@ -17,16 +17,16 @@ def comparison_document(comparison: Comparison) -> Document:
             now.folder.name + (f" ({now.title_of(each.now)})" if many else ""),
             before.folder.name,
             each.difference,
-            each.before,
-            each.now,
+            each.now.info.rotations,
+            (each.before, each.now),
         )
         for each in comparison.cells
     ]
     section = difference_section(
-        now.manifest.game,
         differences,
         lead_figure([c for each in comparison.cells for c in (each.before, each.now)]),
     )
+    add_card_moves(section, now.manifest.game, differences)
     changed = say.listed(comparison.changes, 8) or "no card, setting, strategy or rule"
     section.findings.append(Finding(f"What differs: {changed}.", 10))
     paired = all(each.paired for each in comparison.cells)

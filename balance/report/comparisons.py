@@ -29,12 +29,9 @@ class Difference(NamedTuple):
     reference: str
     """What it is compared with."""
     figures: Mapping[str, Estimate]
-    before: CellResult
-    after: CellResult
-
-    @property
-    def rotations(self) -> int:
-        return self.after.info.rotations
+    rotations: int
+    cells: tuple[CellResult, ...] = ()
+    """Before and after."""
 
 
 def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
@@ -48,8 +45,7 @@ def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
 
 
 def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Finding:
-    (title, reference, figures, *_), (name, words) = difference, lead
-    rotations = difference.rotations
+    (title, reference, figures, rotations, _), (name, words) = difference, lead
     change, turns = figures.get(name, _NOTHING), figures.get("turns", _NOTHING)
     if change.bounds == (0, 0):
         return Finding(f"{title} plays exactly the same games as {reference}.", 11)
@@ -72,10 +68,10 @@ def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Findin
     return Finding(text, 14 + min(100 * abs(change.value or 0), 10))
 
 
-def _add_cards(section: Section, game: GameInfo, differences: Sequence[Difference]) -> None:
+def add_card_moves(section: Section, game: GameInfo, differences: Sequence[Difference]) -> None:
     """Every card for the few comparisons in which cards move most."""
     found = [
-        (each, card_moves(game, each.before, each.after, each.figures)) for each in differences
+        (each, card_moves(game, each.cells[0], each.cells[1], each.figures)) for each in differences
     ]
     size = sum(len(moves) for _, moves in found)
     ranked = [(each, moves, clear_moves(moves, size)) for each, moves in found if moves]
@@ -83,7 +79,7 @@ def _add_cards(section: Section, game: GameInfo, differences: Sequence[Differenc
     for place, (each, moves, clear) in enumerate(ranked[:_MOST_SENTENCES]):
         where = f" ({each.title})" if len(differences) > 1 else ""
         sentences = [move_sentence(clear)] if clear else []
-        sentences += evenness_sentences(game, each.before, each.after)
+        sentences += evenness_sentences(game, *each.cells)
         if sentences:
             text = " ".join(sentences)
             section.findings.append(
@@ -94,7 +90,6 @@ def _add_cards(section: Section, game: GameInfo, differences: Sequence[Differenc
 
 
 def difference_section(
-    game: GameInfo,
     differences: Sequence[Difference],
     lead: tuple[str, str],
     chart: Chart | None = None,
@@ -119,18 +114,17 @@ def difference_section(
             title,
             reference,
             say.points_entry(figures.get(name)),
-            say.verdict(judge(figures.get(name, _NOTHING), len(differences)), after.info.rotations),
+            say.verdict(judge(figures.get(name, _NOTHING), len(differences)), rotations),
             say.entry(figures.get("turns"), signed=True),
             say.points_entry(figures.get("tie")),
             say.points_entry(figures.get("unfinished")),
         ]
-        for title, reference, figures, _, after in differences
+        for title, reference, figures, rotations, _ in differences
     ]
     columns = ["Cell", "Next to", say.capitalised(words), "Verdict", "Turns", "Ties", "Unfinished"]
     section.figures.append(
         Table("Changes", columns, rows, "Shares change in percentage points.", (0, 2, 3))
     )
-    _add_cards(section, game, differences)
     return section
 
 
@@ -179,17 +173,16 @@ def comparison_sections(results: Results, cells: list[CellResult]) -> Iterator[S
             results.title_of(cell),
             results.title_of(reference),
             cell.difference,
-            reference,
-            cell,
+            cell.info.rotations,
+            (reference, cell),
         )
         for cell in cells
         if cell.difference and (reference := results.reference_of(cell))
     ]
     if differences:
         lead = lead_figure(cells)
-        section = difference_section(
-            results.manifest.game, differences, lead, _grid_chart(results, cells, lead)
-        )
+        section = difference_section(differences, lead, _grid_chart(results, cells, lead))
+        add_card_moves(section, results.manifest.game, differences)
         section.notes.append(
             "Each cell is played on the same deals as the one that it is compared with, which "
             "takes much of the luck out of the difference."

@@ -28,7 +28,8 @@ _COMMON_METRICS = {
     "unfinished": "Games that stalled or hit a cap",
     "win.LABEL": "A strategy's share in a mixed line-up",
     "card.NAME.FIGURE": (
-        "dealt_lift; with `balance cards` also gift_lift, ban_loss, removal and points_worth"
+        "dealt_lift and drawn_lift; with `balance cards` also pick_lift, pick_margin, gift_lift, "
+        "gift_margin, ban_loss, removal and points_worth"
     ),
     "score": "Final score. This and those below also come as seat_K_NAME, NAME.LABEL and sd.NAME",
 }

@@ -24,7 +24,7 @@ _SMALLEST, _USUAL, _LARGEST = 128, 16_384, 65_536
 _LARGEST_FROM = 1 << 24
 GAMES_A_CARD = {"cards": 3, PICKS: 2}
 _PAIRS_A_PART = 512
-_BATCHES_A_BLOCK = 64
+_BATCHES_A_BLOCK, _LONG_BATCH = 64, 64
 
 
 def _size_at(start: int) -> int:
@@ -51,7 +51,9 @@ def bounds(deals: int) -> Iterator[tuple[int, int]]:
 
 def batches(start: int, stop: int) -> range:
     """The first deal of each of a block's batches. Draws are stored as sums over these."""
-    return range(start, stop, _size_at(start) // _BATCHES_A_BLOCK)
+    deals = _size_at(start) // _BATCHES_A_BLOCK
+    # By then there are batches enough for any interval, so fewer are kept.
+    return range(start, stop, deals * (2 if deals >= _LONG_BATCH else 1))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from balance.engine.loop import Column
-from balance.engine.move_filter import Offered
 from balance.engine.simulator import Experiment, Played
 from balance.errors import BadInput
 from balance.runs.block_data import Frames
@@ -82,9 +81,9 @@ def _removal(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> di
 
 def _picks(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
     """Until the first choice, all three games are one. So whether it comes is known beforehand."""
-    offered = loaded.play(games, experiment=Experiment(watch=True)).offered
+    optional = loaded.play(games, experiment=Experiment(watch=True)).optional
     for card in block.cards:
-        chosen, change = offered[:, card] & Offered.OPTIONAL > 0, np.zeros((2, len(games)))
+        chosen, change = optional[:, card], np.zeros((2, len(games)))
         change[:, chosen] = _outcome_under(loaded, games[chosen], take=card)
         change[:, chosen] -= _outcome_under(loaded, games[chosen], withhold=card)
         yield _named(games, card=card) | {"offered": chosen, "win": change[0], "margin": change[1]}

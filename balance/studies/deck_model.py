@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,8 @@ from balance.studies.goals import Goal
 
 _EDIT_CHARGE, _STEP_CHARGE = 0.004**2, 0.002**2
 """An edit must take as much off a card's squared gap, and each step of it as much again."""
+_GOAL_PENALTY, _HELD_PENALTY = 0.2**2, 0.04**2
+"""Straying by half a limit's width counts as much as every card being this far out of line."""
 _MOST_OPTIONS = 13
 _WORTH_CHANGING = 0.8
 """Edits are made only if they leave at most this share of the standard deviation."""
@@ -49,6 +51,8 @@ class DeckModel:
     dials: list[Dial]
     families: list[Family]
     goals: list[Goal]
+    """The designer's."""
+    held: list[Goal]
     most_edits: float
     decks: list[Array] = field(default_factory=list)
     results: list[list[CellResult]] = field(default_factory=list)
@@ -68,16 +72,15 @@ class DeckModel:
     def _options(self, unit: Unit, deck: Array, reach: int) -> Array:
         """By option and the unit's dials. The first is the deck's own."""
 
-        def near(dial: Dial, value: int) -> list[int]:
+        def near(index: int) -> list[int]:
+            dial, value = self.dials[index], int(deck[index])
             offsets = np.linspace(-reach, reach, _MOST_OPTIONS // len(unit.dials) | 1) * dial.step
             around = {dial.nearest(value + offset) for offset in offsets}
             around |= {dial.neighbour(value, way) for way in (-1, 1)}
-            if abs(dial.today - value) <= reach * dial.step:
-                around.add(dial.nearest(dial.today))
+            around |= {dial.nearest(each[index]) for each in self.decks}
             return [value, *sorted(around - {value})]
 
-        each = (near(self.dials[dial], int(deck[dial])) for dial in unit.dials)
-        return np.array([*itertools.product(*each)], int)
+        return np.array([*itertools.product(*map(near, unit.dials))], int)
 
     def _choice(self, deck: Array, reach: int) -> tuple[Choice, Array]:
         """The problem for the solver, and by option and dial the change that each option makes."""
@@ -97,15 +100,14 @@ class DeckModel:
         for family in self.families:
             levels.append(self._levels(family, tried, moves, card - first))
             first += len(family.units)
-        limits = []
-        for goal in self.goals:
+        limits, cards = [], sum(unit.cards for unit in units)
+        for goal in (*self.goals, *self.held):
             found = _measured([[cells[goal.cell][goal.figure]] for cells in self.results])
             level, slopes = fit_line(tried, Measured(found.values[:, 0], found.errors[:, 0]))
-            limits.append(Limit(moves @ slopes, goal.low - level, goal.high - level))
+            penalty = cards * (_GOAL_PENALTY if goal in self.goals else _HELD_PENALTY)
+            limits.append(Limit(moves @ slopes, goal.low - level, goal.high - level, penalty))
         charges = _EDIT_CHARGE * edits + _STEP_CHARGE * distance
-        # As dear as if every card were ten points out, so that a limit gives way only if it must.
-        penalty = 0.1**2 * sum(unit.cards for unit in units)
-        return Choice(card, charges, edits, self.most_edits, levels, limits, penalty), changes
+        return Choice(card, charges, edits, self.most_edits, levels, limits), changes
 
     def _levels(self, family: Family, tried: Array, moves: Array, card: Array) -> list[Level]:
         columns, levels = [dial.lever.column for dial in self.dials], []
@@ -120,8 +122,12 @@ class DeckModel:
             levels.append(level)
         return levels
 
+    def boldest_deck(self, deck: Array, reach: int) -> Array:
+        """The best with no cap and nothing held. Trying it shows what the limits may yet allow."""
+        return replace(self, held=[], most_edits=math.inf).best_deck(deck, reach)
+
     def best_deck(self, deck: Array, reach: int) -> Array:
-        """Within `reach` steps of this one."""
+        """Each dial stays within `reach` steps of this one, or takes a value already tried."""
         choice, changes = self._choice(deck, reach)
         stay = np.flatnonzero(np.diff(choice.card, prepend=-1))
         best = choice.best(stay)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.analysis.intervals import Estimate, Z
-from balance.analysis.verdicts import Verdict
+from balance.analysis.verdicts import FEWEST_DEALS, Verdict
 from balance.plurals import counted
 from balance.runs.blocks import GAMES_A_CARD, PICKS
 from balance.runs.manifest import CardInfo
@@ -32,7 +32,7 @@ from balance.studies.trials import Trial, Trials
 _USUAL_GAMES = 3_000_000
 _SEARCH_ROUNDS, _FINAL_SHARES = 4, 2
 """The last measurement gets as many deals as that many rounds of the search."""
-_FEWEST_DEALS, _MOST_DEALS = 100, 100_000
+_FEWEST_TRIED, _MOST_DEALS = 100, 100_000
 _FURTHEST_LEAP = 4
 
 
@@ -114,7 +114,9 @@ class CardStudy:
             if peers.got_by != "drawn" and {*cell.picked} & {*peers.numbers(cell)}:
                 cell.picked = sorted({*cell.picked, *peers.numbers(cell)})
         budget = scenario.budget
-        if budget and self.dials and (share := 2 * budget // 3) >= plan.games_a_deal:
+        plain = sum(cell.deals * cell.rotations for cell in plan.manifest.cells) * bool(scenario.n)
+        least = plain + FEWEST_DEALS * plan.games_a_deal
+        if budget and self.dials and (share := 2 * budget // 3) >= least:
             scenario = scenario.with_changes(budget=share)
         fit_budget(plan, scenario)
 
@@ -126,7 +128,7 @@ class CardStudy:
         budget = scenario.budget - max(games, runner.games_spent) if scenario.budget else budget
         a_round = sum(each.games_a_deal for each in searches) * results.cells[0].info.rotations
         deals = min(budget // max(a_round * (_SEARCH_ROUNDS + _FINAL_SHARES), 1), _MOST_DEALS)
-        if searches and deals < _FEWEST_DEALS:
+        if searches and deals < _FEWEST_TRIED:
             runner.warn("There are too few games to look for fair values. Raise --n or --budget.")
         elif searches:
             cards = counted(sum(len(each.dial.cards) for each in searches), "card")

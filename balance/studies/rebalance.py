@@ -47,7 +47,7 @@ BEFORE, AFTER = "before", "after"
 _AIM = 0.8
 _ROUNDS = ((1, 3), (1, 2), (2, 2), (2, 1), (3, 1), (3, 1))
 """Each round's share of the games, and by how many steps it may move a dial."""
-_PROBES = 8
+_PROBES, _BOLD_ROUNDS = 8, 3
 _FINAL_SHARE, _MOST_FINAL_DEALS, _SECOND_PLAYER_SHARE = 0.16, 1_000_000, 0.1
 _PILOT_DEALS = 100
 _FEWEST_FREE_DEALS, _FEWEST_TRIED_DEALS = 10_000, 3000
@@ -55,6 +55,9 @@ _FEWEST_FREE_DEALS, _FEWEST_TRIED_DEALS = 10_000, 3000
 
 class Rebalancer:
     """Making one refuses all that can be refused before a game is played."""
+
+    model: DeckModel
+    goals: list[Goal]
 
     def __init__(self, scenario: Scenario, command_line: str, place: str, folder: Path) -> None:
         self.scenario = scenario = scenario.with_changes(precision=None, price=False)
@@ -183,7 +186,7 @@ class Rebalancer:
             for g in self.goals
         ]
         families = [self._family(peers, lead, cells[0]) for peers, lead in leads.items()]
-        return DeckModel(self.dials, families, aims + held, self.scenario.max_edits or math.inf)
+        return DeckModel(self.dials, families, aims, held, self.scenario.max_edits or math.inf)
 
     def _search(self, runner: PlanRunner, leads: dict[Peers, str], deals: int) -> Array:
         """Each round plays the deck in hand and some around it, and moves to the likely best."""
@@ -196,6 +199,8 @@ class Rebalancer:
                 deck if number else today,
                 *self._probes(deck, chance, 0.5 if number else 0.75),
             ]
+            if 0 < number <= _BOLD_ROUNDS:
+                decks[-1] = self.model.boldest_deck(deck, _ROUNDS[0][1])
             sizes = [size // 3, *[2 * size // 3 // _PROBES] * _PROBES]
             trials = [
                 self._trial(leads, edits_of(self.dials, each), count)

@@ -130,7 +130,7 @@ class Standing:
         return {*self.words.values()} - {UNUSED} == {IN_LINE}
 
 
-def _unused(cell: CellResult, cards: list[CardInfo]) -> set[str]:
+def left_alone(cell: CellResult, cards: list[CardInfo]) -> set[str]:
     """Those that the bots leave alone. Their lifts measure the bots, not the cards."""
     groups = {card.group for card in cards}
     plays = {
@@ -151,7 +151,7 @@ def _unused(cell: CellResult, cards: list[CardInfo]) -> set[str]:
 
 
 def standing_of(cell: CellResult, cards: list[CardInfo], figure: str) -> Standing:
-    unused = set() if figure == PICK else _unused(cell, cards)
+    unused = set() if figure == PICK else left_alone(cell, cards)
     used = [card for card in cards if card.name not in unused] or cards
     average = average_of(cell, used, figure)
     gaps = {card.name: gap_between(figure_of(cell, card, figure), average) for card in cards}

@@ -49,20 +49,13 @@ def test_it_finds_the_exact_prices_and_keeps_the_designers_layout(mine):
 @pytest.mark.parametrize(
     ("limit", "wanted"),
     [
-        ({"lock": ["Hoopla", "Cakes", "Darts", "Ponies"]}, {"Ferrets": 4}),
-        ({"max_edits": 1}, {"Ferrets": 4}),
-        ({"bound": {"card.Ferrets.price": "0..3"}, "max_edits": 2}, {"Ferrets": 3, "Hoopla": 1}),
+        ({"lock": "Hoopla", "bound": {"price": "1..4"}, "max_edits": 1}, {"Ferrets": 4}),
+        ({"bound": {"card.Ferrets.price": [0, 3]}, "max_edits": 2}, {"Ferrets": 3, "Hoopla": 1}),
         ({"column": "pays", "only": ["Ferrets", "Hoopla"]}, {"Ferrets": 1, "Hoopla": 3}),
     ],
 )
 def test_it_keeps_to_the_designers_limits(mine, limit, wanted):
-    found = edits(balance.rebalance(**mine | limit))
-    assert found.keys() == wanted.keys()
-    assert all(
-        abs(found[name] - wanted[name]) <= ("lock" in limit or "max_edits" in limit)
-        for name in wanted
-    )
-    assert found["Ferrets"] <= 3 or "bound" not in limit
+    assert edits(balance.rebalance(**mine | limit)) == wanted
 
 
 def test_a_goal_is_met_as_well(fete):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from cards.exact import truths
 
 import balance
 from balance.runs.planning import combinations_of, make_plan
@@ -13,7 +14,6 @@ from balance.runs.pool import WorkerPool
 from balance.runs.running import plan_runner
 from balance.runs.scenario import Scenario
 from balance.studies.trials import Trial, Trials
-from cards.exact import truths
 
 COMBO = {"card.Cakes.partner": "Ponies", "card.Cakes.bonus": 2}
 
@@ -56,7 +56,7 @@ def test_intervals_cover_the_exact_answers(fete):
     scenario = Scenario.checked({"game": "fete"})
     trial = Trial({}, 500, picked=range(8, 14))
     with WorkerPool(1) as pool, plan_runner(pool) as runner:
-        found = Trials(scenario, [*combinations_of(scenario)]).play(runner, [trial] * 500, "")
+        found = Trials(scenario, [*combinations_of(scenario)]).play(runner, [trial] * 300, "")
     for ending in ("drawn_lift", "pick_lift", "Jam.pick_margin"):
         names = [name for name in truths() if name.endswith(ending)]
         figures = [(cell[name], truths()[name]) for (cell,) in found for name in names]

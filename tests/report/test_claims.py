@@ -15,16 +15,21 @@ pytestmark = pytest.mark.usefixtures("home")
 
 
 def about(run, words):
-    (found,) = (f.text for s in run._document.sections for f in s.findings if words in f.text)
+    (found,) = (
+        f.text
+        for s in run._document.sections
+        for f in s.findings
+        if words in f.text and "on average" not in f.text
+    )
     return found
 
 
 def test_too_few_games_is_said_with_a_number_that_does():
-    said = about(balance.sweep(game="farmers", n=10_000), "Markets")
+    said = about(balance.sweep(game="farmers", n=1000), "the Markets")
     assert said.startswith("There are too few games")
     enough = int(re.search(r"About ([\d,]+)", said)[1].replace(",", ""))
-    assert 100_000 < enough < 1_000_000
-    assert about(balance.sweep(game="farmers", n=100_000), "Markets").startswith("Clearly")
+    assert 20_000 < enough < 200_000
+    assert about(balance.sweep(game="farmers", n=20_000), "the Markets").startswith("Clearly")
 
 
 @pytest.mark.parametrize(
@@ -58,13 +63,13 @@ def test_a_small_tournament_rules_nothing_out():
     assert "too few games" in first and "more should do" in first and "too few games" in second
 
 
-def test_a_card_that_the_bots_never_take_is_not_weak():
+def test_a_card_that_the_bots_never_take_is_said_to_measure_them():
     run = balance.cards(
         game="growing-season", set={"advanced_upgrades": True}, only="Upgrades", n=150, jobs=1
     )
     assert run.metric("card.Warehouse.take_rate").value == 0
-    verdicts, _, rest = about(run, "Upgrades").partition("The bots never")
-    assert "Clearly weak" in verdicts and "Warehouse" not in verdicts and "Warehouse" in rest
+    verdicts, _, rest = about(run, "weak").partition("The bots never")
+    assert "Clearly weak" in verdicts and "Warehouse" in rest and "looks weaker than it is" in rest
 
 
 def shares_of(rates, deals=100_000):

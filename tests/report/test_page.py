@@ -88,9 +88,9 @@ def test_the_default_farmers_report(opened):
 
     ranked = lifts()
     assert len(ranked) == 33
-    table.get_by_role("button", name="Dealt lift").click()
+    table.get_by_role("button", name="When drawn").click()
     assert lifts() == sorted(ranked) != ranked
-    table.get_by_role("button", name="Dealt lift").click()
+    table.get_by_role("button", name="When drawn").click()
     assert lifts() == ranked
 
 

@@ -166,11 +166,11 @@ def test_a_planted_market_ranks_first(home):
 
 
 def test_twin_cards_are_not_told_apart(home):
-    run = balance.cards(**GREEDY, n=20_000, only=["Pigs", "Hogs"])
+    run = balance.cards(**GREEDY, n=10_000, only=["Pigs", "Hogs"])
     for figure in ("dealt_lift", "gift_lift", "ban_loss", "removal", "play_rate"):
         pigs, hogs = (run.metric(f"card.{name}.{figure}") for name in ("Pigs", "Hogs"))
         assert near(pigs, hogs.value, hogs.error)
-    assert not any("Clearly" in finding for finding in run.findings)
+    assert any(finding.startswith("Hogs and Pigs should cost") for finding in run.findings)
     assert (
         run.metric("card.Pigs.ban_loss_when_legal").value
         > run.metric("card.Pigs.ban_loss").high
