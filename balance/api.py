@@ -27,6 +27,7 @@ from balance.studies.fair_values import CardStudy
 from balance.studies.learning_plan import LearningPlan
 from balance.studies.pairs import PairStudy
 from balance.studies.playtests import compare_playtests
+from balance.studies.stories import with_stories
 from balance.studies.suggest import Suggester
 from balance.studies.tournament import LADDER_BUDGETS, plan_tournament
 from balance.studies.tune import Tuner
@@ -39,9 +40,22 @@ def sweep(scenario: File = None, **options: Any) -> Run:
     """
 
     def prepare(resolved: Scenario, line: str) -> Study:
-        return announced(make_plan(resolved, "sweep", line))
+        plan = make_plan(resolved, "sweep", line)
+        return lambda runner, out: with_stories(runner.run(plan, out, announce=True), plan)
 
     return Call("sweep", scenario, options, prepare).run()
+
+
+def review(scenario: File = None, *, minutes: float | None = None, **options: Any) -> Run:
+    """Play every player count at several levels of skill, and list the problems, worst first."""
+    began = time.monotonic()
+
+    def prepare(resolved: Scenario, line: str) -> Study:
+        from balance.studies.review import Reviewer
+
+        return Reviewer(resolved, line, minutes, began).run
+
+    return Call("review", scenario, options, prepare, minutes=minutes).run()
 
 
 def cards(scenario: File = None, **options: Any) -> Run:

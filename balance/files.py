@@ -11,7 +11,8 @@ MAX_FILE_BYTES = 5_000_000
 UNFINISHED_SUFFIX = ".unfinished"
 # How each kind of output starts.
 REPORT = re.compile(
-    rb'<!doctype html>.*<link rel="icon" href="data:,">.*(Brackets are 95%|<h1>Balance reports)',
+    rb'<!doctype html>.*<link rel="icon" href="data:,">.*'
+    rb'(Brackets are 95%|<h1>Balance reports|content="balance")',
     re.DOTALL,
 )
 JUNIT = re.compile(rb'<\?xml [^>]*>\s*<testsuites name="balance"')

@@ -1,6 +1,8 @@
 """Figures with 95% intervals."""
 
+import itertools
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -137,3 +139,10 @@ def fieller(
         return Estimate(None, n=deals)
     root = math.sqrt(max(b**2 - a * (top**2 - t2 * top_variance), 0))
     return Estimate(top / bottom, (b - root) / a, (b + root) / a, deals, root / a / math.sqrt(t2))
+
+
+def quantile(counts: Counter[int], share: float) -> int:
+    values = sorted(counts)
+    totals = itertools.accumulate(counts[value] for value in values)
+    wanted = share * counts.total()
+    return next(value for value, total in zip(values, totals, strict=True) if total >= wanted)

@@ -1,5 +1,8 @@
 """Chooses one option for each card, so that peers come out as even as the limits allow."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,8 +12,11 @@ from scipy.sparse import csr_array, eye_array, hstack
 
 from balance.analysis.moments import Array
 
+_ANCHORING = 0.5
+"""Moving the average costs this share of what it would to have every card as far from it."""
 _MOST_NODES = 200
 _MOST_SHIFTS = 6
+_STANDARD_OUTPUT = 1
 _SCALE = 1e4
 """The solver's tolerances suit squared percentage points."""
 
@@ -20,6 +26,8 @@ class Level(NamedTuple):
 
     worth: Array
     weights: Array
+    anchor: float
+    """Their average today. Cards that are all made useless would also be even."""
 
 
 class Limit(NamedTuple):
@@ -30,6 +38,19 @@ class Limit(NamedTuple):
     high: float
     penalty: float
     """For straying beyond them by half their width."""
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """The solver now and then prints a trace from C, which would land in the JSON."""
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        kept = os.dup(_STANDARD_OUTPUT)
+        os.dup2(nowhere.fileno(), _STANDARD_OUTPUT)
+        try:
+            yield
+        finally:
+            os.dup2(kept, _STANDARD_OUTPUT)
+            os.close(kept)
 
 
 @dataclass(frozen=True)
@@ -59,11 +80,14 @@ class Choice:
         )
 
     def cost(self, chosen: Array) -> float:
-        return float(self.unevenness(chosen) + self.charges[chosen].sum() + self.overstep(chosen))
+        levels = (level for peers in self.levels for level in peers)
+        drift = sum(e.weights[chosen].sum() * (_mean(e, chosen) - e.anchor) ** 2 for e in levels)
+        charged = self.charges[chosen].sum() + self.overstep(chosen) + _ANCHORING * drift
+        return float(self.unevenness(chosen) + charged)
 
     def _squares(self, means: list[float]) -> Array:
         levels = [level for peers in self.levels for level in peers]
-        parts = (w * (worth - mean) ** 2 for (worth, w), mean in zip(levels, means, strict=True))
+        parts = (w * (worth - mean) ** 2 for (worth, w, _), mean in zip(levels, means, strict=True))
         return np.asarray(sum(parts, np.zeros(len(self.card))))
 
     def _solve(self, means: list[float]) -> Array | None:
@@ -86,13 +110,14 @@ class Choice:
         )
         is_option = np.arange(options + slack) < options
         # A limit on nodes, and not on time, gives every machine the same answer.
-        found = milp(
-            _SCALE * costs,
-            constraints=rows,
-            integrality=is_option,
-            bounds=Bounds(0, np.where(is_option, 1, np.inf)),
-            options={"node_limit": _MOST_NODES, "mip_rel_gap": 0.005},
-        )
+        with _hushed():
+            found = milp(
+                _SCALE * costs,
+                constraints=rows,
+                integrality=is_option,
+                bounds=Bounds(0, np.where(is_option, 1, np.inf)),
+                options={"node_limit": _MOST_NODES, "mip_rel_gap": 0.005},
+            )
         return None if found.x is None else np.flatnonzero(found.x[:options] > 0.5)
 
     def _settled(self, means: list[float]) -> list[Array]:
@@ -102,7 +127,7 @@ class Choice:
             if any(np.array_equal(chosen, each) for each in tried):
                 break
             tried.append(chosen)
-            means = [_mean(level, chosen) for peers in self.levels for level in peers]
+            means = self._means(chosen, -1, 0)
         return tried
 
     def best(self, start: Array) -> Array:
@@ -114,9 +139,10 @@ class Choice:
         return best
 
     def _means(self, chosen: Array, shifted: int, shift: float) -> list[float]:
-        """With those of one set of peers moved by some of the spread of their options."""
+        """The averages to aim at. One set of peers' are moved by some of their options' spread."""
         return [
-            _mean(level, chosen)
+            (1 - _ANCHORING) * _mean(level, chosen)
+            + _ANCHORING * level.anchor
             + (number == shifted) * shift * level.worth[level.weights > 0].std() / 2
             for number, peers in enumerate(self.levels)
             for level in peers

@@ -14,7 +14,7 @@ from balance.analysis.moments import Array
 
 _PASSES = 8
 _DRIFT = 0.12
-"""How far a card's worth moves when all the others move one step, as a share of a step's effect."""
+"""The least that a card's worth moves when all others move a step, as a share of its own step."""
 _BEND = 0.12
 _LEAST_SCALE = 0.003
 
@@ -58,6 +58,7 @@ def fit_cards(
     owned = np.isin(np.arange(len(columns)), [dial for own in dials for dial in own])
     shared, slopes = np.zeros(len(steps)), np.zeros(len(columns))
     scale = max(float(np.std(lifts.values[np.isfinite(lifts.errors)])), _LEAST_SCALE)
+    drift, distances = np.zeros(cards), _distances(steps)[:, None]
     for _ in range(_PASSES):
         usual = np.array(
             [
@@ -65,7 +66,7 @@ def fit_cards(
                 for c, o in zip(columns, owned, strict=True)
             ]
         )
-        noise = lifts.errors**2 + (_DRIFT * scale * _distances(steps))[:, None] ** 2
+        noise = lifts.errors**2 + np.maximum(drift, (_DRIFT * scale) ** 2) * distances**2
         fitted, fits = np.zeros_like(lifts.values), []
         for card, own in enumerate(map(list, dials)):
             design = np.column_stack([np.ones(len(steps)), steps[:, own], steps[:, own] ** 2])
@@ -78,6 +79,9 @@ def fit_cards(
         if cards > 1:
             weights = 1 / noise
             shared = ((lifts.values - fitted) * weights).sum(1) / weights.sum(1).clip(1e-9)
+        misses = (lifts.values - fitted - shared[:, None]) ** 2 - lifts.errors**2
+        is_known = np.isfinite(misses)
+        drift = np.where(is_known, misses, 0).sum(0) / (is_known * distances**2).sum(0).clip(1e-9)
         scale = max(float(np.sqrt(np.mean(slopes[owned] ** 2))), _LEAST_SCALE)
     levels, doubts = np.array([(found[0], variance) for found, variance in fits]).T
     # Each is drawn towards the middle by as much as its distance from there may be luck.

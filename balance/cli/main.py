@@ -24,6 +24,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
+    studies.review,
     studies.sweep,
     studies.cards,
     studies.rebalance,

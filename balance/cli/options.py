@@ -49,6 +49,10 @@ Precision = Annotated[
 Scheduler = Annotated[
     Text, Option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster.")
 ]
+Seconds = Annotated[
+    float | None,
+    Option("--seconds-per-decision", metavar="S", help="For estimates of playing time. Default 8."),
+]
 OnlyCards = Annotated[Texts, Option("--only", metavar="NAME", help="A card, or a group of them.")]
 Budget = Annotated[Text, Option("--budget", metavar="COUNT", help="The most games to spend.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]

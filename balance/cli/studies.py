@@ -30,6 +30,7 @@ def _shared(
     price: flag.Price = False,
     precision: flag.Precision = None,
     scheduler: flag.Scheduler = None,
+    seconds_per_decision: flag.Seconds = None,
 ) -> dict[str, Any]:
     """The flags as the keywords of the public functions."""
     if players == "":
@@ -51,6 +52,7 @@ def _shared(
         "price": price or None,
         "precision": precision,
         "scheduler": scheduler,
+        "seconds_per_decision": seconds_per_decision,
     }
 
 
@@ -78,6 +80,16 @@ def _playing(own_flags: Callable[..., dict[str, Any]]) -> Callable[..., None]:
     vars(command).update(__signature__=inspect.Signature(parameters))
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     return command
+
+
+@_playing
+def review(
+    minutes: Annotated[
+        float | None, Option(metavar="M", help="The longest that it may take. Default: 3.")
+    ] = None,
+) -> dict[str, Any]:
+    """Find what is wrong with a game, on one page. Start here."""
+    return {"minutes": minutes}
 
 
 @_playing

@@ -14,6 +14,7 @@ from balance.engine.rows import Pile, Row, as_plain_pile
 from balance.engine.state import (
     CARD_ROWS,
     MAX_PILE,
+    MAX_SOURCES,
     NO_CARD,
     BaseRules,
     BaseTable,
@@ -25,6 +26,7 @@ from balance.engine.state import (
 STREAMS_VERSION = 1
 _SOURCE_SHIFT = 40
 _TURN_SHIFT = 16
+_FAR_ALONG = 1 << 30
 _WORD_SHIFT, _IN_WORD = 6, 63
 _WORD_ROOM = MAX_PILE + (MAX_PILE >> _WORD_SHIFT) + 1
 _HABITS = 1 << 50
@@ -48,6 +50,13 @@ def chance_key_of(seed: int, deal: int) -> int:
 def start_streams(table: BaseTable, seed: int, deal: int) -> None:
     table.chance_key = chance_key_of(seed, deal)
     table.choice_key = mix(mix(mix(0, seed), deal), 1)
+
+
+def redraw_streams(table: BaseTable, kept_sources: int) -> None:
+    """Move every source but the kept ones, and the players' own luck, far along their streams."""
+    table.choice_key = mix(table.choice_key, 0)
+    for source in range(MAX_SOURCES):
+        table.draws[source] = 0 if kept_sources >> source & 1 else _FAR_ALONG
 
 
 def choice_bits(table: BaseTable) -> int:

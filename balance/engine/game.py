@@ -175,6 +175,8 @@ class Game:
     """What limits a card whatever its price or payout, as a clause, or ""."""
     handicap: Handicap | None = None
     luck: tuple[Luck, ...] = ()
+    sources: Mapping[int, str] = field(default_factory=dict)
+    """What each source of chance is called: "the deck". Those with one name count as one."""
     unverified: Mapping[str, str] = field(default_factory=dict)
     """Values of the `source` column that results must own up to, and what each means."""
     caveats: Callable[[Setup[Any]], Iterable[str]] | None = None

@@ -1,4 +1,4 @@
-"""Boils a log of events down to sums by game and card, and scores by round, in one pass."""
+"""Boils a log of events down to sums by game and card, scores by round and choices, in one pass."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,10 +14,10 @@ from balance.engine.routines import Routine
 from balance.engine.rows import Row
 from balance.engine.shapes import Wide
 from balance.engine.simulator import Played
-from balance.engine.state import LOG_WIDTH, Milestone
+from balance.engine.state import LOG_WIDTH, PASS, Milestone
 from balance.errors import RunFailed
 
-_SCORE_WIDTH, _BEFORE_SUMS = 4, 3
+_SCORE_WIDTH, _BEFORE_SUMS, _CHOICE_WIDTH = 4, 3, 3
 
 
 class Sum(NamedTuple):
@@ -34,6 +34,8 @@ class Summary(NamedTuple):
     """Game, card, the seats that played it as one bit each, and then each `Sum`."""
     scores: NDArray[np.int64]
     """Game, round, seat and score: at the start, after each whole round and at the end."""
+    choices: NDArray[np.int64]
+    """For each game: its choices, its turns with a choice, and those with one that was no pass."""
 
 
 class _Work(Record):
@@ -49,6 +51,9 @@ class _Work(Record):
     """Each term is a place in a card's tally, and the sum that it goes into."""
     card_rows = card_room = card_count = field(Wide)
     score_rows = score_count = field(Wide)
+    choice_rows = field(Wide)
+    has_chosen = has_acted = field(bool)
+    """In the turn being read."""
 
 
 def _tally_of(work: _Work, card: int) -> Row[int]:
@@ -95,17 +100,31 @@ def _note_score(work: _Work, game: int, entry: Row[int]) -> None:
     work.score_count += (rounds * work.players == turns) | is_last
 
 
+def _note_choice(work: _Work, game: int, entry: Row[int]) -> None:
+    rows, acts = ints_at(work.choice_rows, _CHOICE_WIDTH * work.games), entry[4] != PASS
+    rows[game] += 1
+    rows[work.games + game] += not work.has_chosen
+    rows[2 * work.games + game] += acts and not work.has_acted
+    work.has_chosen, work.has_acted = True, work.has_acted or acts
+
+
 def _read_log(address: int, _second: int, _third: int, _fourth: int) -> int:
     work, game = record_at(_Work, address), 0
+    work.has_chosen = work.has_acted = True  # A draft before the first turn is in no turn.
     # The first entry opens the first game.
     for index in range(1, work.entries):
         entry = ints_at(work.log + 8 * LOG_WIDTH * index, LOG_WIDTH)
         if 0 < entry[2] <= work.cards:
             _count(work, entry)
+        elif entry[0] == Milestone.CHOICE:
+            _note_choice(work, game, entry)
+        elif entry[0] == Milestone.TURN:
+            work.has_chosen = work.has_acted = False
         elif entry[0] == Milestone.SCORE:
             _note_score(work, game, entry)
         elif entry[0] == Milestone.GAME:
             _close_game(work, game)
+            work.has_chosen = work.has_acted = True
             game += 1
     _close_game(work, game)
     return 0
@@ -141,6 +160,7 @@ def summarise(played: Played, cards: int, plays: Sequence[int], sums: Sequence[S
         "sums": np.zeros(len(sums), np.int64),
         "card_rows": np.empty((_BEFORE_SUMS + len(sums), work.card_room), np.int64),
         "score_rows": np.empty((_SCORE_WIDTH, len(log)), np.int64),
+        "choice_rows": np.zeros((_CHOICE_WIDTH, work.games), np.int64),
     }
     for name, array in arrays.items():
         setattr(work, name, array.ctypes.data)
@@ -151,5 +171,7 @@ def summarise(played: Played, cards: int, plays: Sequence[int], sums: Sequence[S
             "The rules note that a card was played at a seat where nobody sits. Seats count from 0."
         ) from None
     return Summary(
-        arrays["card_rows"][:, : work.card_count], arrays["score_rows"][:, : work.score_count]
+        arrays["card_rows"][:, : work.card_count],
+        arrays["score_rows"][:, : work.score_count],
+        arrays["choice_rows"],
     )

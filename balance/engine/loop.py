@@ -5,7 +5,7 @@ from enum import IntEnum
 from types import FunctionType
 from typing import Any, NamedTuple, cast
 
-from balance.engine.chance import below, choice_bits, start_streams
+from balance.engine.chance import below, choice_bits, redraw_streams, start_streams
 from balance.engine.draws import (
     Journal,
     close_journal,
@@ -112,6 +112,8 @@ class Schedule(Record):
     """Each is the address of its rules, and then that of each seat's player."""
     log = field(Wide)
     journal = field(Wide)
+    redraw = kept_sources = field(Wide)
+    """With `redraw`, all luck is new but that of these sources, which are bits."""
     gifts = row(int, 2)
     move_filter = field(Wide)
     results = field(Wide)
@@ -128,6 +130,8 @@ def _start_game(match: Match, schedule: Schedule, table: BaseTable, players: int
     match.rules, match.path = seating[0], 0
     wipe(table)
     start_streams(table, schedule.seed, deal)
+    if rarely(schedule.redraw):
+        redraw_streams(table, schedule.kept_sources)
     table.log, table._memories = schedule.log, match.memories
     table._journal = schedule.journal
     if schedule.journal:
@@ -181,7 +185,10 @@ def _asking_the_player(offer: Step) -> Decide:
         moves = record_at(Moves, match.moves)
         moves.count = 0
         offer(rules, table, moves)
-        return _chosen(match, table, moves)
+        move = _chosen(match, table, moves)
+        if rarely(table.log) and moves.count > 1:
+            note(table, Milestone.CHOICE, table.seat, NO_CARD, moves.count, move & KIND_MASK)
+        return move
 
     return decide
 

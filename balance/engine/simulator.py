@@ -61,6 +61,9 @@ class Experiment:
     second_gift: int = 0
     take: int = 0
     withhold: int = 0
+    redraw: bool = False
+    """The same deal with other luck in all but the `kept_sources`."""
+    kept_sources: tuple[int, ...] = ()
 
     @property
     def order(self) -> tuple[int, Order]:
@@ -194,6 +197,8 @@ class _Job:
         schedule.results, schedule.dealt_width = self.results.ctypes.data, dealt_width
         schedule.log = address_of(self.log) if log_capacity else 0
         schedule.gifts[0], schedule.gifts[1] = experiment.gift, experiment.second_gift
+        schedule.redraw = int(experiment.redraw)
+        schedule.kept_sources = sum(1 << source for source in experiment.kept_sources)
         schedule.metric_count = len(game.metrics)
         for index, metric in enumerate(game.metrics.values()):
             schedule.metric_offsets[index] = metric.offset

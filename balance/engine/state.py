@@ -204,6 +204,8 @@ class Milestone(IntEnum):
     SHUFFLE = -6
     SHUFFLED = -7
     """These three are logged only `with_chance`. A shuffle is followed by each of its cards."""
+    CHOICE = -8
+    """A choice between `amount` moves. `other` is the kind of the move that was made."""
 
 
 class Log(Record):

@@ -19,6 +19,7 @@ from balance.report.fair_values import fair_values_json
 from balance.report.learn import learn_document, learn_json
 from balance.report.pairs import pairs_json
 from balance.report.rebalance import rebalance_document, rebalance_json
+from balance.report.review import review_document, review_json
 from balance.report.suggest import suggest_document, suggest_json
 from balance.report.sweep import sweep_document
 from balance.report.tournament import tournament_document, tournament_json
@@ -37,8 +38,9 @@ REPORTS_FOLDER = Path("reports")
 _STUDIES: dict[str, tuple[Callable[[Results], Document], Callable[[Results], dict[str, Any]]]] = {
     "cards": (
         sweep_document,
-        lambda run: {"fair_values": fair_values_json(run), "pairs": pairs_json(run.cells[0])},
+        lambda run: {"fair_values": fair_values_json(run), "pairs": pairs_json(run)},
     ),
+    "review": (review_document, review_json),
     "rebalance": (rebalance_document, rebalance_json),
     "tournament": (tournament_document, tournament_json),
     "tune": (tune_document, tune_json),

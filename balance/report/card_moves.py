@@ -57,7 +57,7 @@ def moves_table(title: str, moves: list[CardMove], in_terminal: bool) -> Table:
     rows = [row for move in moves for row in move.row()]
     columns = ["Card", "Figure", "Before", "After", "Change"]
     note = legend([move.figure for move in moves])
-    return Table(title, columns, rows, note, (0, 2, 3) if in_terminal else (), _TERMINAL_ROWS)
+    return Table(title, columns, rows, note, (0, 2, 3) if in_terminal else (), _TERMINAL_ROWS, True)
 
 
 def move_sentence(moves: list[CardMove]) -> str:

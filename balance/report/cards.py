@@ -1,15 +1,17 @@
 """What each card is worth, ranked among its kind."""
 
+import csv
+import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from balance.analysis.intervals import Estimate
 from balance.analysis.verdicts import Verdict
 from balance.plurals import counted, plural
 from balance.report import wording as say
 from balance.report.card_words import MARGINS, TITLES, WHO, axis_of, legend
-from balance.report.document import Entry, Finding, Intervals, Section, Table
+from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
 from balance.report.seats import setting_of
 from balance.runs.commands import stored_command
 from balance.runs.manifest import CardInfo
@@ -37,6 +39,8 @@ from balance.studies.standings import (
 _MOST_CELLS = 3
 _CHART_ENDS = 25
 _MINOR = 0.5
+_MOST_SIDE_BY_SIDE, _MOST_ENTRIES = 30, 5000
+_NOT_TEXT = ("name", "type", "source")
 _NEAR_CERTAIN = 0.8
 """Of the most that a card could add to a player's share of the wins."""
 
@@ -135,7 +139,7 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
             f"{say.points(bottom, signed=True)}."
         )
     spread = (top.value or 0) - (bottom.value or 0)
-    return Finding(" ".join(sentences) + ending, weight + min(30 * spread, 6))
+    return Finding(" ".join(sentences) + ending, weight + min(30 * spread, 5))
 
 
 def _saturation(cell: CellResult, ranking: Ranking) -> Iterator[Finding]:
@@ -174,7 +178,17 @@ def _chart(cell: CellResult, ranking: Ranking, standing: Standing) -> Intervals:
     return Intervals(title, axis_of(figure), rows, standing.average, "average", marked=marked)
 
 
-def _table(results: Results, cell: CellResult, ranking: Ranking, lead: bool) -> Table:
+def sheet_texts(results: Results, cell: CellResult) -> list[str]:
+    """For each card in order, what its row says."""
+    sheets = (results.manifest.sheets[digest] for digest in cell.info.sheets.values())
+    return [
+        "; ".join(f"{key} {text}" for key, text in row.items() if text and key not in _NOT_TEXT)
+        for sheet in sheets
+        for row in csv.DictReader(io.StringIO(sheet))
+    ]
+
+
+def _table(results: Results, cell: CellResult, ranking: Ranking) -> Table:
     game, figure, cards, peers = results.manifest.game, ranking.figure, ranking.cards, ranking.peers
     columns: dict[str, list[Entry | str]] = {" or ".join(peers.groups): [c.name for c in cards]}
 
@@ -186,6 +200,10 @@ def _table(results: Results, cell: CellResult, ranking: Ranking, lead: bool) -> 
     if ranking.standing:
         add(TITLES[figure], figure, 100, signed=True)
         columns["Among its kind"] = [ranking.standing.words[card.name] for card in cards]
+    texts = dict(
+        zip((card.name for card in cell.info.cards), sheet_texts(results, cell), strict=True)
+    )
+    columns["On the sheet"] = [texts[card.name] for card in cards]
     for name, title in TITLES.items():
         add(title, name, 100, signed=True)
         if name in MARGINS:
@@ -206,9 +224,11 @@ def _table(results: Results, cell: CellResult, ranking: Ranking, lead: bool) -> 
         f"* Counted in the first {counted(sample, 'game')}. These show association, not "
         "cause: winners get to play more cards."
     )
-    shown = (0, 1, 2) if figure and (lead or cell.info.studied) else ()
+    shown = (0, 1, 2) if figure and cell.info.studied else ()
     title = f"{peers.title}, best first" if figure else peers.title
-    return Table(title, list(columns), list(zip(*columns.values(), strict=True)), note, shown)
+    return Table(
+        title, list(columns), list(zip(*columns.values(), strict=True)), note, shown, of_cards=True
+    )
 
 
 def group_averages(results: Results, cell: CellResult) -> tuple[str, list[tuple[str, Estimate]]]:
@@ -255,11 +275,13 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
     _compare_groups(results, cell, section, first)
     for position, ranking in enumerate(rankings(results, cell)):
         if ranking.standing:
-            weight = (7 if position == 0 else _MINOR) + 14 * bool(cell.info.studied)
-            section.findings.append(_finding(results, cell, ranking, weight if first else 0.1))
+            weight = (7 if position == 0 else _MINOR) + 7 * bool(cell.info.studied)
+            chart = _chart(cell, ranking, ranking.standing)
+            found = _finding(results, cell, ranking, weight * first)
+            section.findings.append(replace(found, chart=chart))
             section.findings += _saturation(cell, ranking)
-            section.figures.append(_chart(cell, ranking, ranking.standing))
-        section.figures.append(_table(results, cell, ranking, first and position == 0))
+        section.figures.append(_table(results, cell, ranking))
+    section.findings = [replace(each, topic="cards") for each in section.findings]
     if steered := cell.steered_draws:
         section.notes.append(
             f"There is no figure for drawing {say.listed(steered)}, which came up more or less "
@@ -273,10 +295,29 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
     return section
 
 
+def _side_by_side(results: Results, cells: list[CellResult]) -> Iterator[Table]:
+    rows: Rows = []
+    for peers in peers_in(results.manifest.game):
+        figure = next((f for cell in cells if (f := peers.lead_figure(cell))), "")
+        names = dict.fromkeys(card.name for cell in cells for card in peers.measured(cell, figure))
+        rows += [
+            [name, TITLES[figure], *(say.points_entry(c[f"card.{name}.{figure}"]) for c in cells)]
+            for name in names
+        ]
+    if rows:
+        columns = ["Card", "Figure", *map(results.title_of, cells)]
+        yield Table("Every card in each setup", columns, rows, of_cards=True)
+
+
 def card_sections(results: Results, cells: list[CellResult]) -> Iterator[Section]:
+    """In full for the first few cells, and side by side for as many as a page can take."""
+    if not cells[0].info.cards:
+        return
     shown = cells[: _MOST_CELLS if cells[0].info.studied else 1]
-    for cell in (cell for cell in shown if cell.info.cards):
-        section = _cell_section(results, cell, cell is cells[0])
-        if cell is shown[-1] and len(shown) < len(cells):
-            section.commands += results.offer("For every cell's card figures", "export")
-        yield section
+    sections = [_cell_section(results, cell, cell is cells[0]) for cell in shown]
+    most = min(_MOST_SIDE_BY_SIDE, _MOST_ENTRIES // len(cells[0].info.cards))
+    if len(cells) > 1:
+        sections[-1].figures += _side_by_side(results, cells[:most])
+    if len(cells) > most:
+        sections[-1].commands += results.offer("For every setup's card figures", "export")
+    yield from sections

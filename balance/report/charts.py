@@ -232,7 +232,10 @@ def as_svg(chart: Chart, number: int) -> str:
     output = io.StringIO()
     with _styled():
         draw(chart, titled=False).savefig(
-            output, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            output,
+            format="svg",
+            transparent=True,
+            metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")),
         )
     svg = output.getvalue()
     svg = svg[svg.index("<svg") :]

@@ -18,7 +18,7 @@ from balance.studies.check import Check, Judged
 from balance.text import inert
 
 _MOST_LISTED = 12
-_COLUMNS = ("Cell", "Figure", "Before", "Now", "Difference", "Allowed", "Verdict")
+_COLUMNS = ("Setup", "Figure", "Before", "Now", "Difference", "Allowed", "Verdict")
 
 
 def _scale(check: Check, judged: Judged) -> tuple[float, str]:

@@ -6,8 +6,10 @@ from balance.report import wording as say
 from balance.report.comparisons import Difference, add_card_moves, difference_section, lead_figure
 from balance.report.data import cell_json, figures_json, run_json
 from balance.report.document import Document, Finding
+from balance.report.scorecard import MOST_COLUMNS, scorecard_of
 from balance.report.sweep import warnings_for
 from balance.studies.compare import Comparison
+from balance.studies.problems import Assessment
 
 
 def comparison_document(comparison: Comparison) -> Document:
@@ -28,7 +30,7 @@ def comparison_document(comparison: Comparison) -> Document:
     )
     add_card_moves(section, now.manifest.game, differences)
     changed = say.listed(comparison.changes, 8) or "no card, setting, strategy or rule"
-    section.findings.append(Finding(f"What differs: {changed}.", 10))
+    section.findings.append(Finding(f"What differs: {changed}.", 21.8))
     paired = all(each.paired for each in comparison.cells)
     section.notes.append(
         "The runs are compared on the deals that they share."
@@ -41,11 +43,21 @@ def comparison_document(comparison: Comparison) -> Document:
     warnings = list(dict.fromkeys(warnings_for(before) + warnings_for(now)))
     if comparison.unmatched:
         warnings.append(f"In one run only, and not compared: {say.listed(comparison.unmatched)}.")
+    columns = [
+        (
+            run.folder.name + f" ({run.title_of(cell)})" * many,
+            cell,
+            Assessment(run, [cell]).column(cell),
+        )
+        for each in comparison.cells[:MOST_COLUMNS]
+        for run, cell in ((before, each.before), (now, each.now))
+    ]
     return Document(
         f"{now.manifest.game.title}: two runs compared",
         f"{now.folder} minus {before.folder}",
         [section],
         warnings,
+        scorecard=scorecard_of(columns[:MOST_COLUMNS]),
     )
 
 

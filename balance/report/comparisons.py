@@ -1,6 +1,7 @@
 """Variants and grids, as differences on the same deals."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from balance.analysis.intervals import Estimate
@@ -46,26 +47,32 @@ def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
 
 def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Finding:
     (title, reference, figures, rotations, _), (name, words) = difference, lead
-    change, turns = figures.get(name, _NOTHING), figures.get("turns", _NOTHING)
+    change = figures.get(name, _NOTHING)
     if change.bounds == (0, 0):
-        return Finding(f"{title} plays exactly the same games as {reference}.", 11)
+        return Finding(f"{title} plays exactly the same games as {reference}.", 23)
     judgement = judge(change, size)
     if change.n < FEWEST_DEALS:
-        return Finding(say.too_few(f"compare {title} with {reference}", [judgement], rotations), 11)
+        return Finding(say.too_few(f"compare {title} with {reference}", [judgement], rotations), 23)
     unsure = say.whether_it_matters(change, judgement, rotations, "the change in wins")
     closing = {
         Verdict.MATTERS: "",
         Verdict.NEGLIGIBLE: " The change in wins is too small to matter.",
     }
-    text = (
-        f"Next to {reference}, {title} moves {words} by {say.points(change, signed=True)} and "
-        "the length by "
-        f"{say.quantity(turns, 'turn', signed=True)}."
-        + closing.get(judgement.verdict, f" {unsure}")
-    )
+
+    def figure(name: str, show: Callable[[float], str]) -> str:
+        before, after = (show(cell[name].value or 0) for cell in difference.cells)
+        return f"stays at {after}" if before == after else f"goes from {before} to {after}"
+
+    text = f"Next to {reference}, {title} moves {words} by {say.points(change, signed=True)}."
+    if difference.cells:
+        text = (
+            f"From {reference} to {title}, {words} {figure(name, lambda x: f'{x:.1%}')}, and the "
+            f"length {figure('turns', lambda turns: f'{turns:.0f}')} turns."
+        )
+    text += closing.get(judgement.verdict, f" {unsure}")
     if judgement.verdict is not Verdict.MATTERS:
-        return Finding(text, 14 if size == 1 else 8)
-    return Finding(text, 14 + min(100 * abs(change.value or 0), 10))
+        return Finding(text, 23 if size == 1 else 22)
+    return Finding(text, 23 + min(abs(change.value or 0), 1))
 
 
 def add_card_moves(section: Section, game: GameInfo, differences: Sequence[Difference]) -> None:
@@ -83,7 +90,7 @@ def add_card_moves(section: Section, game: GameInfo, differences: Sequence[Diffe
         if sentences:
             text = " ".join(sentences)
             section.findings.append(
-                Finding(f"With {each.title}: {text}" if where else text, 13 - place)
+                Finding(f"With {each.title}: {text}" if where else text, 21.5 - place / 10)
             )
         title = f"Cards before and after{where}, biggest moves first"
         section.figures.append(moves_table(title, moves, bool(clear) and place == 0))
@@ -99,6 +106,8 @@ def difference_section(
         (_finding(each, lead, len(differences)) for each in differences), key=lambda f: -f.weight
     )
     section = Section("Comparisons", findings[:_MOST_SENTENCES])
+    topic = "skill" if name.startswith("win.") else "seats"
+    section.findings = [replace(each, topic=topic) for each in section.findings]
     changes = [
         (title, figures.get(name, _NOTHING)) for title, _, figures, *_ in differences[:_MOST_ROWS]
     ]
@@ -121,7 +130,7 @@ def difference_section(
         ]
         for title, reference, figures, rotations, _ in differences
     ]
-    columns = ["Cell", "Next to", say.capitalised(words), "Verdict", "Turns", "Ties", "Unfinished"]
+    columns = ["Setup", "Next to", say.capitalised(words), "Verdict", "Turns", "Ties", "Unfinished"]
     section.figures.append(
         Table("Changes", columns, rows, "Shares change in percentage points.", (0, 2, 3))
     )
@@ -184,7 +193,7 @@ def comparison_sections(results: Results, cells: list[CellResult]) -> Iterator[S
         section = difference_section(differences, lead, _grid_chart(results, cells, lead))
         add_card_moves(section, results.manifest.game, differences)
         section.notes.append(
-            "Each cell is played on the same deals as the one that it is compared with, which "
+            "Each setup is played on the same deals as the one that it is compared with, which "
             "takes much of the luck out of the difference."
         )
         yield section

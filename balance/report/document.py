@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from balance.analysis.intervals import Estimate
 
-MOST_FINDINGS = 8
+MOST_FINDINGS = 6
+Commands = Sequence[tuple[str, str]]
+"""What each does, and the command."""
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,13 @@ class Finding:
     text: str
     weight: float = 0.0
     """Orders the findings at the top of the page. At 0 it stays in its section."""
+    topic: str = ""
+    chart: "Chart | None" = None
+    """Its picture. With none, it takes the next one of its section."""
+    severity: str = ""
+    details: Sequence[tuple[str, str]] = ()
+    """Such as its cause and its cure, each with its label."""
+    commands: Commands = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class Table:
     """Which columns the terminal shows. With none, the table is for the page only."""
     terminal_rows: int = 0
     """How many of the first rows the terminal shows. With 0, it shows both ends."""
+    of_cards: bool = False
+    """Whether the page's search for a card goes through it."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +102,22 @@ class HeatMap(Chart):
     centre: float = 0
 
 
+@dataclass(frozen=True)
+class Replay:
+    title: str
+    chart: Lines
+    turns: Sequence[tuple[str, Sequence[str]]]
+    commands: Commands = ()
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    columns: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[tuple[str, str]]]]
+    """A heading, and for each column a severity and a figure, or nothing where none applies."""
+    corner: str = ""
+
+
 @dataclass
 class Section:
     title: str
@@ -98,7 +125,16 @@ class Section:
     figures: list[Chart | Table] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     commands: list[tuple[str, str]] = field(default_factory=list)
-    """What each does, and the command."""
+    replays: list[Replay] = field(default_factory=list)
+    scorecard: Scorecard | None = None
+
+    def charts(self) -> list[Chart]:
+        own = [finding.chart for finding in self.findings if finding.chart]
+        return [
+            *own,
+            *(f for f in self.figures if isinstance(f, Chart)),
+            *(r.chart for r in self.replays),
+        ]
 
 
 @dataclass
@@ -108,13 +144,21 @@ class Document:
     sections: list[Section]
     warnings: list[str] = field(default_factory=list)
     description: str = ""
+    scorecard: Scorecard | None = None
+    leads_with_answer: bool = True
+    """Whether its first finding answers a question, and so comes before the scorecard."""
+    verdict: str = ""
+    remarks: list[tuple[str, str]] = field(default_factory=list)
+    """What is fine, and what could not be told, each with its label."""
+    most_findings: int = MOST_FINDINGS
+    terminal_tables: int = 1
 
     @property
     def findings(self) -> list[tuple[Finding, int]]:
         """The weightiest, each with the index of its section."""
         every = [(f, n) for n, each in enumerate(self.sections) for f in each.findings if f.weight]
-        return sorted(every, key=lambda pair: -pair[0].weight)[:MOST_FINDINGS]
+        return sorted(every, key=lambda pair: -pair[0].weight)[: self.most_findings]
 
     @property
     def charts(self) -> list[Chart]:
-        return [f for each in self.sections for f in each.figures if isinstance(f, Chart)]
+        return [*{id(c): c for each in self.sections for c in each.charts()}.values()]

@@ -102,6 +102,7 @@ def history_document(steps: Sequence[Comparison], whole: Comparison) -> Document
         f"From {whole.before.folder} to {whole.now.folder}",
         sections,
         [*dict.fromkeys(warning for each in documents for warning in each.warnings)],
+        scorecard=overall.scorecard,
     )
 
 

@@ -1,16 +1,14 @@
 """Ways in which a learned player breaks its game, each with a game that shows it."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.report import wording as say
 from balance.report.document import Finding, Section
-from balance.runs.blocks import bounds
+from balance.report.examples import example_of
 from balance.runs.results import CellResult, Results
-from balance.runs.sample import Sample, read_sample
 from balance.studies import learning_plan as cells_named
 
 _NEARLY_ALWAYS, _FAR_SHORTER = 0.9, 0.5
@@ -21,16 +19,6 @@ class Hole(NamedTuple):
     topic: str
     sentence: str
     replay: str | None
-
-
-def _replay(results: Results, cell: CellResult, shows: Callable[[Sample], Any]) -> str | None:
-    """The command for the first game that shows it."""
-    for start, stop in bounds(cell.deals):
-        sample = read_sample(results.store, cell.info, start, min(stop, cell.info.deals), [])
-        if sample and len(found := np.flatnonzero(shows(sample))):
-            where = "--index", str(sample.first_game + found[0]), "--cell", str(cell.info.cell)
-            return next((command for _, command in results.offer("", "replay", *where)), None)
-    return None
 
 
 def _unfinished(results: Results, cells: list[CellResult]) -> list[Hole]:
@@ -50,7 +38,7 @@ def _unfinished(results: Results, cells: list[CellResult]) -> list[Hole]:
             f" It found this on the way. That player is saved as {cell.info.labels[0]}, so that "
             "you can test a cure."
         )
-    replay = _replay(results, cell, lambda sample: ~sample.ended("finished"))
+    replay = example_of(results, cell, lambda sample: ~sample.ended("finished"))
     return [Hole("unfinished", text, replay)]
 
 
@@ -64,7 +52,7 @@ def _sure_seat(results: Results, cell: CellResult) -> list[Hole]:
         f"The seat decides the game: with {say.players_in(cell.info)}, seat {seat + 1} takes "
         f"{say.percent(share)}. It may have a sure win."
     )
-    return [Hole("seats", text, _replay(results, cell, lambda s: s.win[:, :, seat] == 1))]
+    return [Hole("seats", text, example_of(results, cell, lambda s: s.win[:, :, seat] == 1))]
 
 
 def _short_cut(results: Results, cell: CellResult, start: CellResult) -> list[Hole]:
@@ -77,7 +65,9 @@ def _short_cut(results: Results, cell: CellResult, start: CellResult) -> list[Ho
         f"It has found a short cut: its games last {say.quantity(cell['turns'], 'turn')}, where "
         f"they began at {say.amount(start['turns'])}."
     )
-    return [Hole("length", text, _replay(results, cell, lambda s: s.turns < _FAR_SHORTER * usual))]
+    return [
+        Hole("length", text, example_of(results, cell, lambda s: s.turns < _FAR_SHORTER * usual))
+    ]
 
 
 def holes_in(results: Results) -> list[Hole]:
@@ -92,9 +82,8 @@ def holes_in(results: Results) -> list[Hole]:
 def hole_section(results: Results) -> Section:
     holes, section = holes_in(results), Section("Holes in the rules")
     for hole in holes:
-        way = f" To see one: {hole.replay}" if hole.replay else ""
-        section.findings.append(Finding(hole.sentence + way, 8.5))
-        section.commands += [("To see such a game", hole.replay)] if hole.replay else []
+        commands = [("To see such a game", hole.replay)] if hole.replay else []
+        section.findings.append(Finding(hole.sentence, 8.5, commands=commands))
     if not holes:
         text = "It showed no way to stop games ending, no sure win for a seat and no short cut."
         section.findings.append(Finding(f"{text} That does not prove that there is none."))

@@ -121,7 +121,7 @@ def _learning(results: Results) -> Section:
         ]
         for cell in results.cells
     ]
-    columns = ["Cell", "Line-up", "The first wins", "Unfinished"]
+    columns = ["Setup", "Line-up", "The first wins", "Unfinished"]
     table = Table("On fresh deals", columns, rows, terminal_columns=(0, 2, 3))
     notes = [
         f"It played {counted(found['games'], 'game')}, and kept its checkpoint from game "
@@ -170,7 +170,7 @@ def _unlike_its_start(results: Results) -> Iterator[Section]:
             Finding("No move or card is clearly chosen more or less often than at first.")
         ]
         section.notes.append(
-            f"From {counted(habits[0].after.n, 'game')} each, at the first cell's table. A move "
+            f"From {counted(habits[0].after.n, 'game')} each, at the first table. A move "
             "that was the only legal one is not counted."
         )
         yield section

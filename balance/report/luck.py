@@ -44,9 +44,9 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
     gamble, reference = results.manifest.game.luck[name], results.reference_of(others[0])
     assert reference is not None
     measures = {
-        f"the spread of {name} luck": (f"sd.{gamble.luck}", 1),
-        f"the spread of {name} income": (f"sd.{gamble.income}", 1),
-        "the spread of the final margin": ("sd.final_margin", 1),
+        f"the swing of {name} luck": (f"sd.{gamble.luck}", 1),
+        f"the swing of {name} income": (f"sd.{gamble.income}", 1),
+        "the swing of the final margin": ("sd.final_margin", 1),
         "luck's share of the outcome": (f"luck.{name}.share", 0),
     }
     if len(labels := set(reference.info.labels)) > 1:
@@ -61,8 +61,8 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
         ways = {_direction(effect, centre, len(others) * len(measures)) for effect in effects}
         claim = _claim(ways, len(others))
         sizes = [
-            f"{results.title_of(cell)} "
-            + (say.quantity(e, "time") if centre else say.points(e, signed=True))
+            f"{100 * ((e.value or 0) - centre):+.{0 if centre else 1}f}{'%' if centre else ' in 100'} "
+            f"with {results.title_of(cell)}"
             for cell, e in zip(others, effects, strict=True)
             if e
         ]
@@ -73,7 +73,7 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
             claim = "may or may not differ"
             ending = f" {say.too_few('tell', judged, reference.info.rotations)}"
         text = f"Next to {results.title_of(reference)}, {words} {claim}: {say.listed(sizes, 4)}."
-        yield Finding(text + ending, 30 - position)
+        yield Finding(text + ending, 30 - position, "luck")
 
 
 def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
@@ -100,24 +100,24 @@ def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
             ]
         )
     columns = [
-        "Cell",
+        "Setup",
         "Gamble",
         "Deck: mean",
-        "Deck: spread",
+        "Deck: swing",
         "Paid a trip",
         "Trips a player",
-        "Spread of luck",
+        "Swing of luck",
         "Ratio",
-        "Spread of income",
+        "Swing of income",
         "Ratio",
-        "Spread of margin",
+        "Swing of margin",
         "Ratio",
-        "Win points a unit of luck",
+        "Wins in 100 for a lucky point",
         "Share of outcome",
     ]
     note = (
-        "Deck figures are exact. A spread is a standard deviation; a ratio is to the reference "
-        "cell, on the same deals."
+        "Deck figures are exact. A swing is a standard deviation; a ratio is to the first "
+        "setup, on the same deals."
     )
     return Table("Luck", columns, rows, note)
 
@@ -137,19 +137,20 @@ def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
         cell, share = using[0], using[0][f"luck.{name}.share"]
         if share.value is not None and share.n >= FEWEST_DEALS:
             text = (
-                f"{say.capitalised(name)} luck decides at least {say.percent(share)} of the "
-                f"outcome {setting_of(results, cell)}. "
-                f"Each lucky unit adds {say.points(cell[f'luck.{name}.slope'])} to a player's "
-                "chance."
+                f"{say.capitalised(name)} luck decides at least {say.rounded_percent(share.value)} "
+                f"of the outcome {setting_of(results, cell)}. Each lucky point wins "
+                f"{say.in_100(cell[f'luck.{name}.slope'].value or 0)}."
             )
-            section.findings.append(Finding(text, 13))
+            section.findings.append(Finding(text, 13, "luck"))
         others = [each for each in using if each.info.reference_cell == cell.info.cell]
         if others:
             found = list(_conclusions(results, others, name))
             changed = any(
                 each.info.payouts.get(name) != cell.info.payouts.get(name) for each in others
             )
-            section.findings += found if changed else [Finding(each.text) for each in found[:1]]
+            section.findings += (
+                found if changed else [Finding(each.text, 0, "luck") for each in found[:1]]
+            )
     series, spreads = [], []
     for cell, name in gambles:
         title = (f"{results.title_of(cell)}: " if len(cells) > 1 else "") + name
@@ -174,7 +175,7 @@ def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
                 scale=100,
             )
         )
-    if len(spreads) > 1:
+    if len(spreads) > 1 and "answer" not in results.manifest.scenario:
         (calmest, least), (_, next_least) = sorted(spreads, key=lambda row: row[1].value or 0)[:2]
         is_clear = least.bounds[1] < next_least.bounds[0]
         section.figures.append(

@@ -1,5 +1,6 @@
 """A document as one HTML file that loads nothing."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -12,16 +13,20 @@ from balance.report import wording as say
 from balance.report.document import (
     Chart,
     Document,
+    Finding,
     HeatMap,
     Histogram,
     Intervals,
     Lines,
+    Section,
     Shifts,
     Table,
 )
 from balance.text import inert
 
 _MOST_DESCRIBED = 12
+_SHORTEST_CLAIM, _LONGEST_CLAIM = 8, 90
+_SENTENCE_END = re.compile(r"(?<=\.) ")
 
 
 @cache
@@ -58,18 +63,68 @@ def text_alternative(chart: Chart) -> str:
     return f"{chart.title}. {chart.axis}: {say.listed(parts, _MOST_DESCRIBED)}."
 
 
-def render_page(document: Document) -> str:
-    from balance.report.charts import as_svg
+class _Page:
+    """Decides where each picture goes, and lets no sentence or picture appear twice."""
 
-    drawn = {id(chart): Markup(as_svg(chart, n)) for n, chart in enumerate(document.charts)}
+    def __init__(self, document: Document) -> None:
+        self._said: set[str] = set()
+        self._drawn: set[int] = set()
+        self.top: list[tuple[Finding, Chart | None]] = []
+        taken = {id(finding.chart) for each in document.sections for finding in each.findings}
+        for finding, section in document.findings:
+            figures = document.sections[section].figures
+            free = (each for each in figures if isinstance(each, Chart) and id(each) not in taken)
+            chart = finding.chart or (None if finding.severity else next(free, None))
+            taken.add(id(chart))
+            self.top.append((finding, chart))
+
+    def is_on_top(self, finding: Finding) -> bool:
+        return any(finding is each for each, _ in self.top)
+
+    def once(self, text: str) -> str:
+        new = [each for each in _SENTENCE_END.split(text) if each not in self._said]
+        self._said.update(new)
+        return " ".join(new)
+
+    def whole(self, text: str) -> str:
+        """For a finding, which would lose its sense without a part."""
+        self.once(text)
+        return text
+
+    def is_new(self, chart: Chart | None) -> bool:
+        return chart is not None and id(chart) not in self._drawn
+
+    def svg(self, chart: Chart) -> Markup:
+        from balance.report.charts import as_svg
+
+        self._drawn.add(id(chart))
+        return Markup(as_svg(chart, len(self._drawn)))
+
+    def has_more(self, section: Section) -> bool:
+        findings = [each for each in section.findings if not self.is_on_top(each)]
+        parts = findings, section.figures, section.notes, section.commands, section.replays
+        return any(parts) or section.scorecard is not None
+
+
+def _lead_and_rest(text: str) -> tuple[str, str]:
+    """A finding's claim, which is set in bold, and its evidence."""
+    end = re.search(
+        r"[:.](?= |$)", text[_SHORTEST_CLAIM:_LONGEST_CLAIM] + "x" * (len(text) > _LONGEST_CLAIM)
+    )
+    cut = _SHORTEST_CLAIM + end.end() if end else 0
+    return text[:cut], text[cut:]
+
+
+def render_page(document: Document) -> str:
     return inert(
         _templates()
         .get_template("report.html")
         .render(
             document=document,
-            svg=lambda chart: drawn[id(chart)],
+            page=_Page(document),
             is_table=lambda figure: isinstance(figure, Table),
             text_alternative=text_alternative,
+            lead_and_rest=_lead_and_rest,
         )
     )
 

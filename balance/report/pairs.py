@@ -9,7 +9,8 @@ from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import Finding, Intervals, Rows, Section, Table
 from balance.runs.card_figures import pair_figure
-from balance.runs.results import CellResult, Results
+from balance.runs.results import Results
+from balance.studies.pairs import usual_loss
 
 COMBO, CLASH, NEITHER, UNCLEAR = "combo", "clash", "neither", "unclear"
 _SIZE_THAT_MATTERS = 0.025
@@ -29,30 +30,29 @@ class Pair(NamedTuple):
         return " + ".join(self.cards)
 
 
-def _pairs(cell: CellResult) -> list[Pair]:
-    """The clearest and largest first."""
+def _pairs(results: Results) -> list[Pair]:
+    """Combos first, and then clashes, the largest first."""
+    cell, bend = results.cells[0], results.manifest.findings.get("saturation", 0)
     spread = cell["sd.final_margin" if cell.info.players > 1 else "sd.score"].value or 0
     found = []
     for pair in cell.info.pairs:
-        synergy, *parts = (
-            cell[pair_figure(cell.info, pair, f)] for f in ("synergy", "together", "apart")
-        )
-        verdict = judge(synergy, len(cell.info.pairs), _SIZE_THAT_MATTERS * spread or 1e-9).verdict
-        words = {
-            Verdict.MATTERS: COMBO if (synergy.value or 0) > 0 else CLASH,
-            Verdict.NEGLIGIBLE: NEITHER,
-        }
+        figures = ("synergy", "together", "apart")
+        synergy, together, apart = (cell[pair_figure(cell.info, pair, f)] for f in figures)
+        size = synergy.value or 0
+        beyond_usual = synergy.shifted(-max(min(size, 0), usual_loss(cell, pair, bend)))
+        judged = judge(beyond_usual, len(cell.info.pairs), _SIZE_THAT_MATTERS * spread or 1e-9)
+        words = {Verdict.MATTERS: COMBO if size > 0 else CLASH, Verdict.NEGLIGIBLE: NEITHER}
         names = [cell.info.cards[number - 1].name for number in pair]
-        found.append(Pair(names, synergy, parts[0], parts[1], words.get(verdict, UNCLEAR)))
+        found.append(Pair(names, synergy, together, apart, words.get(judged.verdict, UNCLEAR)))
     return sorted(
-        found, key=lambda p: (p.verdict not in (COMBO, CLASH), -abs(p.synergy.value or 0))
+        found, key=lambda p: (p.verdict != COMBO, p.verdict != CLASH, -abs(p.synergy.value or 0))
     )
 
 
 def _sentence(pair: Pair) -> str:
     claim = {
         COMBO: "are a combo",
-        CLASH: "get in each other's way",
+        CLASH: "are worth less together than apart",
         NEITHER: "are worth about as much together as apart",
         UNCLEAR: "may or may not help each other",
     }[pair.verdict]
@@ -63,8 +63,8 @@ def _sentence(pair: Pair) -> str:
     )
 
 
-def pair_sections(results: Results, cell: CellResult) -> Iterator[Section]:
-    if not (pairs := _pairs(cell)):
+def pair_sections(results: Results) -> Iterator[Section]:
+    if not (pairs := _pairs(results)):
         return
     screened = results.manifest.findings.get("screened", len(pairs))
     clear = [pair for pair in pairs if pair.verdict in (COMBO, CLASH)]
@@ -85,6 +85,11 @@ def pair_sections(results: Results, cell: CellResult) -> Iterator[Section]:
         "One player is given each card free at the start, and then both. The measure is the lead "
         "over the best opponent at the end, since a share of wins cannot rise past 100%."
     )
+    if results.manifest.findings.get("saturation"):
+        section.notes.append(
+            "In this game any two strong cards add less together than apart, since a lead can grow "
+            "only so far. A pair is called a clash only if it loses more than that explains."
+        )
     if screened > len(pairs):
         section.notes.append(
             f"These are the most striking of {screened:,}, measured on fresh deals."
@@ -114,9 +119,9 @@ def pair_sections(results: Results, cell: CellResult) -> Iterator[Section]:
     yield section
 
 
-def pairs_json(cell: CellResult) -> list[dict[str, Any]]:
+def pairs_json(results: Results) -> list[dict[str, Any]]:
     return [
         {"cards": pair.cards, "verdict": pair.verdict}
         | {name: getattr(pair, name).as_json() for name in ("synergy", "together", "apart")}
-        for pair in _pairs(cell)
+        for pair in _pairs(results)
     ]

@@ -70,7 +70,7 @@ def playtest_document(
     )
     table = Table(
         "Log and simulation",
-        ["Cell", "Figure", "Log", "Simulation", "Verdict", "Games logged"],
+        ["Setup", "Figure", "Log", "Simulation", "Verdict", "Games logged"],
         rows,
         terminal_columns=range(5),
     )

@@ -1,6 +1,7 @@
 """Does the seat matter, what is it worth, and which strategy wins?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.analysis.verdicts import FEWEST_DEALS, Verdict, deals_to_resolve, judge
@@ -13,6 +14,8 @@ from balance.studies.evidence import is_uninformative, judge_in, why_uninformati
 
 _MOST_CHART_ROWS = 40
 _MOST_SENTENCES = 4
+_WORTH_A_STEP = 0.6
+"""At half a step, a handicap only hands the same edge to the other side."""
 
 
 def shares(cell: CellResult) -> list[Estimate]:
@@ -126,6 +129,26 @@ def _price_finding(results: Results, cell: CellResult) -> Finding:
     )
 
 
+def handicap_cure(results: Results, cell: CellResult) -> str:
+    """What the nearest whole handicap does for seat 1, if that was measured."""
+    price, unit = cell["first_player_price"], results.manifest.game.handicap_unit or "point"
+    if price.value is None or price.n < FEWEST_DEALS:
+        return ""
+    slope, step = cell["handicap_slope"].value or 0, -round(price.value)
+    if step == 0 or abs(price.value) < _WORTH_A_STEP:
+        return (
+            f"One {unit} is worth {100 * abs(slope):.0f} wins in 100, which overshoots. Try a rule."
+        )
+    left = cell.drawn.get(f"handicap.{step}")
+    change = f"Give seat 1 {abs(step)} {'more' if step > 0 else 'fewer'} {plural(unit, abs(step))}"
+    if step < 0 and -1 not in cell.info.handicap_steps:
+        change = f"Give every other seat {-step} more {plural(unit, -step)}"
+    if left is None:
+        return f"{change}: each is worth {100 * abs(slope):.1f} wins in 100."
+    share = say.rounded_percent((left.value or 0) + 1 / cell.info.players, sharp=True)
+    return f"{change}: seat 1 then wins {share}."
+
+
 def _seat_table(results: Results, cells: list[CellResult], size: int) -> Table:
     rows: Rows = []
     for cell in cells:
@@ -145,8 +168,8 @@ def _seat_table(results: Results, cells: list[CellResult], size: int) -> Table:
                     Entry(f"{cell.games:,}", cell.games),
                 ]
             )
-    columns = ["Cell", "Seat", "Wins", "Points from fair", "Verdict", "Unfinished", "Games"]
-    return Table("Win share by seat", columns, rows, terminal_columns=(0, 1, 2, 4))
+    columns = ["Setup", "Seat", "Wins", "Points from fair", "Verdict", "Unfinished", "Games"]
+    return Table("Win share by seat", columns, rows)
 
 
 def seat_section(results: Results, cells: list[CellResult]) -> Section:
@@ -157,9 +180,17 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
         section.findings = [_many_cells(results, cells)]
     else:
         section.findings = [_seat_finding(results, cell, size) for cell in cells]
+    section.findings = [replace(each, topic="seats") for each in section.findings]
     priced = [cell for cell in cells if "handicap_slope" in cell.metrics and cell.info.players > 1]
     section.findings += [_price_finding(results, cell) for cell in priced[:_MOST_SENTENCES]]
-    for players in sorted({cell.info.players for cell in cells}):
+    counts = sorted({cell.info.players for cell in cells})
+    if len(counts) > 2:
+        contested = [cell for cell in cells if cell.info.players > 1][:_MOST_CHART_ROWS]
+        edges = [(results.title_of(cell), cell["first_player_advantage"]) for cell in contested]
+        section.figures.append(
+            Intervals("What going first is worth", "Extra wins in 100 games", edges)
+        )
+    for players in counts if len(counts) <= 2 else ():
         alike = [cell for cell in cells if cell.info.players == players]
         seats = (
             players
@@ -226,7 +257,9 @@ def strategy_sections(results: Results, cells: list[CellResult]) -> Iterator[Sec
             + (", seats rotated." if cell.info.rotations > 1 else ", in fixed seats.")
             + _strategy_verdict(cell, wins, best, len(mixed))
         )
-        section.findings.append(Finding(text, 12 * (len(section.findings) < _MOST_SENTENCES)))
+        section.findings.append(
+            Finding(text, 25 * (len(section.findings) < _MOST_SENTENCES), "skill")
+        )
         for label, share in wins.items():
             rows.append(((f"{title}: " if len(mixed) > 1 else "") + label, share))
             table.append(
@@ -238,5 +271,5 @@ def strategy_sections(results: Results, cells: list[CellResult]) -> Iterator[Sec
     section.figures.append(
         Intervals(title, "Share of wins (%)", rows[:_MOST_CHART_ROWS], fair, "even")
     )
-    section.figures.append(Table("Strategies", ["Cell", "Strategy", "Wins", "Score"], table))
+    section.figures.append(Table("Strategies", ["Setup", "Strategy", "Wins", "Score"], table))
     yield section

@@ -1,13 +1,15 @@
-"""The shape of a game: its length, its margins, its lead changes and its income."""
+"""What players feel: a game's length, its tension, its choices and its income."""
 
-import itertools
-from collections import Counter
+import math
+from collections.abc import Iterator
 
+from balance.analysis.intervals import quantile
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import (
     Chart,
+    Entry,
     Finding,
     Histogram,
     Intervals,
@@ -17,48 +19,58 @@ from balance.report.document import (
     Table,
 )
 from balance.report.seats import setting_of
-from balance.runs.figures import MOST_ROUNDS
+from balance.runs.feel_figures import MOST_ROUNDS
 from balance.runs.results import CellResult, Results
+from balance.runs.scenario import SECONDS_PER_DECISION
+from balance.studies.marks import runaway_yardstick
 
 _MOST_SERIES = 4
-_SHOWN_ROUNDS = 0.9
+_MOST_COUNTED, _SHOWN_ROUNDS = 40, 0.9
 
 
-def quantile(counts: Counter[int], share: float) -> int:
-    values = sorted(counts)
-    totals = itertools.accumulate(counts[value] for value in values)
-    wanted = share * counts.total()
-    return next(value for value, total in zip(values, totals, strict=True) if total >= wanted)
+def minutes_of(results: Results, cell: CellResult) -> int:
+    """An estimate, as round as one should be; or 0 if decisions were not counted."""
+    seconds = results.manifest.scenario.get("seconds_per_decision", SECONDS_PER_DECISION)
+    minutes = (cell["decisions_a_game"].value or 0) * seconds / 60
+    return int(5 * round(minutes / 5) if minutes > 12 else math.ceil(minutes))
 
 
-def _findings(results: Results, cell: CellResult) -> list[Finding]:
+def _length(results: Results, cell: CellResult) -> Finding:
     short, long = quantile(cell.lengths, 0.05), quantile(cell.lengths, 0.95)
-    length, who = say.quantity(cell["turns"], "turn"), setting_of(results, cell)
-    if cell.repeats.is_one_game and len(cell.lengths) == 1:
-        return [Finding(f"Every game lasts {counted(short, 'turn')} {who}.", 6)]
-    if cell.deals < FEWEST_DEALS:
-        text = f"A game lasts {length} on average {who}."
-    elif len(cell.lengths) == 1:
+    turns, who = cell["turns"].value or 0, setting_of(results, cell)
+    length = counted(round(turns), "turn")
+    if len(cell.lengths) == 1 and (cell.deals >= FEWEST_DEALS or cell.repeats.is_one_game):
         text = f"Every game lasts {length} {who}."
+    elif cell.deals < FEWEST_DEALS or short == long:
+        text = f"A game lasts about {length} {who}."
     else:
-        usual = short if short == long else f"from {short} to {long}"
-        text = f"A game lasts {length} on average {who}, and nine in ten last {usual}."
-    if cell.info.players > 1:
-        text += (
-            f" {say.percent(cell['tie'])} are tied and {say.percent(cell['unfinished'])} are "
-            "unfinished."
-        )
-    else:
-        text += f" {say.percent(cell['unfinished'])} are unfinished."
-    findings = [Finding(text, 6)]
-    leader = cell["halfway_leader_win"]
+        text = f"A game lasts about {length} {who}, and nine in ten last from {short} to {long}."
+    if minutes := minutes_of(results, cell):
+        rounds = counted(math.ceil(turns / cell.info.players - 0.25), "round")
+        text += f" That is {rounds}, or an estimated {counted(minutes, 'minute')}."
+    return Finding(text, 6, "length")
+
+
+def _findings(results: Results, cell: CellResult) -> Iterator[Finding]:
+    yield _length(results, cell)
+    pc, leader = say.rounded_percent, cell["halfway_leader_win"]
     if leader.value is not None and leader.n >= FEWEST_DEALS:
-        text = (
-            f"Whoever leads at halfway wins {say.percent(leader)} of the time, and the lead "
-            f"changes hands {say.quantity(cell['lead_changes'], 'time')} a game."
+        yield Finding(
+            f"The winner takes the lead for good {pc(cell['decided_at'].value)} of the way "
+            f"through, on average. Whoever leads at halfway wins {pc(leader.value)} of games, "
+            f"against {pc(runaway_yardstick(cell).value)} if a lead did nothing to earn more "
+            "points."
         )
-        findings.append(Finding(text, 2.5))
-    return findings
+    if (rounds := cell["rounds_out_of_running"]).value is not None and rounds.n >= FEWEST_DEALS:
+        yield Finding(
+            f"{pc(cell['out_of_running'].value)} of players fall out of the running before the "
+            f"last round, and they play about {counted(round(rounds.value), 'round')} that way."
+        )
+    if (forced := cell["turns_without_choice"]).value is not None:
+        yield Finding(
+            f"{pc(forced.value)} of turns offer no choice at all. In "
+            f"{pc(cell['turns_passed'].value)} the player has one, and passes on everything."
+        )
 
 
 def _charts(results: Results, cells: list[CellResult]) -> list[Chart]:
@@ -125,49 +137,62 @@ def _charts(results: Results, cells: list[CellResult]) -> list[Chart]:
     return charts
 
 
-def shape_section(results: Results, cells: list[CellResult]) -> Section:
-    first, game = cells[0], results.manifest.game
-    section = Section(
-        "The shape of a game", _findings(results, first), list(_charts(results, cells))
-    )
-    rows: Rows = [
+def _tables(results: Results, cells: list[CellResult]) -> Iterator[Table]:
+    seconds = results.manifest.scenario.get("seconds_per_decision", SECONDS_PER_DECISION)
+    endings: Rows = [
         [
             results.title_of(cell),
             say.entry(cell["turns"]),
+            Entry(f"{(rounds := (cell['turns'].value or 0) / cell.info.players):.0f}", rounds),
+            Entry(str(minutes) if (minutes := minutes_of(results, cell)) else say.UNKNOWN, minutes),
             say.entry(cell["winning_margin"]),
             *(say.percent_entry(cell[name]) for name in ("tie", "stalled", "capped")),
-            say.entry(cell["lead_changes"]),
-            say.percent_entry(cell["halfway_leader_win"]),
         ]
         for cell in cells
     ]
-    columns = [
-        "Cell",
-        "Turns",
-        "Margin",
-        "Tied",
-        "Stalled",
-        "Capped",
-        "Lead changes",
-        "Halfway leader wins",
+    columns = ["Setup", "Turns", "Rounds", "Minutes (estimate)", "Winning margin", "Tied"]
+    note = (
+        f"A turn is one player's. Minutes allow {seconds:g} seconds for each decision, which "
+        "--seconds-per-decision changes."
+    )
+    yield Table(
+        "Length, and how games end", [*columns, "Stalled", "Hit the turn cap"], endings, note
+    )
+    shares = {
+        "Decided at": "decided_at",
+        "Halfway leader wins": "halfway_leader_win",
+        "Players who drop out of the running": "out_of_running",
+        "Time out of the running": "time_out_of_running",
+        "Turns with no choice": "turns_without_choice",
+        "Turns passed": "turns_passed",
+    }
+    rows: Rows = [
+        [
+            results.title_of(c),
+            say.entry(c["lead_changes"]),
+            *(say.percent_entry(c[n]) for n in shares.values()),
+        ]
+        for c in cells
     ]
     note = (
-        "Leads are compared after each round, in the first "
-        f"{counted(min(first.deals, first.info.detail_deals), 'deal')}."
+        "A player is out of the running when further behind than 19 in 20 trailing players make up "
+        f"from that stage. These come from each setup's first {cells[0].info.detail_deals:,} deals."
     )
-    section.figures.append(Table("Length and endings", columns, rows, note))
+    if cells[0].info.detail_deals:
+        yield Table("Tension and choice", ["Setup", "Lead changes", *shares], rows, note)
+
+
+def shape_section(results: Results, cells: list[CellResult]) -> Section:
+    first, game = cells[0], results.manifest.game
+    figures: list[Chart | Table] = [*_charts(results, cells), *_tables(results, cells)]
+    section = Section("What players feel", [*_findings(results, first)], figures)
     meanings = {"score": "Score"} | {name: each.meaning for name, each in game.metrics.items()}
     counts: Rows = [
         [results.title_of(cell), meaning, say.entry(cell[name]), say.entry(cell[f"sd.{name}"])]
-        for cell in cells[:_MOST_SERIES]
+        for cell in cells[:_MOST_COUNTED]
         for name, meaning in meanings.items()
     ]
     section.figures.append(
-        Table("For each player", ["Cell", "Figure", "Average", "Spread"], counts)
+        Table("For each player", ["Setup", "Figure", "Average", "Spread"], counts)
     )
-    for name, (index, size) in first.notable.items():
-        what = f"a margin of {size}" if name == "most lopsided" else counted(size, "turn")
-        purpose = f"{'A' if name == 'typical' else 'The'} {name} game, with {what}"
-        place = "--index", str(index), "--cell", str(first.info.cell)
-        section.commands += results.offer(purpose, "replay", *place)
     return section

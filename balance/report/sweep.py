@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from balance.errors import BadInput
 from balance.notation import write_value
@@ -13,15 +14,22 @@ from balance.report.document import Document, Entry, Rows, Section, Table
 from balance.report.fair_values import fair_value_sections
 from balance.report.luck import luck_sections
 from balance.report.pairs import pair_sections
+from balance.report.problems import problem_findings
+from balance.report.questions import answer_question
+from balance.report.replays import replay_sections
+from balance.report.scorecard import MOST_COLUMNS, scorecard_of
 from balance.report.seats import seat_section, strategy_sections
 from balance.report.shape import shape_section
 from balance.runs.commands import how_to_resume, stored_command
 from balance.runs.manifest import Manifest
 from balance.runs.orders import has_several_orders
 from balance.runs.results import CellResult, Results
+from balance.studies.problems import Assessment
 from balance.studies.tournament import is_one_sided
 
 UNFINISHED_WARNING = 0.01
+_ANSWERS = 20.5
+"""A finding above this weight answers what was asked, and comes before any flaw."""
 
 
 def unverified_rows(manifest: Manifest) -> dict[str, list[str]]:
@@ -46,7 +54,33 @@ def assumptions(manifest: Manifest) -> Iterator[str]:
             f"These results rest on {counted(len(names), 'unverified row')} marked "
             f'"{source}" ({meaning}): {say.listed(names, 3)}.'
         )
-    yield from dict.fromkeys(caveat for cell in manifest.cells for caveat in cell.caveats)
+    yield from (caveat for caveat, card in _caveats(manifest).items() if not card)
+
+
+def _caveats(manifest: Manifest) -> dict[str, str]:
+    """Each with the card that it is about, if it starts with the name of one."""
+    names = sorted(
+        {card.name for cell in manifest.cells for card in cell.cards}, key=len, reverse=True
+    )
+    return {
+        caveat: next((name for name in names if caveat.startswith(f"{name} ")), "")
+        for caveat in dict.fromkeys(each for cell in manifest.cells for each in cell.caveats)
+    }
+
+
+def _place_card_notes(results: Results, document: Document) -> None:
+    """A note on one card is a warning only where the findings, or the designer, speak of it."""
+    scenario = results.manifest.scenario
+    said = [finding.text for finding, _ in document.findings]
+    said += [
+        *scenario.get("only", ()),
+        *(key for cell in results.manifest.cells for key in cell.set),
+    ]
+    for caveat, card in _caveats(results.manifest).items():
+        if card and any(card in str(text) for text in said):
+            document.warnings.append(caveat)
+        elif card:
+            document.sections[-1].notes.append(caveat)
 
 
 def _way_on(results: Results, purpose: str) -> str:
@@ -97,7 +131,7 @@ def warnings_for(results: Results) -> list[str]:
         worst = max(stuck, key=lambda cell: cell["unfinished"].value or 0)
         where = f" in {results.title_of(worst)}" if len(results.cells) > 1 else ""
         others = (
-            f" Over 1% are unfinished in {counted(len(stuck) - 1, 'other cell')} too."
+            f" Over 1% are unfinished in {counted(len(stuck) - 1, 'other setup')} too."
             if len(stuck) > 1
             else ""
         )
@@ -109,7 +143,7 @@ def warnings_for(results: Results) -> list[str]:
         results.title_of(cell) for cell in results.cells if results.is_precise(cell) is False
     ]:
         found.append(
-            f"These cells did not reach a precision of {manifest.precision:g} within --n games: "
+            f"These setups did not reach a precision of {manifest.precision:g} within --n games: "
             f"{say.listed(short)}."
         )
     return [*found, *_weak_evidence(results), *assumptions(manifest)]
@@ -120,9 +154,11 @@ def method_section(results: Results) -> Section:
     section = Section("What was played")
     section.notes = [
         "These results hold for these strategies. People, or other bots, may play differently.",
-        "Brackets and bars are 95% intervals, each for one figure. A verdict compares an interval, "
-        "widened for the number of verdicts beside it, with one percentage point of win share. "
-        "Tied winners split the win.",
+        "A setup is one player count, line-up and set of changes. `--cell` picks one by its "
+        "number.",
+        "Brackets, small print and bars are 95% intervals: the range in which the true figure "
+        "very likely lies. A mark or a verdict needs the whole of a wider range on one side of "
+        "its line. Tied winners split the win.",
         f"Seed {manifest.seed}; balance {manifest.versions.package}; rules version "
         f"{manifest.versions.rules}.",
     ]
@@ -137,7 +173,9 @@ def method_section(results: Results) -> Section:
         ]
         for cell in results.cells
     ]
-    section.figures.append(Table("Cells", ["Number", "Cell", "Line-up", "Changes", "Games"], rows))
+    section.figures.append(
+        Table("Setups", ["Number", "Setup", "Line-up", "Changes", "Games"], rows)
+    )
     if unverified := unverified_rows(manifest):
         sources = [
             [source, manifest.game.unverified[source], ", ".join(names)]
@@ -161,32 +199,66 @@ def played_cells(results: Results) -> list[CellResult]:
     )
 
 
+def _add_scorecard(results: Results, assessment: Assessment, document: Document) -> None:
+    columns = [(results.title_of(c), c, assessment.column(c)) for c in assessment.tables]
+    document.scorecard = scorecard_of(columns[:MOST_COLUMNS])
+    if len(columns) > MOST_COLUMNS:
+        document.sections.insert(
+            -1, Section("The scorecard for every setup", scorecard=scorecard_of(columns))
+        )
+
+
 def run_document(
-    results: Results, sections: Iterable[Section], kind: str = "balance report"
+    results: Results,
+    sections: Iterable[Section],
+    kind: str = "balance report",
+    assessment: Assessment | None = None,
 ) -> Document:
     manifest, cells = results.manifest, played_cells(results)
     games = counted(sum(cell.games for cell in cells), "game")
     lineups = say.listed(dict.fromkeys(label for cell in cells for label in cell.info.labels))
-    where = f" in {len(cells)} cells" if len(cells) > 1 else ""
-    subtitle = f"{games}{where}, played by {lineups}"
     title = f"{manifest.game.title}: {manifest.scenario.get('title') or kind}"
-    description = manifest.scenario.get("description", "")
-    return Document(
-        title, subtitle, [*sections, method_section(results)], warnings_for(results), description
+    document = Document(
+        title,
+        f"{games}, played by {lineups}",
+        [*sections, method_section(results)],
+        warnings_for(results),
+        manifest.scenario.get("description", ""),
     )
+    mirrors = [cell for cell in cells if not cell.info.is_mixed]
+    _add_scorecard(results, assessment or Assessment(results, mirrors or cells[:1]), document)
+    if "answer" in manifest.scenario and manifest.command in ("sweep", "cards"):
+        answer_question(results, cells, document)
+    _place_card_notes(results, document)
+    return document
 
 
 def sweep_document(results: Results) -> Document:
     cells = played_cells(results)
     if cells[0].info.pairs:
-        return run_document(results, pair_sections(results, cells[0]), "pairs of cards")
+        return run_document(results, pair_sections(results), "pairs of cards")
+    assessment = Assessment(results)
+    flaws = Section("More to watch", [found for _, found in problem_findings(results, assessment)])
     sections = [
         *fair_value_sections(results),
-        seat_section(results, cells),
         *strategy_sections(results, cells),
         *comparison_sections(results, cells),
+        seat_section(results, cells),
         *luck_sections(results, cells),
         *card_sections(results, cells),
         shape_section(results, cells),
+        *replay_sections(results, cells[0]),
     ]
-    return run_document(results, sections)
+    # A flaw says in plain words what these would say again in figures.
+    told = {each.topic for each in flaws.findings}
+    for section in sections:
+        section.findings = [
+            replace(each, weight=0) if each.topic in told and each.weight < _ANSWERS else each
+            for each in section.findings
+        ]
+    document = run_document(results, [flaws, *sections], assessment=assessment)
+    document.leads_with_answer = (
+        bool(document.findings) and document.findings[0][0].weight > _ANSWERS
+    )
+    document.terminal_tables = int(results.manifest.command != "sweep" or len(cells) > 1)
+    return document

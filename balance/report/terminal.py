@@ -1,6 +1,7 @@
 """A document in the terminal. Every string goes through `Text`, so none is read as markup."""
 
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 
 from rich import box
@@ -8,10 +9,12 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from balance.report.document import Document, Entry, Table
+from balance.report.document import Document, Entry, Scorecard, Table
 from balance.text import inert
 
-_ENDS_SHOWN = 6
+_ENDS_SHOWN = 4
+_SIGNS = {"problem": "X", "watch": "!", "unknown": "?"}
+_STYLES = {"problem": "bold red", "watch": "yellow"}
 
 
 def _text(words: str, style: str = "") -> Text:
@@ -55,15 +58,45 @@ def _print_list(console: Console, items: list[tuple[str, str]], style: str = "")
         console.print(grid)
 
 
+def _print_scorecard(console: Console, card: Scorecard) -> None:
+    """Only what is not fine throughout, where the topics run down, so that it fits one screen."""
+    rows = [row for row in card.rows if not card.corner or {s for s, _ in row[1]} - {"fine", ""}]
+    if not rows:
+        return
+    grid = RichTable(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold")
+    grid.add_column(_text(card.corner), overflow="fold")
+    for column in card.columns:
+        grid.add_column(_text(column), justify="right", no_wrap=True)
+    for heading, entries in rows:
+        shown = (
+            _text(f"{figure} {_SIGNS.get(severity, ' ')}", _STYLES.get(severity, ""))
+            for severity, figure in entries
+        )
+        grid.add_row(_text(heading.partition(":")[0]), *shown)
+    console.print(grid)
+
+
 def print_document(document: Document, places: Mapping[str, Path]) -> None:
-    console = plain_console()
-    console.print(_text(document.title, "bold"))
-    console.print(_text(f"{document.subtitle}. Brackets are 95% intervals.", "dim"))
-    _print_list(console, [(f"{n}.", each.text) for n, (each, _) in enumerate(document.findings, 1)])
-    for section in document.sections:
-        for figure in section.figures:
-            if isinstance(figure, Table) and figure.terminal_columns:
-                print_table(console, figure)
-    _print_list(console, [("Note:", warning) for warning in document.warnings], "yellow")
+    console, findings = plain_console(), [each for each, _ in document.findings]
+    console.print(
+        Text.assemble((inert(document.title), "bold"), (f" ({inert(document.subtitle)})", "dim"))
+    )
+    answers = int(document.leads_with_answer)
+    for answer in findings[:answers]:
+        console.print(_text(f"\n{answer.text}", "bold"))
+    if document.scorecard and not answers:
+        _print_scorecard(console, document.scorecard)
+    marked = [(_SIGNS.get(each.severity, "-"), each.text) for each in findings[answers:]]
+    _print_list(console, marked)
+    tables = (
+        f
+        for s in document.sections
+        for f in s.figures
+        if isinstance(f, Table) and f.terminal_columns
+    )
+    for table in islice(tables, document.terminal_tables):
+        print_table(console, table)
+    notes = [(f"{label}:", text) for label, text in document.remarks]
+    _print_list(console, notes + [("Note:", warning) for warning in document.warnings], "yellow")
     # Not through Rich, which would break a long path that is to be copied.
     print(inert("".join(f"\n{name + ':':7} {path}" for name, path in places.items())))

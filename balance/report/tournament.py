@@ -199,7 +199,7 @@ def _ladder(results: Results, tournament: Tournament) -> Iterator[Section]:
     ]
     section.figures = [
         Intervals(
-            "What each rung takes against the one below",
+            "What each level takes against the one below",
             "Share of wins (%)",
             [(upper, s) for (_, upper), s in steps.items()],
             0.5,
@@ -211,7 +211,7 @@ def _ladder(results: Results, tournament: Tournament) -> Iterator[Section]:
             [(name, c[_ADVANTAGE]) for name, c in mirrors.items()],
         ),
         Table(
-            "Each rung against itself",
+            "Each level against itself",
             ["Strategy", "First seat's advantage", "Turns", "Games"],
             rows,
         ),

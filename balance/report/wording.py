@@ -152,3 +152,20 @@ def in_100(share: float) -> str:
     games = abs(100 * share)
     count = f"{games:.0f}" if games >= 3 else f"{games:.1f}".removesuffix(".0")
     return f"{count} {'more' if share >= 0 else 'fewer'} {plural('game', float(count))} in 100"
+
+
+def rounded_percent(share: float | None, sharp: bool = False) -> str:
+    """Whole, unless it is small or `sharp` asks for a decimal."""
+    percent = 100 * (share or 0)
+    if 0 < percent < 0.05:
+        return "<0.1%"
+    return f"{percent:.1f}%".replace(".0%", "%") if sharp or percent < 9.5 else f"{percent:.0f}%"
+
+
+def player_counts(counts: Iterable[int]) -> str:
+    """Such as "2 players", "2 or 4 players" or "4 to 8 players"."""
+    first, *others = numbers = sorted({*counts})
+    if len(numbers) > 2 and numbers[-1] - first == len(others):
+        return f"{first} to {numbers[-1]} players"
+    words = listed(map(str, numbers), 8).replace(" and ", " or ")
+    return f"{words} {plural('player', numbers[-1])}"

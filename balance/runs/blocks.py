@@ -8,8 +8,10 @@ from balance.runs.manifest import CellInfo
 
 GAMES, PRICE, PATHS, DRAWS = "games", "price", "paths", "draws"
 EXPERIMENTS, PICKS, PAIRS = "experiments", "picks", "pairs"
+CHOICES, CHANCE = "choices", "chance"
 TABLES = {
-    GAMES: (GAMES, "counts", "rounds", PATHS, DRAWS),
+    GAMES: (GAMES, "counts", "rounds", PATHS, DRAWS, CHOICES),
+    CHANCE: (CHANCE,),
     PRICE: (PRICE,),
     "cards": (EXPERIMENTS,),
     PICKS: (PICKS,),
@@ -60,13 +62,14 @@ def batches(start: int, stop: int) -> range:
 class Block:
     cell: int
     part: str
-    """`games`, `price`, or `cards-K`, `picks-K` or `pairs-K` for experiments on a few cards."""
+    """`games`, `price`, `chance`, or `cards-K`, `picks-K` or `pairs-K`, for a few cards each."""
     start: int
     stop: int
     cards: tuple[int, ...] = ()
     steps: tuple[int, ...] = ()
     detailed: bool = False
     pairs: tuple[tuple[int, int], ...] = ()
+    sources: tuple[tuple[int, ...], ...] = ()
 
     @property
     def kind(self) -> str:
@@ -80,7 +83,7 @@ class Block:
     def most_games(self, rotations: int) -> int:
         """Bans and picks replay only the games that they could change, so fewer may be played."""
         a_deal = 1 + GAMES_A_CARD.get(self.kind, 1) * len(self.cards) + len(self.pairs)
-        a_deal = len(self.steps) if self.part == PRICE else a_deal
+        a_deal = {PRICE: len(self.steps), CHANCE: 2 + len(self.sources)}.get(self.part, a_deal)
         return a_deal * (self.stop - self.start) * rotations
 
 
@@ -97,6 +100,9 @@ def blocks_at(cell: CellInfo, start: int, stop: int) -> list[Block]:
         return blocks
     if cell.handicap_steps:
         blocks.append(Block(cell.cell, PRICE, start, stop, steps=tuple(cell.handicap_steps)))
+    if cell.sources:
+        sources = tuple(map(tuple, cell.sources.values()))
+        blocks.append(Block(cell.cell, CHANCE, start, stop, sources=sources))
     for kind, numbers in (("cards", cell.studied), (PICKS, cell.picked)):
         for part, cards in _parts(kind, numbers, CARDS_A_PART):
             blocks.append(Block(cell.cell, part, start, stop, cards))

@@ -112,8 +112,10 @@ def pair_figure(cell: CellInfo, pair: tuple[int, int], figure: str) -> str:
 
 def _pairs(sample: Sample) -> FigureGroups:
     pairs = sample.cell.pairs
-    together, apart = (sample.by_subject(PAIRS, each, len(pairs)) for each in ("together", "apart"))
-    figures = {"synergy": together - apart, "together": together, "apart": apart}
+    columns = ("together", "card_alone", "other_alone")
+    together, first, second = (sample.by_subject(PAIRS, each, len(pairs)) for each in columns)
+    figures = {"synergy": together - first - second, "together": together, "apart": first + second}
+    figures |= {"first_alone": first, "second_alone": second}
     for figure, values in figures.items():
         names = [pair_figure(sample.cell, pair, figure) for pair in pairs]
         yield figure, FigureGroup(Formula.MEAN, names, [values])

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.notation import read_count, write_value
-from balance.runs.manifest import Manifest
+from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.scenario import as_list, flattened
 from balance.text import inert, is_unicode
 
@@ -15,13 +15,14 @@ RESUMABLE = ("sweep", "cards", "tournament")
 _CIRCUMSTANCES = ("jobs", "scheduler", "report")
 """These change no game, so a reader needs none of them to reproduce a run."""
 _UNSAID = (*_CIRCUMSTANCES, "out", "title", "description", "format")
-_WITHOUT_FLAGS = ("variants", "tolerance", "expect", "search", "home")
+_WITHOUT_FLAGS = ("variants", "tolerance", "expect", "search", "home", "answer")
 _SWITCHED_OFF = ("rotate", "report", "ladder")
 _SWITCHES = ("--price", "--no-rotate", "--ladder", "--no-ladder", "--pairs")
 _WITH_VALUES = (
     *("--game", "--n", "--players", "--strategy", "--set", "--vary", "--cards", "--seed"),
     *("--precision", "--only", "--budget", "--search-n", "--search-budgets"),
     *("--against", "--minutes", "--column", "--lock", "--bound", "--max-edits"),
+    "--seconds-per-decision",
 )
 
 
@@ -51,6 +52,24 @@ def stored_command(manifest: Manifest) -> str:
         w in _SWITCHES or (w in _WITH_VALUES and next(rest, None) is not None) for w in rest
     )
     return line if known and inert(line) == line and "\n" not in line else ""
+
+
+def on_same_game(manifest: Manifest, cell: CellInfo, command: str, *flags: str) -> str:
+    """Another command on one cell's game, cards, settings and players; or "" if none is safe."""
+    if not stored_command(manifest):
+        return ""
+    changes = {key: value for key, value in cell.set.items() if key not in ("strategy", "cards")}
+    variant = manifest.scenario.get("variants", {}).get(cell.variant, {})
+    specs = [each.spec for each in cell.lineup[: None if cell.is_mixed else 1]]
+    keywords = {
+        "game": manifest.game.name,
+        "players": None if cell.players == 2 else cell.players,
+        "strategies": None if specs == ["expert"] or command == "learn" else specs,
+        "cards": cell.vary.get("cards") or variant.get("cards") or manifest.scenario.get("cards"),
+        "set": changes,
+    }
+    line = shlex.join(["balance", command, *_flags(keywords), *flags])
+    return line if inert(line) == line and "\n" not in line else ""
 
 
 def how_to_resume(manifest: Manifest, folder: Path, scheduler: str | None = None) -> str:

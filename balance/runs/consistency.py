@@ -9,8 +9,9 @@ from typing import Any
 import polars as pl
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from balance.runs.blocks import DRAWS, EXPERIMENTS, GAMES, PAIRS, PICKS, PRICE
+from balance.runs.blocks import CHANCE, DRAWS, EXPERIMENTS, GAMES, PAIRS, PICKS, PRICE
 from balance.runs.manifest import UNCHANGED, CellInfo, Manifest
+from balance.runs.scenario import Question
 
 _COLUMNS = {"cell", "game", "deal", "seat", "strategy", "score", "win", "turns", "end"}
 
@@ -24,6 +25,10 @@ class _Scenario(_Part):
     description: str = ""
     jobs: int | None = Field(None, strict=True)
     report: str | bool = True
+    seconds_per_decision: float = Field(1, gt=0)
+    answer: Question | None = None
+    cards: str | None = None
+    variants: dict[str, dict[str, Any]] = {}
 
 
 class _Tournament(_Part):
@@ -77,6 +82,7 @@ class _FairValue(_Part):
 class _CardStudy(_Part):
     fair: list[_FairValue] = []
     screened: int = 0
+    saturation: float = 0
 
 
 class _Edit(_Part):
@@ -94,8 +100,16 @@ class _Rebalance(_Part):
     kept: bool
 
 
+class _Review(_Part):
+    levels: list[str] = Field(min_length=1)
+    main: str
+    others: list[str]
+    searches: list[str]
+
+
 _FINDINGS: dict[str, type[_Part]] = {
     "cards": _CardStudy,
+    "review": _Review,
     "rebalance": _Rebalance,
     "tournament": _Tournament,
     "tune": _Tuning,
@@ -150,6 +164,8 @@ def _findings_fit(manifest: Manifest) -> bool:
     if manifest.command == "rebalance":
         width = sum(cell.variant == cells[0].variant and not cell.vary for cell in cells)
         return all(0 <= cell < width and low < high for cell, _, low, high in found["goals"])
+    if manifest.command == "review":
+        return found["main"] in found["levels"] and cells[0].labels[0] == found["main"]
     if manifest.command == "learn":
         return len(cells) >= 2
     return manifest.command != "tune" or len(cells) == 2
@@ -172,6 +188,8 @@ def contradictions(manifest: Manifest) -> Iterator[str]:
         for name, holds in _cell_facts(manifest, cell, number).items():
             if not holds:
                 yield f"cells.{number}.{name} is impossible"
+    if any(story.cell >= len(manifest.cells) for story in manifest.stories):
+        yield "stories is impossible"
     if manifest.checksum not in (None, manifest.figures_checksum()):
         yield "it has been altered since it was written"
 
@@ -201,6 +219,7 @@ def misfits(
         (PRICE, "step", cell.handicap_steps),
         (EXPERIMENTS, "card", cell.studied),
         (PICKS, "card", cell.picked),
+        (CHANCE, "source", [*range(len(cell.sources))]),
         (PAIRS, "other", [other for _, other in cell.pairs]),
     ):
         if (found := tables.get(table)) is not None and (

@@ -1,4 +1,4 @@
-"""The tables that are kept for a run's first deals: card counts, and scores by round."""
+"""The tables that are kept for a run's first deals: card counts, scores by round, choices."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from balance.engine.simulator import Played
 from balance.engine.state import Milestone
 from balance.errors import RunFailed
 from balance.runs.block_data import Frames
+from balance.runs.blocks import CHOICES
 
 
 def as_stored(values: NDArray[Any], subject: str) -> NDArray[np.int32]:
@@ -40,6 +41,7 @@ def detail_tables(game: Game, played: Played, cards: int, first_game: int) -> Fr
     return {
         "counts": _card_counts(summary.cards, played.results[Column.WIN], [*sums], first_game),
         "rounds": _scores_by_round(summary.scores, first_game),
+        CHOICES: _choices(summary.choices, first_game),
     }
 
 
@@ -65,3 +67,9 @@ def _scores_by_round(rows: NDArray[np.int64], first_game: int) -> pl.DataFrame:
     columns = {"round": rounds, "seat": seat + 1, "score": score}
     whole = {name: as_stored(values, f"A {name}") for name, values in columns.items()}
     return pl.DataFrame({"game": game + first_game, **whole})
+
+
+def _choices(rows: NDArray[np.int64], first_game: int) -> pl.DataFrame:
+    names = ("decisions", "turns_with_choice", "turns_with_action")
+    columns = dict(zip(names, rows.astype(np.int32), strict=True))
+    return pl.DataFrame({"game": np.arange(rows.shape[1]) + first_game, **columns})

@@ -11,7 +11,7 @@ from balance.engine.loop import Column
 from balance.engine.simulator import Experiment, Played
 from balance.errors import BadInput
 from balance.runs.block_data import Frames
-from balance.runs.blocks import PAIRS, PICKS, PRICE, TABLES, Block
+from balance.runs.blocks import CHANCE, PAIRS, PICKS, PRICE, TABLES, Block
 from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import with_handicap
 
@@ -21,7 +21,9 @@ Columns = Iterator[dict[str, Any]]
 
 def tried(loaded: LoadedCell, games: Schedule, block: Block) -> Frames:
     """The table of a block of experiments. What is impossible is null."""
-    play = {PRICE: _price, "cards": _cards, PICKS: _picks, PAIRS: _pairs}[block.kind]
+    play = {PRICE: _price, "cards": _cards, PICKS: _picks, PAIRS: _pairs, CHANCE: _chance}[
+        block.kind
+    ]
     numbers = np.arange(len(games))
     frames = [pl.DataFrame({"game": numbers, **each}) for each in play(loaded, games, block)]
     return {TABLES[block.kind][0]: pl.concat(frames).fill_nan(None)}
@@ -94,5 +96,30 @@ def _pairs(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
     alone = {card: _outcome_under(loaded, games, gift=card) - usual for card in block.cards}
     for card, other in block.pairs:
         both = _outcome_under(loaded, games, gift=card, second_gift=other) - usual
-        apart = alone[card][1] + alone[other][1]
-        yield _named(games, card=card, other=other) | {"together": both[1], "apart": apart}
+        margins = {
+            "together": both[1],
+            "card_alone": alone[card][1],
+            "other_alone": alone[other][1],
+        }
+        yield _named(games, card=card, other=other) | margins
+
+
+def _chance(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
+    """How much more alike two games end if they share one source's luck, than if they share none.
+
+    Over the same for sharing all luck, that is the share of the outcome which that source decides
+    on its own: Sobol's first-order index.
+    """
+
+    def wins(**experiment: Any) -> NDArray[np.float64]:
+        return np.asarray(
+            loaded.play(games, experiment=Experiment(**experiment)).results[Column.WIN]
+        )
+
+    usual, unrelated = wins(), wins(redraw=True)
+    for number, sources in enumerate(block.sources):
+        # Its other luck is that of `unrelated`, which takes much of the noise out.
+        shared = wins(redraw=True, kept_sources=sources) - unrelated
+        centred = usual - 1 / max(loaded.players, 2)
+        whole = ((usual - unrelated) ** 2).sum(axis=1) / 2
+        yield {"source": number, "shared": (centred * shared).sum(axis=1), "whole": whole}

@@ -1,31 +1,17 @@
 """A game's figures, defined as per-deal variables of one block. docs/statistics.md says why."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from balance.analysis.moments import Array, FigureGroup, FigureKind, Formula
-from balance.runs.blocks import PRICE
+from balance.runs.blocks import CHANCE, CHOICES, PRICE
 from balance.runs.card_figures import card_figure_groups
-from balance.runs.sample import HIDDEN, FigureGroups, Sample
+from balance.runs.feel_figures import chance_shares, choices, course
+from balance.runs.sample import HIDDEN, FigureGroups, Sample, dense
 
 LUCK_BINS = range(-30, 31)
-MOST_ROUNDS = 120
 AMOUNT, PERCENTAGE, SHARE = FigureKind.AMOUNT, FigureKind.PERCENTAGE, FigureKind.SHARE
-
-
-def _per_deal(values: Array) -> Array:
-    flat = values.reshape(len(values), -1)
-    # NumPy is slow to average short rows, and quick to add long columns.
-    return np.asarray(sum(flat.T[1:], flat[:, 0].astype(float)) / flat.shape[1])
-
-
-def dense(formula: Formula, figures: Mapping[str, Any], kind: FigureKind = AMOUNT) -> FigureGroup:
-    """From each figure's variable, or tuple of variables, with deals on the first axis."""
-    tuples = [each if isinstance(each, tuple) else (each,) for each in figures.values()]
-    variables = [np.stack([_per_deal(v) for v in column]).T for column in zip(*tuples, strict=True)]
-    return FigureGroup(formula, list(figures), variables, kind)
 
 
 def win_rates(sample: Sample) -> FigureGroup:
@@ -80,31 +66,6 @@ def _luck(sample: Sample) -> FigureGroups:
         yield f"{name} bins", FigureGroup(Formula.RATIO_RATE, names, variables, SHARE)
 
 
-def _rounds(sample: Sample) -> FigureGroups:
-    table, players = sample.tables["rounds"], sample.cell.players
-    scores = table["score"].to_numpy().reshape(-1, players)
-    games = table["game"].to_numpy()[::players] - sample.first_game
-    rounds, deals = table["round"].to_numpy()[::players], games // sample.cell.rotations
-    early = rounds < MOST_ROUNDS
-    columns, width = rounds[early, None] * players + np.arange(players), MOST_ROUNDS * players
-    variables = sample.dense(deals[early, None], columns, width, scores[early].ravel(), None)
-    names = [f"{HIDDEN}round.{r}.{seat + 1}" for r in range(MOST_ROUNDS) for seat in range(players)]
-    yield "rounds", FigureGroup(Formula.RATIO, names, variables)
-    if players == 1:
-        return
-    leader = scores.argmax(axis=1)
-    alone = ((scores == scores.max(axis=1, keepdims=True)).sum(axis=1) == 1) & (rounds > 0)
-    changed = (np.diff(leader[alone]) != 0) & (np.diff(games[alone]) == 0)
-    count, wins = sample.turns.size, sample.win.reshape(-1, players)
-    changes = np.bincount(games[alone][1:][changed], minlength=count).reshape(sample.turns.shape)
-    yield "lead", dense(Formula.MEAN, {"lead_changes": changes})
-    halfway = alone & (rounds == sample.turns.ravel()[games] // (2 * players))
-    led, won = np.zeros(count), np.zeros(count)
-    led[games[halfway]], won[games[halfway]] = 1, wins[games[halfway], leader[halfway]]
-    held_on = won.reshape(sample.turns.shape), led.reshape(sample.turns.shape)
-    yield "halfway", dense(Formula.RATIO_RATE, {"halfway_leader_win": held_on}, SHARE)
-
-
 def _handicap_wins(sample: Sample) -> dict[int, Array]:
     """Seat 1's share of each deal, by the change to its handicap."""
     steps = sample.cell.handicap_steps
@@ -141,7 +102,8 @@ def _points_worth(sample: Sample, gift: FigureGroup) -> FigureGroup:
 
 def figure_groups(sample: Sample) -> dict[str, FigureGroup]:
     found = dict(_outcomes(sample)) | dict(_luck(sample)) | card_figure_groups(sample)
-    for table, define in {"rounds": _rounds, PRICE: _price}.items():
+    by_table = {"rounds": course, CHOICES: choices, CHANCE: chance_shares, PRICE: _price}
+    for table, define in by_table.items():
         if table in sample.tables:
             found |= {f"{table}: {key}": group for key, group in define(sample)}
     if PRICE in sample.tables and "gift_lift" in found:

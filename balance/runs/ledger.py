@@ -6,11 +6,12 @@ import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from balance.runs.blocks import GAMES, PAIRS, PICKS, PRICE, TABLES, bounds_around
+from balance.runs.blocks import CHANCE, GAMES, PAIRS, PICKS, PRICE, TABLES, bounds_around
 
 LEDGER = "blocks.jsonl"
 _NAME = re.compile(
-    rf"(?:({PRICE})-|(cards|{PICKS}|{PAIRS})-\d{{3}}-)?cell-\d{{3}}-deal-(\d{{12}})", re.ASCII
+    rf"(?:({PRICE}|{CHANCE})-|(cards|{PICKS}|{PAIRS})-\d{{3}}-)?cell-\d{{3}}-deal-(\d{{12}})",
+    re.ASCII,
 )
 
 

@@ -16,8 +16,8 @@ class LiveTally:
     Ranges are taken in order, so the figures are those of reading the finished run.
     """
 
-    def __init__(self, store: BlockStore) -> None:
-        self._store, self._tally = store, Tally(store)
+    def __init__(self, store: BlockStore, tally: Tally | None = None) -> None:
+        self._store, self._tally = store, tally or Tally(store)
         self._ranges = bounds(max(cell.deals for cell in store.manifest.cells))
         self._next = next(self._ranges, None)
         self._thread = ThreadPoolExecutor(1, "tally")

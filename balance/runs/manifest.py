@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from balance.engine.state import MAX_SEATS
+from balance.engine.state import MAX_SEATS, MAX_SOURCES
 from balance.notation import MAX_COUNT, write_value
 
 RUN_FORMAT = 2
@@ -85,6 +85,7 @@ class CardInfo(_Model):
     facts: dict[str, Finite] = {}
     twin_of: Count = 0
     """The number of the first card with the same text, if that is another."""
+    remark: str = ""
 
 
 class StrategyInfo(_Model):
@@ -125,6 +126,8 @@ class CellInfo(_Model):
     """Of those that a player is made to take, and to leave."""
     pairs: list[tuple[int, int]] = []
     """Of those that are given together."""
+    sources: dict[str, list[Annotated[int, Field(ge=0, lt=MAX_SOURCES)]]] = {}
+    """By name, the sources of chance whose share of the luck is measured."""
 
     @property
     def players(self) -> int:
@@ -166,7 +169,9 @@ class CellInfo(_Model):
 
     @property
     def has_experiments(self) -> bool:
-        return bool(self.studied or self.picked or self.pairs or self.handicap_steps)
+        return bool(
+            self.studied or self.picked or self.pairs or self.handicap_steps or self.sources
+        )
 
     @property
     def cards_by_source(self) -> dict[str, list[CardInfo]]:
@@ -177,10 +182,30 @@ class CellInfo(_Model):
         return by_source
 
 
+class Turn(_Model):
+    heading: str
+    scores: list[int]
+    """As it began."""
+    lines: list[str]
+
+
+class Story(_Model):
+    """One game, told turn by turn."""
+
+    name: str
+    cell: Count
+    game: Count
+    turns: list[Turn]
+    left_out: Count = 0
+    """Turns from the middle of a very long game."""
+
+
 class Manifest(_Model):
     format: int = Field(1, ge=1)
     versions: Versions
-    command: str = Field(pattern="^(sweep|cards|tournament|tune|learn|suggest|rebalance|check)$")
+    command: str = Field(
+        pattern="^(sweep|cards|tournament|tune|learn|suggest|rebalance|review|check)$"
+    )
     command_line: str
     scenario: dict[str, Any]
     seed: Seed
@@ -194,6 +219,7 @@ class Manifest(_Model):
     """Strategy hash -> file name -> source. Kept for the record, and never run."""
     findings: dict[str, Any] = {}
     """What a study that plays several runs concluded from the others."""
+    stories: list[Story] = []
     checksum: int | None = None
     """Of the parts that shape the figures. The first release wrote none."""
 

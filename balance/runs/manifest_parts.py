@@ -30,6 +30,7 @@ def card_info(
         source=card.source,
         facts=dict(game.card_facts(setup, card)) if game.card_facts else {},
         twin_of=twin_of,
+        remark=game.card_remark(setup, card) if game.card_remark else "",
     )
 
 

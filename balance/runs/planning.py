@@ -109,10 +109,11 @@ class Plan:
         return self
 
     def mark_long_runs(self) -> None:
-        """With `--precision`, the number of games is only a ceiling."""
+        """With `--precision`, or in a review, the number of games is not known beforehand."""
         games: Counter[object] = Counter()
+        is_open_ended = self.manifest.precision or self.manifest.command == "review"
         for cell_spec, cell in zip(self.cell_specs, self.manifest.cells, strict=True):
-            games[cell_spec.code] += 0 if self.manifest.precision else cell.deals * cell.rotations
+            games[cell_spec.code] += 0 if is_open_ended else cell.deals * cell.rotations
         self.cell_specs = [
             replace(each, long_run=games[each.code] >= LONG_RUN) for each in self.cell_specs
         ]

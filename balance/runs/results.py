@@ -5,6 +5,7 @@ import math
 import shlex
 import threading
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -131,7 +132,7 @@ class CellResult:
 
 
 class Tally:
-    """Running sums over a run's ranges of deals, which must be added in order."""
+    """Running sums over a run's ranges of deals, which must be added in order for each cell."""
 
     def __init__(self, store: BlockStore) -> None:
         self._store, infos = store, store.manifest.cells
@@ -143,7 +144,9 @@ class Tally:
             if info.reference_cell is not None
         }
         self._references = {info.reference_cell for info in infos}
-        self._deals = 0
+        self._added = [0] * len(infos)
+        self._known: dict[int, tuple[int, CellResult]] = {}
+        """By cell, its figures when they were last asked for, and how far it had been added."""
         self._changing = threading.Lock()
         self.damage: list[str] = []
 
@@ -155,6 +158,9 @@ class Tally:
         kept: dict[int | None, dict[str, FigureGroup]] = {}
         for cell in (cell for cell in self._cells if start < cell.info.deals):
             info = cell.info
+            if start < self._added[info.cell]:
+                continue
+            self._added[info.cell] = stop
             if sample := read_sample(self._store, info, start, min(stop, info.deals), self.damage):
                 cell.note_shape(sample)
                 groups = figure_groups(sample)
@@ -164,24 +170,28 @@ class Tally:
                     kept[info.cell] = groups
                 if info.reference_cell in kept:
                     self._pairings[info.cell].add(groups, kept[info.reference_cell])
-        self._deals = stop
 
     def add_the_rest(self) -> None:
         """Whatever else is stored."""
         for start, stop in bounds(max(cell.info.deals for cell in self._cells)):
             if start >= self._store.furthest_deal:
                 break
-            if start >= self._deals:
-                stop_if_cancelled()
-                self.add(start, stop)
+            stop_if_cancelled()
+            self.add(start, stop)
 
     def figures(self) -> list[CellResult]:
         """Of the deals added so far. Later ones do not change them."""
         with self._changing:
-            return self._with_figures([cell.copy() for cell in self._cells])
+            known = {n: cell for n, (added, cell) in self._known.items() if added == self._added[n]}
+            cells = [known.get(number) or cell.copy() for number, cell in enumerate(self._cells)]
+            self._fill_in(cells, known)
+            self._known = dict(enumerate(zip(self._added, cells, strict=True)))
+            return cells
 
-    def _with_figures(self, cells: list[CellResult]) -> list[CellResult]:
+    def _fill_in(self, cells: list[CellResult], known: Container[int]) -> None:
         for cell, sums in zip(cells, self._moments, strict=True):
+            if cell.info.cell in known:
+                continue
             found = {name: e for each in sums.values() for name, e in each.estimates().items()}
             cell.drawn = {
                 k[1:]: e for k, e in found.items() if k[0] == HIDDEN and e.value is not None
@@ -203,7 +213,6 @@ class Tally:
                     cell.difference, cell.ratio = as_one_game(cell.difference), {}
             if self._is_one_game(cell):
                 cell.metrics, cell.drawn = as_one_game(cell.metrics), as_one_game(cell.drawn)
-        return cells
 
     def _is_one_game(self, cell: CellResult) -> bool:
         """A check asks only whether the games have changed, which one game does show."""

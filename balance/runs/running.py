@@ -22,7 +22,7 @@ from balance.runs.memory_store import MemoryStore
 from balance.runs.planning import Plan
 from balance.runs.pool import WorkerPool
 from balance.runs.precision import Stopper
-from balance.runs.results import Results
+from balance.runs.results import Results, Tally
 from balance.runs.resuming import blocks_to_compare, difference, refusal, require_same_inputs
 from balance.runs.store import Store, check_destination, locked
 from balance.runs.workers import Job, Workers
@@ -97,7 +97,7 @@ class PlanRunner:
             self.warnings.append(message)
             self.progress.note(message)
 
-    def _prepare(self, plan: Plan) -> Workers:
+    def prepare(self, plan: Plan) -> Workers:
         """Compile here, once, so that workers only load."""
         for warning in plan.warnings:
             self.warn(warning)
@@ -124,7 +124,7 @@ class PlanRunner:
         """Into a folder, starting from whatever that already holds."""
         if out and (stored := check_destination(out)):
             require_same_inputs(out, stored, plan)
-        workers = self._prepare(plan)
+        workers = self.prepare(plan)
         folder = out or new_folder(plan.game.name)
         with locked(folder):
             if stored := check_destination(folder):
@@ -146,11 +146,17 @@ class PlanRunner:
         title: str = "",
         *,
         store: MemoryStore | None = None,
+        tally: Tally | None = None,
         watcher: Watcher | None = None,
     ) -> Results:
-        """Given the `store` of the same plan, it plays only what that lacks."""
-        workers = self._prepare(plan)
-        return self._play(plan, store or MemoryStore(plan.manifest), workers, title, {}, watcher)
+        """Given the `store` of the same plan, it plays only what that lacks.
+
+        A `tally` of that store is added to. Its cells must have ended with whole blocks.
+        """
+        workers = self.prepare(plan)
+        return self._play(
+            plan, store or MemoryStore(plan.manifest), workers, title, {}, watcher, tally
+        )
 
     def _require_same_games(
         self, plan: Plan, store: Store, stored: Manifest, workers: Workers
@@ -233,6 +239,7 @@ class PlanRunner:
         title: str,
         kept: dict[int, int],
         watcher: Watcher | None,
+        so_far: Tally | None = None,
     ) -> Results:
         cells, precision = store.manifest.cells, store.manifest.precision
         stoppers = []
@@ -241,7 +248,7 @@ class PlanRunner:
         store.save_manifest()
         self.progress.begin(title or plan.game.title, sum(_games_left(store, c) for c in cells))
         outcomes = workers.play(_jobs_left(plan, store), self.warn)
-        with LiveTally(store) as tally, closing(outcomes):
+        with LiveTally(store, so_far) as tally, closing(outcomes):
             if watcher:
                 watcher(tally)
             for block, outcome in outcomes:

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csc_array, csr_array
 
-from balance.analysis.moments import Array, FigureGroup
+from balance.analysis.moments import Array, FigureGroup, FigureKind, Formula
 from balance.errors import BadInput
 from balance.runs.block_store import BlockStore
-from balance.runs.blocks import GAMES, PRICE, TABLES, blocks_at
+from balance.runs.blocks import CHANCE, GAMES, PRICE, TABLES, blocks_at
 from balance.runs.consistency import misfits
 from balance.runs.manifest import CellInfo, GameInfo
 from balance.runs.row_order import from_rows, is_seat_by_seat
@@ -140,7 +140,7 @@ def read_sample(
         for name, frame in found.items() if block.cards else ():
             parts.setdefault(name, []).append(frame)
     if not store.has(blocks[0]):
-        tables.pop(PRICE, None)
+        tables = {name: frame for name, frame in tables.items() if name not in (PRICE, CHANCE)}
         parts = {}
     for name, frames in parts.items():
         if len(frames) == sum(TABLES[block.kind][0] == name for block in blocks):
@@ -154,3 +154,18 @@ def read_sample(
             f"{cell.cell} disagree about {part}."
         )
     return Sample(store.manifest.game, cell, tables)
+
+
+def _per_deal(values: Array) -> Array:
+    flat = values.reshape(len(values), -1)
+    # NumPy is slow to average short rows, and quick to add long columns.
+    return np.asarray(sum(flat.T[1:], flat[:, 0].astype(float)) / flat.shape[1])
+
+
+def dense(
+    formula: Formula, figures: Mapping[str, Any], kind: FigureKind = FigureKind.AMOUNT
+) -> FigureGroup:
+    """From each figure's variable, or tuple of variables, with deals on the first axis."""
+    tuples = [each if isinstance(each, tuple) else (each,) for each in figures.values()]
+    variables = [np.stack([_per_deal(v) for v in column]).T for column in zip(*tuples, strict=True)]
+    return FigureGroup(formula, list(figures), variables, kind)

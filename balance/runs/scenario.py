@@ -2,11 +2,20 @@
 
 import itertools
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from balance.errors import BadInput, nearest, quoted, unknown
 from balance.notation import MAX_NESTING, is_plain, read_count
@@ -17,6 +26,9 @@ from balance.validation import cause
 
 SCENARIO_FORMAT = 1
 DEFAULT_GAMES = 100_000
+SECONDS_PER_DECISION = 8.0
+BLANK = re.compile(r"\{(\w*)\}")
+_BLANKS = ("value", "reference", "change")
 _RANGE_KEYS = {"min", "max", "step"}
 
 
@@ -53,6 +65,14 @@ def _path(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, Path) else value
 
 
+def _sentence(text: str) -> str:
+    for blank in BLANK.findall(text):
+        if blank not in _BLANKS:
+            raise ValueError(f"it cannot use {quoted(f'{{{blank}}}')}. {nearest(blank, _BLANKS)}")
+    return text
+
+
+Sentence = Annotated[str, AfterValidator(_sentence)]
 Count = Annotated[int, BeforeValidator(_count)]
 Keyed = Annotated[dict[str, Any], BeforeValidator(flattened)]
 Lineup = Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)]
@@ -70,10 +90,31 @@ class Variant(_Strict):
     strategies: Lineup | None = None
 
 
+class Question(_Strict):
+    """What a study is about, and how to word each way that it may come out."""
+
+    about: str = ""
+    figure: str = ""
+    variant: str | None = None
+    against: float | None = None
+    higher: Sentence = ""
+    lower: Sentence = ""
+    same: Sentence = ""
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        parts = (self.figure, self.higher, self.lower, self.same)
+        if any(parts) != all(parts) or not (self.about or self.figure):
+            raise ValueError("give `about`, or all of `figure`, `higher`, `lower` and `same`")
+        return self
+
+
 class Scenario(_Strict):
     format: int = SCENARIO_FORMAT
     title: str = ""
     description: str = ""
+    answer: Question | None = None
+    seconds_per_decision: float = Field(SECONDS_PER_DECISION, gt=0, le=3600)
     game: str
     n: Count | None = None
     players: Annotated[list[int], BeforeValidator(as_list), Field(min_length=1)] | None = None
@@ -121,7 +162,8 @@ class Scenario(_Strict):
             return scenario
         *parents, key = problem["loc"]
         if problem["type"] == "extra_forbidden":
-            known = [k for k in (Variant if parents else cls).model_fields if k != "home"]
+            table = cls if not parents else Question if parents[0] == "answer" else Variant
+            known = [k for k in table.model_fields if k != "home"]
             raise unknown("key", key, known, ", ".join([place, *map(str, parents)]).strip(", "))
         if problem["loc"] == ("game",) and problem["type"] == "missing":
             raise BadInput(f"{start}name a game, as in --game NAME. `balance games` lists them.")

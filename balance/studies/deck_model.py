@@ -55,6 +55,7 @@ class DeckModel:
     held: list[Goal]
     most_edits: float
     decks: list[Array] = field(default_factory=list)
+    """The first is today's."""
     results: list[list[CellResult]] = field(default_factory=list)
     """For each deck, a cell for each player count."""
 
@@ -114,12 +115,17 @@ class DeckModel:
         for figure, weight in family.figures.items():
             lifts = self._lifts(family, figure)
             curves = fit_cards(tried, lifts, [unit.dials for unit in family.units], columns)
-            level = Level(np.zeros(len(card)), np.zeros(len(card)))
+            worth, weights, today = np.zeros(len(card)), np.zeros(len(card)), np.zeros(len(card))
             for number, (unit, curve) in enumerate(zip(family.units, curves, strict=True)):
                 if np.isfinite(lifts.errors[:, number]).any():
-                    level.worth[card == number] = curve.at(moves[card == number][:, unit.dials])
-                    level.weights[card == number] = weight * unit.cards
-            levels.append(level)
+                    own = np.flatnonzero(card == number)
+                    worth[own], weights[own] = (
+                        curve.at(moves[own][:, unit.dials]),
+                        weight * unit.cards,
+                    )
+                    today[own[0]] = weights[own[0]] * curve.at(tried[0, unit.dials])
+            cards = weights[np.flatnonzero(np.diff(card, prepend=card[0] - 1))].sum()
+            levels.append(Level(worth, weights, today.sum() / cards))
         return levels
 
     def boldest_deck(self, deck: Array, reach: int) -> Array:

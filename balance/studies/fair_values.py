@@ -174,7 +174,7 @@ class CardStudy:
         return list(map(self._found, searches, left))
 
     def _found(self, search: _Search, left: Estimate) -> dict[str, Any]:
-        dial, setup, remark = search.dial, self.plan.setups[0], self.plan.game.card_remark
+        dial, setup = search.dial, self.plan.setups[0]
         known, best = search.known, search.best
         is_crossed = any(gap * known[dial.today] <= 0 for gap in known.values())
         return {
@@ -186,7 +186,7 @@ class CardStudy:
             "value": best,
             "plausible": search.plausible(left),
             "at_limit": not is_crossed and best in (dial.values[0], dial.values[-1]),
-            "remark": remark(setup, dial.cards[0]) if remark else "",
+            "remark": search.card.remark,
             "gap": [*vars(search.gaps[dial.today]).values()],
             "left": [*vars(left).values()],
         }

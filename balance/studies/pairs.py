@@ -5,13 +5,15 @@ import math
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
+
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.errors import BadInput
 from balance.plurals import counted
 from balance.runs.blocks import most_games
 from balance.runs.card_figures import pair_figure
 from balance.runs.planning import Plan, combinations_of, cut_short, too_small
-from balance.runs.results import Results
+from balance.runs.results import CellResult, Results
 from balance.runs.running import PlanRunner
 from balance.runs.scenario import Scenario
 from balance.studies.cards import cards_named
@@ -22,7 +24,9 @@ DEFAULT_BUDGET = 5_000_000
 FINALISTS = 10
 _KEPT = 5
 """Each round of the screen keeps one pair in this many."""
-_SCREEN_SHARE = 0.8
+_COMBO_SHARE = 0.7
+"""Of those kept. The rest are those that fall furthest short."""
+_SCREEN_SHARE, _LOSS_ALLOWANCE = 0.8, 1.25
 _USUAL_DEALS = 40_000
 
 
@@ -45,6 +49,32 @@ def _candidates(plan: Plan, only: list[str]) -> list[Pair]:
     if not pairs:
         raise BadInput(f"--pairs: {game.title} has no two such cards to give.")
     return sorted(pairs.values())
+
+
+def _figure(cell: CellResult, pair: Pair, name: str) -> float:
+    return cell[pair_figure(cell.info, pair, name)].value or 0
+
+
+def _strength(cell: CellResult, pair: Pair) -> float:
+    return math.prod(max(_figure(cell, pair, name), 0) for name in ("first_alone", "second_alone"))
+
+
+def saturation(cell: CellResult) -> float:
+    """A lead can grow only so far, so any two strong cards may add less together than apart.
+
+    This is the usual loss, over the product of what each adds alone.
+    """
+    strengths = {pair: size for pair in cell.info.pairs if (size := _strength(cell, pair))}
+    if len(strengths) < FINALISTS:
+        return 0.0
+    losses = [_figure(cell, pair, "synergy") / size for pair, size in strengths.items()]
+    median = np.quantile(losses, 0.5, weights=[*strengths.values()], method="inverted_cdf")
+    return min(float(median), 0.0)
+
+
+def usual_loss(cell: CellResult, pair: Pair, bend: float) -> float:
+    """At most 0. It is generous, as the strongest pairs lose more than their share."""
+    return _LOSS_ALLOWANCE * bend * _strength(cell, pair)
 
 
 class PairStudy:
@@ -74,20 +104,24 @@ class PairStudy:
     def _games_a_deal(self, pairs: list[Pair]) -> int:
         return most_games(self.cell.model_copy(update={"pairs": pairs, "experiment_deals": 1}), 1)
 
-    def _screen(self, runner: PlanRunner) -> list[Pair]:
+    def _screen(self, runner: PlanRunner) -> tuple[list[Pair], float]:
+        """The finalists, and `saturation`."""
         trials, pairs = Trials(self.scenario, [*combinations_of(self.scenario)]), self.pairs
-        totals = defaultdict[Pair, float](float)
+        totals, played, bend = defaultdict[Pair, float](float), 0, 0.0
         for _ in range(self.rounds):
             deals = int(self.budget * _SCREEN_SHARE) // self.rounds // self._games_a_deal(pairs)
             trial = Trial({}, min(deals, _USUAL_DEALS), pairs=pairs)
             ((cell,),) = trials.play(runner, [trial], f"Trying {counted(len(pairs), 'pair')}")
+            bend, played = bend if played else saturation(cell), played + cell.deals
             for pair in pairs:
-                totals[pair] += cell.deals * (
-                    cell[pair_figure(cell.info, pair, "synergy")].value or 0
-                )
+                totals[pair] += cell.deals * (_figure(cell, pair, "synergy"))
             kept = max(math.ceil(len(pairs) / _KEPT), FINALISTS)
-            pairs = sorted(sorted(pairs, key=lambda pair: -abs(totals[pair]))[:kept])
-        return pairs
+            best = sorted(pairs, key=lambda pair: -totals[pair])[: math.ceil(_COMBO_SHARE * kept)]
+            below = {
+                p: totals[p] / played - usual_loss(cell, p, bend) for p in pairs if p not in best
+            }
+            pairs = sorted(best + sorted(below, key=below.__getitem__)[: kept - len(best)])
+        return pairs, bend
 
     def run(self, runner: PlanRunner, out: Path | None) -> Results:
         plan, cell, asked = self.plan, self.cell, self.scenario.n
@@ -96,11 +130,11 @@ class PairStudy:
                 f"Screening {counted(len(self.pairs), 'pair')} in up to "
                 f"{counted(int(self.budget * _SCREEN_SHARE), 'game')}."
             )
-        cell.pairs = self._screen(runner)
+        cell.pairs, bend = self._screen(runner)
         plan.resize(0, asked or _USUAL_DEALS)
         wanted = cell.deals
         plan.fit(self.left_for_final)
         if asked and cell.deals < wanted:
             runner.warn(cut_short("--n", self.budget, cell.deals * cell.rotations))
-        plan.manifest.findings = {"screened": len(self.pairs)}
+        plan.manifest.findings = {"screened": len(self.pairs), "saturation": bend}
         return runner.run(plan, out, announce=True)

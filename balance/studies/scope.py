@@ -18,6 +18,7 @@ _FLAGS_NOT_FOR = {
     "learn": ("only", "price", "precision"),
     "suggest": ("only", "price", "precision"),
     "rebalance": ("price", "precision"),
+    "review": ("only", "budget", "precision"),
 }
 _FLAGS_ONLY_FOR = {"cards": ("pairs",), "rebalance": ("column", "lock", "bound", "max_edits")}
 _CELLS_NOT_FOR = {
@@ -25,6 +26,7 @@ _CELLS_NOT_FOR = {
     "tune": (_VARIANTS, _VARY, _COUNTS),
     "suggest": (_VARIANTS,),
     "rebalance": (_VARIANTS, _VARY),
+    "review": (_VARIANTS, _VARY),
 }
 
 

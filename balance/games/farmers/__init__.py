@@ -6,7 +6,7 @@ from pathlib import Path
 from balance.games.farmers import dealing, facts, turn, words
 from balance.games.farmers.cards import RESOURCES, FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
-from balance.games.farmers.state import Event, Kind, Phase, Table
+from balance.games.farmers.state import DECK, Event, Kind, Phase, Table
 from balance.games.farmers.view import Move, View
 from balance.kit import CardCount, Game, Group, Handicap, Payout, Price, Setup
 
@@ -16,11 +16,11 @@ _PLAYED = (Event.PLACES, Event.PLAYS)
 def _card_facts(setup: Setup[Settings], card: FarmCard) -> dict[str, float]:
     if card.type != "Market":
         return {}
-    return {"can_pay": sum(hit.copies for hit in matcher_of(setup.cards).hit_by(card))}
+    return {"cards_it_pays": sum(hit.copies for hit in matcher_of(setup.cards).hit_by(card))}
 
 
 def _card_remark(setup: Setup[Settings], card: FarmCard) -> str:
-    paid = _card_facts(setup, card).get("can_pay")
+    paid = _card_facts(setup, card).get("cards_it_pays")
     few = {0: "no card", 1: "only one card", 2: "only two cards"}
     return f"it pays {few[int(paid)]} in the deck" if paid is not None and paid in few else ""
 
@@ -78,6 +78,7 @@ GAME = Game(
     ),
     card_remark=_card_remark,
     handicap=Handicap("start_points", "starting point"),
+    sources={DECK: "the deck"},
     caveats=_caveats,
     modes=(
         (3, {"ending": "end_of_round", "debt": True, "replace_resource": True, "farm_size": 2}),

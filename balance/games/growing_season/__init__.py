@@ -11,6 +11,7 @@ from balance.games.growing_season.state import (
     Event,
     Kind,
     Phase,
+    Source,
     Square,
     Table,
 )
@@ -76,6 +77,18 @@ GAME = Game(
         Luck("mine", "mine_luck", "mine_income", "mine_trips", _mine_payouts),
         Luck("fishing", "fishing_luck", "fishing_income", "fishing_trips"),
     ),
+    sources={
+        Source.CROPS: "the crops on sale",
+        Source.SHORT_DECK: "the crops on sale",
+        **dict.fromkeys(
+            range(Source.STORE_DECK, Source.STORE_DECK + MAX_PLAYERS), "the crops on sale"
+        ),
+        **dict.fromkeys(range(Source.PLAYER_DECK, Source.STORE_DECK), "the players' own decks"),
+        Source.MINE: "the mine",
+        Source.FISH: "the fish",
+        Source.TOOLS: "the tools on sale",
+        Source.UPGRADES: "the upgrades on offer",
+    },
     unverified={
         "fan": "from David Burguete's fan implementation, not checked against printed cards",
         "assumed": "a placeholder for a value that the rulebook does not print",

@@ -14,6 +14,7 @@ from balance.games.three_seeds.state import (
     Phase,
     Rules,
     Seed,
+    Source,
     Table,
 )
 from balance.games.three_seeds.view import UNSEEN, Move, View
@@ -58,6 +59,12 @@ GAME = Game(
     groups=(Group("Event", "Events", got_by="drawn"), Group("Crop", "Crops", got_by="drawn")),
     levers=(Payout("bonus", 0, 6), Payout("amount", 1, 4)),
     handicap=Handicap("start_points", "starting point"),
+    sources={
+        Source.CROPS: "the Crop deck",
+        Source.HARVESTS: "the Harvest deck",
+        Source.EVENTS: "the Event deck",
+        **dict.fromkeys(range(Source.SEEDS, Source.SEEDS + MAX_PLAYERS), "the players' seeds"),
+    },
     unverified={
         "assumed": "placeholders, since the rulebook has no card list",
         "review": "taken from published reviews, not from the rulebook",

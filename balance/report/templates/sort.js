@@ -1,4 +1,4 @@
-for (const heading of document.querySelectorAll("th")) {
+for (const heading of document.querySelectorAll(".sortable th")) {
   heading.addEventListener("click", () => {
     const table = heading.closest("table");
     const rising = heading.getAttribute("aria-sort") !== "ascending";

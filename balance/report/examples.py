@@ -1,0 +1,24 @@
+"""Finds a stored game that shows something, and gives the command that replays it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from balance.runs.blocks import bounds
+from balance.runs.results import CellResult, Results
+from balance.runs.sample import Sample, read_sample
+
+
+def replay_command(results: Results, cell: CellResult, game: int) -> str | None:
+    where = "--index", str(game), "--cell", str(cell.info.cell)
+    return next((command for _, command in results.offer("", "replay", *where)), None)
+
+
+def example_of(results: Results, cell: CellResult, shows: Callable[[Sample], Any]) -> str | None:
+    """`shows` says, by deal and rotation, which games would do. The first is taken."""
+    for start, stop in bounds(cell.deals) if results.store.folder else ():
+        sample = read_sample(results.store, cell.info, start, min(stop, cell.info.deals), [])
+        if sample and len(found := np.flatnonzero(shows(sample))):
+            return replay_command(results, cell, sample.first_game + int(found[0]))
+    return None

@@ -1,0 +1,117 @@
+"""A run's problems as findings: each with how sure it is, its cause, its cure and a game to see."""
+
+import shlex
+from collections.abc import Iterator
+
+from balance.plurals import plural
+from balance.report import wording as say
+from balance.report.document import Finding
+from balance.report.examples import example_of
+from balance.report.problem_words import Telling
+from balance.report.seats import handicap_cure
+from balance.runs.commands import on_same_game
+from balance.runs.results import Results
+from balance.studies.fix_searches import search_file
+from balance.studies.marks import Severity
+from balance.studies.problems import Assessment, Problem
+from balance.studies.standings import peers_in
+
+_WEIGHT = 20
+_ADVICE = {
+    "ties": "Add a tie-break.",
+    "unfinished": "Add a rule that forces an end.",
+    "runaway": "Let a lead earn less, or help whoever is last.",
+    "no choice": "Give those turns an option, or merge them into others.",
+    "left behind": "Let more points be won late in the game.",
+    "long": "Let large tables end sooner.",
+    "drags": "Add a rule that hastens the end.",
+    "seat": "Give the weaker seats a head start.",
+    "no skill": "Train a better player, to tell which.",
+}
+
+
+def _stronger_play(assessment: Assessment, problem: Problem) -> str:
+    mark, stronger = problem.worst, problem.under_stronger
+    level = mark.cell.info.labels[0]
+    if not assessment.is_review or mark.kind == "no skill":
+        return ""
+    if level != assessment.main:
+        is_weaker = assessment.levels.index(level) < assessment.levels.index(assessment.main)
+        return f"Seen only with {'weaker' if is_weaker else 'stronger'} players ({level})."
+    if stronger is None:
+        return f"Not tested: {level} is the best player here."
+    if stronger.severity.is_flaw and mark.cards and not {*mark.cards[:3]} & {*stronger.cards}:
+        return f"With {assessment.levels[-1]} it is other cards: {say.listed(stronger.cards, 3)}."
+    return {
+        Severity.FINE: f"It goes away with {assessment.levels[-1]}.",
+        Severity.UNKNOWN: f"Too few games of {assessment.levels[-1]} to tell.",
+    }.get(stronger.severity, f"It holds with {assessment.levels[-1]}.")
+
+
+def _cure(results: Results, problem: Problem) -> tuple[str, list[tuple[str, str]]]:
+    """Advice or a measured fix, and the commands that find one."""
+    mark, manifest = problem.worst, results.manifest
+    info, advice = mark.cell.info, _ADVICE.get(mark.kind, "")
+
+    def offer(purpose: str, command: str, *flags: str) -> list[tuple[str, str]]:
+        line = on_same_game(manifest, info, command, *flags)
+        return [(purpose, line)] if line else []
+
+    if mark.topic == "cards":
+        groups = [card.group for card in info.cards if card.name in mark.cards]
+        first = next(card.group for card in info.cards if card.name == mark.cards[0])
+        group = max(groups, key=groups.count) if mark.kind == "dead" else first
+        title = next(each.title for each in peers_in(manifest.game) if group in each.groups)
+        return "", offer(
+            "Find better values", "rebalance", "--only", title, "--write", "rebalanced"
+        )
+    if mark.kind == "no skill":
+        return advice, offer("Train one", "learn")
+    if mark.kind == "seat":
+        priced = (
+            c for c in results.cells if c.info.handicap_steps and c.info.players == info.players
+        )
+        same = [c for c in priced if c is mark.cell or manifest.command == "review"]
+        advice = (handicap_cure(results, same[0]) if same else "") or advice
+    if mark.kind in manifest.findings.get("searches", ()) and results.store.folder:
+        file = search_file(results.folder, mark.kind)
+        return advice, [
+            ("Search the settings for a cure", shlex.join(["balance", "suggest", str(file)]))
+        ]
+    if mark.kind == "seat" and manifest.game.handicap_unit and not info.handicap_steps:
+        return advice, offer(
+            f"Price it in {plural(manifest.game.handicap_unit)}", "sweep", "--price"
+        )
+    return advice, []
+
+
+def problem_findings(results: Results, assessment: Assessment) -> Iterator[tuple[Problem, Finding]]:
+    for place, problem in enumerate(assessment.problems()):
+        cell = problem.worst.cell
+        tables = assessment.tables
+        if assessment.is_review:
+            level = cell.info.labels[0]
+            tables = [
+                c for c in assessment.cells if c.info.variant is None and c.info.labels[0] == level
+            ]
+        told = Telling(results, problem, sorted(tables, key=lambda c: c.info.players)).told()
+        advice, commands = _cure(results, problem)
+        if told.shows and (replay := example_of(results, cell, told.shows)):
+            commands.append(("See a game", replay))
+        details = {
+            "Better play": _stronger_play(assessment, problem),
+            "Why": told.cause,
+            "Fix": advice,
+        }
+        yield (
+            problem,
+            Finding(
+                told.sentence,
+                _WEIGHT - place / 10,
+                problem.worst.topic,
+                told.chart,
+                problem.severity.value,
+                [(label, text) for label, text in details.items() if text],
+                commands,
+            ),
+        )

@@ -1,0 +1,189 @@
+"""What `balance review` says: the problems, what is fine, and what it could not tell."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from balance.analysis.verdicts import FEWEST_DEALS
+from balance.plurals import counted
+from balance.report import wording as say
+from balance.report.cards import card_sections
+from balance.report.document import Document, Finding, Intervals, Section
+from balance.report.problems import problem_findings
+from balance.report.replays import replay_sections
+from balance.report.seats import seat_section
+from balance.report.shape import shape_section
+from balance.report.sweep import played_cells, run_document
+from balance.runs.commands import on_same_game
+from balance.runs.results import Results
+from balance.studies.evidence import why_uninformative
+from balance.studies.marks import Severity
+from balance.studies.problems import PICKS_CELL, SKILL_CELL, Assessment, skill_share
+
+_MOST_SHOWN = 8
+_FINE = {
+    "seats": "the seats are fair",
+    "cards": "no card is far out of line",
+    "length": "the length is steady",
+    "ties": "ties are rare",
+    "unfinished": "games finish",
+    "runaway": "no leader runs away",
+    "idle": "players have choices and hope",
+    "luck": "skill counts",
+}
+_OPEN = {
+    "seats": "whether the seats are fair",
+    "cards": "whether the cards are even",
+    "length": "whether the length is steady",
+    "ties": "whether ties are rare",
+    "unfinished": "whether every game finishes",
+    "runaway": "whether a leader runs away",
+    "idle": "whether players have choices and hope",
+    "luck": "how much skill counts",
+}
+
+
+def _where(assessment: Assessment, topic: str, counts: list[int]) -> str:
+    """Nothing, if that is wherever the topic applies."""
+    applies = [c for c in assessment.tables if topic in {m.topic for m in assessment.column(c)}]
+    return f" with {say.player_counts(counts)}" if len(counts) < len(applies) else ""
+
+
+def _only_random(results: Results, assessment: Assessment) -> Iterator[Finding]:
+    if not assessment.main.endswith("random"):
+        return
+    cell, others = results.cells[0].info, results.manifest.findings["others"]
+    commands = [
+        ("Train a player, and then review again", on_same_game(results.manifest, cell, "learn"))
+    ]
+    if others:
+        command = on_same_game(results.manifest, cell, "review").replace(" --strategy random", "")
+        commands.append(
+            ("Or use one of yours", command and f"{command} --strategy {shlex.quote(others[0])}")
+        )
+    yield Finding(
+        "Only random moves were played, which shows little: a card or a seat may be far better in "
+        "the hands of someone who plays to win. Get a better player with `balance learn`, or write "
+        "a strategy called expert.",
+        10,
+        "strategy",
+        severity=Severity.UNKNOWN.value,
+        commands=[each for each in commands if each[1]],
+    )
+
+
+def _skill_and_luck(assessment: Assessment) -> Iterator[Section]:
+    section = Section("Skill and luck")
+    matches = [
+        c for c in assessment.cells if c.info.variant == SKILL_CELL and c.deals >= FEWEST_DEALS
+    ]
+    if matches:
+        rows = [(f"{c.info.labels[0]} against {c.info.labels[1]}", skill_share(c)) for c in matches]
+        told = say.listed(f"{say.rounded_percent(share.value)} for {name}" for name, share in rows)
+        fair = 1 / matches[0].info.players
+        chart = Intervals("What better play wins", "Share of wins (%)", rows, fair, "even")
+        text = (
+            f"The better player's share of the wins is {told}, where {say.rounded_percent(fair)} "
+            "is even."
+        )
+        section.findings.append(Finding(text, chart=chart))
+    for cell in (c for c in assessment.cells if c.info.sources and c.deals >= FEWEST_DEALS):
+        rows = [(name, cell[f"chance.{name}.share"]) for name in cell.info.sources]
+        if rows := sorted(
+            (r for r in rows if r[1].value is not None), key=lambda r: -(r[1].value or 0)
+        ):
+            shares = (f"{name} {min(max(e.value or 0, 0), 1):.0%}" for name, e in rows)
+            chart = Intervals(
+                "Where the luck comes from", "Share of the outcome decided (%)", rows, None
+            )
+            text = (
+                "Of who wins between equals, each source of chance alone decides: "
+                f"{say.listed(shares, 8)}."
+            )
+            section.findings.append(Finding(text, chart=chart))
+            section.notes.append(
+                "Each deal was played again with new luck in all but one source. What no source "
+                "decides alone comes from how they combine, and from the bots' own coin flips."
+            )
+    if section.findings:
+        yield section
+
+
+def _unknown(assessment: Assessment) -> Iterator[tuple[str, list[int], str]]:
+    """Each open topic, its player counts, and the question."""
+    for topic, counts in assessment.topics(Severity.UNKNOWN).items():
+        yield topic, counts, _OPEN[topic] + _where(assessment, topic, counts)
+
+
+def _verdict(findings: list[Finding]) -> str:
+    problems, watched = (
+        sum(f.severity == s for f in findings) for s in (Severity.PROBLEM, Severity.WATCH)
+    )
+    parts = [counted(problems, "problem") if problems else "No problem"]
+    parts += [f"{counted(watched, 'thing')} to watch"] if watched else []
+    return f"{', and '.join(parts)}{', worst first' if problems + watched > 1 else ''}."
+
+
+def review_document(results: Results) -> Document:
+    cells, assessment = played_cells(results), Assessment(results)
+    flaws = [finding for _, finding in problem_findings(results, assessment)]
+    tables = [cell for cell in cells if cell.info.variant is None]
+    picks = [cell for cell in cells if cell.info.variant == PICKS_CELL]
+    picks.sort(key=lambda cell: cell.info.labels[0] != assessment.main)
+    sections = [
+        seat_section(results, tables),
+        *card_sections(results, picks or tables),
+        shape_section(results, tables),
+        *_skill_and_luck(assessment),
+        *replay_sections(results, cells[0]),
+    ]
+    for section in sections:
+        section.findings = [replace(each, weight=0) for each in section.findings]
+    top = Section("More to watch", [*flaws, *_only_random(results, assessment)])
+    if not top.findings:
+        top.findings.append(
+            Finding("Nothing stands out in these games.", 1, severity=Severity.FINE.value)
+        )
+    document = run_document(results, [top, *sections], "review", assessment)
+    document.verdict, document.leads_with_answer = _verdict(flaws), False
+    document.most_findings, document.terminal_tables = _MOST_SHOWN, 0
+    fine = [
+        _FINE[t] + _where(assessment, t, n) for t, n in assessment.topics(Severity.FINE).items()
+    ]
+    if fine:
+        document.remarks.append(("Fine", f"{say.capitalised('; '.join(fine))}."))
+    if unknown := [question for _, _, question in _unknown(assessment)]:
+        why = why_uninformative(cells[0]) or "More --minutes may settle that"
+        document.remarks.append(
+            ("Could not tell", f"{say.capitalised('; '.join(unknown))}. {why}.")
+        )
+    return document
+
+
+def review_json(results: Results) -> dict[str, Any]:
+    assessment = Assessment(results)
+
+    def entry(finding: Finding, counts: list[int], cards: list[str]) -> dict[str, Any]:
+        return {
+            "topic": finding.topic,
+            "players": counts,
+            "severity": finding.severity,
+            "sentence": finding.text,
+            "cards": cards,
+            "details": dict(finding.details),
+            "commands": [command for _, command in finding.commands],
+        }
+
+    problems = [
+        entry(f, p.counts, [*p.worst.cards]) for p, f in problem_findings(results, assessment)
+    ]
+    every = [cell.info.players for cell in assessment.tables]
+    problems += [entry(finding, every, []) for finding in _only_random(results, assessment)]
+    for topic, counts, question in _unknown(assessment):
+        unknown = Finding(
+            f"These games cannot tell {question}.", 0, topic, severity=Severity.UNKNOWN.value
+        )
+        problems.append(entry(unknown, counts, []))
+    fine = [{"topic": topic, "players": n} for topic, n in assessment.topics(Severity.FINE).items()]
+    return {"problems": problems, "fine": fine, "levels": assessment.levels}

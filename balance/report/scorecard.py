@@ -1,0 +1,67 @@
+"""Topics by table, each with a mark and the figure behind it."""
+
+from collections.abc import Sequence
+
+from balance.report import wording as say
+from balance.report.document import Scorecard
+from balance.runs.results import CellResult
+from balance.studies.marks import TOPICS, Mark
+
+MOST_COLUMNS = 8
+HEADINGS = {
+    "seats": "Seats: most uneven, in wins per 100",
+    "cards": "Cards: furthest out, in wins per 100",
+    "length": "Length, in turns",
+    "ties": "Games tied",
+    "unfinished": "Games never finished",
+    "runaway": "Halfway leader wins",
+    "idle": "Turns with no choice",
+}
+SHORT_HEADINGS = {
+    "seats": "Seat edge",
+    "cards": "Worst card",
+    "length": "Turns",
+    "ties": "Tied",
+    "unfinished": "Unfinished",
+    "runaway": "Leader wins",
+    "idle": "No choice",
+}
+_SHARES = {"ties": "tie", "unfinished": "unfinished", "runaway": "halfway_leader_win"}
+
+
+def _figure(mark: Mark, marks: Sequence[Mark]) -> str:
+    cell = mark.cell
+    if mark.topic in _SHARES:
+        return say.rounded_percent(cell[_SHARES[mark.topic]].value)
+    if mark.topic == "length":
+        return f"{cell['turns'].value or 0:,.0f}"
+    if mark.kind == "left behind" and mark.severity.is_flaw:
+        return f"{say.rounded_percent(mark.value)} out"
+    if mark.topic == "idle":
+        forced = cell["turns_without_choice"].value
+        return "" if forced is None else say.rounded_percent(forced)
+    gaps = [each for each in marks if each.kind != "dead"]
+    if not gaps or (mark.kind == "dead" and not any(each.severity.is_flaw for each in gaps)):
+        return "dead"
+    gap = 100 * min(gaps, key=lambda each: (each.severity.rank, -each.value)).value
+    return f"{gap:.1f}" if gap < 9.95 else f"{gap:.0f}"
+
+
+def _entry(marks: Sequence[Mark], topic: str) -> tuple[str, str]:
+    if not (own := [mark for mark in marks if mark.topic == topic]):
+        return "", ""
+    # Of marks that are as bad, the first is of the main players.
+    worst = min(own, key=lambda mark: mark.severity.rank)
+    same_cell = [mark for mark in own if mark.cell is worst.cell]
+    return worst.severity.value, _figure(worst, same_cell)
+
+
+def scorecard_of(columns: Sequence[tuple[str, CellResult, Sequence[Mark]]]) -> Scorecard | None:
+    """Player counts run across. Cells that differ in more have long names, and so run down."""
+    topics = [t for t in TOPICS if any(m.topic == t for _, _, marks in columns for m in marks)]
+    counts = [cell.info.players for _, cell, _ in columns]
+    if len({*counts}) == len(counts) <= MOST_COLUMNS:
+        rows = [(HEADINGS[t], [_entry(marks, t) for _, _, marks in columns]) for t in topics]
+        return Scorecard([*map(str, counts)], rows, "Players") if rows else None
+    rows = [(title, [_entry(marks, topic) for topic in topics]) for title, _, marks in columns]
+    return Scorecard([SHORT_HEADINGS[topic] for topic in topics], rows)

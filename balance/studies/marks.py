@@ -1,0 +1,219 @@
+"""Marks each topic of one cell as a problem, one to watch, fine, or not yet known."""
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from balance.analysis.intervals import Estimate, normal_quantile, quantile
+from balance.analysis.verdicts import FEWEST_DEALS
+from balance.runs.manifest import CardInfo, GameInfo
+from balance.runs.results import CellResult
+from balance.studies.evidence import is_uninformative
+from balance.studies.standings import (
+    FREE_FIGURES,
+    Peers,
+    average_of,
+    figure_of,
+    gap_between,
+    left_alone,
+    peers_in,
+)
+
+
+class Severity(StrEnum):
+    """Worst first."""
+
+    PROBLEM = "problem"
+    WATCH = "watch"
+    UNKNOWN = "unknown"
+    FINE = "fine"
+
+    @property
+    def is_flaw(self) -> bool:
+        return self in (Severity.PROBLEM, Severity.WATCH)
+
+    @property
+    def rank(self) -> int:
+        return list(Severity).index(self)
+
+
+class Line(NamedTuple):
+    """Where a figure starts to be worth watching, and to be a problem. `unit` ranks it."""
+
+    topic: str
+    watch: float
+    problem: float
+    unit: float
+
+
+LINES = {
+    "seat": Line("seats", 0.01, 0.03, 0.03),
+    "strong": Line("cards", 0.02, 0.05, 0.05),
+    "weak": Line("cards", 0.02, 0.08, 0.08),
+    "dead": Line("cards", 0.9, math.inf, 1),
+    "long": Line("length", 2, math.inf, 5),
+    "drags": Line("length", 3, math.inf, 5),
+    "ties": Line("ties", 0.05, 0.15, 0.1),
+    "unfinished": Line("unfinished", 0.002, 0.01, 0.01),
+    "runaway": Line("runaway", 0.05, 0.1, 0.05),
+    "no choice": Line("idle", 0.4, math.inf, 2),
+    "left behind": Line("idle", 0.35, math.inf, 2),
+    "no skill": Line("luck", 0.9, math.inf, 2),
+}
+TOPICS = ("seats", "cards", "length", "ties", "unfinished", "runaway", "idle")
+WALK = (0.75, 0.64, 0.58, 0.54, 0.51, 0.48, 0.46)
+"""How often the halfway leader of 2 to 8 players wins, if scores are random walks."""
+_LONG_GAME, _FEWEST_FOR_RARITIES = 120, 500
+_CLOSE_ENOUGH = 0.25
+"""A figure that is known to within this share of its line is judged as it stands."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: str
+    severity: Severity
+    value: float
+    cell: CellResult
+    cards: tuple[str, ...] = ()
+    """Furthest out first."""
+    figure: str = ""
+
+    @property
+    def topic(self) -> str:
+        return LINES[self.kind].topic
+
+    @property
+    def size(self) -> float:
+        return self.value / LINES[self.kind].unit
+
+    @property
+    def order(self) -> tuple[int, float]:
+        """Sorts the worst first."""
+        return self.severity.rank, -self.size
+
+
+def runaway_yardstick(cell: CellResult) -> Estimate:
+    """What a halfway lead would win if it did nothing to earn more points."""
+    own, walk = cell["halfway_leader_yardstick"], WALK[cell.info.players - 2]
+    return own if (own.value or 0) > walk else Estimate(walk, n=own.n, error=0)
+
+
+@dataclass(frozen=True)
+class Marker:
+    """`chances` to raise a false alarm are the cells, times the looks at each."""
+
+    game: GameInfo
+    chances: int
+    peers_of_length: Sequence[CellResult] = ()
+
+    def mark(self, kind: str, cell: CellResult, figure: Estimate, among: int = 1) -> Mark:
+        line, value, severity = LINES[kind], figure.value or 0, Severity.UNKNOWN
+        if figure.value is not None and figure.error is not None and figure.n >= FEWEST_DEALS:
+            reach = normal_quantile(self.chances * len(LINES) * among) * figure.error
+            if value - reach > line.watch:
+                severity = Severity.PROBLEM if value >= line.problem else Severity.WATCH
+            elif value + reach < line.watch or reach < _CLOSE_ENOUGH * min(line.watch, 0.1):
+                severity = Severity.FINE
+        return Mark(kind, severity, value, cell)
+
+    def _seats(self, cell: CellResult) -> Mark:
+        players = cell.info.players
+        gaps = [cell[f"seat_{seat + 1}_win"].shifted(-1 / players) for seat in range(players)]
+        sizes = [replace(gap, value=abs(gap.value or 0)) for gap in gaps]
+        return min(
+            (self.mark("seat", cell, each, players) for each in sizes), key=lambda m: m.order
+        )
+
+    def _gaps(self, cell: CellResult, peers: Peers) -> Iterator[tuple[CardInfo, str, Estimate]]:
+        """From the middle card, which an outlier does not drag along as it does the average."""
+        lead = peers.lead_figure(cell)
+        for figure in FREE_FIGURES if lead in FREE_FIGURES else (lead,):
+            if len(cards := peers.measured(cell, figure)) < 2:
+                continue
+            lifts = [figure_of(cell, card, figure) for card in cards]
+            middle = statistics.median(lift.value or 0 for lift in lifts)
+            error = average_of(cell, cards, figure).error
+            for card, lift in zip(cards, lifts, strict=True):
+                yield (
+                    card,
+                    figure,
+                    gap_between(lift, Estimate(middle, error=error and 1.25 * error)),
+                )
+
+    def _dead(self, cell: CellResult, peers: Peers) -> Iterator[Mark]:
+        cards = [cell.info.cards[number - 1] for number in peers.numbers(cell.info)]
+        unused = left_alone(cell, cards) if cards else set()
+        for card in cards:
+            found = self.mark(
+                "dead", cell, figure_of(cell, card, "dead_rate"), len(cell.info.cards)
+            )
+            if found.severity.is_flaw:
+                yield replace(found, cards=(card.name,), figure="dead_rate")
+            elif card.name in unused and cell.deals >= _FEWEST_FOR_RARITIES:
+                yield Mark("dead", Severity.WATCH, LINES["dead"].watch, cell, (card.name,))
+
+    def _cards(self, cell: CellResult) -> Iterator[Mark]:
+        found, among = list[Mark](), 2 * len(cell.info.cards)
+        for peers in peers_in(self.game):
+            dead, by_card = [*self._dead(cell, peers)], dict[tuple[str, str], list[Mark]]()
+            for card, figure, gap in self._gaps(cell, peers):
+                kind = "strong" if (gap.value or 0) > 0 else "weak"
+                mark = self.mark(kind, cell, replace(gap, value=abs(gap.value or 0)), among)
+                # The blunter figure may raise an alarm, but need not be settled.
+                if mark.severity.is_flaw or figure == peers.lead_figure(cell):
+                    by_card.setdefault((card.name, kind), []).append(
+                        replace(mark, cards=(card.name,), figure=figure)
+                    )
+            marks = [min(each, key=lambda mark: mark.order) for each in by_card.values()]
+            found += dead + [
+                m for m in marks if m.kind != "weak" or m.cards not in [d.cards for d in dead]
+            ]
+        for kind in ("strong", "dead", "weak"):
+            if marks := sorted((m for m in found if m.kind == kind), key=lambda mark: mark.order):
+                flawed = [mark.cards[0] for mark in marks if mark.severity.is_flaw]
+                yield replace(marks[0], cards=(*flawed,))
+
+    def _length(self, cell: CellResult) -> Iterator[Mark]:
+        """No length is wrong in itself, so a table is held against smaller ones."""
+        turns, info = cell["turns"], cell.info
+        alike = (
+            c["turns"].value or math.inf
+            for c in self.peers_of_length
+            if (c.info.labels[0], c.info.variant, c.info.set)
+            == (info.labels[0], info.variant, info.set)
+            and 1 < c.info.players < info.players
+        )
+        shortest = min(alike, default=math.inf) if (turns.value or 0) >= _LONG_GAME else math.inf
+        ratio = Estimate(
+            (turns.value or 0) / shortest, n=turns.n, error=(turns.error or 0) / shortest
+        )
+        yield self.mark("long", cell, ratio)
+        middle, long = (quantile(cell.lengths, share) for share in (0.5, 0.95))
+        if long >= _LONG_GAME and cell.deals >= _FEWEST_FOR_RARITIES:
+            yield self.mark("drags", cell, Estimate(long / max(middle, 1), n=cell.deals, error=0))
+
+    def marks(self, cell: CellResult) -> list[Mark]:
+        """A topic that does not apply, or that was not measured, has none."""
+        info = cell.info
+        found = [*self._length(cell), self.mark("unfinished", cell, cell["unfinished"])]
+        fairness = [*self._cards(cell)]
+        if info.players > 1:
+            fairness += [self._seats(cell)] if info.rotations > 1 or not info.is_mixed else []
+            # Games that never finish are often tied too, which is no second flaw.
+            finished = cell["tie"].shifted(
+                -min(cell["unfinished"].value or 0, cell["tie"].value or 0)
+            )
+            found.append(self.mark("ties", cell, finished))
+        if cell["halfway_leader_win"].value is not None:
+            excess = gap_between(cell["halfway_leader_win"], runaway_yardstick(cell))
+            if not info.is_mixed:  # A better player leads early and wins, whatever the rules.
+                fairness.append(self.mark("runaway", cell, excess))
+                fairness.append(self.mark("left behind", cell, cell["time_out_of_running"]))
+        if "turns_without_choice" in cell.metrics:
+            found.append(self.mark("no choice", cell, cell["turns_without_choice"]))
+        if is_uninformative(cell):
+            fairness = [replace(mark, severity=Severity.UNKNOWN, cards=()) for mark in fairness]
+        return found + fairness

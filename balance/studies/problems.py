@@ -1,0 +1,131 @@
+"""A run's marks, gathered over its cells into problems, worst first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from balance.analysis.intervals import Estimate
+from balance.runs.results import CellResult, Results
+from balance.studies.marks import Mark, Marker, Severity
+
+LOOKS = 28
+"""The sizes at which a review may stop a cell. Every verdict allows for all of them."""
+PICKS_CELL, LUCK_CELL, SKILL_CELL = "cards taken", "luck and handicap", "skill"
+"""The variants of a review's cells that are there for an experiment."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    severity: Severity
+    worst: Mark
+    marks: list[Mark]
+    """Of every cell that has it."""
+    under_stronger: Mark | None = None
+    """The same mark with the strongest players, if those are others."""
+
+    @property
+    def counts(self) -> list[int]:
+        return sorted({mark.cell.info.players for mark in self.marks})
+
+
+def skill_share(cell: CellResult) -> Estimate:
+    """Of the stronger player, who comes first."""
+    return cell[f"win.{cell.info.labels[0]}"]
+
+
+class Assessment:
+    def __init__(self, results: Results, cells: Sequence[CellResult] | None = None) -> None:
+        manifest = results.manifest
+        self.cells = [cell for cell in (results.cells if cells is None else cells) if cell.games]
+        self.is_review = manifest.command == "review"
+        self.levels: list[str] = manifest.findings["levels"] if self.is_review else []
+        self.main: str = manifest.findings["main"] if self.is_review else ""
+        chances = len(manifest.cells) * LOOKS if self.is_review else len(self.cells)
+        self._marker = Marker(manifest.game, chances, self.cells)
+        self.marks = {cell.info.cell: self._marks_of(cell) for cell in self.cells}
+
+    def _marks_of(self, cell: CellResult) -> list[Mark]:
+        variant = cell.info.variant if self.is_review else None
+        if variant == SKILL_CELL:
+            # A fair share over the share won: 1 if skill counts for nothing.
+            share, fair = skill_share(cell), 1 / cell.info.players
+            ratio = fair / (share.value or fair)
+            luck = Estimate(ratio, n=share.n, error=share.error and share.error * ratio**2 / fair)
+            return [self._marker.mark("no skill", cell, luck)] * (cell.info.labels[1] == "random")
+        marks = [] if variant == LUCK_CELL else self._marker.marks(cell)
+        return [mark for mark in marks if variant != PICKS_CELL or mark.topic == "cards"]
+
+    def at_level(self, level: str) -> list[Mark]:
+        return [m for marks in self.marks.values() for m in marks if m.cell.info.labels[0] == level]
+
+    def stronger_than(self, mark: Mark) -> Mark | None:
+        """The worst mark of its kind at its table, with the strongest players."""
+        if not self.is_review or mark.cell.info.labels[0] == self.levels[-1]:
+            return None
+        table = mark.cell.info.players, mark.cell.info.variant
+        there = [
+            m
+            for m in self.at_level(self.levels[-1])
+            if (m.cell.info.players, m.cell.info.variant) == table
+        ]
+        same = [m for m in there if m.kind == mark.kind]
+        if not same and mark.topic in {m.topic for m in there}:
+            return replace(mark, severity=Severity.FINE, cards=())
+        return min(same, key=lambda each: each.order, default=None)
+
+    def weighed(self, mark: Mark) -> Mark:
+        """What only weak players meet, or strong ones do not, is at most one to watch."""
+        if mark.severity is not Severity.PROBLEM or not self.is_review:
+            return mark
+        stronger = self.stronger_than(mark)
+        is_weak = self.levels.index(mark.cell.info.labels[0]) < self.levels.index(self.main)
+        fades = stronger is not None and stronger.severity is Severity.FINE
+        return replace(mark, severity=Severity.WATCH) if is_weak or fades else mark
+
+    def column(self, cell: CellResult) -> list[Mark]:
+        """What a scorecard shows for a cell. In a review, that takes in stronger play's flaws."""
+        if not self.is_review:
+            return self.marks[cell.info.cell]
+        levels = self.levels[self.levels.index(self.main) :]
+        return [
+            self.weighed(mark)
+            for level in levels
+            for mark in self.at_level(level)
+            if mark.cell.info.players == cell.info.players
+            and (level == self.main or mark.severity.is_flaw)
+        ]
+
+    @property
+    def tables(self) -> list[CellResult]:
+        """The cells that a scorecard shows."""
+        if not self.is_review:
+            return self.cells
+        own = [c for c in self.cells if c.info.variant is None and c.info.labels[0] == self.main]
+        return sorted(own, key=lambda cell: cell.info.players)
+
+    def problems(self) -> list[Problem]:
+        by_kind: dict[str, list[Mark]] = {}
+        for mark in (m for marks in self.marks.values() for m in marks if m.severity.is_flaw):
+            by_kind.setdefault(mark.kind, []).append(mark)
+        found = []
+        for marks in by_kind.values():
+            # It is told as the main players meet it, or else as the strongest that do.
+            for level in (self.main, *reversed(self.levels)):
+                if own := [mark for mark in marks if mark.cell.info.labels[0] == level]:
+                    marks = own
+                    break
+            worst = min(map(self.weighed, marks), key=lambda mark: mark.order)
+            found.append(Problem(worst.severity, worst, marks, self.stronger_than(worst)))
+        return sorted(found, key=lambda problem: problem.worst.order)
+
+    def topics(self, severity: Severity) -> dict[str, list[int]]:
+        """Those whose worst mark at a table is this, each with the player counts where it is."""
+        found: dict[str, list[int]] = {}
+        for cell in self.tables:
+            marks = self.column(cell)
+            for topic in dict.fromkeys(mark.topic for mark in marks):
+                if (
+                    min((m.severity for m in marks if m.topic == topic), key=lambda s: s.rank)
+                    is severity
+                ):
+                    found.setdefault(topic, []).append(cell.info.players)
+        return found

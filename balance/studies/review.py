@@ -1,0 +1,185 @@
+"""`balance review`: plays every table, and spends its time where a verdict is still open."""
+
+import time
+from pathlib import Path
+
+from joblib import cpu_count
+
+from balance.errors import BadInput, quoted
+from balance.plurals import counted, plural
+from balance.runs.blocks import most_games
+from balance.runs.cell_spec import LoadedCell
+from balance.runs.manifest import DETAIL_DEALS, CellInfo
+from balance.runs.memory_store import MemoryStore
+from balance.runs.results import Results, Tally
+from balance.runs.running import PlanRunner, Progress, new_folder
+from balance.runs.scenario import Scenario
+from balance.runs.store import locked
+from balance.studies.evidence import why_uninformative
+from balance.studies.fix_searches import write_search
+from balance.studies.marks import Severity
+from balance.studies.problems import LOOKS, LUCK_CELL, PICKS_CELL, SKILL_CELL, Assessment
+from balance.studies.review_plan import add_sources, plan_review
+from balance.studies.stories import with_stories
+from balance.text import listed
+
+DEFAULT_MINUTES, MOST_MINUTES = 3, 24 * 60
+SIZES = (128, *(size << power for power in range(LOOKS // 2) for size in (256, 384)))[:LOOKS]
+"""The deals that a cell may have. Each ends a block, so that none is played twice."""
+_SECONDS_TO_REPORT, _SECONDS_A_CELL_TO_REPORT = 5.0, 0.1
+_SECONDS_TO_SAVE_A_GAME = 1.5e-6
+_SECONDS_A_BLOCK, _SECONDS_TO_LOAD = 0.03, 1.5
+_SECONDS_TO_TIME_A_CELL = 0.005
+_ENOUGH = {None: DETAIL_DEALS // 2, PICKS_CELL: 128, LUCK_CELL: 16_384, SKILL_CELL: 4096}
+"""Deals for the figures that have no verdict, by the cell's variant."""
+
+
+class _OneBar(Progress):
+    """Shows the review's many short runs as one."""
+
+    def __init__(self, shown: Progress) -> None:
+        self._shown = shown
+
+    def note(self, message: str) -> None:
+        self._shown.note(message)
+
+    def advance(self, games: int) -> None:
+        self._shown.advance(games)
+
+
+class Reviewer:
+    def __init__(self, scenario: Scenario, line: str, minutes: float | None, began: float) -> None:
+        minutes = DEFAULT_MINUTES if minutes is None else minutes
+        if type(minutes) not in (int, float) or not 0 < minutes <= MOST_MINUTES:
+            raise BadInput(
+                f"--minutes {quoted(minutes)}: give a number above 0, up to {MOST_MINUTES:,}."
+            )
+        self.scenario, self.minutes = scenario.with_changes(precision=None, price=False), minutes
+        self.plan = plan_review(self.scenario, line)
+        self.cells = self.plan.manifest.cells
+        self.deadline = began + 60 * minutes
+        self.pace = 1.0
+        """Seconds taken, over seconds foreseen."""
+        self._costs: list[float] = []
+
+    def _time_a_deal(self, cell: CellInfo, cores: int) -> float:
+        loaded, deals, seconds = LoadedCell(self.plan.cell_specs[cell.cell]), 0, 0.0
+        while seconds < _SECONDS_TO_TIME_A_CELL:
+            deals, began = 4 * deals or 1, time.monotonic()
+            loaded.play(loaded.orders.schedule(0, deals))
+            seconds = time.monotonic() - began
+        whole = cell.model_copy(update={"experiment_deals": 1})
+        return seconds / deals * most_games(whole, 1) / cell.rotations / cores
+
+    def _cost(self, cell: CellInfo, start: int, stop: int) -> float:
+        return self.pace * ((stop - start) * self._costs[cell.cell] + _SECONDS_A_BLOCK)
+
+    @property
+    def _seconds_left(self) -> float:
+        """For play: the rest goes on storing the games and drawing the report."""
+        games = sum(cell.deals * cell.rotations * cell.players for cell in self.cells)
+        reporting = _SECONDS_TO_REPORT + _SECONDS_A_CELL_TO_REPORT * len(self.cells)
+        return self.deadline - time.monotonic() - reporting - _SECONDS_TO_SAVE_A_GAME * games
+
+    def _most(self, cell: CellInfo) -> int:
+        return -(-self.scenario.n // cell.rotations) if self.scenario.n else SIZES[-1]
+
+    def _first_sizes(self) -> dict[int, int]:
+        """A block each; or, where that would take most of the time, a few deals and no more."""
+        each = max(self._seconds_left, 0) * 0.7 / len(self.cells)
+        return {
+            cell.cell: max(min(SIZES[0], int(each / self._costs[cell.cell]), self._most(cell)), 1)
+            for cell in self.cells
+        }
+
+    def _next_sizes(self, assessment: Assessment, seconds: float) -> dict[int, int]:
+        """Open cells grow in turn, whichever has had least of its share of the time."""
+
+        def is_open(cell: CellInfo) -> bool:
+            marks = assessment.marks[cell.cell]
+            settled = {mark.topic for mark in marks if mark.severity.is_flaw}
+            unsure = any(m.severity is Severity.UNKNOWN and m.topic not in settled for m in marks)
+            result = next(each for each in assessment.cells if each.info.cell == cell.cell)
+            is_hopeless = bool(why_uninformative(result))
+            return cell.deals < _ENOUGH[cell.variant] or (unsure and not is_hopeless)
+
+        def share(cell: CellInfo) -> float:
+            """The main players' verdicts count most, and cards that must be tried take longest."""
+            is_main = cell.labels[0] == assessment.main
+            is_weaker = cell.labels[0] == assessment.levels[0] and not is_main
+            return (
+                (0.3 if is_weaker else 1) * (4 if cell.variant == PICKS_CELL else 1) * (1 + is_main)
+            )
+
+        sizes = {cell.cell: cell.deals for cell in self.cells}
+        growing = [cell for cell in self.cells if cell.deals in SIZES and is_open(cell)]
+        while growing:
+            cell = min(growing, key=lambda c: sizes[c.cell] * self._costs[c.cell] / share(c))
+            size = min(
+                next((each for each in SIZES if each > sizes[cell.cell]), 0), self._most(cell)
+            )
+            cost = self._cost(cell, sizes[cell.cell], size)
+            # A cell may settle at any look, so it is not taken too far past the last one.
+            if size <= sizes[cell.cell] or cost > seconds or size > max(4 * cell.deals, 2048):
+                growing.remove(cell)
+            else:
+                sizes[cell.cell], seconds = size, seconds - cost
+        return sizes
+
+    def _play(self, runner: PlanRunner, store: MemoryStore) -> Results:
+        tally, sizes, shown = Tally(store), self._first_sizes(), runner.progress
+        before, runner.progress = dict.fromkeys(sizes, 0), _OneBar(shown)
+        shown.begin("Reviewing", 1)
+        try:
+            while True:
+                grown = [cell for cell in self.cells if sizes[cell.cell] > before[cell.cell]]
+                foreseen = sum(self._cost(c, before[c.cell], sizes[c.cell]) for c in grown)
+                for cell in grown:
+                    self.plan.resize(cell.cell, sizes[cell.cell] * cell.rotations)
+                more = self.plan.games - runner.games_spent
+                shown.revise(
+                    "Reviewing",
+                    self.plan.games + int(more * max(self._seconds_left / foreseen - 1, 0)),
+                )
+                began = time.monotonic()
+                results = runner.run_in_memory(self.plan, store=store, tally=tally)
+                assessment = Assessment(results)
+                if any(before.values()):  # The first run also starts the workers.
+                    self.pace *= ((time.monotonic() - began) / foreseen) ** 0.7
+                before, left = sizes, self._seconds_left
+                sizes = self._next_sizes(assessment, left / 2)
+                sizes = self._next_sizes(assessment, left * 0.9) if sizes == before else sizes
+                if sizes == before:
+                    return results
+        finally:
+            runner.progress = shown
+            shown.end()
+
+    def run(self, runner: PlanRunner, out: Path | None) -> Results:
+        plan, found = self.plan, self.plan.manifest.findings
+        counts = sorted({cell.players for cell in self.cells})
+        runner.progress.note(
+            f"Reviewing {plan.game.title} for up to {self.minutes:g} "
+            f"{plural('minute', self.minutes)}: {counted(len(counts), 'player count')}, played by "
+            f"{listed(found['levels'])}."
+        )
+        began = time.monotonic()
+        runner.prepare(plan)
+        self.deadline += max(time.monotonic() - began - _SECONDS_TO_LOAD, 0)  # Compiling is extra.
+        add_sources(plan)
+        cores = min(runner.jobs or cpu_count(), cpu_count())
+        self._costs = [self._time_a_deal(cell, cores) for cell in self.cells]
+        store = MemoryStore(plan.manifest)
+        results, folder = (
+            with_stories(self._play(runner, store), plan),
+            out or new_folder(plan.game.name),
+        )
+        handicap = plan.manifest.game.handicap_setting or ""
+        with locked(folder):
+            for mark in (problem.worst for problem in Assessment(results).problems()):
+                if write_search(
+                    folder, self.scenario, plan.setups[mark.cell.info.cell], mark, handicap
+                ):
+                    found["searches"].append(mark.kind)
+            results.store = store.save(folder)
+        return results

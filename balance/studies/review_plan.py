@@ -1,0 +1,115 @@
+"""The cells of a review: every player count at each level of skill, and a few experiments."""
+
+from typing import Any
+
+import numpy as np
+
+from balance.engine.state import Milestone
+from balance.errors import BadInput
+from balance.players.finding import LEARNED, SEARCH, Catalogue
+from balance.runs.cell_spec import LoadedCell
+from balance.runs.planning import Combination, Plan, add_price, make_plan
+from balance.runs.scenario import Scenario, Variant
+from balance.studies.problems import LUCK_CELL, PICKS_CELL, SKILL_CELL
+from balance.studies.scope import scope_of
+from balance.studies.standings import peers_in
+
+RANDOM = "random"
+_MISTAKES = 0.15
+_DEALS_TO_FIND_SOURCES = 4
+
+
+def _levels(scenario: Scenario, catalogue: Catalogue) -> tuple[list[str], str]:
+    """From the weakest up, and the one that the verdicts are for."""
+    named, known = scenario.strategies or [], {each.name for each in catalogue.files}
+    if len(named) > 1:
+        return named, named[-1]
+    main = named[0] if named else catalogue.default
+    main = LEARNED if main == RANDOM and LEARNED in known and not named else main
+    label, is_labelled, rest = main.partition(":")[0].rpartition("=")
+    levels = [main]
+    if rest != RANDOM and "mistakes" not in main:
+        plain = main.removeprefix(label + is_labelled)
+        levels.insert(0, f"novice={plain}{',' if ':' in plain else ':'}mistakes={_MISTAKES}")
+    if LEARNED in known and rest not in (LEARNED, SEARCH.name) and not (named and rest == RANDOM):
+        levels.append(LEARNED)
+    return levels, main
+
+
+def _playable_counts(
+    scenario: Scenario, counts: list[int], main: str
+) -> tuple[list[int], list[str]]:
+    """A setting or a small deck may rule some out. That is an error if they were asked for."""
+    playable, notes = [], []
+    for count in counts:
+        try:
+            make_plan(scenario.with_changes(players=[count], strategies=[main]))
+            playable.append(count)
+        except BadInput as refusal:
+            if scenario.players or (count == counts[-1] and not playable):
+                raise
+            notes.append(f"It is not reviewed with {count} players: {refusal}")
+    return playable, notes
+
+
+def plan_review(scenario: Scenario, command_line: str) -> Plan:
+    game, catalogue, usual = scope_of(scenario)
+    levels, main = _levels(scenario, catalogue)
+    counts = scenario.players or [*range(game.min_players, game.max_players + 1)]
+    counts, notes = _playable_counts(scenario, sorted(counts, key=lambda n: n != usual), main)
+    usual, plain = counts[0], scenario.with_changes(strategies=None, players=None)
+
+    def cell(count: int, name: str | None, *lineup: str) -> Combination:
+        varied: dict[str, Any] = {"strategy": lineup[0] if len(lineup) == 1 else [*lineup]}
+        return count, name, Variant(), varied
+
+    in_order = sorted(levels, key=lambda level: level != main)
+    cells = [cell(count, None, level) for level in in_order for count in counts]
+    cells.append(cell(usual, LUCK_CELL, main))
+    info = make_plan(plain, combinations=cells[:1]).manifest
+    bought = [each for each in peers_in(info.game) if each.got_by != "drawn"] * bool(
+        game.card_moves
+    )
+    is_dealt = info.dealt_width > 0
+    picked = sorted(n for p in bought if p.got_by or not is_dealt for n in p.numbers(info.cells[0]))
+    cells += [cell(usual, PICKS_CELL, level) for level in levels[levels.index(main) :] if picked]
+    rungs = [RANDOM] * (RANDOM not in levels) + levels
+    matches = dict.fromkeys([(main, RANDOM), *zip(rungs[2:], rungs[1:], strict=False)])
+    cells += [
+        cell(usual, SKILL_CELL, a, *[b] * (usual - 1)) for a, b in matches if a != b and usual > 1
+    ]
+    plan = make_plan(plain, "review", command_line, combinations=cells)
+    plan.warnings += notes
+    if game.handicap and usual > 1:
+        add_price(plan)
+    for each in plan.manifest.cells:
+        each.reference_cell, each.picked = None, picked * (each.variant == PICKS_CELL)
+        each.handicap_steps *= each.variant == LUCK_CELL
+        each.detail_deals *= each.variant is None
+    labels = [
+        plan.manifest.cells[in_order.index(level) * len(counts)].labels[0] for level in levels
+    ]
+    own = {each.name for each in catalogue.files if not each.shipped}
+    plan.manifest.findings = {
+        "levels": labels,
+        "main": labels[levels.index(main)],
+        "others": sorted(own - {*labels}),
+        "searches": [],
+    }
+    return plan
+
+
+def add_sources(plan: Plan) -> None:
+    """Find which decks and dice the game uses, by watching a few games."""
+    cell = next(each for each in plan.manifest.cells if each.variant == LUCK_CELL)
+    loaded = LoadedCell(plan.cell_specs[cell.cell])
+    log = loaded.play(
+        loaded.orders.schedule(0, _DEALS_TO_FIND_SOURCES), logged=True, with_chance=True
+    ).log
+    dice, decks = (
+        np.unique(log[log[:, 0] == e, 1]).tolist() for e in (Milestone.ROLL, Milestone.SHUFFLE)
+    )
+    usual = {source: f"shuffle {source}" if len(decks) > 1 else "the shuffle" for source in decks}
+    names = dict.fromkeys(dice, "the dice") | usual | dict(plan.game.sources)
+    for name in dict.fromkeys(names[source] for source in sorted({*dice, *decks})):
+        cell.sources[name] = [int(source) for source in names if names[source] == name]
