@@ -265,7 +265,9 @@ def _compare_groups(results: Results, cell: CellResult, section: Section, first:
             f"{say.in_100(bottom.value or 0).removesuffix(' in 100')}."
         )
         weight = (4 + min(30 * (gap.value or 0), 6)) * first
-        section.findings.append(Finding(text + f" Between them: {others}." * bool(others), weight))
+        section.findings.append(
+            Finding(text + f" Between them: {others}." * bool(others), weight, "groups")
+        )
 
 
 def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
@@ -281,7 +283,7 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
             section.findings.append(replace(found, chart=chart))
             section.findings += _saturation(cell, ranking)
         section.figures.append(_table(results, cell, ranking))
-    section.findings = [replace(each, topic="cards") for each in section.findings]
+    section.findings = [replace(each, topic=each.topic or "cards") for each in section.findings]
     if steered := cell.steered_draws:
         section.notes.append(
             f"There is no figure for drawing {say.listed(steered)}, which came up more or less "

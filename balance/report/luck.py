@@ -39,6 +39,10 @@ def _claim(ways: set[int], variants: int) -> str:
     return f"{moves} under every variant" if variants > 1 else moves
 
 
+def _change(size: float, is_ratio: bool) -> str:
+    return f"{size:+.0%}" if is_ratio else f"{100 * size:+.1f} in 100"
+
+
 def _conclusions(results: Results, others: list[CellResult], name: str) -> Iterator[Finding]:
     """For each measure of luck: whether it moves the same way under every variant."""
     gamble, reference = results.manifest.game.luck[name], results.reference_of(others[0])
@@ -61,8 +65,7 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
         ways = {_direction(effect, centre, len(others) * len(measures)) for effect in effects}
         claim = _claim(ways, len(others))
         sizes = [
-            f"{100 * ((e.value or 0) - centre):+.{0 if centre else 1}f}{'%' if centre else ' in 100'} "
-            f"with {results.title_of(cell)}"
+            f"{_change((e.value or 0) - centre, bool(centre))} with {results.title_of(cell)}"
             for cell, e in zip(others, effects, strict=True)
             if e
         ]

@@ -49,9 +49,9 @@ class Telling:
         """Where else it shows."""
         if self._by_count:
             others = [count for count in self.problem.counts if count != self.cell.info.players]
-            return f" It also shows with {say.player_counts(others)}." if others else ""
+            return f"; it also shows with {say.player_counts(others)}" if others else ""
         others_count = len(self.problem.marks) - 1
-        return f" It also shows in {others_count} of the other setups." if others_count else ""
+        return f"; it also shows in {others_count} of the other setups" if others_count else ""
 
     def _by_table(self, title: str, axis: str, name: str, scale: float = 100) -> Intervals:
         flagged = [mark.cell for mark in self.problem.marks]
@@ -82,7 +82,7 @@ class Telling:
         most, least = (pc(by_seat[seat].value, self.mark.value < 0.05) for seat in (best, worst))
         text = (
             f"{claim}: {self.where}, seat {best + 1} wins {most} of games and seat {worst + 1} "
-            f"only {least}.{self._also()}"
+            f"only {least}{self._also()}."
         )
         rows = [(f"seat {seat + 1}", share) for seat, share in enumerate(by_seat)]
         chart = Intervals(f"Wins by seat, {self.where}", "Share of wins (%)", rows, 1 / players)
@@ -193,7 +193,7 @@ class Telling:
         time = f" (roughly {minutes} minutes)" if minutes else ""
         text = (
             f"Large tables are long: {self.where} a game lasts {turns:.0f} turns{time}, against "
-            f"{turns / self.mark.value:.0f} at the quickest table.{self._also()}"
+            f"{turns / self.mark.value:.0f} at the quickest table{self._also()}."
         )
         chart = self._by_table("How long a game lasts", "Turns", "turns", 1)
         return Told(text, chart, shows=lambda sample: sample.turns >= turns)
@@ -202,7 +202,7 @@ class Telling:
         middle, long = (quantile(self.cell.lengths, share) for share in (0.5, 0.95))
         text = (
             f"Some games drag: {self.where}, one in twenty lasts {long} turns or more, where half "
-            f"are over within {middle}.{self._also()}"
+            f"are over within {middle}{self._also()}."
         )
         chart = Histogram("A long tail of games", "Turns", [("", self.cell.lengths)])
         return Told(text, chart, shows=lambda sample: sample.turns >= long)
@@ -210,7 +210,7 @@ class Telling:
     def ties(self) -> Told:
         text = (
             f"Games are often tied: {pc(self.cell['tie'].value)} of them "
-            f"{self.where}.{self._also()}"
+            f"{self.where}{self._also()}."
         )
         level = self.cell.margins[0] / self.cell.margins.total()
         is_cause = level <= 1.1 * (self.cell["tie"].value or 0)
@@ -233,7 +233,7 @@ class Telling:
             )
         )
         return Told(
-            f"Games can fail to end: {pc(self.mark.value)} of them {self.where}.{self._also()}",
+            f"Games can fail to end: {pc(self.mark.value)} of them {self.where}{self._also()}.",
             self._by_table("Games that never finish", "Share of games (%)", "unfinished"),
             cause,
             lambda sample: ~sample.ended("finished"),
@@ -244,7 +244,7 @@ class Telling:
         text = (
             f"The leader runs away: {self.where}, whoever leads at halfway wins {pc(won.value)} "
             "of games. If a lead did not help to earn more, that would be "
-            f"{pc(yardstick.value)}.{self._also()}"
+            f"{pc(yardstick.value)}{self._also()}."
         )
         rows = [("the halfway leader", won)]
         chart = Intervals(
@@ -256,7 +256,7 @@ class Telling:
     def no_choice(self) -> Told:
         return Told(
             f"Many turns offer no choice: {pc(self.mark.value)} of them "
-            f"{self.where}.{self._also()}",
+            f"{self.where}{self._also()}.",
             self._by_table(
                 "Turns with only one legal move", "Share of turns (%)", "turns_without_choice"
             ),
@@ -267,7 +267,7 @@ class Telling:
         wide = quantile(self.cell.margins, 0.75)
         return Told(
             f"Players fall out of the running early: {self.where}, they spend "
-            f"{pc(self.mark.value)} of the game too far behind to hope.{self._also()}",
+            f"{pc(self.mark.value)} of the game too far behind to hope{self._also()}.",
             self._by_table(
                 "Time spent out of the running", "Share of the game (%)", "time_out_of_running"
             ),

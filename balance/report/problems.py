@@ -17,6 +17,19 @@ from balance.studies.problems import Assessment, Problem
 from balance.studies.standings import peers_in
 
 _WEIGHT = 20
+_SUBJECTS = {
+    "seat": "the uneven seats",
+    "strong": "these strong cards",
+    "weak": "these weak cards",
+    "dead": "these dead cards",
+    "long": "the long games",
+    "drags": "the games that drag",
+    "ties": "the ties",
+    "unfinished": "the endless games",
+    "runaway": "the runaway leader",
+    "no choice": "the turns with no choice",
+    "left behind": "the hopeless positions",
+}
 _ADVICE = {
     "ties": "Add a tie-break.",
     "unfinished": "Add a rule that forces an end.",
@@ -32,20 +45,21 @@ _ADVICE = {
 
 def _stronger_play(assessment: Assessment, problem: Problem) -> str:
     mark, stronger = problem.worst, problem.under_stronger
-    level = mark.cell.info.labels[0]
-    if not assessment.is_review or mark.kind == "no skill":
+    level, subject = mark.cell.info.labels[0], _SUBJECTS.get(mark.kind)
+    if not (assessment.is_review and subject):
         return ""
     if level != assessment.main:
         is_weaker = assessment.levels.index(level) < assessment.levels.index(assessment.main)
-        return f"Seen only with {'weaker' if is_weaker else 'stronger'} players ({level})."
+        return f"Only {'weaker' if is_weaker else 'stronger'} bots ({level}) meet {subject}."
     if stronger is None:
-        return f"Not tested: {level} is the best player here."
+        return f"There is no bot stronger than {level} to test {subject} with."
+    who = f"stronger bots ({assessment.levels[-1]})"
     if stronger.severity.is_flaw and mark.cards and not {*mark.cards[:3]} & {*stronger.cards}:
-        return f"With {assessment.levels[-1]} it is other cards: {say.listed(stronger.cards, 3)}."
+        return f"For {who} it is other cards: {say.listed(stronger.cards, 3)}."
     return {
-        Severity.FINE: f"It goes away with {assessment.levels[-1]}.",
-        Severity.UNKNOWN: f"Too few games of {assessment.levels[-1]} to tell.",
-    }.get(stronger.severity, f"It holds with {assessment.levels[-1]}.")
+        Severity.FINE: f"{say.capitalised(who)} do not meet {subject}.",
+        Severity.UNKNOWN: f"Too few games to tell whether {who} meet {subject}.",
+    }.get(stronger.severity, f"{say.capitalised(who)} still meet {subject}.")
 
 
 def _cure(results: Results, problem: Problem) -> tuple[str, list[tuple[str, str]]]:

@@ -29,7 +29,7 @@ _FINE = {
     "ties": "ties are rare",
     "unfinished": "games finish",
     "runaway": "no leader runs away",
-    "idle": "players have choices and hope",
+    "idle": "players stay involved",
     "luck": "skill counts",
 }
 _OPEN = {
@@ -39,7 +39,7 @@ _OPEN = {
     "ties": "whether ties are rare",
     "unfinished": "whether every game finishes",
     "runaway": "whether a leader runs away",
-    "idle": "whether players have choices and hope",
+    "idle": "whether players stay involved",
     "luck": "how much skill counts",
 }
 
@@ -148,16 +148,14 @@ def review_document(results: Results) -> Document:
     document = run_document(results, [top, *sections], "review", assessment)
     document.verdict, document.leads_with_answer = _verdict(flaws), False
     document.most_findings, document.terminal_tables = _MOST_SHOWN, 0
-    fine = [
-        _FINE[t] + _where(assessment, t, n) for t, n in assessment.topics(Severity.FINE).items()
-    ]
+    # The scorecard shows what is fine at some tables only.
+    passed = assessment.topics(Severity.FINE)
+    fine = [_FINE[topic] for topic in passed if not _where(assessment, topic, passed[topic])]
     if fine:
-        document.remarks.append(("Fine", f"{say.capitalised('; '.join(fine))}."))
+        document.remarks.append(("Fine", f"{say.capitalised(say.listed(fine, 8))}."))
     if unknown := [question for _, _, question in _unknown(assessment)]:
         why = why_uninformative(cells[0]) or "More --minutes may settle that"
-        document.remarks.append(
-            ("Could not tell", f"{say.capitalised('; '.join(unknown))}. {why}.")
-        )
+        document.remarks.append(("Unsure", f"{say.capitalised('; '.join(unknown))}. {why}."))
     return document
 
 

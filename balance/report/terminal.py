@@ -74,6 +74,7 @@ def _print_scorecard(console: Console, card: Scorecard) -> None:
         )
         grid.add_row(_text(heading.partition(":")[0]), *shown)
     console.print(grid)
+    console.print(_text("X a problem, ! one to watch, ? unsure", "dim"))
 
 
 def print_document(document: Document, places: Mapping[str, Path]) -> None:
@@ -86,7 +87,10 @@ def print_document(document: Document, places: Mapping[str, Path]) -> None:
         console.print(_text(f"\n{answer.text}", "bold"))
     if document.scorecard and not answers:
         _print_scorecard(console, document.scorecard)
-    marked = [(_SIGNS.get(each.severity, "-"), each.text) for each in findings[answers:]]
+    marked = [
+        (_SIGNS.get(each.severity, "-"), each.text.partition(" Also ")[0])
+        for each in findings[answers:]
+    ]
     _print_list(console, marked)
     tables = (
         f
@@ -99,4 +103,4 @@ def print_document(document: Document, places: Mapping[str, Path]) -> None:
     notes = [(f"{label}:", text) for label, text in document.remarks]
     _print_list(console, notes + [("Note:", warning) for warning in document.warnings], "yellow")
     # Not through Rich, which would break a long path that is to be copied.
-    print(inert("".join(f"\n{name + ':':7} {path}" for name, path in places.items())))
+    print(inert("\n".join(f"{name + ':':7} {path}" for name, path in places.items())))

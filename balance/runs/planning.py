@@ -33,7 +33,7 @@ from balance.runs.manifest_parts import card_info, caveats_of, game_info, strate
 from balance.runs.orders import has_several_orders
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
 from balance.runs.steadiness import constants_in
-from balance.runs.twins import find_twins
+from balance.runs.twins import find_twins, names_looked_up
 from balance.sheets.cards import Cards
 from balance.version import __version__
 
@@ -173,7 +173,7 @@ class _Planner:
         self.game = self.source.load()
         self.catalogue = Catalogue(self.game.name, Path(scenario.home))
         self.strategy = cache(lambda spec: known.get(spec) or load_strategy(spec, self.catalogue))
-        self.code = self.source.texts
+        self.code, self.twins = self.source.texts, dict[object, dict[int, int]]()
         self.cards = cache(lambda name: self.game.read_cards(*sheet_folders(self.game, name)))
 
     def grid(self) -> list[dict[str, Any]]:
@@ -240,7 +240,10 @@ class _Planner:
             check_card_names(script, setup.cards)
         sheets = setup.cards.as_csv()
         code = [text for each in dict.fromkeys(lineup) for text in each.sources.values()]
-        twins = find_twins(game, setup, rules, [*code, *self.code])
+        named = names_looked_up([*code, *self.code])
+        key = *sheets.values(), len(lineup), repr(setup.settings), named
+        if (twins := self.twins.get(key)) is None:
+            twins = self.twins[key] = find_twins(game, setup, rules, named)
         info = CellInfo(
             cell=index,
             variant=name,
@@ -288,7 +291,7 @@ def with_handicap(game: Game, setup: Setup[Any], step: int) -> dict[str, object]
     return {game.handicap.setting: [first + step, *others]}
 
 
-def add_price(plan: Plan) -> None:
+def add_price(plan: Plan, variant: str | None = None) -> None:
     """Plan paired runs with seat 1's handicap one higher and, where that is legal, one lower."""
     game = plan.game
     if game.handicap is None:
@@ -296,6 +299,8 @@ def add_price(plan: Plan) -> None:
     for cell, cell_spec, setup in zip(
         plan.manifest.cells, plan.cell_specs, plan.setups, strict=True
     ):
+        if variant not in (None, cell.variant):
+            continue
         cell.experiment_deals = cell.experiment_deals or cell.deals
         for step in (1, -1):
             changes = json.loads(cell_spec.settings) | with_handicap(game, setup, step)

@@ -29,9 +29,12 @@ def _alike(cards: Sequence[Card]) -> list[list[Card]]:
     return [each for each in by_text.values() if len(each) > 1]
 
 
-def _named_by_others(setup: Setup[Any], cards: Sequence[Card], sources: Sequence[str]) -> set[int]:
-    texts = {text for card in setup.cards for text in _text_of(card)}
-    texts |= {match[2] for source in sources for match in _LOOKED_UP.finditer(source)}
+def names_looked_up(sources: Sequence[str]) -> frozenset[str]:
+    return frozenset(match[2] for source in sources for match in _LOOKED_UP.finditer(source))
+
+
+def _named_by_others(setup: Setup[Any], cards: Sequence[Card], in_code: frozenset[str]) -> set[int]:
+    texts = {text for card in setup.cards for text in _text_of(card)} | in_code
     everything = "\n".join(texts).casefold()
 
     def is_named(card: Card) -> bool:
@@ -41,12 +44,14 @@ def _named_by_others(setup: Setup[Any], cards: Sequence[Card], sources: Sequence
     return {card.number for card in cards if is_named(card)}
 
 
-def find_twins(game: Game, setup: Setup[Any], rules: Any, sources: Sequence[str]) -> dict[int, int]:
-    """Card number -> that of the first with its text. `sources` is code that may name a card."""
+def find_twins(
+    game: Game, setup: Setup[Any], rules: Any, in_code: frozenset[str]
+) -> dict[int, int]:
+    """Card number -> that of the first with its text."""
     candidates = [
         c for each in _alike([c for c in setup.cards if rules.copies[c.number]]) for c in each
     ]
-    named = _named_by_others(setup, candidates, sources) if candidates else set()
+    named = _named_by_others(setup, candidates, in_code) if candidates else set()
     classes = _alike([card for card in candidates if card.number not in named])
 
     def names_matter(cards: Sequence[Card]) -> bool:

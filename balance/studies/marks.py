@@ -158,12 +158,13 @@ class Marker:
     def _cards(self, cell: CellResult) -> Iterator[Mark]:
         found, among = list[Mark](), 2 * len(cell.info.cards)
         for peers in peers_in(self.game):
+            lead = peers.lead_figure(cell)
             dead, by_card = [*self._dead(cell, peers)], dict[tuple[str, str], list[Mark]]()
             for card, figure, gap in self._gaps(cell, peers):
                 kind = "strong" if (gap.value or 0) > 0 else "weak"
                 mark = self.mark(kind, cell, replace(gap, value=abs(gap.value or 0)), among)
                 # The blunter figure may raise an alarm, but need not be settled.
-                if mark.severity.is_flaw or figure == peers.lead_figure(cell):
+                if mark.severity.is_flaw or figure == lead:
                     by_card.setdefault((card.name, kind), []).append(
                         replace(mark, cards=(card.name,), figure=figure)
                     )

@@ -82,16 +82,16 @@ class Assessment:
         return replace(mark, severity=Severity.WATCH) if is_weak or fades else mark
 
     def column(self, cell: CellResult) -> list[Mark]:
-        """What a scorecard shows for a cell. In a review, that takes in stronger play's flaws."""
+        """What a scorecard shows for a cell. A review adds flaws that only stronger play has."""
         if not self.is_review:
             return self.marks[cell.info.cell]
-        levels = self.levels[self.levels.index(self.main) :]
+        usual = {m.kind for m in self.at_level(self.main) if m.severity.is_flaw}
         return [
             self.weighed(mark)
-            for level in levels
+            for level in self.levels[self.levels.index(self.main) :]
             for mark in self.at_level(level)
             if mark.cell.info.players == cell.info.players
-            and (level == self.main or mark.severity.is_flaw)
+            and (level == self.main or (mark.severity.is_flaw and mark.kind not in usual))
         ]
 
     @property
@@ -113,7 +113,11 @@ class Assessment:
                 if own := [mark for mark in marks if mark.cell.info.labels[0] == level]:
                     marks = own
                     break
-            worst = min(map(self.weighed, marks), key=lambda mark: mark.order)
+            weighed = sorted(map(self.weighed, marks), key=lambda mark: mark.severity.rank)
+            # Cards are much the same at every table, so they are told at the first and usual one.
+            worst = min(
+                weighed[:1] if marks[0].topic == "cards" else weighed, key=lambda m: m.order
+            )
             found.append(Problem(worst.severity, worst, marks, self.stronger_than(worst)))
         return sorted(found, key=lambda problem: problem.worst.order)
 

@@ -30,7 +30,9 @@ _SECONDS_TO_REPORT, _SECONDS_A_CELL_TO_REPORT = 5.0, 0.1
 _SECONDS_TO_SAVE_A_GAME = 1.5e-6
 _SECONDS_A_BLOCK, _SECONDS_TO_LOAD = 0.03, 1.5
 _SECONDS_TO_TIME_A_CELL = 0.005
-_ENOUGH = {None: DETAIL_DEALS // 2, PICKS_CELL: 128, LUCK_CELL: 16_384, SKILL_CELL: 4096}
+_FEWEST_DETAILS, _MOST_DETAILS = 512, 16_384
+_FROM_DETAILS = ("runaway", "left behind", "no choice")
+_ENOUGH = {None: _FEWEST_DETAILS, PICKS_CELL: 128, LUCK_CELL: 16_384, SKILL_CELL: 4096}
 """Deals for the figures that have no verdict, by the cell's variant."""
 
 
@@ -45,6 +47,34 @@ class _OneBar(Progress):
 
     def advance(self, games: int) -> None:
         self._shown.advance(games)
+
+
+def _unsure(assessment: Assessment, cell: CellInfo) -> set[str]:
+    """The kinds of mark that are open, in topics that have no flaw yet."""
+    marks = assessment.marks[cell.cell]
+    flawed = {mark.topic for mark in marks if mark.severity.is_flaw}
+    return {m.kind for m in marks if m.severity is Severity.UNKNOWN and m.topic not in flawed}
+
+
+def _is_open(assessment: Assessment, cell: CellInfo) -> bool:
+    unsure = _unsure(assessment, cell)
+    if cell.detail_deals < cell.deals or cell.deals >= _MOST_DETAILS:
+        unsure -= {*_FROM_DETAILS}
+    is_hopeless = why_uninformative(assessment.cells[cell.cell])
+    return cell.deals < _ENOUGH[cell.variant] or bool(unsure and not is_hopeless)
+
+
+def _keep_details(assessment: Assessment, cell: CellInfo, size: int) -> None:
+    """Logging every event is slow, so it goes on only while a verdict needs it."""
+    if cell.variant is None and cell.detail_deals >= cell.deals:
+        is_weaker = assessment.levels.index(cell.labels[0]) < assessment.levels.index(
+            assessment.main
+        )
+        is_needed = _unsure(assessment, cell) & {*_FROM_DETAILS} and not is_weaker
+        least = DETAIL_DEALS if cell.cell == 0 else _FEWEST_DETAILS
+        is_early = cell.deals < _FEWEST_DETAILS
+        wanted = min(size, _MOST_DETAILS) if is_needed and not is_early else least
+        cell.detail_deals = max(wanted, cell.deals, least)
 
 
 class Reviewer:
@@ -63,11 +93,17 @@ class Reviewer:
         self._costs: list[float] = []
 
     def _time_a_deal(self, cell: CellInfo, cores: int) -> float:
-        loaded, deals, seconds = LoadedCell(self.plan.cell_specs[cell.cell]), 0, 0.0
-        while seconds < _SECONDS_TO_TIME_A_CELL:
-            deals, began = 4 * deals or 1, time.monotonic()
-            loaded.play(loaded.orders.schedule(0, deals))
-            seconds = time.monotonic() - began
+        loaded = LoadedCell(self.plan.cell_specs[cell.cell])
+
+        def seconds_for(deals: int) -> float:
+            games, began = loaded.orders.schedule(0, deals), time.monotonic()
+            loaded.play(games)
+            return time.monotonic() - began
+
+        seconds_for(0)  # Prepares the rules.
+        idle, deals = seconds_for(0), 1
+        while (seconds := seconds_for(deals) - idle) < _SECONDS_TO_TIME_A_CELL:
+            deals *= 4
         whole = cell.model_copy(update={"experiment_deals": 1})
         return seconds / deals * most_games(whole, 1) / cell.rotations / cores
 
@@ -95,24 +131,21 @@ class Reviewer:
     def _next_sizes(self, assessment: Assessment, seconds: float) -> dict[int, int]:
         """Open cells grow in turn, whichever has had least of its share of the time."""
 
-        def is_open(cell: CellInfo) -> bool:
-            marks = assessment.marks[cell.cell]
-            settled = {mark.topic for mark in marks if mark.severity.is_flaw}
-            unsure = any(m.severity is Severity.UNKNOWN and m.topic not in settled for m in marks)
-            result = next(each for each in assessment.cells if each.info.cell == cell.cell)
-            is_hopeless = bool(why_uninformative(result))
-            return cell.deals < _ENOUGH[cell.variant] or (unsure and not is_hopeless)
+        tests = (problem.under_stronger for problem in assessment.problems())
+        awaited = {m.cell.info.cell for m in tests if m and m.severity is Severity.UNKNOWN}
 
         def share(cell: CellInfo) -> float:
-            """The main players' verdicts count most, and cards that must be tried take longest."""
-            is_main = cell.labels[0] == assessment.main
-            is_weaker = cell.labels[0] == assessment.levels[0] and not is_main
-            return (
-                (0.3 if is_weaker else 1) * (4 if cell.variant == PICKS_CELL else 1) * (1 + is_main)
+            """The main players' verdicts count most, and then whether their flaws hold."""
+            level = assessment.levels.index(cell.labels[0]) - assessment.levels.index(
+                assessment.main
             )
+            weight = 0.15 if level < 0 else 2 if level == 0 or cell.cell in awaited else 0.7
+            return weight * (4 if cell.variant == PICKS_CELL or cell.cell in awaited else 1)
 
         sizes = {cell.cell: cell.deals for cell in self.cells}
-        growing = [cell for cell in self.cells if cell.deals in SIZES and is_open(cell)]
+        growing = [
+            cell for cell in self.cells if cell.deals in SIZES and _is_open(assessment, cell)
+        ]
         while growing:
             cell = min(growing, key=lambda c: sizes[c.cell] * self._costs[c.cell] / share(c))
             size = min(
@@ -120,7 +153,7 @@ class Reviewer:
             )
             cost = self._cost(cell, sizes[cell.cell], size)
             # A cell may settle at any look, so it is not taken too far past the last one.
-            if size <= sizes[cell.cell] or cost > seconds or size > max(4 * cell.deals, 2048):
+            if size <= sizes[cell.cell] or cost > seconds or size > 4 * cell.deals:
                 growing.remove(cell)
             else:
                 sizes[cell.cell], seconds = size, seconds - cost
@@ -151,6 +184,8 @@ class Reviewer:
                 sizes = self._next_sizes(assessment, left * 0.9) if sizes == before else sizes
                 if sizes == before:
                     return results
+                for cell in self.cells:
+                    _keep_details(assessment, cell, sizes[cell.cell])
         finally:
             runner.progress = shown
             shown.end()

@@ -36,27 +36,35 @@ def _levels(scenario: Scenario, catalogue: Catalogue) -> tuple[list[str], str]:
     return levels, main
 
 
-def _playable_counts(
-    scenario: Scenario, counts: list[int], main: str
-) -> tuple[list[int], list[str]]:
-    """A setting or a small deck may rule some out. That is an error if they were asked for."""
-    playable, notes = [], []
-    for count in counts:
-        try:
-            make_plan(scenario.with_changes(players=[count], strategies=[main]))
-            playable.append(count)
-        except BadInput as refusal:
-            if scenario.players or (count == counts[-1] and not playable):
-                raise
-            notes.append(f"It is not reviewed with {count} players: {refusal}")
-    return playable, notes
+def _refusal(scenario: Scenario, count: int) -> BadInput | None:
+    try:
+        make_plan(scenario.with_changes(players=[count], strategies=[RANDOM]))
+    except BadInput as refusal:
+        return refusal
+    return None
 
 
 def plan_review(scenario: Scenario, command_line: str) -> Plan:
-    game, catalogue, usual = scope_of(scenario)
-    levels, main = _levels(scenario, catalogue)
+    game, _, usual = scope_of(scenario)
+    if len({*(scenario.players or ())}) < len(scenario.players or ()):
+        raise BadInput("players lists a number twice.")
     counts = scenario.players or [*range(game.min_players, game.max_players + 1)]
-    counts, notes = _playable_counts(scenario, sorted(counts, key=lambda n: n != usual), main)
+    counts = sorted(counts, key=lambda count: (count != usual, count))
+    try:
+        return _plan(scenario, command_line, counts)
+    except BadInput:
+        # A setting or a small deck may rule out some counts, which nobody asked for.
+        refused = {count: why for count in counts if (why := _refusal(scenario, count))}
+        if scenario.players or not 0 < len(refused) < len(counts):
+            raise
+    plan = _plan(scenario, command_line, [count for count in counts if count not in refused])
+    plan.warnings += [f"It is not reviewed with {n} players: {why}" for n, why in refused.items()]
+    return plan
+
+
+def _plan(scenario: Scenario, command_line: str, counts: list[int]) -> Plan:
+    game, catalogue, _ = scope_of(scenario)
+    levels, main = _levels(scenario, catalogue)
     usual, plain = counts[0], scenario.with_changes(strategies=None, players=None)
 
     def cell(count: int, name: str | None, *lineup: str) -> Combination:
@@ -79,12 +87,10 @@ def plan_review(scenario: Scenario, command_line: str) -> Plan:
         cell(usual, SKILL_CELL, a, *[b] * (usual - 1)) for a, b in matches if a != b and usual > 1
     ]
     plan = make_plan(plain, "review", command_line, combinations=cells)
-    plan.warnings += notes
     if game.handicap and usual > 1:
-        add_price(plan)
+        add_price(plan, LUCK_CELL)
     for each in plan.manifest.cells:
         each.reference_cell, each.picked = None, picked * (each.variant == PICKS_CELL)
-        each.handicap_steps *= each.variant == LUCK_CELL
         each.detail_deals *= each.variant is None
     labels = [
         plan.manifest.cells[in_order.index(level) * len(counts)].labels[0] for level in levels
