@@ -49,7 +49,7 @@ def _stronger_play(assessment: Assessment, problem: Problem) -> str:
     if not (assessment.is_review and subject):
         return ""
     if level != assessment.main:
-        is_weaker = assessment.levels.index(level) < assessment.levels.index(assessment.main)
+        is_weaker = assessment.is_weaker(mark.cell.info)
         return f"Only {'weaker' if is_weaker else 'stronger'} bots ({level}) meet {subject}."
     if stronger is None:
         return f"There is no bot stronger than {level} to test {subject} with."

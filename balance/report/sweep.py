@@ -260,5 +260,5 @@ def sweep_document(results: Results) -> Document:
     document.leads_with_answer = (
         bool(document.findings) and document.findings[0][0].weight > _ANSWERS
     )
-    document.terminal_tables = int(results.manifest.command != "sweep" or len(cells) > 1)
+    document.terminal_tables = int(results.manifest.command != "sweep")
     return document

@@ -176,8 +176,9 @@ class Tally:
         for start, stop in bounds(max(cell.info.deals for cell in self._cells)):
             if start >= self._store.furthest_deal:
                 break
-            stop_if_cancelled()
-            self.add(start, stop)
+            if any(self._added[c.info.cell] <= start < c.info.deals for c in self._cells):
+                stop_if_cancelled()
+                self.add(start, stop)
 
     def figures(self) -> list[CellResult]:
         """Of the deals added so far. Later ones do not change them."""

@@ -169,9 +169,13 @@ class Marker:
                         replace(mark, cards=(card.name,), figure=figure)
                     )
             marks = [min(each, key=lambda mark: mark.order) for each in by_card.values()]
-            found += dead + [
-                m for m in marks if m.kind != "weak" or m.cards not in [d.cards for d in dead]
-            ]
+            weak = {mark.cards: mark for mark in marks if mark.kind == "weak"}
+            for each in dead:  # It is told once, as dead, and is a problem if its weakness is.
+                lost = weak.pop(each.cards, each)
+                found.append(
+                    replace(each, severity=min(each, lost, key=lambda m: m.order).severity)
+                )
+            found += [*weak.values(), *(mark for mark in marks if mark.kind == "strong")]
         for kind in ("strong", "dead", "weak"):
             if marks := sorted((m for m in found if m.kind == kind), key=lambda mark: mark.order):
                 flawed = [mark.cards[0] for mark in marks if mark.severity.is_flaw]

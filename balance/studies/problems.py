@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from balance.analysis.intervals import Estimate
+from balance.runs.manifest import CellInfo
 from balance.runs.results import CellResult, Results
 from balance.studies.marks import Mark, Marker, Severity
 
@@ -52,7 +53,15 @@ class Assessment:
             luck = Estimate(ratio, n=share.n, error=share.error and share.error * ratio**2 / fair)
             return [self._marker.mark("no skill", cell, luck)] * (cell.info.labels[1] == "random")
         marks = [] if variant == LUCK_CELL else self._marker.marks(cell)
+        if self.is_weaker(cell.info):  # Their mistakes blur what a card is worth.
+            marks = [mark for mark in marks if mark.topic != "cards"]
         return [mark for mark in marks if variant != PICKS_CELL or mark.topic == "cards"]
+
+    def is_weaker(self, cell: CellInfo) -> bool:
+        """Than the players that a review's verdicts are for."""
+        return (
+            cell.labels[0] in self.levels[: self.levels.index(self.main) if self.is_review else 0]
+        )
 
     def at_level(self, level: str) -> list[Mark]:
         return [m for marks in self.marks.values() for m in marks if m.cell.info.labels[0] == level]
@@ -77,7 +86,7 @@ class Assessment:
         if mark.severity is not Severity.PROBLEM or not self.is_review:
             return mark
         stronger = self.stronger_than(mark)
-        is_weak = self.levels.index(mark.cell.info.labels[0]) < self.levels.index(self.main)
+        is_weak = self.is_weaker(mark.cell.info)
         fades = stronger is not None and stronger.severity is Severity.FINE
         return replace(mark, severity=Severity.WATCH) if is_weak or fades else mark
 

@@ -67,9 +67,7 @@ def _is_open(assessment: Assessment, cell: CellInfo) -> bool:
 def _keep_details(assessment: Assessment, cell: CellInfo, size: int) -> None:
     """Logging every event is slow, so it goes on only while a verdict needs it."""
     if cell.variant is None and cell.detail_deals >= cell.deals:
-        is_weaker = assessment.levels.index(cell.labels[0]) < assessment.levels.index(
-            assessment.main
-        )
+        is_weaker = assessment.is_weaker(cell)
         is_needed = _unsure(assessment, cell) & {*_FROM_DETAILS} and not is_weaker
         least = DETAIL_DEALS if cell.cell == 0 else _FEWEST_DETAILS
         is_early = cell.deals < _FEWEST_DETAILS
@@ -136,10 +134,8 @@ class Reviewer:
 
         def share(cell: CellInfo) -> float:
             """The main players' verdicts count most, and then whether their flaws hold."""
-            level = assessment.levels.index(cell.labels[0]) - assessment.levels.index(
-                assessment.main
-            )
-            weight = 0.15 if level < 0 else 2 if level == 0 or cell.cell in awaited else 0.7
+            is_main = cell.labels[0] == assessment.main or cell.cell in awaited
+            weight = 2 if is_main else 0.15 if assessment.is_weaker(cell) else 0.7
             return weight * (4 if cell.variant == PICKS_CELL or cell.cell in awaited else 1)
 
         sizes = {cell.cell: cell.deals for cell in self.cells}

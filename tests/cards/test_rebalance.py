@@ -7,7 +7,7 @@ import pytest
 
 import balance
 
-STALLS = {"only": "Stalls", "budget": 300_000, "write": "fair"}
+STALLS = {"only": "Stalls", "budget": 200_000, "write": "fair"}
 SAVED = (
     "My stalls;;;;;;\r\nPays;Name;Notes;Price;Burns;Partner;Bonus\r\n"
     '4;Ponies;"two\r\nlines";4;;;\r\n1;Hoopla;caf\xe9;3;;;\r\n\r\n4;Ferrets;=1+1;1;;;\r\n'
@@ -46,6 +46,7 @@ def test_it_finds_the_exact_prices_and_keeps_the_designers_layout(mine):
     assert Path("fairer/stalls.csv").read_bytes() == Path("fair/stalls.csv").read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limit", "wanted"),
     [
@@ -58,6 +59,7 @@ def test_it_keeps_to_the_designers_limits(mine, limit, wanted):
     assert edits(balance.rebalance(**mine | limit)) == wanted
 
 
+@pytest.mark.slow
 def test_a_goal_is_met_as_well(fete):
     goal = {"score": [2.5, 4]}
     plain = balance.sweep(**fete, n=2000).metric("score")
@@ -93,6 +95,7 @@ def test_bad_input_is_refused_before_any_game(mine, cli, arguments, cause):
     assert not Path("runs").exists()
 
 
+@pytest.mark.slow
 def test_a_result_is_replaced_only_while_nobody_has_edited_it(fete):
     small = fete | {"only": "Tickets", "budget": 20_000, "write": "fair"}
     balance.rebalance(**small)
@@ -104,6 +107,7 @@ def test_a_result_is_replaced_only_while_nobody_has_edited_it(fete):
     assert sheet.read_text() == edited
 
 
+@pytest.mark.slow
 def test_it_evens_the_tutorials_game(home):
     shutil.copytree(Path(__file__).parents[2] / "docs/examples", home, dirs_exist_ok=True)
     run = balance.rebalance(

@@ -156,6 +156,7 @@ def test_cards_that_all_but_win_are_ranked_by_margin(fete):
     assert "the order is Darts +18.0 and Cakes +13.0" in run.write_report().read_text()
 
 
+@pytest.mark.slow
 def test_a_crop_is_worth_less_the_more_it_costs(home):
     prices = {"card.Coffee.price": [2, 6, 12]}
     plan = {"game": "growing-season", "only": "Coffee", "vary": prices, "jobs": 1}

@@ -4,6 +4,7 @@ import html
 import os
 import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,8 @@ ODD_NAMES = {
     "Jelly": "B\u0153uf \u725b",
 }
 QUICK = {"jobs": 1, "report": True}
+PROSE = "main p, main dd, .warnings li"
+OPEN_ALL = "() => document.querySelectorAll('details').forEach((each) => { each.open = true; })"
 # Text boxes include line spacing, so a sliver of overlap is not a collision.
 CHART_FAULTS = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
   const frame = svg.getBoundingClientRect();
@@ -61,7 +64,10 @@ def opened(browser, home):
         page.on("dialog", lambda dialog: troubles.append(dialog.dismiss() or "a script ran"))
         page.on("request", lambda request: request.url == address or troubles.append(request.url))
         page.goto(address)
+        page.evaluate(OPEN_ALL)
         assert troubles == []
+        sentences = re.split(r"(?<=\.) |\n", "\n".join(page.locator(PROSE).all_inner_texts()))
+        assert [text for text, n in Counter(sentences).items() if n > 1 and text[-1:] == "."] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
         assert page.evaluate(CHART_FAULTS) == []
         assert not re.search(r"\b(nan|inf|None\b(?! of))\b", page.text_content("main"))
@@ -94,6 +100,7 @@ def test_the_default_farmers_report(opened):
     assert lifts() == ranked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "study",
     [
@@ -120,19 +127,49 @@ def test_other_reports(opened, study):
     assert opened(study().report_path).locator("svg").count() >= 1
 
 
-@pytest.mark.parametrize(
-    ("study", "paper_width"), [(balance.sweep, 700), (balance.cards, 960)], ids=["upright", "wide"]
-)
-def test_printed_tables_fit_the_paper_and_can_be_read(opened, study, paper_width):
+@pytest.mark.parametrize("study", [balance.sweep, balance.cards])
+def test_printed_tables_fit_the_paper_and_can_be_read(opened, study):
     page = opened(study(game="farmers", strategies="greedy", n=40, **QUICK).report_path)
     page.emulate_media(media="print")
-    page.set_viewport_size({"width": paper_width, "height": 1000})
-    assert page.evaluate("document.documentElement.scrollWidth") <= paper_width
-    assert bool(page.locator(".wide").count()) == (study is balance.cards)
+    for tables, paper_width in ((".table:not(.wide) table", 700), (".wide table", 960)):
+        page.set_viewport_size({"width": paper_width, "height": 1000})
+        widths = page.locator(tables).evaluate_all("all => all.map((each) => each.scrollWidth)")
+        assert max(widths) <= paper_width
     sizes = page.locator("td small").evaluate_all(
         "all => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
     )
     assert min(sizes) >= 9
+
+
+@pytest.mark.slow
+def test_a_review_by_keyboard_and_on_paper(opened):
+    run = balance.review(
+        game="farmers", strategies="expert", players=[2, 6], n=1024, minutes=30, **QUICK
+    )
+    page = opened(run.report_path)
+    assert run.report_path.stat().st_size < 3_000_000
+    assert page.get_by_role("region", name="Scorecard").locator("thead th").all_inner_texts() == [
+        "Players",
+        "2",
+        "6",
+    ]
+    page.reload()
+    assert not page.get_by_role("region", name="Markets, best first").is_visible()
+    page.locator("summary", has_text="Games to read").press("Enter")
+    assert page.get_by_text("Turn 1, seat 1").first.is_visible()
+    page.get_by_role("searchbox").press_sequentially("pork")
+    found = {*page.locator(".of-cards tbody tr:visible td:first-child").all_inner_texts()}
+    assert {"Pigs", "Bacon"} <= found and "Corn" not in found
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 700, "height": 1000})
+    assert page.locator(".summary").bounding_box()["height"] < 960
+
+
+@pytest.mark.parametrize("name", ["cards-run", "tournament-run"])
+def test_a_run_of_the_first_release_gets_the_same_page(opened, name):
+    shutil.copytree(Path(__file__).parents[1] / "formats/samples/1" / name, name)
+    page = opened(balance.load(name).write_report())
+    assert page.get_by_role("region", name="Scorecard", exact=True).count() == 1
 
 
 def test_odd_names_stay_text(opened, cli):
@@ -198,8 +235,8 @@ def test_a_report_is_rebuilt_the_same_and_its_commands_work(cli):
     cli("report", "run", "--report", "again.html")
     page = Path("again.html").read_text()
     assert page == run.report_path.read_text()
-    turns, command = re.search(
-        r"The longest game, with (\d+) turns:</p><pre>balance (.*?)<", page
-    ).groups()
+    turns = re.search(r"The longest game, with (\d+) turns", page)[1]
+    command = re.search(r"made in the longest game:</p><pre>balance (.*?)<", page)[1]
+    assert f"<b>Turn {turns}, seat" in page
     assert int(turns) == run.games().collect()["turns"].max()
     assert f"after {turns} turns" in cli(*command.split()).out

@@ -49,6 +49,7 @@ def test_a_planted_flaw_is_ranked_first(cli, change, topic, words):
     assert replay[1] == "replay" and cli(*replay[1:]).code == 0
 
 
+@pytest.mark.slow
 def test_the_command_that_it_offers_finds_a_cure(cli):
     run = balance.review(**DERBY, set={"head_start": 4})
     search = shlex.split(flaws(run)[0]["commands"][0])

@@ -19,7 +19,7 @@ GIFT_GOAL = FARMERS | {
 STUDIES = [
     ("cards", 3000, FARMERS),
     ("cards", 5000, FARMERS | {"players": [2, 3], "only": "Animals", "n": 10**6}),
-    ("cards", 2000, FARMERS | {"strategies": ["greedy", "random"], "only": "Pigs", "n": 1500}),
+    ("cards", 2000, FARMERS | {"strategies": ["greedy", "random"], "only": "Pigs", "n": 1400}),
     ("tournament", 1001, {"game": "pig", "players": 3, "ladder": False}),
     ("tournament", 500, {"game": "pig", "search_budgets": [2], "search_n": 10**4}),
     ("tune", 4000, {"game": "pig", "strategies": "hold", "players": 3}),

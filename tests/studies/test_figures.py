@@ -152,6 +152,7 @@ def test_references_follow_the_contract(home):
     ]
 
 
+@pytest.mark.slow
 def test_a_planted_market_ranks_first(home):
     run = balance.cards(
         **GREEDY,
@@ -162,9 +163,10 @@ def test_a_planted_market_ranks_first(home):
     cards = run.cards().filter(group="Market")
     for figure in ("gift_lift", "dealt_lift", "points_worth"):
         assert cards.filter(figure=figure).sort("value")["card"][-1] == "Wax"
-    assert any("Wax ranks first" in finding for finding in run.findings)
+    assert any(finding.startswith("Wax is too strong") for finding in run.findings)
 
 
+@pytest.mark.slow
 def test_twin_cards_are_not_told_apart(home):
     run = balance.cards(**GREEDY, n=10_000, only=["Pigs", "Hogs"])
     for figure in ("dealt_lift", "gift_lift", "ban_loss", "removal", "play_rate"):
@@ -218,7 +220,8 @@ def test_cards_works_for_every_game_and_says_what_it_will_play(cli, game):
 
 def test_the_mining_study_says_what_holds_under_every_reading(home):
     run = balance.sweep("growing-season/mine-decks", n=1500, jobs=1)
-    assert "the spread of mine luck is lower under every variant" in run.findings[0]
+    assert run.findings[0].startswith("Yes: the + cards take 2")
+    assert "the swing of mine luck is lower under every variant" in run.findings[1]
     assert run.to_dict()["cells"][1]["ratio"]["sd.mine_luck"]["high"] < 1
     assert near(run.metric("luck.mine.payout"), 1)
     assert run.metric("luck.fishing.payout", cell=4).value > 0
