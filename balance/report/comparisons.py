@@ -22,6 +22,7 @@ from balance.runs.results import CellResult, Results
 
 _MOST_ROWS = 40
 _MOST_SENTENCES = 4
+UNCLEAR_WEIGHT = 22
 _NOTHING = Estimate(None)
 
 
@@ -71,7 +72,7 @@ def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Findin
         )
     text += closing.get(judgement.verdict, f" {unsure}")
     if judgement.verdict is not Verdict.MATTERS:
-        return Finding(text, 23 if size == 1 else 22)
+        return Finding(text, UNCLEAR_WEIGHT)
     return Finding(text, 23 + min(abs(change.value or 0), 1))
 
 
@@ -107,7 +108,11 @@ def difference_section(
     )
     section = Section("Comparisons", findings[:_MOST_SENTENCES])
     topic = "skill" if name.startswith("win.") else "seats"
-    section.findings = [replace(each, topic=topic) for each in section.findings]
+    # Only the first of those that show no clear change needs a place at the top.
+    section.findings = [
+        replace(each, topic=topic, weight=each.weight * (not place or each.weight > UNCLEAR_WEIGHT))
+        for place, each in enumerate(section.findings)
+    ]
     changes = [
         (title, figures.get(name, _NOTHING)) for title, _, figures, *_ in differences[:_MOST_ROWS]
     ]

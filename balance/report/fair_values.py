@@ -12,6 +12,7 @@ from balance.report.document import Entry, Finding, Intervals, Rows, Section, Ta
 from balance.runs.results import Results
 
 IN_LINE, NEAREST, OUT_OF_REACH, UNSURE = "in line", "nearest", "out of reach", "unsure"
+FAIR_VALUE_WEIGHT = 40
 _MOST_SENTENCES, _MOST_CHARTED = 3, 12
 
 
@@ -100,7 +101,7 @@ def fair_value_sections(results: Results) -> Iterator[Section]:
     stuck = [each for each in found if each.verdict == OUT_OF_REACH]
     told = {*map(id, [each for each in found if each not in stuck][:_MOST_SENTENCES] + stuck[:1])}
     section.findings = [
-        Finding(each.sentence, (40 + abs(each.gap.value or 0)) * (id(each) in told))
+        Finding(each.sentence, (FAIR_VALUE_WEIGHT + abs(each.gap.value or 0)) * (id(each) in told))
         for each in found
     ]
     bars = [

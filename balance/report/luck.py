@@ -76,7 +76,16 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
             claim = "may or may not differ"
             ending = f" {say.too_few('tell', judged, reference.info.rotations)}"
         text = f"Next to {results.title_of(reference)}, {words} {claim}: {say.listed(sizes, 4)}."
-        yield Finding(text + ending, 30 - position, "luck")
+        rows = [
+            (results.title_of(c), e.shifted(-centre))
+            for c, e in zip(others, effects, strict=True)
+            if e
+        ]
+        axis = "Change (%)" if centre else "Change (in 100 games)"
+        chart = Intervals(say.capitalised(words.rstrip(",")), axis, rows, 0, "no change")
+        # The swing of income follows how much a deck pays, and says least about luck.
+        weight = (30 - position) * (figure != f"sd.{gamble.income}")
+        yield Finding(text + ending, weight, "luck", chart)
 
 
 def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:

@@ -87,7 +87,7 @@ class Telling:
         rows = [(f"seat {seat + 1}", share) for seat, share in enumerate(by_seat)]
         chart = Intervals(f"Wins by seat, {self.where}", "Share of wins (%)", rows, 1 / players)
         cut = sum(n for turns, n in cell.lengths.items() if turns % players) / cell.lengths.total()
-        cause = f"{pc(cut)} of games end part-way through a round, so early seats get more turns."
+        cause = f"In part, that early seats get more turns: {pc(cut)} of games end in mid-round."
         is_cause = best == 0 and cut > _PART_ROUND
         return Told(text, chart, cause * is_cause, lambda sample: sample.win[:, :, best] == 1)
 

@@ -1,5 +1,6 @@
 """A study's answer to its own question, as its scenario's `[answer]` table words it."""
 
+import re
 from dataclasses import replace
 
 from balance.analysis.intervals import Estimate, Z
@@ -7,8 +8,10 @@ from balance.analysis.moments import FigureKind
 from balance.analysis.verdicts import FEWEST_DEALS, SIZE_THAT_MATTERS, Verdict, judge
 from balance.errors import nearest, quoted
 from balance.report import wording as say
-from balance.report.card_words import WHO
+from balance.report.card_words import WHO, axis_of
+from balance.report.comparisons import UNCLEAR_WEIGHT
 from balance.report.document import Document, Finding, Intervals, Section
+from balance.report.fair_values import FAIR_VALUE_WEIGHT
 from balance.runs.results import CellResult, Results
 from balance.runs.scenario import BLANK, Question
 from balance.sheets.cells import same_word
@@ -68,11 +71,12 @@ def _by_figure(results: Results, cells: list[CellResult], question: Question) ->
     rows = [
         (results.title_of(c), c[name])
         for c in cells
-        if c.info.players == cell.info.players and c[name].value is not None
+        if c.info.players == cell.info.players and c[name].value
     ]
     scale, unit = say.scale_of(kind)
     label = "fair" if question.against is not None else "as before"
     words = name.replace("sd.", "swing of ").replace("_", " ").replace("win.", "wins of ")
+    words = re.sub(r"seat (\d) win", r"wins of seat \1", words)
     marked = frozenset([results.title_of(cell)])
     chart = Intervals(
         f"The {words} in each setup",
@@ -83,6 +87,9 @@ def _by_figure(results: Results, cells: list[CellResult], question: Question) ->
         scale,
         marked,
     )
+    if name == "seat_1_win" and len({c.info.players for c in cells} - {1}) > 1:
+        edges = [(results.title_of(c), c["first_player_advantage"]) for c in cells[:_MOST_ROWS]]
+        chart = Intervals("The first seat's edge", "Extra wins in 100 games", edges, marked=marked)
     return Finding(BLANK.sub(lambda blank: blanks[blank[1]], text), ANSWER_WEIGHT, chart=chart)
 
 
@@ -106,16 +113,31 @@ def _by_cards(cell: CellResult, peers: Peers) -> Finding:
         f"{len(strong)} of the {len(cards)} are clearly above their average and {len(weak)} below "
         f"it, down to {say.in_100(worst).removesuffix(' in 100')} for {cards[-1].name}."
     )
-    return Finding(text, ANSWER_WEIGHT)
+    ends = (
+        cards if len(cards) <= _MOST_ROWS else cards[: _MOST_ROWS // 2] + cards[-_MOST_ROWS // 2 :]
+    )
+    rows = [(card.name, figure_of(cell, card, figure)) for card in ends]
+    title, marked = f"The best and worst {peers.title}", frozenset(strong + weak)
+    chart = Intervals(title, axis_of(figure), rows, standing.average, "average", marked=marked)
+    return Finding(text, ANSWER_WEIGHT, chart=chart)
+
+
+def question_of(results: Results) -> Question | None:
+    asked = results.manifest.scenario.get("answer")
+    return Question(**asked) if asked and results.manifest.command in ("sweep", "cards") else None
+
+
+def peers_asked_about(results: Results) -> Peers | None:
+    about = question.about if (question := question_of(results)) else ""
+    kinds = peers_in(results.manifest.game)
+    return next((p for p in kinds if any(same_word(about, w) for w in (p.title, *p.groups))), None)
 
 
 def answer_question(results: Results, cells: list[CellResult], document: Document) -> None:
     """Put the answer first, and after it only the findings that bear on it."""
-    question, answer = Question(**results.manifest.scenario["answer"]), None
-    kinds = peers_in(results.manifest.game)
-    peers = next(
-        (p for p in kinds if any(same_word(question.about, w) for w in (p.title, *p.groups))), None
-    )
+    if not (question := question_of(results)):
+        return
+    kinds, peers, answer = peers_in(results.manifest.game), peers_asked_about(results), None
     try:
         if question.about and not peers and question.about not in (*TOPICS, *_OTHER_TOPICS):
             known = [*TOPICS, *_OTHER_TOPICS, *(each.title for each in kinds)]
@@ -129,25 +151,14 @@ def answer_question(results: Results, cells: list[CellResult], document: Documen
     except Unanswerable as cause:
         document.warnings.append(f"The scenario's [answer] is not used: {cause}")
         return
-    names = (
-        {cells[0].info.cards[n - 1].name for n in peers.numbers(cells[0].info)} if peers else set()
-    )
     for section in document.sections if question.about else ():
         for place, each in enumerate(section.findings):
             bears = (
-                any(name in each.text for name in names) and each.severity
-                if peers
-                else each.topic == question.about
+                each.topic == "cards" and each.severity if peers else each.topic == question.about
             )
-            section.findings[place] = each if bears else replace(each, weight=0)
+            bears = bears and each.weight != UNCLEAR_WEIGHT
+            section.findings[place] = (
+                each if bears or each.weight >= FAIR_VALUE_WEIGHT else replace(each, weight=0)
+            )
     if answer:
-        charts = (
-            c
-            for s in document.sections
-            for c in s.charts()
-            if peers and c.title.startswith(peers.title)
-        )
-        document.sections.insert(
-            0, Section("The answer", [replace(answer, chart=answer.chart or next(charts, None))])
-        )
-    document.leads_with_answer = bool(document.findings)
+        document.sections.insert(0, Section("The answer", [answer]))

@@ -18,13 +18,13 @@ HEADINGS = {
     "idle": "Turns with no choice",
 }
 SHORT_HEADINGS = {
-    "seats": "Seat edge",
-    "cards": "Worst card",
+    "seats": "Seat edge, wins per 100",
+    "cards": "Worst card, wins per 100",
     "length": "Turns",
     "ties": "Tied",
     "unfinished": "Unfinished",
-    "runaway": "Leader wins",
-    "idle": "No choice",
+    "runaway": "Halfway leader wins",
+    "idle": "Turns with no choice",
 }
 _SHARES = {"ties": "tie", "unfinished": "unfinished", "runaway": "halfway_leader_win"}
 

@@ -80,8 +80,8 @@ def _many_cells(results: Results, cells: list[CellResult]) -> Finding:
     name = "first_player_advantage" if contested else "seat_1_win"
     alike = sorted(contested or cells, key=lambda cell: cell[name].value or 0)
     low, high = (
-        f"{say.points(c[name], True) if contested else say.percent(c[name])} "
-        f"{setting_of(results, c)}"
+        (say.in_100(c[name].value or 0) if contested else say.rounded_percent(c[name].value, True))
+        + f" with {results.title_of(c)}"
         for c in (alike[0], alike[-1])
     )
     subject = "The worth of going first" if contested else "The win rate"
@@ -182,7 +182,9 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
         section.findings = [_seat_finding(results, cell, size) for cell in cells]
     section.findings = [replace(each, topic="seats") for each in section.findings]
     priced = [cell for cell in cells if "handicap_slope" in cell.metrics and cell.info.players > 1]
-    section.findings += [_price_finding(results, cell) for cell in priced[:_MOST_SENTENCES]]
+    for place, cell in enumerate(priced[:_MOST_SENTENCES]):
+        found = _price_finding(results, cell)
+        section.findings.append(replace(found, weight=found.weight * (not place)))
     counts = sorted({cell.info.players for cell in cells})
     if len(counts) > 2:
         contested = [cell for cell in cells if cell.info.players > 1][:_MOST_CHART_ROWS]

@@ -15,7 +15,7 @@ from balance.report.fair_values import fair_value_sections
 from balance.report.luck import luck_sections
 from balance.report.pairs import pair_sections
 from balance.report.problems import problem_findings
-from balance.report.questions import answer_question
+from balance.report.questions import answer_question, peers_asked_about, question_of
 from balance.report.replays import replay_sections
 from balance.report.scorecard import MOST_COLUMNS, scorecard_of
 from balance.report.seats import seat_section, strategy_sections
@@ -127,7 +127,7 @@ def warnings_for(results: Results) -> list[str]:
         )
         found.append(f"This run is partial: {lacks}.{_way_on(results, 'To finish it')}")
     stuck = [cell for cell in results.cells if (cell["unfinished"].value or 0) > UNFINISHED_WARNING]
-    if stuck:
+    if stuck and manifest.command != "review":  # There it is a problem of its own.
         worst = max(stuck, key=lambda cell: cell["unfinished"].value or 0)
         where = f" in {results.title_of(worst)}" if len(results.cells) > 1 else ""
         others = (
@@ -227,8 +227,7 @@ def run_document(
     )
     mirrors = [cell for cell in cells if not cell.info.is_mixed]
     _add_scorecard(results, assessment or Assessment(results, mirrors or cells[:1]), document)
-    if "answer" in manifest.scenario and manifest.command in ("sweep", "cards"):
-        answer_question(results, cells, document)
+    answer_question(results, cells, document)
     _place_card_notes(results, document)
     return document
 
@@ -238,7 +237,8 @@ def sweep_document(results: Results) -> Document:
     if cells[0].info.pairs:
         return run_document(results, pair_sections(results), "pairs of cards")
     assessment = Assessment(results)
-    flaws = Section("More to watch", [found for _, found in problem_findings(results, assessment)])
+    focus = Assessment(results, only=peers) if (peers := peers_asked_about(results)) else assessment
+    flaws = Section("More to watch", [found for _, found in problem_findings(results, focus)])
     sections = [
         *fair_value_sections(results),
         *strategy_sections(results, cells),
@@ -250,7 +250,8 @@ def sweep_document(results: Results) -> Document:
         *replay_sections(results, cells[0]),
     ]
     # A flaw says in plain words what these would say again in figures.
-    told = {each.topic for each in flaws.findings}
+    question = question_of(results)
+    told = {each.topic for each in flaws.findings} - {question and question.about}
     for section in sections:
         section.findings = [
             replace(each, weight=0) if each.topic in told and each.weight < _ANSWERS else each

@@ -66,7 +66,7 @@ def _print_scorecard(console: Console, card: Scorecard) -> None:
     grid = RichTable(box=None, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold")
     grid.add_column(_text(card.corner), overflow="fold")
     for column in card.columns:
-        grid.add_column(_text(column), justify="right", no_wrap=True)
+        grid.add_column(_text(column.partition(",")[0]), justify="right", overflow="fold")
     for heading, entries in rows:
         shown = (
             _text(f"{figure} {_SIGNS.get(severity, ' ')}", _STYLES.get(severity, ""))

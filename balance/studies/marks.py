@@ -107,7 +107,9 @@ class Marker:
 
     game: GameInfo
     chances: int
-    peers_of_length: Sequence[CellResult] = ()
+    other_cells: Sequence[CellResult] = ()
+    only: Peers | None = None
+    """The cards to mark, if not all."""
 
     def mark(self, kind: str, cell: CellResult, figure: Estimate, among: int = 1) -> Mark:
         line, value, severity = LINES[kind], figure.value or 0, Severity.UNKNOWN
@@ -157,7 +159,7 @@ class Marker:
 
     def _cards(self, cell: CellResult) -> Iterator[Mark]:
         found, among = list[Mark](), 2 * len(cell.info.cards)
-        for peers in peers_in(self.game):
+        for peers in [self.only] if self.only else peers_in(self.game):
             lead = peers.lead_figure(cell)
             dead, by_card = [*self._dead(cell, peers)], dict[tuple[str, str], list[Mark]]()
             for card, figure, gap in self._gaps(cell, peers):
@@ -186,7 +188,7 @@ class Marker:
         turns, info = cell["turns"], cell.info
         alike = (
             c["turns"].value or math.inf
-            for c in self.peers_of_length
+            for c in self.other_cells
             if (c.info.labels[0], c.info.variant, c.info.set)
             == (info.labels[0], info.variant, info.set)
             and 1 < c.info.players < info.players

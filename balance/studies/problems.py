@@ -7,6 +7,7 @@ from balance.analysis.intervals import Estimate
 from balance.runs.manifest import CellInfo
 from balance.runs.results import CellResult, Results
 from balance.studies.marks import Mark, Marker, Severity
+from balance.studies.standings import Peers
 
 LOOKS = 28
 """The sizes at which a review may stop a cell. Every verdict allows for all of them."""
@@ -34,14 +35,16 @@ def skill_share(cell: CellResult) -> Estimate:
 
 
 class Assessment:
-    def __init__(self, results: Results, cells: Sequence[CellResult] | None = None) -> None:
+    def __init__(
+        self, results: Results, cells: Sequence[CellResult] | None = None, only: Peers | None = None
+    ) -> None:
         manifest = results.manifest
         self.cells = [cell for cell in (results.cells if cells is None else cells) if cell.games]
         self.is_review = manifest.command == "review"
         self.levels: list[str] = manifest.findings["levels"] if self.is_review else []
         self.main: str = manifest.findings["main"] if self.is_review else ""
         chances = len(manifest.cells) * LOOKS if self.is_review else len(self.cells)
-        self._marker = Marker(manifest.game, chances, self.cells)
+        self._marker = Marker(manifest.game, chances, self.cells, only)
         self.marks = {cell.info.cell: self._marks_of(cell) for cell in self.cells}
 
     def _marks_of(self, cell: CellResult) -> list[Mark]:
