@@ -54,7 +54,6 @@ def _print_list(console: Console, items: list[tuple[str, str]], style: str = "")
     for mark, text in items:
         grid.add_row(_text(mark, style), _text(text))
     if items:
-        console.print()
         console.print(grid)
 
 
@@ -84,7 +83,7 @@ def print_document(document: Document, places: Mapping[str, Path]) -> None:
     )
     answers = int(document.leads_with_answer)
     for answer in findings[:answers]:
-        console.print(_text(f"\n{answer.text}", "bold"))
+        console.print(_text(f"\n{answer.text}\n", "bold"))
     if document.scorecard and not answers:
         _print_scorecard(console, document.scorecard)
     marked = [
@@ -100,6 +99,7 @@ def print_document(document: Document, places: Mapping[str, Path]) -> None:
     )
     for table in islice(tables, document.terminal_tables):
         print_table(console, table)
+        console.print()
     notes = [(f"{label}:", text) for label, text in document.remarks]
     _print_list(console, notes + [("Note:", warning) for warning in document.warnings], "yellow")
     # Not through Rich, which would break a long path that is to be copied.

@@ -172,11 +172,10 @@ class Marker:
                     )
             marks = [min(each, key=lambda mark: mark.order) for each in by_card.values()]
             weak = {mark.cards: mark for mark in marks if mark.kind == "weak"}
-            for each in dead:  # It is told once, as dead, and is a problem if its weakness is.
+            for each in dead:  # It is told once. One that is never played is as bad as it is weak.
                 lost = weak.pop(each.cards, each)
-                found.append(
-                    replace(each, severity=min(each, lost, key=lambda m: m.order).severity)
-                )
+                worst = each if each.figure else min(each, lost, key=lambda mark: mark.order)
+                found.append(replace(each, severity=worst.severity))
             found += [*weak.values(), *(mark for mark in marks if mark.kind == "strong")]
         for kind in ("strong", "dead", "weak"):
             if marks := sorted((m for m in found if m.kind == kind), key=lambda mark: mark.order):
