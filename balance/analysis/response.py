@@ -44,14 +44,21 @@ class Curve(NamedTuple):
     level: float
     slopes: Array
     bends: Array
+    directions: Array
+    """1 for a dial that can only help the card, -1 for one that can only hurt, else 0."""
 
     def at(self, steps: Array) -> Array:
         """`steps` is by option and the card's own dials."""
-        return np.asarray(self.level + steps @ self.slopes + steps**2 @ self.bends)
+        gains = steps * self.slopes + steps**2 * self.bends
+        return np.asarray(self.level + (gains * (gains * steps * self.directions >= 0)).sum(-1))
 
 
 def fit_cards(
-    steps: Array, lifts: Measured, dials: Sequence[Sequence[int]], columns: Sequence[str]
+    steps: Array,
+    lifts: Measured,
+    dials: Sequence[Sequence[int]],
+    columns: Sequence[str],
+    directions: Array,
 ) -> list[Curve]:
     """`dials` lists each card's own. Dials of one column lend each other their slopes."""
     cards, by_column = len(dials), np.array(columns)
@@ -89,30 +96,51 @@ def fit_cards(
     real = max(np.var(levels) - np.median(doubts), 1e-10)
     levels = middle + (levels - middle) * real / (real + doubts)
     return [
-        Curve(level, *np.split(found[1:], 2))
-        for level, (found, _) in zip(levels, fits, strict=True)
+        Curve(level, found[1 : 1 + len(own)], found[1 + len(own) :], directions[[*own]])
+        for level, (found, _), own in zip(levels, fits, dials, strict=True)
     ]
 
 
-def fit_line(steps: Array, figure: Measured) -> tuple[float, Array]:
-    """A figure of the whole game: its value for the deck in hand, and its slope for each dial.
+class Causes(NamedTuple):
+    """What might move a figure of the whole game. Those of one kind tend to move it alike."""
 
-    There may be more dials than decks. How steep slopes tend to be, and how far the figure strays
-    from a line, are set to what makes the trials likeliest.
+    tried: Array
+    """By deck and cause."""
+    options: Array
+    """By option and cause."""
+    kinds: Array
+
+    def up_and_down(self) -> "Causes":
+        """With a slope for each way from the deck in hand, since few figures follow a line."""
+        size = np.sqrt(np.mean(self.tried**2)) or 1
+        both = (
+            np.hstack([x.clip(min=0), x.clip(max=0)]) / size for x in (self.tried, self.options)
+        )
+        return Causes(next(both), next(both), np.concatenate([2 * self.kinds, 2 * self.kinds + 1]))
+
+
+def fit_figure(steps: Array, accounts: Sequence[Causes], figure: Measured) -> tuple[float, Array]:
+    """A figure of the whole game: its value for the deck in hand, and each option's effect on it.
+
+    There may be more causes than decks. Which account is taken, how steep its slopes tend to be and
+    how far the figure strays from them are all set to what makes the trials likeliest.
     """
     known = np.isfinite(figure.errors)
-    steps, values, errors = steps[known], figure.values[known], figure.errors[known]
+    values, errors, distances = figure.values[known], figure.errors[known], _distances(steps[known])
+    best = np.inf, 0.0, np.zeros(len(accounts[0].options))
     if not known.any():
-        return 0.0, np.zeros(steps.shape[1])
+        return best[1:]
     centre, size = values.mean(), values.std() + errors.min() + 1e-12
-    # Every deck shares the level, and every dial some of its slope.
-    sums, best = steps.sum(axis=1), (np.inf, 0.0, np.zeros(steps.shape[1]))
-    for steep, stray in itertools.product(size * 3.0 ** np.arange(-5, 1), repeat=2):
-        kernel = (10 * size) ** 2 + steep**2 * (steps @ steps.T + np.outer(sums, sums) / 4)
-        kernel += np.diag(errors**2 + (stray * _distances(steps)) ** 2 + (size * 1e-4) ** 2)
-        pull = np.linalg.solve(kernel, values - centre)
-        surprise = pull @ (values - centre) + np.linalg.slogdet(kernel)[1]
-        if surprise < best[0]:
-            slopes = steep**2 * (steps.T @ pull + sums @ pull / 4)
-            best = surprise, centre + (10 * size) ** 2 * pull.sum(), slopes
-    return float(best[1]), best[2]
+    for causes in (each.up_and_down() for each in accounts):
+        tried = causes.tried[known]
+        alike = np.eye(len(causes.kinds)) + (causes.kinds[:, None] == causes.kinds) / 2
+        spread = tried @ alike @ tried.T
+        for steep, stray in itertools.product(size * 2.5 ** np.arange(-6, 1), repeat=2):
+            noise = errors**2 + (stray * distances) ** 2 + (size * 1e-4) ** 2
+            kernel = (10 * size) ** 2 + steep**2 * spread + np.diag(noise)
+            pull = np.linalg.solve(kernel, values - centre)
+            surprise = pull @ (values - centre) + np.linalg.slogdet(kernel)[1]
+            if surprise < best[0]:
+                effects = causes.options @ (steep**2 * alike @ (tried.T @ pull))
+                best = surprise, centre + (10 * size) ** 2 * pull.sum(), effects
+    return best[1:]

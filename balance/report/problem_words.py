@@ -123,18 +123,21 @@ class Telling:
         lift, ranked = figure_of(cell, cards[0], figure), peers.measured(cell, figure)
         middle = (lift.value or 0) - sign * self.mark.value
         who = WHO[figure].replace(" it", f" {cards[0].name}", 1) if own[1:] else WHO[figure]
+        gap = say.in_100(sign * self.mark.value).partition(" game")[0]
         text = (
             f"{self._named(own, claim)}. {say.capitalised(who)} wins "
-            f"{say.in_100(lift.value or 0)}, against {say.in_100(middle).partition(' game')[0]} "
-            f"for a typical one of the {peers.title}."
+            f"{say.in_100(lift.value or 0)}, which is {gap} than with a typical one of the "
+            f"{peers.title}."
         )
         others = [card.name for card in cards if card not in own]
         cause = f"{cards[0].name}: {cards[0].remark}." if cards[0].remark and sign < 0 else ""
         averages = dict(group_averages(self.results, cell)[1])
         kinds = [self.game.groups[group] for group in peers.groups]
         if len(kinds) > 1 and averages.keys() >= {*kinds}:
-            sizes = (f"{kind} {100 * (averages[kind].value or 0):+.0f}" for kind in kinds)
-            cause = f"They compete, but on average differ, in wins per 100: {say.listed(sizes)}."
+            sizes = (f"{100 * (averages[kind].value or 0):.0f} for {kind}" for kind in kinds)
+            cause = (
+                f"The groups differ. The average card adds, in wins per 100, {say.listed(sizes)}."
+            )
         shown = ranked[::sign][:_MOST_ROWS]
         rows = [(card.name, figure_of(cell, card, figure)) for card in shown]
         title = f"The {'best' if sign > 0 else 'worst'} of the {peers.title}, {self.where}"

@@ -38,7 +38,7 @@ _ADVICE = {
     "left behind": "Let more points be won late in the game.",
     "long": "Let large tables end sooner.",
     "drags": "Add a rule that hastens the end.",
-    "seat": "Give the weaker seats a head start.",
+    "seat": "Give everyone as many turns, or the weaker seats a head start.",
     "no skill": "Train a better player, to tell which.",
 }
 
@@ -50,16 +50,16 @@ def _stronger_play(assessment: Assessment, problem: Problem) -> str:
         return ""
     if level != assessment.main:
         is_weaker = assessment.is_weaker(mark.cell.info)
-        return f"Only {'weaker' if is_weaker else 'stronger'} bots ({level}) meet {subject}."
+        return f"Only {'weaker' if is_weaker else 'stronger'} bots ({level}) have {subject}."
     if stronger is None:
         return f"There is no bot stronger than {level} to test {subject} with."
     who = f"stronger bots ({assessment.levels[-1]})"
     if stronger.severity.is_flaw and mark.cards and not {*mark.cards[:3]} & {*stronger.cards}:
         return f"For {who} it is other cards: {say.listed(stronger.cards, 3)}."
     return {
-        Severity.FINE: f"{say.capitalised(who)} do not meet {subject}.",
-        Severity.UNKNOWN: f"Too few games to tell whether {who} meet {subject}.",
-    }.get(stronger.severity, f"{say.capitalised(who)} still meet {subject}.")
+        Severity.FINE: f"No: {who} are spared {subject}.",
+        Severity.UNKNOWN: f"Too few games to tell whether {who} have {subject}.",
+    }.get(stronger.severity, f"Yes: {who} also have {subject}.")
 
 
 def _cure(results: Results, problem: Problem) -> tuple[str, list[tuple[str, str]]]:
@@ -77,7 +77,12 @@ def _cure(results: Results, problem: Problem) -> tuple[str, list[tuple[str, str]
         group = max(groups, key=groups.count) if mark.kind == "dead" else first
         title = next(each.title for each in peers_in(manifest.game) if group in each.groups)
         return "", offer(
-            "Find better values", "rebalance", "--only", title, "--write", "rebalanced"
+            "Write better values to a new folder",
+            "rebalance",
+            "--only",
+            title,
+            "--write",
+            "rebalanced",
         )
     if mark.kind == "no skill":
         return advice, offer("Train one", "learn")
@@ -113,7 +118,7 @@ def problem_findings(results: Results, assessment: Assessment) -> Iterator[tuple
         if told.shows and (replay := example_of(results, cell, told.shows)):
             commands.append(("See a game", replay))
         details = {
-            "Better play": _stronger_play(assessment, problem),
+            "Holds?": _stronger_play(assessment, problem),
             "Why": told.cause,
             "Fix": advice,
         }

@@ -110,7 +110,7 @@ def _by_cards(cell: CellResult, peers: Peers) -> Finding:
     best, worst = (figure_of(cell, card, figure).value or 0 for card in (cards[0], cards[-1]))
     text = (
         f"{cards[0].name} is the best of the {peers.title}: {WHO[figure]} wins {say.in_100(best)}. "
-        f"{len(strong)} of the {len(cards)} are clearly above their average and {len(weak)} below "
+        f"Of the {len(cards)}, {len(strong)} are clearly above their average and {len(weak)} below "
         f"it, down to {say.in_100(worst).removesuffix(' in 100')} for {cards[-1].name}."
     )
     ends = (

@@ -147,6 +147,7 @@ def review_document(results: Results) -> Document:
         )
     document = run_document(results, [top, *sections], "review", assessment)
     document.verdict, document.leads_with_answer = _verdict(flaws), False
+    document.description = f"{document.description} The figures are for {assessment.main}.".strip()
     document.most_findings, document.terminal_tables = _MOST_SHOWN, 0
     # The scorecard shows what is fine at some tables only.
     passed = assessment.topics(Severity.FINE)

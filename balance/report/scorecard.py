@@ -9,17 +9,17 @@ from balance.studies.marks import TOPICS, Mark
 
 MOST_COLUMNS = 8
 HEADINGS = {
-    "seats": "Seats: most uneven, in wins per 100",
-    "cards": "Cards: furthest out, in wins per 100",
-    "length": "Length, in turns",
+    "seats": "Seats: furthest from a fair share, in wins per 100",
+    "cards": "Cards: furthest from a typical one, in wins per 100",
+    "length": "Length: all players' turns",
     "ties": "Games tied",
     "unfinished": "Games never finished",
     "runaway": "Halfway leader wins",
     "idle": "Turns with no choice",
 }
 SHORT_HEADINGS = {
-    "seats": "Seat edge, wins per 100",
-    "cards": "Worst card, wins per 100",
+    "seats": "Seat gap, wins per 100",
+    "cards": "Card gap, wins per 100",
     "length": "Turns",
     "ties": "Tied",
     "unfinished": "Unfinished",

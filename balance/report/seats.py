@@ -137,7 +137,8 @@ def handicap_cure(results: Results, cell: CellResult) -> str:
     slope, step = cell["handicap_slope"].value or 0, -round(price.value)
     if step == 0 or abs(price.value) < _WORTH_A_STEP:
         return (
-            f"One {unit} is worth {100 * abs(slope):.0f} wins in 100, which overshoots. Try a rule."
+            f"One {unit} is worth {100 * abs(slope):.0f} wins in 100, which overshoots. Try "
+            "giving everyone as many turns."
         )
     left = cell.drawn.get(f"handicap.{step}")
     change = f"Give seat 1 {abs(step)} {'more' if step > 0 else 'fewer'} {plural(unit, abs(step))}"

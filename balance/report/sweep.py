@@ -220,7 +220,7 @@ def run_document(
     title = f"{manifest.game.title}: {manifest.scenario.get('title') or kind}"
     document = Document(
         title,
-        f"{games}, played by {lineups}",
+        f"{games}, played by bots: {lineups}",
         [*sections, method_section(results)],
         warnings_for(results),
         manifest.scenario.get("description", ""),

@@ -11,7 +11,7 @@ import numpy as np
 from balance.analysis.intervals import Estimate, average
 from balance.analysis.levelling import Choice, Level, Limit
 from balance.analysis.moments import Array
-from balance.analysis.response import Measured, fit_cards, fit_line
+from balance.analysis.response import Causes, Curve, Measured, fit_cards, fit_figure
 from balance.runs.results import CellResult
 from balance.studies.dials import Dial
 from balance.studies.goals import Goal
@@ -83,7 +83,7 @@ class DeckModel:
 
         return np.array([*itertools.product(*map(near, unit.dials))], int)
 
-    def _choice(self, deck: Array, reach: int) -> tuple[Choice, Array]:
+    def _choice(self, deck: Array, reach: int, reluctance: int = 0) -> tuple[Choice, Array]:
         """The problem for the solver, and by option and dial the change that each option makes."""
         units = [unit for family in self.families for unit in family.units]
         options = [self._options(unit, deck, reach) for unit in units]
@@ -97,24 +97,60 @@ class DeckModel:
             edits[rows] = unit.cards * (from_today != 0).sum(axis=1)
             distance[rows] = unit.cards * abs(from_today).sum(axis=1)
         tried, moves = (self._steps(x, deck, every) for x in (np.array(self.decks), changes + deck))
-        levels, first = [], 0
+        levels, curves = [], list[Curve]()
         for family in self.families:
-            levels.append(self._levels(family, tried, moves, card - first))
-            first += len(family.units)
+            fitted = self._curves(family, tried)
+            levels.append(self._levels(family, fitted, tried, moves, card - len(curves)))
+            curves += next(iter(fitted.values()))
+        accounts = self._accounts(curves, tried, moves)
         limits, cards = [], sum(unit.cards for unit in units)
         for goal in (*self.goals, *self.held):
             found = _measured([[cells[goal.cell][goal.figure]] for cells in self.results])
-            level, slopes = fit_line(tried, Measured(found.values[:, 0], found.errors[:, 0]))
+            level, effects = fit_figure(tried, accounts, Measured(*(each[:, 0] for each in found)))
             penalty = cards * (_GOAL_PENALTY if goal in self.goals else _HELD_PENALTY)
-            limits.append(Limit(moves @ slopes, goal.low - level, goal.high - level, penalty))
-        charges = _EDIT_CHARGE * edits + _STEP_CHARGE * distance
+            limits.append(Limit(effects, goal.low - level, goal.high - level, penalty))
+        charges = (
+            _EDIT_CHARGE * (edits + reluctance * changes.any(axis=1)) + _STEP_CHARGE * distance
+        )
         return Choice(card, charges, edits, self.most_edits, levels, limits), changes
 
-    def _levels(self, family: Family, tried: Array, moves: Array, card: Array) -> list[Level]:
-        columns, levels = [dial.lever.column for dial in self.dials], []
+    def _curves(self, family: Family, tried: Array) -> dict[str, list[Curve]]:
+        columns, dials = [dial.lever.column for dial in self.dials], [u.dials for u in family.units]
+        ways = np.array([dial.lever.direction for dial in self.dials])
+        return {
+            f: fit_cards(tried, self._lifts(family, f), dials, columns, ways)
+            for f in family.figures
+        }
+
+    def _accounts(self, curves: list[Curve], tried: Array, moves: Array) -> list[Causes]:
+        """The game may follow the numbers themselves, or only what they do to the cards' worth."""
+        units = [(n, unit) for n, family in enumerate(self.families) for unit in family.units]
+        of_dial = {dial: number for number, unit in units for dial in unit.dials}
+        gains = (
+            np.column_stack(
+                [
+                    u.cards * (c.at(x[:, u.dials]) - c.level)
+                    for (_, u), c in zip(units, curves, strict=True)
+                ]
+            )
+            for x in (tried, moves)
+        )
+        return [
+            Causes(next(gains), next(gains), np.array([number for number, _ in units])),
+            Causes(tried, moves, np.array([of_dial[dial] for dial in range(len(self.dials))])),
+        ]
+
+    def _levels(
+        self,
+        family: Family,
+        fitted: dict[str, list[Curve]],
+        tried: Array,
+        moves: Array,
+        card: Array,
+    ) -> list[Level]:
+        levels = []
         for figure, weight in family.figures.items():
-            lifts = self._lifts(family, figure)
-            curves = fit_cards(tried, lifts, [unit.dials for unit in family.units], columns)
+            lifts, curves = self._lifts(family, figure), fitted[figure]
             worth, weights, today = np.zeros(len(card)), np.zeros(len(card)), np.zeros(len(card))
             for number, (unit, curve) in enumerate(zip(family.units, curves, strict=True)):
                 if np.isfinite(lifts.errors[:, number]).any():
@@ -132,9 +168,9 @@ class DeckModel:
         """The best with no cap and nothing held. Trying it shows what the limits may yet allow."""
         return replace(self, held=[], most_edits=math.inf).best_deck(deck, reach)
 
-    def best_deck(self, deck: Array, reach: int) -> Array:
+    def best_deck(self, deck: Array, reach: int, reluctance: int = 0) -> Array:
         """Each dial stays within `reach` steps of this one, or takes a value already tried."""
-        choice, changes = self._choice(deck, reach)
+        choice, changes = self._choice(deck, reach, reluctance)
         stay = np.flatnonzero(np.diff(choice.card, prepend=-1))
         best = choice.best(stay)
         is_unedited = not choice.edits[stay].any()

@@ -45,9 +45,12 @@ from balance.studies.trials import Trial, Trials
 DEFAULT_BUDGET = 13_000_000
 BEFORE, AFTER = "before", "after"
 _AIM = 0.8
-_ROUNDS = ((1, 3), (1, 2), (2, 2), (2, 1), (3, 1), (3, 1))
-"""Each round's share of the games, and by how many steps it may move a dial."""
-_PROBES, _BOLD_ROUNDS = 8, 3
+_ROUNDS = ((1, 3, 0), (1, 2, 0), (2, 2, 0), (2, 1, 1), (3, 1, 2), (3, 1, 5))
+"""Each round's share of the games, how far it may move a dial, and the extra charge for that.
+
+A late move is charged most, as no later round can answer what it does to other cards.
+"""
+_FEWEST_PROBES, _MOST_PROBES, _BOLD_ROUNDS = 8, 24, 3
 _FINAL_SHARE, _MOST_FINAL_DEALS, _SECOND_PLAYER_SHARE = 0.16, 1_000_000, 0.1
 _PILOT_DEALS = 100
 _FEWEST_FREE_DEALS, _FEWEST_TRIED_DEALS = 10_000, 3000
@@ -161,8 +164,10 @@ class Rebalancer:
 
     def _probes(self, deck: Array, chance: np.random.Generator, share: float) -> list[Array]:
         """Decks around this one. In each, about `share` of the dials are a step up or down."""
-        moved = round(_PROBES * share / 2)
-        ways = np.repeat([-1, 1, 0], [moved, moved, _PROBES - 2 * moved])
+        # The length follows every dial at once, so more dials need more decks to tell them apart.
+        count = min(max(len(self.dials) // 2, _FEWEST_PROBES), _MOST_PROBES)
+        moved = round(count * share / 2)
+        ways = np.repeat([-1, 1, 0], [moved, moved, count - 2 * moved])
         by_dial = [
             [
                 dial.neighbour(int(value), int(way)) if way else value
@@ -190,10 +195,10 @@ class Rebalancer:
 
     def _search(self, runner: PlanRunner, leads: dict[Peers, str], deals: int) -> Array:
         """Each round plays the deck in hand and some around it, and moves to the likely best."""
-        chance, shares = np.random.default_rng(self.scenario.seed), sum(s for s, _ in _ROUNDS)
+        chance, shares = np.random.default_rng(self.scenario.seed), sum(s for s, *_ in _ROUNDS)
         deck, still = self.start, 0
         today = np.array([dial.today for dial in self.dials])
-        for number, (share, reach) in enumerate(_ROUNDS):
+        for number, (share, reach, reluctance) in enumerate(_ROUNDS):
             size = deals * share // shares
             decks = [
                 deck if number else today,
@@ -201,7 +206,7 @@ class Rebalancer:
             ]
             if 0 < number <= _BOLD_ROUNDS:
                 decks[-1] = self.model.boldest_deck(deck, _ROUNDS[0][1])
-            sizes = [size // 3, *[2 * size // 3 // _PROBES] * _PROBES]
+            sizes = [size // 3, *[2 * size // 3 // (len(decks) - 1)] * (len(decks) - 1)]
             trials = [
                 self._trial(leads, edits_of(self.dials, each), count)
                 for each, count in zip(decks, sizes, strict=True)
@@ -211,7 +216,7 @@ class Rebalancer:
                 self.model = self._model(leads, results[0])
             self.model.decks += decks
             self.model.results += results
-            before, deck = deck, self.model.best_deck(deck, reach)
+            before, deck = deck, self.model.best_deck(deck, reach, reluctance)
             still = (still + 1) * np.array_equal(before, deck)
             if still == len(_ROUNDS) - 2:
                 break

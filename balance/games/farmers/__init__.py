@@ -22,7 +22,7 @@ def _card_facts(setup: Setup[Settings], card: FarmCard) -> dict[str, float]:
 def _card_remark(setup: Setup[Settings], card: FarmCard) -> str:
     paid = _card_facts(setup, card).get("cards_it_pays")
     few = {0: "no card", 1: "only one card", 2: "only two cards"}
-    return f"it pays {few[int(paid)]} in the deck" if paid is not None and paid in few else ""
+    return f"the deck has {few[int(paid)]} that it pays" if paid is not None and paid in few else ""
 
 
 def _caveats(setup: Setup[Settings]) -> Iterator[str]:
