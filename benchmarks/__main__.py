@@ -41,6 +41,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "search": search.measure,
     "learning": learning.measure,
     "cards": cards.measure,
+    "review": cards.reviewing,
     "designer": designer.measure,
 }
 

@@ -1,4 +1,4 @@
-"""What counting draws adds to a sweep, and how long a rebalance takes."""
+"""What counting draws adds to a sweep, and how long a rebalance and a review take."""
 
 import statistics
 from collections.abc import Iterator
@@ -50,3 +50,11 @@ def measure(bench: Bench) -> Iterator[Figure]:
         f"rebalance --game farmers --only Markets --column points --write fair {budget}"
     )
     yield Figure("rebalancing the Markets, over a million games", taken.seconds / sweep, at_most=20)
+
+
+def reviewing(bench: Bench) -> Iterator[Figure]:
+    minutes = max(bench.scale, 0.25)
+    for strategy in ("expert", "learned", "random"):
+        loaded("farmers", strategy)
+    taken = balance(f"review --game farmers --minutes {minutes}")
+    yield Figure("a review of Farmers, over its minutes", taken.seconds / 60 / minutes, at_most=1.1)

@@ -144,7 +144,7 @@ def tournament(
         ),
     ] = None,
     search_budgets: Annotated[
-        flag.Text, Option(metavar="20,80", help="The ladder's search rungs.")
+        flag.Text, Option(metavar="20,80", help="The ladder's levels of search.")
     ] = None,
     search_n: Annotated[
         flag.Text, Option(metavar="COUNT", help="Games a cell where search plays.")

@@ -72,6 +72,7 @@ def card_lines(check: Check) -> list[str]:
     if better:
         names = say.listed(dict.fromkeys(each.card for each in reversed(better)))
         is_better = sum(each.now**2 - (each.was or 0) ** 2 for each in drifts) < 0
-        verdict = " On the whole the cards are more even: this looks like a rebalance."
-        lines.append(f"Nearer to their peers than before: {names}.{verdict * is_better}")
+        lines.append(f"Nearer to their peers than before: {names}.")
+        if is_better and all(each.was is not None for each in drifts):
+            lines.insert(0, "On the whole the cards are more even: this looks like a rebalance.")
     return lines

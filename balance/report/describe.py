@@ -26,6 +26,8 @@ _COMMON_METRICS = {
     "turns": "Single players' turns begun",
     "tie": "Games with more than one winner",
     "unfinished": "Games that stalled or hit a cap",
+    "decisions_a_game": "Choices between two or more moves. Also turns_without_choice",
+    "halfway_leader_win": "Its share of the wins. Also decided_at and time_out_of_running",
     "win.LABEL": "A strategy's share in a mixed line-up",
     "card.NAME.FIGURE": (
         "dealt_lift and drawn_lift; with `balance cards` also pick_lift, pick_margin, gift_lift, "

@@ -97,6 +97,7 @@ class Telling:
 
     def _named(self, cards: list[CardInfo], claim: str) -> str:
         """Such as "4 Animals are too strong: Hogs, Pigs, Cows and Heifers"."""
+        claim += "" if self._by_count else f" {self.where}"
         if len(cards) == 1:
             return f"{cards[0].name} is {claim}"
         names = say.listed((card.name for card in cards), 4)

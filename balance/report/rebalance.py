@@ -18,7 +18,7 @@ from balance.studies.goals import Goal
 from balance.studies.rebalanced import before_and_after, evened, evenness_gained, held_near
 from balance.studies.standings import STRONG, WEAK, Peers, figure_of, standing_of
 
-_MOST_CHARTED = 50
+_MOST_CHARTED, _MOST_TOLD = 50, 6
 _FIGURE_WORDS = {"turns": "the length", "tie": "ties", "unfinished": "unfinished games"}
 
 
@@ -45,7 +45,8 @@ def _headline(results: Results) -> Finding:
         first = played_cells(results)[0]
         tried = (
             f"The best {counted(len(found['edits']), 'edit')} that the search found did not "
-            "clearly help on fresh deals. A larger --budget may find some that do."
+            "clearly help on fresh deals, or changed the game too much. A larger --budget may do "
+            "better."
             if found["edits"]
             else "No edits within the limits would make it clearly more even."
         )
@@ -61,7 +62,7 @@ def _headline(results: Results) -> Finding:
     return Finding(
         f"{counted(count, 'edit')} {claim}. A typical card's distance from its peers' average, in "
         f"wins in 100 games, goes from {_typical_gaps(results, *pairs[0])}. The new sheets are in "
-        f"{found['folder']}.",
+        f"the folder {found['folder']}.",
         100,
     )
 
@@ -188,10 +189,10 @@ def rebalance_document(results: Results) -> Document:
     sections = [section]
     if found["kept"] and pairs:
         sentences = [*edit_sentences(found["edits"])]
-        more = f" The table has {counted(len(sentences) - 3, 'more change')}." * (
-            len(sentences) > 3
+        more = f" The table has {counted(len(sentences) - _MOST_TOLD, 'more change')}." * (
+            len(sentences) > _MOST_TOLD
         )
-        section.findings.append(Finding(" ".join(sentences[:3]) + more, 90))
+        section.findings.append(Finding(" ".join(sentences[:_MOST_TOLD]) + more, 90))
         section.findings += [_side_effects(results, *pair) for pair in pairs]
         section.findings += [*_second_opinion(results), *_still_out(results, pairs[0][1])]
         rows: Rows = [

@@ -10,6 +10,7 @@ from balance.studies.standings import DEALT, DRAWN, Peers, peers_in, unevenness
 
 LENGTH_ROOM, SHARE_ROOM = 0.1, 0.015
 """How far length, and the shares of seats and ties, may move. The search aims well within."""
+_FAR_ASTRAY = 3
 _UNWANTED = ("tie", "unfinished")
 WEIGHTS = {DEALT: 0.85, DRAWN: 0.15}
 """A card's worth differs most in the opening hand, where it has the whole game to act."""
@@ -63,4 +64,11 @@ def is_better(results: Results) -> bool:
         before, after = (cell[goal.figure] for cell in pairs[goal.cell])
         nearer += min(goal.miss(before), 1e6) - min(goal.miss(after), 1e6)
         doubt += math.hypot(before.error or 0, after.error or 0) * 2 / (goal.high - goal.low)
-    return nearer > Z * doubt or (nearer >= -Z * doubt and evenness_gained(results) > Z)
+    asked = {(cell, name) for cell, name, *_ in results.manifest.findings["goals"]}
+    is_another_game = any(
+        goal.miss(after[goal.figure]) and (goal.cell, goal.figure) not in asked
+        for before, after in pairs
+        for goal in held_near(before, _FAR_ASTRAY)
+    )
+    is_more_even = evenness_gained(results) > Z and not is_another_game
+    return nearer > Z * doubt or (nearer >= -Z * doubt and is_more_even)

@@ -13,6 +13,7 @@ from balance.engine.simulator import Simulator
 from balance.games import find_game
 from balance.runs.scenario import load_scenario
 from balance.studies.baseline import read_baseline
+from balance.studies.deck_folder import check_folder
 
 SAMPLES = Path(__file__).with_name("samples") / "1"
 
@@ -120,3 +121,32 @@ def test_a_newer_format_is_refused_and_left_alone(cli, file, command):
     assert outcome.code == 2
     assert "newer" in outcome.err and "99" in outcome.err and "Upgrade balance" in outcome.err
     assert Path(file).read_text() == newer
+
+
+@pytest.mark.parametrize(
+    ("run", "figure", "key"),
+    [
+        ("fair-values", "card.Ferrets.pick_lift", "fair_values"),
+        ("pairs", "pair.Cakes + Ponies.synergy", "pairs"),
+        ("rebalance", "card.Purse.drawn_lift", "edits"),
+        ("review", "decisions_a_game", "problems"),
+    ],
+)
+def test_a_card_study_or_a_review_opens_with_what_it_found(run, figure, key):
+    shutil.copytree(SAMPLES.with_name("studies-1"), "studies")
+    opened, then = (
+        balance.load(f"studies/{run}"),
+        json.loads(Path("studies/found.json").read_text()),
+    )
+    assert opened.complete
+    assert opened.metric(figure).value == pytest.approx(then[run]["figure"])
+    assert len(opened.to_dict()[key]) == then[run]["entries"] > 0
+    assert opened.write_report().exists()
+
+
+def test_a_folder_of_rebalanced_sheets_is_known_as_one():
+    shutil.copytree(SAMPLES.with_name("studies-1") / "sheets", "fair")
+    check_folder(Path("fair"), [])
+    Path("fair/stalls.csv").write_text("name\n")
+    with pytest.raises(balance.BadInput, match="of your own"):
+        check_folder(Path("fair"), [])
