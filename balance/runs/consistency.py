@@ -28,6 +28,7 @@ class _Scenario(_Part):
     seconds_per_decision: float = Field(1, gt=0)
     answer: Question | None = None
     cards: str | None = None
+    only: list[str] = []
     variants: dict[str, dict[str, Any]] = {}
 
 
