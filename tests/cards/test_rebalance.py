@@ -27,6 +27,7 @@ def mine(fete):
     return fete | STALLS | {"cards": "mine"}
 
 
+@pytest.mark.slow
 def test_it_finds_the_exact_prices_and_keeps_the_designers_layout(mine):
     run = balance.rebalance(**mine)
     assert run.to_dict()["edits"] == [
@@ -143,6 +144,7 @@ def test_comparisons_show_each_card_and_a_history(fete, cli):
     assert "card Purse (tickets): value was 1, now -3" in three["history"][1]["changes"]
 
 
+@pytest.mark.slow
 def test_a_check_tells_a_broken_card_from_a_rebalance(fete, cli):
     Path("check.toml").write_text(
         'game = "fete"\nbudget = 40000\n[tolerance]\n"card.*.drawn_lift" = 0.04'

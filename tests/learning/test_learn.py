@@ -31,6 +31,7 @@ def test_from_nothing_it_soon_beats_random(cli):
     assert run.metric("win.learned").low > 0.8
 
 
+@pytest.mark.slow
 def test_a_budget_and_a_seed_give_the_same_weights_on_any_number_of_cores():
     for name, options in {"a": {}, "b": {"jobs": 3}, "c": {"seed": 1}}.items():
         balance.learn(**PIG | options, budget=1500, write=f"strategies/{name}.toml")

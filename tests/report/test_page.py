@@ -127,6 +127,7 @@ def test_other_reports(opened, study):
     assert opened(study().report_path).locator("svg").count() >= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", [balance.sweep, balance.cards])
 def test_printed_tables_fit_the_paper_and_can_be_read(opened, study):
     page = opened(study(game="farmers", strategies="greedy", n=40, **QUICK).report_path)

@@ -27,6 +27,7 @@ def flaws(run):
     return [each for each in run.to_dict()["problems"] if each["severity"] != "unknown"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "topic", "words"),
     [

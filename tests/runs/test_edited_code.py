@@ -59,6 +59,7 @@ def test_a_run_goes_on_when_only_the_text_has_changed(sweep, cli, change):
     assert {"most.py": STRATEGY} in sources.values()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "named"),
     [

@@ -28,6 +28,7 @@ def test_every_seating_comes_up_equally_and_meets_every_seat_under_experiment(la
     assert len({*met.values()}) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lineup", [TWINS, [*TWINS, "greedy"]], ids=["three", "four"])
 def test_identical_strategies_win_alike_under_every_order_of_the_flags(lineup):
     def sweep(order, n):

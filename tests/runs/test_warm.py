@@ -49,6 +49,7 @@ def figures(run):
     return run.to_dict()["cells"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", [1 << 30, 20_000], ids=["frames", "spilled"])
 def test_a_run_in_memory_is_the_run_on_disk(runner, monkeypatch, room):
     monkeypatch.setattr(memory_store, "_FRAME_BYTES", room)
@@ -150,6 +151,7 @@ def test_bad_input_is_refused_at_once(runner):
             refused()
 
 
+@pytest.mark.slow
 def test_python_ends_quietly_with_a_run_still_going(home):
     script = f"""
 import time, balance

@@ -52,6 +52,7 @@ def estimates(group):
     return moments.estimates()
 
 
+@pytest.mark.slow
 def test_plain_and_paired_intervals_cover_pigs_exact_answers():
     lineups = [["hold", "hold"], ["hold:at=25", "hold"]]
     plain, paired = [], []

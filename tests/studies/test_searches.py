@@ -40,6 +40,7 @@ def test_the_ladder_says_when_a_finding_does_not_hold(home):
     )
 
 
+@pytest.mark.slow
 def test_tune_finds_a_threshold_within_a_point_of_the_best(home):
     found = balance.tune(game="pig", strategies="hold:at=5", budget=600_000, jobs=1).to_dict()
     shares = {
