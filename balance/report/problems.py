@@ -107,12 +107,7 @@ def _cure(results: Results, problem: Problem) -> tuple[str, list[tuple[str, str]
 def problem_findings(results: Results, assessment: Assessment) -> Iterator[tuple[Problem, Finding]]:
     for place, problem in enumerate(assessment.problems()):
         cell = problem.worst.cell
-        tables = assessment.tables
-        if assessment.is_review:
-            level = cell.info.labels[0]
-            tables = [
-                c for c in assessment.cells if c.info.variant is None and c.info.labels[0] == level
-            ]
+        tables = assessment.tables_of(cell.info.labels[0])
         told = Telling(results, problem, sorted(tables, key=lambda c: c.info.players)).told()
         advice, commands = _cure(results, problem)
         if told.shows and (replay := example_of(results, cell, told.shows)):
@@ -129,7 +124,7 @@ def problem_findings(results: Results, assessment: Assessment) -> Iterator[tuple
                 _WEIGHT - place / 10,
                 problem.worst.topic,
                 told.chart,
-                problem.severity.value,
+                problem.worst.severity.value,
                 [(label, text) for label, text in details.items() if text],
                 commands,
             ),

@@ -129,9 +129,10 @@ class Marker:
             (self.mark("seat", cell, each, players) for each in sizes), key=lambda m: m.order
         )
 
-    def _gaps(self, cell: CellResult, peers: Peers) -> Iterator[tuple[CardInfo, str, Estimate]]:
+    def _gaps(
+        self, cell: CellResult, peers: Peers, lead: str
+    ) -> Iterator[tuple[CardInfo, str, Estimate]]:
         """From the middle card, which an outlier does not drag along as it does the average."""
-        lead = peers.lead_figure(cell)
         for figure in FREE_FIGURES if lead in FREE_FIGURES else (lead,):
             if len(cards := peers.measured(cell, figure)) < 2:
                 continue
@@ -162,7 +163,7 @@ class Marker:
         for peers in [self.only] if self.only else peers_in(self.game):
             lead = peers.lead_figure(cell)
             dead, by_card = [*self._dead(cell, peers)], dict[tuple[str, str], list[Mark]]()
-            for card, figure, gap in self._gaps(cell, peers):
+            for card, figure, gap in self._gaps(cell, peers, lead):
                 kind = "strong" if (gap.value or 0) > 0 else "weak"
                 mark = self.mark(kind, cell, replace(gap, value=abs(gap.value or 0)), among)
                 # The blunter figure may raise an alarm, but need not be settled.

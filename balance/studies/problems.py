@@ -17,7 +17,6 @@ PICKS_CELL, LUCK_CELL, SKILL_CELL = "cards taken", "luck and handicap", "skill"
 
 @dataclass(frozen=True)
 class Problem:
-    severity: Severity
     worst: Mark
     marks: list[Mark]
     """Of every cell that has it."""
@@ -106,13 +105,17 @@ class Assessment:
             and (level == self.main or (mark.severity.is_flaw and mark.kind not in usual))
         ]
 
+    def tables_of(self, level: str) -> list[CellResult]:
+        """The cells to show side by side. In a review, those that one level of bot played."""
+        if not self.is_review:
+            return self.cells
+        own = [c for c in self.cells if c.info.variant is None and c.info.labels[0] == level]
+        return sorted(own, key=lambda cell: cell.info.players)
+
     @property
     def tables(self) -> list[CellResult]:
         """The cells that a scorecard shows."""
-        if not self.is_review:
-            return self.cells
-        own = [c for c in self.cells if c.info.variant is None and c.info.labels[0] == self.main]
-        return sorted(own, key=lambda cell: cell.info.players)
+        return self.tables_of(self.main)
 
     def problems(self) -> list[Problem]:
         by_kind: dict[str, list[Mark]] = {}
@@ -130,7 +133,7 @@ class Assessment:
             worst = min(
                 weighed[:1] if marks[0].topic == "cards" else weighed, key=lambda m: m.order
             )
-            found.append(Problem(worst.severity, worst, marks, self.stronger_than(worst)))
+            found.append(Problem(worst, marks, self.stronger_than(worst)))
         return sorted(found, key=lambda problem: problem.worst.order)
 
     def topics(self, severity: Severity) -> dict[str, list[int]]:
