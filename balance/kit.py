@@ -5,10 +5,12 @@ from pydantic import Field as column
 from balance.engine.bitsets import each_bit, lowest_bit
 from balance.engine.chance import add_copies, draw, mark_dealt, roll, shuffle
 from balance.engine.draws import mark_drawn
+from balance.engine.effects import CardEffects, Effect, Pending, load_effects
 from balance.engine.game import CardCount, Game, Group, Handicap, Luck, Namer
-from balance.engine.hidden import redeal_piles
+from balance.engine.hidden import Seen, pass_hands, redeal_piles
 from balance.engine.kept_piles import counted_pile, grouped_pile, matching_pile
 from balance.engine.levers import Payout, Price
+from balance.engine.phases import Phases
 from balance.engine.primitives import assign, rarely, scratch, scratch_floats, swap, uncleared, wipe
 from balance.engine.ranking import ranked_by
 from balance.engine.records import Record, field, listing, pile, row
@@ -38,16 +40,21 @@ from balance.engine.state import (
 from balance.engine.tableau import Tableau, tableau
 from balance.engine.views import BaseMove, BaseView
 from balance.engine.visibility import private, public, secret
+from balance.engine.winning import team_of
 from balance.errors import BadInput, nearest, quoted
 from balance.sheets.cards import Card, Cards
 from balance.sheets.cells import Decimal, Flag, Whole, Wholes, Words, one_of, same_word, singulars
+from balance.sheets.effects import FIRST_TRIGGER, LASTING, ON_PLAY, Effects, Trigger, Verb
 
 __all__ = [
     "CARD_ROWS",
+    "FIRST_TRIGGER",
+    "LASTING",
     "MAX_DEALT",
     "MAX_PILE",
     "MAX_SEATS",
     "NO_CARD",
+    "ON_PLAY",
     "PASS",
     "BadInput",
     "BaseMove",
@@ -57,9 +64,12 @@ __all__ = [
     "BaseView",
     "Card",
     "CardCount",
+    "CardEffects",
     "CardSlot",
     "Cards",
     "Decimal",
+    "Effect",
+    "Effects",
     "End",
     "Flag",
     "Game",
@@ -69,15 +79,20 @@ __all__ = [
     "Moves",
     "Namer",
     "Payout",
+    "Pending",
     "PerSeat",
+    "Phases",
     "Pile",
     "Price",
     "Record",
     "Row",
+    "Seen",
     "Setup",
     "Small",
     "SmallSet",
     "Tableau",
+    "Trigger",
+    "Verb",
     "Whole",
     "Wholes",
     "Wide",
@@ -93,6 +108,7 @@ __all__ = [
     "field",
     "grouped_pile",
     "listing",
+    "load_effects",
     "lowest_bit",
     "mark_dealt",
     "mark_drawn",
@@ -103,6 +119,7 @@ __all__ = [
     "numbers_below",
     "one_of",
     "opponent",
+    "pass_hands",
     "pile",
     "play_before_first_turn",
     "private",
@@ -123,6 +140,7 @@ __all__ = [
     "singulars",
     "swap",
     "tableau",
+    "team_of",
     "uncleared",
     "wipe",
 ]

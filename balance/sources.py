@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from balance.engine.native.reach import LIBRARIES
+from balance.engine.native.source_trees import SOURCE
 from balance.errors import BadInput, BalanceError, place_in
 from balance.files import MAX_FILE_BYTES, read_text
 from balance.notation import MAX_NESTING
@@ -173,6 +174,7 @@ class _Importer:
 
         scope = vars(module)
         scope.update(__file__=file.path, __builtins__=vars(builtins) | {"__import__": local_import})
+        scope[SOURCE] = file.text
         try:
             exec(compile(file.text, file.path, "exec"), scope)
         except (Exception, SystemExit) as error:

@@ -1,5 +1,7 @@
 """Farmers' best scripted player. Every rating is in points, and passing is worth 0."""
 
+from farmers_effects import card_value, effect_worth, loot_value, worth_in_play
+
 from balance import strategy
 from balance.games.farmers import Kind, Move, View
 from balance.kit import NO_CARD, opponent, rarely
@@ -29,40 +31,57 @@ def expert(
     keep_blocked: float = 0.635,
     keep_setback: float = 7.39,
     card_worth: float = 1.16,
+    effects: float = 1.0,
 ) -> float:
     """Counts what the deck will still pay each Resource, and times its Markets for the finish."""
     kind, card = move.kind, move.card
     if move.is_pass:
         return 0.0
+    extra = 0.0
+    if rarely(view.rules.effects.count) and kind != Kind.BUY:
+        if kind == Kind.RECOVER:
+            return card_value(view, card)
+        if kind == Kind.STEAL:
+            return loot_value(view, move.loses, move.target)
+        extra = (
+            effects
+            * effect_worth(view, card, kind < Kind.DISCARD, move.cost)
+            * (kind != Kind.DESTROY)
+        )
     if kind == Kind.BUY:
         return card_worth - move.cost
     # Waiting for a better moment is free only while nothing has to be discarded.
     can_wait = len(view.hand) <= view.rules.hand_limit
     if kind == Kind.MARKET:
         later = patience + ripening * view.rules.points[card] * view.rules.reach[card]
-        return _sale(view, card, envy, press, hurry) - move.cost - later * can_wait
+        return (
+            _sale(view, card, envy, press, hurry)
+            + extra
+            - move.cost
+            - later * can_wait * (extra <= 0)
+        )
     if kind == Kind.OVERHEAD:
-        return _bill(view, card) - move.cost - patience * can_wait
+        return _bill(view, card) + extra - move.cost - patience * can_wait
 
     to_go = max(view.rules.target_points - max(view.my_points, view.best_other_points), 0)
     draws = horizon + horizon_per_point * to_go
     if kind == Kind.PLANT:
-        return _planting(view, move, _worth(view, card, draws, in_hand), draws, crowding)
+        return _planting(view, move, _worth(view, card, draws, in_hand) + extra, draws, crowding)
     if kind == Kind.IMPROVE:
-        gain = _best_housed(view, card, draws, in_hand) - move.cost - build_margin
+        gain = _best_housed(view, card, draws, in_hand) + extra - move.cost - build_margin
         return -DECISIVE if gain > 0 and _can_win(view, 0, NO_CARD) else gain
     if kind == Kind.SHED:
-        return -_worth(view, card, draws, in_hand)
+        return -_worth(view, card, draws, in_hand) - extra
     if kind != Kind.DISCARD:
-        return _damage(view, move, draws) - move.cost
+        return _damage(view, move, draws) + extra - move.cost
 
     played_as = view.played_as(card)
     if played_as == Kind.MARKET:
-        return -_promise(view, card, potential, keep_reversed)
+        return -_promise(view, card, potential, keep_reversed) - extra
     if played_as == Kind.PLANT:
-        gain = _worth(view, card, draws, in_hand) - view.rules.cost[card]
+        gain = _worth(view, card, draws, in_hand) + extra - view.rules.cost[card]
         return -gain * (keep_resource if view.free_slots(view.seat) > 0 else keep_blocked)
-    return -keep_setback * view.rules.reach[card] * (played_as == Kind.SETBACK)
+    return -keep_setback * view.rules.reach[card] * (played_as == Kind.SETBACK) - extra
 
 
 def _prospects(view: View, permanent: int, draws: float) -> float:
@@ -88,7 +107,7 @@ def _can_win(view: View, cost: int, planted: int) -> bool:
     for card in view.hand:
         matches = view.matches(card, view.seat) + view.targets(card, planted)
         left = view.my_points - cost - view.rules.cost[card]
-        mine = left + view.rules.income[card] * matches
+        mine = left + view.rules.own_income[card] * matches
         if (
             rarely(mine >= view.rules.target_points)
             and left >= 0
@@ -131,8 +150,12 @@ def _damage(view: View, move: Move, draws: float) -> float:
     victim, lost = move.target, move.loses
     if view.played_as(lost) == Kind.PLANT:
         harm = _prospects(view, lost, draws)
+    elif rarely(lost == NO_CARD):
+        return 0.0
     else:
         harm = SLIGHT + view.rules.cost[lost] * (view.free_slots(victim) <= 0)
+    if rarely(view.rules.effects.count):
+        harm += worth_in_play(view, lost, victim)
     behind = view.best_other_points - view.points[victim]
     return harm / (1 + behind / CLEAR_LEAD)
 
@@ -142,7 +165,9 @@ def _rival_after(view: View, card: int) -> int:
     most = -int(DECISIVE)
     for nth in range(view.players - 1):
         seat = opponent(view.seat, nth)
-        most = max(most, view.points[seat] + view.rules.income[card] * view.matches(card, seat))
+        most = max(
+            most, view.points[seat] + view.rules.others_income[card] * view.matches(card, seat)
+        )
     return most if view.rules.debt else max(most, 0)
 
 

@@ -25,4 +25,4 @@ def greedy(view: View, move: Move) -> float:
     if kind == Kind.PICKLE:
         return FIRST
     unused = (Kind.STOCK, Kind.UNPACK, Kind.BUY_BLIND, Kind.REFRESH, Kind.DISCARD, Kind.CAST_AGAIN)
-    return NEVER if kind in unused else THIRD
+    return NEVER if kind in unused or kind == Kind.DISCOUNT else THIRD

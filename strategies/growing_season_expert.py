@@ -1,6 +1,7 @@
 """A strong Growing Season player for every variant."""
 
 import growing_season_worth as worth
+from growing_season_haggling import discount_gain
 from growing_season_worth import Notes
 
 from balance import strategy
@@ -11,7 +12,7 @@ NEVER, PASSING, LAST, FIRST = -1000.0, 0.0, 0.001, 1000.0
 
 
 def _think(view: View, notes: Notes) -> None:
-    if view.phase in (Phase.PLACE, Phase.SPARE_CARDS, Phase.FISH):
+    if view.phase in (Phase.PLACE, Phase.SPARE_CARDS, Phase.FISH, Phase.HAGGLE):
         return
     worth.size_up_farm(view, notes)
     notes.is_last_turn = worth.is_last_turn(view)
@@ -45,13 +46,16 @@ def expert(
     herding: float = 1.4,
     spare: float = 0.57,
     caution: float = 1.0,
+    grudge: float = 1.0,
+    reluctance: float = 0.01,
 ) -> float:
     """Values crops, tools and upgrades from the sheets and the turns likely left.
 
     `scarcity` prices a watering, `thrift` a coin spent and `haste` each level of a crop.
     `tooling`, `sickles`, `herding` and `spare` scale the worth of tools, harvests, animals and
     trips. `planting` and `building` rank crops and barn squares when coins are short.
-    `caution` scales the fish at stake on another cast.
+    `caution` scales the fish at stake on another cast, and `grudge` what a discount gives a rival.
+    A discount must gain `reluctance` coins to be offered.
     """
     kind = move.kind
     if move.is_pass:
@@ -72,6 +76,8 @@ def expert(
         return view.expected_cast(caution * view.at_stake) - LAST
     if kind == Kind.TAKE_UPGRADE or kind == Kind.DRAFT or kind == Kind.GIVE_UP:
         return _choose_upgrade(view, move, notes, herding, spare)
+    if rarely(kind == Kind.DISCOUNT):
+        return discount_gain(view, move.card, move.amount, grudge) - reluctance
     return _odd_jobs(view, move)
 
 

@@ -29,6 +29,12 @@ class Estimate:
         value, low, high = (x if x is None else x + by for x in (self.value, self.low, self.high))
         return Estimate(value, low, high, self.n, self.error)
 
+    def over(self, unit: float) -> "Estimate":
+        """In a positive unit."""
+        parts = self.value, self.low, self.high, self.error
+        value, low, high, error = (x if x is None else x / unit for x in parts)
+        return Estimate(value, low, high, self.n, error)
+
     @property
     def bounds(self) -> tuple[float, float]:
         """The interval, endless where there is none."""

@@ -4,26 +4,60 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from balance.cli import options as flag
-from balance.cli.output import print_json, say
+from balance.cli.output import print_json, say, wrapped
+from balance.errors import BadInput
 
 
-def init(folder: Annotated[Path, Argument(metavar="DIR")], as_json: flag.Json = False) -> None:
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    fork: Annotated[
+        str | None, Option(metavar="GAME", help="Also copy a shipped game, as your own to change.")
+    ] = None,
+    name: Annotated[
+        str | None,
+        Option("--name", metavar="NAME", help="What to call the copy. Default: my-GAME."),
+    ] = None,
+    as_json: flag.Json = False,
+) -> None:
     """Start a workspace: sheets, a scenario, strategies and CI."""
+    from balance.studies.forking import Fork
     from balance.studies.workspace import write_workspace
 
-    written, kept = write_workspace(folder)
+    if name is not None and fork is None:
+        raise BadInput("--name is for the copy that --fork makes. Give --fork GAME too.")
+    copy = None if fork is None else Fork.checked(fork, name)
+    written, kept = write_workspace(folder, copy)
     if as_json:
-        print_json("init", {"written": list(map(str, written)), "kept": list(map(str, kept))})
+        print_json(
+            "init",
+            {
+                "written": [*map(str, written)],
+                "kept": [*map(str, kept)],
+                "game": copy and copy.name,
+            },
+        )
         return
     for path in written:
         say(f"Wrote {path}")
     for path in kept:
         say(f"Kept your {path}")
-    say("\nNext, edit a sheet under cards/ and run:")
+    if copy:
+        say(
+            "",
+            wrapped(
+                f"Your game is {copy.name}. Its rules are in {copy.folder}, and its cards in "
+                f"{copy.folder / 'sheets'}. Change either, and run:"
+            ),
+        )
+    else:
+        say("\nNext, edit a sheet under cards/ and run:")
     if folder.resolve() != Path.cwd():
         say(f"  cd {shlex.quote(str(folder))}")
+    if copy:
+        say(*(f"  balance {command} --game {copy.name}" for command in ("verify", "sweep")))
+        return
     for scenario in sorted((folder / "scenarios").glob("*.toml"))[:1]:
         say(f"  balance sweep {scenario.relative_to(folder)}")

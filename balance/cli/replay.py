@@ -16,7 +16,6 @@ def replay(
     as_json: flag.Json = False,
 ) -> None:
     """Tell one game of a run, turn by turn."""
-    from balance.plurals import counted
     from balance.studies.replay import replay as play_again
 
     with working():
@@ -25,12 +24,7 @@ def replay(
         told = {"story": game.lines, "seats": game.seats, "checked": game.checked}
         print_json("replay", told | {"warnings": game.warnings})
         return
-    first = game.seats[0]
-    say(game.title, *game.lines)
-    say(f"The game is {first['end']} after {counted(first['turns'], 'turn')}.")
-    for seat in game.seats:
-        outcome = {0: "", 1: " and wins"}.get(seat["win"], " and shares the win")
-        say(f"  Seat {seat['seat']} ({seat['strategy']}) scores {seat['score']}{outcome}.")
+    say(game.title, *game.lines, *game.ending)
     say("This matches the stored game." if game.checked else "The run had not stored this game.")
     for warning in game.warnings:
         say(wrapped(f"Note: {warning}"))

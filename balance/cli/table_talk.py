@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 
 from balance.cli.output import hanging, say, wrapped
-from balance.engine.telling import tell_rating
+from balance.engine.telling import tell_rating, tell_result
 from balance.errors import BadInput, nearest, quoted
 from balance.notation import write_value
 from balance.plurals import counted
@@ -110,8 +110,10 @@ class TableTalk:
         if result := position.result:
             say(f"The game is {result.end} after {counted(result.turns, 'turn')}.")
             for seat, label in enumerate(self._session.labels):
-                outcome = {0.0: "", 1.0: " and wins"}.get(result.wins[seat], " and shares the win")
-                say(f"  Seat {seat + 1} ({label}) scores {result.scores[seat]}{outcome}.")
+                told = tell_result(
+                    self._session.box.game, seat, label, result.scores[seat], result.wins[seat]
+                )
+                say(f"  {told}")
             return
         moves = position.legal_moves()
         say(*(hanging(f"{k:>4}  ", move) for k, move in enumerate(moves[:most], 1)))

@@ -4,7 +4,7 @@ import dis
 import inspect
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, NamedTuple, cast
@@ -15,14 +15,18 @@ from balance.engine.chance import below, choice_bits
 from balance.engine.game import Game
 from balance.engine.loop import PlayerRecord, make_loop
 from balance.engine.memory import Memories
-from balance.engine.native.reach import Reach, code_objects, members
+from balance.engine.native.reach import Reach, members
+from balance.engine.native.source_trees import code_objects
+from balance.engine.phases import Step
 from balance.engine.primitives import address_of, call, mix, record_at
 from balance.engine.records import Record, content, copy_of, physical_cards
 from balance.engine.routines import Routine
 from balance.engine.rows import Row
 from balance.engine.settings import Setup
 from balance.engine.simulator import Fault, Played, Player, Simulator, schedule_of
+from balance.engine.simultaneous import forget_commitments
 from balance.engine.state import Moves
+from balance.engine.supplies import kept_as_counts
 from balance.engine.telling import tell_events
 from balance.engine.watchdog import Stuck
 from balance.errors import place_in, with_place
@@ -151,9 +155,11 @@ class _Inspection:
         self.made = {PLAYS, MOVES, SEED}
         """The checks that have had anything to look at."""
         self._compiled = Simulator(game)
-        self._plain = Simulator(
-            replace(game, legal_moves=self._legal_moves, phases={}), compiled=False
+        phases: Any = {k: (self._watching(p[0]), *p[1:]) for k, p in game.phases.items()}
+        watched = (
+            {"phases": phases} if phases else {"legal_moves": self._watching(game.legal_moves)}
         )
+        self._plain = Simulator(replace(game, **watched), compiled=False)
         self._watcher = Routine(self._choose, "", compiled=False)
         self._player = PlayerRecord()
         self._player.choose = self._watcher.address
@@ -161,9 +167,12 @@ class _Inspection:
         self._moments: list[_Moment] = []
         """Forced moves too, which only uncompiled play can show."""
 
-    def _legal_moves(self, rules: Any, table: Any, moves: Moves) -> None:
-        self.game.legal_moves(rules, table, moves)
-        self._moments.append(_moment(table, moves))
+    def _watching(self, offer: Step) -> Step:
+        def watched(rules: Any, table: Any, moves: Moves) -> None:
+            offer(rules, table, moves)
+            self._moments.append(_moment(table, moves))
+
+        return watched
 
     def _choose(self, _rules: int, table_address: int, moves_address: int, _who: int) -> int:
         table, moves = record_at(self.game.table, table_address), record_at(Moves, moves_address)
@@ -198,8 +207,9 @@ class _Inspection:
             yield SEED, "it ends differently a second time. Use only the kit's roll and shuffle"
         # A card that is lost stays lost, so a spread of moments and the end will show it.
         tables = [each.table for each in moments[:: 1 + len(moments) // _COUNTS_A_GAME]]
+        counted = kept_as_counts([*tables, played.table])
         for table in (*tables, played.table) if tables else ():
-            yield from self._card_changes(CARDS, tables[0], table)
+            yield from self._card_changes(CARDS, tables[0], table, counted)
         if any(next(physical_cards(table), None) is not None for table in tables):
             self.made.add(CARDS)
         for table, moves in moments:
@@ -210,16 +220,19 @@ class _Inspection:
             for seat in {table.seat, (table.seat + 1) % self.setup.players}:
                 yield from self._redeal_failures(self._compiled, table, seat)
 
-    def _card_changes(self, check: str, first: Any, now: Any) -> Iterator[tuple[str, str]]:
+    def _card_changes(
+        self, check: str, first: Any, now: Any, but: Container[int]
+    ) -> Iterator[tuple[str, str]]:
         before, after = Counter(physical_cards(first)), Counter(physical_cards(now))
         for verb, changed in (("vanished", before - after), ("appeared", after - before)):
-            for card in changed:
+            for card in (card for card in changed if card not in but):
                 known = 0 < card <= len(self.setup.cards)
                 name = self.setup.cards[card].name if known else f"card number {card}"
                 yield check, f"a copy of {name} has {verb} by turn {now.turns}"
 
     def _redealt(self, simulator: Simulator, table: Any, seat: int, key: int) -> Any:
         fresh = copy_of(table)
+        forget_commitments(fresh)
         fresh.chance_key = mix(key, table.turns)
         for source in range(len(fresh.draws)):
             fresh.draws[source] = 0
@@ -232,9 +245,10 @@ class _Inspection:
         fresh = self._redealt(simulator, table, seat, 1)
         where = f"for seat {seat + 1} in turn {table.turns}"
         before, after = snapshot(table), snapshot(fresh)
-        if any(before[name] != after[name] for name in before.keys() - {"chance_key", "draws"}):
+        own = before.keys() - {"chance_key", "draws", "_commitments"}
+        if any(before[name] != after[name] for name in own):
             self.made |= {VIEW, FORGETS}
-        yield from self._card_changes(VIEW, table, fresh)
+        yield from self._card_changes(VIEW, table, fresh, kept_as_counts([table, fresh]))
         if part := _first_difference(self._known(table, seat), self._known(fresh, seat)):
             causes = "it shows something hidden, or redeal moves too much"
             yield VIEW, f"{part} changes {where}: {causes}"

@@ -15,6 +15,7 @@ DRAW_SUMS = ("gain", "expected", "drawn")
 _WIDTH = len(DRAW_SUMS)
 _MOST_DECKS, _MOST_SHUFFLES, _ROOM = 32, 1024, 1 << 15
 _LONGEST_LEAD = 24
+_NOBODY = -1
 _LEADS = 2 * _LONGEST_LEAD + 1
 _PRIOR_DRAWS = 50
 """A lead starts from the fair share, as if it had been seen this often."""
@@ -131,10 +132,16 @@ def notice_draws(table: BaseTable, seat: int) -> None:
         elif gone > 0:
             # Straight after a shuffle, or with as many cards for each player, it may be a deal.
             is_deal = deck.is_fresh or (journal.players > 1 and gone % journal.players == 0)
-            for position in range(len(cards), len(cards) if is_deal else deck.left):
+            is_draw = seat != _NOBODY and not is_deal
+            for position in range(len(cards), deck.left if is_draw else len(cards)):
                 _credit(journal, deck, position, seat)
             deck.left = len(cards)
         deck.is_fresh = False
+
+
+def disown_draws(table: BaseTable) -> None:
+    """The cards that have just left the top of each shuffled pile were nobody's draw."""
+    notice_draws(table, _NOBODY)
 
 
 def ignore_draws(_table: BaseTable, _seat: int) -> None:

@@ -1,27 +1,32 @@
 """What a game declares. Everything else in the toolkit works from this."""
 
 import ctypes
+import operator
 import re
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from balance.engine.chance import nameless_keys
 from balance.engine.levers import Lever
-from balance.engine.phases import Phases, Step, by_phase
+from balance.engine.phases import Phases, Reveal, Step, by_phase
 from balance.engine.primitives import name_key
 from balance.engine.records import frozen
 from balance.engine.settings import BaseSettings, Setup
+from balance.engine.sides import Outcome, Sides
 from balance.engine.state import MAX_SEATS, BaseRules, BaseTable, Metric
 from balance.engine.views import BaseMove, BaseView
 from balance.engine.visibility import Sentence
 from balance.errors import BadInput, BalanceError, nearest, with_place
+from balance.plurals import counted
 from balance.sheets.cards import Card, Cards
 
 Namer = Callable[[Any], str]
 """Gives the name of a card, or the names of several."""
+MAX_NAMES = 32
+"""Of roles, and of endings."""
 _WAYS_TO_GET = ("drawn", "bought", "chosen")
 _STORY_FIELDS = ("seat", "card", "amount", "s", "other", "other_seat", "other_card")
 _MOVE_FIELDS = ("card", "target", "target_seat", "target_card", "amount", "amount_card")
@@ -146,10 +151,22 @@ class Game:
     legal_moves: Step = _from_phases
     apply: Step = _from_phases
     phases: Phases = field(default_factory=dict)
-    """In place of those two: `table.phase` -> its own two such functions."""
+    """In place of those two: `table.phase` -> its own two such functions, and perhaps a
+    `reveal`."""
+    reveal: Reveal | None = None
+    """If given, everyone chooses at once. It is called when all their moves have been applied."""
     score: Callable[[Any, Any, int], int]
     standing: Callable[[Any, Any, int], float] | None = None
     """The highest wins; alone, above 0 wins. The score, if not given."""
+    outcome: Outcome = "ranked"
+    teams: Sequence[Sequence[int]] | Callable[[int], Sequence[Sequence[int]] | None] = ()
+    """The seats of each, or a function of the player count that gives them."""
+    roles: Sequence[str] = ()
+    role: Callable[[Any, Any, int], int] | None = None
+    """Which of the `roles` a seat had. If not given, the first seat has the first, and so on."""
+    endings: Sequence[str] = ()
+    ending: Callable[[Any, Any], int] | None = None
+    """Which of the `endings` a finished game came to."""
     redeal: Callable[[Any, Any, int], None] = _all_public
     nothing_hidden: bool = False
     """Says that every player can see the whole table, so that no `redeal` is needed."""
@@ -188,17 +205,46 @@ class Game:
         if not self.phases:
             if _from_phases in own:
                 raise TypeError("a game needs legal_moves and apply, or else phases.")
+        elif self.reveal:
+            raise ValueError("in a game with phases, reveal is the third function of its phase.")
         elif "phase" not in self.table._fields:
             raise ValueError("a game with phases needs `phase = field(int)` in its Table.")
         elif not all(each is _from_phases or hasattr(each, "joins_phases") for each in own):
             raise ValueError("a game with phases has no use for legal_moves or apply. Keep one.")
         for part, name in enumerate(("legal_moves", "apply") if self.phases else ()):
-            joined = by_phase({phase: pair[part] for phase, pair in self.phases.items()})
+            joined = by_phase({phase: each[:2][part] for phase, each in self.phases.items()})
             vars(joined)["joins_phases"] = True
             object.__setattr__(self, name, joined)
 
+    def _check_winning(self) -> None:
+        if self.outcome not in (known := get_args(Outcome)):
+            raise ValueError(f'outcome cannot be "{self.outcome}". {nearest(self.outcome, known)}')
+        if self.teams and self.outcome != "ranked":
+            raise ValueError(f'a game with outcome="{self.outcome}" has no teams. Keep one.')
+        if self.outcome == "payoff" and "payoff_edge" in self.metrics:
+            raise ValueError(
+                "a payoff game already has payoff_edge. Give your metric another name."
+            )
+        for part in ("role", "ending"):
+            names = getattr(self, f"{part}s")
+            is_list = isinstance(names, tuple | list) and all(isinstance(n, str) for n in names)
+            if not is_list or len({*filter(None, names)}) < len(names) or len(names) > MAX_NAMES:
+                raise ValueError(f"{part}s is a tuple of up to {MAX_NAMES} different names.")
+            if getattr(self, part) and not names:
+                raise ValueError(f"{part} says which of the {part}s, so give those too.")
+            if names and part in self.metrics:
+                raise ValueError(f"a game with {part}s has {part}. Give your metric another name.")
+        if self.endings and not self.ending:
+            raise ValueError("endings needs ending, a function of (rules, table) that says which.")
+        if not self.role and 0 < len(self.roles) != self.max_players:
+            raise ValueError(
+                f"roles needs a name for each of {self.max_players} seats, or else role, a "
+                "function of (rules, table, seat) that says which one a seat has."
+            )
+
     def __post_init__(self) -> None:
         self._join_phases()
+        self._check_winning()
         _check_wording(self.story.values(), _STORY_FIELDS)
         _check_wording((getattr(s, "otherwise", "") for s in self.story.values()), _STORY_FIELDS)
         _check_wording((s for s in self.move_words.values() if isinstance(s, str)), _MOVE_FIELDS)
@@ -206,6 +252,11 @@ class Game:
             raise ValueError(f"min_players and max_players go from 1 to {MAX_SEATS}, in order.")
         if self.handicap and self.handicap.setting not in self.settings.model_fields:
             raise ValueError(f"the handicap {self.handicap.setting} is not one of the settings.")
+        for name in {each.only_with for each in self.metrics.values()} - {""}:
+            if name not in self.settings.model_fields:
+                raise ValueError(
+                    f'a metric is only_with="{name}", which is not one of the settings.'
+                )
         for name in filter(_TAKEN_METRICS.fullmatch, self.metrics):
             raise ValueError(f"every game already has {name}. Give your metric another name.")
         counts = [count.name for count in self.card_counts]
@@ -234,6 +285,27 @@ class Game:
     @property
     def metrics(self) -> dict[str, Metric]:
         return {name: part for name, part in self.table._fields.items() if isinstance(part, Metric)}
+
+    @property
+    def each_phase(self) -> Phases:
+        """A game without phases has one."""
+        plain = self.legal_moves, self.apply
+        return self.phases or {0: (*plain, self.reveal) if self.reveal else plain}
+
+    def sides(self, players: int) -> Sides:
+        try:
+            given = self.teams(players) if callable(self.teams) else self.teams
+            teams = tuple(tuple(map(operator.index, team)) for team in given or ())
+        except Exception as error:
+            raise BadInput(
+                f"The teams of {self.title} cannot be used: {with_place(error)}"
+            ) from error
+        if not (sides := Sides(players, self.outcome, teams)).are_whole:
+            raise BadInput(
+                f"With {counted(players, 'player')}, {self.title} has the teams {teams}. There "
+                f"must be two or more, with each seat from 0 to {players - 1} in just one."
+            )
+        return sides
 
     @property
     def can_give(self) -> bool:
@@ -279,6 +351,8 @@ class Game:
         rules = self.rules()
         rules.players, rules.max_turns = setup.players, setup.settings.max_turns
         rules.card_count = len(setup.cards)
+        for seat, side in enumerate(self.sides(setup.players).of_seat):
+            rules._side_of_seat[seat] = side
         keys = nameless_keys(len(setup.cards))
         ctypes.memmove(rules.card_key._address, keys, len(keys))
         for card in setup.cards:

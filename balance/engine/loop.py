@@ -9,6 +9,7 @@ from balance.engine.chance import below, choice_bits, redraw_streams, start_stre
 from balance.engine.draws import (
     Journal,
     close_journal,
+    disown_draws,
     ignore_draws,
     mark_drawn,
     notice_draws,
@@ -17,7 +18,7 @@ from balance.engine.draws import (
 from balance.engine.game import Game
 from balance.engine.memory import Memories, forget
 from balance.engine.native.reach import Reach
-from balance.engine.phases import Step, by_phase
+from balance.engine.phases import Reveal, Step, by_phase
 from balance.engine.primitives import (
     address_of,
     as_signed,
@@ -31,6 +32,7 @@ from balance.engine.primitives import (
 )
 from balance.engine.records import Record, field, row
 from balance.engine.shapes import Wide
+from balance.engine.simultaneous import Make, all_at_once
 from balance.engine.state import (
     CARD_SHIFT,
     KIND_MASK,
@@ -44,6 +46,7 @@ from balance.engine.state import (
     Moves,
     note,
 )
+from balance.engine.winning import win_alone, win_in_teams, win_together
 
 MAX_PARAMETERS = 64
 MAX_METRICS = 64
@@ -67,7 +70,9 @@ class Column(IntEnum):
     END = 3
     PATH = 4
     """A hash of the moves made, which tells one game from another with the same result."""
-    FIRST_METRIC = 5
+    ROLE = 5
+    ENDING = 6
+    FIRST_METRIC = 7
 
 
 class PlayerRecord(Record):
@@ -90,7 +95,8 @@ class Match(Record):
     moves = field(Wide)
     memories = field(Wide)
     seated = row(Wide, MAX_SEATS)
-    wins = row(float, MAX_SEATS)
+    wins = stakes = row(float, MAX_SEATS)
+    """`stakes` is what each seat has played for: its win, or else its score."""
     path = field(Wide)
     choosing = field(bool)
     stop = field(bool)
@@ -166,18 +172,33 @@ def _store_result(
         results[(first_dealt + index) * rows + here] = dealt[index]
 
 
-def _share_the_win(match: Match, players: int, end: int) -> None:
-    """Turn the standings in `match.wins` into shares of the win."""
-    if players == 1:
-        match.wins[0] = end == End.FINISHED and match.wins[0] > 0
-        return
-    best, winners = match.wins[0], 0
-    for seat in range(players):
-        best = max(best, match.wins[seat])
-    for seat in range(players):
-        winners += match.wins[seat] == best
-    for seat in range(players):
-        match.wins[seat] = (match.wins[seat] == best) / winners
+def _naming(game: Game) -> Callable[[Schedule, Any, Any, int], None]:
+    """Stores a seat's role and the game's ending, where the game has names for them."""
+    role, ending = game.role or _role_by_seat, game.ending or _no_ending
+    roles, endings = len(game.roles) or MAX_SEATS, len(game.endings) or 1
+
+    def store_names(schedule: Schedule, rules: Any, table: Any, seat: int) -> None:
+        rows = schedule.count * schedule.players
+        results = floats_at(schedule.results, rows * Column.FIRST_METRIC)
+        here, is_finished = schedule.done * schedule.players + seat, table.end == End.FINISHED
+        own, how = role(rules, table, seat), ending(rules, table) if is_finished else 0
+        if rarely(not (0 <= own < roles and 0 <= how < endings)):
+            raise ValueError("role and ending must give a place among their names, counted from 0")
+        results[Column.ROLE * rows + here], results[Column.ENDING * rows + here] = own, how
+
+    return store_names if game.roles or game.endings else _no_names
+
+
+def _role_by_seat(_rules: Any, _table: Any, seat: int) -> int:
+    return seat
+
+
+def _no_ending(_rules: Any, _table: Any) -> int:
+    return 0
+
+
+def _no_names(_schedule: Schedule, _rules: Any, _table: Any, _seat: int) -> None:
+    """The game has neither roles nor endings."""
 
 
 def _asking_the_player(offer: Step) -> Decide:
@@ -224,23 +245,33 @@ def _note_nothing(_table: BaseTable, _move: int) -> None:
 
 
 def _noticing_draws(game: Game) -> Callable[[BaseTable, int], None]:
-    steps = (game.setup, game.start_turn, game.apply)
+    reveals = (reveal for phase in game.each_phase.values() for reveal in phase[2:])
+    steps = (game.setup, game.start_turn, game.apply, *reveals)
     reached = (Reach(cast(FunctionType, step), through_classes=False).functions for step in steps)
     return ignore_draws if any(mark_drawn in each for each in reached) else notice_draws
+
+
+def _leave_draws(_table: BaseTable) -> None:
+    """The rules mark their own."""
 
 
 class Steps(NamedTuple):
     """The parts of a game's course. The loop runs them, and a `Position` takes one at a time."""
 
     next_turn: Callable[[Any, Any], None]
-    making: Callable[[Step], Callable[[Any, Any, int], None]]
-    """Given `apply`, the step that makes a packed move."""
+    makes: dict[int, Make]
+    """For each phase, the step that makes a packed move."""
     finish: Callable[[Match, Any, Any], None]
 
 
 def steps_of(game: Game) -> Steps:
     Move, start_turn, note_play = game.move, game.start_turn, _noting_plays(game)
     score, standing, notice = game.score, game.standing or game.score, _noticing_draws(game)
+    judge = (
+        win_in_teams if game.teams else win_together if game.outcome == "together" else win_alone
+    )
+    for_payoff = game.outcome == "payoff"
+    disown = disown_draws if notice is notice_draws else _leave_draws
 
     def note_scores(rules: Any, table: Any) -> None:
         if rarely(table.log):
@@ -263,13 +294,23 @@ def steps_of(game: Game) -> Steps:
         start_turn(rules, table)
         notice(table, mover)
 
-    def making(apply: Step) -> Callable[[Any, Any, int], None]:
-        def make(rules: Any, table: Any, move: int) -> None:
-            table.moves_this_turn += 1
+    def making(_offer: Step, apply: Step, reveal: Reveal | None = None) -> Make:
+        def carry_out(rules: Any, table: Any, move: int) -> None:
             note_play(table, move)
             mover = table.seat
             apply(rules, table, Move(rules, table, move))
             notice(table, mover)
+
+        def show_all(rules: Any, table: Any) -> None:
+            revealing(rules, table)
+            disown(table)
+
+        revealing = cast(Reveal, reveal)
+        act = all_at_once(carry_out, show_all) if reveal else carry_out
+
+        def make(rules: Any, table: Any, move: int) -> None:
+            table.moves_this_turn += 1
+            act(rules, table, move)
             too_long = rarely(table.moves_this_turn >= MAX_MOVES_A_TURN)
             if too_long and table.in_turn and table.end == End.LIVE:
                 table.end = End.CAPPED
@@ -282,9 +323,11 @@ def steps_of(game: Game) -> Steps:
         note_scores(rules, table)
         for seat in range(rules.players):
             match.wins[seat] = standing(rules, table, seat)
-        _share_the_win(match, rules.players, table.end)
+        judge(rules, match.wins, table.end)
+        for seat in range(rules.players):
+            match.stakes[seat] = score(rules, table, seat) if for_payoff else match.wins[seat]
 
-    return Steps(next_turn, making, finish)
+    return Steps(next_turn, {k: making(*each) for k, each in game.each_phase.items()}, finish)
 
 
 def require_mover(rules: Any, table: BaseTable) -> None:
@@ -292,7 +335,7 @@ def require_mover(rules: Any, table: BaseTable) -> None:
         raise ValueError("the turn has passed to a seat where nobody sits. Seats count from 0")
 
 
-def _one_move(decide: Decide, make: Callable[[Any, Any, int], None]) -> Step:
+def _one_move(decide: Decide, make: Make) -> Step:
     def one_move(rules: Any, table: Any, match: Match) -> None:
         move = decide(match, rules, table)
         match.path = as_signed(match.path * _PATH_FACTOR + move + 1)
@@ -305,10 +348,10 @@ def make_loop(game: Game, deciding: Callable[[Step], Decide] = _asking_the_playe
     """The function of (task, match, schedule or seat, unused) that plays this game."""
     Rules, Table = game.rules, game.table
     setup, give, redeal, score = game.setup, game.give, game.redeal, game.score
-    (next_turn, making, finish), notice = steps_of(game), _noticing_draws(game)
+    (next_turn, makes, finish), notice = steps_of(game), _noticing_draws(game)
+    store_names = _naming(game)
     # With phases, one branch leads to both the offer and what follows from the choice.
-    phases = game.phases or {0: (game.legal_moves, game.apply)}
-    moves = {k: _one_move(deciding(offer), making(apply)) for k, (offer, apply) in phases.items()}
+    moves = {k: _one_move(deciding(each[0]), makes[k]) for k, each in game.each_phase.items()}
     next_move = by_phase(moves) if game.phases else moves[0]
 
     def play_on(match: Match) -> None:
@@ -335,9 +378,10 @@ def make_loop(game: Game, deciding: Callable[[Step], Decide] = _asking_the_playe
             notice(table, 0)  # Every shuffle is fresh, so what setup dealt is nobody's draw.
             play_on(match)
             if schedule.journal:
-                close_journal(record_at(Journal, schedule.journal), match.wins)
+                close_journal(record_at(Journal, schedule.journal), match.stakes)
             for seat in range(players):
                 _store_result(match, schedule, table, players, seat, score(rules, table, seat))
+                store_names(schedule, rules, table, seat)
             schedule.done += 1
 
     def enter(task: int, match_address: int, detail: int, _unused: int) -> int:

@@ -5,7 +5,10 @@ from typing import Any
 
 Step = Callable[[Any, Any, Any], None]
 """A function of the rules, the table and one thing more."""
-Phases = Mapping[Any, tuple[Step, Step]]
+Reveal = Callable[[Any, Any], None]
+Phase = tuple[Step, Step] | tuple[Step, Step, Reveal]
+"""With a third function, everyone chooses at once."""
+Phases = Mapping[Any, Phase]
 
 
 def _no_such_phase(_rules: Any, _table: Any, _more: Any) -> None:

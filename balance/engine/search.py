@@ -19,6 +19,7 @@ from balance.engine.memory import Memories, copy_seat, forget
 from balance.engine.primitives import address_of, call, copy_bytes, mix, record_at
 from balance.engine.records import Record, field, row
 from balance.engine.shapes import Wide
+from balance.engine.simultaneous import forget_commitments, is_in_round
 from balance.engine.state import MAX_MOVES, MAX_SEATS, MAX_SOURCES, BaseTable, Moves
 
 MAX_BUDGET = 1_000_000
@@ -71,7 +72,11 @@ class Search(Record):
     nodes = field(Wide)
     node_room = field(int)
     simulations = field(Wide)
+    for_payoff = field(bool)
 
+    floor = span = field(float)
+    """The range of results that counts as a loss up to a win: for a payoff, two deviations wide."""
+    results = total = total_squared = field(float)
     node_count = field(int)
     exploring = field(bool)
     forced = field(int)
@@ -111,19 +116,22 @@ def _leave_tree(search: Search) -> None:
         search.match.seated[seat] = search.rollout
 
 
+def _habit(search: Search, rules: int, table: int, moves: int) -> int:
+    """The rollout strategy's move."""
+    return call(record_at(PlayerRecord, search.rollout).choose, rules, table, moves, search.rollout)
+
+
 def descend(rules: int, table: int, moves_address: int, who: int) -> int:
     """Chooses for every seat while a simulation is inside the tree."""
     search = record_at(Search, record_at(PlayerRecord, who).workspace)
+    if search.depth and is_in_round(record_at(BaseTable, table)):
+        # In the tree, this seat's choice would follow from a commitment that it cannot see.
+        _leave_tree(search)
+        return _habit(search, rules, table, moves_address)
     if search.depth == 0:
         chosen, node = search.forced, search.candidates[search.forced].node
     else:
-        habit = call(
-            record_at(PlayerRecord, search.rollout).choose,
-            rules,
-            table,
-            moves_address,
-            search.rollout,
-        )
+        habit = _habit(search, rules, table, moves_address)
         seat, moves = record_at(BaseTable, table).seat, record_at(Moves, moves_address)
         chosen, node = _select(
             search, _node(search, search.path[search.depth - 1]), moves, seat, habit
@@ -145,7 +153,8 @@ def _select(search: Search, parent: Node, moves: Moves, seat: int, habit: int) -
             return habit, _NONE
         node = _node(search, child)
         node.available += 1
-        average, error = (node.wins + 0.5) / (node.visits + 1), 1 / math.sqrt(node.visits + 1)
+        wins = (node.wins - search.floor * node.visits) / search.span
+        average, error = (wins + 0.5) / (node.visits + 1), 1 / math.sqrt(node.visits + 1)
         if search.exploring:
             promise = average + _EXPLORATION * math.sqrt(math.log(node.available)) * error
         else:
@@ -156,13 +165,14 @@ def _select(search: Search, parent: Node, moves: Moves, seat: int, habit: int) -
 
 
 def _simulate(search: Search, true_table: int, key: int, candidate: int) -> float:
-    """The searcher's share of one game played on from a fresh deal."""
+    """What the searcher gets from one game played on from a fresh deal."""
     match = search.match
     copy_bytes(match.table, true_table, search.table_size)
     table = record_at(BaseTable, match.table)
     seat = table.seat
     table.chance_key, table.choice_key, table.log = mix(key, 0), mix(key, 1), 0
     table._journal = 0
+    forget_commitments(table)
     # It takes its own memory along. The others start blank, as it cannot know theirs.
     memories = record_at(Memories, match.memories)
     forget(memories, MAX_SEATS)
@@ -179,24 +189,35 @@ def _simulate(search: Search, true_table: int, key: int, candidate: int) -> floa
     for step in range(search.depth):
         node = _node(search, search.path[step])
         node.visits += 1
-        node.wins += match.wins[node.seat]
+        node.wins += match.stakes[node.seat]
     search.simulations += 1
-    return match.wins[seat]
+    if search.for_payoff:
+        _fit_range(search, match.stakes[seat])
+    return match.stakes[seat]
 
 
-def _gain_bound(candidate: Candidate, errors: float) -> float:
+def _fit_range(search: Search, result: float) -> None:
+    search.results += 1
+    search.total += result
+    search.total_squared += result * result
+    mean = search.total / search.results
+    search.span = 2 * math.sqrt(max(search.total_squared / search.results - mean * mean, 0)) or 1.0
+    search.floor = mean - search.span / 2
+
+
+def _gain_bound(candidate: Candidate, errors: float, span: float) -> float:
     """Its mean gain, moved by some standard errors. A quarter of a game guards a thin sample."""
     mean = candidate.gain / candidate.rounds
-    spread = candidate.gain_squared - candidate.gain * mean + 0.25
-    return mean + errors * math.sqrt(spread) / candidate.rounds
+    spread = candidate.gain_squared - candidate.gain * mean + 0.25 * span * span
+    return (mean + errors * math.sqrt(spread) / candidate.rounds) / span
 
 
-def _record(candidate: Candidate, gain: float, fewest_rounds: int) -> None:
+def _record(candidate: Candidate, gain: float, fewest_rounds: int, span: float) -> None:
     candidate.rounds += 1
     candidate.gain += gain
     candidate.gain_squared += gain * gain
     is_new = candidate.rounds < fewest_rounds
-    candidate.live = is_new or _gain_bound(candidate, _DROP_ERRORS) > _SMALLEST_GAIN
+    candidate.live = is_new or _gain_bound(candidate, _DROP_ERRORS, span) > _SMALLEST_GAIN
 
 
 def _play_round(search: Search, table: int, key: int, count: int, habit: int, room: int) -> int:
@@ -211,18 +232,19 @@ def _play_round(search: Search, table: int, key: int, count: int, habit: int, ro
             gain = _simulate(search, table, key, index) - usual
             used += 1
             if not search.exploring:
-                _record(candidate, gain, max(_FEWEST_ROUNDS, search.budget // (_PATIENCE * count)))
+                fewest = max(_FEWEST_ROUNDS, search.budget // (_PATIENCE * count))
+                _record(candidate, gain, fewest, search.span)
     return used
 
 
 def choose(rules: int, table: int, moves_address: int, who: int) -> int:
     player = record_at(PlayerRecord, who)
     search, moves = record_at(Search, player.workspace), record_at(Moves, moves_address)
-    habit = call(
-        record_at(PlayerRecord, search.rollout).choose, rules, table, moves_address, search.rollout
-    )
+    habit = _habit(search, rules, table, moves_address)
     seat, bits = record_at(BaseTable, table).seat, choice_bits(record_at(BaseTable, table))
     search.match.rules, search.node_count = rules, 0
+    search.floor, search.span = 0.0, 1.0
+    search.results = search.total = search.total_squared = 0.0
     for index in range(moves.count):
         candidate = search.candidates[index]
         has_room = search.node_count < search.node_room
@@ -243,6 +265,9 @@ def choose(rules: int, table: int, moves_address: int, who: int) -> int:
         candidate = search.candidates[index]
         is_untried = candidate.rounds == 0 and index != habit
         moves.ratings[index] = math.nan if is_untried else candidate.gain / max(candidate.rounds, 1)
-        if candidate.rounds >= _FEWEST_ROUNDS and _gain_bound(candidate, -errors) > best:
-            chosen, best = index, _gain_bound(candidate, -errors)
+        if (
+            candidate.rounds >= _FEWEST_ROUNDS
+            and _gain_bound(candidate, -errors, search.span) > best
+        ):
+            chosen, best = index, _gain_bound(candidate, -errors, search.span)
     return with_mistakes(chosen, moves.count, bits, player.mistakes)

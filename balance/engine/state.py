@@ -59,6 +59,7 @@ class BaseRules(Record):
     card_key = row(Wide, CARD_ROWS)
     label_count = row(int, CARD_ROWS)
     label_keys = row(row(Wide, MAX_LABELS), CARD_ROWS)
+    _side_of_seat = row(int, MAX_SEATS)
 
 
 class BaseTable(Record):
@@ -74,6 +75,10 @@ class BaseTable(Record):
     log = field(Wide)
     _memories = field(Wide)
     _journal = field(Wide)
+    _round_opener = field(int)
+    _round_is_turn = field(bool)
+    _commitments = row(Wide, MAX_SEATS)
+    """These three are for simultaneous moves. The seat and the moves count from 1."""
     draws = row(int, MAX_SOURCES)
     dealt = row(listing(MAX_DEALT), MAX_SEATS)
 
@@ -81,16 +86,24 @@ class BaseTable(Record):
 class Metric(Field):
     """A table field that is stored for each seat of each game."""
 
-    def __init__(self, meaning: str, role: str, fractional: bool) -> None:
+    def __init__(self, meaning: str, role: str, fractional: bool, only_with: str) -> None:
         super().__init__(Many(NUMBERS[float], MAX_SEATS))
         self.meaning, self.role, self.fractional = meaning, role, fractional
+        self.only_with = only_with
 
 
 def metric(
-    meaning: str, role: Literal["count", "income"] = "count", *, fractional: bool = False
+    meaning: str,
+    role: Literal["count", "income"] = "count",
+    *,
+    fractional: bool = False,
+    only_with: str = "",
 ) -> Row[float]:
-    """Declare something counted for each seat. Reports show where `income` comes from."""
-    return cast("Row[float]", Metric(meaning, role, fractional))
+    """Declare something counted for each seat. Reports show where `income` comes from.
+
+    With `only_with`, it is left out of runs in which that setting is off.
+    """
+    return cast("Row[float]", Metric(meaning, role, fractional, only_with))
 
 
 class Offers(Record):
@@ -206,6 +219,8 @@ class Milestone(IntEnum):
     """These three are logged only `with_chance`. A shuffle is followed by each of its cards."""
     CHOICE = -8
     """A choice between `amount` moves. `other` is the kind of the move that was made."""
+    ENDLESS = -9
+    """A chain of effects was cut off, and the game with it."""
 
 
 class Log(Record):

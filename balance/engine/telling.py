@@ -62,6 +62,11 @@ def tell_events(
         if event == Milestone.TURN:
             standing = f" (scores {', '.join(map(str, scores.values()))})" * (reader is None)
             yield f"Turn {amount}, seat {seat + 1}{standing}"
+        elif event == Milestone.ENDLESS:
+            yield (
+                f"  The chain of effects from {card_name(cards, card)} does not end, so the game "
+                "stops."
+            )
         elif wording := _sentence(game, event, seat, reader):
             sentence = wording.format(
                 seat=f"seat {seat + 1}",
@@ -75,3 +80,10 @@ def tell_events(
             yield f"  {sentence[:1].upper()}{sentence[1:]}"
         else:
             yield ""
+
+
+def tell_result(game: Game, seat: int, player: str, score: int, win: float, role: str = "") -> str:
+    """One seat's line at the end of a game."""
+    won = {0.0: "", 1.0: " and wins"}.get(win, " and shares the win")
+    who = f"{player}, as {role}" if role else player
+    return f"Seat {seat + 1} ({who}) scores {score}{won * (game.outcome != 'payoff')}."

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from balance.network.senses import Stored
 from balance.sheets.cards import Card, Cards
+from balance.sheets.effects import EffectText
 
 MAX_COLUMNS = 96
 _STEPS, _FURTHEST = 64, 8.0
@@ -20,7 +21,8 @@ UNREAD_COLUMNS = ("name", "copies", "source")
 
 class Column(Stored):
     name: str
-    """`SHEET.COLUMN` for a number, or `SHEET.COLUMN=WORD` for whether a card has that word."""
+    """`SHEET.COLUMN` for a number, `SHEET.COLUMN: VERB` for an effect, or `SHEET.COLUMN=WORD`
+    for whether a card has that word."""
     centre: float = 0.0
     spread: float = Field(default=1 / _WORD_SIZE, gt=0)
 
@@ -37,6 +39,12 @@ def values_of(card: Card) -> dict[str, float]:
     found = {f"{card.sheet}=": 1.0, f"{card.sheet}.group={card.group}".casefold(): 1.0}
     for column in (name for name in card.columns() if name not in UNREAD_COLUMNS):
         name, value = f"{card.sheet}.{column}", getattr(card, column)
+        if isinstance(value, EffectText):
+            for effect in value.each:
+                key = f"{name}: {effect.opening}".casefold()
+                found[key] = found.get(key, 0) + max(effect.amount, 1)
+                found |= {f"{key}={effect.targets}".casefold(): 1.0} if effect.targets else {}
+            continue
         items: list[Any] = list(value) if isinstance(value, tuple | list) else [value]
         if numbers := [float(each) for each in items if isinstance(each, int | float)]:
             found[name] = math.fsum(numbers)
@@ -52,7 +60,10 @@ def columns_of(cards: Cards) -> tuple[Column, ...]:
         for name, value in values_of(card).items():
             values[name].append(value)
     numbers = [
-        Column(name=name, centre=statistics.fmean(seen), spread=statistics.pstdev(seen) or 1.0)
+        # A card without a verb has none of it, where one without a number has the usual.
+        Column(name=name, spread=statistics.fmean(seen) / 2)
+        if ": " in name
+        else Column(name=name, centre=statistics.fmean(seen), spread=statistics.pstdev(seen) or 1.0)
         for name, seen in values.items()
         if "=" not in name
     ]

@@ -43,6 +43,9 @@ def _of_cards(header: Header, cards: Cards) -> Iterator[str]:
         return
     for card in changed:
         own = values_of(card)
+        verbs = {name for name in own if ": " in name and "=" not in name}
+        for verb in sorted(verbs - {column.name for column in header.columns})[:1]:
+            yield f"{card.name} has {verb.partition(': ')[2]}, which no card had"
         for column in (each for each in header.columns if each.is_number and each.name in own):
             met = [each[column.name] for each in header.cards.values() if column.name in each]
             slack, value = _SPREADS_BEYOND * column.spread, own[column.name]

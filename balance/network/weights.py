@@ -4,7 +4,7 @@ import hashlib
 import io
 import json
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -75,6 +75,14 @@ class Weights:
         table = aligned_rows(len(self.plain) + len(rows))
         table[:] = np.concatenate([self.plain, rows])
         return table
+
+    def with_columns(self, columns: tuple[Column, ...]) -> "Weights":
+        """With room to learn of those that it lacks, such as a new verb. It plays as before."""
+        own = self.header.columns
+        new = [each for each in columns if each.name not in {old.name for old in own}]
+        header = self.header.model_copy(update={"columns": (*own, *new)[:MAX_COLUMNS]})
+        more = ((0, 0), (0, len(header.columns) - len(own)), (0, 0))
+        return replace(self, header=header, by_column=np.pad(self.by_column, more))
 
     def to_bytes(self) -> bytes:
         arrays: Any = {name: getattr(self, name).astype(kind) for name, kind in _ARRAYS.items()}

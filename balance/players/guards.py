@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from types import FunctionType, ModuleType
 
-from balance.engine.native.reach import Reach, code_objects, names_in, outside_values
+from balance.engine.native.reach import Reach, names_in, outside_values
+from balance.engine.native.source_trees import code_objects
 from balance.errors import unknown
 from balance.players.script import Script
 from balance.sheets.cards import Cards

@@ -44,7 +44,7 @@ class Search(Strategy):
     rollout: Strategy
     """Who plays out the simulations."""
     plays_games_out = True
-    rating_means = "what each move gained, in share of the win, over its rollout's own move"
+    rating_means = "what each move gained, in wins or in payoff, over its rollout's own move"
 
     @property
     def habit(self) -> Strategy:
@@ -101,6 +101,7 @@ def searcher(
     descend = Routine(engine.descend, "the search's tree", True, notify)
     space = engine.Search()
     space.budget, space.caution = int(given["budget"]), float(given["caution"])
+    space.for_payoff = simulator.game.outcome == "payoff"
     space.node_room = engine.NODES_A_SIMULATION * space.budget + _SPARE_NODES
     nodes = np.empty(space.node_room * engine.NODE_SIZE, np.uint8)
     parts = table, _, _ = simulator.game.table(), Moves(), Memories()

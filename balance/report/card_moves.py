@@ -8,6 +8,7 @@ from balance.analysis.verdicts import SIZE_THAT_MATTERS, Verdict, judge
 from balance.report import wording as say
 from balance.report.card_words import TITLES, legend
 from balance.report.document import Rows, Table
+from balance.report.stakes import WINS, Stakes, stakes_of
 from balance.runs.manifest import GameInfo
 from balance.runs.results import CellResult
 from balance.studies.standings import Peers, gap_between, peers_in, spread_among, unevenness
@@ -21,16 +22,18 @@ class CardMove(NamedTuple):
     before: Estimate
     after: Estimate
     change: Estimate
+    stakes: Stakes
+    unit: float
 
     @property
     def size(self) -> float:
         """A card that has come or gone counts by its own worth."""
-        return abs(next((e.value for e in self[:1:-1] if e.value is not None), 0))
+        return abs(next((e.value for e in self[4:1:-1] if e.value is not None), 0))
 
     def row(self) -> Rows:
         change = "new" if self.before.value is None else "gone"
-        shown = change if self.change.value is None else say.points_entry(self.change)
-        return [[self.name, TITLES[self.figure], *map(say.points_entry, self[2:4]), shown]]
+        shown = change if self.change.value is None else self.stakes.gain_entry(self.change)
+        return [[self.name, TITLES[self.figure], *map(self.stakes.gain_entry, self[2:4]), shown]]
 
 
 def card_moves(
@@ -45,18 +48,26 @@ def card_moves(
             key = f"card.{name}.{figure}"
             apart = gap_between(after[key], before[key])
             change = apart if apart.value is None else changes.get(key, apart)
-            moves.append(CardMove(name, figure, before[key], after[key], change))
+            moves.append(
+                CardMove(
+                    name, figure, before[key], after[key], change, stakes_of(after), before.unit
+                )
+            )
     return sorted(moves, key=lambda move: -move.size)
 
 
 def clear_moves(moves: list[CardMove], table_size: int) -> list[CardMove]:
-    return [move for move in moves if judge(move.change, table_size).verdict is Verdict.MATTERS]
+    return [
+        move
+        for move in moves
+        if judge(move.change.over(move.unit), table_size).verdict is Verdict.MATTERS
+    ]
 
 
 def moves_table(title: str, moves: list[CardMove], in_terminal: bool) -> Table:
     rows = [row for move in moves for row in move.row()]
     columns = ["Card", "Figure", "Before", "After", "Change"]
-    note = legend([move.figure for move in moves])
+    note = legend([move.figure for move in moves], moves[0].stakes if moves else WINS)
     return Table(title, columns, rows, note, (0, 2, 3) if in_terminal else (), _TERMINAL_ROWS, True)
 
 
@@ -64,10 +75,10 @@ def move_sentence(moves: list[CardMove]) -> str:
     """Of the first, and any twins of it."""
     first = moves[0]
     names = [move.name for move in moves if move[1:] == first[1:]]
-    before, after = (f"{100 * (each.value or 0):+.1f}" for each in first[2:4])
+    before, after = (first.stakes.number(each.value, "+") for each in first[2:4])
     return (
-        f"The biggest move is for {say.listed(names, 3)}: from {before} to {after} extra wins in "
-        f"100 games, {TITLES[first.figure].lower()}."
+        f"The biggest move is for {say.listed(names, 3)}: from {before} to {after} extra "
+        f"{first.stakes.units}, {TITLES[first.figure].lower()}."
     )
 
 
@@ -84,8 +95,10 @@ def evenness_sentences(game: GameInfo, before: CellResult, after: CellResult) ->
         change = gap_between(new, old)
         was, now = (each.value or 0 for each in spreads(peers, figure, before, after))
         is_clear = abs(change.value or 0) > (Z + 1) * (change.error or 1)
-        if is_clear and abs(now - was) > max(SIZE_THAT_MATTERS / 4, was / 6):
+        if is_clear and abs(now - was) > max(SIZE_THAT_MATTERS * before.unit / 4, was / 6):
+            stakes = stakes_of(after)
             yield (
                 f"The {peers.title} are {'more' if now < was else 'less'} even: a typical one is "
-                f"{100 * now:.1f} wins in 100 from their average, against {100 * was:.1f} before."
+                f"{stakes.number(now)} {stakes.units.removesuffix(' games')} from their average, "
+                f"against {stakes.number(was)} before."
             )

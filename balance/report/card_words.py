@@ -1,5 +1,6 @@
 """What the figures of cards are called, and how a sentence speaks of each."""
 
+from balance.report.stakes import Stakes
 from balance.studies.standings import DEALT, DRAWN, GIFT, PICK
 
 TITLES = {
@@ -27,13 +28,12 @@ MEANINGS = {
     "ban_loss": "what one player loses if only they may not use it (bots do not adapt to a ban)",
     "removal": "what changes when it leaves the game",
 }
-AXIS = "Extra wins in 100 games"
 
 
-def axis_of(figure: str) -> str:
-    return f"{AXIS}, {TITLES[figure].lower()}"
+def axis_of(figure: str, stakes: Stakes) -> str:
+    return f"{stakes.gain_axis}, {TITLES[figure].lower()}"
 
 
-def legend(figures: list[str]) -> str:
+def legend(figures: list[str], stakes: Stakes) -> str:
     parts = [f'"{TITLES[f].partition(":")[0]}" is {MEANINGS[f]}.' for f in MEANINGS if f in figures]
-    return " ".join(["Figures are extra wins in 100 games.", *parts])
+    return " ".join([f"Figures are extra {stakes.units}.", *parts])

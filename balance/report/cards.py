@@ -13,6 +13,7 @@ from balance.report import wording as say
 from balance.report.card_words import MARGINS, TITLES, WHO, axis_of, legend
 from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
 from balance.report.seats import setting_of
+from balance.report.stakes import WINS, stakes_of
 from balance.runs.commands import stored_command
 from balance.runs.manifest import CardInfo
 from balance.runs.results import CellResult, Results
@@ -73,18 +74,21 @@ def rankings(results: Results, cell: CellResult) -> Iterator[Ranking]:
 
 def _headline(cell: CellResult, kind: str, figure: str, standing: Standing) -> str:
     """For a group in which no card stands clearly apart."""
+    stakes = stakes_of(cell)
     if standing.is_even:
         return f"The {kind} are evenly matched."
     if standing.deals_needed <= standing.deals:
         return (
-            f"The {kind} are close: none is more than {100 * standing.widest:.1f} percentage "
-            "points from their average."
+            f"The {kind} are close: none is more than {stakes.number(standing.widest)} "
+            f"{stakes.change_units} from their average."
         )
     games = standing.deals_needed * cell.info.rotations
     how = " in each experiment (--n)" if figure not in FREE_FIGURES else ""
     return (
         f"There are too few games to tell whether any of the {kind} is stronger or weaker than "
-        f"the rest. About {games:,}{how} would show any that is two percentage points out of line."
+        f"the rest. About {games:,}{how} would show any that is "
+        f"{stakes.number(0.02 * cell.unit).removesuffix('.0')} "
+        f"{stakes.change_units} out of line."
     )
 
 
@@ -99,7 +103,7 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
         return Finding(f"{reason}, so they cannot rank the {kind}.")
     best = cards[0]
     top, worth = figure_of(cell, best, figure), figure_of(cell, best, "points_worth")
-    gain = f"{WHO[figure]} gains {say.points(top, signed=True)}"
+    gain = f"{WHO[figure]} gains {stakes_of(cell).gain(top)}"
     if figure == GIFT and worth.value is not None and (unit := results.manifest.game.handicap_unit):
         gain += f", as much as {say.quantity(worth, unit)}"
     ending = ""
@@ -136,16 +140,16 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
         among = "" if strong else f" among the {kind}"
         sentences.append(
             f"Clearly weak{among}: {say.listed(weak[::-1], 4)}. {last.name} ranks last, at "
-            f"{say.points(bottom, signed=True)}."
+            f"{stakes_of(cell).gain(bottom)}."
         )
     spread = (top.value or 0) - (bottom.value or 0)
-    return Finding(" ".join(sentences) + ending, weight + min(30 * spread, 5))
+    return Finding(" ".join(sentences) + ending, weight + min(30 * spread / cell.unit, 5))
 
 
 def _saturation(cell: CellResult, ranking: Ranking) -> Iterator[Finding]:
     """Where several cards all but win the game, only the margin tells them apart."""
-    ceiling = 1 - 1 / cell.info.players or 1 - (cell["seat_1_win"].value or 0)
-    for figure, margin in MARGINS.items():
+    ceiling = 1 - cell.par
+    for figure, margin in () if cell.info.sides.for_payoff else MARGINS.items():
         lifts = ((card, figure_of(cell, card, figure).value or 0) for card in ranking.cards)
         top = {card.name for card, lift in lifts if lift > _NEAR_CERTAIN * ceiling}
         ranked = [card for card in ranking.peers.measured(cell, margin) if card.name in top]
@@ -175,7 +179,8 @@ def _chart(cell: CellResult, ranking: Ranking, standing: Standing) -> Intervals:
         title = f"{kind}: too few games to rank them" if too_few else kind
     title += "; the best and worst are shown" if len(shown) < len(cards) else ""
     rows = [(card.name, figure_of(cell, card, figure)) for card in shown]
-    return Intervals(title, axis_of(figure), rows, standing.average, "average", marked=marked)
+    axis, scale = axis_of(figure, stakes_of(cell)), stakes_of(cell).scale
+    return Intervals(title, axis, rows, standing.average, "average", scale, marked)
 
 
 def sheet_texts(results: Results, cell: CellResult) -> list[str]:
@@ -197,23 +202,25 @@ def _table(results: Results, cell: CellResult, ranking: Ranking) -> Table:
         if any(each.value for each in found) or name == figure:
             columns[title] = [say.entry(each, scale, unit, signed) for each in found]
 
+    stakes = stakes_of(cell)
     if ranking.standing:
-        add(TITLES[figure], figure, 100, signed=True)
+        add(TITLES[figure], figure, stakes.scale, signed=True)
         columns["Among its kind"] = [ranking.standing.words[card.name] for card in cards]
     texts = dict(
         zip((card.name for card in cell.info.cards), sheet_texts(results, cell), strict=True)
     )
     columns["On the sheet"] = [texts[card.name] for card in cards]
     for name, title in TITLES.items():
-        add(title, name, 100, signed=True)
-        if name in MARGINS:
+        add(title, name, 100 if name == "removal_tie" else stakes.scale, signed=True)
+        if name in MARGINS and stakes is WINS:
             add(f"Final margin {title.lower()}", MARGINS[name], signed=True)
         if name == GIFT and game.handicap_unit:
             add(f"Free copy, in {plural(game.handicap_unit)}", "points_worth")
     add("If removed: turns", "removal_turns", signed=True)
     for name, count in game.card_counts.items():
         add(f"{count.meaning}*", name, *((100, "%") if count.is_rate else (1, "")))
-    add("Wins when played*", "win_rate_when_played", 100, "%")
+    if stakes is WINS:
+        add("Wins when played*", "win_rate_when_played", 100, "%")
     for fact in dict.fromkeys(name for card in cards for name in card.facts):
         values = [card.facts.get(fact) for card in cards]
         columns[say.capitalised(fact.replace("_", " "))] = [
@@ -256,15 +263,18 @@ def _compare_groups(results: Results, cell: CellResult, section: Section, first:
     gap = gap_between(top, bottom)
     is_clear = judge_in(cell, gap, len(averages) ** 2).verdict is Verdict.MATTERS
     title = f"{best} are worth most, and {worst} least" if is_clear else "Each group's average"
-    section.figures.append(Intervals(title, axis_of(figure), averages, 0, "no effect"))
+    stakes = stakes_of(cell)
+    section.figures.append(
+        Intervals(title, axis_of(figure, stakes), averages, 0, "no effect", stakes.scale)
+    )
     if is_clear:
-        others = say.listed((f"{name} {100 * (e.value or 0):+.1f}" for name, e in middle), 6)
+        others = say.listed((f"{name} {stakes.number(e.value, '+')}" for name, e in middle), 6)
         text = (
-            f"{best} are worth more than {worst}. {TITLES[figure]}, one of the {best} wins "
-            f"{say.in_100(top.value or 0)} on average, and one of the {worst} "
-            f"{say.in_100(bottom.value or 0).removesuffix(' in 100')}."
+            f"{best} are worth more than {worst}. {TITLES[figure]}, one of the {best} "
+            f"{stakes.gets(top.value)} on average, and one of the {worst} "
+            f"{stakes.more(bottom.value)}."
         )
-        weight = (4 + min(30 * (gap.value or 0), 6)) * first
+        weight = (4 + min(30 * (gap.value or 0) / cell.unit, 6)) * first
         section.findings.append(
             Finding(text + f" Between them: {others}." * bool(others), weight, "groups")
         )
@@ -273,7 +283,7 @@ def _compare_groups(results: Results, cell: CellResult, section: Section, first:
 def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
     section = Section("Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else ""))
     known = {name.rpartition(".")[2] for name, e in cell.metrics.items() if e.value is not None}
-    section.notes.append(legend([*known]))
+    section.notes.append(legend([*known], stakes_of(cell)))
     _compare_groups(results, cell, section, first)
     for position, ranking in enumerate(rankings(results, cell)):
         if ranking.standing:
@@ -303,7 +313,11 @@ def _side_by_side(results: Results, cells: list[CellResult]) -> Iterator[Table]:
         figure = next((f for cell in cells if (f := peers.lead_figure(cell))), "")
         names = dict.fromkeys(card.name for cell in cells for card in peers.measured(cell, figure))
         rows += [
-            [name, TITLES[figure], *(say.points_entry(c[f"card.{name}.{figure}"]) for c in cells)]
+            [
+                name,
+                TITLES[figure],
+                *(stakes_of(c).gain_entry(c[f"card.{name}.{figure}"]) for c in cells),
+            ]
             for name in names
         ]
     if rows:

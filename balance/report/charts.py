@@ -105,8 +105,8 @@ def _intervals(figure: Figure, axes: Any, chart: Intervals) -> None:
 def _shifts(figure: Figure, axes: Any, chart: Shifts) -> None:
     figure.set_figheight(1.25 + _ROW_HEIGHT * len(chart.rows))
     rows = np.arange(len(chart.rows))
-    before = _scaled([row[1] for row in chart.rows], 100)[0]
-    after, lows, highs = _scaled([row[2] for row in chart.rows], 100)
+    before = _scaled([row[1] for row in chart.rows], chart.scale)[0]
+    after, lows, highs = _scaled([row[2] for row in chart.rows], chart.scale)
     axes.hlines(rows, before, after, color=_GREY, linewidth=0.7, linestyle=":")
     axes.hlines(rows, lows, highs, color=_colour(0), linewidth=1.8)
     axes.plot(before, rows, "o", color=_GREY, markersize=4.5, markerfacecolor="w", label="before")

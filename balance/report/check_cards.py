@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from balance.analysis.drift import Outcome
 from balance.report import wording as say
+from balance.report.stakes import stakes_of
 from balance.studies.check import Check, Judged
 from balance.studies.standings import DEALT, DRAWN, GIFT, PICK, peers_in
 
@@ -55,10 +56,10 @@ def card_drifts(check: Check) -> list[CardDrift]:
 
 
 def card_lines(check: Check) -> list[str]:
-    drifts, lines = card_drifts(check), []
+    drifts, lines, stakes = card_drifts(check), [], stakes_of(check.results.cells[0])
     for each in (each for each in drifts if each.was is None):
         lines.append(
-            f"The new card {each.card} is far out of line: it wins {say.in_100(each.now)} than the "
+            f"The new card {each.card} is far out of line: it {stakes.gets(each.now)} than the "
             f"average of the {each.peers}."
         )
     worse = [each for each in drifts if each.was is not None and each.worsening > 0]
@@ -66,8 +67,8 @@ def card_lines(check: Check) -> list[str]:
     if worse:
         names = say.listed(dict.fromkeys(each.card for each in worse))
         lines.append(
-            f"Further out of line than before: {names}. {worse[0].card} now wins "
-            f"{say.in_100(worse[0].now)} than the average of the {worse[0].peers}."
+            f"Further out of line than before: {names}. {worse[0].card} now "
+            f"{stakes.gets(worse[0].now)} than the average of the {worse[0].peers}."
         )
     if better:
         names = say.listed(dict.fromkeys(each.card for each in reversed(better)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from balance.analysis.intervals import Estimate
-from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
+from balance.analysis.verdicts import FEWEST_DEALS, Judgement, Verdict, judge
 from balance.notation import write_value
 from balance.plurals import counted
 from balance.report import wording as say
@@ -17,6 +17,7 @@ from balance.report.card_moves import (
     moves_table,
 )
 from balance.report.document import Chart, Finding, HeatMap, Intervals, Lines, Rows, Section, Table
+from balance.report.stakes import WINS, stakes_of
 from balance.runs.manifest import GameInfo
 from balance.runs.results import CellResult, Results
 
@@ -32,18 +33,24 @@ class Difference(NamedTuple):
     """What it is compared with."""
     figures: Mapping[str, Estimate]
     rotations: int
-    cells: tuple[CellResult, ...] = ()
+    cells: tuple[CellResult, CellResult]
     """Before and after."""
 
+    def judged(self, name: str, table_size: int) -> Judgement:
+        return judge(self.figures.get(name, _NOTHING).over(self.cells[0].unit), table_size)
 
-def lead_figure(cells: Sequence[CellResult]) -> tuple[str, str]:
+
+def lead_figure(cells: Sequence[CellResult], by_strategy: bool = True) -> tuple[str, str]:
     """The figure that a comparison is about, and its name in words."""
-    lineups = {tuple(cell.info.labels) for cell in cells}
-    label = cells[0].info.labels[0]
-    if all(len(set(each)) > 1 and label in each for each in lineups):
-        return f"win.{label}", f"the win share of {label}"
-    solo = all(cell.info.players == 1 for cell in cells)
-    return "seat_1_win", "the win rate" if solo else "seat 1's win share"
+    info, label = cells[0].info, cells[0].info.labels[0]
+    noun = "score" if info.sides.for_payoff else "win share"
+    if not any(cell.info.sides.have_rivals for cell in cells):
+        return info.seat_figure(0), "the score" if info.sides.for_payoff else "the win rate"
+    if by_strategy and all(cell.info.is_mixed and label in cell.info.labels for cell in cells):
+        return info.label_figure(label), f"the {noun} of {label}"
+    if all(cell.info.teams for cell in cells):
+        return "team_1_win", "team 1's win share"
+    return f"seat_1_{noun.split()[0]}", f"seat 1's {noun}"
 
 
 def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Finding:
@@ -51,25 +58,27 @@ def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Findin
     change = figures.get(name, _NOTHING)
     if change.bounds == (0, 0):
         return Finding(f"{title} plays exactly the same games as {reference}.", 23)
-    judgement = judge(change, size)
+    judgement, stakes = difference.judged(name, size), stakes_of(difference.cells[0])
+    change = change.over(difference.cells[0].unit)
     if change.n < FEWEST_DEALS:
         return Finding(say.too_few(f"compare {title} with {reference}", [judgement], rotations), 23)
-    unsure = say.whether_it_matters(change, judgement, rotations, "the change in wins")
+    unsure = say.whether_it_matters(change, judgement, rotations, f"the change in {stakes.noun}")
     closing = {
         Verdict.MATTERS: "",
-        Verdict.NEGLIGIBLE: " The change in wins is too small to matter.",
+        Verdict.NEGLIGIBLE: f" The change in {stakes.noun} is too small to matter.",
     }
 
     def figure(name: str, show: Callable[[float], str]) -> str:
         before, after = (show(cell[name].value or 0) for cell in difference.cells)
         return f"stays at {after}" if before == after else f"goes from {before} to {after}"
 
-    text = f"Next to {reference}, {title} moves {words} by {say.points(change, signed=True)}."
-    if difference.cells:
-        text = (
-            f"From {reference} to {title}, {words} {figure(name, lambda x: f'{x:.1%}')}, and the "
-            f"length {figure('turns', lambda turns: f'{turns:.0f}')} turns."
-        )
+    def level(value: float) -> str:
+        return stakes.number(value) + "%" * (stakes is WINS)
+
+    text = (
+        f"From {reference} to {title}, {words} {figure(name, level)}, and the "
+        f"length {figure('turns', lambda turns: f'{turns:.0f}')} turns."
+    )
     text += closing.get(judgement.verdict, f" {unsure}")
     if judgement.verdict is not Verdict.MATTERS:
         return Finding(text, UNCLEAR_WEIGHT)
@@ -102,12 +111,12 @@ def difference_section(
     lead: tuple[str, str],
     chart: Chart | None = None,
 ) -> Section:
-    name, words = lead
+    (name, words), stakes = lead, stakes_of(differences[0].cells[0])
     findings = sorted(
         (_finding(each, lead, len(differences)) for each in differences), key=lambda f: -f.weight
     )
     section = Section("Comparisons", findings[:_MOST_SENTENCES])
-    topic = "skill" if name.startswith("win.") else "seats"
+    topic = "skill" if "." in name else "seats"
     # Only the first of those that show no clear change needs a place at the top.
     section.findings = [
         replace(each, topic=topic, weight=each.weight * (not place or each.weight > UNCLEAR_WEIGHT))
@@ -116,26 +125,27 @@ def difference_section(
     changes = [
         (title, figures.get(name, _NOTHING)) for title, _, figures, *_ in differences[:_MOST_ROWS]
     ]
-    largest, change = max(changes, key=lambda row: abs(row[1].value or 0))
-    is_clear = judge(change, len(differences)).verdict is Verdict.MATTERS
+    most = max(differences, key=lambda each: abs(each.figures.get(name, _NOTHING).value or 0))
+    largest, is_clear = most.title, most.judged(name, len(differences)).verdict is Verdict.MATTERS
     heading = f"{words} moves most with {largest}" if is_clear else f"the change in {words}"
-    axis = "Change (percentage points)"
+    axis = f"Change ({stakes.change_units})"
     section.figures.append(
-        chart or Intervals(say.capitalised(heading), axis, changes, 0, "no change")
+        chart or Intervals(say.capitalised(heading), axis, changes, 0, "no change", stakes.scale)
     )
+    rates = {"Ties": "tie"} if differences[0].cells[0].info.sides.is_contest else {}
+    rates["Unfinished"] = "unfinished"
     rows: Rows = [
         [
-            title,
-            reference,
-            say.points_entry(figures.get(name)),
-            say.verdict(judge(figures.get(name, _NOTHING), len(differences)), rotations),
-            say.entry(figures.get("turns"), signed=True),
-            say.points_entry(figures.get("tie")),
-            say.points_entry(figures.get("unfinished")),
+            each.title,
+            each.reference,
+            stakes.gain_entry(each.figures.get(name)),
+            say.verdict(each.judged(name, len(differences)), each.rotations),
+            say.entry(each.figures.get("turns"), signed=True),
+            *(say.points_entry(each.figures.get(rate)) for rate in rates.values()),
         ]
-        for title, reference, figures, rotations, _ in differences
+        for each in differences
     ]
-    columns = ["Setup", "Next to", say.capitalised(words), "Verdict", "Turns", "Ties", "Unfinished"]
+    columns = ["Setup", "Next to", say.capitalised(words), "Verdict", "Turns", *rates]
     section.figures.append(
         Table("Changes", columns, rows, "Shares change in percentage points.", (0, 2, 3))
     )
@@ -145,6 +155,7 @@ def difference_section(
 def _grid_chart(results: Results, cells: list[CellResult], lead: tuple[str, str]) -> Chart | None:
     """A line for one numeric axis, and a heat map for two axes."""
     axes, (name, words) = list(cells[0].info.vary), lead
+    axis, scale = f"Change ({stakes_of(cells[0]).change_units})", stakes_of(cells[0]).scale
 
     def change(cell: CellResult) -> Estimate:
         return cell.difference.get(name, _NOTHING) if cell.difference else Estimate(0, 0, 0)
@@ -164,20 +175,20 @@ def _grid_chart(results: Results, cells: list[CellResult], lead: tuple[str, str]
             for count in counts
         ]
         title = f"How {words} follows {axes[0]}"
-        return Lines(title, "Change (percentage points)", axes[0], series, 0, "no change", 100)
+        return Lines(title, axis, axes[0], series, 0, "no change", scale)
     if len(axes) == 2 and len(counts) == 1:
         found = {
-            tuple(write_value(c.info.vary[axis]) for axis in axes): change(c).value for c in cells
+            tuple(write_value(c.info.vary[key]) for key in axes): change(c).value for c in cells
         }
         rows, columns = (list(dict.fromkeys(key[part] for key in found)) for part in (0, 1))
         values = [
-            [None if (v := found.get((r, c))) is None else 100 * v for c in columns] for r in rows
+            [None if (v := found.get((r, c))) is None else scale * v for c in columns] for r in rows
         ]
         title = (
             f"The change in {words}, next to {results.title_of(cells[0])}. The table gives the "
             "intervals"
         )
-        return HeatMap(title, "Change (percentage points)", axes[0], axes[1], rows, columns, values)
+        return HeatMap(title, axis, axes[0], axes[1], rows, columns, values)
     return None
 
 

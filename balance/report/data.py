@@ -28,15 +28,23 @@ def figures_json(figures: Mapping[str, Estimate] | None) -> dict[str, Any] | Non
 
 def cell_json(results: Results, cell: CellResult) -> dict[str, Any]:
     info = cell.info
+    # Every table of two or more has these names, though they mean nothing without rivals.
+    undefined = dict.fromkeys(
+        ("first_player_advantage", "tie") * (info.players > 1), Estimate(None)
+    )
     return {
         "cell": info.cell,
         "players": info.players,
         "strategies": info.labels,
         "variant": info.variant,
         "set": info.set,
+        "outcome": info.outcome,
+        "teams": [[seat + 1 for seat in team] for team in info.teams],
         "games": cell.games,
         "reference_cell": info.reference_cell,
-        "metrics": figures_json(cell.metrics),
+        "metrics": figures_json(
+            cell.metrics | {k: e for k, e in undefined.items() if k not in cell.metrics}
+        ),
         "difference": figures_json(cell.difference),
         "ratio": figures_json(cell.ratio),
         "precision_reached": results.is_precise(cell),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import Any, Literal, get_args, get_origin
 
-from balance.engine.game import Game
+from balance.engine.game import MAX_NAMES, Game
 from balance.engine.native.reach import members
 from balance.engine.state import BaseRules
 from balance.errors import BadInput, quoted
@@ -18,7 +18,9 @@ from balance.notation import write_value
 from balance.players.finding import Catalogue
 from balance.players.reading import outline
 from balance.report.document import Table
+from balance.sheets.effects import Effects, Trigger, Verb
 from balance.sources import Bundle, constants_of, parse_source
+from balance.text import listed
 
 _COMMON_METRICS = {
     "seat_K_win": "Seat K's share of the wins",
@@ -124,6 +126,33 @@ def _learner_sees(game: Game) -> Iterator[list[str]]:
     yield ["Not seen", ", ".join(name for name in offers if name not in read)]
 
 
+def _declared_metrics(game: Game) -> Iterator[tuple[str, str]]:
+    if game.outcome == "together":
+        yield "win", "Games that the table wins"
+    if game.outcome == "payoff":
+        yield "payoff_edge", "A seat's score less the average of its table"
+    if game.teams:
+        yield "team_K_win", "Team K's share of the wins"
+    if game.roles:
+        yield (
+            "role.NAME.win",
+            f"Also role.NAME.score and matchup.NAME.OTHER, for {listed(game.roles, MAX_NAMES)}",
+        )
+    if game.endings:
+        yield "ending.NAME", f"The share of games, for {listed(game.endings, MAX_NAMES)}"
+
+
+def _effects(game: Game) -> Iterator[list[str]]:
+    columns = ((name, each) for sheet in game.sheets for name, each in sheet.model_fields.items())
+    for name, column in columns:
+        for effects in (each for each in column.metadata if isinstance(each, Effects)):
+            parts: list[Verb | Trigger] = [*effects.verbs, *effects.triggers]
+            for part in parts:
+                form = part.form if isinstance(part, Verb) else f"{part.words}: EFFECT"
+                where = f". Only on: {', '.join(part.on)}" * bool(part.on)
+                yield [name, form, part.meaning + where]
+
+
 def game_tables(name: str) -> dict[str, Table]:
     game = find_game(name).load()
     columns = [
@@ -131,7 +160,11 @@ def game_tables(name: str) -> dict[str, Table]:
         for sheet in game.sheets
         for column in sheet.columns()
     ]
-    metrics = _COMMON_METRICS | {name: metric.meaning for name, metric in game.metrics.items()}
+    metrics = (
+        _COMMON_METRICS
+        | dict(_declared_metrics(game))
+        | {name: metric.meaning for name, metric in game.metrics.items()}
+    )
     offers = [*_offers("view", game.view), *_offers("move", game.move), *_kinds(game)]
     return {
         "settings": Table(
@@ -143,6 +176,9 @@ def game_tables(name: str) -> dict[str, Table]:
             "Sheets, for --cards and --set card.NAME.COLUMN",
             ["Sheet", "Column", "Meaning"],
             columns,
+        ),
+        "effects": Table(
+            "Effects, with ; between them", ["Column", "Write", "Meaning"], [*_effects(game)]
         ),
         "strategies": Table(
             "Strategies (each also takes mistakes)",

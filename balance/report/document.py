@@ -76,6 +76,7 @@ class Shifts(Chart):
     """One row for each share, before and after."""
 
     rows: Sequence[tuple[str, Estimate, Estimate]]
+    scale: float = 100
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from typing import Any
 from balance.analysis.intervals import Estimate
 from balance.analysis.verdicts import SIZE_THAT_MATTERS
 from balance.report import wording as say
-from balance.report.card_words import AXIS, TITLES
+from balance.report.card_words import TITLES
 from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
+from balance.report.stakes import Stakes, stakes_of
 from balance.runs.results import Results
 
 IN_LINE, NEAREST, OUT_OF_REACH, UNSURE = "in line", "nearest", "out of reach", "unsure"
@@ -30,6 +31,8 @@ class FairValue:
     gap: Estimate
     left: Estimate
     """The gap at `value`, on fresh deals."""
+    stakes: Stakes
+    unit: float
 
     @property
     def names(self) -> str:
@@ -39,7 +42,7 @@ class FairValue:
     def verdict(self) -> str:
         low, high = self.left.bounds
         is_still_out = (low if (self.gap.value or 0) > 0 else -high) > 0
-        is_out = abs(self.left.value or 0) > SIZE_THAT_MATTERS
+        is_out = abs(self.left.value or 0) > SIZE_THAT_MATTERS * self.unit
         if self.at_limit and is_still_out and (is_out or self.value == self.today):
             return OUT_OF_REACH
         if self.left.value is None or (is_out and low < 0 < high):
@@ -61,12 +64,12 @@ class FairValue:
     @property
     def sentence(self) -> str:
         gap, left, (low, high) = self.gap.value or 0, self.left.value or 0, self.plausible
-        now = f"{TITLES[self.figure]}, {'each' if self.cards[1:] else 'it'} wins {say.in_100(gap)}"
+        now = f"{TITLES[self.figure]}, {'each' if self.cards[1:] else 'it'} {self.stakes.gets(gap)}"
         if self.verdict == OUT_OF_REACH:
             why = f", since {self.remark}" if self.remark and gap < 0 else ""
             limit = f"{self.value} is as far as {self.column} goes"
             if self.value != self.today:
-                limit = f"even at {self.value} it wins {say.in_100(left).removesuffix(' in 100')}"
+                limit = f"even at {self.value} it {self.stakes.gets(left).removesuffix(' in 100')}"
             return (
                 f"No value of {self.column} brings {self.names} into line{why}. {now} than its "
                 f"peers, and {limit}."
@@ -88,7 +91,11 @@ class FairValue:
 def fair_values(results: Results) -> list[FairValue]:
     """The furthest out of line first."""
     found = [
-        FairValue(**each | {key: Estimate(*each[key]) for key in ("gap", "left")})
+        FairValue(
+            **each | {key: Estimate(*each[key]) for key in ("gap", "left")},
+            stakes=stakes_of(results.cells[0]),
+            unit=results.cells[0].unit,
+        )
         for each in results.manifest.findings.get("fair", ())
     ]
     return sorted(found, key=lambda each: -abs(each.gap.value or 0))
@@ -97,11 +104,14 @@ def fair_values(results: Results) -> list[FairValue]:
 def fair_value_sections(results: Results) -> Iterator[Section]:
     if not (found := fair_values(results)):
         return
-    section = Section("Fair values")
+    section, stakes = Section("Fair values"), found[0].stakes
     stuck = [each for each in found if each.verdict == OUT_OF_REACH]
     told = {*map(id, [each for each in found if each not in stuck][:_MOST_SENTENCES] + stuck[:1])}
     section.findings = [
-        Finding(each.sentence, (FAIR_VALUE_WEIGHT + abs(each.gap.value or 0)) * (id(each) in told))
+        Finding(
+            each.sentence,
+            (FAIR_VALUE_WEIGHT + abs(each.gap.value or 0) / each.unit) * (id(each) in told),
+        )
         for each in found
     ]
     bars = [
@@ -115,11 +125,12 @@ def fair_value_sections(results: Results) -> Iterator[Section]:
         section.figures.append(
             Intervals(
                 title,
-                f"{AXIS}, next to its peers",
+                f"{stakes.gain_axis}, next to its peers",
                 [b[:2] for b in bars],
                 0,
                 "in line",
-                marked=marked,
+                stakes.scale,
+                marked,
             )
         )
     rows: Rows = [
@@ -129,14 +140,14 @@ def fair_value_sections(results: Results) -> Iterator[Section]:
             Entry(str(each.today), each.today),
             "none" if each in stuck else Entry(str(each.value), each.value),
             each.how_sure,
-            say.points_entry(each.gap),
-            say.points_entry(each.left),
+            stakes.gain_entry(each.gap),
+            stakes.gain_entry(each.left),
         ]
         for each in found
     ]
     columns = ["Card", "Column", "Today", "Fair", "How sure", "Gap today", "Gap then"]
     note = (
-        "A gap is extra wins in 100 games, next to the average of the card's peers. Each value was "
+        f"A gap is extra {stakes.units}, next to the average of the card's peers. Each value was "
         "tried with all other cards as they are, and then measured on fresh deals. Cards move each "
         "other's worth, so use `balance rebalance` to change several."
     )

@@ -9,6 +9,7 @@ from balance.report.card_words import TITLES, axis_of, legend
 from balance.report.compare import comparison_document, comparison_json
 from balance.report.comparisons import lead_figure
 from balance.report.document import Document, Finding, Intervals, Lines, Rows, Section, Table
+from balance.report.stakes import stakes_of
 from balance.runs.results import CellResult
 from balance.studies.compare import Comparison
 from balance.studies.standings import peers_in
@@ -35,27 +36,29 @@ def _overview(steps: Sequence[Comparison], whole: Comparison) -> Section:
         if cell
     ]
     names, cells = [each[0] for each in played], [each[1] for each in played]
-    name, words = lead_figure(cells)
+    (name, words), stakes = lead_figure(cells), stakes_of(cells[0])
     ranked = [(peers, f) for peers in peers_in(game) if (f := peers.lead_figure(*cells))]
     rows: Rows = [
         [
             run,
-            say.percent_entry(cell[name]),
+            stakes.level_entry(cell[name]),
             say.entry(cell["turns"]),
             say.percent_entry(cell["tie"]),
-            *(say.entry(spreads(peers, figure, cell)[0], 100) for peers, figure in ranked),
+            *(say.entry(spreads(peers, figure, cell)[0], stakes.scale) for peers, figure in ranked),
             change,
         ]
         for run, cell, change in played
     ]
     columns = ["Run", say.capitalised(words), "Turns", "Ties"]
     columns += [*(f"Spread of the {peers.title}" for peers, _ in ranked), "What changed"]
-    note = "A spread is how far a typical card lies from its peers' average, in wins in 100 games."
+    note = f"A spread is how far a typical card lies from its peers' average, in {stakes.units}."
     section = Section("Run by run")
     shares = [(run, cell[name]) for run, cell in zip(names, cells, strict=True)]
-    fair = 1 / cells[0].info.players if cells[0].info.players > 1 else None
+    fair = cells[0].par if cells[0].info.sides.is_contest else None
     section.figures += [
-        Intervals(f"{say.capitalised(words)}, run by run", "Share of wins (%)", shares, fair),
+        Intervals(
+            f"{say.capitalised(words)}, run by run", stakes.axis, shares, fair, scale=stakes.scale
+        ),
         Table("Every run", columns, rows, note * bool(ranked), range(3)),
     ]
     moves = card_moves(game, cells[0], cells[-1], {})
@@ -69,15 +72,21 @@ def _overview(steps: Sequence[Comparison], whole: Comparison) -> Section:
         alike = [move.name for move in moves if move.figure == moves[0].figure][:_MOST_LINES]
         series = [(card, [*enumerate(histories[card], 1)]) for card in alike]
         rows = [
-            [m.name, TITLES[m.figure], *map(say.points_entry, histories[m.name])] for m in moves
+            [m.name, TITLES[m.figure], *map(stakes.gain_entry, histories[m.name])] for m in moves
         ]
         section.figures += [
-            Lines("The cards that moved most", axis_of(moves[0].figure), "Run", series, scale=100),
+            Lines(
+                "The cards that moved most",
+                axis_of(moves[0].figure, stakes),
+                "Run",
+                series,
+                scale=stakes.scale,
+            ),
             Table(
                 "Every card, biggest moves first",
                 ["Card", "Figure", *names],
                 rows,
-                legend([m.figure for m in moves]),
+                legend([m.figure for m in moves], stakes),
             ),
         ]
     return section

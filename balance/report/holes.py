@@ -46,6 +46,8 @@ def _sure_seat(results: Results, cell: CellResult) -> list[Hole]:
     shares = [cell[f"seat_{seat + 1}_win"] for seat in range(cell.info.players)]
     seat = int(np.argmax([each.value or 0 for each in shares]))
     share = shares[seat]
+    if not cell.info.sides.is_contest:
+        return []
     if share.bounds[0] < _NEARLY_ALWAYS and not (cell.repeats.is_one_game and share.value == 1):
         return []
     text = (

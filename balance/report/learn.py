@@ -10,6 +10,7 @@ from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import Document, Finding, Lines, Rows, Section, Table
 from balance.report.holes import hole_section, holes_in
+from balance.report.stakes import WINS, stakes_of
 from balance.report.sweep import run_document
 from balance.runs.results import CellResult, Results
 from balance.studies import learning_plan as cells_named
@@ -35,7 +36,7 @@ def _habits(results: Results) -> list[Habit]:
 
 def _share(cell: CellResult) -> Estimate:
     """Of the first in its line-up."""
-    return cell[f"win.{cell.info.labels[0]}" if cell.info.players > 1 else "seat_1_win"]
+    return cell[cell.info.label_figure(cell.info.labels[0])]
 
 
 def _gain(results: Results) -> Estimate:
@@ -53,10 +54,10 @@ def _against_start(results: Results) -> CellResult | None:
 
 def _has_improved(results: Results) -> bool:
     cell = _against_start(results)
-    beats_start = cell is not None and _is_clear(_share(cell).shifted(-1 / cell.info.players))
+    beats_start = cell is not None and _is_clear(cell.label_edge(cell.info.labels[0]))
     # Alone, a player may always win, or never, and then only its score can show anything.
     learned, start = results.cells[:2]
-    is_level = learned.info.players == 1 and _share(learned).value == _share(start).value
+    is_level = not learned.info.sides.have_rivals and _share(learned).value == _share(start).value
     scores_more = is_level and _is_clear(newcombe(learned["score"], start["score"]))
     return _is_clear(_gain(results)) or beats_start or scores_more
 
@@ -64,23 +65,19 @@ def _has_improved(results: Results) -> bool:
 def _strength(results: Results) -> Iterator[Finding]:
     found, (learned, start) = results.manifest.findings, results.cells[:2]
     name, rival, players = found["strategy"], found["opponent"], learned.info.players
-    first = "it began with" if found["start"] == name else f"{found['start']} wins"
-    against = (
-        ""
-        if players == 1
-        else f" against {rival}"
-        if players == 2
-        else f" among {players - 1} of {rival}"
-    )
-    text = f"On fresh deals, {name} wins {say.percent(_share(learned))}{against}"
-    if players > 1 and found["start"] == rival:
-        text += f", where a fair share is {1 / players:.0%}."
+    sides, stakes = learned.info.sides, stakes_of(learned)
+    against = f" against {rival}" if len(sides) == 2 else f" among {players - 1} of {rival}"
+    text = f"On fresh deals, {name} {stakes.verb} {stakes.level(_share(learned))}"
+    text += against * sides.have_rivals
+    if sides.is_contest and found["start"] == rival:
+        text += f", where a fair share is {sides.fair:.0%}."
     else:
-        text += f", where {first} {say.percent(_share(start))}."
+        first = "it began with" if found["start"] == name else f"{found['start']} {stakes.verb}"
+        text += f", where {first} {stakes.level(_share(start))}."
     if cell := _against_start(results):
         whom = "its earlier self" if found["start"] == name else found["start"]
-        text += f" Against {whom} it wins {say.percent(_share(cell))}."
-    if players == 1:
+        text += f" Against {whom} it {stakes.verb} {stakes.level(_share(cell))}."
+    if not sides.have_rivals and stakes is WINS:
         text += f" It scores {say.amount(learned['score'])}, from {say.amount(start['score'])}."
     yield Finding(text, 10)
     saved = f"It is saved as {found['file']}"
@@ -93,35 +90,40 @@ def _strength(results: Results) -> Iterator[Finding]:
         )
     else:
         yield Finding(f"{saved}. Play with it as --strategy {name}.", 9)
-    if not found["plays_itself"] and _is_clear(edge := _share(learned).shifted(-1 / players)):
+    if not found["plays_itself"] and _is_clear(edge := learned.label_edge(learned.info.labels[0])):
         yield Finding(
-            f"{rival} can be exploited by {say.points(edge)} over a fair share. A longer search "
+            f"{rival} can be exploited by {stakes.gain(edge, signed=False)} over a fair share. A "
+            "longer search "
             "may find more.",
             8,
         )
 
 
 def _learning(results: Results) -> Section:
-    found, players = results.manifest.findings, results.cells[0].info.players
+    found, sides = results.manifest.findings, results.cells[0].info.sides
+    stakes = stakes_of(results.cells[0])
     curve = [(games, Estimate(*share)) for games, share, _ in found["curve"]]
-    against = f" against {found['opponent']}" if players > 1 else ""
+    against = f" against {found['opponent']}" if sides.have_rivals else ""
     title = (
         "It got better as it played" if _has_improved(results) else "It did not clearly get better"
     )
-    fair = 1 / players if players > 1 else None
+    fair = sides.fair if sides.is_contest else None
+    axis = f"Wins{against} (%)" if stakes is WINS else f"Score{against}"
     chart = Lines(
-        title, f"Wins{against} (%)", "Games played", [(found["strategy"], curve)], fair, scale=100
+        title, axis, "Games played", [(found["strategy"], curve)], fair, scale=stakes.scale
     )
     rows: Rows = [
         [
             results.title_of(cell),
             " v ".join(dict.fromkeys(cell.info.labels)),
-            say.percent_entry(_share(cell)) if cell.info.is_mixed or cell.info.players == 1 else "",
+            stakes.level_entry(_share(cell))
+            if cell.info.is_mixed or not cell.info.sides.is_contest
+            else "",
             say.percent_entry(cell["unfinished"]),
         ]
         for cell in results.cells
     ]
-    columns = ["Setup", "Line-up", "The first wins", "Unfinished"]
+    columns = ["Setup", "Line-up", f"The first {stakes.verb}", "Unfinished"]
     table = Table("On fresh deals", columns, rows, terminal_columns=(0, 2, 3))
     notes = [
         f"It played {counted(found['games'], 'game')}, and kept its checkpoint from game "

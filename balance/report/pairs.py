@@ -33,7 +33,7 @@ class Pair(NamedTuple):
 def _pairs(results: Results) -> list[Pair]:
     """Combos first, and then clashes, the largest first."""
     cell, bend = results.cells[0], results.manifest.findings.get("saturation", 0)
-    spread = cell["sd.final_margin" if cell.info.players > 1 else "sd.score"].value or 0
+    spread = cell["sd.final_margin" if cell.info.sides.have_rivals else "sd.score"].value or 0
     found = []
     for pair in cell.info.pairs:
         figures = ("synergy", "together", "apart")

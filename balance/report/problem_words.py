@@ -1,6 +1,7 @@
 """Each kind of problem in a designer's words: its size, its picture and its cause."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +12,10 @@ from balance.report import wording as say
 from balance.report.card_words import WHO, axis_of
 from balance.report.cards import group_averages
 from balance.report.document import Chart, Histogram, Intervals
-from balance.report.seats import shares
+from balance.report.roles import role_chart, role_results
+from balance.report.seats import is_about_turn_order, shares, side_names
 from balance.report.shape import minutes_of
+from balance.report.stakes import WINS, stakes_of
 from balance.runs.manifest import CardInfo
 from balance.runs.results import CellResult, Results
 from balance.runs.sample import Sample
@@ -40,6 +43,7 @@ class Telling:
         self.results, self.problem, self.mark = results, problem, problem.worst
         self.cell, self.tables = problem.worst.cell, tables
         self.game, info = results.manifest.game, self.cell.info
+        self.stakes = stakes_of(self.cell)
         self._by_count = len({each.info.players for each in tables}) == len(tables)
         self.where = f"with {counted(info.players, 'player')}"
         if not self._by_count and (info.variant is not None or info.vary):
@@ -74,22 +78,56 @@ class Telling:
         return Intervals(title, axis, rows, line, "watch", scale, frozenset(map(label, flagged)))
 
     def seat(self) -> Told:
-        cell, by_seat = self.cell, shares(self.cell)
-        players = cell.info.players
-        worst, *_, best = sorted(range(players), key=lambda seat: by_seat[seat].value or 0)
-        claim = "Going first is an advantage" if best == 0 else "The seats are uneven"
-        claim = "Going first is a handicap" if worst == 0 else claim
-        most, least = (pc(by_seat[seat].value, self.mark.value < 0.05) for seat in (best, worst))
-        text = (
-            f"{claim}: {self.where}, seat {best + 1} wins {most} of games and seat {worst + 1} "
-            f"only {least}{self._also()}."
+        cell, by_seat, stakes = self.cell, shares(self.cell), self.stakes
+        names, sides = side_names(self.results, cell), cell.info.sides
+        worst, *_, best = sorted(range(len(sides)), key=lambda seat: by_seat[seat].value or 0)
+        claim = f"The {'teams' if sides.teams else 'seats'} are uneven"
+        if by_order := is_about_turn_order(self.results, cell):
+            claim = "Going first is an advantage" if best == 0 else claim
+            claim = "Going first is a handicap" if worst == 0 else claim
+        most, least = (
+            stakes.rounded(by_seat[s].value, self.mark.value < 0.05) for s in (best, worst)
         )
-        rows = [(f"seat {seat + 1}", share) for seat, share in enumerate(by_seat)]
-        chart = Intervals(f"Wins by seat, {self.where}", "Share of wins (%)", rows, 1 / players)
-        cut = sum(n for turns, n in cell.lengths.items() if turns % players) / cell.lengths.total()
+        text = (
+            f"{claim}: {self.where}, {names[best]} {stakes.verb} {most}"
+            f"{' of games' * (stakes is WINS)} and {names[worst]} only {least}{self._also()}."
+        )
+        title = (
+            f"{say.capitalised(stakes.noun)} by {'team' if sides.teams else 'seat'}, {self.where}"
+        )
+        chart = Intervals(
+            title, stakes.axis, [*zip(names, by_seat, strict=True)], cell.par, scale=stakes.scale
+        )
+        cut = (
+            sum(n for turns, n in cell.lengths.items() if turns % sides.players)
+            / cell.lengths.total()
+        )
         cause = f"In part, that early seats get more turns: {pc(cut)} of games end in mid-round."
-        is_cause = best == 0 and cut > _PART_ROUND
-        return Told(text, chart, cause * is_cause, lambda sample: sample.win[:, :, best] == 1)
+        is_cause, seat = by_order and best == 0 and cut > _PART_ROUND, sides.each[best][0]
+        return Told(text, chart, cause * is_cause, lambda sample: sample.win[:, :, seat] == 1)
+
+    def role(self) -> Told:
+        (best, most), *_, (worst, least) = role_results(self.results, self.cell)
+        stakes = self.stakes
+        return Told(
+            f"The roles are uneven: {self.where}, {best} {stakes.verb} "
+            f"{stakes.rounded(most.value)} "
+            f"and {worst} only {stakes.rounded(least.value)}{self._also()}.",
+            role_chart(self.results, self.cell),
+            shows=lambda s: (s.arranged(s.rows["role"] == best) * s.win).any(axis=2),
+        )
+
+    def too_easy(self) -> Told:
+        is_easy = self.mark.kind == "too easy"
+        chart = self._by_table("How often the table wins", WINS.axis, "win")
+        return Told(
+            f"It is nearly always {'won' if is_easy else 'lost'}: {self.where}, "
+            f"{self.cell.info.labels[0]} wins {pc(self.cell['win'].value)} of games{self._also()}.",
+            replace(chart, line=None),
+            shows=lambda sample: sample.win[:, :, 0] == is_easy,
+        )
+
+    too_hard = too_easy
 
     def _cards(self) -> list[CardInfo]:
         by_name = {card.name: card for card in self.cell.info.cards}
@@ -122,12 +160,13 @@ class Telling:
         peers = next(each for each in peers_in(self.game) if cards[0].group in each.groups)
         own = [card for card in cards if card.group == cards[0].group]
         lift, ranked = figure_of(cell, cards[0], figure), peers.measured(cell, figure)
-        middle = (lift.value or 0) - sign * self.mark.value
+        stakes, beyond = self.stakes, sign * self.mark.value * cell.unit
+        middle = (lift.value or 0) - beyond
         who = WHO[figure].replace(" it", f" {cards[0].name}", 1) if own[1:] else WHO[figure]
-        gap = say.in_100(sign * self.mark.value).partition(" game")[0]
         text = (
-            f"{self._named(own, claim)}. {say.capitalised(who)} wins "
-            f"{say.in_100(lift.value or 0)}, which is {gap} than with a typical one of the "
+            f"{self._named(own, claim)}. {say.capitalised(who)} "
+            f"{stakes.gets(lift.value)}, which is {stakes.more(beyond)} than with a typical one of "
+            "the "
             f"{peers.title}."
         )
         others = [card.name for card in cards if card not in own]
@@ -135,15 +174,21 @@ class Telling:
         averages = dict(group_averages(self.results, cell)[1])
         kinds = [self.game.groups[group] for group in peers.groups]
         if len(kinds) > 1 and averages.keys() >= {*kinds}:
-            sizes = (f"{100 * (averages[kind].value or 0):.0f} for {kind}" for kind in kinds)
+            sizes = (f"{stakes.number(averages[kind].value)} for {kind}" for kind in kinds)
             cause = (
-                f"The groups differ. The average card adds, in wins per 100, {say.listed(sizes)}."
+                f"The groups differ. The average card adds, in {stakes.units}, {say.listed(sizes)}."
             )
         shown = ranked[::sign][:_MOST_ROWS]
         rows = [(card.name, figure_of(cell, card, figure)) for card in shown]
         title = f"The {'best' if sign > 0 else 'worst'} of the {peers.title}, {self.where}"
         chart = Intervals(
-            title, axis_of(figure), rows, middle, "typical", marked=frozenset(self.mark.cards)
+            title,
+            axis_of(figure, stakes),
+            rows,
+            middle,
+            "typical",
+            stakes.scale,
+            frozenset(self.mark.cards),
         )
         text += f" Also {claim}: {say.listed(others, 2)}." if others else ""
         return Told(text, chart, cause, self._has_card(cards[0], sign > 0))
@@ -222,7 +267,7 @@ class Telling:
             text,
             self._by_table("How often the win is shared", "Share of games (%)", "tie"),
             "Nothing breaks a tie on points." * is_cause,
-            lambda sample: (sample.win > 0).sum(axis=2) > 1,
+            lambda sample: sample.sides.are_tied(sample.win),
         )
 
     def unfinished(self) -> Told:
@@ -279,16 +324,18 @@ class Telling:
         )
 
     def no_skill(self) -> Told:
-        share, info = skill_share(self.cell), self.cell.info
+        share, label, stakes = skill_share(self.cell), self.cell.info.labels[0], self.stakes
         return Told(
-            f"Skill hardly counts: {info.labels[0]} wins only {pc(share.value)} against players "
-            f"who move at random, where {pc(1 / info.players)} is an even share.",
+            f"Skill hardly counts: {label} {stakes.verb} only {stakes.rounded(share.value)} "
+            "against players "
+            f"who move at random, where {stakes.rounded(self.cell.par)} is an even share.",
             Intervals(
                 "Against random moves",
-                "Share of wins (%)",
-                [(info.labels[0], share)],
-                1 / info.players,
+                stakes.axis,
+                [(label, share)],
+                self.cell.par,
                 "even",
+                stakes.scale,
             ),
             "Either luck decides the game, or this bot plays it badly.",
             lambda _: True,

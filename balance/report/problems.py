@@ -19,6 +19,9 @@ from balance.studies.standings import peers_in
 _WEIGHT = 20
 _SUBJECTS = {
     "seat": "the uneven seats",
+    "role": "the uneven roles",
+    "too easy": "the easy wins",
+    "too hard": "the hopeless odds",
     "strong": "these strong cards",
     "weak": "these weak cards",
     "dead": "these dead cards",
@@ -39,6 +42,9 @@ _ADVICE = {
     "long": "Let large tables end sooner.",
     "drags": "Add a rule that hastens the end.",
     "seat": "Give everyone as many turns, or the weaker seats a head start.",
+    "role": "Give the weaker roles more to start with, or the stronger less.",
+    "too easy": "Make the game harder.",
+    "too hard": "Make the game easier, or try a better player first.",
     "no skill": "Train a better player, to tell which.",
 }
 
@@ -97,7 +103,8 @@ def _cure(results: Results, problem: Problem) -> tuple[str, list[tuple[str, str]
         return advice, [
             ("Search the settings for a cure", shlex.join(["balance", "suggest", str(file)]))
         ]
-    if mark.kind == "seat" and manifest.game.handicap_unit and not info.handicap_steps:
+    can_price = mark.kind == "seat" and info.sides.is_contest and not info.handicap_steps
+    if can_price and manifest.game.handicap_unit:
         return advice, offer(
             f"Price it in {plural(manifest.game.handicap_unit)}", "sweep", "--price"
         )

@@ -12,6 +12,7 @@ from balance.report.card_words import WHO, axis_of
 from balance.report.comparisons import UNCLEAR_WEIGHT
 from balance.report.document import Document, Finding, Intervals, Section
 from balance.report.fair_values import FAIR_VALUE_WEIGHT
+from balance.report.stakes import stakes_of
 from balance.runs.results import CellResult, Results
 from balance.runs.scenario import BLANK, Question
 from balance.sheets.cells import same_word
@@ -108,17 +109,20 @@ def _by_cards(cell: CellResult, peers: Peers) -> Finding:
         )
         return Finding(text, ANSWER_WEIGHT)
     best, worst = (figure_of(cell, card, figure).value or 0 for card in (cards[0], cards[-1]))
+    stakes = stakes_of(cell)
     text = (
-        f"{cards[0].name} is the best of the {peers.title}: {WHO[figure]} wins {say.in_100(best)}. "
+        f"{cards[0].name} is the best of the {peers.title}: {WHO[figure]} {stakes.gets(best)}. "
         f"Of the {len(cards)}, {len(strong)} are clearly above their average and {len(weak)} below "
-        f"it, down to {say.in_100(worst).removesuffix(' in 100')} for {cards[-1].name}."
+        f"it, down to {stakes.more(worst)} for {cards[-1].name}."
     )
     ends = (
         cards if len(cards) <= _MOST_ROWS else cards[: _MOST_ROWS // 2] + cards[-_MOST_ROWS // 2 :]
     )
     rows = [(card.name, figure_of(cell, card, figure)) for card in ends]
     title, marked = f"The best and worst {peers.title}", frozenset(strong + weak)
-    chart = Intervals(title, axis_of(figure), rows, standing.average, "average", marked=marked)
+    chart = Intervals(
+        title, axis_of(figure, stakes), rows, standing.average, "average", stakes.scale, marked
+    )
     return Finding(text, ANSWER_WEIGHT, chart=chart)
 
 

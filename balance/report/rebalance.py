@@ -10,7 +10,9 @@ from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.card_moves import card_moves, moves_table, spreads
 from balance.report.card_words import TITLES, axis_of
+from balance.report.comparisons import lead_figure
 from balance.report.document import Document, Entry, Finding, Rows, Section, Shifts, Table
+from balance.report.stakes import stakes_of
 from balance.report.sweep import played_cells, run_document
 from balance.runs.results import CellResult, Results
 from balance.studies.edits import edit_sentences
@@ -19,7 +21,12 @@ from balance.studies.rebalanced import before_and_after, evened, evenness_gained
 from balance.studies.standings import STRONG, WEAK, Peers, figure_of, standing_of
 
 _MOST_CHARTED, _MOST_TOLD = 50, 6
-_FIGURE_WORDS = {"turns": "the length", "tie": "ties", "unfinished": "unfinished games"}
+_FIGURE_WORDS = {
+    "win": "the win rate",
+    "turns": "the length",
+    "tie": "ties",
+    "unfinished": "unfinished games",
+}
 
 
 def _leads(results: Results) -> dict[Peers, str]:
@@ -31,16 +38,16 @@ def _leads(results: Results) -> dict[Peers, str]:
 
 
 def _typical_gaps(results: Results, *cells: CellResult) -> str:
-    parts = (
-        f"{' to '.join(f'{100 * (e.value or 0):.1f}' for e in spreads(peers, figure, *cells))} "
-        f"for the {peers.title}"
-        for peers, figure in _leads(results).items()
-    )
+    stakes, parts = stakes_of(cells[0]), []
+    for peers, figure in _leads(results).items():
+        sizes = (stakes.number(each.value) for each in spreads(peers, figure, *cells))
+        parts.append(f"{' to '.join(sizes)} for the {peers.title}")
     return say.listed(parts, 8)
 
 
 def _headline(results: Results) -> Finding:
     found, pairs = results.manifest.findings, before_and_after(results)
+    units = stakes_of(results.cells[0]).units
     if not (found["kept"] and pairs):
         first = played_cells(results)[0]
         tried = (
@@ -52,7 +59,7 @@ def _headline(results: Results) -> Finding:
         )
         return Finding(
             f"This deck could not be improved, so the sheets in {found['folder']} are unchanged. "
-            f"{tried} A typical card's distance from its peers' average, in wins in 100 games, is "
+            f"{tried} A typical card's distance from its peers' average, in {units}, is "
             f"{_typical_gaps(results, first)}.",
             100,
         )
@@ -61,7 +68,7 @@ def _headline(results: Results) -> Finding:
     claim = claim.replace("make", "makes").replace("were", "was") if count == 1 else claim
     return Finding(
         f"{counted(count, 'edit')} {claim}. A typical card's distance from its peers' average, in "
-        f"wins in 100 games, goes from {_typical_gaps(results, *pairs[0])}. The new sheets are in "
+        f"{units}, goes from {_typical_gaps(results, *pairs[0])}. The new sheets are in "
         f"the folder {found['folder']}.",
         100,
     )
@@ -76,11 +83,12 @@ def _side_effects(results: Results, before: CellResult, after: CellResult) -> Fi
     def moved(name: str) -> str:
         return " to ".join(_shown(results, name, cell[name]) for cell in (before, after))
 
+    name, words = lead_figure([after], by_strategy=False)
     parts = [
         f"the length goes from {moved('turns')} turns",
-        f"seat 1's wins from {moved('seat_1_win')}",
+        f"{words} from {moved(name)}",
     ]
-    parts += [f"ties from {moved('tie')}"] if after.info.players > 1 else []
+    parts += [f"ties from {moved('tie')}"] if after.info.sides.is_contest else []
     asked = {(cell, name) for cell, name, *_ in results.manifest.findings["goals"]}
     strayed = [goal for goal in held_near(before) if goal.miss(after[goal.figure])]
     unasked = [each.figure for each in strayed if (each.cell, each.figure) not in asked]
@@ -88,8 +96,8 @@ def _side_effects(results: Results, before: CellResult, after: CellResult) -> Fi
         "The game has changed as your goals allow" if strayed else "The game plays much as it did"
     )
     if unasked:
-        words = dict.fromkeys(_FIGURE_WORDS.get(name, "the seats") for name in unasked)
-        verdict = f"Watch {say.listed(words)}, which moved more than was meant"
+        moved_most = dict.fromkeys(_FIGURE_WORDS.get(each, "the seats") for each in unasked)
+        verdict = f"Watch {say.listed(moved_most)}, which moved more than was meant"
     where = f" with {counted(after.info.players, 'player')}" * (len(before_and_after(results)) > 1)
     return Finding(f"{verdict}{where}: {say.listed(parts)}.", 80)
 
@@ -140,7 +148,8 @@ def _still_out(results: Results, cell: CellResult) -> Iterator[Finding]:
             ]
     if parts:
         worst = (
-            f"{name} ({100 * gap:+.1f})" for name, gap in sorted(parts, key=lambda p: -abs(p[1]))
+            f"{name} ({stakes_of(cell).number(gap, '+')})"
+            for name, gap in sorted(parts, key=lambda p: -abs(p[1]))
         )
         yield Finding(
             f"Still out of line: {say.listed(worst)}. A step of one may be too coarse for a card, "
@@ -156,7 +165,12 @@ def _charts(results: Results, before: CellResult, after: CellResult) -> Iterator
         ends = _MOST_CHARTED // 2
         cards = cards if len(cards) <= _MOST_CHARTED else cards[:ends] + cards[-ends:]
         rows = [(c.name, figure_of(before, c, figure), figure_of(after, c, figure)) for c in cards]
-        yield Shifts(f"The {peers.title}, before and after", axis_of(figure), rows)
+        yield Shifts(
+            f"The {peers.title}, before and after",
+            axis_of(figure, stakes_of(after)),
+            rows,
+            stakes_of(after).scale,
+        )
 
 
 def _spread_table(results: Results) -> Table:
@@ -165,13 +179,19 @@ def _spread_table(results: Results) -> Table:
             peers.title,
             TITLES[figure],
             say.players_in(after.info),
-            *(say.entry(each, 100) for each in spreads(peers, figure, before, after)),
+            *(
+                say.entry(each, stakes_of(after).scale)
+                for each in spreads(peers, figure, before, after)
+            ),
         ]
         for second in (False, True)
         for before, after in before_and_after(results, second)
         for peers, figure in evened(results)
     ]
-    note = "The standard deviation of the cards' worth, in wins in 100 games, less sampling noise."
+    note = (
+        f"The standard deviation of the cards' worth, in {stakes_of(results.cells[0]).units}, less "
+        "sampling noise."
+    )
     return Table(
         "How far cards lie from their peers",
         ["Cards", "Figure", "Played by", "Before", "After"],

@@ -12,8 +12,10 @@ from balance.report.cards import card_sections
 from balance.report.document import Document, Finding, Intervals, Section
 from balance.report.problems import problem_findings
 from balance.report.replays import replay_sections
+from balance.report.roles import role_sections
 from balance.report.seats import seat_section
 from balance.report.shape import shape_section
+from balance.report.stakes import WINS, stakes_of
 from balance.report.sweep import played_cells, run_document
 from balance.runs.commands import on_same_game
 from balance.runs.results import Results
@@ -24,6 +26,7 @@ from balance.studies.problems import PICKS_CELL, SKILL_CELL, Assessment, skill_s
 _MOST_SHOWN = 8
 _FINE = {
     "seats": "the seats are fair",
+    "difficulty": "it is neither always won nor always lost",
     "cards": "no card is far out of line",
     "length": "the length is steady",
     "ties": "ties are rare",
@@ -34,6 +37,7 @@ _FINE = {
 }
 _OPEN = {
     "seats": "whether the seats are fair",
+    "difficulty": "whether it is too easy or too hard",
     "cards": "whether the cards are even",
     "length": "whether the length is steady",
     "ties": "whether ties are rare",
@@ -78,15 +82,24 @@ def _skill_and_luck(assessment: Assessment) -> Iterator[Section]:
     matches = [
         c for c in assessment.cells if c.info.variant == SKILL_CELL and c.deals >= FEWEST_DEALS
     ]
-    if matches:
-        rows = [(f"{c.info.labels[0]} against {c.info.labels[1]}", skill_share(c)) for c in matches]
+    if matches and not matches[0].info.sides.have_rivals:
+        players = matches[0].info.players
+        tables = [
+            c for c in assessment.cells if c.info.variant is None and c.info.players == players
+        ]
+        rows = [(c.info.labels[0], c["win"]) for c in (*tables, *matches)]
         told = say.listed(f"{say.rounded_percent(share.value)} for {name}" for name, share in rows)
-        fair = 1 / matches[0].info.players
-        chart = Intervals("What better play wins", "Share of wins (%)", rows, fair, "even")
-        text = (
-            f"The better player's share of the wins is {told}, where {say.rounded_percent(fair)} "
-            "is even."
+        chart = Intervals("What better play wins", WINS.axis, rows, None)
+        section.findings.append(Finding(f"The table wins {told}.", chart=chart))
+    elif matches:
+        rows = [(" against ".join(dict.fromkeys(c.info.labels)), skill_share(c)) for c in matches]
+        stakes, fair = stakes_of(matches[0]), matches[0].par
+        told = say.listed(f"{stakes.rounded(share.value)} for {name}" for name, share in rows)
+        chart = Intervals(
+            f"What better play {stakes.verb}", stakes.axis, rows, fair, "even", stakes.scale
         )
+        noun = "share of the wins" if stakes is WINS else "score"
+        text = f"The better player's {noun} is {told}, where {stakes.rounded(fair)} is even."
         section.findings.append(Finding(text, chart=chart))
     for cell in (c for c in assessment.cells if c.info.sources and c.deals >= FEWEST_DEALS):
         rows = [(name, cell[f"chance.{name}.share"]) for name in cell.info.sources]
@@ -98,7 +111,8 @@ def _skill_and_luck(assessment: Assessment) -> Iterator[Section]:
                 "Where the luck comes from", "Share of the outcome decided (%)", rows, None
             )
             text = (
-                "Of who wins between equals, each source of chance alone decides: "
+                f"Of {'who wins between equals' if cell.info.sides.is_contest else 'the result'}, "
+                "each source of chance alone decides: "
                 f"{say.listed(shares, 8)}."
             )
             section.findings.append(Finding(text, chart=chart))
@@ -133,6 +147,7 @@ def review_document(results: Results) -> Document:
     picks.sort(key=lambda cell: cell.info.labels[0] != assessment.main)
     sections = [
         seat_section(results, tables),
+        *role_sections(results, tables),
         *card_sections(results, picks or tables),
         shape_section(results, tables),
         *_skill_and_luck(assessment),

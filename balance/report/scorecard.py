@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from balance.report import wording as say
 from balance.report.document import Scorecard
+from balance.report.stakes import WINS, stakes_of
 from balance.runs.results import CellResult
 from balance.studies.marks import TOPICS, Mark
 
 MOST_COLUMNS = 8
 HEADINGS = {
-    "seats": "Seats: furthest from a fair share, in wins per 100",
-    "cards": "Cards: furthest from a typical one, in wins per 100",
+    "seats": "Seats: furthest from a fair share, in {}",
+    "cards": "Cards: furthest from a typical one, in {}",
+    "difficulty": "Games won",
     "length": "Length: all players' turns",
     "ties": "Games tied",
     "unfinished": "Games never finished",
@@ -18,15 +20,21 @@ HEADINGS = {
     "idle": "Turns with no choice",
 }
 SHORT_HEADINGS = {
-    "seats": "Seat gap, wins per 100",
-    "cards": "Card gap, wins per 100",
+    "seats": "Seat gap, {}",
+    "cards": "Card gap, {}",
+    "difficulty": "Won",
     "length": "Turns",
     "ties": "Tied",
     "unfinished": "Unfinished",
     "runaway": "Halfway leader wins",
     "idle": "Turns with no choice",
 }
-_SHARES = {"ties": "tie", "unfinished": "unfinished", "runaway": "halfway_leader_win"}
+_SHARES = {
+    "difficulty": "win",
+    "ties": "tie",
+    "unfinished": "unfinished",
+    "runaway": "halfway_leader_win",
+}
 
 
 def _figure(mark: Mark, marks: Sequence[Mark]) -> str:
@@ -43,7 +51,10 @@ def _figure(mark: Mark, marks: Sequence[Mark]) -> str:
     gaps = [each for each in marks if each.kind != "dead"]
     if not gaps or (mark.kind == "dead" and not any(each.severity.is_flaw for each in gaps)):
         return "dead"
-    gap = 100 * min(gaps, key=lambda each: (each.severity.rank, -each.value)).value
+    gap = min(gaps, key=lambda each: (each.severity.rank, -each.value)).value
+    if stakes_of(cell) is not WINS:
+        return stakes_of(cell).number(gap * cell.unit)
+    gap *= 100
     return f"{gap:.1f}" if gap < 9.95 else f"{gap:.0f}"
 
 
@@ -60,8 +71,12 @@ def scorecard_of(columns: Sequence[tuple[str, CellResult, Sequence[Mark]]]) -> S
     """Player counts run across. Cells that differ in more have long names, and so run down."""
     topics = [t for t in TOPICS if any(m.topic == t for _, _, marks in columns for m in marks)]
     counts = [cell.info.players for _, cell, _ in columns]
+    units = "points" if columns and stakes_of(columns[0][1]) is not WINS else "wins per 100"
     if len({*counts}) == len(counts) <= MOST_COLUMNS:
-        rows = [(HEADINGS[t], [_entry(marks, t) for _, _, marks in columns]) for t in topics]
+        rows = [
+            (HEADINGS[t].format(units), [_entry(marks, t) for _, _, marks in columns])
+            for t in topics
+        ]
         return Scorecard([*map(str, counts)], rows, "Players") if rows else None
     rows = [(title, [_entry(marks, topic) for topic in topics]) for title, _, marks in columns]
-    return Scorecard([SHORT_HEADINGS[topic] for topic in topics], rows)
+    return Scorecard([SHORT_HEADINGS[topic].format(units) for topic in topics], rows)

@@ -1,6 +1,5 @@
-"""Does the seat matter, what is it worth, and which strategy wins?"""
+"""Does the seat or the team matter, and what is it worth?"""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from balance.analysis.intervals import Estimate, normal_quantile
@@ -8,18 +7,42 @@ from balance.analysis.verdicts import FEWEST_DEALS, Verdict, deals_to_resolve, j
 from balance.plurals import counted, plural
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
+from balance.report.stakes import WINS, stakes_of
 from balance.runs.commands import stored_command
 from balance.runs.results import CellResult, Results
 from balance.studies.evidence import is_uninformative, judge_in, why_uninformative
 
 _MOST_CHART_ROWS = 40
 _MOST_SENTENCES = 4
+_THE_WIN_RATE = 21
+"""It leads the report on a game that is won together."""
 _WORTH_A_STEP = 0.6
 """At half a step, a handicap only hands the same edge to the other side."""
 
 
 def shares(cell: CellResult) -> list[Estimate]:
-    return [cell[f"seat_{seat}_win"] for seat in range(1, cell.info.players + 1)]
+    """What each side gets of what it plays for."""
+    return [cell[cell.info.seat_figure(side[0])] for side in cell.info.sides.each]
+
+
+def side_names(results: Results, cell: CellResult) -> list[str]:
+    """Such as "seat 2", "team 1" or "Fox (seat 1)"."""
+    game, sides = results.manifest.game, cell.info.sides
+    if cell.info.outcome == "together":
+        return ["the table"]
+    names = [f"{'team' if sides.teams else 'seat'} {number + 1}" for number in range(len(sides))]
+    if not game.roles_by_seat:
+        return names
+    roles = (
+        say.listed(game.roles[seat] for seat in side if game.roles[seat:]) for side in sides.each
+    )
+    return [f"{role} ({name})" for role, name in zip(roles, names, strict=True)]
+
+
+def is_about_turn_order(results: Results, cell: CellResult) -> bool:
+    """Whether its sides differ only in when they move, and play to win."""
+    sides = cell.info.sides
+    return sides.is_contest and not sides.teams and not results.manifest.game.roles_by_seat
 
 
 def setting_of(results: Results, cell: CellResult) -> str:
@@ -46,13 +69,39 @@ def _other_seats(cell: CellResult, table_size: int) -> str:
     return ""
 
 
+def _side_finding(results: Results, cell: CellResult, table_size: int) -> Finding:
+    """For teams, for seats with roles, and for payoffs."""
+    stakes, sides, names = stakes_of(cell), cell.info.sides, side_names(results, cell)
+    edges = [cell.seat_edge(side[0]) for side in sides.each]
+    judged = [judge_in(cell, edge, table_size) for edge in edges]
+    worst, *_, best = sorted(range(len(sides)), key=lambda side: edges[side].value or 0)
+    most, least = (stakes.level(shares(cell)[side]) for side in (best, worst))
+    text = (
+        f"{say.capitalised(setting_of(results, cell))}, {names[best]} {stakes.verb} {most} and "
+        f"{names[worst]} {least}."
+    )
+    if any(each.verdict is Verdict.MATTERS for each in judged):
+        return Finding(text, 10 + min(100 * (edges[best].value or 0) / cell.unit, 10))
+    if unsure := [each for each in judged if each.verdict is Verdict.UNSETTLED]:
+        return Finding(f"{text} {say.too_few('call that even', unsure, cell.info.rotations)}", 10)
+    return Finding(f"{text} The gap is too small to matter.", 10)
+
+
 def _seat_finding(results: Results, cell: CellResult, table_size: int) -> Finding:
     who, players, rotations = setting_of(results, cell), cell.info.players, cell.info.rotations
-    if cell.repeats.is_one_game or (players > 1 and is_uninformative(cell)):
-        question = "whether the seats are fair" if players > 1 else "how hard the game is"
+    rivals, stakes = cell.info.sides.have_rivals, stakes_of(cell)
+    if cell.repeats.is_one_game or (rivals and is_uninformative(cell)):
+        question = "whether the seats are fair" if rivals else "how hard the game is"
         return Finding(f"{why_uninformative(cell)} {who}, so they cannot show {question}.", 20)
-    if players == 1:
-        return Finding(f"The game is won {say.percent(cell['seat_1_win'])} of the time {who}.", 5)
+    if not rivals and stakes is not WINS:
+        return Finding(f"A player scores {stakes.level(shares(cell)[0])} {who}.", 5)
+    if not rivals:
+        weight = _THE_WIN_RATE if cell.info.outcome == "together" else 5
+        return Finding(
+            f"The game is won {say.percent(cell['seat_1_win'])} of the time {who}.", weight
+        )
+    if not is_about_turn_order(results, cell):
+        return _side_finding(results, cell, table_size)
     edge = cell["first_player_advantage"]
     judgement = judge(edge, table_size)
     if edge.n < FEWEST_DEALS:
@@ -76,16 +125,18 @@ def _seat_finding(results: Results, cell: CellResult, table_size: int) -> Findin
 
 
 def _many_cells(results: Results, cells: list[CellResult]) -> Finding:
-    contested = [cell for cell in cells if cell.info.players > 1]
-    name = "first_player_advantage" if contested else "seat_1_win"
+    contested = [cell for cell in cells if cell.info.sides.is_contest]
+    name = "first_player_advantage" if contested else cells[0].info.seat_figure(0)
+    stakes = stakes_of(cells[0])
     alike = sorted(contested or cells, key=lambda cell: cell[name].value or 0)
     low, high = (
-        (say.in_100(c[name].value or 0) if contested else say.rounded_percent(c[name].value, True))
+        (say.in_100(c[name].value or 0) if contested else stakes.rounded(c[name].value, True))
         + f" with {results.title_of(c)}"
         for c in (alike[0], alike[-1])
     )
     subject = "The worth of going first" if contested else "The win rate"
-    edges = [cell["first_player_advantage"] for cell in alike if not is_uninformative(cell)]
+    subject = subject if stakes is WINS else "The score of seat 1"
+    edges = [cell["first_player_advantage"] for cell in contested if not is_uninformative(cell)]
     clear = [e for e in edges if judge(e, len(edges)).verdict is Verdict.MATTERS]
     weight = 10 + 100 * max((abs(each.value or 0) for each in clear), default=0)
     return Finding(f"{subject} runs from {low} to {high}.", weight)
@@ -146,133 +197,106 @@ def handicap_cure(results: Results, cell: CellResult) -> str:
         change = f"Give every other seat {-step} more {plural(unit, -step)}"
     if left is None:
         return f"{change}: each is worth {100 * abs(slope):.1f} wins in 100."
-    share = say.rounded_percent((left.value or 0) + 1 / cell.info.players, sharp=True)
+    share = say.rounded_percent((left.value or 0) + cell.par, sharp=True)
     return f"{change}: seat 1 then wins {share}."
 
 
 def _seat_table(results: Results, cells: list[CellResult], size: int) -> Table:
     rows: Rows = []
+    stakes, rivals = stakes_of(cells[0]), any(cell.info.sides.have_rivals for cell in cells)
     for cell in cells:
-        for seat, share in enumerate(shares(cell), 1):
-            gap = share.shifted(-1 / cell.info.players)
-            solo = cell.info.players == 1
-            verdict = "" if solo else say.verdict(judge_in(cell, gap, size), cell.info.rotations)
-            verdict = "no verdict" if verdict and is_uninformative(cell) else verdict
+        sides, names = cell.info.sides, side_names(results, cell)
+        for number, (side, share) in enumerate(zip(sides.each, shares(cell), strict=True)):
+            gap = cell.seat_edge(side[0])
+            verdict = say.verdict(judge_in(cell, gap, size), cell.info.rotations)
+            judged: list[Entry | str] = [
+                stakes.gain_entry(gap),
+                "no verdict" if is_uninformative(cell) else verdict,
+            ]
+            name = names[number].removeprefix("seat ")
+            name += f": seats {say.listed((str(seat + 1) for seat in side), 8)}" * bool(sides.teams)
             rows.append(
                 [
                     results.title_of(cell),
-                    Entry(str(seat), seat),
-                    say.percent_entry(share),
-                    "" if solo else say.points_entry(gap),
-                    verdict,
+                    Entry(name, number + 1),
+                    stakes.level_entry(share),
+                    *(judged if sides.have_rivals else ["", ""] * rivals),
                     say.percent_entry(cell["unfinished"]),
                     Entry(f"{cell.games:,}", cell.games),
                 ]
             )
-    columns = ["Setup", "Seat", "Wins", "Points from fair", "Verdict", "Unfinished", "Games"]
-    return Table("Win share by seat", columns, rows)
+    columns = [
+        "Setup",
+        "Seat",
+        say.capitalised(stakes.noun),
+        *["Points from fair", "Verdict"] * rivals,
+    ]
+    title = "Win share by seat" if stakes is WINS else "Score by seat"
+    return Table(
+        title if rivals else say.capitalised(stakes.noun), [*columns, "Unfinished", "Games"], rows
+    )
+
+
+def _side_chart(results: Results, alike: list[CellResult]) -> Intervals:
+    """For cells with as many sides."""
+    sides, stakes = alike[0].info.sides, stakes_of(alike[0])
+    has_room = len(alike) * len(sides) <= _MOST_CHART_ROWS and (len(sides) > 2 or len(alike) == 1)
+    rows = [
+        ((f"{results.title_of(cell)}: " if len(alike) > 1 else "") + name, share)
+        for cell in alike[:_MOST_CHART_ROWS]
+        for name, share in [*zip(side_names(results, cell), shares(cell), strict=True)][
+            : None if has_room else 1
+        ]
+    ]
+    values = [share.value or 0 for _, share in rows]
+    low, high = (stakes.number(x) + "%" * (stakes is WINS) for x in (min(values), max(values)))
+    title = f"{'Win shares' if stakes is WINS else 'Scores'} run from {low} to {high}"
+    title += f" with {say.player_counts(cell.info.players for cell in alike)}"
+    if len(rows) == 1:
+        title = f"{say.capitalised(rows[0][0])} {stakes.verb} {low}"
+    return Intervals(
+        title, stakes.axis, rows, sides.fair if sides.is_contest else None, scale=stakes.scale
+    )
 
 
 def seat_section(results: Results, cells: list[CellResult]) -> Section:
-    section = Section("Seats")
-    # With two players, the second seat's verdict is the first's.
-    size = sum(cell.info.players if cell.info.players > 2 else 1 for cell in cells)
+    first, stakes = cells[0].info, stakes_of(cells[0])
+    section = Section(
+        "Winning" if first.outcome == "together" else "Teams" if first.teams else "Seats"
+    )
+    # With two sides, the second's verdict is the first's.
+    size = sum(count if (count := len(cell.info.sides)) > 2 else 1 for cell in cells)
     if len(cells) > _MOST_SENTENCES:
         section.findings = [_many_cells(results, cells)]
     else:
         section.findings = [_seat_finding(results, cell, size) for cell in cells]
     section.findings = [replace(each, topic="seats") for each in section.findings]
-    priced = [cell for cell in cells if "handicap_slope" in cell.metrics and cell.info.players > 1]
+    priced = [cell for cell in cells if "first_player_price" in cell.metrics]
     for place, cell in enumerate(priced[:_MOST_SENTENCES]):
         found = _price_finding(results, cell)
         section.findings.append(replace(found, weight=found.weight * (not place)))
-    counts = sorted({cell.info.players for cell in cells})
-    if len(counts) > 2:
-        contested = [cell for cell in cells if cell.info.players > 1][:_MOST_CHART_ROWS]
-        edges = [(results.title_of(cell), cell["first_player_advantage"]) for cell in contested]
+    by_count: dict[int, list[CellResult]] = {}
+    for cell in sorted(cells, key=lambda cell: len(cell.info.sides)):
+        by_count.setdefault(len(cell.info.sides), []).append(cell)
+    if len(by_count) > 2:
+        contested = [cell for cell in cells if cell.info.sides.have_rivals][:_MOST_CHART_ROWS]
+        edges = [(results.title_of(cell), cell.seat_edge(0)) for cell in contested]
         section.figures.append(
-            Intervals("What going first is worth", "Extra wins in 100 games", edges)
+            Intervals("What going first is worth", stakes.gain_axis, edges, scale=stakes.scale)
         )
-    for players in counts if len(counts) <= 2 else ():
-        alike = [cell for cell in cells if cell.info.players == players]
-        seats = (
-            players
-            if len(alike) * players <= _MOST_CHART_ROWS and (players > 2 or len(alike) == 1)
-            else 1
-        )
-        rows = [
-            ((f"{results.title_of(cell)}: " if len(alike) > 1 else "") + f"seat {seat + 1}", share)
-            for cell in alike[:_MOST_CHART_ROWS]
-            for seat, share in enumerate(shares(cell)[:seats])
-        ]
-        values = [100 * (share.value or 0) for _, share in rows]
-        title = (
-            f"Win shares run from {min(values):.1f}% to {max(values):.1f}% with "
-            f"{counted(players, 'player')}"
-        )
-        section.figures.append(
-            Intervals(title, "Share of wins (%)", rows, 1 / players if players > 1 else None)
-        )
+    else:
+        section.figures += [_side_chart(results, alike) for alike in by_count.values()]
     section.figures.append(_seat_table(results, cells, size))
     manifest = results.manifest
     can_ask = manifest.command == "sweep" and stored_command(manifest)
-    if can_ask and manifest.game.handicap_unit and not cells[0].info.handicap_steps:
+    if (
+        can_ask
+        and manifest.game.handicap_unit
+        and first.outcome == "ranked"
+        and not first.handicap_steps
+    ):
         command = f"{manifest.command_line} --price"
         section.commands.append(
             (f"To price the seats in {plural(manifest.game.handicap_unit)}", command)
         )
     return section
-
-
-def _strategy_verdict(cell: CellResult, wins: dict[str, Estimate], best: str, cells: int) -> str:
-    if reason := why_uninformative(cell):
-        return f" {reason}, so they cannot show which strategy is stronger."
-    edges = {label: share.shifted(-1 / cell.info.players) for label, share in wins.items()}
-    size = cells * (len(wins) if len(wins) > 2 else 1)
-    judged = {label: judge(edge, size) for label, edge in edges.items()}
-    clear = [label for label, each in judged.items() if each.verdict is Verdict.MATTERS]
-    unsure = [label for label, each in judged.items() if each.verdict is Verdict.UNSETTLED]
-    if clear:
-        others = [f"{label} takes {say.percent(wins[label])}" for label in wins if label != best]
-        return f" {say.listed(others, 7)}." if len(wins) > 2 else ""
-    if best in unsure:
-        return f" {say.whether_it_matters(edges[best], judged[best], cell.info.rotations)}"
-    if unsure:
-        open_ones = [judged[label] for label in unsure]
-        return f" {say.too_few('call them evenly matched', open_ones, cell.info.rotations)}"
-    return " The strategies are evenly matched."
-
-
-def strategy_sections(results: Results, cells: list[CellResult]) -> Iterator[Section]:
-    mixed = [cell for cell in cells if len(set(cell.info.labels)) > 1]
-    if not mixed:
-        return
-    section, rows = Section("Strategies"), []
-    table: Rows = []
-    for cell in mixed:
-        wins = {label: cell[f"win.{label}"] for label in cell.info.labels}
-        best = max(wins, key=lambda label: wins[label].value or 0)
-        title, rivals = results.title_of(cell), say.listed(each for each in wins if each != best)
-        each_seat = " in each of its seats" * (cell.info.labels.count(best) > 1)
-        text = (
-            f"{best} takes {say.percent(wins[best])} of the wins{each_seat} against {rivals}"
-            + (f" ({title})" if len(cells) > 1 else "")
-            + (", seats rotated." if cell.info.rotations > 1 else ", in fixed seats.")
-            + _strategy_verdict(cell, wins, best, len(mixed))
-        )
-        section.findings.append(
-            Finding(text, 25 * (len(section.findings) < _MOST_SENTENCES), "skill")
-        )
-        for label, share in wins.items():
-            rows.append(((f"{title}: " if len(mixed) > 1 else "") + label, share))
-            table.append(
-                [title, label, say.percent_entry(share), say.entry(cell[f"score.{label}"])]
-            )
-    counts = {cell.info.players for cell in mixed}
-    fair = 1 / counts.pop() if len(counts) == 1 else None
-    title = "What each strategy wins, for each seat that it holds"
-    section.figures.append(
-        Intervals(title, "Share of wins (%)", rows[:_MOST_CHART_ROWS], fair, "even")
-    )
-    section.figures.append(Table("Strategies", ["Setup", "Strategy", "Wins", "Score"], table))
-    yield section

@@ -86,7 +86,7 @@ def _charts(results: Results, cells: list[CellResult]) -> list[Chart]:
             [(results.title_of(c), c.lengths) for c in shown],
         )
     ]
-    if first.info.players > 1:
+    if first.info.sides.is_contest:
         title = (
             f"Half of all games end with a margin of {quantile(first.margins, 0.5)} or less{where}"
         )
@@ -139,18 +139,27 @@ def _charts(results: Results, cells: list[CellResult]) -> list[Chart]:
 
 def _tables(results: Results, cells: list[CellResult]) -> Iterator[Table]:
     seconds = results.manifest.scenario.get("seconds_per_decision", SECONDS_PER_DECISION)
-    endings: Rows = [
-        [
-            results.title_of(cell),
-            say.entry(cell["turns"]),
-            Entry(f"{(rounds := (cell['turns'].value or 0) / cell.info.players):.0f}", rounds),
-            Entry(str(minutes) if (minutes := minutes_of(results, cell)) else say.UNKNOWN, minutes),
-            say.entry(cell["winning_margin"]),
-            *(say.percent_entry(cell[name]) for name in ("tie", "stalled", "capped")),
-        ]
-        for cell in cells
+    endings: Rows = []
+    contested = any(cell.info.sides.is_contest for cell in cells)
+    for cell in cells:
+        rounds, minutes = (cell["turns"].value or 0) / cell.info.players, minutes_of(results, cell)
+        endings.append(
+            [
+                results.title_of(cell),
+                say.entry(cell["turns"]),
+                Entry(f"{rounds:.0f}", rounds),
+                Entry(str(minutes) if minutes else say.UNKNOWN, minutes),
+                *[say.entry(cell["winning_margin"]), say.percent_entry(cell["tie"])] * contested,
+                *(say.percent_entry(cell[name]) for name in ("stalled", "capped")),
+            ]
+        )
+    columns = [
+        "Setup",
+        "Turns",
+        "Rounds",
+        "Minutes (estimate)",
+        *["Winning margin", "Tied"] * contested,
     ]
-    columns = ["Setup", "Turns", "Rounds", "Minutes (estimate)", "Winning margin", "Tied"]
     note = (
         f"A turn is one player's. Minutes allow {seconds:g} seconds for each decision, which "
         "--seconds-per-decision changes."
@@ -163,23 +172,25 @@ def _tables(results: Results, cells: list[CellResult]) -> Iterator[Table]:
         "Halfway leader wins": "halfway_leader_win",
         "Players who drop out of the running": "out_of_running",
         "Time out of the running": "time_out_of_running",
-        "Turns with no choice": "turns_without_choice",
-        "Turns passed": "turns_passed",
     }
+    shares = shares if contested else {}
+    shares |= {"Turns with no choice": "turns_without_choice", "Turns passed": "turns_passed"}
     rows: Rows = [
         [
             results.title_of(c),
-            say.entry(c["lead_changes"]),
+            *[say.entry(c["lead_changes"])] * contested,
             *(say.percent_entry(c[n]) for n in shares.values()),
         ]
         for c in cells
     ]
     note = (
         "A player is out of the running when further behind than 19 in 20 trailing players make up "
-        f"from that stage. These come from each setup's first {cells[0].info.detail_deals:,} deals."
-    )
+        "from that stage. "
+    ) * contested + f"These come from each setup's first {cells[0].info.detail_deals:,} deals."
     if cells[0].info.detail_deals:
-        yield Table("Tension and choice", ["Setup", "Lead changes", *shares], rows, note)
+        yield Table(
+            "Tension and choice", ["Setup", *["Lead changes"] * contested, *shares], rows, note
+        )
 
 
 def shape_section(results: Results, cells: list[CellResult]) -> Section:

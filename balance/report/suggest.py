@@ -8,6 +8,7 @@ from balance.analysis.intervals import Estimate
 from balance.report import wording as say
 from balance.report.document import Document, Finding, Intervals, Rows, Section, Table
 from balance.report.seats import shares
+from balance.report.stakes import stakes_of
 from balance.report.sweep import run_document
 from balance.runs.manifest import UNCHANGED
 from balance.runs.results import Results
@@ -59,11 +60,17 @@ def _finding(results: Results, name: str, weight: float) -> Finding:
         if "turns" in change
         else []
     )
-    effects += [f"ties {say.points(change['tie'], signed=True)}"] if "tie" in change else []
-    seats = ", ".join(say.percent_entry(share).text for share in shares(cell))
+    effects += (
+        [f"ties {say.points(change['tie'], signed=True)}"]
+        if "tie" in change and cell.info.sides.is_contest
+        else []
+    )
+    who = f"The {'teams' if cell.info.teams else 'seats'} {stakes_of(cell).verb[:-1]}"
+    who = "The table wins" if cell.info.outcome == "together" else who
+    seats = ", ".join(stakes_of(cell).level_entry(share).text for share in shares(cell))
     return Finding(
         f"{name} {_WORDS[outcome]}: {_told(results, *_hardest(found))}. Side effects: "
-        f"{say.listed(effects)}. The seats win {seats}.",
+        f"{say.listed(effects)}. {who} {seats}.",
         weight,
     )
 

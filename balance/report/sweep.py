@@ -12,13 +12,15 @@ from balance.report.cards import card_sections
 from balance.report.comparisons import comparison_sections
 from balance.report.document import Document, Entry, Rows, Section, Table
 from balance.report.fair_values import fair_value_sections
+from balance.report.lineups import strategy_sections
 from balance.report.luck import luck_sections
 from balance.report.pairs import pair_sections
 from balance.report.problems import problem_findings
 from balance.report.questions import answer_question, peers_asked_about, question_of
 from balance.report.replays import replay_sections
+from balance.report.roles import role_sections
 from balance.report.scorecard import MOST_COLUMNS, scorecard_of
-from balance.report.seats import seat_section, strategy_sections
+from balance.report.seats import seat_section
 from balance.report.shape import shape_section
 from balance.runs.commands import how_to_resume, stored_command
 from balance.runs.manifest import Manifest
@@ -28,6 +30,7 @@ from balance.studies.problems import Assessment
 from balance.studies.tournament import is_one_sided
 
 UNFINISHED_WARNING = 0.01
+_ENOUGH_TIES = 10
 _ANSWERS = 20.5
 """A finding above this weight answers what was asked, and comes before any flaw."""
 
@@ -99,7 +102,18 @@ def _weak_evidence(results: Results) -> Iterator[str]:
             "no more evidence than one. Nothing in them is left to chance. To vary them, let the "
             f"players make mistakes, as in --strategy {_with_mistakes(cell)}."
         )
-    rotated = (cell for cell in manifest.cells if cell.rotations > 2 and not cell.reorders)
+    if any(map(_always_ties, results.cells)):
+        yield (
+            f"Every game of {manifest.game.title} ends in a tie. If its players win or lose as "
+            "one, declare "
+            'outcome="together" in its Game. If they play in teams, give teams=((0, 2), (1, 3)). '
+            'If each plays for their own score, declare outcome="payoff".'
+        )
+    rotated = (
+        cell
+        for cell in manifest.cells
+        if cell.rotations > 2 and not (cell.reorders or cell.as_partners)
+    )
     has_one_order = any(has_several_orders(cell.labels) for cell in rotated)
     if is_one_sided(manifest) or (has_one_order and manifest.command != "check"):
         yield (
@@ -108,6 +122,12 @@ def _weak_evidence(results: Results) -> Iterator[str]:
         )
     if manifest.command_line and not stored_command(manifest):
         yield "The command in this run's manifest.json is not one that is safe to show."
+
+
+def _always_ties(cell: CellResult) -> bool:
+    is_plain = cell.info.sides.is_contest and not cell.info.teams
+    has_finished = (cell["unfinished"].value or 0) < 1
+    return is_plain and has_finished and cell["tie"].value == 1 and cell.games >= _ENOUGH_TIES
 
 
 def _with_mistakes(cell: CellResult) -> str:
@@ -244,6 +264,7 @@ def sweep_document(results: Results) -> Document:
         *strategy_sections(results, cells),
         *comparison_sections(results, cells),
         seat_section(results, cells),
+        *role_sections(results, cells),
         *luck_sections(results, cells),
         *card_sections(results, cells),
         shape_section(results, cells),

@@ -4,8 +4,8 @@ from typing import Any
 
 from balance.analysis.intervals import Estimate
 from balance.analysis.verdicts import FEWEST_DEALS
-from balance.report import wording as say
 from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
+from balance.report.stakes import stakes_of
 from balance.report.sweep import run_document
 from balance.runs.results import Results
 from balance.studies.tune import share_of_candidate
@@ -19,11 +19,13 @@ def _gain(results: Results) -> Estimate:
 def tune_document(results: Results) -> Document:
     findings, gain = results.manifest.findings, _gain(results)
     before, after = (cell[share_of_candidate(cell)] for cell in results.cells)
-    against = f" against {findings['opponent']}" if results.cells[0].info.players > 1 else ""
+    against = f" against {findings['opponent']}" if results.cells[0].info.is_mixed else ""
+    stakes = stakes_of(results.cells[0])
     text = (
-        f"On fresh deals, the tuned {findings['strategy']} wins {say.percent(after)}{against}, "
+        f"On fresh deals, the tuned {findings['strategy']} {stakes.verb} "
+        f"{stakes.level(after)}{against}, "
         "where it began with "
-        f"{say.percent(before)}: a change of {say.points(gain, signed=True)}."
+        f"{stakes.level(before)}: a change of {stakes.gain(gain)}."
     )
     clear = gain.bounds[0] > 0 and gain.n >= FEWEST_DEALS
     saved = f"It is saved as {findings['file']}." + (
@@ -37,9 +39,10 @@ def tune_document(results: Results) -> Document:
     ]
     chart = Intervals(
         "Tuning helped" if clear else "Tuning brought no clear gain",
-        "Share of wins (%)",
+        stakes.axis,
         [("start", before), ("tuned", after)],
         None,
+        scale=stakes.scale,
     )
     table = Table("Parameters", ["Parameter", "Start", "Tuned"], rows, terminal_columns=range(3))
     return run_document(

@@ -15,6 +15,10 @@ DRAW_RATE = "draw_rate"
 """Times drawn over times expected, which is 1 unless players can see or steer what comes next."""
 
 
+def _lift(sample: Sample) -> FigureKind:
+    return AMOUNT if sample.sides.for_payoff else PERCENTAGE
+
+
 def _dealt(sample: Sample) -> FigureGroups:
     names = [name for name in sample.rows.columns if re.fullmatch(r"dealt_\d+", name)]
     dealt = [sample.arranged(sample.rows[name]) for name in names]
@@ -22,7 +26,9 @@ def _dealt(sample: Sample) -> FigureGroups:
     cards[cards > len(sample.cell.cards)] = 0  # A joker or a token is on no sheet.
     firsts = np.array([0, *sample.cell.first_twins])
     # Centring on the block's own seat shares loses one degree of freedom, restored here.
-    surplus = (sample.win - sample.win.mean(axis=(0, 1))) * sample.deals / max(sample.deals - 1, 1)
+    surplus = (
+        (sample.stake - sample.stake.mean(axis=(0, 1))) * sample.deals / max(sample.deals - 1, 1)
+    )
     counted = (cards > 0) & (sample.deals > 1)
     deals, width = np.arange(sample.deals)[:, None, None, None], len(sample.cell.cards)
     variables = sample.sparse(
@@ -31,7 +37,7 @@ def _dealt(sample: Sample) -> FigureGroups:
     variables = [each[:, firsts[1:] - 1] for each in variables]
     yield (
         "dealt",
-        FigureGroup(Formula.RATIO, sample.card_names("dealt_lift"), variables, PERCENTAGE),
+        FigureGroup(Formula.RATIO, sample.card_names("dealt_lift"), variables, _lift(sample)),
     )
 
 
@@ -48,7 +54,7 @@ def _drawn(sample: Sample) -> FigureGroups:
         ("drawn", sample.card_names("drawn_lift"), gain),
         (DRAW_RATE, rates, drawn),
     ):
-        yield key, FigureGroup(Formula.RATIO, names, [top, expected], PERCENTAGE, sample.deals)
+        yield key, FigureGroup(Formula.RATIO, names, [top, expected], _lift(sample), sample.deals)
 
 
 def _counts(sample: Sample) -> FigureGroups:
@@ -75,16 +81,16 @@ def _counts(sample: Sample) -> FigureGroups:
 
 
 def _experiments(sample: Sample) -> FigureGroups:
-    studied = sample.cell.studied
+    studied, lift = sample.cell.studied, _lift(sample)
 
     def by_card(column: str) -> Array:
         return sample.by_subject(EXPERIMENTS, column, len(studied))
 
     figures = {
-        "gift_lift": ([sample.pooled(by_card("gift"), studied)], PERCENTAGE),
-        "ban_loss": ([-by_card("ban")], PERCENTAGE),
-        "ban_loss_when_legal": ([-by_card("ban"), by_card("legal")], PERCENTAGE),
-        "removal": ([by_card("removal_seat_1_win")], PERCENTAGE),
+        "gift_lift": ([sample.pooled(by_card("gift"), studied)], lift),
+        "ban_loss": ([-by_card("ban")], lift),
+        "ban_loss_when_legal": ([-by_card("ban"), by_card("legal")], lift),
+        "removal": ([by_card("removal_seat_1_win")], lift),
         "removal_turns": ([by_card("removal_turns")], AMOUNT),
         "removal_tie": ([by_card("removal_tie")], PERCENTAGE),
     }
@@ -101,7 +107,7 @@ def _picks(sample: Sample) -> FigureGroups:
         sample.pooled(sample.by_subject(PICKS, column, len(picked)), picked)
         for column in ("offered", "win", "margin")
     )
-    for figure, top, kind in (("pick_lift", win, PERCENTAGE), ("pick_margin", margin, AMOUNT)):
+    for figure, top, kind in (("pick_lift", win, _lift(sample)), ("pick_margin", margin, AMOUNT)):
         names = sample.card_names(figure, picked)
         yield figure, FigureGroup(Formula.RATIO, names, [top, offered], kind)
 

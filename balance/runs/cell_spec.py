@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from balance.engine.conformance import describe_error
 from balance.engine.digests import UNSTEADY, first_difference, rules_digests
 from balance.engine.game import Game
-from balance.engine.loop import MAX_METRICS
+from balance.engine.loop import MAX_METRICS, Column
 from balance.engine.records import content
 from balance.engine.routines import Notify, Routine, silent
 from balance.engine.settings import Setup, WatchedSetup
@@ -40,6 +40,9 @@ class CellSpec:
     long_run: bool = False
     """Whether enough games are coming to repay compiling a loop for this line-up alone."""
     reorders: bool = False
+    as_partners: bool = False
+    left_out: tuple[str, ...] = ()
+    """Metrics that the run has no use for."""
     digests: tuple[tuple[str, str], ...] | None = None
     """Of what the planning process worked out before play. Whoever plays must get the same."""
 
@@ -86,7 +89,9 @@ class LoadedCell:
         self.cards = _cards(self.game, cell_spec.sheets)
         self.players = len(cell_spec.lineup)
         labels = tuple(each.label for each in cell_spec.lineup)
-        self.orders = Orders(labels, cell_spec.rotations, cell_spec.reorders)
+        self.sides = self.game.sides(self.players)
+        partners = self.sides.teams if cell_spec.as_partners else ()
+        self.orders = Orders(labels, cell_spec.rotations, cell_spec.reorders, partners)
         if cell_spec.digests is not None:
             self._require_steady()
         seated = {
@@ -124,6 +129,10 @@ class LoadedCell:
             rules = self.game.make_rules(replace(setup, lineup=self.orders.labels_in(seating)))
             made.append(distinct.setdefault(content(rules), rules))
         return made
+
+    def stakes(self, played: Played) -> NDArray[np.float64]:
+        """By game and seat, what was played for."""
+        return np.asarray(played.results[Column.SCORE if self.sides.for_payoff else Column.WIN])
 
     def _require_steady(self) -> None:
         ours = constants_in(self.cell_spec.source, self.cell_spec.lineup)

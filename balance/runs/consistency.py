@@ -129,6 +129,7 @@ def _cell_facts(manifest: Manifest, cell: CellInfo, number: int) -> dict[str, bo
     sheets = [manifest.sheets.get(digest, "") for digest in cell.sheets.values()]
     rows = [row for text in sheets for row in csv.DictReader(io.StringIO(text))]
     numbers = {*range(1, len(cell.cards) + 1)}
+    moving = len(cell.teams) if cell.as_partners else cell.players
     return {
         "cell": cell.cell == number,
         "reference_cell": cell.reference_cell is None
@@ -136,7 +137,8 @@ def _cell_facts(manifest: Manifest, cell: CellInfo, number: int) -> dict[str, bo
             cell.reference_cell < number
             and manifest.cells[cell.reference_cell].players == cell.players
         ),
-        "rotations": cell.rotations == 1 or (cell.rotations == cell.players and cell.is_mixed),
+        "rotations": cell.rotations == 1 or (cell.rotations == moving and cell.is_mixed),
+        "teams": cell.sides.are_whole and not (cell.teams and cell.outcome != "ranked"),
         "reorders": not cell.reorders or cell.rotations > 2,
         "sheets": all(sheets) and all("name" in row for row in rows),
         "cards": len(rows) == len(cell.cards) == len({card.name for card in cell.cards})
@@ -201,8 +203,11 @@ def misfits(
     """In what the stored tables of a range of deals differ from the manifest's account of them."""
     rows, game = tables[GAMES], manifest.game
     dealt = [f"dealt_{number}" for number in range(1, min(manifest.dealt_width, rows.width) + 1)]
-    if {*rows.columns} != {*_COLUMNS, *game.metrics, *dealt}:
+    named = [name for name, names in (("role", game.roles), ("ending", game.endings)) if names]
+    if {*rows.columns} != {*_COLUMNS, *game.metrics, *dealt, *named}:
         yield "the columns"
+    if game.roles and not rows["role"].is_in(game.roles).all():
+        yield "the roles"
     if rows.height != deals * cell.rotations * cell.players:
         yield "the number of games"
     first = rows.filter(pl.col("game") == rows["game"][0]).sort("seat")["strategy"].to_list()

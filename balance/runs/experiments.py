@@ -33,21 +33,22 @@ def _price(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
     setup = loaded.setup()
     for step in block.steps:
         rules = loaded.make_rules(with_handicap(loaded.game, setup, step))
-        yield {"step": step, "seat_1_win": loaded.play(games, rules).results[Column.WIN, :, 0]}
+        yield {"step": step, "seat_1_win": loaded.stakes(loaded.play(games, rules))[:, 0]}
 
 
-def _outcome(played: Played, games: Schedule) -> NDArray[np.float64]:
-    """Two rows: the win share of the seat under experiment, and its lead over the best other."""
-    own, scores = (np.arange(len(games)), games[:, 2]), played.results[Column.SCORE]
-    others = scores.copy()
-    others[own] = -np.inf if scores.shape[1] > 1 else 0
-    return np.stack([played.results[Column.WIN][own], scores[own] - others.max(axis=1)])
+def _outcome(loaded: LoadedCell, played: Played, games: Schedule) -> NDArray[np.float64]:
+    """Two rows: what the seat under experiment got of what it played for, and its margin."""
+    own, margins = (
+        (np.arange(len(games)), games[:, 2]),
+        loaded.sides.margins(played.results[Column.SCORE]),
+    )
+    return np.stack([loaded.stakes(played)[own], margins[own]])
 
 
 def _outcome_under(loaded: LoadedCell, games: Schedule, **experiment: Any) -> NDArray[np.float64]:
     if not len(games):
         return np.zeros((2, 0))
-    return _outcome(loaded.play(games, experiment=Experiment(**experiment)), games)
+    return _outcome(loaded, loaded.play(games, experiment=Experiment(**experiment)), games)
 
 
 def _named(games: Schedule, **cards: int) -> dict[str, NDArray[np.int16]]:
@@ -56,7 +57,7 @@ def _named(games: Schedule, **cards: int) -> dict[str, NDArray[np.int16]]:
 
 def _cards(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
     base = loaded.play(games, experiment=Experiment(watch=True))
-    usual, giftable = _outcome(base, games), loaded.game.giftable(loaded.cards)
+    usual, giftable = _outcome(loaded, base, games), loaded.game.giftable(loaded.cards)
     for card in block.cards:
         gift = np.full_like(usual, np.nan)
         if card in giftable:
@@ -70,9 +71,8 @@ def _cards(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
 
 def _removal(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> dict[str, Any]:
     def outcome(played: Played) -> NDArray[Any]:
-        wins = played.results[Column.WIN]
-        tied = (wins.max(axis=1) < 1) & (loaded.players > 1)
-        return np.stack([wins[:, 0], played.results[Column.TURNS, :, 0], tied])
+        tied = loaded.sides.are_tied(played.results[Column.WIN])
+        return np.stack([loaded.stakes(played)[:, 0], played.results[Column.TURNS, :, 0], tied])
 
     try:
         change = outcome(loaded.play(games, loaded.make_rules(without=card))) - outcome(base)
@@ -112,14 +112,14 @@ def _chance(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
     """
 
     def wins(**experiment: Any) -> NDArray[np.float64]:
-        return np.asarray(
-            loaded.play(games, experiment=Experiment(**experiment)).results[Column.WIN]
-        )
+        return loaded.stakes(loaded.play(games, experiment=Experiment(**experiment)))
 
     usual, unrelated = wins(), wins(redraw=True)
     for number, sources in enumerate(block.sources):
         # Its other luck is that of `unrelated`, which takes much of the noise out.
         shared = wins(redraw=True, kept_sources=sources) - unrelated
-        centred = usual - 1 / max(loaded.players, 2)
+        centred = usual - (
+            unrelated.mean() if loaded.sides.for_payoff else 1 / max(len(loaded.sides), 2)
+        )
         whole = ((usual - unrelated) ** 2).sum(axis=1) / 2
         yield {"source": number, "shared": (centred * shared).sum(axis=1), "whole": whole}

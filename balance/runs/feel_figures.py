@@ -13,11 +13,12 @@ _RARE_COMEBACK = 0.95
 
 
 class _Course:
-    """The scores after each round. Arrays are by row of those, unless they say otherwise."""
+    """Each side's score after each round. Arrays are by row of those, unless they say otherwise."""
 
     def __init__(self, sample: Sample) -> None:
         table, players = sample.tables["rounds"], sample.cell.players
-        self.sample, self.scores = sample, table["score"].to_numpy().reshape(-1, players)
+        self.sample, self.by_seat = sample, table["score"].to_numpy().reshape(-1, players)
+        self.scores = sample.sides.by_side(self.by_seat)
         self.games = table["game"].to_numpy()[::players] - sample.first_game
         self.rounds = table["round"].to_numpy()[::players]
         self.leader = self.scores.argmax(axis=1)
@@ -25,7 +26,7 @@ class _Course:
         self.is_led = (sum((self.behind == 0).T.astype(np.int8)) == 1) & (self.rounds > 0)
         last_rows = np.flatnonzero(np.diff(self.games, append=-1))
         self.final, self.length = self.scores[last_rows], np.maximum(self.rounds[last_rows], 1)
-        self.wins = sample.win.reshape(-1, players)
+        self.wins = sample.sides.by_side(sample.win.reshape(-1, players))
         """These three are by game."""
 
     def by_game(self, rows: Array, values: Array | None = None) -> Array:
@@ -34,13 +35,13 @@ class _Course:
         return np.bincount(self.games[rows], values, turns.size).reshape(turns.shape)
 
     def average_scores(self) -> FigureGroup:
-        players, early = self.scores.shape[1], self.rounds < MOST_ROUNDS
+        players, early = self.by_seat.shape[1], self.rounds < MOST_ROUNDS
         deals = self.games[early, None] // self.sample.cell.rotations
         columns, width = (
             self.rounds[early, None] * players + np.arange(players),
             MOST_ROUNDS * players,
         )
-        variables = self.sample.dense(deals, columns, width, self.scores[early].ravel(), None)
+        variables = self.sample.dense(deals, columns, width, self.by_seat[early].ravel(), None)
         names = [
             f"{HIDDEN}round.{r}.{seat + 1}" for r in range(MOST_ROUNDS) for seat in range(players)
         ]
@@ -54,7 +55,7 @@ class _Course:
 
     def halfway(self) -> dict[str, tuple[Array, Array]]:
         """What the halfway leader wins; and would, with the second half of an unrelated game."""
-        middle = self.sample.turns.ravel()[self.games] // (2 * self.scores.shape[1])
+        middle = self.sample.turns.ravel()[self.games] // (2 * self.by_seat.shape[1])
         rows, is_middle = self.is_led & (self.rounds == middle), self.rounds == middle
         gains = self.final.copy()
         gains[self.games[is_middle]] -= self.scores[is_middle]
@@ -98,11 +99,11 @@ class _Course:
 def course(sample: Sample) -> FigureGroups:
     found = _Course(sample)
     yield "rounds", found.average_scores()
-    if sample.cell.players == 1:
+    if not sample.sides.is_contest:
         return
     yield "lead", dense(Formula.MEAN, {"lead_changes": found.lead_changes()})
     out, length = (
-        found.rounds_out().reshape(sample.win.shape),
+        found.rounds_out().reshape(*sample.turns.shape, -1),
         found.length.reshape(sample.turns.shape),
     )
     shares = found.halfway() | {"time_out_of_running": (out, length)}

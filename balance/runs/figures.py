@@ -8,14 +8,22 @@ from balance.analysis.moments import Array, FigureGroup, FigureKind, Formula
 from balance.runs.blocks import CHANCE, CHOICES, PRICE
 from balance.runs.card_figures import card_figure_groups
 from balance.runs.feel_figures import chance_shares, choices, course
+from balance.runs.role_figures import named_figures
 from balance.runs.sample import HIDDEN, FigureGroups, Sample, dense
 
 LUCK_BINS = range(-30, 31)
+PAYOFF_EDGE = "payoff_edge"
+"""A seat's score less the average of its table."""
 AMOUNT, PERCENTAGE, SHARE = FigureKind.AMOUNT, FigureKind.PERCENTAGE, FigureKind.SHARE
 
 
 def win_rates(sample: Sample) -> FigureGroup:
     rates = {f"seat_{seat + 1}_win": sample.win[:, :, seat] for seat in range(sample.cell.players)}
+    rates |= {
+        sample.cell.seat_figure(s[0]): sample.win[:, :, s[0]]
+        for s in sample.sides.each
+        if not sample.sides.for_payoff
+    }
     for label, by_seat in sample.by_label(sample.win):
         rates[f"win.{label}"] = np.stack(list(by_seat.values()), axis=1)
         rates |= {f"win.{label}.seat_{seat + 1}": wins for seat, wins in by_seat.items()}
@@ -29,18 +37,21 @@ def _others(values: Array, pick: Any) -> Array:
 
 
 def _outcomes(sample: Sample) -> FigureGroups:
-    players = sample.cell.players
+    players, sides = sample.cell.players, sample.sides
     yield "wins", win_rates(sample)
     stalled, capped = sample.ended("stalled"), sample.ended("capped")
     ends = {"unfinished": stalled | capped, "stalled": stalled, "capped": capped}
     means, spreads = {"turns": sample.turns}, {"turns": sample.turns}
-    if players > 1:
-        ends["tie"] = (sample.win > 0).sum(axis=2) > 1
+    if sides.have_rivals:
+        ends["tie"] = sides.are_tied(sample.win)
         means["winning_margin"] = sample.margin
-        spreads["final_margin"] = sample.score - _others(sample.score, np.max)
+        spreads["final_margin"] = sides.margins(sample.score)
     yield "ends", dense(Formula.RATE, ends, SHARE)
-    for name in ("score", *sample.game.metrics):
-        means[name] = spreads[name] = values = sample.column(name)
+    columns = {name: sample.column(name) for name in ("score", *sample.game.metrics)}
+    if sides.for_payoff:
+        columns[PAYOFF_EDGE] = sample.score - sample.score.mean(axis=2, keepdims=True)
+    for name, values in columns.items():
+        means[name] = spreads[name] = values
         means |= {f"seat_{seat + 1}_{name}": values[:, :, seat] for seat in range(players)}
         for label, by_seat in sample.by_label(values):
             means[f"{name}.{label}"] = np.stack(list(by_seat.values()), axis=1)
@@ -54,7 +65,7 @@ def _luck(sample: Sample) -> FigureGroups:
 
     for name, gamble in sample.game.luck.items():
         luck = sample.column(gamble.luck)
-        edge = luck - _others(luck, np.mean) if sample.cell.players > 1 else luck
+        edge = luck - _others(luck, np.mean) if sample.sides.have_rivals else luck
         a_trip = sample.column(gamble.income), sample.column(gamble.trips)
         yield f"{name} trips", dense(Formula.RATIO, {f"luck.{name}.payout": a_trip})
         yield f"{name} slope", dense(Formula.SLOPE, {f"luck.{name}.slope": line(luck)})
@@ -75,7 +86,7 @@ def _handicap_wins(sample: Sample) -> dict[int, Array]:
         .reshape(len(steps), -1, sample.cell.rotations)
     )
     by_step = dict(zip(steps, wins.mean(axis=2), strict=True))
-    return by_step | {0: sample.win[: wins.shape[1], :, 0].mean(axis=1)}
+    return by_step | {0: sample.stake[: wins.shape[1], :, 0].mean(axis=1)}
 
 
 def _slope(wins: dict[int, Array]) -> Array:
@@ -83,11 +94,11 @@ def _slope(wins: dict[int, Array]) -> Array:
 
 
 def _price(sample: Sample) -> FigureGroups:
-    wins, fair = _handicap_wins(sample), 1 / sample.cell.players
+    wins, fair = _handicap_wins(sample), sample.sides.fair
     figures = {"handicap_slope": _slope(wins)}
     figures |= {f"{HIDDEN}handicap.{step}": each - fair for step, each in wins.items()}
     yield "handicap", dense(Formula.MEAN, figures)
-    if sample.cell.players > 1:
+    if sample.sides.is_contest:
         yield (
             "price",
             dense(Formula.FIELLER, {"first_player_price": (wins[0] - fair, _slope(wins))}),
@@ -102,6 +113,7 @@ def _points_worth(sample: Sample, gift: FigureGroup) -> FigureGroup:
 
 def figure_groups(sample: Sample) -> dict[str, FigureGroup]:
     found = dict(_outcomes(sample)) | dict(_luck(sample)) | card_figure_groups(sample)
+    found |= dict(named_figures(sample))
     by_table = {"rounds": course, CHOICES: choices, CHANCE: chance_shares, PRICE: _price}
     for table, define in by_table.items():
         if table in sample.tables:

@@ -6,11 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from balance.engine.game import MAX_NAMES
+from balance.engine.sides import Outcome, Sides
 from balance.engine.state import MAX_SEATS, MAX_SOURCES
 from balance.notation import MAX_COUNT, write_value
 
-RUN_FORMAT = 2
-"""Written only where the order round the table changes, which a reader of format 1 would miss."""
+REORDERED_FORMAT, RUN_FORMAT = 2, 3
+"""A run has the lowest format whose readers would understand it: 2 where the order round the table
+changes, and 3 where a game declares an outcome, teams, roles or endings."""
 UNCHANGED = "as it is"
 """The variant with no edit, in a run of `suggest`."""
 DETAIL_DEALS = 4096
@@ -21,7 +24,7 @@ Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Finite = Annotated[float, Field(allow_inf_nan=False)]
 Seed = Annotated[int, Field(ge=0, lt=2**64)]
 _IN_CHECKSUM: Any = dict.fromkeys(("command", "seed", "precision", "dealt_width"), True) | {
-    "game": {"name", "metrics", "groups", "card_counts", "luck"},
+    "game": {"name", "metrics", "groups", "card_counts", "luck", "roles", "endings"},
     "cells": True,
     "sheets": True,
     "findings": True,
@@ -71,6 +74,10 @@ class GameInfo(_Model):
     handicap_setting: str | None
     handicap_unit: str | None
     unverified: dict[str, str]
+    roles: list[str] = Field([], max_length=MAX_NAMES)
+    roles_by_seat: bool = False
+    """Whether the first seat always has the first role, and so on."""
+    endings: list[str] = Field([], max_length=MAX_NAMES)
 
 
 class CardInfo(_Model):
@@ -105,6 +112,10 @@ class CellInfo(_Model):
     rotations: int
     reorders: bool = False
     """Whether the order round the table changes from deal to deal."""
+    outcome: Outcome = "ranked"
+    teams: list[list[int]] = []
+    as_partners: bool = False
+    """Whether each team has one strategy, so that whole teams change places."""
     settings: dict[str, Any]
     sheets: dict[str, str]
     """Sheet name -> hash."""
@@ -132,6 +143,24 @@ class CellInfo(_Model):
     @property
     def players(self) -> int:
         return len(self.lineup)
+
+    @property
+    def sides(self) -> Sides:
+        return Sides(self.players, self.outcome, tuple(map(tuple, self.teams)))
+
+    def seat_figure(self, seat: int) -> str:
+        """The figure for what a seat, counted from 0, plays for."""
+        if self.outcome == "payoff":
+            return f"seat_{seat + 1}_score"
+        if self.teams:
+            return f"team_{self.sides.of_seat[seat] + 1}_win"
+        return "win" if self.outcome == "together" else f"seat_{seat + 1}_win"
+
+    def label_figure(self, label: str) -> str:
+        """The same for a strategy."""
+        if not self.is_mixed or self.outcome == "together":
+            return "score" if self.outcome == "payoff" else self.seat_figure(0)
+        return f"{'score' if self.outcome == 'payoff' else 'win'}.{label}"
 
     @property
     def labels(self) -> list[str]:
@@ -222,6 +251,12 @@ class Manifest(_Model):
     stories: list[Story] = []
     checksum: int | None = None
     """Of the parts that shape the figures. The first release wrote none."""
+
+    def needs_format(self, least: int = 1) -> int:
+        declares = any(cell.teams or cell.outcome != "ranked" for cell in self.cells)
+        if declares or self.game.roles or self.game.endings:
+            return RUN_FORMAT
+        return max(least, REORDERED_FORMAT if any(cell.reorders for cell in self.cells) else 1)
 
     def figures_checksum(self) -> int:
         parts = self.model_dump_json(

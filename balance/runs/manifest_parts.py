@@ -46,7 +46,9 @@ def game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:
         name=game.name,
         title=game.title,
         metrics={
-            k: stored.MetricInfo(meaning=m.meaning, role=m.role) for k, m in game.metrics.items()
+            k: stored.MetricInfo(meaning=m.meaning, role=m.role)
+            for k, m in game.metrics.items()
+            if not m.only_with or any(getattr(each.settings, m.only_with) for each in setups)
         },
         groups={group.name: group.plural for group in game.groups} or every_group,
         got_by={group.name: group.got_by for group in game.groups if group.got_by},
@@ -65,4 +67,7 @@ def game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:
         handicap_setting=game.handicap.setting if game.handicap else None,
         handicap_unit=game.handicap.unit if game.handicap else None,
         unverified=dict(game.unverified),
+        roles=[*game.roles],
+        roles_by_seat=bool(game.roles and not game.role),
+        endings=[*game.endings],
     )

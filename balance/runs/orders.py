@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.engine.primitives import mix
+from balance.engine.sides import Teams
 from balance.engine.simulator import rotations_of, schedule_of
 
 
@@ -37,12 +38,19 @@ class Orders:
     rotations: int
     reorders: bool
     """If not, the line-up keeps the order in which it was given."""
+    partners: Teams = ()
+    """Teams that stay together, and change places as one."""
 
     @cached_property
     def seatings(self) -> NDArray[np.int64]:
         """By order and then rotation: who of the line-up sits in each seat."""
-        orders = _orders(self.labels) if self.reorders else [range(len(self.labels))]
-        return np.concatenate([rotations_of(order)[: self.rotations] for order in orders])
+        units = np.array(self.partners or [[seat] for seat in range(len(self.labels))], np.int64)
+        labels = tuple(self.labels[seats[0]] for seats in units)
+        orders = _orders(labels) if self.reorders else [range(len(labels))]
+        placed = np.concatenate([rotations_of(order)[: self.rotations] for order in orders])
+        seatings = np.empty((len(placed), len(self.labels)), np.int64)
+        seatings[:, units] = units[placed]
+        return seatings
 
     @property
     def count(self) -> int:

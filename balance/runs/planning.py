@@ -28,7 +28,7 @@ from balance.plurals import counted
 from balance.runs import manifest as stored
 from balance.runs.blocks import most_games
 from balance.runs.cell_spec import CellSpec
-from balance.runs.manifest import RUN_FORMAT, CellInfo, Manifest
+from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.manifest_parts import card_info, caveats_of, game_info, strategy_info
 from balance.runs.orders import has_several_orders
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
@@ -214,6 +214,7 @@ class _Planner:
             count = self.game.usual_players if players is None else players
             self.game.check_players(count)
             return strategies * count
+        strategies = self._in_teams(strategies, players)
         if players is not None and players != len(strategies):
             raise BadInput(
                 f"A line-up of {len(strategies)} strategies cannot fill "
@@ -222,12 +223,33 @@ class _Planner:
             )
         return strategies
 
+    def _in_teams(self, strategies: list[Strategy], players: int | None) -> list[Strategy]:
+        """One strategy for each team fills it. Those that can fill whole teams are seated so."""
+        game, by_label = self.game, {each.label: each for each in strategies}
+        if not game.teams:
+            return strategies
+        game.check_players(count := players or max(len(strategies), game.usual_players))
+        sides = game.sides(count)
+        if sides.can_swap and len(strategies) == len(sides):
+            return [strategies[side] for side in sides.of_seat]
+        partners = sides.as_partners([each.label for each in strategies])
+        is_whole = partners and self.scenario.rotate and len(strategies) == count
+        return [by_label[label] for label in partners] if is_whole else strategies
+
     def cell(self, index: int, combination: Any) -> _Cell:
         players, name, variant, varied = combination
         scenario, game = self.scenario, self.game
         lineup = self.lineup(players, variant, varied)
         labels = [each.label for each in lineup]
-        rotations = len(lineup) if scenario.rotate and len({*labels}) > 1 else 1
+        game.check_players(len(lineup))
+        sides, rotates = game.sides(len(lineup)), scenario.rotate and len({*labels}) > 1
+        as_partners = (
+            rotates
+            and sides.can_swap
+            and all(len({labels[s] for s in team}) == 1 for team in sides.teams)
+        )
+        moving = [labels[team[0]] for team in sides.teams] if as_partners else labels
+        rotations = len(moving) if rotates else 1
         changes = scenario.set | variant.set | varied
         folder = changes.pop("cards") if "cards" in varied else variant.cards or scenario.cards
         if "strategy" in varied:
@@ -252,7 +274,10 @@ class _Planner:
             reference_cell=None,
             lineup=[strategy_info(each) for each in lineup],
             rotations=rotations,
-            reorders=rotations > 1 and has_several_orders(labels),
+            reorders=rotations > 1 and has_several_orders(moving),
+            outcome=game.outcome,
+            teams=[[*team] for team in sides.teams],
+            as_partners=as_partners,
             settings=json.loads(json.dumps(dict(setup.settings))),
             sheets={sheet: text_hash(text) for sheet, text in sheets.items()},
             cards=[card_info(game, setup, c, rules, twins.get(c.number, 0)) for c in setup.cards],
@@ -270,6 +295,7 @@ class _Planner:
             rotations,
             scenario.seed,
             reorders=info.reorders,
+            as_partners=as_partners,
             digests=(*(constants | info.prepared).items(),),
         )
         return _Cell(info, cell_spec, setup, _dealt_width(game, rules))
@@ -331,10 +357,12 @@ def make_plan(
     for cell in cells:
         cell.reference_cell = _reference_of(cell, cells)
     game, width = planner.game, max(each.dealt_width for each in made)
-    cell_specs = [replace(each.cell_spec, dealt_width=width) for each in made]
+    about = game_info(game, setups)
+    left_out = tuple(name for name in game.metrics if name not in about.metrics)
+    cell_specs = [replace(each.cell_spec, dealt_width=width, left_out=left_out) for each in made]
     strategies = [strategy for cell_spec in cell_specs for strategy in cell_spec.lineup]
     manifest = Manifest(
-        format=RUN_FORMAT if any(cell.reorders for cell in cells) else 1,
+        format=1,
         versions=stored.Versions(
             package=__version__,
             rules=game.rules_version,
@@ -347,11 +375,12 @@ def make_plan(
         seed=scenario.seed,
         precision=scenario.precision,
         dealt_width=width,
-        game=game_info(game, setups),
+        game=about,
         cells=cells,
         sheets={text_hash(text): text for cell_spec in cell_specs for _, text in cell_spec.sheets},
         sources=dict(sorted({each.digest: each.sources for each in strategies}.items())),
     )
+    manifest.format = manifest.needs_format()
     plan = Plan(
         manifest, cell_specs, game, setups, [*planner.source.notes, *planner.catalogue.notes]
     )

@@ -123,7 +123,15 @@ def rows_of(
         "end": _ENDS.gather(column(results[Column.END], np.uint32)),
     }
     for index, (name, metric) in enumerate(loaded.game.metrics.items(), Column.FIRST_METRIC):
-        data[name] = column(results[index], float) if metric.fractional else whole(index, name)
+        if name not in loaded.cell_spec.left_out:
+            data[name] = column(results[index], float) if metric.fractional else whole(index, name)
+    if loaded.game.roles:
+        data["role"] = pl.Series(loaded.game.roles).gather(column(results[Column.ROLE], np.uint32))
+    if loaded.game.endings:
+        # A game that did not finish has no ending of the designer's.
+        names, how = pl.Series([*loaded.game.endings, ""]), results[Column.ENDING]
+        how = np.where(results[Column.END] == End.FINISHED, how, len(loaded.game.endings))
+        data["ending"] = names.gather(column(how, np.uint32))
     dealt = results[Column.FIRST_METRIC + len(loaded.game.metrics) :]
     data |= {f"dealt_{k}": column(cards, np.int16) for k, cards in enumerate(dealt, 1)}
     return pl.DataFrame(data)

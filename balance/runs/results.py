@@ -15,13 +15,14 @@ import numpy as np
 from balance.analysis.intervals import Estimate, longest_reach
 from balance.analysis.moments import FigureGroup, FigureKind, Formula, Moments
 from balance.engine.background import stop_if_cancelled
+from balance.engine.sides import Sides
 from balance.errors import BadInput
 from balance.notation import write_value
 from balance.plurals import counted
 from balance.runs.block_store import BlockStore
 from balance.runs.blocks import blocks_of, bounds
 from balance.runs.card_figures import DRAW_RATE
-from balance.runs.figures import figure_groups
+from balance.runs.figures import PAYOFF_EDGE, figure_groups
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.repeats import Repeats
 from balance.runs.sample import HIDDEN, Sample, read_sample
@@ -33,8 +34,8 @@ _STEERED, _SURE = 0.02, 5
 """How far off a rate of draws may be, and by how many standard errors more."""
 
 
-def _with_advantage(figures: Figures, players: int, fair: float) -> Figures:
-    if players == 1 or _FIRST_SEAT not in figures:
+def _with_advantage(figures: Figures, sides: Sides, fair: float) -> Figures:
+    if not sides.have_rivals or _FIRST_SEAT not in figures:
         return figures
     return {
         _FIRST_SEAT: figures[_FIRST_SEAT],
@@ -50,8 +51,8 @@ def as_one_game(figures: Figures) -> Figures:
 class Pairing:
     """One cell minus another, deal by deal."""
 
-    def __init__(self, players: int, identical: bool) -> None:
-        self._players, self._identical = players, identical
+    def __init__(self, sides: Sides, identical: bool) -> None:
+        self._sides, self._identical = sides, identical
         self._moments: dict[str, Moments] = {}
 
     def add(self, own: dict[str, FigureGroup], other: dict[str, FigureGroup]) -> None:
@@ -65,7 +66,7 @@ class Pairing:
 
     def differences(self) -> Figures:
         parts = (each.differences(self._identical) for each in self._moments.values())
-        return _with_advantage({k: v for part in parts for k, v in part.items()}, self._players, 0)
+        return _with_advantage({k: v for part in parts for k, v in part.items()}, self._sides, 0)
 
     def ratios(self) -> Figures:
         spreads = (each for each in self._moments.values() if each.formula is Formula.SPREAD)
@@ -97,6 +98,33 @@ class CellResult:
         return self.metrics.get(name, Estimate(None))
 
     @property
+    def unit(self) -> float:
+        """What counts as much as a whole win, where a size is judged.
+
+        A win or a loss has a standard deviation of a half, so for a payoff this is two of those.
+        """
+        return (2 * (self["sd.score"].value or 0) or 1) if self.info.outcome == "payoff" else 1
+
+    def seat_edge(self, seat: int) -> Estimate:
+        """How far what a seat plays for is above an even share."""
+        if self.info.outcome == "payoff":
+            return self[f"seat_{seat + 1}_{PAYOFF_EDGE}"]
+        return self[self.info.seat_figure(seat)].shifted(-self.info.sides.fair)
+
+    def label_edge(self, label: str) -> Estimate:
+        """The same for a strategy in a mixed line-up."""
+        if self.info.outcome == "payoff":
+            return self[f"{PAYOFF_EDGE}.{label}"]
+        return self[self.info.label_figure(label)].shifted(-self.info.sides.fair)
+
+    @property
+    def par(self) -> float:
+        """What an average seat gets of what it plays for."""
+        if self.info.sides.is_contest:
+            return self.info.sides.fair
+        return self["score" if self.info.outcome == "payoff" else _FIRST_SEAT].value or 0
+
+    @property
     def steered_draws(self) -> list[str]:
         """The cards that are drawn clearly more or less often than chance would bring them."""
         rates = {c.name: self.drawn.get(f"{DRAW_RATE}.{c.name}") for c in self.info.cards}
@@ -124,7 +152,7 @@ class CellResult:
                 int(turns[oddness.argmin()]),
             )
         extremes = {"longest": turns} | (
-            {"most lopsided": margins} if self.info.players > 1 else {}
+            {"most lopsided": margins} if self.info.sides.have_rivals else {}
         )
         for name, values in extremes.items():
             if values.max() > self.notable.get(name, (0, -1))[1]:
@@ -139,7 +167,7 @@ class Tally:
         self._cells = [CellResult(info) for info in infos]
         self._moments: list[dict[str, Moments]] = [{} for _ in infos]
         self._pairings = {
-            info.cell: Pairing(info.players, info.inputs == infos[info.reference_cell].inputs)
+            info.cell: Pairing(info.sides, info.inputs == infos[info.reference_cell].inputs)
             for info in infos
             if info.reference_cell is not None
         }
@@ -201,7 +229,7 @@ class Tally:
             cell.kinds[_ADVANTAGE] = FigureKind.PERCENTAGE
             named = {name: each for name, each in found.items() if name[0] != HIDDEN}
             named |= {f"card.{name}.drawn_lift": Estimate(None) for name in cell.steered_draws}
-            cell.metrics = _with_advantage(named, cell.info.players, 1 / cell.info.players)
+            cell.metrics = _with_advantage(named, cell.info.sides, cell.info.sides.fair)
             if pairing := self._pairings.get(cell.info.cell):
                 cell.ratio, other = pairing.ratios(), cells[cell.info.reference_cell or 0]
                 cell.difference = {

@@ -33,7 +33,10 @@ class Sample:
         self.win, self.score = self.column("win"), self.column("score")
         self.turns = self.column("turns")[:, :, 0]
         self.deals = len(self.win)
-        self.margin = _lead_of_the_best(self.score)
+        self.sides = sides = cell.sides
+        self.stake = self.score if sides.for_payoff else self.win
+        """What each seat played for."""
+        self.margin = _lead_of_the_best(sides.by_side(self.score))
 
     def arranged(self, values: pl.Series) -> Array:
         return from_rows(

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from balance.errors import BadInput, quoted, unknown
 from balance.sheets.cells import Name, Source, Whole, as_text, same_word
+from balance.sheets.effects import effect_problems
 from balance.sheets.folders import latest_grids
 from balance.sheets.grid import Grid, parse_text, tidy
 from balance.sheets.rows import SheetRow, count_rows, make_row, read_rows, refuse, to_csv
@@ -140,7 +141,7 @@ class Cards:
             rows.append(new or row)
         for sheet in self.sheets:
             problems += sheet.problems([row for row in rows if type(row) is sheet])
-        refuse(list(dict.fromkeys(problems)))
+        refuse(list(dict.fromkeys([*problems, *effect_problems(rows)])))
         return Cards(self.sheets, rows)
 
     def without(self, number: int) -> "Cards":
@@ -158,10 +159,12 @@ class Cards:
         return twin
 
     def as_csv(self) -> dict[str, str]:
-        return {
-            sheet.sheet: to_csv(sheet.columns(), (row.cells() for row in self.of(sheet)))
-            for sheet in self.sheets
-        }
+        texts = {}
+        for sheet in self.sheets:
+            rows = [row.cells() for row in self.of(sheet)]
+            unused = [c for c in sheet.extra_columns if not any(row[c] for row in rows)]
+            texts[sheet.sheet] = to_csv([c for c in sheet.columns() if c not in unused], rows)
+        return texts
 
     @classmethod
     def from_csv(cls, sheets: Sequence[type[Card]], texts: Mapping[str, str]) -> "Cards":
@@ -195,5 +198,5 @@ def _read_all(sheets: Sequence[type[Card]], grids: Sequence[Grid]) -> Cards:
             rows += read_rows(grid, sheet)
         except BadInput as error:
             problems.append(str(error))
-    refuse(problems)
+    refuse(problems or [*effect_problems(rows)])
     return Cards(sheets, rows)

@@ -30,6 +30,8 @@ class SheetRow(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
     other_spellings: ClassVar[Mapping[str, str]] = {}
     optional_columns: ClassVar[tuple[str, ...]] = ()
+    extra_columns: ClassVar[tuple[str, ...]] = ()
+    """Optional too, and stored only where a card uses one, so that adding one changes no run."""
     place: str = Field("", exclude=True, repr=False)
 
     @classmethod
@@ -182,7 +184,7 @@ def _read_header(grid: Grid, start: int, kind: type[SheetRow]) -> tuple[list[str
     missing = [
         f"{place}: column {quoted(name)} is missing."
         for name in known
-        if name not in columns and name not in kind.optional_columns
+        if name not in columns and name not in (*kind.optional_columns, *kind.extra_columns)
     ]
     if missing:
         refuse(problems + missing)

@@ -8,6 +8,7 @@ from typing import Any
 
 from balance.engine.game import Game
 from balance.engine.loop import steps_of
+from balance.engine.phases import by_phase
 from balance.engine.routines import Notify, silent
 from balance.engine.telling import card_name
 from balance.players.finding import Catalogue
@@ -37,7 +38,7 @@ class Box:
         self.setup = setup = game.make_setup(lineup, changes, cards)
         self.game, self.cards, self.rules = game, setup.cards, game.make_rules(setup)
         self.steps = steps_of(game)
-        self.make_move = self.steps.making(game.apply)
+        self.make_move = by_phase(self.steps.makes) if game.phases else self.steps.makes[0]
         self.bots = Bots(game, self.rules, self.cards, notify)
         self._notify = notify
         self._strategies: dict[Named, Strategy] = {}

@@ -14,6 +14,7 @@ from balance.engine.game import Game
 from balance.engine.loop import NO_LEGAL_MOVE, Match, require_mover
 from balance.engine.primitives import address_of, name_key
 from balance.engine.records import content, copy_of
+from balance.engine.simultaneous import forget_commitments, is_in_round
 from balance.engine.state import LOG_WIDTH, End, Log, Moves
 from balance.engine.telling import tell_events, tell_move
 from balance.errors import BadInput, nearest, quoted
@@ -75,6 +76,11 @@ class Position:
         return bool(self.table.end != End.LIVE)
 
     @property
+    def awaits_reveal(self) -> bool:
+        """Whether some have chosen a simultaneous move, and others have yet to."""
+        return is_in_round(self.table)
+
+    @property
     def result(self) -> Result | None:
         """None until the game is over."""
         if not self.is_over:
@@ -120,7 +126,8 @@ class Position:
 
     def view(self, seat: int | None = None) -> Any:
         """What a strategy in that seat would be given now. By default, the mover's."""
-        return self._box.game.view(self.rules, copy_of(self.table), self._seat_or_mover(seat))
+        forget_commitments(table := copy_of(self.table))
+        return self._box.game.view(self.rules, table, self._seat_or_mover(seat))
 
     def show(self, seat: int | None = None) -> str:
         """The view, as text for a person."""

@@ -53,7 +53,9 @@ class Session:
             )
         with self.blaming_the_rules():
             self.position = Position(self.box, scenario.seed, deal)
-        self._earlier: list[Position] = []
+        self._earlier: list[tuple[Position, list[str]]] = []
+        self._unrevealed: list[str] = []
+        """The bots' moves, in a game with no story, that the person has yet to be told."""
         self._told = 0
 
     @contextmanager
@@ -70,6 +72,9 @@ class Session:
         """What the person sees, until they have a choice or the game is over."""
         position, game = self.position, self.box.game
         while True:
+            if not position.awaits_reveal:
+                yield from self._unrevealed
+                self._unrevealed = []
             story = position.story(self.seat)
             yield from story[self._told :]
             self._told = len(story)
@@ -78,7 +83,7 @@ class Session:
             if position.seat != self.seat:
                 move = position.choice(self._specs[position.seat])
                 if game.nothing_hidden and not game.story:
-                    yield f"  Seat {position.seat + 1}: {move}"
+                    self._unrevealed.append(f"  Seat {position.seat + 1}: {move}")
             elif len(moves := position.legal_moves()) == 1:
                 yield f"  Your only move: {(move := moves[0])}"
             else:
@@ -86,7 +91,7 @@ class Session:
             position.apply(move)
 
     def make(self, move: str) -> None:
-        before = self.position.copy()
+        before = self.position.copy(), self._unrevealed.copy()
         self.position.apply(move)
         self._earlier.append(before)
 
@@ -94,7 +99,7 @@ class Session:
         """Back to the person's last choice."""
         if not self._earlier:
             raise BadInput("You have made no move yet, so there is nothing to undo.")
-        self.position = self._earlier.pop()
+        self.position, self._unrevealed = self._earlier.pop()
         self._told = len(self.position.story(self.seat))
 
     def hint(self, spec: str = "") -> Hint:

@@ -247,16 +247,16 @@ class Checker:
                     f"{pilot.cells[cell].info.identity}."
                 )
             if before.value is None and not self.update:
-                if bounds := self._bounds_if_new(cell, name, size or CARD_TOLERANCE):
+                if bounds := self._bounds_if_new(
+                    cell, name, size or CARD_TOLERANCE * pilot.cells[cell].unit
+                ):
                     gates[_Gated(cell, name, bounds, is_new_card=True)] = Gate(*bounds)
                     continue
                 raise BadInput(
                     f"{baseline_path(self.path)} has no figure {name}. To add it:\n  "
                     f"{_update_command(self.path)}"
                 )
-            size = size or usual_tolerance(
-                name, now if self.update else before, pilot.kind_of(name)
-            )
+            size = size or usual_tolerance(name, now if self.update else before, pilot.cells[cell])
             gates[_Gated(cell, name)] = Gate(-size, size, before)
         for goal in goals_of(self.scenario, pilot.cells, str(self.path)):
             gates[_Gated(goal.cell, goal.figure, (goal.low, goal.high))] = goal.gate(
@@ -293,7 +293,7 @@ class Checker:
                 size = (
                     size
                     if gate.before
-                    else min(size, usual_tolerance(name, now, pilot.kind_of(name)))
+                    else min(size, usual_tolerance(name, now, pilot.cells[cell]))
                 )
                 needed[cell] = max(needed[cell], deals_needed(spread_of(known), size))
         return needed

@@ -47,7 +47,7 @@ def _change(before: Results, now: Results, old: CellResult, new: CellResult) -> 
         same = (
             old.info.inputs == new.info.inputs and versions[0].rules_hash == versions[1].rules_hash
         )
-        pairing = Pairing(new.info.players, same)
+        pairing = Pairing(new.info.sides, same)
         for start, stop in bounds(max(old.info.deals, new.info.deals)):
             if start >= min(before.store.furthest_deal, now.store.furthest_deal):
                 break

@@ -66,7 +66,7 @@ class DeckModel:
         def lift(cells: list[CellResult], unit: Unit) -> Estimate:
             found = [cell[f"card.{unit.name}.{figure}"] for cell in cells]
             known = [each for each in found if each.value is not None]
-            return average(known) if known else Estimate(None)
+            return average(known).over(self.results[0][0].unit) if known else Estimate(None)
 
         return _measured([[lift(cells, unit) for unit in family.units] for cells in self.results])
 

@@ -11,7 +11,8 @@ def why_uninformative(cell: CellResult) -> str:
     """Why more of these games would still say nothing about fairness, or ""."""
     if cell.repeats.is_one_game:
         return "Every deal gives the same game"
-    mostly = max(cell["unfinished"].value or 0, cell["tie"].value or 0) > _TOO_UNFINISHED
+    tied = (cell["tie"].value or 0) * cell.info.sides.is_contest
+    mostly = max(cell["unfinished"].value or 0, tied) > _TOO_UNFINISHED
     return "Most games are tied or unfinished" if mostly else ""
 
 
@@ -20,4 +21,7 @@ def is_uninformative(cell: CellResult) -> bool:
 
 
 def judge_in(cell: CellResult, effect: Estimate, table_size: int) -> Judgement:
-    return Judgement(Verdict.UNSETTLED) if is_uninformative(cell) else judge(effect, table_size)
+    """For an effect on what the cell's seats play for."""
+    if is_uninformative(cell):
+        return Judgement(Verdict.UNSETTLED)
+    return judge(effect.over(cell.unit), table_size)

@@ -32,11 +32,12 @@ def _other_values(setup: Setup[Any]) -> dict[str, list[Any]]:
 
 def _goals(mark: Mark) -> dict[str, list[float]]:
     cell, line = mark.cell, LINES[mark.kind].watch
-    fair = 1 / cell.info.players
     match mark.kind:
         case "seat":
-            seats = range(1, cell.info.players + 1)
-            return {f"seat_{n}_win": [round(fair - line, 3), round(fair + line, 3)] for n in seats}
+            band = [round(cell.par + way * line * cell.unit, 3) for way in (-1, 1)]
+            return {cell.info.seat_figure(seat): band for seat in range(cell.info.players)}
+        case "too easy" | "too hard":
+            return {"win": [1 - line, line]}
         case "ties":
             return {"tie": [0, line]}
         case "unfinished":

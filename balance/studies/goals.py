@@ -13,13 +13,12 @@ from balance.errors import BadInput, quoted, unknown
 from balance.runs.manifest import CellInfo
 from balance.runs.planning import Plan, add_price
 from balance.runs.results import CellResult
+from balance.runs.role_figures import role_figure
 from balance.runs.scenario import Scenario
 from balance.studies.cards import EXPERIMENT_FIGURES, add_card_study
 
 RATE_TOLERANCE, CARD_TOLERANCE = 0.01, 0.03
 _WHERE = "where."
-_ALWAYS_GATED = ("tie", "unfinished", "turns")
-"""Besides every share of the wins."""
 
 
 @dataclass(frozen=True)
@@ -134,9 +133,24 @@ def goals_of(scenario: Scenario, cells: list[CellResult], place: str) -> Iterato
             yield from goals
 
 
-def usual_tolerance(name: str, figure: Estimate, kind: FigureKind) -> float:
+def _played_for(cell: CellResult) -> list[str]:
+    """The figures of what seats, strategies and roles get."""
+    info = cell.info
+    if info.outcome == "ranked" and not info.teams:
+        names = [name for name in cell.metrics if cell.kinds[name] is FigureKind.WIN_SHARE]
+    else:
+        names = [*map(info.seat_figure, range(info.players))]
+        names += map(info.label_figure, info.labels if info.is_mixed else ())
+        names += matching(role_figure(info, "*"), cell.metrics)
+    return [name for name in names if cell[name].value is not None]
+
+
+def usual_tolerance(name: str, figure: Estimate, cell: CellResult) -> float:
+    kind = cell.kinds.get(name, FigureKind.AMOUNT)
     if name.startswith("card."):
-        return CARD_TOLERANCE
+        return CARD_TOLERANCE * cell.unit
+    if name in _played_for(cell):
+        return RATE_TOLERANCE * cell.unit
     if kind is not FigureKind.AMOUNT:
         return RATE_TOLERANCE
     return max(0.02 * abs(figure.value or 0), 0.05 * spread_of(figure)) or RATE_TOLERANCE
@@ -154,8 +168,12 @@ def tolerances_of(
     gated: dict[tuple[int, str], float | None] = {
         (cell.info.cell, name): None
         for cell in cells
-        for name in cell.metrics
-        if name in _ALWAYS_GATED or cell.kinds[name] is FigureKind.WIN_SHARE
+        for name in (
+            *_played_for(cell),
+            *["tie"] * cell.info.sides.is_contest,
+            "unfinished",
+            "turns",
+        )
     }
     for pattern in sorted(
         scenario.tolerance, key=lambda key: ("*" not in key and "type:" not in key, len(key), key)

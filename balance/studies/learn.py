@@ -87,6 +87,7 @@ class Learner:
                 "tables": tuple(tables[-_MOST_TABLES_REMEMBERED:]),
                 "base_hash": plan.base.digest,
             }
+            earlier = earlier.with_columns(columns_of(cells[0].cards))
             return replace(earlier, header=earlier.header.model_copy(update=changes))
         header = Header(
             game=plan.game.name,
@@ -157,12 +158,13 @@ class Learner:
             runner.warn(warning)
 
     def _train(self, course: Course, runner: PlanRunner) -> None:
-        told, against = 0, f" v {self._plan.rival.label}" if self._plan.players > 1 else ""
+        told, against = 0, f" v {self._plan.rival.label}" if self._plan.sides.have_rivals else ""
 
         def tell(games: int, in_all: int) -> None:
             nonlocal told
             share = course.checkpoints[-1].share.value or 0
-            runner.progress.revise(f"Learning, wins {share:.0%}{against}", max(in_all, games))
+            result = f"scores {share:.3g}" if self._plan.sides.for_payoff else f"wins {share:.0%}"
+            runner.progress.revise(f"Learning, {result}{against}", max(in_all, games))
             runner.progress.advance(games - told)
             told = games
 

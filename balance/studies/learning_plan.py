@@ -69,6 +69,11 @@ class LearningPlan:
         has_lineups = any(each.strategies for each in scenario.variants.values())
         if specs[1:] or has_lineups or "strategy" in scenario.vary:
             raise BadInput("learn takes one --strategy, its base. Name an opponent with --against.")
+        self.sides = self.game.sides(self.players)
+        if against and self.game.outcome == "together":
+            raise BadInput(
+                f"{self.game.title} is won together, so there is nobody to play --against."
+            )
         self.start = load_strategy(specs[0], self.catalogue)
         self.base = _base_of(self.start)
         self.from_nothing = self.base.name == "random" and self.base.script.is_shipped
@@ -88,7 +93,7 @@ class LearningPlan:
 
     def _cell(self, table: Combination, name: str | None, first: str, others: str) -> Combination:
         players, _, variant, varied = table
-        lineup = [first, *[others] * ((players or self.players) - 1)]
+        lineup = self.game.sides(players or self.players).lineup(first, others)
         changed = Variant(set=variant.set, cards=variant.cards, strategies=lineup)
         return players, name, changed, varied
 
@@ -134,9 +139,9 @@ class LearningPlan:
             (self._cell(first, AGAINST_RIVAL, name, rival), 1),
             (self._cell(first, START_AGAINST_RIVAL, start.label, rival), 1),
         ]
-        if self.players > 1:
+        if self.sides.have_rivals:
             cells.append((self._cell(first, AGAINST_ITSELF, name, name), 2))
-        if self.players > 1 and self.plays_itself and not is_rival:
+        if self.sides.have_rivals and self.plays_itself and not is_rival:
             cells.append((self._cell(first, AGAINST_START, name, start.label), 2))
         if staller:
             opponent = staller.label if self.plays_itself else rival

@@ -11,6 +11,7 @@ from balance.analysis.intervals import Estimate, normal_quantile, quantile
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.runs.manifest import CardInfo, GameInfo
 from balance.runs.results import CellResult
+from balance.runs.role_figures import role_figure
 from balance.studies.evidence import is_uninformative
 from balance.studies.standings import (
     FREE_FIGURES,
@@ -51,6 +52,9 @@ class Line(NamedTuple):
 
 LINES = {
     "seat": Line("seats", 0.01, 0.03, 0.03),
+    "role": Line("seats", 0.02, 0.05, 0.05),
+    "too easy": Line("difficulty", 0.9, 0.98, 0.5),
+    "too hard": Line("difficulty", 0.9, 0.98, 0.5),
     "strong": Line("cards", 0.02, 0.05, 0.05),
     "weak": Line("cards", 0.02, 0.08, 0.08),
     "dead": Line("cards", 0.9, math.inf, 1),
@@ -63,9 +67,11 @@ LINES = {
     "left behind": Line("idle", 0.35, math.inf, 2),
     "no skill": Line("luck", 0.9, math.inf, 2),
 }
-TOPICS = ("seats", "cards", "length", "ties", "unfinished", "runaway", "idle")
+TOPICS = ("seats", "difficulty", "cards", "length", "ties", "unfinished", "runaway", "idle")
 WALK = (0.75, 0.64, 0.58, 0.54, 0.51, 0.48, 0.46)
 """How often the halfway leader of 2 to 8 players wins, if scores are random walks."""
+_KINDS_A_CELL = 12
+"""The most kinds of mark that one cell can have."""
 _LONG_GAME, _FEWEST_FOR_RARITIES = 120, 500
 _CLOSE_ENOUGH = 0.25
 """A figure that is known to within this share of its line is judged as it stands."""
@@ -97,7 +103,7 @@ class Mark:
 
 def runaway_yardstick(cell: CellResult) -> Estimate:
     """What a halfway lead would win if it did nothing to earn more points."""
-    own, walk = cell["halfway_leader_yardstick"], WALK[cell.info.players - 2]
+    own, walk = cell["halfway_leader_yardstick"], WALK[len(cell.info.sides) - 2]
     return own if (own.value or 0) > walk else Estimate(walk, n=own.n, error=0)
 
 
@@ -114,20 +120,34 @@ class Marker:
     def mark(self, kind: str, cell: CellResult, figure: Estimate, among: int = 1) -> Mark:
         line, value, severity = LINES[kind], figure.value or 0, Severity.UNKNOWN
         if figure.value is not None and figure.error is not None and figure.n >= FEWEST_DEALS:
-            reach = normal_quantile(self.chances * len(LINES) * among) * figure.error
+            reach = normal_quantile(self.chances * _KINDS_A_CELL * among) * figure.error
             if value - reach > line.watch:
                 severity = Severity.PROBLEM if value >= line.problem else Severity.WATCH
             elif value + reach < line.watch or reach < _CLOSE_ENOUGH * min(line.watch, 0.1):
                 severity = Severity.FINE
         return Mark(kind, severity, value, cell)
 
-    def _seats(self, cell: CellResult) -> Mark:
-        players = cell.info.players
-        gaps = [cell[f"seat_{seat + 1}_win"].shifted(-1 / players) for seat in range(players)]
-        sizes = [replace(gap, value=abs(gap.value or 0)) for gap in gaps]
-        return min(
-            (self.mark("seat", cell, each, players) for each in sizes), key=lambda m: m.order
-        )
+    def _gap(self, kind: str, cell: CellResult, gap: Estimate, among: int) -> Mark:
+        """Of what seats play for, whichever way it lies. Its value is in the cell's `unit`."""
+        return self.mark(kind, cell, replace(gap, value=abs(gap.value or 0)).over(cell.unit), among)
+
+    def _seats(self, cell: CellResult) -> Iterator[Mark]:
+        info, sides = cell.info, cell.info.sides
+        if info.is_mixed and info.rotations == 1:
+            return
+        if sides.have_rivals:
+            marks = (self._gap("seat", cell, cell.seat_edge(s[0]), len(sides)) for s in sides.each)
+            yield min(marks, key=lambda mark: mark.order)
+        by_role = [cell[role_figure(info, role)] for role in self.game.roles]
+        gaps = [each.shifted(-cell.par) for each in by_role if each.value is not None]
+        if gaps[1:] and not self.game.roles_by_seat:
+            yield min((self._gap("role", cell, g, len(gaps)) for g in gaps), key=lambda m: m.order)
+
+    def _difficulty(self, cell: CellResult) -> Mark:
+        won = cell["win"]
+        if (won.value or 0) > 0.5:
+            return self.mark("too easy", cell, won)
+        return self.mark("too hard", cell, replace(won, value=1 - (won.value or 0)))
 
     def _gaps(
         self, cell: CellResult, peers: Peers, lead: str
@@ -165,7 +185,7 @@ class Marker:
             dead, by_card = [*self._dead(cell, peers)], dict[tuple[str, str], list[Mark]]()
             for card, figure, gap in self._gaps(cell, peers, lead):
                 kind = "strong" if (gap.value or 0) > 0 else "weak"
-                mark = self.mark(kind, cell, replace(gap, value=abs(gap.value or 0)), among)
+                mark = self._gap(kind, cell, gap, among)
                 # The blunter figure may raise an alarm, but need not be settled.
                 if mark.severity.is_flaw or figure == lead:
                     by_card.setdefault((card.name, kind), []).append(
@@ -206,9 +226,10 @@ class Marker:
         """A topic that does not apply, or that was not measured, has none."""
         info = cell.info
         found = [*self._length(cell), self.mark("unfinished", cell, cell["unfinished"])]
-        fairness = [*self._cards(cell)]
-        if info.players > 1:
-            fairness += [self._seats(cell)] if info.rotations > 1 or not info.is_mixed else []
+        fairness = [*self._cards(cell), *self._seats(cell)]
+        if info.outcome == "together":
+            fairness.append(self._difficulty(cell))
+        if info.sides.is_contest:
             # Games that never finish are often tied too, which is no second flaw.
             finished = cell["tie"].shifted(
                 -min(cell["unfinished"].value or 0, cell["tie"].value or 0)

@@ -30,7 +30,7 @@ class Problem:
 
 def skill_share(cell: CellResult) -> Estimate:
     """Of the stronger player, who comes first."""
-    return cell[f"win.{cell.info.labels[0]}"]
+    return cell[cell.info.label_figure(cell.info.labels[0])]
 
 
 class Assessment:
@@ -49,14 +49,17 @@ class Assessment:
     def _marks_of(self, cell: CellResult) -> list[Mark]:
         variant = cell.info.variant if self.is_review else None
         if variant == SKILL_CELL:
+            if not cell.info.is_mixed or "random" not in cell.info.labels[1:]:
+                return []
             # A fair share over the share won: 1 if skill counts for nothing.
-            share, fair = skill_share(cell), 1 / cell.info.players
-            ratio = fair / (share.value or fair)
+            fair = cell.info.sides.fair
+            share = cell.label_edge(cell.info.labels[0]).over(cell.unit).shifted(fair)
+            ratio = fair / max(share.value or fair, fair / 100)
             luck = Estimate(ratio, n=share.n, error=share.error and share.error * ratio**2 / fair)
-            return [self._marker.mark("no skill", cell, luck)] * (cell.info.labels[1] == "random")
+            return [self._marker.mark("no skill", cell, luck)]
         marks = [] if variant == LUCK_CELL else self._marker.marks(cell)
         if self.is_weaker(cell.info):  # Their mistakes blur what a card is worth.
-            marks = [mark for mark in marks if mark.topic != "cards"]
+            marks = [mark for mark in marks if mark.topic not in ("cards", "difficulty")]
         return [mark for mark in marks if variant != PICKS_CELL or mark.topic == "cards"]
 
     def is_weaker(self, cell: CellInfo) -> bool:

@@ -11,21 +11,24 @@ from balance.studies.standings import DEALT, DRAWN, Peers, peers_in, unevenness
 LENGTH_ROOM, SHARE_ROOM = 0.1, 0.015
 """How far length, and the shares of seats and ties, may move. The search aims well within."""
 _FAR_ASTRAY = 3
-_UNWANTED = ("tie", "unfinished")
 WEIGHTS = {DEALT: 0.85, DRAWN: 0.15}
 """A card's worth differs most in the opening hand, where it has the whole game to act."""
 
 
 def held_near(cell: CellResult, room: float = 1) -> Iterator[Goal]:
     """What a rebalance should leave much as it was. Fairer seats and fewer ties are welcome."""
-    seats = range(1, cell.info.players + 1) if cell.info.players > 2 else [1]
-    for name in ("turns", *(f"seat_{seat}_win" for seat in seats), *_UNWANTED):
+    info, sides = cell.info, cell.info.sides
+    seats = [
+        info.seat_figure(side[0])
+        for side in sides.each[: None if len(sides) > 2 or sides.for_payoff else 1]
+    ]
+    for name in ("turns", *seats, *["tie"] * sides.is_contest, "unfinished"):
         if (value := cell[name].value) is not None:
-            size = room * (LENGTH_ROOM * max(value, 1) if name == "turns" else SHARE_ROOM)
+            size = SHARE_ROOM * (cell.unit if name in seats else 1)
+            size = room * (LENGTH_ROOM * max(value, 1) if name == "turns" else size)
             size = max(size, Z * (cell[name].error or 0))
-            is_seat = name.startswith("seat_") and cell.info.players > 1
-            best = 1 / cell.info.players if is_seat else value * (name not in _UNWANTED)
-            yield Goal(cell.info.cell, name, min(value - size, best), max(value + size, best))
+            best = cell.par if name in seats else value * (name == "turns")
+            yield Goal(info.cell, name, min(value - size, best), max(value + size, best))
 
 
 def before_and_after(results: Results, second: bool = False) -> list[tuple[CellResult, CellResult]]:

@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from balance.engine.chance import STREAMS_VERSION
 from balance.engine.digests import rules_digests
+from balance.engine.game import Game
 from balance.engine.loop import PlayerRecord
 from balance.engine.primitives import address_of, call, constant_at, ints_at, readable_at, record_at
 from balance.engine.routines import Notify, Routine
 from balance.engine.simulator import Player
 from balance.engine.state import LOG_WIDTH, Log, Moves
-from balance.engine.telling import tell_events, tell_move, tell_rating
+from balance.engine.telling import tell_events, tell_move, tell_rating, tell_result
 from balance.errors import BadInput, RunFailed
 from balance.games import find_game
 from balance.players.finding import Catalogue
@@ -44,6 +45,7 @@ class Replay:
     checked: bool
     """Whether the run had stored this game, so that the result could be held against it."""
     warnings: list[str]
+    ending: list[str]
 
 
 def _strategy(manifest: Manifest, stored: StrategyInfo, game: str) -> Strategy:
@@ -76,7 +78,15 @@ def _cell_spec(manifest: Manifest, cell: CellInfo, notify: Notify) -> CellSpec:
     given = json.dumps({key: value for key, value in cell.settings.items() if key in cell.set})
     seed, width = manifest.seed + cell.seed_offset, manifest.dealt_width
     return CellSpec(
-        source, given, sheets, lineup, cell.rotations, seed, width, reorders=cell.reorders
+        source,
+        given,
+        sheets,
+        lineup,
+        cell.rotations,
+        seed,
+        width,
+        reorders=cell.reorders,
+        as_partners=cell.as_partners,
     )
 
 
@@ -189,6 +199,16 @@ def _compare_others(loaded: LoadedCell, stored: pl.DataFrame, edited: list[str])
     return len(games)
 
 
+def _ending(game: Game, seats: list[dict[str, Any]]) -> Iterator[str]:
+    first = seats[0]
+    named = f": {first['ending']}" if first.get("ending") else ""
+    yield f"The game is {first['end']} after {counted(first['turns'], 'turn')}{named}."
+    for seat, row in enumerate(seats):
+        yield "  " + tell_result(
+            game, seat, row["strategy"], row["score"], row["win"], row.get("role", "")
+        )
+
+
 def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: Notify) -> Replay:
     store = Store(folder)
     cells = store.manifest.cells
@@ -223,6 +243,14 @@ def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: No
             compared = counted(_compare_others(loaded, stored, edited), "stored game")
             evidence = f"Only the text has changed, as far as {compared} can show."
         warnings.append(f"Edited since this run: {' and '.join(edited)}. {evidence}")
-    seats = rows.select("seat", "strategy", "score", "win", "turns", "end").to_dicts()
+    named = [name for name in ("role", "ending") if getattr(loaded.game, f"{name}s")]
+    seats = rows.select("seat", "strategy", "score", "win", "turns", "end", *named).to_dicts()
     title = f"{store.manifest.game.title}, game {index} of cell {cell_number}"
-    return Replay(title, list(narrator.tell(played.log)), seats, stored is not None, warnings)
+    return Replay(
+        title,
+        list(narrator.tell(played.log)),
+        seats,
+        stored is not None,
+        warnings,
+        [*_ending(loaded.game, seats)],
+    )

@@ -83,11 +83,13 @@ def _plan(scenario: Scenario, command_line: str, counts: list[int]) -> Plan:
     cells += [cell(usual, PICKS_CELL, level) for level in levels[levels.index(main) :] if picked]
     rungs = [RANDOM] * (RANDOM not in levels) + levels
     matches = dict.fromkeys([(main, RANDOM), *zip(rungs[2:], rungs[1:], strict=False)])
-    cells += [
-        cell(usual, SKILL_CELL, a, *[b] * (usual - 1)) for a, b in matches if a != b and usual > 1
-    ]
+    sides = game.sides(usual)
+    if sides.have_rivals:
+        cells += [cell(usual, SKILL_CELL, *sides.lineup(a, b)) for a, b in matches if a != b]
+    elif game.outcome == "together" and RANDOM not in levels:
+        cells.append(cell(usual, SKILL_CELL, RANDOM))
     plan = make_plan(plain, "review", command_line, combinations=cells)
-    if game.handicap and usual > 1:
+    if game.handicap and sides.is_contest:
         add_price(plan, LUCK_CELL)
     for each in plan.manifest.cells:
         each.reference_cell, each.picked = None, picked * (each.variant == PICKS_CELL)

@@ -97,7 +97,11 @@ def unevenness(cell: CellResult, cards: Sequence[CardInfo], figure: str) -> Esti
     mean = sum(count * (lift.value or 0) for lift, count in copies.items()) / len(cards)
     value = variance = 0.0
     for lift, count in copies.items():
-        share, gap, noise = count / len(cards), (lift.value or 0) - mean, (lift.error or 0.5) ** 2
+        share, gap, noise = (
+            count / len(cards),
+            (lift.value or 0) - mean,
+            (lift.error or cell.unit / 2) ** 2,
+        )
         value += share * (gap**2 - (1 - share) * noise)
         variance += share**2 * (4 * gap**2 * noise + 2 * noise**2)
     return _with_interval(value, math.sqrt(variance), min(lift.n for lift in copies))
@@ -164,7 +168,7 @@ def standing_of(cell: CellResult, cards: list[CardInfo], figure: str) -> Standin
         if name in unused and words[name] != STRONG:
             words[name] = UNUSED
             continue
-        error = 0.5 if gap.error is None else gap.error
+        error = 0.5 * cell.unit if gap.error is None else gap.error
         widest = max(widest, abs(size) + normal_quantile(len(cards)) * error)
-        needed = max(needed, deals_to_resolve(error, deals, len(cards)))
+        needed = max(needed, deals_to_resolve(error / cell.unit, deals, len(cards)))
     return Standing(average.value or 0, words, gaps, widest, deals, needed)

@@ -10,7 +10,7 @@ from balance.errors import BadInput
 from balance.players.finding import LEARNED, SEARCH, Catalogue
 from balance.players.loading import load_strategy
 from balance.players.strategies import Strategy
-from balance.runs.manifest import RUN_FORMAT, Manifest
+from balance.runs.manifest import REORDERED_FORMAT, Manifest
 from balance.runs.planning import Plan, cut_short, make_plan
 from balance.runs.results import CellResult, Results
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
@@ -55,7 +55,12 @@ def plan_tournament(
     scenario: Scenario, command_line: str, ladder: Sequence[int] | None, search_n: int | None
 ) -> Plan:
     """`ladder` has the search budgets, or is None for no ladder."""
-    _, catalogue, players = scope_of(scenario)
+    game, catalogue, players = scope_of(scenario)
+    if game.outcome == "together":
+        raise BadInput(
+            f"{game.title} is won together, so it has no tournament. To compare strategies, use "
+            "balance sweep --vary strategy=A,B."
+        )
     stored = check_destination(Path(scenario.out)) if scenario.out else None
     names = _entrants(catalogue, stored)
     field = [load_strategy(spec, catalogue) for spec in scenario.strategies or sorted(names)]
@@ -113,7 +118,12 @@ def plan_tournament(
         if asked or (search_n and plan.games + plan.games_a_deal < wanted):
             most = max(cell.deals * cell.rotations for cell in plan.manifest.cells)
             plan.warnings.append(cut_short("--n" if asked else "--search-n", scenario.budget, most))
-    plan.manifest.format = RUN_FORMAT if every_way else 1
+    plan.manifest.format = plan.manifest.needs_format(REORDERED_FORMAT if every_way else 1)
+    if game.outcome == "payoff":
+        plan.warnings.append(
+            "A tournament counts who scores most in each game. For what each strategy earns, use "
+            "balance sweep with two of them."
+        )
     plan.manifest.findings = {
         "field": [each.label for each in field],
         "ladder": [each.label for each in rungs],

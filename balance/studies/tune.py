@@ -29,7 +29,7 @@ _FIRST_STEP = 0.4
 
 
 def share_of_candidate(cell: CellResult) -> str:
-    return f"win.{LABEL}" if cell.info.players > 1 else "seat_1_win"
+    return cell.info.label_figure(LABEL)
 
 
 def _free_file(folder: Path, stem: str) -> Path:
@@ -92,9 +92,13 @@ class Tuner:
         return self.start.with_parameters(values)
 
     def _scenario(self, strategies: dict[str, Strategy], games: int, seed: int) -> Scenario:
-        rivals = [self.opponent.spec] * (self.players - 1)
+        sides = self.game.sides(self.players)
         variants = {
-            name: Variant(strategies=[f"{LABEL}={plain_label(each.name, each.changed)}", *rivals])
+            name: Variant(
+                strategies=sides.lineup(
+                    f"{LABEL}={plain_label(each.name, each.changed)}", self.opponent.spec
+                )
+            )
             for name, each in strategies.items()
         }
         return self.scenario.with_changes(

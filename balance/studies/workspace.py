@@ -9,6 +9,7 @@ from balance.errors import BadInput
 from balance.files import write_output
 from balance.games import shipped_games
 from balance.resources import shipped_folder
+from balance.studies.forking import Fork
 from balance.version import __version__
 
 _DISTRIBUTION = "tabletop-balance"
@@ -42,9 +43,18 @@ def _files() -> Iterator[tuple[Path, bytes]]:
             yield Path("cards", name, sheet.name), sheet.read_bytes()
 
 
-def write_workspace(folder: Path) -> tuple[list[Path], list[Path]]:
+def write_workspace(folder: Path, fork: Fork | None = None) -> tuple[list[Path], list[Path]]:
     """The files written, and those that were there already and are left alone."""
-    files = {folder / relative: content for relative, content in _files()}
+    written, kept = _write(folder, [*_files(), *(fork.files() if fork else ())])
+    # The two files of a learned player are of use only together.
+    learned = [*fork.learned_files(folder)] if fork else []
+    if taken := [folder / path for path, _ in learned if _holds_something(folder / path)]:
+        return written, kept + taken
+    return written + _write(folder, learned)[0], kept
+
+
+def _write(folder: Path, contents: list[tuple[Path, bytes]]) -> tuple[list[Path], list[Path]]:
+    files = {folder / relative: content for relative, content in contents}
     for parent in {parent for path in files for parent in path.parents}:
         if parent.exists() and not parent.is_dir():
             raise BadInput(f"{parent} is a file, where the workspace needs a folder.")

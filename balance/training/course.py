@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.analysis.intervals import Estimate, rate_estimate
+from balance.analysis.intervals import Estimate, mean_estimate, rate_estimate
 from balance.engine.loop import Column
 from balance.engine.state import End
 from balance.network.weights import Weights
@@ -25,27 +25,32 @@ _CLEARLY, _LEAST_LEAD = 2.5, 0.03
 _TOO_MANY_UNFINISHED, _TOO_MANY_CAPPED = 0.02, 0.003
 
 
-def _rate(values: NDArray[Any]) -> Estimate:
-    return rate_estimate(
-        float(values.mean()), float(values.var()) / len(values), len(values), len(values)
-    )
+def _mean(values: NDArray[Any], is_rate: bool = True) -> Estimate:
+    make, count = rate_estimate if is_rate else mean_estimate, len(values)
+    return make(float(values.mean()), float(values.var()) / count, count, count)
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     games: int
     share: Estimate
-    """Of the wins, alone among its rivals and always making its best move."""
+    """Of the wins, or its payoff, alone among its rivals and always making its best move."""
     unfinished: Estimate
     """In the games that it learns from: against itself, or else against its rivals."""
+    unit: float = 1
+    """The payoff that counts as much as a win."""
 
     def is_clearly_better_than(self, other: "Checkpoint") -> bool:
-        errors = (e.error or 0 for each in (self, other) for e in (each.share, each.unfinished))
+        errors = (
+            e.error or 0
+            for each in (self, other)
+            for e in (each.share.over(each.unit), each.unfinished)
+        )
         return self._merit - other._merit > max(_CLEARLY * math.hypot(*errors), _LEAST_LEAD)
 
     @property
     def _merit(self) -> float:
-        return (self.share.value or 0) - 2 * (self.unfinished.value or 0)
+        return (self.share.value or 0) / self.unit - 2 * (self.unfinished.value or 0)
 
 
 @dataclass(frozen=True)
@@ -98,7 +103,8 @@ class Course:
 
         deals = trainer.deals([max(games // len(shards), 1)] * len(shards))
         found = trainer.on_threads(play, shards, deals)
-        return [_rate(np.concatenate(each)) for each in zip(*found, strict=True)]
+        shares, *ends = map(np.concatenate, zip(*found, strict=True))
+        return [_mean(shares, not shards[0].cell.sides.for_payoff), *map(_mean, ends)]
 
     def _check(self, games: int) -> None:
         trainer, played = self._trainer, self._trainer.games
@@ -110,7 +116,7 @@ class Course:
         if trainer.patience:
             _, unfinished, _ = self._measure(weights, games // 5, trainer.is_alone)
         share, _, _ = self._measure(weights, games - (trainer.games - played), alone=True)
-        self.checkpoints.append(found := Checkpoint(played, share, unfinished))
+        self.checkpoints.append(found := Checkpoint(played, share, unfinished, trainer.unit))
         self.start = self.start or weights
         if not any(earlier.is_clearly_better_than(found) for earlier in self.checkpoints):
             self.best = found, weights

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.engine.loop import Column, Entry
+from balance.engine.loop import Entry
 from balance.engine.primitives import address_of, as_signed, call
 from balance.engine.routines import Notify, Routine, silent
 from balance.engine.simulator import Played, Player
@@ -58,6 +58,7 @@ class Shard:
         self.cell, self._teachers = cell, teachers
         self.recording = Recording(INPUT_ROOM)
         self.rules = cell.rules
+        self._is_learner = np.array(cell.orders.labels) == cell.orders.labels[0]
         self._scripted: dict[tuple[Strategy, bool], Player] = {}
         self._lesson = gradient.Lesson()
         self._units, self._ratings = aligned_rows(MOST_OPTIONS), np.zeros(MOST_OPTIONS)
@@ -78,7 +79,7 @@ class Shard:
         explores: bool = False,
         records: bool = True,
     ) -> Played:
-        """One game a deal. The learner is `alone` among rivals, or else in every seat."""
+        """One game a deal. The learner is `alone` on its side, or else in every seat."""
         cell, teachers = self.cell, self._teachers
 
         def lineup(compiled: bool) -> list[Player]:
@@ -95,7 +96,7 @@ class Shard:
                 patience=network.patience,
             )
             other = self._player(teachers.rival, compiled) if alone else learner
-            return [learner, *[other] * (cell.players - 1)]
+            return [learner if is_own else other for is_own in self._is_learner]
 
         numbers = np.asarray(deals)
         games = np.column_stack([numbers, numbers % cell.cell_spec.rotations, 0 * numbers])
@@ -105,9 +106,9 @@ class Shard:
         return played
 
     def shares_won(self, played: Played, deals: range) -> NDArray[np.float64]:
-        """By a learner that was alone, in each game."""
+        """In each game, what a learner that was alone got of what it played for."""
         seatings = self.cell.orders.seatings[np.asarray(deals) % self.cell.cell_spec.rotations]
-        return np.asarray(played.results[Column.WIN][seatings == 0])
+        return np.asarray(self.cell.stakes(played).mean(axis=1, where=self._is_learner[seatings]))
 
     def assign_credit(self, rewards: NDArray[np.float64], memory: float) -> NDArray[Any]:
         """Returns how much better than expected each choice turned out."""

@@ -55,7 +55,7 @@ class Trainer:
         self.student = Student(start, cells[0].cards)
         self.games = 0
         """All that it has played. Each is on a deal of its own."""
-        self.is_alone = not plays_itself or cells[0].players == 1
+        self.is_alone = not plays_itself or not cells[0].sides.have_rivals
         self._plays_itself, self._threads = plays_itself, threads
         self.first_table = self.shards[: SHARDS // 2]
         self._census: list[NDArray[Any]] = []
@@ -111,7 +111,7 @@ class Trainer:
         self._gentleness = max(games / (games + self.student.header.games), _GENTLEST)
         self.student.slow_down(self._gentleness)
         self.student.take_census([each.recording for each in self.shards], self._chance)
-        self._rewards = Rewards.fitted(self._census)
+        self._rewards = Rewards.fitted(self._census, [each.cell.sides for each in self.shards])
         self._turns = self._first_turns = _median_turns(self._census)
 
     @property
@@ -130,6 +130,11 @@ class Trainer:
         self._haste = min(self._haste + _HASTE_STEP, _MOST_HASTE) if loops else self._haste * 0.8
 
     @property
+    def unit(self) -> float:
+        """The payoff that counts as much as a win: two standard deviations."""
+        return 2 / self._rewards.per_point if self.shards[0].cell.sides.for_payoff else 1
+
+    @property
     def games_a_tape(self) -> int:
         """How many of the first table's games fit on a shard's tape."""
         return max(int(self._sizes[0]), 1)
@@ -146,8 +151,10 @@ class Trainer:
         lately = zip(self._turns, _median_turns(played), strict=True)
         self._turns = [old + (new - old) / 5 for old, new in lately]
         rewards = (
-            self._rewards.of(results, _FOR_MARGIN * (1 - done), self._haste, usual)
-            for results, usual in zip(played, self._first_turns, strict=True)
+            self._rewards.of(
+                results, shard.cell.sides, _FOR_MARGIN * (1 - done), self._haste, usual
+            )
+            for results, shard, usual in zip(played, self.shards, self._first_turns, strict=True)
         )
         pairs = zip(self.shards, rewards, strict=True)
         advantages = np.concatenate([shard.assign_credit(own, _MEMORY) for shard, own in pairs])

@@ -3,7 +3,6 @@
 import enum
 import inspect
 import operator
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from types import CellType, FunctionType, ModuleType
@@ -20,8 +19,11 @@ from numba.extending import (
     typeof_impl,
 )
 
+from balance.engine.native.advice import explain
 from balance.engine.native.arithmetic import pipeline_for
+from balance.engine.native.constancy import depth_of, is_constant
 from balance.engine.native.intrinsics import ClassType, reader_maker
+from balance.engine.native.lookups import Lookup, alike
 from balance.engine.native.lowering import (
     ReaderType,
     RecordType,
@@ -39,11 +41,12 @@ from balance.engine.native.numba_adapter import (
     TypingError,
     infer_getattr,
     infer_global,
+    refusal,
     signature,
 )
 from balance.engine.native.reach import is_library, members, names_in, outside_values
+from balance.engine.native.unrolling import with_loops
 from balance.engine.records import Record
-from balance.engine.rows import READ_ONLY, Pile
 from balance.engine.small_set import SmallSet, new_set
 from balance.engine.views import TableReader
 
@@ -83,7 +86,18 @@ def _type_constant(constant: _Constant, _context: Any) -> Any:
     return constant.numba_type
 
 
-def _translated(value: Any, names: list[str]) -> Any:
+def _as_data(value: Any, names: list[str], evened: bool) -> Any:
+    """A constant list or dictionary as tuples. `evened` is for those that were tuples already."""
+    if type(value) is dict:
+        parts = (_as_data([*each], names, evened) for each in (value, value.values()))
+        return Lookup(*parts)
+    if type(value) not in (list, tuple):
+        return _translated(value, names)
+    items = tuple(_as_data(item, names, evened) for item in value)
+    return alike(items) if evened or type(value) is list else items
+
+
+def _translated(value: Any, names: list[str], evened: bool = False) -> Any:
     """A global as compiled code should see it."""
     value = getattr(value, "py_func", value)
     if callable(value) and getattr(value, "__hash__", None) and value in _units[-1].twins:
@@ -93,8 +107,8 @@ def _translated(value: Any, names: list[str]) -> Any:
         return _Constant(_Helper(value))
     if isinstance(value, enum.IntEnum):
         return int(value)
-    if type(value) is tuple:
-        return tuple(_translated(item, names) for item in value)
+    if type(value) in (list, tuple, dict) and (not depth_of(value) or is_constant(value)):
+        return _as_data(value, names, evened)
     if isinstance(value, type) and issubclass(value, TableReader):
         return reader_maker(cast(type, value))
     if isinstance(value, type) and issubclass(value, Record):
@@ -105,50 +119,50 @@ def _translated(value: Any, names: list[str]) -> Any:
         offered = value.__members__ if is_enum else vars(value)
         for name in set(names) & set(offered):
             others = [other for other in names if other != name]
-            setattr(stand_in, name, _translated(offered[name], others))
+            setattr(stand_in, name, _translated(offered[name], others, evened))
         return stand_in
     return value
 
 
-def _for_numba(function: FunctionType) -> FunctionType:
+def _for_numba(function: FunctionType, evened: bool) -> FunctionType:
     names = names_in(function)
     if "print" in names:
-        raise TypingError("print runs only in plain Python")
-    scope = {name: _translated(value, names) for name, value in outside_values(function).items()}
+        raise refusal("print runs only in plain Python. Use kit.note, and read a replay")
+    scope = {k: _translated(value, names, evened) for k, value in outside_values(function).items()}
     cells = tuple(CellType(scope.pop(name)) for name in function.__code__.co_freevars)
     scope["__name__"] = __name__
     return FunctionType(function.__code__, scope, function.__name__, None, cells)
+
+
+def _translate(function: FunctionType, arguments: tuple[Any, ...]) -> Built | Exception:
+    """Tuples are evened out only where they must be, since that turns whole numbers to
+    fractions."""
+    outside, errors = outside_values(function), []
+    ways = [(with_loops(function, outside), False)]
+    ways += [(ways[0][0], True)] * any(
+        isinstance(v, tuple | list | dict | ModuleType) for v in outside.values()
+    )
+    for way, evened in dict.fromkeys([*ways, (function, False)]):
+        try:
+            return _units[-1].library.translate(
+                _for_numba(way, evened), arguments, pipeline_for(function)
+            )
+        except Exception as error:  # Numba's refusals have many types.
+            errors.append(error)
+    failure: Exception = TypingError(explain(function, errors[len(ways) - 1]))
+    return failure
 
 
 def build(function: Any, arguments: tuple[Any, ...]) -> Built:
     """Translate a function for these argument types."""
     unit, key = _units[-1], (function, arguments)
     if key not in unit.built:
-        unit.built[key] = TypingError("a function that calls itself is not compiled")
-        try:
-            prepared = _for_numba(function)
-            unit.built[key] = unit.library.translate(prepared, arguments, pipeline_for(function))
-        except Exception as error:  # Numba's refusals have many types.
-            unit.built[key] = TypingError(_explain(function, error))
+        unit.built[key] = refusal("a function that calls itself is not compiled. Use a while loop")
+        unit.built[key] = _translate(function, arguments)
     built = unit.built[key]
     if isinstance(built, Exception):
         raise built
     return built
-
-
-def _explain(function: FunctionType, error: Exception) -> str:
-    """The reason, at the innermost line that is not in a pile's own methods."""
-    code, text = function.__code__, re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    from_helper = re.search(
-        r"^(.+), line \d+: (.*)", text.replace("TypingError: ", ""), re.MULTILINE
-    )
-    if from_helper and not from_helper[1].endswith(inspect.getfile(Pile)):
-        return from_helper[0].strip()
-    mention = re.search(re.escape(code.co_filename.rpartition("/")[2]) + r"\D{1,8}(\d+)", text)
-    line = mention[1] if mention else getattr(getattr(error, "loc", 0), "line", code.co_firstlineno)
-    reasons = [from_helper[2]] if from_helper else [READ_ONLY] * (READ_ONLY in text)
-    reasons += [each for each in text.splitlines() if each and not each.startswith("Failed in")]
-    return f"{code.co_filename}, line {line}: {reasons[0][:100] if reasons else 'unsupported'}"
 
 
 def _widened(given: Any) -> Any:
@@ -163,7 +177,7 @@ def _call_signature(function: FunctionType, bound: tuple[Any, ...], args: Any, k
     try:
         given = declared.bind(*args, **kws).arguments
     except TypeError as error:
-        raise TypingError(f"{function.__name__}: {error}") from None
+        raise refusal(f"{function.__name__}: {error}") from None
     arguments = tuple(
         _widened(given[each.name])
         if each.name in given

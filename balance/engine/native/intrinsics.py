@@ -22,7 +22,7 @@ from balance.engine.native.lowering import (
     require_writable,
     set_length,
 )
-from balance.engine.native.numba_adapter import TypingError, cgutils
+from balance.engine.native.numba_adapter import cgutils, refusal
 
 _WORTH_SKIPPING = 512
 _LARGE_SCRATCH = 256
@@ -59,7 +59,7 @@ def _mix(_typing: Any, _key: Any, _counter: Any) -> Any:
 @intrinsic(prefer_literal=True)
 def _name_key(_typing: Any, name: Any) -> Any:
     if not isinstance(name, types.StringLiteral):
-        raise TypingError("a card's name must be written out in quotes")
+        raise refusal("a card's name must be written out in quotes")
     return WHOLE(name), lambda *_: WORD(primitives.name_key(name.literal_value))
 
 
@@ -89,7 +89,7 @@ def _stack_row(kind: type, cleared: bool) -> Any:
     @intrinsic(prefer_literal=True)
     def stack_row(_typing: Any, length: Any) -> Any:
         if not isinstance(length, types.IntegerLiteral):
-            raise TypingError("a scratch row's length must be one number or named constant")
+            raise refusal("a scratch row's length must be one number or named constant")
         count = int(length.literal_value)
 
         def emit(_context: Any, builder: Any, _sig: Any, _args: Any) -> Any:
@@ -200,7 +200,7 @@ def _tail_of(_typing: Any, cards: Any) -> Any:
 def _start_of(_typing: Any, values: Any, like: Any) -> Any:
     wanted = like.kind.values.shape
     if values.access != Access.CONSTANT or values.counted or values.item != wanted.item:
-        raise TypingError(kept_piles.NOT_OF_THE_RULES.format(like.kind.__doc__))
+        raise refusal(kept_piles.NOT_OF_THE_RULES.format(like.kind.__doc__))
 
     def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
         start, length = (builder.extract_value(args[0], part) for part in (0, 1))
@@ -225,7 +225,7 @@ def _frozen(_typing: Any, record: Any) -> Any:
 def _require_alike(target: Any, source: Any) -> None:
     require_writable(target)
     if target.kind is not source.kind:
-        raise TypingError(primitives.UNLIKE_RECORDS)
+        raise refusal(primitives.UNLIKE_RECORDS)
 
 
 @intrinsic

@@ -13,10 +13,10 @@ from balance.engine.kept_piles import ONLY_BY_METHODS, KeptPile
 from balance.engine.native.numba_adapter import (
     AbstractTemplate,
     RefType,
-    TypingError,
     cgutils,
     infer_global,
     iternext_impl,
+    refusal,
     signature,
     type_number,
 )
@@ -194,9 +194,9 @@ def _write(
     context: Any, builder: Any, shape: Shape, address: Any, given: Any, value: Any, place: str
 ) -> None:
     if not isinstance(shape, Number):
-        raise TypingError("only numbers can be assigned")
+        raise refusal("only numbers can be assigned")
     if isinstance(given, types.Float) and shape.ctype is not ctypes.c_double:
-        raise TypingError("a fraction cannot be stored in a whole-number field")
+        raise refusal("a fraction cannot be stored in a whole-number field")
     value = context.cast(builder, value, given, type_of(shape, Access.WRITE))
     if shape.ctype is ctypes.c_bool:
         value = builder.zext(value, _stored_as(shape))
@@ -208,7 +208,7 @@ def _write(
 
 def require_writable(reference: Reference) -> None:
     if reference.access != Access.WRITE:
-        raise TypingError(READ_ONLY)
+        raise refusal(READ_ONLY)
 
 
 def fields_of(reference: Reference) -> dict[str, Any]:
@@ -231,7 +231,7 @@ def read_field(builder: Any, record: RecordType, value: Any, name: str) -> Any:
 def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     require_writable(sig.args[0])
     if name not in fields_of(sig.args[0]):
-        raise TypingError(f"{name} is not a field")
+        raise refusal(f"{name} is not a field")
     part = fields_of(sig.args[0])[name]
     address = builder.gep(args[0], [WORD(part.offset)], inbounds=True)
     _write(context, builder, part.shape, address, sig.args[1], args[1], _field_place(part))
@@ -354,7 +354,7 @@ def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row = sig.args[0]
     require_writable(row)
     if issubclass(row.kind, KeptPile):
-        raise TypingError(ONLY_BY_METHODS)
+        raise refusal(ONLY_BY_METHODS)
     address = _checked_address(context, builder, sig, args)
     _write(context, builder, row.item, address, sig.args[2], args[2], "item")
     return context.get_dummy_value()
@@ -364,7 +364,7 @@ def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _contains(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row = sig.args[0]
     if row.dtype != types.int64:
-        raise TypingError("`in` needs a row of whole numbers")
+        raise refusal("`in` needs a row of whole numbers")
     wanted = context.cast(builder, args[1], sig.args[1], types.int64)
     found = cgutils.alloca_once_value(builder, cgutils.false_bit)
     with cgutils.for_range(builder, length_of(builder, row, args[0])) as loop:

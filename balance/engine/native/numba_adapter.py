@@ -8,7 +8,7 @@ from numba.core import cgutils, compiler, errors, imputils, ir, lowering
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
-from numba.core.imputils import RefType, iternext_impl
+from numba.core.imputils import RefType, iternext_impl, lower_constant
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typed_passes import NativeLowering
@@ -21,6 +21,7 @@ from numba.core.typing.templates import (
 )
 
 __all__ = [
+    "OWN_WORDS",
     "AbstractTemplate",
     "AttributeTemplate",
     "Built",
@@ -35,7 +36,9 @@ __all__ = [
     "ir",
     "iternext_impl",
     "load_runtime",
+    "lower_constant",
     "pipeline_with",
+    "refusal",
     "signature",
     "type_number",
 ]
@@ -43,6 +46,15 @@ __all__ = [
 TypingError, Lower = errors.TypingError, lowering.Lower
 Built = tuple[Any, Callable[..., Any]]
 """A function's description, and code that calls it."""
+
+
+OWN_WORDS = "balance says: "
+"""Marks a reason that is already in a designer's terms, wherever Numba has wrapped it."""
+
+
+def refusal(reason: str) -> Exception:
+    error: Exception = TypingError(OWN_WORDS + reason)
+    return error
 
 
 def load_runtime() -> None:

@@ -4,10 +4,11 @@ import dis
 import enum
 import hashlib
 import sys
-from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from balance.engine.native.constancy import depth_of, is_constant
+from balance.engine.native.source_trees import code_objects
 from balance.engine.records import Record
 from balance.engine.rows import Pile, Row, past_repeats
 from balance.engine.shapes import Many, Nested, Number
@@ -32,13 +33,6 @@ def is_library(value: object) -> bool:
     """Whether Numba itself, if anything, knows how to compile this function or module."""
     name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
     return (name or "").partition(".")[0] in LIBRARIES
-
-
-def code_objects(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from code_objects(constant)
 
 
 def names_in(function: FunctionType) -> list[str]:
@@ -102,10 +96,9 @@ class Reach:
                 if name in vars(value):
                     self._add(name)
                     self._visit(vars(value)[name], [other for other in names if other != name])
-        elif isinstance(value, tuple):
-            self._add("tuple", len(value), getattr(value, "_fields", None))
-            for item in value:
-                self._visit(item, names)
+        elif isinstance(value, list | tuple | dict):
+            if not depth_of(value) or is_constant(value):
+                self._visit_items(value, names)
         elif hasattr(value, "tobytes") and hasattr(value, "dtype"):
             self._add(value.dtype, value.shape, value.tobytes())
         elif isinstance(value, int | float | complex | str | bytes | range | None):
@@ -113,13 +106,21 @@ class Reach:
         else:
             self._add(getattr(value, "__module__", ""), getattr(value, "__name__", type(value)))
 
+    def _visit_items(self, value: Any, names: list[str]) -> None:
+        if not isinstance(value, list | tuple | dict):
+            self._visit(value, names)
+            return
+        self._add(type(value).__name__, len(value), getattr(value, "_fields", None))
+        for item in value.items() if isinstance(value, dict) else value:
+            self._visit_items(item, names)
+
     def _visit_function(self, function: FunctionType) -> None:
         self.functions.append(function)
         for code in code_objects(function.__code__):
             constants = [_stable(each) for each in code.co_consts if not isinstance(each, CodeType)]
             self._add(code.co_code, code.co_names, code.co_varnames, code.co_exceptiontable)
             self._add(code.co_argcount, constants)
-        self._visit((function.__defaults__, *(function.__kwdefaults__ or {}).items()), [])
+        self._visit_items((function.__defaults__, *(function.__kwdefaults__ or {}).items()), [])
         names = names_in(function)
         for name, value in outside_values(function).items():
             self._add(name)

@@ -6,15 +6,21 @@ from pathlib import Path
 from balance.games.farmers import dealing, facts, turn, words
 from balance.games.farmers.cards import RESOURCES, FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
-from balance.games.farmers.state import DECK, Event, Kind, Phase, Table
+from balance.games.farmers.state import DECK, EACH_TURN, Does, Event, Kind, Phase, Table
 from balance.games.farmers.view import Move, View
 from balance.kit import CardCount, Game, Group, Handicap, Payout, Price, Setup
 
 _PLAYED = (Event.PLACES, Event.PLAYS)
+_EVERY_EFFECT = {
+    "card.type:Crop.effect": "each turn: recover Market; protect Bird",
+    "card.type:Market.effect": "draw 2; discard 1",
+    "card.type:Market.who": "me",
+    "card.type:Setback.effect": "steal Improvement or Animal; gain 1",
+}
 
 
 def _card_facts(setup: Setup[Settings], card: FarmCard) -> dict[str, float]:
-    if card.type != "Market":
+    if card.type != "Market" or not card.targets:
         return {}
     return {"cards_it_pays": sum(hit.copies for hit in matcher_of(setup.cards).hit_by(card))}
 
@@ -55,14 +61,21 @@ GAME = Game(
     card_moves=(Kind.IMPROVE, Kind.PLANT, Kind.SETBACK, Kind.MARKET, Kind.OVERHEAD),
     played_events=_PLAYED,
     card_counts=(
-        CardCount("play_rate", "Played, of times drawn", _PLAYED, (Event.IS_DEALT, Event.DRAWS)),
+        CardCount(
+            "play_rate",
+            "Played, of times drawn",
+            _PLAYED,
+            (Event.IS_DEALT, Event.DRAWS, Event.RECOVERS),
+        ),
         CardCount(
             "dead_rate",
             "Dead, of turns in hand",
             (Event.HOLDS_DEAD,),
             (Event.HOLDS, Event.HOLDS_DEAD),
         ),
-        CardCount("paid_self", "Pays its player", (Event.EARNS_OWN,), _PLAYED, amounts=True),
+        CardCount(
+            "paid_self", "Pays its player", (Event.EARNS_OWN, Event.GAINS), _PLAYED, amounts=True
+        ),
         CardCount("paid_others", "Pays opponents", (Event.EARNS_OTHERS,), _PLAYED, amounts=True),
     ),
     card_facts=_card_facts,
@@ -85,7 +98,8 @@ GAME = Game(
         (4, {"over_limit": "keep", "farm_size": 1, "card.type:Setback.count": 2}),
         (2, {"farm_size": 1, "card.Tornado.copies": 6, "card.type:Improvement.count": 2}),
         (8, {"start_hand": 10, "hand_limit": 12, "ending": "end_of_turn", "max_turns": 150}),
+        (3, {"farm_size": 2, "max_turns": 90, **_EVERY_EFFECT}),
     ),
 )
 
-__all__ = ["GAME", "Kind", "Move", "Phase", "View"]
+__all__ = ["EACH_TURN", "GAME", "Does", "Kind", "Move", "Phase", "View"]

@@ -5,7 +5,21 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Annotated, Self
 
-from balance.kit import Card, Cards, Whole, Words, column, nearest, one_of, quoted, singulars
+from balance.games.farmers.state import EACH_TURN, Does
+from balance.kit import (
+    Card,
+    Cards,
+    Effects,
+    Trigger,
+    Verb,
+    Whole,
+    Words,
+    column,
+    nearest,
+    one_of,
+    quoted,
+    singulars,
+)
 
 RESOURCES = ("Crop", "Animal")
 PERMANENTS = (*RESOURCES, "Improvement")
@@ -16,16 +30,53 @@ _USED_BY = {
     "targets": ("Improvement", "Market", "Setback", "Overhead"),
     "points": ("Market", "Overhead"),
     "count": ("Improvement", "Setback"),
+    "who": ("Market", "Overhead"),
 }
+EFFECTS = Effects(
+    Verb(Does.DRAW, "draw N", "Draw that many cards", most=20),
+    Verb(Does.GAIN, "gain N", "Gain that many points"),
+    Verb(
+        Does.STEAL,
+        "steal TARGETS",
+        "Move a match from an opponent's farm to yours, if it fits",
+        among=PERMANENTS,
+    ),
+    Verb(
+        Does.DISCARD,
+        "discard N",
+        "Each opponent discards that many cards, of their choice",
+        most=20,
+    ),
+    Verb(
+        Does.RECOVER,
+        "recover TARGETS",
+        "Take a match from the discards into your hand",
+        among=TYPES,
+    ),
+    Verb(
+        Does.PROTECT,
+        "protect TARGETS",
+        "Matches on this farm are safe from Setbacks and stealing",
+        among=PERMANENTS,
+        on=PERMANENTS,
+        lasting=True,
+    ),
+    Trigger(EACH_TURN, "each turn", "At the start of its owner's turn", on=PERMANENTS),
+)
 
 
 class FarmCard(Card):
+    extra_columns = ("who", "effect")
     type: Annotated[str, one_of(TYPES)] = column(description=", ".join(TYPES))
     cost: Whole | None = column(None, ge=0, le=1000, description="Points paid to play it")
     tags: Words = column((), description="What targets may call it, besides its name and type")
     targets: Words = column((), description="Tags, names or types that it pays, hits or houses")
     points: Whole | None = column(None, ge=0, le=1000, description="Paid or charged a match")
     count: Whole | None = column(None, ge=0, le=100, description="Slots added or cards destroyed")
+    who: Annotated[str, one_of(("all", "me", "opponents"))] = column(
+        "", description="Whom a Market pays or an Overhead charges: all (if empty), me or opponents"
+    )
+    effect: Annotated[str, EFFECTS] = column("", description="What else it does: draw 2; gain 1")
 
     @property
     def group(self) -> str:
@@ -44,19 +95,21 @@ class FarmCard(Card):
 
     def _problems(self, matcher: "Matcher") -> Iterable[str]:
         for name, types in _USED_BY.items():
-            if self.type not in types and getattr(self, name) not in (
-                None,
-                (),
-                0,
-                int(name == "count"),
-            ):
+            harmless = (None, (), 0, "", "all", int(name == "count"))
+            if self.type not in types and getattr(self, name) not in harmless:
                 yield f"{name}: only these types use it: {', '.join(types)}. Leave it empty."
-        if self.type in _USED_BY["points"] and self.points is None:
+        is_aimless = bool(self.effect) and not self.targets
+        if is_aimless and self.points:
+            yield (
+                "targets: a value is needed, or else its points pay nothing. For a flat sum, "
+                "write the effect gain N."
+            )
+        if self.type in _USED_BY["points"] and self.points is None and not is_aimless:
             yield "points: a value is needed."
-        if self.type == "Setback" and self.count == 0:
+        if self.type == "Setback" and self.count == 0 and not is_aimless:
             yield "count: a Setback destroys at least 1 card."
-        if self.type in _USED_BY["targets"] and not self.targets:
-            yield "targets: a value is needed."
+        if self.type in _USED_BY["targets"] and not self.targets and not self.effect:
+            yield "targets: a value is needed, or else an effect."
         for word in matcher.words(self):
             if not matcher.named(word) and not singulars(word) & {t.casefold() for t in PERMANENTS}:
                 hint = nearest(word, matcher.labels)

@@ -26,5 +26,5 @@ def give(_rules: Rules, table: Table, seat: int, card: int) -> None:
 
 
 def redeal(rules: Rules, table: Table, seat: int) -> None:
-    """Other hands and the deck are hidden."""
-    redeal_piles(rules, table, table.hands, table.deck, seat, DECK)
+    """Other hands and the deck are hidden, but for cards that were recovered in plain sight."""
+    redeal_piles(rules, table, table.hands, table.deck, seat, DECK, table.seen)

@@ -11,7 +11,10 @@ class Facts(Rules):
     deck_size = field(int)
     has_twins = field(bool)
     income = by_card(int)
-    """What each card does to the points of a match's owner: an Overhead's is below 0."""
+    """What each card does to the points of a match's owner, when played to good purpose. An
+    Overhead's is below 0."""
+    own_income = others_income = by_card(int)
+    """The same, if its player owns the match, and if an opponent does."""
     reach = by_card(float)
     """The share of the deck's Resources that each card targets."""
     paid_by = by_card(listing(CARD_ROWS))
@@ -26,7 +29,10 @@ def prepare_with_facts(facts: Facts, setup: Setup[Settings]) -> None:
     facts.deck_size, resources = sum(card.copies for card in cards), resources_in(cards)
     facts.has_twins = any(card.copies > 1 for card in cards)
     for card in cards:
-        income = facts.points[card.number] * (-1 if card.type == "Overhead" else 1)
+        sign = -1 if card.type == "Overhead" else 1
+        own, others = (sign * points for points in facts.points_for[card.number])
+        facts.own_income[card.number], facts.others_income[card.number] = own, others
+        income = others if card.type == "Overhead" else own
         targets = matcher.hit_by(card)
         facts.income[card.number] = income
         facts.reach[card.number] = resources_in(targets) / max(resources, 1)

@@ -2,8 +2,8 @@
 
 from balance.games.farmers.cards import RESOURCES, FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
-from balance.games.farmers.state import MAX_FARM, Ending, Phase, Rules
-from balance.kit import MAX_PILE, BadInput, Setup
+from balance.games.farmers.state import EACH_TURN, MAX_FARM, Does, Ending, Phase, Rules
+from balance.kit import MAX_PILE, ON_PLAY, BadInput, Setup, load_effects
 
 _PHASE_OF = {
     "Improvement": Phase.IMPROVEMENT,
@@ -32,14 +32,25 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
         (card.price for card in cards if card.copies and card.type in RESOURCES),
         default=_UNAFFORDABLE,
     )
+    load_effects(rules.effects, setup.cards)
+    earners = (c for c in cards if c.copies and _gains_points(rules, c.number))
+    rules.cheapest_income = min([rules.cheapest_resource, *(card.price for card in earners)])
     matcher = matcher_of(setup.cards)
     for card in cards:
         rules.phase[card.number], rules.cost[card.number] = _PHASE_OF[card.type], card.price
         rules.points[card.number] = card.points or 0
-        rules.count[card.number] = 1 if card.count is None else card.count
+        rules.points_for[card.number][0] = (card.points or 0) * (card.who != "opponents")
+        rules.points_for[card.number][1] = (card.points or 0) * (card.who != "me")
+        rules.aimless[card.number] = not card.targets
+        adds_nothing = card.type == "Improvement" and not card.targets
+        rules.count[card.number] = 0 if adds_nothing else 1 if card.count is None else card.count
         for target in matcher.hit_by(card):
             rules.hits[card.number][target.number] = True
             rules.hit_by[target.number].add(card.number)
+
+
+def _gains_points(rules: Rules, card: int) -> bool:
+    return any(rules.effects.total(card, Does.GAIN, when) for when in (ON_PLAY, EACH_TURN))
 
 
 def resources_in(cards: list[FarmCard]) -> int:

@@ -9,7 +9,7 @@ from balance.kit import NO_CARD, BaseMove, BaseView, Pile, Row, opponent
 def _most_for_others(rules: Rules, table: Table, card: int, seat: int) -> int:
     most = 0
     for nth in range(rules.players - 1):
-        most = max(most, amount_for(rules, table, card, opponent(seat, nth)))
+        most = max(most, amount_for(rules, table, card, opponent(seat, nth), True))
     return most
 
 
@@ -83,8 +83,8 @@ class View(BaseView[Facts, Table]):
         return self._rules.phase[card]
 
     def amount(self, card: int, seat: int) -> int:
-        """What a Market would pay a seat, or an Overhead charge it."""
-        return amount_for(self._rules, self._table, card, seat)
+        """What a Market of yours would pay a seat, or an Overhead charge it."""
+        return amount_for(self._rules, self._table, card, seat, seat != self.seat)
 
     def most_for_others(self, card: int) -> int:
         """The most that a Market would pay an opponent, or an Overhead charge one."""
@@ -141,11 +141,12 @@ class Move(BaseMove[Rules, Table]):
 
     @property
     def loses(self) -> int:
-        """The card that this Setback destroys on the farm of `target`, or a planting replaces."""
+        """The card that is destroyed or stolen on the farm of `target`, or that a planting
+        replaces."""
         return self.amount
 
     def _mine(self) -> int:
-        return amount_for(self._rules, self._table, self.card, self._table.seat)
+        return amount_for(self._rules, self._table, self.card, self._table.seat, False)
 
     def _others(self) -> int:
         return _most_for_others(self._rules, self._table, self.card, self._table.seat)

@@ -102,7 +102,7 @@ GAME = Game(
         (1, {**_RICH, "difficulty": "expert", "side_deck": "fishing", "solo_crops": 12}),
         (1, {**_RICH, "board": "long", "solo_deck_loss": "failed_draw", "card.Havoc.copies": 9}),
         (3, {**_RICH, "target": 60, "ending": "at_once", "side_deck": "fishing"}),
-        (3, {**_RICH, "board": "quick", "assorted_seeds_per_turn": 1}),
+        (3, {**_RICH, "board": "quick", "assorted_seeds_per_turn": 1, "haggling": True}),
         (4, {**_RICH, "target": 70, "mine": "plus", "asymmetrical_seat": 3}),
     ),
 )

@@ -10,6 +10,7 @@ from balance.games.growing_season.farm import (
     replace_tool,
     same_type,
 )
+from balance.games.growing_season.haggling import withdraw_offer
 from balance.games.growing_season.shops import draw_crop, refill_store
 from balance.games.growing_season.solo import draw_past_events, finish_drawing
 from balance.games.growing_season.state import (
@@ -22,11 +23,18 @@ from balance.games.growing_season.state import (
     Square,
     Table,
 )
-from balance.kit import NO_CARD, note
+from balance.kit import NO_CARD, note, rarely
 
 
 def price_of(rules: Rules, table: Table, card: int) -> int:
     return rules.price[card] + table.price_rise
+
+
+def price_at(rules: Rules, table: Table, crop: int, store: int) -> int:
+    """With any discount."""
+    if rarely(rules.haggling) and table.stores[store].marked == crop:
+        return price_of(rules, table, crop) - table.stores[store].discount
+    return price_of(rules, table, crop)
 
 
 def blind_price(rules: Rules, table: Table) -> int:
@@ -43,7 +51,10 @@ def _pay_for_crop(rules: Rules, table: Table, store: int, price: int) -> None:
 
 
 def buy_crop(rules: Rules, table: Table, crop: int, store: int) -> None:
-    price = price_of(rules, table, crop)
+    price = price_at(rules, table, crop, store)
+    if rarely(table.stores[store].marked == crop):
+        table.discounts_taken[table.seat] += 1
+        withdraw_offer(table, store)
     note(table, Event.BUYS_CROP, table.seat, crop, price)
     _pay_for_crop(rules, table, store, price)
     table.stores[store].display.remove(crop)

@@ -12,7 +12,7 @@ from balance.games.growing_season.state import (
     Source,
     Table,
 )
-from balance.kit import NO_CARD, Pile, roll, scratch, shuffle
+from balance.kit import NO_CARD, Pile, redeal_piles, roll, scratch, shuffle
 
 
 def setup(rules: Rules, table: Table) -> None:
@@ -87,7 +87,8 @@ def redeal(rules: Rules, table: Table, seat: int) -> None:
     shuffle(rules, table, table.side_deck, side_source(rules))
     shuffle(rules, table, table.tool_deck, Source.TOOLS)
     _redeal_crops(rules, table)
-    _redeal_upgrades(rules, table, seat)
+    hands, deck = table.draft_hands, table.upgrade_deck
+    redeal_piles(rules, table, hands, deck, seat, Source.UPGRADES, table.draft_seen)
 
 
 def _redeal_crops(rules: Rules, table: Table) -> None:
@@ -104,24 +105,3 @@ def _redeal_crops(rules: Rules, table: Table) -> None:
         for _ in range(counts[store]):
             table.stores[store].deck.add(unseen.pop())
     shuffle(rules, table, table.stores[0].deck, Source.CROPS)
-
-
-def _redeal_upgrades(rules: Rules, table: Table, seat: int) -> None:
-    """A draft hand that this seat has held keeps its cards, but not the picks made from it."""
-    unseen, picks = scratch(MAX_PLAYERS), scratch(MAX_PLAYERS)
-    passes = len(table.draft_discards) // rules.players
-    for step in range(1, rules.players):
-        farm = table.farms[(seat + step) % rules.players]
-        picks[step] = len(farm.draft_picks)
-        farm.draft_picks.move_all_to(farm.draft_hand)
-        if step > passes:
-            unseen[step] = len(farm.draft_hand)
-            farm.draft_hand.move_all_to(table.upgrade_deck)
-    shuffle(rules, table, table.upgrade_deck, Source.UPGRADES)
-    for step in range(1, rules.players):
-        farm = table.farms[(seat + step) % rules.players]
-        for _ in range(unseen[step]):
-            farm.draft_hand.add(table.upgrade_deck.pop())
-        shuffle(rules, table, farm.draft_hand, Source.UPGRADES)
-        for _ in range(picks[step]):
-            farm.draft_picks.add(farm.draft_hand.pop())

@@ -1,6 +1,6 @@
 """The legal moves of each phase. Plots and stores are numbered from 1 in a move's `target`."""
 
-from balance.games.growing_season.buying import blind_price, price_of
+from balance.games.growing_season.buying import blind_price, price_at, price_of
 from balance.games.growing_season.farm import (
     NOWHERE,
     empty_machine,
@@ -109,7 +109,8 @@ def _offer_seeds(farm: Farm, moves: Moves) -> None:
 
 def _offer_crops(rules: Rules, table: Table, farm: Farm, moves: Moves, store: int) -> None:
     for crop in table.stores[store].display.different():
-        moves.add_if(price_of(rules, table, crop) <= farm.coins, Kind.BUY_CROP, crop, store + 1)
+        affordable = price_at(rules, table, crop, store) <= farm.coins
+        moves.add_if(affordable, Kind.BUY_CROP, crop, store + 1)
     if farm.has(Effect.ASSORTED_SEEDS) and table.blind_buys < rules.blind_limit:
         affordable = blind_price(rules, table) <= farm.coins
         stocked = can_draw_crop(rules, table, store)
@@ -143,7 +144,7 @@ def offer_havoc(_rules: Rules, table: Table, moves: Moves) -> None:
 
 
 def offer_draft(_rules: Rules, table: Table, moves: Moves) -> None:
-    hand = table.farms[table.seat].draft_hand
+    hand = table.draft_hands[table.seat]
     for kept in hand.different():
         for thrown in hand.different():
             moves.add_if(kept != thrown or hand.count(kept) > 1, Kind.DRAFT, kept, 0, thrown)

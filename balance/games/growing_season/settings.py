@@ -41,6 +41,9 @@ class Settings(BaseSettings):
     ending: Literal["end_of_round", "at_once"] = setting(
         "end_of_round", "Whether the round is played out once a board is full"
     )
+    haggling: bool = setting(
+        False, "With 3-4 players: whether opponents may mark a crop down before a player buys"
+    )
     start_coins: PerSeat | None = setting(
         None, "Coins at the start, one value or one a seat; if not set 3, or 0 with 3-4 players"
     )
@@ -122,6 +125,8 @@ def check_together(setup: Setup[Settings]) -> None:
     for name in _SOLO_ONLY:
         if players > 1 and getattr(settings, name) != Settings.model_fields[name].default:
             raise BadInput(f"Setting {name} is for the solo game, not for {players} players.")
+    if settings.haggling and players < 3:
+        raise BadInput("Setting haggling needs 3 or 4 players, who each have a store.")
     if players == 1 and settings.board == "quick":
         raise BadInput("Setting board: the quick game's draft needs at least 2 players.")
     if settings.difficulty is not None and settings.natsume_start is not None:
@@ -131,7 +136,11 @@ def check_together(setup: Setup[Settings]) -> None:
 def caveats(setup: Setup[Settings]) -> Iterator[str]:
     settings = setup.settings
     if setup.players > 2:
-        yield "Crops sell at list prices only: deals between players are not modelled."
+        yield (
+            "Haggling is one-off discounts only: promises and pacts are not modelled."
+            if settings.haggling
+            else "Crops sell at list prices only. With haggling=true, sellers may offer discounts."
+        )
         if settings.board != "standard":
             yield f"The rulebook gives the {settings.board} board no rules for 3-4 players."
     if settings.side_deck == "fishing" and settings.mine == "plus":

@@ -4,6 +4,7 @@ Luck is what a card paid, minus the average over the cards that could have come 
 """
 
 from balance.games.growing_season.farm import earn
+from balance.games.growing_season.haggling import start_buying
 from balance.games.growing_season.state import Effect, Event, Farm, Phase, Rules, Source, Table
 from balance.kit import Pile, draw, mark_drawn, note
 
@@ -121,4 +122,5 @@ def land(rules: Rules, table: Table, escaped: int) -> None:
     earn(table, table.seat, table.fishing_income, coins)
     note(table, Event.LANDS, table.seat, 0, coins)
     table.catch.move_all_to(table.side_discards)
-    table.line, table.phase = 0, Phase.BUY
+    table.line = 0
+    start_buying(rules, table)

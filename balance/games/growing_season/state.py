@@ -9,6 +9,7 @@ from balance.kit import (
     BaseTable,
     CardSlot,
     Record,
+    Seen,
     Small,
     field,
     listing,
@@ -112,6 +113,8 @@ class Phase(IntEnum):
     BARN = 10
     BLUE_SQUARE = 11
     HAVOC = 12
+    HAGGLE = 13
+    """Before a player buys, each opponent may offer a discount."""
 
 
 class Kind(IntEnum):
@@ -138,6 +141,7 @@ class Kind(IntEnum):
     TAKE_TOOL = 20
     DRAFT = 21
     GIVE_UP = 22
+    DISCOUNT = 23
 
 
 class Event(IntEnum):
@@ -174,6 +178,7 @@ class Event(IntEnum):
     ADVANCES = 28
     REMOVES = 29
     RUNS_OUT = 30
+    OFFERS = 31
 
 
 class Rules(BaseRules):
@@ -181,6 +186,7 @@ class Rules(BaseRules):
     bust_loses_all = field(bool)
     draft = field(bool)
     ends_at_once = field(bool)
+    haggling = field(bool)
     start_coins = row(int, MAX_PLAYERS)
     start_wheat = row(int, MAX_PLAYERS)
     squares = row(int, MAX_PLAYERS)
@@ -254,9 +260,6 @@ class Farm(Record):
     """Squares of the board that hold their coins."""
     deck = pile(DECK_SIZE)
     discards = pile(DECK_SIZE)
-    draft_hand = pile(DRAFT_HAND)
-    draft_picks = pile(2)
-    """Face down: the card to keep, then the card to throw out."""
     plots = tableau(Plot, STARTER_PLOTS + _UPGRADE_ROOM, kinds=len(Growth))
     upgrades = tableau(Installed, _UPGRADE_ROOM, kinds=max(Effect) + 1)
     warehouse = pile(_CROP_ROOM)
@@ -266,6 +269,8 @@ class Farm(Record):
 
 
 class Store(Record):
+    marked = discount = field(int)
+    """The crop that is marked down for this turn, and by how much."""
     display = pile(SHARED_STORE_SIZE)
     deck = pile(_CROP_ROOM + MAX_EVENTS)
 
@@ -291,6 +296,8 @@ class Table(BaseTable):
     to_place = field(CardSlot)
     advances = field(int)
     price_rise = field(int)
+    buyer = field(int)
+    """Whose turn it is, while their opponents haggle."""
 
     harvest_income = metric("Coins from harvests, with plot bonuses and Fertiliser", "income")
     gathering_income = metric("Coins gathered while watering", "income")
@@ -310,10 +317,14 @@ class Table(BaseTable):
     crop_spending = metric("Coins spent on crops")
     tool_spending = metric("Coins spent on tools")
     coins_stolen = metric("Coins lost to Theft")
+    discounts_offered = metric("Crops marked down for an opponent", only_with="haggling")
+    discounts_taken = metric("Crops bought at a discount", only_with="haggling")
 
     blacksmith = pile(DISPLAY_SIZE)
     upgrade_display = row(CardSlot, DISPLAY_SIZE)
     upgrade_deck = pile(MAX_UPGRADES)
+    draft_hands = row(pile(DRAFT_HAND), MAX_PLAYERS)
+    draft_seen = field(Seen)
     draft_discards = pile(MAX_UPGRADES)
     side_deck = pile(MAX_SIDE_CARDS)
     side_discards = pile(MAX_SIDE_CARDS)

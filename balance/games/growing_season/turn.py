@@ -1,6 +1,15 @@
 """A turn, phase by phase, and the end of the game."""
 
-from balance.games.growing_season import buying, draft, moves, shops, side_decks, solo, tending
+from balance.games.growing_season import (
+    buying,
+    draft,
+    haggling,
+    moves,
+    shops,
+    side_decks,
+    solo,
+    tending,
+)
 from balance.games.growing_season.farm import (
     NOWHERE,
     discard_from_hand,
@@ -22,7 +31,17 @@ from balance.games.growing_season.state import (
     Table,
 )
 from balance.games.growing_season.view import Move
-from balance.kit import NO_CARD, End, draw, end_turn, mark_drawn, note, ranked_by, seat_after
+from balance.kit import (
+    NO_CARD,
+    End,
+    Phases,
+    draw,
+    end_turn,
+    mark_drawn,
+    note,
+    ranked_by,
+    seat_after,
+)
 
 _MOST_COINS_RANKED = 1_000_000
 
@@ -74,7 +93,9 @@ def preserve(rules: Rules, table: Table, move: Move) -> None:
 
 def _leave_the_fields(rules: Rules, table: Table) -> None:
     tending.discard_harvest(rules, table)
-    table.phase = Phase.SPARE_CARDS if len(table.hand) else Phase.BUY
+    table.phase = Phase.SPARE_CARDS
+    if len(table.hand) == 0:
+        haggling.start_buying(rules, table)
 
 
 def use_spare_cards(rules: Rules, table: Table, move: Move) -> None:
@@ -90,7 +111,7 @@ def use_spare_cards(rules: Rules, table: Table, move: Move) -> None:
         if move.kind == Kind.REFRESH:
             table.phase = Phase.REFRESH
     if table.phase == Phase.SPARE_CARDS and len(table.hand) == 0:
-        table.phase = Phase.BUY
+        haggling.start_buying(rules, table)
 
 
 def fish(rules: Rules, table: Table, move: Move) -> None:
@@ -105,6 +126,12 @@ def refresh(rules: Rules, table: Table, move: Move) -> None:
         shops.finish_refresh(rules, table)
     else:
         shops.clear_crop(rules, table, move.card)
+
+
+def haggle(rules: Rules, table: Table, move: Move) -> None:
+    if not move.is_pass:
+        haggling.mark_down(rules, table, move.card, move.amount)
+    haggling.next_seller(rules, table)
 
 
 def buy(rules: Rules, table: Table, move: Move) -> None:
@@ -161,7 +188,7 @@ def suffer_havoc(rules: Rules, table: Table, move: Move) -> None:
         buying.draw_blind(rules, table, 0)
 
 
-PHASES = {
+PHASES: Phases = {
     Phase.TEND: (moves.offer_tending, tend),
     Phase.BUY: (moves.offer_buying, buy),
     Phase.PLACE: (moves.offer_places, place),
@@ -173,7 +200,8 @@ PHASES = {
     Phase.BARN: (moves.offer_upgrades, take_reward),
     Phase.BLUE_SQUARE: (moves.offer_free_tools, take_reward),
     Phase.HAVOC: (moves.offer_havoc, suffer_havoc),
-    Phase.DRAFT: (moves.offer_draft, draft.pick),
+    Phase.DRAFT: (moves.offer_draft, draft.pick, draft.pass_on),
+    Phase.HAGGLE: (haggling.offer_discounts, haggle),
 }
 
 
@@ -189,6 +217,7 @@ def finish_turn(rules: Rules, table: Table) -> None:
         solo.finish_solo_turn(rules, table)
         return
     for store in range(rules.stores):
+        haggling.withdraw_offer(table, store)
         shops.refill_store(rules, table, store)
     end_turn(table, seat_after(rules, table.seat))
 

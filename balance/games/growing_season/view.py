@@ -4,7 +4,7 @@ Seats, plots and stores count from 0. Card values are in `view.rules`.
 """
 
 from balance.games.growing_season import side_decks
-from balance.games.growing_season.buying import blind_price, price_of
+from balance.games.growing_season.buying import blind_price, price_at, price_of
 from balance.games.growing_season.facts import Facts
 from balance.games.growing_season.farm import harvest_pay, plot_of, printed_harvest
 from balance.games.growing_season.state import (
@@ -72,7 +72,7 @@ class View(BaseView[Facts, Table]):
     @property
     def draft_hand(self) -> Pile:
         """The upgrades that you are drafting from."""
-        return self._table.farms[self.seat].draft_hand
+        return self._table.draft_hands[self.seat]
 
     @property
     def blacksmith(self) -> Pile:
@@ -204,8 +204,17 @@ class View(BaseView[Facts, Table]):
         return len(self._table.stores[store].deck)
 
     def price(self, card: int) -> int:
-        """What a crop or a tool costs now."""
+        """What a crop or a tool costs now, before any discount."""
         return price_of(self._rules, self._table, card)
+
+    def price_at(self, card: int, store: int) -> int:
+        """What a crop costs at a store, with any discount that is offered there."""
+        return price_at(self._rules, self._table, card, store)
+
+    @property
+    def buyer(self) -> int:
+        """In `Phase.HAGGLE`, the seat that is about to buy."""
+        return self._table.buyer
 
     def payout(self, card: int) -> int:
         """A crop's gathering and harvest together, as printed."""
@@ -240,7 +249,9 @@ class Move(BaseMove[Rules, Table]):
     @property
     def cost(self) -> int:
         """The coins that it spends or invests."""
-        if self.kind == Kind.BUY_CROP or self.kind == Kind.BUY_TOOL:
+        if self.kind == Kind.BUY_CROP:
+            return price_at(self._rules, self._table, self.card, self.store)
+        if self.kind == Kind.BUY_TOOL:
             return price_of(self._rules, self._table, self.card)
         if self.kind == Kind.BUY_BLIND:
             return blind_price(self._rules, self._table)

@@ -38,6 +38,7 @@ STORY: dict[int, str] = {
     Event.ADVANCES: "NATSUME fills square {amount}.",
     Event.REMOVES: "NATSUME takes {card} off the display.",
     Event.RUNS_OUT: "The crop deck has run out.",
+    Event.OFFERS: "{seat} offers {card} to {other_seat} for {amount} coin{s}.",
 }
 
 MOVE_WORDS: dict[int, str] = {
@@ -63,6 +64,7 @@ MOVE_WORDS: dict[int, str] = {
     Kind.TAKE_TOOL: "take {card}, replacing {amount_card}",
     Kind.DRAFT: "keep {card} and throw out {amount_card}",
     Kind.GIVE_UP: "give up upgrade {target}, {card}",
+    Kind.DISCOUNT: "mark {card} down to {amount}",
 }
 
 
@@ -75,8 +77,10 @@ def show(view: View, name: Namer) -> Iterator[str]:
         yield f"  Plots: {', '.join(crops)}. Upgrades: {upgrades}"
     for store in range(view.rules.stores):
         yield f"Store {store + 1}: " + ", ".join(
-            f"{name(c)} for {view.price(c)}" for c in view.store(store)
+            f"{name(c)} for {view.price_at(c, store)}" for c in view.store(store)
         )
     yield "Blacksmith: " + ", ".join(f"{name(c)} for {view.price(c)}" for c in view.blacksmith)
     yield f"Upgrades on offer: {name(view.upgrade_display)}"
     yield f"Your hand: {name(view.draft_hand if view.phase == Phase.DRAFT else view.hand)}"
+    if view.phase == Phase.HAGGLE:
+        yield f"Seat {view.buyer + 1} is about to buy."

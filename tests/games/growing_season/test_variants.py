@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from support import Position
 
+import balance
 from balance.games.growing_season.state import Phase, Square
 from balance.kit import End
 
@@ -60,21 +61,26 @@ def test_an_empty_lake_is_reshuffled_without_the_fish_in_the_boat(season):
     assert (game.farm.coins, game.table.phase) == (3, Phase.BUY)
 
 
-def test_the_quick_draft_is_secret_and_swaps_hands_of_6_4_and_2(season):
-    game, thrown = season(board="quick"), []
-    first, second = game.table.farms[0], game.table.farms[1]
+def test_the_quick_draft_is_secret_and_swaps_hands_of_6_4_and_2():
+    game, thrown = balance.start("growing-season", set={"board": "quick"}), []
+    farms = [game.table.farms[seat] for seat in range(2)]
+
+    def names(cards):
+        return [game._box.name(card) for card in cards]
+
     for picked, size in enumerate((6, 4, 2)):
-        assert len(first.draft_hand) == len(second.draft_hand) == size
-        hands = [game.names(farm.draft_hand) for farm in (first, second)]
+        hands = [names(game.table.draft_hands[seat]) for seat in range(2)]
+        assert [*map(len, hands)] == [size, size]
         for hand in hands:
-            assert len(first.upgrades) == len(second.upgrades) == picked
-            game.play(f"keep {hand[0]} and throw out {hand[1]}")
+            assert [len(farm.upgrades) for farm in farms] == [picked, picked]
+            assert game.turns == 0
+            game.apply(f"keep {hand[0]} and throw out {hand[1]}")
             thrown.append(hand[1])
-        assert game.upgrades[-1] == hands[0][0]
-        assert [game.names(f.draft_hand) for f in (second, first)] == [h[2:] for h in hands]
-    assert Counter(game.on_offer + game.names(game.table.upgrade_deck)) == Counter(thrown)
-    assert (game.table.seat, game.table.turns, game.table.in_turn) == (0, 0, False)
-    assert game.rules.squares[0] == 6
+        assert names([farms[0].upgrades[picked].card]) == hands[0][:1]
+        assert [names(game.table.draft_hands[seat]) for seat in (1, 0)] == [h[2:] for h in hands]
+    left = [*game.table.upgrade_display, *game.table.upgrade_deck]
+    assert Counter(names(left)) == Counter(thrown)
+    assert (game.seat, game.turns, game.rules.squares[0]) == (0, 1, 6)
 
 
 def test_the_long_board_has_150_coins_8_upgrades_and_two_blue_squares(season):

@@ -1,0 +1,3 @@
+import dice_pot
+
+GAME = dice_pot.declared("casino", outcome="payoff")
