@@ -3,7 +3,7 @@
 from balance.games.growing_season import View
 from balance.kit import NO_CARD, opponent, scratch
 
-MOST_STORES, MOST_ON_DISPLAY = 4, 5
+MOST_ON_DISPLAY, MOST_ON_SALE = 5, 20
 # How a buyer is taken to weigh a coin, and a watering. Both are near the expert's own.
 THRIFT, A_WATERING = 1.3, 0.7
 
@@ -18,7 +18,7 @@ def discount_gain(view: View, crop: int, price: int, grudge: float) -> float:
 def _shopping(view: View, marked: int, marked_price: int) -> tuple[int, float]:
     """The buyer fills their plots with the best buys. Gives your takings, and your rivals'
     gains."""
-    buyer, sold = view.buyer, scratch(MOST_STORES * MOST_ON_DISPLAY)
+    buyer, sold = view.buyer, scratch(MOST_ON_SALE)
     plots = sum(view.plot(buyer, at).crop == NO_CARD for at in range(view.plot_count(buyer)))
     coins, mine, theirs = view.coins(buyer), 0, 0.0
     for _ in range(plots):

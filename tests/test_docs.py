@@ -1,7 +1,8 @@
 """Runs the manual's commands and examples, each page in a fresh workspace, on few games.
 
 A block after `<!-- file: PATH -->` is written there, and one after `<!-- append: PATH -->` is
-added to it. Lines that install things or need a cluster are left to other tests.
+added to it. One after `<!-- edit: PATH -->` adds lines to it, under its first. Lines that install
+things or need a cluster are left to other tests.
 """
 
 import contextlib
@@ -23,7 +24,7 @@ from balance.studies import check
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^(?:<!-- (file|append): (\S+) -->\s*)?```(\w*)\n(.*?)^```$", re.M | re.S)
+BLOCK = re.compile(r"^(?:<!-- (file|append|edit): (\S+) -->\s*)?```(\w*)\n(.*?)^```$", re.M | re.S)
 MOST_GAMES, MOST_BUDGET = 200, 20_000
 VERDICTS = (0, 1, 3)
 
@@ -82,7 +83,11 @@ def test_the_examples_run(page, cli, monkeypatch, request):
     cut_counts(monkeypatch, text)
     monkeypatch.setattr("sys.stdin", io.StringIO("hint\n1\nundo\n"))
     for number, (action, path, language, block) in enumerate(BLOCK.findall(text)):
-        if path:
+        if action == "edit":
+            above, *added = (line[1:] for line in block.splitlines(keepends=True))
+            assert (before := Path(path).read_text()).count(above) == 1
+            Path(path).write_text(before.replace(above, above + "".join(added)))
+        elif path:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             with Path(path).open("a" if action == "append" else "w") as file:
                 file.write(block)
