@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report reports test test-slow lint check baselines learned bench
+.PHONY: report reports test test-slow test-newest test-wine lint check baselines learned bench
 
 report: .venv/run
 	$(BIN)/balance sweep --game farmers --n 1e6
@@ -16,6 +16,13 @@ test: .venv/dev
 
 test-slow: .venv/dev
 	$(BIN)/pytest -q -n auto -m slow
+
+test-newest: .venv/dev
+	bash scripts/newest_python.sh
+
+WINE_FOLDER ?= $(HOME)/.cache/tabletop-balance-wine
+test-wine: .venv/dev
+	$(BIN)/python scripts/under_wine.py $(WINE_FOLDER)
 
 lint: .venv/dev
 	$(BIN)/ruff check

@@ -10,7 +10,9 @@ from balance.analysis.drift import Outcome
 from balance.calls import Call, File, Study, announced, as_scenario_keys, playing, take_runner
 from balance.errors import BadInput
 from balance.notation import read_count
+from balance.playlogs.reading import SUFFIXES as LOG_SUFFIXES
 from balance.report import check as check_report
+from balance.report import check_for_ci
 from balance.report import compare as compare_report
 from balance.report import playtests as playtest_report
 from balance.report.answer import Answer, Run
@@ -168,20 +170,25 @@ def _history(folders: Sequence[str | Path]) -> Answer:
     return Answer(history_document(steps, whole), lambda: history_json(steps, whole), name)
 
 
-def compare(run: str | Path, other: str | Path, *later: str | Path) -> Answer:
-    """`other` minus `run`, or, if `other` is a spreadsheet of playtests, whether it agrees.
+def compare(
+    run: str | Path, other: str | Path, *later: str | Path, logged_as: str | None = None
+) -> Answer:
+    """`other` minus `run`, or, if `other` is a log of real games, whether it agrees.
 
-    With `later` runs too, all are shown as a history.
+    With `later` runs too, all are shown as a history. `logged_as` is the log's name for the game.
     """
+    is_log = not later and (Path(other).is_file() or Path(other).suffix.lower() in LOG_SUFFIXES)
+    if logged_as and not is_log:
+        raise BadInput("--logged-as is for a log of real games, and these are runs.")
     if later:
         return _history([run, other, *later])
     first, second = Results.load(Path(run)), Path(other)
     played_cells(first)
     name = f"{first.folder.resolve().name}-vs-{second.resolve().stem}"
-    if second.is_file() or second.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-        agreements, left_out = compare_playtests(first, second)
-        document = playtest_report.playtest_document(first, second, agreements, left_out)
-        return Answer(document, lambda: playtest_report.playtest_json(first, agreements), name)
+    if is_log:
+        playtests = compare_playtests(first, second, logged_as)
+        document = playtest_report.playtest_document(first, second, playtests)
+        return Answer(document, lambda: playtest_report.playtest_json(first, playtests), name)
     comparison = compare_runs(first, Results.load(second))
     return Answer(
         compare_report.comparison_document(comparison),
@@ -202,10 +209,10 @@ class Checked(Answer):
         self.verdict: Outcome = check_report.overall(checks)
 
     def junit(self) -> str:
-        return check_report.junit_xml(self._checks)
+        return check_for_ci.junit_xml(self._checks)
 
     def markdown(self) -> str:
-        return check_report.markdown(self._checks)
+        return check_for_ci.markdown(self._checks)
 
     def __repr__(self) -> str:
         return check_report.check_text(self._checks)

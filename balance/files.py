@@ -1,9 +1,13 @@
 """Reading a designer's files, and writing ours so that a crash never leaves half of one."""
 
-import codecs
+import contextlib
 import os
 import re
+import time
 from pathlib import Path
+from typing import NamedTuple
+
+import charset_normalizer
 
 from balance.errors import BadInput, RunFailed
 
@@ -16,18 +20,24 @@ REPORT = re.compile(
     re.DOTALL,
 )
 JUNIT = re.compile(rb'<\?xml [^>]*>\s*<testsuites name="balance"')
-MARKDOWN = re.compile(rb"## Balance check: (pass|fail|inconclusive)\r?\n\r?\n\*\*")
+MARKDOWN = re.compile(rb"## Balance check: (pass|fail|inconclusive|error)\r?\n\r?\n\*\*")
 FIGURES = re.compile(rb"(\xef\xbb\xbf)?cell,title,(card,group,)?figure,[\w,]*change_high\r?\n")
 BASELINE = re.compile(rb'.*"(format|package|figures)"', re.DOTALL)
 """Loose, so that one which a merge has broken can be made afresh."""
 _NOT_OURS = "holds something else, which would be lost. Move it, or name another file."
 _ENOUGH_TO_TELL = 100_000
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = [
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_16_be",
+    "utf_32",
+    "utf_32_le",
+    "utf_32_be",
+    "cp1252",
+]
+_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8)
+"""Seconds between tries at a file that is in use. A virus scanner soon lets go."""
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -35,30 +45,34 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise BadInput(f"{path} cannot be read: {cause}.") from None
+        raise BadInput(f"{path} cannot be read: {cause_of(error)}") from None
     if len(content) > limit:
         raise BadInput(f"{path} is over the limit of {limit / 1e6:g} MB for a file.")
     return content
 
 
-def decode(content: bytes, place: str) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
-    encodings = [name for mark, name in _MARKS if content.startswith(mark)][:1]
-    if not encodings and content.count(0) > len(content) // 4:
-        encodings = ["utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8-sig", "cp1252"]:
-        try:
-            text = content.decode(encoding).rstrip("\0")
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise BadInput(f"{place} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+class Decoded(NamedTuple):
+    text: str
+    is_windows_1252: bool
+    """Any single-byte encoding passes for it, so its letters may be the wrong ones."""
+
+
+def decode(content: bytes, place: str) -> Decoded:
+    found = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if found is None or "\0" in (text := str(found).rstrip("\0")):
+        raise BadInput(f"{place} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return Decoded(text, found.encoding == "cp1252" and not text.isascii())
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    return decode(read_bytes(path, limit), str(path))
+    return decode(read_bytes(path, limit), str(path)).text
+
+
+def cause_of(error: Exception) -> str:
+    """Why a file cannot be used, as the end of a sentence."""
+    cause = getattr(error, "strerror", None) or error
+    in_use = " If it is open in Excel or another program, close it and try again."
+    return f"{cause}.{in_use * isinstance(error, PermissionError)}"
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
@@ -67,9 +81,28 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     draft = path.with_name(f".{os.urandom(16).hex()}{UNFINISHED_SUFFIX}")
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        for wait in _WAITS:
+            with contextlib.suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(wait)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def relative(path: str | Path, start: str | Path = ".") -> str:
+    """From one folder, with forward slashes; or in full, if it is on another drive."""
+    try:
+        return Path(os.path.relpath(path, start)).as_posix()
+    except ValueError:
+        return Path(path).absolute().as_posix()
+
+
+def nearest_existing(path: Path) -> Path | None:
+    """Itself or a folder above it. None on a drive that is not there."""
+    # Unlike Path's method, this does not raise on an impossible name.
+    return next(filter(os.path.exists, (path, *path.absolute().parents)), None)
 
 
 def is_draft(name: str) -> bool:
@@ -105,7 +138,7 @@ def write_output(path: Path, content: bytes | str, kind: re.Pattern[bytes] | Non
         else:
             write_atomically(Path(os.path.realpath(path)), content)
     except OSError as error:
-        raise RunFailed(f"{path} cannot be written: {error.strerror}.") from None
+        raise RunFailed(f"{path} cannot be written: {cause_of(error)}") from None
     return path
 
 
@@ -114,8 +147,13 @@ def check_output_file(path: str | Path, flag: str, kind: re.Pattern[bytes] | Non
     path = Path(path)
     if os.path.isdir(path):  # noqa: PTH112
         raise BadInput(f"{flag}: {path} is a folder. Name a file.")
-    parent = next(each for each in path.absolute().parents if os.path.exists(each))  # noqa: PTH110
-    has_room = parent.is_dir() and os.access(parent, os.W_OK) and len(os.fsencode(path.name)) < 256
+    parent = nearest_existing(path.parent)
+    has_room = (
+        parent
+        and parent.is_dir()
+        and os.access(parent, os.W_OK)
+        and len(os.fsencode(path.name)) < 256
+    )
     if "\0" in str(path) or not (has_room or _is_device(path)):
         raise BadInput(f"{flag}: {path} cannot be written.")
     if not is_free(path, kind):

@@ -85,7 +85,8 @@ def test_the_examples_run(page, cli, monkeypatch, request):
     for number, (action, path, language, block) in enumerate(BLOCK.findall(text)):
         if action == "edit":
             above, *added = (line[1:] for line in block.splitlines(keepends=True))
-            assert (before := Path(path).read_text()).count(above) == 1
+            before = Path(path).read_text()
+            assert before.count(above) == 1
             Path(path).write_text(before.replace(above, above + "".join(added)))
         elif path:
             Path(path).parent.mkdir(parents=True, exist_ok=True)

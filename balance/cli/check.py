@@ -1,5 +1,6 @@
 """`balance check`."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from typer import Argument, Exit, Option
 
 from balance.cli import options as flag
 from balance.cli.output import print_json, say, working, wrapped
+from balance.errors import BalanceError
 
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 
@@ -30,28 +32,35 @@ def check(
     Exits 0 for pass, 1 for fail and 3 for inconclusive. An HTML page is written when a check
     does not pass, or with --report.
     """
-    changes, page = flag.read_assignments(sets, "--set"), flag.report_choice(report, no_report)
+    began = time.monotonic()
     from balance import api
     from balance.cli.progress import Bar
-    from balance.files import JUNIT, MARKDOWN, REPORT, check_output_file, write_output
+    from balance.files import JUNIT, MARKDOWN, check_output_file, write_output
+    from balance.report.check_for_ci import error_junit, error_markdown
 
-    wanted = {
-        "--junit": (junit, JUNIT),
-        "--markdown": (markdown, MARKDOWN),
-        "--report": (report, REPORT),
-    }
-    for name, (path, kind) in wanted.items():
+    for name, path, kind in (("--junit", junit, JUNIT), ("--markdown", markdown, MARKDOWN)):
         if path:
             check_output_file(path, name, kind)
-    options = {
-        "seed": seed,
-        "set": changes,
-        "jobs": jobs,
-        "scheduler": scheduler,
-        **flag.read_counts({"budget": budget}),
-    }
-    with working():
-        checked = api.check(*scenarios, update=update, progress=Bar(), **options)
+    try:
+        page = flag.report_choice(report, no_report)
+        if report:
+            check_output_file(report, "--report")
+        options = {
+            "seed": seed,
+            "set": flag.read_assignments(sets, "--set"),
+            "jobs": jobs,
+            "scheduler": scheduler,
+            **flag.read_counts({"budget": budget}),
+        }
+        with working():
+            checked = api.check(*scenarios, update=update, progress=Bar(), **options)
+    except BalanceError as error:
+        # A CI server would otherwise show nothing, or an earlier result.
+        if junit:
+            write_output(junit, error_junit(str(error), time.monotonic() - began), JUNIT)
+        if markdown:
+            write_output(markdown, error_markdown(str(error)), MARKDOWN)
+        raise
     if junit:
         write_output(junit, checked.junit(), JUNIT)
     if markdown:

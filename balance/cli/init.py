@@ -1,11 +1,11 @@
 """`balance init`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from balance import shell
 from balance.cli import options as flag
 from balance.cli.output import print_json, say, wrapped
 from balance.errors import BadInput
@@ -24,6 +24,7 @@ def init(
 ) -> None:
     """Start a workspace: sheets, a scenario, strategies and CI."""
     from balance.studies.forking import Fork
+    from balance.studies.installing import how_ci_installs
     from balance.studies.workspace import write_workspace
 
     if name is not None and fork is None:
@@ -44,6 +45,7 @@ def init(
         say(f"Wrote {path}")
     for path in kept:
         say(f"Kept your {path}")
+    say("", wrapped(how_ci_installs(folder, written)))
     if copy:
         say(
             "",
@@ -55,9 +57,9 @@ def init(
     else:
         say("\nNext, edit a sheet under cards/ and run:")
     if folder.resolve() != Path.cwd():
-        say(f"  cd {shlex.quote(str(folder))}")
+        say(f"  cd {shell.join([str(folder)])}")
     if copy:
         say(*(f"  balance {command} --game {copy.name}" for command in ("verify", "sweep")))
         return
     for scenario in sorted((folder / "scenarios").glob("*.toml"))[:1]:
-        say(f"  balance sweep {scenario.relative_to(folder)}")
+        say("  " + shell.join(["balance", "sweep", scenario.relative_to(folder).as_posix()]))

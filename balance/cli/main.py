@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 import threading
 import traceback
@@ -67,6 +68,8 @@ def _options(
 def run(arguments: list[str]) -> int:
     """The exit code. Whatever goes wrong is told in plain words, and as JSON if that was asked."""
     command = typer.main.get_command(app)
+    # Windows' shells leave this to the program.
+    arguments = [os.path.expanduser(w) if re.match(r"~([/\\]|$)", w) else w for w in arguments]  # noqa: PTH111
     try:
         code = command.main(arguments, "balance", standalone_mode=False)
     except BalanceError as error:
@@ -74,7 +77,9 @@ def run(arguments: list[str]) -> int:
     except (KeyboardInterrupt, typer.Abort):
         code = Stopped.exit_code
     except OSError as error:
-        message = f"{error.filename or 'A file'} cannot be used: {error.strerror}."
+        from balance.files import cause_of
+
+        message = f"{error.filename or 'A file'} cannot be used: {cause_of(error)}"
         return fail(arguments, message, BalanceError.exit_code)
     except Exception as error:
         # Typer keeps its usage errors private; they are known by what they can do.

@@ -7,6 +7,8 @@ from typer import Argument, Option
 
 from balance.cli import options as flag
 from balance.cli.output import print_json, say, show
+from balance.errors import BadInput
+from balance.shell import expanded
 
 
 def report(run: flag.RunFolder, report: flag.Report = None, as_json: flag.Json = False) -> None:
@@ -23,9 +25,12 @@ def report(run: flag.RunFolder, report: flag.Report = None, as_json: flag.Json =
 
 def compare(
     run: flag.RunFolder,
-    other: Annotated[Path, Argument(metavar="RUN|PLAYTESTS.csv", help="A later run, or a log.")],
-    later: Annotated[
-        list[Path] | None, Argument(metavar="[RUN]...", help="More runs, to make a history.")
+    others: Annotated[
+        list[Path] | None,
+        Argument(metavar="RUN...|LOG", help="Later runs, oldest first; or a log of real games."),
+    ] = None,
+    logged_as: Annotated[
+        str | None, Option(metavar="NAME", help="What the log calls the game.")
     ] = None,
     report: flag.Report = None,
     no_report: flag.NoReport = False,
@@ -37,7 +42,10 @@ def compare(
 
     if flag.report_choice(report, no_report) and report:
         check_output_file(report, "--report")
-    answer = api.compare(run, other, *(later or ()))
+    first, *later = expanded([run, *(others or ())])
+    if not later:
+        raise BadInput(f"Name a later run, or a log of real games, to compare {first} with.")
+    answer = api.compare(first, *later, logged_as=logged_as)
     if not no_report:
         answer.write_report(report)
     show("compare", answer, as_json)

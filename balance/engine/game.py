@@ -325,10 +325,10 @@ class Game:
         """If not, a plain sentence may give a secret away, and is told only to its own seat."""
         return self.nothing_hidden or any(isinstance(s, Sentence) for s in self.story.values())
 
-    def read_cards(self, *folders: Path) -> Cards:
+    def read_cards(self, *folders: Path, columns: Mapping[str, str] | None = None) -> Cards:
         """The game's own sheets, replaced by those in `folders`."""
         own = [self.sheet_folder] if self.sheet_folder else []
-        return Cards.read(self.sheets, [*own, *folders])
+        return Cards.read(self.sheets, [*own, *folders], columns)
 
     def check_players(self, players: int) -> None:
         most = self.max_players

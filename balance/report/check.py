@@ -1,9 +1,7 @@
-"""A check that explains itself: as a document, JSON, JUnit XML and Markdown."""
+"""A check that explains itself: as a document, as text and as JSON."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
-from xml.etree import ElementTree
 
 from balance.analysis.drift import Outcome, worst
 from balance.analysis.intervals import Estimate
@@ -17,15 +15,15 @@ from balance.studies.baseline import baseline_path
 from balance.studies.check import Check, Judged
 from balance.text import inert
 
-_MOST_LISTED = 12
-_COLUMNS = ("Setup", "Figure", "Before", "Now", "Difference", "Allowed", "Verdict")
+MOST_LISTED = 12
+COLUMNS = ("Setup", "Figure", "Before", "Now", "Difference", "Allowed", "Verdict")
 
 
 def _scale(check: Check, judged: Judged) -> tuple[float, str]:
     return say.scale_of(check.results.kind_of(judged.figure))
 
 
-def _allowed(check: Check, judged: Judged) -> str:
+def allowed(check: Check, judged: Judged) -> str:
     gate, (scale, unit) = judged.gate, _scale(check, judged)
     if gate.before:
         size = f"{gate.high * scale:.3g}"
@@ -41,7 +39,7 @@ def explain(check: Check, judged: Judged) -> str:
     if before is None:
         return (
             f"{name} is {say.amount(ruling.judged, unit, scale)}; it is expected from "
-            f"{_allowed(check, judged)}."
+            f"{allowed(check, judged)}."
         )
     change = (
         say.quantity(ruling.judged, "point", scale, signed=True)
@@ -51,7 +49,7 @@ def explain(check: Check, judged: Judged) -> str:
     was, now = (say.entry(each, scale, unit).text for each in (before, ruling.now))
     return (
         f"{name} was {was} and is now {now}: a difference of {change}, against a tolerance of "
-        f"{_allowed(check, judged)}."
+        f"{allowed(check, judged)}."
     )
 
 
@@ -104,11 +102,11 @@ def lines_of(check: Check) -> list[str]:
     lines = card_lines(check)
     lines += [
         f"{'moved' if check.updated else each.ruling.outcome}: {explain(check, each)}"
-        for each in found[:_MOST_LISTED]
+        for each in found[:MOST_LISTED]
     ]
-    lines += [f"and {len(found) - _MOST_LISTED} more."] if len(found) > _MOST_LISTED else []
+    lines += [f"and {len(found) - MOST_LISTED} more."] if len(found) > MOST_LISTED else []
     if check.changes:
-        lines.append(f"Since the baseline: {say.listed(check.changes, _MOST_LISTED)}.")
+        lines.append(f"Since the baseline: {say.listed(check.changes, MOST_LISTED)}.")
     elif found and any(each.gate.before for each in found):
         lines.append("No card, setting, strategy or rule differs from the baseline's.")
     return lines
@@ -126,7 +124,7 @@ def check_text(checks: Sequence[Check]) -> str:
     )
 
 
-def _row(check: Check, judged: Judged) -> list[Entry | str]:
+def figure_row(check: Check, judged: Judged) -> list[Entry | str]:
     (scale, unit), ruling = _scale(check, judged), judged.ruling
     change = say.entry(ruling.judged, scale, signed=True) if judged.gate.before else ""
     before = say.entry(judged.gate.before, scale, unit) if judged.gate.before else ""
@@ -137,7 +135,7 @@ def _row(check: Check, judged: Judged) -> list[Entry | str]:
         before,
         say.entry(ruling.now, scale, unit),
         change,
-        _allowed(check, judged),
+        allowed(check, judged),
         str(ruling.outcome),
     ]
 
@@ -166,7 +164,7 @@ def _charts(check: Check) -> list[Intervals]:
         if x
     ]
     failed = frozenset(map(label, troubles(check)))
-    changes = [(label(each), in_tolerances(each)) for each in known[: 2 * _MOST_LISTED]]
+    changes = [(label(each), in_tolerances(each)) for each in known[: 2 * MOST_LISTED]]
     charts = [
         Intervals(
             "The largest changes. A figure passes inside the shaded band",
@@ -189,7 +187,7 @@ def _charts(check: Check) -> list[Intervals]:
     return [chart for chart in charts if chart.rows]
 
 
-def _warnings(check: Check) -> list[str]:
+def check_warnings(check: Check) -> list[str]:
     return [*check.warnings, *warnings_for(check.results)]
 
 
@@ -212,10 +210,12 @@ def check_document(checks: Sequence[Check]) -> Document:
         )
         section.figures = [
             *_charts(check),
-            Table("Gated figures", _COLUMNS, [_row(check, each) for each in check.judged], note),
+            Table(
+                "Gated figures", COLUMNS, [figure_row(check, each) for each in check.judged], note
+            ),
         ]
         sections.append(section)
-    warnings = dict.fromkeys(warning for check in checks for warning in _warnings(check))
+    warnings = dict.fromkeys(warning for check in checks for warning in check_warnings(check))
     return Document(
         f"Balance check: {overall(checks)}",
         counted(len(checks), "scenario"),
@@ -271,59 +271,3 @@ def check_json(checks: Sequence[Check]) -> dict[str, Any]:
         "cells": cells,
         "scenarios": scenarios,
     }
-
-
-def junit_xml(checks: Sequence[Check]) -> str:
-    """Each figure is a test. An inconclusive one is an error: it has not passed."""
-    root = ElementTree.Element("testsuites", name="balance")
-    for check in checks:
-        outcomes = [Outcome.PASS if check.updated else each.ruling.outcome for each in check.judged]
-        counts = {
-            "tests": len(outcomes),
-            "failures": outcomes.count(Outcome.FAIL),
-            "errors": outcomes.count(Outcome.INCONCLUSIVE),
-        }
-        suite = ElementTree.SubElement(
-            root, "testsuite", {k: str(v) for k, v in counts.items()}, name=str(check.path)
-        )
-        for each, outcome in zip(check.judged, outcomes, strict=True):
-            cell = check.results.cells[each.cell].info.identity
-            name = each.figure + ("" if each.gate.before else f" within {_allowed(check, each)}")
-            case = ElementTree.SubElement(
-                suite, "testcase", classname=f"{check.path.stem}: {cell}", name=name
-            )
-            if outcome is not Outcome.PASS:
-                tag = "failure" if outcome is Outcome.FAIL else "error"
-                ElementTree.SubElement(
-                    case, tag, message=explain(check, each), type=outcome
-                ).text = check_text([check])
-        if warnings := _warnings(check):
-            ElementTree.SubElement(suite, "system-out").text = "\n".join(warnings)
-    ElementTree.indent(root)
-    return inert(ElementTree.tostring(root, encoding="unicode", xml_declaration=True)) + "\n"
-
-
-def _escaped(cell: Entry | str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|$~&#@!])", r"\\\1", " ".join(inert(str(cell)).split()))
-
-
-def markdown(checks: Sequence[Check]) -> str:
-    blocks = [f"## Balance check: {overall(checks)}"]
-    for check in checks:
-        blocks.append(f"**{_escaped(headline(check))}**")
-        blocks += map(_escaped, card_lines(check))
-        if found := troubles(check)[:_MOST_LISTED]:
-            rows = [
-                _COLUMNS,
-                ["---"] * len(_COLUMNS),
-                *(map(_escaped, _row(check, each)) for each in found),
-            ]
-            blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
-        if check.changes:
-            blocks.append(
-                "Since the baseline:\n"
-                + "\n".join(f"- {_escaped(each)}" for each in check.changes[:_MOST_LISTED])
-            )
-        blocks += [f"{why}:\n\n    {command}" for why, command in advice(check)]
-        blocks += [f"> {_escaped(warning)}" for warning in _warnings(check)]
-    return inert("\n\n".join(blocks)) + "\n"

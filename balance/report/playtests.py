@@ -9,17 +9,26 @@ from balance.report.data import run_json
 from balance.report.document import Document, Finding, Intervals, Rows, Section, Table
 from balance.report.sweep import warnings_for
 from balance.runs.results import Results
-from balance.studies.playtests import Agreement
+from balance.studies.playtests import Agreement, Playtests
+
+CANNOT_SHOW = "cannot show"
+"""Where all that a log has is near the simulation, but it does not say which seat won."""
 
 
 def overall_agreement(agreements: list[Agreement]) -> str:
     verdicts = {each.verdict for each in agreements}
+    sides = agreements[0].cell.info.sides
+    if (
+        verdicts == {"agrees"}
+        and sides.is_contest
+        and not any(e.cell.kinds[e.figure].is_share for e in agreements)
+    ):
+        return CANNOT_SHOW
     return next(word for word in ("disagrees", "too short to tell", "agrees") if word in verdicts)
 
 
-def playtest_document(
-    results: Results, path: Path, agreements: list[Agreement], left_out: list[str]
-) -> Document:
+def playtest_document(results: Results, path: Path, playtests: Playtests) -> Document:
+    agreements = playtests.agreements
     verdict = overall_agreement(agreements)
     named = say.listed(
         f"{each.figure} with {counted(each.cell.info.players, 'player')}"
@@ -29,11 +38,15 @@ def playtest_document(
     needed = max(each.games_needed for each in agreements)
     text = {
         "agrees": (
-            "The log agrees with the simulation: shares are within ten percentage points, and "
-            "averages within a tenth."
+            f"The log agrees with the simulation on {named}: shares are within ten percentage "
+            "points, and averages within a tenth. It shows nothing else."
         ),
         "disagrees": (
             f"The log disagrees with the simulation on {named}, by more than chance explains."
+        ),
+        CANNOT_SHOW: (
+            f"The log cannot show who wins from which seat. It is near the simulation on "
+            f"{say.listed(dict.fromkeys(each.figure for each in agreements))}."
         ),
         "too short to tell": (
             f"The log is too short to tell for {named}. Nothing in it contradicts the "
@@ -58,7 +71,7 @@ def playtest_document(
         )
         if each.cell.kinds[each.figure].is_share:
             shares += [
-                (f"{title}, {each.figure[:6].replace('_', ' ')}, {side}", e)
+                (f"{title}, {each.figure.removesuffix('_win').replace('_', ' ')}, {side}", e)
                 for side, e in (("log", each.logged), ("bots", each.cell[each.figure]))
             ]
     chart = Intervals(
@@ -74,16 +87,17 @@ def playtest_document(
         rows,
         terminal_columns=range(5),
     )
-    section = Section("Playtests", [Finding(text, 1)], [chart, table])
+    section = Section("Playtests", [Finding(text, 1)], [chart, table] if shares else [table])
     return Document(
         f"{results.manifest.game.title}: playtests",
         f"{path} against {results.folder}",
         [section],
-        left_out + warnings_for(results),
+        playtests.notes + warnings_for(results),
     )
 
 
-def playtest_json(results: Results, agreements: list[Agreement]) -> dict[str, Any]:
+def playtest_json(results: Results, playtests: Playtests) -> dict[str, Any]:
+    agreements = playtests.agreements
     figures = [
         {
             "cell": e.cell.info.cell,
@@ -94,4 +108,9 @@ def playtest_json(results: Results, agreements: list[Agreement]) -> dict[str, An
         }
         for e in agreements
     ]
-    return run_json(results) | {"verdict": overall_agreement(agreements), "playtests": figures}
+    return run_json(results) | {
+        "verdict": overall_agreement(agreements),
+        "playtests": figures,
+        "games_used": playtests.used,
+        "left_out": dict(playtests.left_out),
+    }

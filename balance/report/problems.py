@@ -1,8 +1,8 @@
 """A run's problems as findings: each with how sure it is, its cause, its cure and a game to see."""
 
-import shlex
 from collections.abc import Iterator
 
+from balance import shell
 from balance.plurals import plural
 from balance.report import wording as say
 from balance.report.document import Finding
@@ -101,7 +101,7 @@ def _cure(results: Results, problem: Problem) -> tuple[str, list[tuple[str, str]
     if mark.kind in manifest.findings.get("searches", ()) and results.store.folder:
         file = search_file(results.folder, mark.kind)
         return advice, [
-            ("Search the settings for a cure", shlex.join(["balance", "suggest", str(file)]))
+            ("Search the settings for a cure", shell.join(["balance", "suggest", str(file)]))
         ]
     can_price = mark.kind == "seat" and info.sides.is_contest and not info.handicap_steps
     if can_price and manifest.game.handicap_unit:

@@ -1,9 +1,9 @@
 """What `balance rebalance` says."""
 
-import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from balance import shell
 from balance.analysis.drift import Outcome, rule_on
 from balance.analysis.intervals import Estimate, Z
 from balance.plurals import counted
@@ -232,7 +232,8 @@ def rebalance_document(results: Results) -> Document:
             "--cards",
             found["folder"],
         ]
-        section.commands.append(("To play the new sheets", shlex.join(command)))
+        if not results.manifest.scenario.get("columns"):  # No flag can say those.
+            section.commands.append(("To play the new sheets", shell.join(command)))
     else:
         section.findings += _still_out(results, played_cells(results)[0])
     if pairs:

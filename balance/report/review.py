@@ -1,10 +1,10 @@
 """What `balance review` says: the problems, what is fine, and what it could not tell."""
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from balance import shell
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.plurals import counted
 from balance.report import wording as say
@@ -64,7 +64,7 @@ def _only_random(results: Results, assessment: Assessment) -> Iterator[Finding]:
     if others:
         command = on_same_game(results.manifest, cell, "review").replace(" --strategy random", "")
         commands.append(
-            ("Or use one of yours", command and f"{command} --strategy {shlex.quote(others[0])}")
+            ("Or use one of yours", command and f"{command} --strategy {shell.join(others[:1])}")
         )
     yield Finding(
         "Only random moves were played, which shows little: a card or a seat may be far better in "

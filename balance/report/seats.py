@@ -295,7 +295,7 @@ def seat_section(results: Results, cells: list[CellResult]) -> Section:
         and first.outcome == "ranked"
         and not first.handicap_steps
     ):
-        command = f"{manifest.command_line} --price"
+        command = f"{can_ask} --price"
         section.commands.append(
             (f"To price the seats in {plural(manifest.game.handicap_unit)}", command)
         )

@@ -1,8 +1,8 @@
 """What `balance suggest` says."""
 
-import shlex
 from typing import Any
 
+from balance import shell
 from balance.analysis.drift import Outcome
 from balance.analysis.intervals import Estimate
 from balance.report import wording as say
@@ -118,7 +118,7 @@ def suggest_document(results: Results) -> Document:
         )
     )
     section.commands.append(
-        ("To play the first", shlex.join(["balance", "sweep", str(rows[0][2])]))
+        ("To play the first", shell.join(["balance", "sweep", str(rows[0][2])]))
     )
     return run_document(results, [section], "suggested fixes")
 

@@ -1,9 +1,9 @@
 """The report on a run: its sections in order, and all that a reader should be warned of."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from balance import shell
 from balance.errors import BadInput
 from balance.notation import write_value
 from balance.plurals import counted
@@ -132,7 +132,7 @@ def _always_ties(cell: CellResult) -> bool:
 
 def _with_mistakes(cell: CellResult) -> str:
     spec = cell.info.lineup[0].spec
-    return shlex.quote(f"{spec}{',' if ':' in spec else ':'}mistakes=0.1")
+    return shell.join([f"{spec}{',' if ':' in spec else ':'}mistakes=0.1"])
 
 
 def warnings_for(results: Results) -> list[str]:

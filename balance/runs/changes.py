@@ -97,7 +97,7 @@ def reasons_not_to_resume(stored: Manifest, wanted: Manifest) -> list[str]:
             "the command": manifest.command,
             "the game": manifest.game.name,
             "the seed": manifest.seed,
-            "the cells": " / ".join(cell.identity for cell in manifest.cells),
+            "the cells": " / ".join(manifest.identities),
         }
 
     reasons = list(_describe_changes(outline(stored), outline(wanted)))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from balance import shell
 from balance.notation import read_count, write_value
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.scenario import as_list, flattened
@@ -15,7 +16,7 @@ RESUMABLE = ("sweep", "cards", "tournament")
 _CIRCUMSTANCES = ("jobs", "scheduler", "report")
 """These change no game, so a reader needs none of them to reproduce a run."""
 _UNSAID = (*_CIRCUMSTANCES, "out", "title", "description", "format")
-_WITHOUT_FLAGS = ("variants", "tolerance", "expect", "search", "home", "answer")
+_WITHOUT_FLAGS = ("variants", "tolerance", "expect", "search", "home", "answer", "columns")
 _SWITCHED_OFF = ("rotate", "report", "ladder")
 _SWITCHES = ("--price", "--no-rotate", "--ladder", "--no-ladder", "--pairs")
 _WITH_VALUES = (
@@ -27,7 +28,10 @@ _WITH_VALUES = (
 
 
 def command_line(command: str, file: str | Path | None, keywords: Mapping[str, Any]) -> str:
-    """The command that plays the same games, or "" if Python gave what no flag can say."""
+    """The command that plays the same games, or "" if Python gave what no flag can say.
+
+    It is stored with POSIX quoting on every system.
+    """
     if any(keywords.get(key) for key in _WITHOUT_FLAGS) or not is_unicode(str(file)):
         return ""
     said = {key: value for key, value in keywords.items() if key not in _UNSAID + _WITHOUT_FLAGS}
@@ -35,7 +39,8 @@ def command_line(command: str, file: str | Path | None, keywords: Mapping[str, A
 
 
 def stored_command(manifest: Manifest) -> str:
-    """The manifest's command line, or "" unless `command_line` could have written it.
+    """The manifest's command line for this shell, or "" unless `command_line` could have
+    written it.
 
     Runs get passed around, and people paste what a report tells them to.
     """
@@ -51,12 +56,19 @@ def stored_command(manifest: Manifest) -> str:
     known = all(
         w in _SWITCHES or (w in _WITH_VALUES and next(rest, None) is not None) for w in rest
     )
-    return line if known and inert(line) == line and "\n" not in line else ""
+    return _if_safe(words) if known else ""
+
+
+def _if_safe(words: list[str]) -> str:
+    line = shell.join(words)
+    return (
+        line if inert(line) == line and "\n" not in line and shell.is_safe_to_paste(words) else ""
+    )
 
 
 def on_same_game(manifest: Manifest, cell: CellInfo, command: str, *flags: str) -> str:
     """Another command on one cell's game, cards, settings and players; or "" if none is safe."""
-    if not stored_command(manifest):
+    if not stored_command(manifest) or manifest.scenario.get("columns"):
         return ""
     changes = {key: value for key, value in cell.set.items() if key not in ("strategy", "cards")}
     variant = manifest.scenario.get("variants", {}).get(cell.variant, {})
@@ -68,8 +80,7 @@ def on_same_game(manifest: Manifest, cell: CellInfo, command: str, *flags: str) 
         "cards": cell.vary.get("cards") or variant.get("cards") or manifest.scenario.get("cards"),
         "set": changes,
     }
-    line = shlex.join(["balance", command, *_flags(keywords), *flags])
-    return line if inert(line) == line and "\n" not in line else ""
+    return _if_safe(["balance", command, *_flags(keywords), *flags])
 
 
 def how_to_resume(manifest: Manifest, folder: Path, scheduler: str | None = None) -> str:
@@ -82,7 +93,7 @@ def how_to_resume(manifest: Manifest, folder: Path, scheduler: str | None = None
     if not (line := stored_command(manifest)):
         return f"repeat the call to balance.{manifest.command} with out={str(folder)!r}"
     circumstances = {key: manifest.scenario.get(key) for key in _CIRCUMSTANCES}
-    return f"{line} {shlex.join(_flags(circumstances | {'scheduler': scheduler, 'out': folder}))}"
+    return f"{line} {shell.join(_flags(circumstances | {'scheduler': scheduler, 'out': folder}))}"
 
 
 def _flags(keywords: Mapping[str, Any]) -> list[str]:

@@ -10,6 +10,7 @@ from balance.engine.game import MAX_NAMES
 from balance.engine.sides import Outcome, Sides
 from balance.engine.state import MAX_SEATS, MAX_SOURCES
 from balance.notation import MAX_COUNT, write_value
+from balance.runs.identities import portable
 
 REORDERED_FORMAT, RUN_FORMAT = 2, 3
 """A run has the lowest format whose readers would understand it: 2 where the order round the table
@@ -172,7 +173,7 @@ class CellInfo(_Model):
 
     @property
     def identity(self) -> str:
-        """What names this cell in baselines and comparisons."""
+        """Its name. Baselines and comparisons match cells by `Manifest.identities`."""
         parts = [
             f"players={self.players}",
             " v ".join(self.labels if self.is_mixed else self.labels[:1]),
@@ -251,6 +252,11 @@ class Manifest(_Model):
     stories: list[Story] = []
     checksum: int | None = None
     """Of the parts that shape the figures. The first release wrote none."""
+
+    @property
+    def identities(self) -> list[str]:
+        """By cell, a name that is the same on any machine and from any folder."""
+        return portable([cell.identity for cell in self.cells])
 
     def needs_format(self, least: int = 1) -> int:
         declares = any(cell.teams or cell.outcome != "ranked" for cell in self.cells)

@@ -35,6 +35,7 @@ from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
 from balance.runs.steadiness import constants_in
 from balance.runs.twins import find_twins, names_looked_up
 from balance.sheets.cards import Cards
+from balance.sheets.readings import Reading
 from balance.version import __version__
 
 MAX_CELLS = 1000
@@ -52,6 +53,8 @@ class Plan:
     setups: list[Setup[Any]]
     warnings: list[str] = field(default_factory=list)
     """Said before play, and again with the results."""
+    notes: list[str] = field(default_factory=list)
+    """Said only before play."""
 
     @property
     def games(self) -> int:
@@ -174,7 +177,21 @@ class _Planner:
         self.catalogue = Catalogue(self.game.name, Path(scenario.home))
         self.strategy = cache(lambda spec: known.get(spec) or load_strategy(spec, self.catalogue))
         self.code, self.twins = self.source.texts, dict[object, dict[int, int]]()
-        self.cards = cache(lambda name: self.game.read_cards(*sheet_folders(self.game, name)))
+        self.cards, self.readings = cache(self._read_cards), list[Reading]()
+
+    def _read_cards(self, name: str | None) -> Cards:
+        scenario, folders = self.scenario, sheet_folders(self.game, name)
+        others = [
+            scenario.cards,
+            scenario.vary.get("cards"),
+            *(v.cards for v in scenario.variants.values()),
+        ]
+        is_theirs = os.path.exists(name or "") or not any(others)  # noqa: PTH110
+        cards = self.game.read_cards(*folders, columns=scenario.columns if is_theirs else {})
+        # The shipped sheets need no introduction.
+        own = str(self.game.sheet_folder) if self.source.is_shipped else "\0"
+        self.readings += [each for each in cards.readings if not each.place.startswith(own)]
+        return cards
 
     def grid(self) -> list[dict[str, Any]]:
         scenario = self.scenario
@@ -384,6 +401,9 @@ def make_plan(
     plan = Plan(
         manifest, cell_specs, game, setups, [*planner.source.notes, *planner.catalogue.notes]
     )
+    for each in planner.readings:
+        (plan.notes if each.is_plain else plan.warnings).append(each.line)
+        plan.warnings += each.notes
     if scenario.price and command == "sweep":
         add_price(plan)
     return plan

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import shlex
 import threading
 from collections import Counter
 from collections.abc import Container
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from balance import shell
 from balance.analysis.intervals import Estimate, longest_reach
 from balance.analysis.moments import FigureGroup, FigureKind, Formula, Moments
 from balance.engine.background import stop_if_cancelled
@@ -287,7 +287,7 @@ class Results:
     def offer(self, purpose: str, name: str, *arguments: str) -> list[tuple[str, str]]:
         """A command on this run with what it is for, or none if the run is only in memory."""
         folder = self.store.folder
-        return [(purpose, shlex.join(["balance", name, str(folder), *arguments]))] if folder else []
+        return [(purpose, shell.join(["balance", name, str(folder), *arguments]))] if folder else []
 
     def reference_of(self, cell: CellResult) -> CellResult | None:
         return None if cell.info.reference_cell is None else self.cells[cell.info.reference_cell]

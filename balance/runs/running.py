@@ -1,13 +1,13 @@
 """Plays a plan into a folder or into memory."""
 
 import heapq
-import shlex
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from balance import shell
 from balance.engine.log_summary import log_reader
 from balance.errors import Cancelled, Interrupted, RunFailed
 from balance.plurals import counted
@@ -99,6 +99,9 @@ class PlanRunner:
 
     def prepare(self, plan: Plan) -> Workers:
         """Compile here, once, so that workers only load."""
+        for note in (each for each in plan.notes if each not in self._prepared):
+            self._prepared.add(note)
+            self.progress.note(note)
         for warning in plan.warnings:
             self.warn(warning)
         workers = self._workers()
@@ -298,7 +301,7 @@ def _with_replay_command(error: GameFailed, store: BlockStore, block: Block) -> 
     message = error.message
     if block.part != GAMES:
         message += f" That was in the {block.part} experiments, which alter this game."
-    command = shlex.join(
+    command = shell.join(
         ["balance", "replay", str(folder), "--index", str(error.game), "--cell", str(block.cell)]
     )
     return _Replayable(f"{message}\nTo see that game:\n  {command}")

@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from balance.errors import BadInput, nearest, quoted, unknown
+from balance.files import relative
 from balance.notation import MAX_NESTING, is_plain, read_count
 from balance.resources import shipped_folder
 from balance.sources import read_toml
@@ -122,6 +123,8 @@ class Scenario(_Strict):
     rotate: bool = True
     seed: int = Field(0, ge=0, le=2**62)
     cards: Place | None = None
+    columns: dict[str, str] = {}
+    """A heading in the designer's sheets -> the column that it is, or "ignore"."""
     set: Keyed = {}
     vary: Keyed = {}
     variants: dict[str, Variant] = {}
@@ -199,7 +202,7 @@ class Scenario(_Strict):
 def find_scenario(name: str | Path) -> Path:
     """A file, or a shipped scenario, named `GAME/NAME`."""
     shipped = shipped_folder("scenarios")
-    inside = str(name).removeprefix("scenarios/").removesuffix(".toml")
+    inside = Path(name).as_posix().removeprefix("scenarios/").removesuffix(".toml")
     for path in (Path(name), shipped / f"{inside}.toml"):
         if os.path.isfile(path):  # noqa: PTH113  (it does not raise on an impossible name)
             return path
@@ -268,17 +271,19 @@ def _home_of(scenario: Path) -> Path:
     if not Path("strategies").is_dir() and not scenario.is_relative_to(shipped_folder("scenarios")):
         for folder in list(scenario.resolve().parents)[:3]:
             if (folder / "strategies").is_dir() or (folder / "games").is_dir():
-                return Path(os.path.relpath(folder))
+                return Path(relative(folder))
     return Path()
 
 
 def _relative_to(folder: Path, scenario: Scenario) -> Scenario:
     def placed(name: Any) -> Any:
-        return os.path.normpath(folder / name) if isinstance(name, str) else name
+        if not isinstance(name, str):
+            return name
+        return os.path.normpath(folder / os.path.expanduser(name))  # noqa: PTH111
 
     def sheets(name: str) -> str:
         """A bare name that is not there may be one of the game's own sets of sheets."""
-        path = os.path.normpath(folder / name)
+        path: str = placed(name)
         return name if Path(name).name == name and not os.path.exists(path) else path  # noqa: PTH110
 
     moved = scenario.with_sheets(sheets)

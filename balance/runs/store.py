@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from balance.errors import BadInput, RunFailed
-from balance.files import is_draft, write_atomically
+from balance.files import is_draft, nearest_existing, relative, write_atomically
 from balance.runs.block_data import BlockData, Frames
 from balance.runs.block_store import BlockStore
 from balance.runs.blocks import Block
@@ -149,9 +149,10 @@ def check_destination(folder: Path) -> Manifest | None:
     try:
         if (folder / MANIFEST).exists():
             return read_manifest(folder)
-        nearest_existing = next(path for path in (folder, *folder.parents) if path.exists())
-        if not nearest_existing.is_dir():
-            raise BadInput(f"--out: {nearest_existing} is a file. Name a new or empty folder.")
+        if not (nearest := nearest_existing(folder)):
+            raise BadInput(f"--out: there is no drive {folder.anchor}")
+        if not nearest.is_dir():
+            raise BadInput(f"--out: {relative(nearest)} is a file. Name a new or empty folder.")
         held = [path.name for path in folder.iterdir()] if folder.exists() else []
     except BadInput:
         raise

@@ -13,6 +13,7 @@ from balance.sheets.cells import Name, Source, Whole, as_text, same_word
 from balance.sheets.effects import effect_problems
 from balance.sheets.folders import latest_grids
 from balance.sheets.grid import Grid, parse_text, tidy
+from balance.sheets.readings import Reading, with_copies_first
 from balance.sheets.rows import SheetRow, count_rows, make_row, read_rows, refuse, to_csv
 
 MAX_CARDS = 1000
@@ -24,7 +25,7 @@ class Card(SheetRow):
     """One row of a card sheet. A game subclasses it for each sheet and adds columns."""
 
     sheet: ClassVar[str] = "cards"
-    optional_columns = ("copies", "source")
+    optional_columns = ("source",)
     name: Name = Field(description="What the card is called")
     copies: Whole = Field(1, ge=0, le=MAX_COPIES, description="How many are in the game")
     source: Source = Field("", description="Where the values come from")
@@ -75,6 +76,8 @@ class Cards:
 
     def __init__(self, sheets: Sequence[type[Card]], rows: Iterable[Card]) -> None:
         self.sheets = tuple(sheets)
+        self.readings: list[Reading] = []
+        """How each sheet was read, where that was from a file."""
         ordered = sorted(rows, key=lambda row: (self.sheets.index(type(row)), row.name.casefold()))
         _check_count(len(ordered), "The sheets")
         self._rows = [row.model_copy(update={"number": n}) for n, row in enumerate(ordered, 1)]
@@ -172,10 +175,19 @@ class Cards:
         return _read_all(sheets, grids)
 
     @classmethod
-    def read(cls, sheets: Sequence[type[Card]], folders: Sequence[Path]) -> "Cards":
+    def read(
+        cls,
+        sheets: Sequence[type[Card]],
+        folders: Sequence[Path],
+        columns: Mapping[str, str] | None = None,
+    ) -> "Cards":
         """Each sheet from the last of these folders that has it."""
-        found = latest_grids(sheets, folders)
-        return _read_all(sheets, [found[sheet.sheet] for sheet in sheets])
+        found = latest_grids(sheets, folders, columns or {})
+        grids = [with_copies_first(found[sheet.sheet], sheet) for sheet in sheets]
+        cards = _read_all(sheets, grids)
+        pairs = zip(sheets, grids, strict=True)
+        cards.readings = [Reading.of(grid, sheet, cards.of(sheet)) for sheet, grid in pairs]
+        return cards
 
 
 def _has(row: Card, column: str, value: str) -> bool:

@@ -1,5 +1,6 @@
 """The kinds of value that a sheet's columns hold, read from text as people type it."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Annotated, Any
@@ -8,6 +9,8 @@ from pydantic import BeforeValidator
 
 from balance.errors import nearest, quoted
 
+DASHES = ("-", "--", "\u2013", "\u2014")
+"""What people put in a cell to say that it is empty."""
 MAX_TAGS = 120
 MAX_NAME = 100
 _LARGEST = 10**9
@@ -40,6 +43,8 @@ def read_number(value: Any) -> Any:
         whole, decimal = re.sub("[.,]", "", value), float(value.replace(",", "."))
         raise ValueError(f"{quoted(value)} could be {whole} or {decimal:g}. Write one of those")
     number = float(value.replace(",", "."))
+    if math.isclose(number, round(number, 6), rel_tol=1e-12, abs_tol=1e-12):
+        number = round(number, 6)  # A formula may leave 3.0000000000000004.
     if abs(number) > _LARGEST:
         raise ValueError(f"{quoted(value)} is too large")
     return number
@@ -52,7 +57,7 @@ def read_whole(value: Any) -> Any:
     return int(number) if isinstance(number, float) else number
 
 
-def _read_flag(value: Any) -> Any:
+def read_flag(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if value.casefold() not in _YES | _NO:
@@ -121,7 +126,7 @@ def one_of(choices: Iterable[str]) -> BeforeValidator:
 
 Whole = Annotated[int, BeforeValidator(read_whole)]
 Decimal = Annotated[float, BeforeValidator(read_number)]
-Flag = Annotated[bool, BeforeValidator(_read_flag)]
+Flag = Annotated[bool, BeforeValidator(read_flag)]
 Words = Annotated[tuple[str, ...], BeforeValidator(_read_words)]
 Wholes = Annotated[tuple[int, ...], BeforeValidator(_read_wholes)]
 Source = Annotated[str, BeforeValidator(_read_source)]

@@ -1,23 +1,30 @@
 """Which file or tab holds which of a game's sheets."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from balance.errors import BadInput, unknown
-from balance.sheets.grid import TEXT_SUFFIXES, WORKBOOK_SUFFIX, Grid, read_grids, tidy
+from balance.errors import BadInput, quoted, unknown
+from balance.plurals import plural
+from balance.sheets.grid import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Grid, read_grids, tidy
+from balance.sheets.headers import Mapped, misspelt
 from balance.sheets.rows import SheetRow
+from balance.text import listed
 
-_SPREADSHEETS_TO_EXPORT = (".xls", ".ods", ".numbers", ".xlsm")
+_READABLE = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)
+_KEPT_BESIDE_EXPORTS = (".xls", ".ods", ".numbers", ".xlsm")
 _PROSE = ("readme", "notes", "export summary")
+_SAME_SAVE = 5
+"""Seconds. Files that are checked out or exported together differ by less."""
+Sheets = Mapping[str, type[SheetRow]]
 
 
-def grids_in(folder: Path, sheets: Mapping[str, type[SheetRow]]) -> dict[str, Grid]:
-    """The sheets in a folder, or in one file. A table that is no sheet of the game is an error."""
+def grids_in(folder: Path, sheets: Sheets, mapped: Mapped) -> dict[str, Grid]:
+    """The sheets in a folder, or in one file. A file that is no sheet of the game is an error."""
     found: dict[str, Grid] = {}
     for path in _spreadsheets_in(folder):
-        grids = _tables_in(path, sheets)
+        grids = _tables_in(path, sheets, mapped)
         for title, grid in grids.items():
             titles = [title]
             if len(grids) == 1:
@@ -29,18 +36,26 @@ def grids_in(folder: Path, sheets: Mapping[str, type[SheetRow]]) -> dict[str, Gr
                 raise unknown("sheet", title, sheets, grid.place)
             if name in found:
                 raise BadInput(f"{found[name].place} and {grid.place} are both {name}. Keep one.")
-            found[name] = grid
+            found[name] = grid.noting(*_newer_forms(path))
     if not found:
         wanted = ", ".join(f"{name}.csv" for name in sheets) or "none: this game has no cards"
         raise BadInput(f"{folder} holds no card sheet. The game's sheets are {wanted}.")
     return found
 
 
-def latest_grids(sheets: Sequence[Any], folders: Sequence[Path]) -> dict[str, Grid]:
-    """By its name, each of a game's sheets from the last of these folders that has it."""
+def latest_grids(
+    sheets: Sequence[Any], folders: Sequence[Path], columns: Mapping[str, str]
+) -> dict[str, Grid]:
+    """By its name, each of a game's sheets from the last of these folders that has it.
+
+    `columns` maps the headings in the last folder.
+    """
     found: dict[str, Grid] = {}
-    for folder in folders:
-        found |= grids_in(folder, {sheet.sheet: sheet for sheet in sheets})
+    known = {column for sheet in sheets for column in sheet.columns()}
+    for place, folder in enumerate(folders, 1):
+        mapped = Mapped(columns if place == len(folders) else {}, known)
+        found |= grids_in(folder, {sheet.sheet: sheet for sheet in sheets}, mapped)
+        mapped.require_all_met()
     for sheet in sheets:
         if sheet.sheet not in found:
             where = " or ".join(map(str, folders)) or "a game with no sheet_folder"
@@ -58,20 +73,45 @@ def _sheet_for(titles: Iterable[str], names: Iterable[str]) -> str | None:
     return None
 
 
-def _tables_in(path: Path, sheets: Mapping[str, type[SheetRow]]) -> dict[str, Grid]:
-    """Leaves out a workbook's other tabs: those with neither a sheet's name nor its columns."""
+def _tables_in(path: Path, sheets: Sheets, mapped: Mapped) -> dict[str, Grid]:
+    """The tabs that have a sheet's name, or nearly; or if none has, those most like a sheet."""
 
     def score(headings: list[str]) -> int:
+        headings = mapped.applied(headings)
         return max((sheet.known_columns(headings) for sheet in sheets.values()), default=0)
 
     grids = read_grids(path, score)
-    tables = {
-        title: grid
-        for title, grid in grids.items()
-        if _sheet_for([title], sheets)
-        or (title.casefold() not in _PROSE and grid.known_columns(score) > 1)
+    shown = {title: grid for title, grid in grids.items() if not grid.is_hidden}
+    named = {title: name for title in shown if (name := _sheet_for([title], sheets))}
+    absent = [name.casefold() for name in sheets if name not in named.values()]
+    likeness = {
+        t: grid.known_columns(score) for t, grid in shown.items() if t.casefold() not in _PROSE
     }
-    return tables or grids
+    ours = [
+        *named,
+        *(
+            t
+            for t, count in likeness.items()
+            if count > 1 and t not in named and misspelt(t.casefold(), absent)
+        ),
+    ]
+    ours = ours or [t for t, count in likeness.items() if count == max(likeness.values())]
+    others = [quoted(t) + " (hidden)" * g.is_hidden for t, g in grids.items() if t not in ours]
+    note = f"{path}: left out the {plural('tab', len(others))} {listed(others, 12)}."
+    tables = {title: mapped.on(grids[title], score) for title in ours or shown}
+    return {title: grid.noting(note) if others else grid for title, grid in tables.items()}
+
+
+def _newer_forms(path: Path) -> Iterator[str]:
+    suffixes = (*_READABLE, *_KEPT_BESIDE_EXPORTS)
+    for other in sorted(path.parent.iterdir()) if path.is_file() else ():
+        is_form = other.suffix.lower() in suffixes and other.suffix.lower() != path.suffix.lower()
+        is_same = is_form and path.stem.startswith(other.stem) and other.exists()
+        if is_same and other.stat().st_mtime > path.stat().st_mtime + _SAME_SAVE:
+            yield (
+                f"{other} is newer than {path}, which is the one that was read. Export it again, "
+                "or keep only one."
+            )
 
 
 def _spreadsheets_in(folder: Path) -> list[Path]:
@@ -84,9 +124,14 @@ def _spreadsheets_in(folder: Path) -> list[Path]:
         for path in sorted(folder.iterdir())
         if not path.name.startswith((".", "~$")) and path.stem.casefold() not in _PROSE
     ]
-    readable = [p for p in paths if p.suffix.lower() in (*TEXT_SUFFIXES, WORKBOOK_SUFFIX)]
-    for path in paths:
-        exported = any(other.stem.startswith(path.stem) for other in readable)
-        if path.suffix.lower() in _SPREADSHEETS_TO_EXPORT and not exported:
-            raise BadInput(f"{path} cannot be read. Save it as .xlsx or .csv.")
+    originals = [path for path in paths if path.suffix.lower() in _KEPT_BESIDE_EXPORTS]
+    readable = [
+        path for path in paths if path.suffix.lower() in _READABLE and path not in originals
+    ]
+    for path in originals:
+        if any(other.stem.startswith(path.stem) for other in readable):
+            continue
+        if path.suffix.lower() not in _READABLE:
+            raise BadInput(f"{path} cannot be read. Save it as .xlsx, .ods or .csv.")
+        readable.append(path)
     return readable

@@ -1,21 +1,22 @@
-"""A CSV, TSV or Excel file as rows of text, however it was saved."""
+"""A CSV file or a workbook as rows of text, however it was saved."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from balance.errors import BadInput
 from balance.files import decode, read_bytes
+from balance.sheets.tabs import Cell, cell_name
 from balance.sheets.workbook import read_tabs
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 200
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
-WORKBOOK_SUFFIX = ".xlsx"
+WORKBOOK_SUFFIXES = (".xlsx", ".ods")
 FORMULA_STARTS = ("=", "+", "-", "@")
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH_ROWS = 50
@@ -37,6 +38,19 @@ class Grid:
     """The same rows, before they were tidied."""
     separator: str = ""
     """Empty for a workbook."""
+    faults: Mapping[Cell, str] = field(default_factory=dict, compare=False, repr=False)
+    """Why a cell that reads as empty is not."""
+    is_hidden: bool = False
+    notes: tuple[str, ...] = ()
+    """What its reader should be told of how it was found and read."""
+
+    def noting(self, *notes: str) -> "Grid":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def faults_in(self, row: int, columns: Iterable[int]) -> dict[int, str]:
+        """By column, each cause with the cell's name. Both count from 0."""
+        found = {c: self.faults[row, c] for c in columns if (row, c) in self.faults}
+        return {c: f"{cause} (cell {cell_name((row, c))})" for c, cause in found.items()}
 
     def header_index(self, score: HeaderScore) -> int:
         scores = self._scores(score)
@@ -111,11 +125,22 @@ def _grid(place: str, rows: list[list[str]], separator: str = "") -> Grid:
     return Grid(place, kept, rows, separator)
 
 
+def is_workbook(path: Path, content: bytes) -> bool:
+    return path.suffix.lower() in WORKBOOK_SUFFIXES or content.startswith(b"PK\x03\x04")
+
+
 def read_grids(path: Path, score: HeaderScore) -> dict[str, Grid]:
     """The tabs of a workbook, or a text file as one tab named after the file."""
     content = read_bytes(path)
-    if path.suffix.lower() == WORKBOOK_SUFFIX or content.startswith(b"PK\x03\x04"):
-        tabs = read_tabs(content, str(path))
-        grids = {name: _grid(f"{path}, tab {name}", rows) for name, rows in tabs.items()}
+    if is_workbook(path, content):
+        grids = {
+            name: replace(
+                _grid(f"{path}, tab {name}", tab.rows), faults=tab.faults, is_hidden=tab.is_hidden
+            )
+            for name, tab in read_tabs(content, str(path)).items()
+        }
         return {name: grid for name, grid in grids.items() if any(grid.rows)}
-    return {path.stem: parse_text(decode(content, str(path)), str(path), score)}
+    decoded = decode(content, str(path))
+    grid = parse_text(decoded.text, str(path), score)
+    doubt = f"{path} was read as Windows-1252. If its names look wrong, save it as UTF-8."
+    return {path.stem: grid.noting(doubt) if decoded.is_windows_1252 else grid}

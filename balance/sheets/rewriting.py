@@ -8,12 +8,13 @@ from pathlib import Path
 from balance.sheets.cards import Cards
 from balance.sheets.folders import latest_grids
 from balance.sheets.grid import Grid
+from balance.sheets.readings import with_copies_first
 from balance.sheets.rows import SheetRow, escaped, read_rows
 
 
 def _with_cells(grid: Grid, sheet: type[SheetRow], wanted: Sequence[Mapping[str, str]]) -> str:
-    start = grid.header_index(sheet.known_columns)
-    columns = [sheet.column_for(heading) for heading in grid.rows[start]]
+    header = sheet.header_of(grid := with_copies_first(grid, sheet))
+    start, columns = header.start, header.columns
     safe = str if grid.separator else escaped  # A workbook's text is not yet safe as CSV.
     rows = [[safe(text) for text in row] for row in grid.typed]
     before = {row.cells()["name"]: row.cells() for row in read_rows(grid, sheet)}
@@ -35,8 +36,8 @@ def _with_cells(grid: Grid, sheet: type[SheetRow], wanted: Sequence[Mapping[str,
 class Originals:
     """The sheets as they are now, which a long study must not read again at its end."""
 
-    def __init__(self, cards: Cards, folders: Sequence[Path]) -> None:
-        self._grids = latest_grids(cards.sheets, folders)
+    def __init__(self, cards: Cards, folders: Sequence[Path], columns: Mapping[str, str]) -> None:
+        self._grids = latest_grids(cards.sheets, folders, columns)
 
     def rewritten(self, cards: Cards) -> dict[str, bytes]:
         """By file name, each sheet as CSV with the values of `cards`."""

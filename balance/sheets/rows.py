@@ -10,18 +10,15 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from balance.errors import BadInput, nearest, quoted
-from balance.sheets.cells import as_text
+from balance.errors import BadInput, quoted
+from balance.sheets.cells import DASHES, as_text
 from balance.sheets.grid import FORMULA_STARTS, Grid
+from balance.sheets.headers import Header, columns_under, key_of
 from balance.validation import cause
 
-SHEET_FORMAT = 1
 _MOST_PROBLEMS = 100
-_GAPS = re.compile(r"[\s_-]+")
-_REMARKS = re.compile(r"(notes?|comments?|remarks?)(_.*)?|#.*")
-_FORMULA_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|ERROR!|SPILL!)")
+FORMULA_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|ERROR!|SPILL!|CALC!)")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
-_FORMAT_LINE = re.compile(r"balance sheet format (\d{1,9})", re.IGNORECASE)
 
 
 class SheetRow(BaseModel):
@@ -30,6 +27,7 @@ class SheetRow(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
     other_spellings: ClassVar[Mapping[str, str]] = {}
     optional_columns: ClassVar[tuple[str, ...]] = ()
+    """Those whose absence is not worth a word. Any column that has a default may be absent."""
     extra_columns: ClassVar[tuple[str, ...]] = ()
     """Optional too, and stored only where a card uses one, so that adding one changes no run."""
     place: str = Field("", exclude=True, repr=False)
@@ -40,12 +38,22 @@ class SheetRow(BaseModel):
 
     @classmethod
     def column_for(cls, heading: str) -> str:
-        name = _GAPS.sub("_", heading.casefold())
+        name = key_of(heading)
         return cls.other_spellings.get(name, name)
 
     @classmethod
     def known_columns(cls, headings: list[str]) -> int:
-        return len(_columns_of(cls).intersection(map(cls.column_for, headings)))
+        return len({*columns_under([*map(cls.column_for, headings)], _columns_of(cls))} - {""})
+
+    @classmethod
+    def needed_columns(cls) -> list[str]:
+        return [name for name in cls.columns() if cls.model_fields[name].is_required()]
+
+    @classmethod
+    def header_of(cls, grid: Grid) -> Header:
+        return Header.of(
+            grid, cls.columns(), cls.needed_columns(), cls.known_columns, cls.other_spellings
+        )
 
     @classmethod
     def problems(cls, _rows: Sequence[Self], /) -> Iterable[str]:
@@ -92,7 +100,7 @@ def make_row(
         return None, problems
 
 
-def _misplaced(headings: list[str], cells: list[str], place: str) -> Iterator[str]:
+def misplaced(headings: list[str], cells: list[str], place: str) -> Iterator[str]:
     for heading, text in itertools.zip_longest(headings, cells, fillvalue=""):
         if text and not heading:
             yield (
@@ -110,40 +118,50 @@ def _read_row(
     if broken := [
         f"{place}, column {column}: its formula gives the error {text}."
         for column, text in named.items()
-        if _FORMULA_ERROR.fullmatch(text)
+        if FORMULA_ERROR.fullmatch(text)
     ]:
         return None, broken
     return make_row(kind, named, place)
 
 
-def _body(grid: Grid, start: int) -> list[tuple[int, list[str]]]:
+def body_of(grid: Grid, start: int) -> list[tuple[int, list[str]]]:
     """The rows below the header, with their numbers, but for remarks and repeats of the header."""
-    headings = grid.rows[start]
+    headings, faulty = grid.rows[start], {row + 1 for row, _ in grid.faults}
     return [
         (number, cells)
         for number, cells in enumerate(grid.rows[start + 1 :], start + 2)
-        if cells and cells != headings and not (len(cells) == 1 and cells[0].startswith("# "))
+        if (cells or number in faulty)
+        and cells != headings
+        and not (len(cells) == 1 and cells[0].startswith("# "))
     ]
 
 
 def count_rows(grid: Grid, kind: type[SheetRow]) -> int:
     """How many rows `read_rows` would check, which takes far longer than counting them."""
-    start = grid.header_index(kind.known_columns)
-    columns, _ = _read_header(grid, start, kind)
-    return sum(any(itertools.compress(cells, columns)) for _, cells in _body(grid, start))
+    header = kind.header_of(grid)
+    return sum(
+        any(itertools.compress(cells, header.columns)) for _, cells in body_of(grid, header.start)
+    )
 
 
 def read_rows(grid: Grid, kind: type[RowT]) -> list[RowT]:
-    start = grid.header_index(kind.known_columns)
-    columns, problems = _read_header(grid, start, kind)
-    headings, rows, lost_words, body = grid.rows[start], [], set(), _body(grid, start)
+    header = kind.header_of(grid)
+    columns, problems, body = header.columns, [*header.problems], body_of(grid, header.start)
+    rows, lost_words, ours = [], set(), [place for place, column in enumerate(columns) if column]
     for number, cells in body:
-        named = {column: text for column, text in zip(columns, cells, strict=False) if column}
+        named = {
+            column: "" if text in DASHES and column != "name" else text
+            for column, text in zip(columns, cells, strict=False)
+            if column
+        }
         place = f"{grid.place}, row {number}"
         if name := named.get("name"):
             place += f" ({quoted(name)[1:-1]})"
-        problems += _misplaced(headings, cells, place)
-        if not any(named.values()):
+        problems += misplaced(header.headings, cells, place)
+        if faults := grid.faults_in(number - 1, ours):
+            problems += [f"{place}, column {columns[c]}: {cause}." for c, cause in faults.items()]
+            lost_words |= {word.strip() for text in cells for word in text.split(",")} - {""}
+        if faults or not any(named.values()):
             continue
         row, row_problems = _read_row(kind, named, place, is_last=number == body[-1][0])
         problems += row_problems
@@ -159,36 +177,6 @@ def read_rows(grid: Grid, kind: type[RowT]) -> list[RowT]:
     ]
     refuse(problems)
     return rows
-
-
-def _read_header(grid: Grid, start: int, kind: type[SheetRow]) -> tuple[list[str], list[str]]:
-    """The column under each heading, or "" for remarks and unknown headings; and any problems."""
-    known = kind.columns()
-    for above in grid.rows[: start + 1]:
-        stated = _FORMAT_LINE.search(" ".join(above))
-        if stated and int(stated[1]) > SHEET_FORMAT:
-            raise BadInput(f"{grid.place} has the newer sheet format {stated[1]}. Upgrade balance.")
-    if not grid.known_columns(kind.known_columns):
-        raise BadInput(f"{grid.place} has no header row. Its columns are: {', '.join(known)}.")
-    place, columns, problems = f"{grid.place}, row {start + 1}", [], []
-    for heading in grid.rows[start]:
-        column = kind.column_for(heading)
-        if column in known and column in columns:
-            problems.append(f"{place}: column {quoted(heading)} appears twice.")
-        elif column and column not in known and not _REMARKS.fullmatch(column):
-            problems.append(
-                f"{place}: there is no column {quoted(heading)}. {nearest(column, known)} "
-                'Head your own columns "notes".'
-            )
-        columns.append(column if column in known else "")
-    missing = [
-        f"{place}: column {quoted(name)} is missing."
-        for name in known
-        if name not in columns and name not in (*kind.optional_columns, *kind.extra_columns)
-    ]
-    if missing:
-        refuse(problems + missing)
-    return columns, problems
 
 
 def to_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:

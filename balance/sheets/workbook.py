@@ -1,60 +1,78 @@
-"""The tabs of an Excel file, as rows of text."""
+"""The tabs of an Excel or OpenDocument workbook, as rows of text."""
 
 import datetime
 import io
-import re
+import warnings
 import zipfile
-import zlib
+from typing import Any
 
 from balance.errors import BadInput
+from balance.sheets.open_document import CONTENT, open_document_details
+from balance.sheets.tabs import UNSAVED, Details, Tab, check_extent
 
 MAX_UNPACKED_BYTES = 50_000_000
-MAX_TAB_CELLS = 5_000_000
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>/]{0,200}>')
-_ERROR_CELL = re.compile(rb'(<(?:\w+:)?c [^>]{0,200}t=)"e"')
 
 
-def read_tabs(content: bytes, place: str) -> dict[str, list[list[str]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _excel_details(content: bytes, place: str) -> dict[str, Details]:
+    import openpyxl
 
-    try:
-        book = CalamineWorkbook.from_filelike(_repacked(content, place))
-        tabs = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise BadInput(f"{place} cannot be read as an Excel workbook: {error}.") from None
-    return {name: [list(map(_as_text, row)) for row in rows] for name, rows in tabs.items()}
-
-
-def _repacked(content: bytes, place: str) -> io.BytesIO:
-    """The workbook with cells such as #DIV/0! made text, which would otherwise read as empty."""
-    packed, repacked = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
-    if sum(part.file_size for part in packed.infolist()) > MAX_UNPACKED_BYTES:
-        raise BadInput(f"{place} unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
-    with zipfile.ZipFile(repacked, "w") as archive:
-        for name in dict.fromkeys(packed.namelist()):
-            part = packed.read(name)
-            _check_extent(part, place)
-            archive.writestr(name, _ERROR_CELL.sub(rb'\1"str"', part))
-    repacked.seek(0)
-    return repacked
-
-
-def _check_extent(tab: bytes, place: str) -> None:
-    """A tab is read as a full rectangle, so one stray cell far away could take gigabytes."""
-    filled = _FILLED_CELL.findall(tab)
-    letters = max((column for column, _ in filled), key=lambda c: (len(c), c), default=b"")
-    height = max((int(row) for _, row in filled), default=0)
-    width = 0
-    for letter in letters:
-        width = 26 * width + letter - ord("A") + 1
-    if width * height > MAX_TAB_CELLS:
-        raise BadInput(
-            f"{place} has a tab filled out to column {letters.decode()} and row {height}, "
-            f"which is over the limit of {MAX_TAB_CELLS:,} cells."
+    saved, typed = (
+        openpyxl.load_workbook(
+            io.BytesIO(content), read_only=True, data_only=only, keep_links=False
         )
+        for only in (True, False)
+    )
+    found = {}
+    for values, formulas in zip(saved.worksheets, typed.worksheets, strict=True):
+        details = found[values.title] = Details(is_hidden=values.sheet_state != "visible")
+        width, tabs = 0, list[Any]([values, formulas])
+        for tab in tabs:
+            tab.reset_dimensions()  # The size that a file states may be wrong.
+        for row, both in enumerate(zip(*(tab.iter_rows() for tab in tabs), strict=True)):
+            for column, (value, formula) in enumerate(zip(*both, strict=True)):
+                if formula.value is None and value.value is None:
+                    continue
+                check_extent((row, column), width := max(width, column + 1), place)
+                if value.data_type == "e":
+                    details.errors[row, column] = str(value.value)
+                # A formula that gives empty text has the type "str".
+                elif formula.data_type == "f" and value.value is None and value.data_type == "n":
+                    details.unsaved.append((row, column))
+    return found
+
+
+def _tabs(content: bytes, place: str) -> dict[str, Tab]:
+    from python_calamine import CalamineWorkbook
+
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise BadInput(
+                f"{place} unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB."
+            )
+        document = archive.read(CONTENT) if CONTENT in archive.namelist() else None
+    by_tab = open_document_details(document, place) if document else _excel_details(content, place)
+    book, tabs = CalamineWorkbook.from_filelike(io.BytesIO(content)), {}
+    for name, details in by_tab.items():
+        values = book.get_sheet_by_name(name)
+        rows = [[*map(_as_text, row)] for row in values.to_python(skip_empty_area=False)]
+        tab = tabs[name] = Tab(rows, dict.fromkeys(details.unsaved, UNSAVED), details.is_hidden)
+        for cell, text in (dict.fromkeys(details.unsaved, "") | details.errors).items():
+            tab.put(cell, text)
+        for first, last in details.merges or values.merged_cell_ranges or ():
+            tab.merge(first, last)
+    return tabs
+
+
+def read_tabs(content: bytes, place: str) -> dict[str, Tab]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _tabs(content, place)
+    except BadInput:
+        raise
+    except Exception as error:  # A broken workbook fails in a dozen ways.
+        raise BadInput(
+            f"{place} cannot be read as an Excel workbook or an .ods file: {error}."
+        ) from None
 
 
 def _as_text(cell: object) -> str:

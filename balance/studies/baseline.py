@@ -11,6 +11,7 @@ from balance.analysis.intervals import Estimate, Z
 from balance.errors import BadInput
 from balance.files import BASELINE, read_text, write_output
 from balance.runs.changes import Inputs
+from balance.runs.identities import portable
 
 BASELINE_FORMAT = 1
 _MAX_BYTES = 50_000_000
@@ -57,7 +58,10 @@ def read_baseline(path: Path, update_command: str) -> Baseline:
     try:
         stored = json.loads(read_text(path, _MAX_BYTES))
         if stored["format"] <= BASELINE_FORMAT:
-            return Baseline.model_validate(stored)
+            baseline = Baseline.model_validate(stored)
+            names = portable([*baseline.cells])
+            baseline.cells = dict(zip(names, baseline.cells.values(), strict=True))
+            return baseline
     except (ValueError, LookupError, TypeError, RecursionError):
         raise BadInput(
             f"{path} is damaged. Restore it from version control, or make it afresh:\n  "

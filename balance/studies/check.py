@@ -1,12 +1,13 @@
 """`balance check`: has the balance moved since the baseline, and does it meet expectations?"""
 
 import operator
-import shlex
+import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from balance import shell
 from balance.analysis.drift import (
     Gate,
     Outcome,
@@ -83,6 +84,7 @@ class Check:
     updated: bool = False
     what_if: bool = False
     warnings: list[str] = field(default_factory=list)
+    seconds: float = 0
 
     @property
     def outcome(self) -> Outcome:
@@ -96,7 +98,7 @@ class Check:
 
 
 def _update_command(path: Path) -> str:
-    return shlex.join(["balance", "check", str(path), "--update"])
+    return shell.join(["balance", "check", str(path), "--update"])
 
 
 def _looks_at_whole_blocks(needed: int, last: int) -> list[int]:
@@ -106,8 +108,8 @@ def _looks_at_whole_blocks(needed: int, last: int) -> list[int]:
 
 def scenario_files(names: Sequence[str | Path]) -> list[Path]:
     files: list[Path] = []
-    for name in names:
-        found = sorted(Path(name).rglob("*.toml")) if Path(name).is_dir() else [find_scenario(name)]
+    for name in shell.expanded(names):
+        found = sorted(name.rglob("*.toml")) if name.is_dir() else [find_scenario(name)]
         if not found:
             raise BadInput(f"{name} holds no scenario (*.toml), so there is nothing to check.")
         files += found
@@ -131,6 +133,7 @@ class Checker:
         )
         self.seed = self.scenario.seed + _BASELINE_SEEDS * update
         self.plan: Plan = make_plan(self.scenario.with_changes(seed=self.seed), "check")
+        self.identities = self.plan.manifest.identities
         add_studies_for(self.plan, self.scenario)
         self.a_deal = [most_games(cell, 1) for cell in self.plan.manifest.cells]
         """In each cell, with its experiments."""
@@ -153,7 +156,7 @@ class Checker:
     def _seat_as_in(self, baseline: Baseline) -> None:
         """A baseline from the first release kept one order, so only that can be held against it."""
         for cell in self.plan.manifest.cells:
-            if cell.reorders and SEATING not in baseline.inputs_of(cell.identity):
+            if cell.reorders and SEATING not in baseline.inputs_of(self.identities[cell.cell]):
                 self.plan.keep_one_order(cell.cell)
                 self.plan.warnings.append(
                     f"{baseline_path(self.path)} was made with one order round the table, and is "
@@ -164,7 +167,7 @@ class Checker:
         file, command = baseline_path(self.path), _update_command(self.path)
         baseline = read_baseline(file, command)
         theirs = {f"{baseline.game}: {identity}" for identity in baseline.cells}
-        ours = {f"{self.plan.game.name}: {cell.identity}" for cell in self.plan.manifest.cells}
+        ours = {f"{self.plan.game.name}: {identity}" for identity in self.identities}
         if ours != theirs:
             lines = [f"only in the scenario: {each}" for each in sorted(ours - theirs)[:5]]
             lines += [f"only in the baseline: {each}" for each in sorted(theirs - ours)[:5]]
@@ -175,6 +178,12 @@ class Checker:
         return baseline
 
     def run(self, runner: PlanRunner) -> Check:
+        began = time.monotonic()
+        check = self._run(runner)
+        check.seconds = time.monotonic() - began
+        return check
+
+    def _run(self, runner: PlanRunner) -> Check:
         cells, budget = self.plan.manifest.cells, self.scenario.budget
         most = [
             budget // a_deal if budget else DEFAULT_BUDGET // cell.rotations
@@ -234,7 +243,7 @@ class Checker:
         ]
 
     def _before(self, cell: int, name: str) -> Estimate:
-        identity = self.plan.manifest.cells[cell].identity
+        identity = self.identities[cell]
         return self.baseline.cells[identity].estimate(name) if self.baseline else Estimate(None)
 
     def _gates(self, pilot: Results) -> _Gates:
@@ -271,7 +280,9 @@ class Checker:
         if not (number and self.baseline):
             return None
         card = self.plan.setups[cell].cards[number]
-        was = self.baseline.inputs_of(info.identity).get(card_input(info, card.sheet, card.name))
+        was = self.baseline.inputs_of(self.identities[cell]).get(
+            card_input(info, card.sheet, card.name)
+        )
         if was is not None and "copies=0" not in was.split(" | "):
             return None
         kinds = [
@@ -302,7 +313,7 @@ class Checker:
         """A gated figure that no longer exists, such as a removed card's, is a change."""
         assert self.baseline is not None
         for cell in results.cells:
-            for name in self.baseline.cells[cell.info.identity].figures:
+            for name in self.baseline.cells[self.identities[cell.info.cell]].figures:
                 if cell[name].value is None:
                     ruling = Ruling(Outcome.FAIL, Estimate(None), Estimate(None))
                     yield Judged(
@@ -313,7 +324,9 @@ class Checker:
         if self.baseline is None:
             return []
         manifest, before = self.plan.manifest, self.baseline.inputs_of
-        return changes_in((before(c.identity), inputs_of(manifest, c)) for c in manifest.cells)
+        return changes_in(
+            (before(self.identities[c.cell]), inputs_of(manifest, c)) for c in manifest.cells
+        )
 
     def _write(self, results: Results, gates: _Gates) -> Check:
         inputs = [inputs_of(results.manifest, cell.info) for cell in results.cells]
@@ -329,7 +342,7 @@ class Checker:
                 for name in names
                 if (e := cell[name]).error is not None
             }
-            cells[cell.info.identity] = BaselineCell(
+            cells[self.identities[cell.info.cell]] = BaselineCell(
                 games=cell.games,
                 figures=figures,
                 inputs={k: own[k] for k in sorted(own.keys() - shared.keys())},

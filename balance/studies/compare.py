@@ -30,14 +30,15 @@ class Comparison:
 
 def _pairs(before: Results, now: Results) -> list[tuple[CellResult, CellResult]]:
     """By identity. Two single cells with as many players are compared whatever else differs."""
-    theirs = {cell.info.identity: cell for cell in before.cells if cell.games}
+    old, new = before.manifest.identities, now.manifest.identities
+    theirs = {old[cell.info.cell]: cell for cell in before.cells if cell.games}
     ours = [cell for cell in now.cells if cell.games]
     if (
         len(theirs) == len(ours) == 1
         and (only := next(iter(theirs.values()))).info.players == ours[0].info.players
     ):
         return [(only, ours[0])]
-    return [(theirs[cell.info.identity], cell) for cell in ours if cell.info.identity in theirs]
+    return [(theirs[name], cell) for cell in ours if (name := new[cell.info.cell]) in theirs]
 
 
 def _change(before: Results, now: Results, old: CellResult, new: CellResult) -> CellChange:

@@ -1,13 +1,12 @@
 """Scenarios for `balance suggest` that look among a game's settings for a cure to a problem."""
 
-import os
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import tomli_w
 
 from balance.engine.settings import Setup
-from balance.files import write_output
+from balance.files import relative, write_output
 from balance.runs.scenario import Scenario
 from balance.studies.marks import LINES, Mark, runaway_yardstick
 
@@ -79,10 +78,11 @@ def write_search(
         "players": info.players,
         "strategies": info.lineup[0].spec,
         "cards": scenario.cards,
+        "columns": scenario.columns,
         "set": scenario.set,
     }
     asked = Scenario.checked(values | {"expect": [goals], "search": search}).with_sheets(
-        lambda name: os.path.relpath(name, folder) if Path(name).exists() else name
+        lambda name: relative(name, folder) if Path(name).exists() else name
     )
     write_output(search_file(folder, mark.kind), tomli_w.dumps(asked.as_toml()), kind=None)
     return True

@@ -1,83 +1,24 @@
 """A log of real games, and whether a run agrees with it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from pydantic import Field, create_model
 
 from balance.analysis.intervals import Estimate, mean_estimate, normal_quantile, rate_estimate
-from balance.engine.state import MAX_SEATS
-from balance.errors import BadInput, quoted
+from balance.errors import BadInput
+from balance.playlogs.plays import NO_WINNER, Play
+from balance.playlogs.reading import read_log
 from balance.plurals import counted
+from balance.runs.manifest import CellInfo
 from balance.runs.results import CellResult, Results
-from balance.sheets.cells import Decimal, Whole, Wholes
-from balance.sheets.grid import read_grids
-from balance.sheets.rows import SheetRow, read_rows, refuse
+from balance.text import listed
 
 AGREEMENT = 0.1
 """A log agrees when it pins a share to within this, or a mean to within this part of itself."""
 _FEWEST_PLAYTESTS = 10
-_SCORES = tuple(f"score_{seat}" for seat in range(1, MAX_SEATS + 1))
-_REMARKS = ("date", "game", "id", "name", "location")
-
-
-class _Playtest(SheetRow):
-    other_spellings = {
-        "winning_seat": "winner",
-        "winner_seat": "winner",
-        "winners": "winner",
-        "player_count": "players",
-    } | {
-        spelling: f"score_{seat}"
-        for seat in range(1, MAX_SEATS + 1)
-        for spelling in (f"seat_{seat}_score", f"score{seat}", f"score_seat_{seat}")
-    }
-    optional_columns = ("turns", "scores", *_SCORES, *_REMARKS)
-    players: Whole = Field(ge=1, le=MAX_SEATS)
-    winner: Wholes
-    turns: Whole | None = Field(None, ge=1)
-    scores: Wholes = ()
-
-
-def _playtest_row() -> Any:
-    columns: dict[str, Any] = dict.fromkeys(_SCORES, (Decimal | None, None)) | dict.fromkeys(
-        _REMARKS, (str, "")
-    )
-    return create_model("Playtest", __base__=_Playtest, **columns)
-
-
-def _playtest_problems(row: Any) -> Iterator[str]:
-    seats = range(0 if row.players == 1 else 1, row.players + 1)
-    if not set(row.winner) <= set(seats) or len(set(row.winner)) < len(row.winner):
-        shown = quoted(" ".join(map(str, row.winner)))
-        yield (
-            f"{row.place}, column winner: {shown} is not a seat from {seats[0]} to {seats[-1]}. "
-            "For a tie, list the seats: 1 2."
-        )
-    if len(_scores(row)) not in (0, row.players):
-        scores = counted(len(_scores(row)), "score")
-        yield f"{row.place}: it has {scores} for {counted(row.players, 'player')}."
-
-
-def _scores(row: Any) -> list[float]:
-    return list(row.scores) or [
-        score for name in _SCORES if (score := getattr(row, name)) is not None
-    ]
-
-
-def read_playtests(path: Path) -> list[Any]:
-    kind = _playtest_row()
-    grids = list(read_grids(path, kind.known_columns).values())
-    logs = [grid for grid in grids if grid.known_columns(kind.known_columns)] or grids[:1]
-    rows = [row for grid in logs for row in read_rows(grid, kind)]
-    refuse([problem for row in rows for problem in _playtest_problems(row)])
-    if not rows:
-        raise BadInput(f"{path} logs no games. Give one row a game, with players and winner.")
-    return rows
 
 
 @dataclass(frozen=True)
@@ -90,14 +31,59 @@ class Agreement:
     games_needed: int
 
 
-def _logged_figures(rows: list[Any], players: int) -> dict[str, list[float]]:
-    figures = {
-        f"seat_{seat}_win": [(seat in row.winner) / len(row.winner) for row in rows]
-        for seat in range(1, 2 if players == 2 else players + 1)
-    }
-    figures["turns"] = [row.turns for row in rows if row.turns]
-    figures["score"] = [float(np.mean(scores)) for row in rows if (scores := _scores(row))]
-    return {name: values for name, values in figures.items() if values}
+@dataclass(frozen=True)
+class Playtests:
+    agreements: list[Agreement]
+    used: int
+    left_out: Counter[str]
+    """How many plays, by reason."""
+    notes: list[str]
+
+
+def _win_shares(play: Play, cell: CellInfo) -> Iterator[tuple[str, float]]:
+    """For each side whose result the log shows. Of two sides, the second's follows from the
+    first's."""
+    sides, winners, seated = cell.sides, sum(p.has_won for p in play.players), play.by_seat()
+    if not play.says_who_won or sides.for_payoff:
+        return
+    if not sides.have_rivals:
+        yield cell.seat_figure(0), float(winners > 0)
+    elif not sides.teams:
+        for seat in (s for s in seated if s == 1 or len(sides) > 2):
+            yield cell.seat_figure(seat - 1), seated[seat].has_won / winners
+    elif len(seated) == cell.players:
+        won = [any(seated[seat + 1].has_won for seat in team) for team in sides.teams]
+        for team, has_won in [*zip(sides.teams, won, strict=True)][: None if len(sides) > 2 else 1]:
+            yield cell.seat_figure(team[0]), has_won / sum(won)
+
+
+def _logged_figures(play: Play, cell: CellInfo) -> Iterator[tuple[str, float]]:
+    yield from _win_shares(play, cell)
+    if play.turns:
+        yield "turns", play.turns
+    if scores := play.scores:
+        yield "score", sum(scores) / len(scores)
+
+
+def _is_upset(play: Play) -> bool:
+    """Whether a winner has fewer points than someone who lost."""
+    best = max(play.scores, default=None)
+    won = [each.score for each in play.players if each.has_won]
+    return best is not None and bool(won) and best not in won
+
+
+def _doubts(used: list[tuple[Play, CellInfo]]) -> Iterator[str]:
+    contested = [(play, cell) for play, cell in used if cell.sides.is_contest]
+    if upsets := [play.place for play, cell in contested if not cell.teams and _is_upset(play)]:
+        yield (
+            f"In {counted(len(upsets), 'logged game')} the winner has a lower score than someone "
+            f"else, first at {upsets[0]}. Check that winners and scores follow the same order."
+        )
+    if unseated := sum(not any(_win_shares(*each)) for each in contested):
+        yield (
+            f"The seats, or the winner, are unknown in {counted(unseated, 'logged game')}, which "
+            "cannot show whether going first matters. Log who went first and who won."
+        )
 
 
 def _agreement(cell: CellResult, name: str, values: list[float], table_size: int) -> Agreement:
@@ -130,26 +116,35 @@ def _agreement(cell: CellResult, name: str, values: list[float], table_size: int
     return Agreement(cell, name, logged, verdict, int((1.5 * z * spread / size) ** 2) + 1)
 
 
-def compare_playtests(results: Results, path: Path) -> tuple[list[Agreement], list[str]]:
-    """Each logged figure against the first cell with as many players; and what was left out."""
-    rows = read_playtests(path)
+def compare_playtests(results: Results, path: Path, logged_as: str | None = None) -> Playtests:
+    """Each logged figure against the first cell with as many players."""
+    game = results.manifest.game
+    log = read_log(path, [logged_as] if logged_as else [game.title, game.name])
     cells = {cell.info.players: cell for cell in reversed(results.cells) if cell.games}
-    counts = Counter(row.players for row in rows)
-    if not counts.keys() & cells.keys():
-        raise BadInput(
-            f"{path} logs games of {sorted(counts)} players, and {results.folder} has "
-            f"{sorted(cells)}. Sweep with --players to match."
-        )
-    logged = [
-        (cells[players], name, values)
-        for players in sorted(counts.keys() & cells.keys())
-        for name, values in _logged_figures(
-            [row for row in rows if row.players == players], players
-        ).items()
+    used, left_out = list[tuple[Play, CellInfo]](), log.left_out.copy()
+    values = defaultdict[tuple[int, str], list[float]](list)
+    for play in log.plays:
+        if not (cell := cells.get(count := len(play.players))):
+            left_out[f"of {counted(count, 'player')}, which the run lacks"] += 1
+        elif (
+            cell.info.sides.is_contest
+            and play.says_who_won
+            and not any(p.has_won for p in play.players)
+        ):
+            left_out[NO_WINNER] += 1
+        else:
+            used.append((play, cell.info))
+            for name, value in _logged_figures(play, cell.info):
+                values[count, name].append(value)
+    reasons = listed((f"{count:,} {reason}" for reason, count in left_out.most_common()), 12)
+    notes = [f"Used {counted(len(used), 'logged game')}, and left out {reasons}."] * bool(left_out)
+    notes += [*_doubts(used), *log.notes]
+    if not values:
+        sizes = sorted({len(play.players) for play in log.plays} - cells.keys())
+        advice = f" Sweep with --players {','.join(map(str, sizes))} to match." * bool(sizes)
+        raise BadInput(f"{path} has nothing to compare. {' '.join(notes)}{advice}")
+    in_order = sorted(values, key=lambda key: (key[0], not key[1].endswith("win"), key[1]))
+    agreements = [
+        _agreement(cells[count], name, values[count, name], len(values)) for count, name in in_order
     ]
-    left_out = [
-        f"The run has no cell of {counted(p, 'player')}, which leaves out "
-        f"{counted(counts[p], 'logged game')}."
-        for p in counts.keys() - cells.keys()
-    ]
-    return [_agreement(*each, len(logged)) for each in logged], left_out
+    return Playtests(agreements, len(used), left_out, notes)

@@ -75,7 +75,7 @@ class Rebalancer:
         own = [base.game.sheet_folder] if base.game.sheet_folder else []
         self.sources = [*own, *sheet_folders(base.game, scenario.cards)]
         check_folder(folder, self.sources)
-        self.originals = Originals(base.setups[0].cards, self.sources)
+        self.originals = Originals(base.setups[0].cards, self.sources, scenario.columns)
         self.trials = Trials(scenario, [*combinations_of(scenario)])
         groups = {dial.cards[0].group for dial in self.dials}
         self.peers = [each for each in peers_in(base.manifest.game) if groups & {*each.groups}]

@@ -1,6 +1,5 @@
 """Looks for the smallest edits that meet a scenario's goals, and measures them again afresh."""
 
-import os
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -12,7 +11,7 @@ from balance.analysis.drift import Outcome, rule_on, worst
 from balance.analysis.intervals import Estimate, normal_quantile
 from balance.analysis.verdicts import FEWEST_DEALS
 from balance.errors import BadInput
-from balance.files import write_output
+from balance.files import relative, write_output
 from balance.plurals import counted
 from balance.runs.manifest import UNCHANGED
 from balance.runs.planning import MAX_CELLS, Plan, cut_short, make_plan, too_small
@@ -172,7 +171,7 @@ class Suggester:
         )
 
         def from_there(name: str) -> str:
-            return os.path.relpath(name, folder) if Path(name).exists() else name
+            return relative(name, folder) if Path(name).exists() else name
 
         return tomli_w.dumps(edited.with_sheets(from_there).as_toml())
 

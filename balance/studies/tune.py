@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tomli_w
 
 from balance.errors import BadInput, BalanceError, RunFailed, unknown
@@ -123,10 +124,12 @@ class Tuner:
             f"rounds of {self.population} candidates with {games:,} games each, and then "
             f"{2 * self.final_games:,} on fresh deals."
         )
-        # CMA-ES needs two dimensions; a spare one changes nothing. Its seed 0 would mean "any".
+        # CMA-ES needs two dimensions; a spare one changes nothing. Given a seed, it would reseed
+        # NumPy's global generator, so it gets a generator instead.
         options = {
             "popsize": self.population,
-            "seed": 1 + self.scenario.seed % 2**31,
+            "seed": np.nan,
+            "randn": np.random.RandomState(1 + self.scenario.seed % 2**31).randn,
             "verbose": -9,
         }
         optimiser = cma.CMAEvolutionStrategy([0.0] * max(len(self.names), 2), _FIRST_STEP, options)

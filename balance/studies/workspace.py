@@ -1,8 +1,6 @@
 """The files that `balance init` writes."""
 
-import json
 from collections.abc import Iterator
-from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 from balance.errors import BadInput
@@ -10,28 +8,13 @@ from balance.files import write_output
 from balance.games import shipped_games
 from balance.resources import shipped_folder
 from balance.studies.forking import Fork
-from balance.version import __version__
+from balance.studies.installing import install_files
 
-_DISTRIBUTION = "tabletop-balance"
 _STARTER = "starter"
 
 
-def _requirement() -> str:
-    """How CI installs what is installed here."""
-    try:
-        origin = json.loads(distribution(_DISTRIBUTION).read_text("direct_url.json") or "{}")
-    except PackageNotFoundError:
-        origin = {}
-    if "url" not in origin:
-        return f"{_DISTRIBUTION}=={__version__}"
-    source = origin.get("vcs_info")
-    url = f"{source['vcs']}+{origin['url']}@{source['commit_id']}" if source else origin["url"]
-    return f"{_DISTRIBUTION} @ {url}"
-
-
 def _files() -> Iterator[tuple[Path, bytes]]:
-    advice = "# Where this copy of balance came from. CI must be able to reach it."
-    yield Path("requirements.txt"), f"{advice}\n{_requirement()}\n".encode()
+    yield from install_files()
     starter = shipped_folder(_STARTER)
     for path in sorted(starter.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:

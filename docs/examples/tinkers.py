@@ -82,7 +82,8 @@ def resolve(rules, table):
             table.fame[table.seat] += effect.amount
         elif effect.verb == DRAW:
             draw_and_play(rules, table, effect.amount)
-        elif card := max((card for card in discards if effect.targets(card)), default=0):
+        elif any(effect.targets(card) for card in discards):
+            card = max(card for card in discards if effect.targets(card))
             discards.remove(card)
             table.melted.add(card)
             kit.note(table, MELTS, table.seat, card)

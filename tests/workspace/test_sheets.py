@@ -11,8 +11,8 @@ import xlsxwriter
 from support import game_named
 
 from balance import BadInput
+from balance.playlogs.reading import read_log
 from balance.sheets.cards import Cards
-from balance.studies.playtests import read_playtests
 
 FARMERS, SEASON = game_named("farmers"), game_named("growing-season")
 HEADER = "name,type,copies,cost,tags,targets,points,count,source\n"
@@ -94,8 +94,9 @@ def test_a_saved_form_gives_the_clean_cards(write, game, sheet, form):
 @pytest.mark.parametrize("form", FORMS)
 def test_a_playtest_log_has_the_same_reader(write, form):
     log = [["players", "winner", "turns", "score_1", "score_2"], ["2", "1 2", "31", "20", "9.5"]]
-    (game,) = read_playtests(write("log.csv", FORMS[form](log)))
-    assert (game.players, game.winner, game.turns, game.score_2) == (2, (1, 2), 31, 9.5)
+    (game,) = read_log(write("log.csv", FORMS[form](log)), ["Pig"]).plays
+    assert [(each.seat, each.has_won) for each in game.players] == [(1, True), (2, True)]
+    assert (game.turns, game.scores) == (31, [20, 9.5])
 
 
 @pytest.mark.parametrize(
@@ -172,7 +173,7 @@ def test_excel_dates_and_formula_errors_are_named(write):
     [
         ("card.csv", HEADER + CORN, 'Did you mean "cards"?'),
         ("deck.xlsx", workbook(crads=list(csv.reader([HEADER]))), 'Did you mean "cards"?'),
-        ("cards.ods", "", "Save it as .xlsx or .csv"),
+        ("cards.xls", "", "Save it as .xlsx, .ods or .csv"),
         ("cards.xlsx", "not a workbook", "cannot be read as an Excel workbook"),
         ("cards.csv", "", "has no header row"),
         ("cards.csv", HEADER.replace("cost", "cots"), 'Did you mean "cost"?'),
@@ -220,7 +221,7 @@ def zipped(content):
 PAST_A_LIMIT = {
     "5 MB": lambda: "x" * 5_000_001,
     "50 MB": lambda: zipped(bytes(50_000_001)),
-    "5,000,000 cells": lambda: zipped('<c r="XFD1048576"><v>1</v></c>'),
+    "5,000,000 cells": lambda: workbook(cards=[*[[]] * 5000, [*[None] * 1000, "stray"]]),
     "100,000 rows": lambda: HEADER + "\n" * 100_000 + CORN,
     "200 columns": lambda: HEADER + "x," * 201,
     "131,072 characters": lambda: HEADER + "x" * 131_073,

@@ -23,6 +23,7 @@ _BY_PATTERN = {
         "{} holds different kinds of value. Give each a name of its own"
     ),
     r"Cannot unify": "this gives different kinds of value. Make each branch a number",
+    r"Type of variable '\$": "this use of := is not compiled. Assign on a line of its own",
     r"Can't unify return type": (
         "it returns different kinds of value. Return a number on every path, and -1 for none"
     ),
@@ -105,4 +106,4 @@ def explain(function: FunctionType, error: Exception) -> str:
     mention = re.search(re.escape(Path(code.co_filename).name) + r"\D{1,8}(\d+)", text)
     line = mention[1] if mention else getattr(getattr(error, "loc", 0), "line", code.co_firstlineno)
     reason = from_helper[2] if from_helper else _reason(function, text)
-    return f"{code.co_filename}, line {line}: {reason}"
+    return f"{code.co_filename}, line {int(line or 0) or code.co_firstlineno}: {reason}"

@@ -1,13 +1,14 @@
 """Machine code on disk, named by a hash of everything that went into it."""
 
 import contextlib
+import ctypes
 import hashlib
 import importlib.util
 import os
 import sys
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import FunctionType
 from typing import cast
@@ -17,7 +18,7 @@ import platformdirs
 
 from balance.engine.native.canary import sing
 from balance.engine.native.reach import Reach
-from balance.engine.native.target import ENTRY, WillNotCompile, processor, target_machine
+from balance.engine.native.target import ENTRY, MATHS, WillNotCompile, processor, target_machine
 from balance.errors import RunFailed
 from balance.files import write_atomically
 
@@ -106,6 +107,13 @@ def _compile(function: FunctionType, path: Path, announce: Callable[[], None]) -
     return body
 
 
+def _bind_maths() -> None:
+    """To the C library that Python's `math` uses, whatever Numba or another module has loaded."""
+    library = ctypes.CDLL("ucrtbase" if os.name == "nt" else None)
+    for name in filter(partial(hasattr, library), MATHS):
+        llvm.add_symbol(name, ctypes.cast(getattr(library, name), ctypes.c_void_p).value)
+
+
 def _link(body: bytes) -> tuple[int, object]:
     if body == _REFUSED:
         raise WillNotCompile("it did not compile before")
@@ -113,6 +121,7 @@ def _link(body: bytes) -> tuple[int, object]:
         from balance.engine.native.numba_adapter import load_runtime
 
         load_runtime()
+    _bind_maths()
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(body[1:]))
     engine.finalize_object()

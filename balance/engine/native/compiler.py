@@ -21,7 +21,7 @@ from balance.engine.native.numba_adapter import (
     global_compiler_lock,
     load_runtime,
 )
-from balance.engine.native.target import ENTRY, WillNotCompile, processor, target_machine
+from balance.engine.native.target import ENTRY, MATHS, WillNotCompile, processor, target_machine
 
 _TWINS = intrinsics.TWINS | bitsets.TWINS | sets.TWINS | vectors.TWINS
 _TWINS[primitives.attempt] = attempt
@@ -44,7 +44,7 @@ _LLVM_OPTIONS = (
 _X86_OPTIONS = ("-x86-cmov-converter=false",)
 # These processors decode a jump afresh each time if it straddles a 32-byte line.
 _SLOW_ON_SPLIT_JUMPS = ("skylake", "skylake-avx512", "cascadelake")
-_IN_EVERY_PROCESS = re.compile(r"llvm\..*|mem(set|cpy|move)|exp|log|pow|sqrt|floor|ceil|fmod")
+_IN_EVERY_PROCESS = re.compile("|".join([r"llvm\..*|mem(set|cpy|move)", *MATHS]))
 
 
 def compile_entry(function: FunctionType) -> tuple[bytes, bool]:

@@ -5,6 +5,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+MATHS = ("exp", "exp2", "log", "pow", "sqrt", "floor", "ceil", "fmod")
+"""The C functions that machine code may call without Numba's runtime."""
 ENTRY = "balance_entry"
 
 
