@@ -58,7 +58,11 @@ class Decoded(NamedTuple):
 
 
 def decode(content: bytes, place: str) -> Decoded:
-    found = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
+    # Its own favourite for a short UTF-8 file with one Russian name is Windows-1252.
+    found = next(
+        (m for m in matches if m.encoding == "utf_8" and "\0" not in str(m)), matches.best()
+    )
     if found is None or "\0" in (text := str(found).rstrip("\0")):
         raise BadInput(f"{place} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     return Decoded(text, found.encoding == "cp1252" and not text.isascii())

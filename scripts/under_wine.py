@@ -85,11 +85,8 @@ class Machines:
         self.run("as", "random.s", "-o", "random.o")
         self.run("objcopy", "-O", "pe-x86-64", "random.o", "random.obj")
         library = self.work / "wine/drive_c/windows/system32/bcryptprimitives.dll"
-        self.run(
-            "ld",
-            *["-m", "i386pep", "--shared", "-e", "0", "--export-all-symbols", "random.obj", "-o"],
-            library,
-        )
+        linking = ["-m", "i386pep", "--shared", "-e", "0", "--export-all-symbols"]
+        self.run("ld", *linking, "random.obj", "-o", library)
         self.run(
             "micromamba",
             "create",

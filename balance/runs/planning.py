@@ -369,7 +369,13 @@ def make_plan(
     """A study may hand over strategies by their names, and cells in place of the scenario's."""
     planner = _Planner(scenario, known or {})
     wanted = combinations or planner.combinations()
-    made = [planner.cell(index, each) for index, each in enumerate(wanted)]
+    try:
+        made = [planner.cell(index, each) for index, each in enumerate(wanted)]
+    except BadInput as refusal:
+        # A column that was not read may well be the cause.
+        if lines := [each.line for each in planner.readings if not each.is_plain]:
+            raise BadInput("\n".join([str(refusal), *lines])) from None
+        raise
     cells, setups = [each.info for each in made], [each.setup for each in made]
     for cell in cells:
         cell.reference_cell = _reference_of(cell, cells)

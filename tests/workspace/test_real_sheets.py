@@ -65,7 +65,8 @@ def test_the_usual_other_headings_are_taken_and_the_rest_are_named(write, clean,
 
 
 def test_a_first_column_called_count_is_the_copies_if_it_can_be_nothing_else(write, clean):
-    text = "Count,Name,Type,Cost,Tags,Targets,Points\n10,Rye,Crop,3,Grain\n9,Oats,Crop,3,Grain\n8,Bread,Market,0,,Grain,2\n"
+    text = "Count,Name,Type,Cost,Tags,Targets,Points\n10,Rye,Crop,3,Grain\n"
+    text += "9,Oats,Crop,3,Grain\n8,Bread,Market,0,,Grain,2\n"
     assert read(write("maker.csv", text)).as_csv() == clean
     (frost,) = read(write("ours.csv", "count,name,type,targets\n2,Frost,Setback,Crop\n"))
     assert (frost.copies, frost.count) == (1, 2)
@@ -85,7 +86,9 @@ def test_a_sweep_says_what_it_read_and_warns_of_defaults(write, cli):
     assert "Read 3 cards (27 copies) from a.csv." in plain.err
     assert not any("Read 3" in each for each in plain.json["warnings"])
     lost = cli(*SWEEP, "--cards", write("b.csv", PLAIN.replace("copies", "notes")), "--json")
-    assert "(3 copies) from b.csv. Used the default for copies" in lost.json["warnings"][0]
+    assert "(3 copies) from b.csv. Used the default for copies" in str(lost.json["error"])
+    played = cli(*SWEEP, "--cards", "b.csv", "--set", "start_hand=1", "--json")
+    assert "Used the default for copies and count" in played.json["warnings"][0]
 
 
 def test_a_scenario_maps_and_ignores_columns(write, cli, clean):
