@@ -139,9 +139,9 @@ def try_out(machines: Machines, home: Path) -> None:
         )
     (home / "scenarios/varied.toml").write_text(_VARIED)
     machines.on_windows("check scenarios/varied.toml --update", home)
-    require("pass" in machines.on_windows("check scenarios/*.toml", home), "checks pass")
+    require("PASS" in machines.on_windows("check scenarios/*.toml", home), "checks pass")
     require(
-        "pass" in machines.here("check varied.toml", home / "scenarios"),
+        "PASS" in machines.here("check varied.toml", home / "scenarios"),
         "a baseline made on Windows passes here",
     )
     refusal = machines.on_windows("sweep --game pig --out Q:/runs", home, code=2)

@@ -41,7 +41,7 @@ def text_alternative(chart: Chart) -> str:
         parts = [f"{label} {say.amount(e, scale=chart.scale)}" for label, e in chart.rows]
     elif isinstance(chart, Shifts):
         parts = [
-            f"{label} from {say.entry(a, 100).text} to {say.entry(b, 100).text}"
+            f"{label} from {say.entry(a, chart.scale).text} to {say.entry(b, chart.scale).text}"
             for label, a, b in chart.rows
         ]
     elif isinstance(chart, Lines):

@@ -150,3 +150,20 @@ def test_a_folder_of_rebalanced_sheets_is_known_as_one():
     Path("fair/stalls.csv").write_text("name\n")
     with pytest.raises(balance.BadInput, match="of your own"):
         check_folder(Path("fair"), [])
+
+
+@pytest.mark.parametrize(
+    ("run", "figure", "value"),
+    [
+        ("together-run", "win", 18 / 40),
+        ("teams-run", "team_2_win", 21 / 40),
+        ("payoff-run", "seat_2_payoff_edge", 0.65),
+        ("roles-run", "matchup.Owl.Hen", 0.75),
+        ("roles-run", "ending.draw", 15 / 40),
+    ],
+)
+def test_a_run_of_any_kind_of_game_opens_without_its_game(run, figure, value):
+    shutil.copytree(SAMPLES.with_name("3") / run, run)
+    opened = balance.load(run)
+    assert opened.metric(figure).value == pytest.approx(value)
+    assert opened.write_report().exists()

@@ -13,14 +13,14 @@ EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
 def digest_of(run):
     rows = run.games().sort("cell", "game", "seat").select("strategy", "score", "win", "turns")
-    return hashlib.sha256(rows.write_csv().encode()).hexdigest()[:12]
+    return hashlib.sha256(rows.collect().write_csv().encode()).hexdigest()[:12]
 
 
 @pytest.mark.parametrize(
     ("game", "lineup", "digest"),
     [
-        ("farmers", ["learned", "greedy"], "D1"),
-        ("pig", ["search:budget=20", "hold"], "D2"),
+        ("farmers", ["learned", "greedy"], "fc40488dc849"),
+        ("pig", ["search:budget=20", "hold"], "156295b7cc9e"),
     ],
 )
 def test_compiled_games_are_those_of_every_other_machine(home, game, lineup, digest):
