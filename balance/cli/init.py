@@ -51,7 +51,8 @@ def init(
             "",
             wrapped(
                 f"Your game is {copy.name}. Its rules are in {copy.folder}, and its cards in "
-                f"{copy.folder / 'sheets'}. Change either, and run:"
+                f"{copy.folder / 'sheets'}. Those are the printed cards, so copy in any that you "
+                "have edited elsewhere. Change either, and run:"
             ),
         )
     else:

@@ -40,6 +40,7 @@ from balance.studies.standings import (
 _MOST_CELLS = 3
 _CHART_ENDS = 25
 _MINOR = 0.5
+_ASKED_ABOUT = 30
 _MOST_SIDE_BY_SIDE, _MOST_ENTRIES = 30, 5000
 _NOT_TEXT = ("name", "type", "source")
 _NEAR_CERTAIN = 0.8
@@ -280,6 +281,13 @@ def _compare_groups(results: Results, cell: CellResult, section: Section, first:
         )
 
 
+def _asked_about(cell: CellResult) -> set[str]:
+    """The cards that `--only` picked out."""
+    cards = cell.info.cards
+    studied = {cards[number - 1].name for number in cell.info.studied}
+    return studied if len(studied) < sum(card.copies > 0 for card in cards) else set()
+
+
 def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
     section = Section("Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else ""))
     known = {name.rpartition(".")[2] for name, e in cell.metrics.items() if e.value is not None}
@@ -290,6 +298,8 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
             weight = (7 if position == 0 else _MINOR) + 7 * bool(cell.info.studied)
             chart = _chart(cell, ranking, ranking.standing)
             found = _finding(results, cell, ranking, weight * first)
+            if {*ranking.named(UNUSED)} & _asked_about(cell):
+                found = replace(found, weight=found.weight + _ASKED_ABOUT * first)
             section.findings.append(replace(found, chart=chart))
             section.findings += _saturation(cell, ranking)
         section.figures.append(_table(results, cell, ranking))

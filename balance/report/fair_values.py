@@ -15,6 +15,8 @@ from balance.runs.results import Results
 IN_LINE, NEAREST, OUT_OF_REACH, UNSURE = "in line", "nearest", "out of reach", "unsure"
 FAIR_VALUE_WEIGHT = 40
 _MOST_SENTENCES, _MOST_CHARTED = 3, 12
+_SMALL_REST = 0.1
+"""A value that leaves less than this share of the gap is worth naming, even at the limit."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,9 @@ class FairValue:
         low, high = self.left.bounds
         is_still_out = (low if (self.gap.value or 0) > 0 else -high) > 0
         is_out = abs(self.left.value or 0) > SIZE_THAT_MATTERS * self.unit
-        if self.at_limit and is_still_out and (is_out or self.value == self.today):
+        is_all_but_closed = abs(self.left.value or 0) < _SMALL_REST * abs(self.gap.value or 0)
+        falls_short = (is_out and not is_all_but_closed) or self.value == self.today
+        if self.at_limit and is_still_out and falls_short:
             return OUT_OF_REACH
         if self.left.value is None or (is_out and low < 0 < high):
             return UNSURE
@@ -53,7 +57,7 @@ class FairValue:
     def how_sure(self) -> str:
         low, high = self.plausible
         if self.verdict == OUT_OF_REACH:
-            return f"no {self.column} is enough"
+            return OUT_OF_REACH
         if low == high:
             return "sure"
         return f"{low} {'or' if high == low + 1 else 'to'} {high}"

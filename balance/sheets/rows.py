@@ -148,6 +148,7 @@ def read_rows(grid: Grid, kind: type[RowT]) -> list[RowT]:
     header = kind.header_of(grid)
     columns, problems, body = header.columns, [*header.problems], body_of(grid, header.start)
     rows, lost_words, ours = [], set(), [place for place, column in enumerate(columns) if column]
+    flawed: list[str] = []
     for number, cells in body:
         named = {
             column: "" if text in DASHES and column != "name" else text
@@ -168,12 +169,15 @@ def read_rows(grid: Grid, kind: type[RowT]) -> list[RowT]:
         if row:
             rows.append(row)
         if row_problems:
+            flawed.append(place)
             lost_words |= {word.strip() for text in cells for word in text.split(",")} - {""}
     # A mention of a row that could not be read is not a second mistake.
     problems += [
         problem
         for problem in kind.problems(rows)
         if not lost_words & set(re.findall('"(.*?)"', problem)[:1])
+        # Nor is a need that the bad cell might have met.
+        and not (problem.startswith((*flawed,)) and "a value is needed" in problem)
     ]
     refuse(problems)
     return rows

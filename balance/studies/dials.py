@@ -69,7 +69,7 @@ def _column_named(plan: Plan, heading: str, place: str) -> str:
 
 
 def _levers_of(plan: Plan, card: Card, columns: Sequence[str]) -> list[Lever]:
-    """Those that were asked for; else the game's first; else the only number on the card."""
+    """Those that were asked for; else the game's; else the only number on the card."""
     declared = plan.game.levers
     if columns:
         levers = [next((e for e in declared if e.column == c), Lever(c)) for c in columns]
@@ -78,8 +78,7 @@ def _levers_of(plan: Plan, card: Card, columns: Sequence[str]) -> list[Lever]:
     else:
         own = [column for column in whole_columns(type(card)) if column != "copies"]
         levers = [Lever(own[0])] if len(own) == 1 else []
-    usable = [each for each in levers if type(each.value_of(card)) is int]
-    return usable if columns else usable[:1]
+    return [each for each in levers if type(each.value_of(card)) is int]
 
 
 def _usual_values(plan: Plan, card: Card, lever: Lever, today: int) -> range:
@@ -152,7 +151,11 @@ def _playable(plan: Plan, dial: Dial) -> Dial:
 
 
 def _dials(
-    plan: Plan, numbers: Iterable[int], columns: Sequence[str], limits: Mapping[Any, Sequence[int]]
+    plan: Plan,
+    numbers: Iterable[int],
+    columns: Sequence[str],
+    limits: Mapping[Any, Sequence[int]],
+    most_a_card: int | None,
 ) -> Iterator[Dial]:
     alike: dict[object, list[Card]] = {}
     firsts = plan.manifest.cells[0].first_twins
@@ -160,7 +163,7 @@ def _dials(
         own = [(c, v[0], v[-1], len(v)) for (n, c), v in limits.items() if n == number]
         alike.setdefault((firsts[number - 1], *own), []).append(plan.setups[0].cards[number])
     for cards in alike.values():
-        for lever in _levers_of(plan, cards[0], columns):
+        for lever in _levers_of(plan, cards[0], columns)[:most_a_card]:
             today = lever.value_of(cards[0]) or 0
             values = limits.get((cards[0].number, lever.column))
             yield Dial(
@@ -173,10 +176,16 @@ def dials_in(
     numbers: Iterable[int],
     headings: Sequence[str] = (),
     limits: Mapping[tuple[int, str], Sequence[int]] | None = None,
+    every_lever: bool = False,
 ) -> list[Dial]:
-    """For these cards of the plan's first cell. The dials of one card follow each other."""
+    """For these cards of the plan's first cell. The dials of one card follow each other.
+
+    With no `headings`, a card has the first of the game's levers that fits it, or `every_lever`.
+    """
     columns = [*dict.fromkeys(_column_named(plan, heading, "--column") for heading in headings)]
-    dials = list(_dials(plan, numbers, columns, limits or {}))
+    dials = list(
+        _dials(plan, numbers, columns, limits or {}, None if columns or every_lever else 1)
+    )
     if any(_refusal(plan, edits_of(dials, (d.values[end] for d in dials))) for end in (0, -1)):
         dials = [_playable(plan, dial) for dial in dials]
     return [dial for dial in dials if [*dial.values[:2]] != [dial.today]]

@@ -108,7 +108,7 @@ class CardStudy:
 
     def __init__(self, plan: Plan, scenario: Scenario) -> None:
         self.plan, self.scenario = plan, scenario
-        self.dials = dials_in(plan, plan.manifest.cells[0].studied)
+        self.dials = dials_in(plan, plan.manifest.cells[0].studied, every_lever=True)
         # A card that is bought has no fair price but next to what its peers offer.
         for cell, peers in itertools.product(plan.manifest.cells, peers_in(plan.manifest.game)):
             if peers.got_by != "drawn" and {*cell.picked} & {*peers.numbers(cell)}:
@@ -139,7 +139,7 @@ class CardStudy:
         return results
 
     def _searches(self, results: Results) -> list[_Search]:
-        cell, searches = results.cells[0], []
+        cell, by_card = results.cells[0], dict[int, list[_Search]]()
         for peers in peers_in(results.manifest.game):
             figure = peers.lead_figure(cell)
             if figure not in (PICK, *FREE_FIGURES):
@@ -152,8 +152,12 @@ class CardStudy:
                 if gap and others and judge_in(cell, gap, len(cards)).verdict is Verdict.MATTERS:
                     search = _Search(dial, own[0], figure, others, average_of(cell, others, figure))
                     search.gaps[dial.today] = search.gap_in(cell)
-                    searches.append(search)
-        return searches
+                    by_card.setdefault(dial.cards[0].number, []).append(search)
+        # A card's second lever is for when its first can go no further the right way.
+        return [
+            next((each for each in options if each.next_value() != each.dial.today), options[0])
+            for options in by_card.values()
+        ]
 
     def _search(self, runner: PlanRunner, searches: list[_Search], deals: int) -> list[Any]:
         trials = Trials(self.scenario, [next(combinations_of(self.scenario))])

@@ -93,13 +93,15 @@ def _cell_spec(manifest: Manifest, cell: CellInfo, notify: Notify) -> CellSpec:
 def _edited(manifest: Manifest, cell: CellInfo, loaded: LoadedCell) -> list[str]:
     """The code whose text is not the run's. A change that needs no play to see is refused."""
     cell_spec, edited = loaded.cell_spec, []
-    if cell_spec.source.digest != manifest.versions.rules_hash:
+    if are_rules_edited := cell_spec.source.digest != manifest.versions.rules_hash:
         edited.append(f"the code of {loaded.game.title}")
     elif reason := unsteady_rules(cell, rules_digests(loaded.game.make_rules(loaded.setup()))):
         raise BadInput(f"This run cannot be replayed: {reason}")
     for strategy, stored in zip(cell_spec.lineup, cell.lineup, strict=True):
         name, now = f"strategy {strategy.name} ({strategy.script.place})", strategy.parameters
-        edited += [name] if strategy.digest != stored.hash else []
+        if strategy.digest != stored.hash:
+            # A strategy's digest covers the game's code that it imports.
+            edited.append(name + ", or what it imports" * are_rules_edited)
         for key, before in stored.parameters.items():
             if now.get(key, before) != before:
                 raise _changed([name], f"{key} was {before}, and is now {now[key]}")
@@ -161,6 +163,15 @@ class _Narrator:
                 yield from ratings
             if line:
                 yield line
+
+
+def _wordless(game: Game, log: NDArray[Any]) -> Iterator[str]:
+    events = {event for event in log[:, 0].tolist() if event >= 0}
+    for event in sorted(events - game.story.keys()) if game.story else ():
+        yield (
+            f"The game's story has no sentence for event {event}, so the replay leaves it out. "
+            "Give it one, or an empty one to keep it quiet."
+        )
 
 
 def _stored_rows(store: Store, cell: CellInfo, deal: int) -> pl.DataFrame | None:
@@ -243,6 +254,7 @@ def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: No
             compared = counted(_compare_others(loaded, stored, edited), "stored game")
             evidence = f"Only the text has changed, as far as {compared} can show."
         warnings.append(f"Edited since this run: {' and '.join(edited)}. {evidence}")
+    warnings += _wordless(loaded.game, played.log)
     named = [name for name in ("role", "ending") if getattr(loaded.game, f"{name}s")]
     seats = rows.select("seat", "strategy", "score", "win", "turns", "end", *named).to_dicts()
     title = f"{store.manifest.game.title}, game {index} of cell {cell_number}"

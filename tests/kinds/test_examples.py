@@ -40,3 +40,11 @@ def test_a_chain_of_effects_that_never_ends_is_capped_and_counted(cli):
 def test_describe_lists_a_games_own_verbs(cli):
     forms = [each["write"] for each in cli("describe", "tinkers", "--json").json["effects"]]
     assert forms == ["coins N", "draw N", "fame N", "melt TARGETS", "when bought: EFFECT"]
+
+
+def test_a_replay_says_when_an_event_has_no_sentence(cli):
+    rules = Path("picnic.py")
+    run = balance.sweep(game="picnic", n=2, jobs=1, report=False).path
+    assert not cli("replay", run, "--json").json["warnings"]
+    rules.write_text(rules.read_text().replace("story={KEEPS:", "story={KEEPS + 1:"))
+    assert "no sentence for event" in " ".join(cli("replay", run, "--json").json["warnings"])

@@ -115,7 +115,10 @@ def _record_at(access: Access) -> Any:
     @intrinsic
     def record_at(_typing: Any, kind: Any, _address: Any) -> Any:
         if access == Access.CONSTANT:
-            primitives.require_constant(kind.kind)
+            try:
+                primitives.require_constant(kind.kind)
+            except TypeError as error:
+                raise refusal(str(error)) from None
 
         def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
             return builder.inttoptr(args[1], BYTES)

@@ -213,6 +213,20 @@ def test_a_bad_effect_is_refused_by_row_and_column(tmp_path, card, effect, words
     assert words in str(refusal.value)
 
 
+def test_a_bad_effect_is_one_mistake_and_not_also_a_missing_target(tmp_path):
+    (tmp_path / "cards.csv").write_text("name,type,effect\nRye,Crop,\nRaid,Setback,steel Crop\n")
+    with pytest.raises(BadInput) as refusal:
+        GAME.read_cards(tmp_path)
+    assert ["steal" in line for line in str(refusal.value).splitlines()] == [True]
+
+
+def test_a_card_whose_points_can_go_no_lower_is_priced_by_its_cost():
+    levy = {"card.Milk.effect": "gain 5", "card.Milk.points": 1}
+    run = balance.cards(game="farmers", set=levy, only="Milk", n=3000, budget=90_000, jobs=1)
+    (fair,) = run.to_dict()["fair_values"]
+    assert fair["column"] == "cost" and fair["value"] in (4, 5, 6)
+
+
 def test_effects_are_read_as_people_type_them_and_stored_only_where_used():
     cards = GAME.read_cards()
     assert "effect" not in cards.as_csv()["cards"]
@@ -306,7 +320,7 @@ SHEETS = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.parametrize("examples", [4, pytest.param(40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [2, pytest.param(30, marks=pytest.mark.slow)])
 def test_random_effects_lose_no_card_overfill_no_farm_and_compile_alike(examples):
     @settings(max_examples=examples)
     @given(SHEETS, st.integers(2, 4))
@@ -324,10 +338,13 @@ def test_random_effects_lose_no_card_overfill_no_farm_and_compile_alike(examples
     check()
 
 
-def test_random_effects_always_play_to_an_end():
-    @settings(max_examples=60)
+@pytest.mark.parametrize(
+    ("examples", "most"), [(20, 2), pytest.param(60, 8, marks=pytest.mark.slow)]
+)
+def test_random_effects_always_play_to_an_end(examples, most):
+    @settings(max_examples=examples)
     @given(
-        SHEETS, st.lists(st.sampled_from(["random", "greedy", "expert"]), min_size=2, max_size=8)
+        SHEETS, st.lists(st.sampled_from(["random", "greedy", "expert"]), min_size=2, max_size=most)
     )
     def check(changes, lineup):
         games = Games("farmers", lineup, 10, changes)

@@ -77,10 +77,15 @@ def test_decks_keep_15_cards_and_no_card_is_lost(seed):
         if not table.in_turn:
             assert Counter(physical_cards(table)) == cards
             game.start_turn()
-        moves.count = 0
-        game.game.legal_moves(rules, table, moves)
-        chosen = moves.packed[chance.randrange(moves.count)]
-        game.game.apply(rules, table, game.game.move(rules, table, chosen))
+        _, _, *reveal = game.game.each_phase[table.phase]
+        for seat in range(players) if reveal else [table.seat]:
+            moves.count, table.seat = 0, seat
+            game.game.legal_moves(rules, table, moves)
+            chosen = moves.packed[chance.randrange(moves.count)]
+            game.game.apply(rules, table, game.game.move(rules, table, chosen))
+        for show_all in reveal:
+            table.seat = 0
+            show_all(rules, table)
         for seat, farm in enumerate(table.farms[:players]):
             deck = [*farm.deck, *farm.discards, *(table.hand if seat == table.seat else ())]
             assert len(deck) == 15 and farm.coins >= 0
