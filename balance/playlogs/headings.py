@@ -70,4 +70,6 @@ def read_heading(text: str) -> Heading:
 
 
 def known_headings(cells: list[str]) -> int:
+    if cells and cells[0].startswith("# "):
+        return 0
     return len({each for each in map(read_heading, cells) if each.holds})

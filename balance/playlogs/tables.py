@@ -27,6 +27,7 @@ _NO_PERSON = re.compile(
     r"(?i)\b(rounds?|min(ute)?s?|duration|length|time|rating|fun|version|total|year)\b"
 )
 _SUMMARY = re.compile(r"(?i)(grand |sub)?totals?:?|(sum|average|avg|mean):?")
+_SCORE = re.compile(r"[=\d\s.,+*-]+(?:[eE][+-]?\d+)?")
 _USUAL = ("players", "winner", "turns", "scores")
 _OF_ONE_ROW = ("name", "score", "won", "seat", "starts")
 
@@ -192,7 +193,7 @@ class _Table:
         texts = [
             cells[at] for _, cells in self.body if cells[at:] and cells[at] not in ("", *DASHES)
         ]
-        return 2 * sum(bool(re.fullmatch(r"[=\d\s.,+*-]+", text)) for text in texts) > len(texts)
+        return 2 * sum(bool(_SCORE.fullmatch(text)) for text in texts) > len(texts)
 
     @property
     def unused(self) -> list[str]:

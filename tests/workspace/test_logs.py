@@ -225,3 +225,9 @@ def test_a_winner_with_the_lower_score_is_pointed_out(compare):
     warning, *_ = compare("players,winner,score_1,score_2\n2,1,21,12\n2,1,12,21\n")["warnings"]
     assert "In 1 logged game the winner has a lower score" in warning
     assert "row 3" in warning
+
+
+def test_a_column_each_is_read_under_remarks_and_in_any_notation(write):
+    log = write("log.csv", "# Source: the club\nDate,Ann,Bo\n2025-01-04,2.1E+01,14\n")
+    (play,) = read_log(log, ["Pig"]).plays
+    assert [(each.name, each.score) for each in play.players] == [("Ann", 21), ("Bo", 14)]
