@@ -85,3 +85,8 @@ def with_place(error: BaseException) -> str:
     """An error in a designer's code, with the line that led to it."""
     frames = traceback.extract_tb(error.__traceback__)
     return f"{place_in(frames)}{type(error).__name__}: {error}"
+
+
+def in_words(error: Exception) -> str:
+    """One of ours as it stands, and any other as one from a designer's code."""
+    return str(error) if isinstance(error, BalanceError) else with_place(error)

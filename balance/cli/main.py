@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from balance.cli import check, describe, init, play, replay, stored, studies, verify
+from balance.cli import check, describe, init, play, replay, stored, studies, studio, verify
 from balance.cli.output import Stopped, fail, tell
 from balance.cli.process import guard_streams, stop_like_ctrl_c
 from balance.errors import BalanceError
@@ -25,6 +25,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
+    studio.studio,
     studies.review,
     studies.sweep,
     studies.cards,

@@ -35,7 +35,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 REPORTS_FOLDER = Path("reports")
-_STUDIES: dict[str, tuple[Callable[[Results], Document], Callable[[Results], dict[str, Any]]]] = {
+_Telling = tuple[Callable[[Results], Document], Callable[[Results], dict[str, Any]]]
+_SWEEP: _Telling = sweep_document, lambda _: {}
+_STUDIES: dict[str, _Telling] = {
     "cards": (
         sweep_document,
         lambda run: {"fair_values": fair_values_json(run), "pairs": pairs_json(run)},
@@ -47,6 +49,10 @@ _STUDIES: dict[str, tuple[Callable[[Results], Document], Callable[[Results], dic
     "learn": (learn_document, learn_json),
     "suggest": (suggest_document, suggest_json),
 }
+
+
+def document_of(results: Results) -> Document:
+    return _STUDIES.get(results.manifest.command, _SWEEP)[0](results)
 
 
 class Answer:
@@ -135,10 +141,10 @@ class Run(Answer):
     """Games, on disk or in memory, and what they show."""
 
     def __init__(self, results: Results) -> None:
-        document, extras = _STUDIES.get(results.manifest.command, (sweep_document, lambda _: {}))
+        _, extras = _STUDIES.get(results.manifest.command, _SWEEP)
         folder = results.store.folder
         super().__init__(
-            document(results),
+            document_of(results),
             lambda: run_json(results) | extras(results),
             folder.resolve().name if folder else results.manifest.game.name,
         )

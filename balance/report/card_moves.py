@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from balance.analysis.intervals import Estimate, Z
+from balance.analysis.intervals import Estimate, normal_quantile
 from balance.analysis.verdicts import SIZE_THAT_MATTERS, Verdict, judge
 from balance.report import wording as say
 from balance.report.card_words import TITLES, legend
@@ -87,14 +87,16 @@ def spreads(peers: Peers, figure: str, *cells: CellResult) -> list[Estimate]:
     return [spread_among(c, cards, figure) if cards else Estimate(None) for c, cards in by_cell]
 
 
-def evenness_sentences(game: GameInfo, before: CellResult, after: CellResult) -> Iterator[str]:
+def evenness_sentences(
+    game: GameInfo, before: CellResult, after: CellResult, looks: int = 1
+) -> Iterator[str]:
     for peers in peers_in(game):
         if not (figure := peers.lead_figure(after, before)):
             continue
         old, new = (unevenness(c, peers.measured(c, figure), figure) for c in (before, after))
         change = gap_between(new, old)
         was, now = (each.value or 0 for each in spreads(peers, figure, before, after))
-        is_clear = abs(change.value or 0) > (Z + 1) * (change.error or 1)
+        is_clear = abs(change.value or 0) > (normal_quantile(looks) + 1) * (change.error or 1)
         if is_clear and abs(now - was) > max(SIZE_THAT_MATTERS * before.unit / 4, was / 6):
             stakes = stakes_of(after)
             yield (

@@ -35,9 +35,12 @@ class Difference(NamedTuple):
     rotations: int
     cells: tuple[CellResult, CellResult]
     """Before and after."""
+    looks: int = 1
+    """How often it may be judged as it grows."""
 
     def judged(self, name: str, table_size: int) -> Judgement:
-        return judge(self.figures.get(name, _NOTHING).over(self.cells[0].unit), table_size)
+        change = self.figures.get(name, _NOTHING).over(self.cells[0].unit)
+        return judge(change, table_size * self.looks)
 
 
 def lead_figure(cells: Sequence[CellResult], by_strategy: bool = True) -> tuple[str, str]:
@@ -54,7 +57,7 @@ def lead_figure(cells: Sequence[CellResult], by_strategy: bool = True) -> tuple[
 
 
 def _finding(difference: Difference, lead: tuple[str, str], size: int) -> Finding:
-    (title, reference, figures, rotations, _), (name, words) = difference, lead
+    (title, reference, figures, rotations, *_), (name, words) = difference, lead
     change = figures.get(name, _NOTHING)
     if change.bounds == (0, 0):
         return Finding(f"{title} plays exactly the same games as {reference}.", 23)
@@ -90,13 +93,13 @@ def add_card_moves(section: Section, game: GameInfo, differences: Sequence[Diffe
     found = [
         (each, card_moves(game, each.cells[0], each.cells[1], each.figures)) for each in differences
     ]
-    size = sum(len(moves) for _, moves in found)
+    size = sum(len(moves) * each.looks for each, moves in found)
     ranked = [(each, moves, clear_moves(moves, size)) for each, moves in found if moves]
     ranked.sort(key=lambda each: -max((move.size for move in each[2]), default=0))
     for place, (each, moves, clear) in enumerate(ranked[:_MOST_SENTENCES]):
         where = f" ({each.title})" if len(differences) > 1 else ""
         sentences = [move_sentence(clear)] if clear else []
-        sentences += evenness_sentences(game, *each.cells)
+        sentences += evenness_sentences(game, *each.cells, each.looks)
         if sentences:
             text = " ".join(sentences)
             section.findings.append(

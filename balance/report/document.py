@@ -22,6 +22,8 @@ class Finding:
     details: Sequence[tuple[str, str]] = ()
     """Such as its cause and its cure, each with its label."""
     commands: Commands = ()
+    game: tuple[int, int] | None = None
+    """The cell and the index of a game that shows it."""
 
 
 @dataclass(frozen=True)

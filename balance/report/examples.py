@@ -15,10 +15,15 @@ def replay_command(results: Results, cell: CellResult, game: int) -> str | None:
     return next((command for _, command in results.offer("", "replay", *where)), None)
 
 
-def example_of(results: Results, cell: CellResult, shows: Callable[[Sample], Any]) -> str | None:
+def game_showing(results: Results, cell: CellResult, shows: Callable[[Sample], Any]) -> int | None:
     """`shows` says, by deal and rotation, which games would do. The first is taken."""
-    for start, stop in bounds(cell.deals) if results.store.folder else ():
+    for start, stop in bounds(cell.deals):
         sample = read_sample(results.store, cell.info, start, min(stop, cell.info.deals), [])
         if sample and len(found := np.flatnonzero(shows(sample))):
-            return replay_command(results, cell, sample.first_game + int(found[0]))
+            return sample.first_game + int(found[0])
     return None
+
+
+def example_of(results: Results, cell: CellResult, shows: Callable[[Sample], Any]) -> str | None:
+    game = game_showing(results, cell, shows) if results.store.folder else None
+    return None if game is None else replay_command(results, cell, game)

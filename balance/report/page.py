@@ -30,8 +30,9 @@ _SENTENCE_END = re.compile(r"(?<=\.) ")
 
 
 @cache
-def _templates() -> jinja2.Environment:
-    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+def templates(*folders: Path) -> jinja2.Environment:
+    """The report's own, and those in other folders."""
+    loader = jinja2.FileSystemLoader([*folders, Path(__file__).with_name("templates")])
     return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
 
 
@@ -115,20 +116,21 @@ def _lead_and_rest(text: str) -> tuple[str, str]:
     return text[:cut], text[cut:]
 
 
+def context_of(document: Document) -> dict[str, Any]:
+    """What the macros in `parts.html` need."""
+    return {
+        "document": document,
+        "page": _Page(document),
+        "is_table": lambda figure: isinstance(figure, Table),
+        "text_alternative": text_alternative,
+        "lead_and_rest": _lead_and_rest,
+    }
+
+
 def render_page(document: Document) -> str:
-    return inert(
-        _templates()
-        .get_template("report.html")
-        .render(
-            document=document,
-            page=_Page(document),
-            is_table=lambda figure: isinstance(figure, Table),
-            text_alternative=text_alternative,
-            lead_and_rest=_lead_and_rest,
-        )
-    )
+    return inert(templates().get_template("report.html").render(context_of(document)))
 
 
 def render_index(reports: Mapping[str, Any]) -> str:
     """A page that links to reports, given by file name, and quotes the first finding of each."""
-    return inert(_templates().get_template("index.html").render(reports=reports))
+    return inert(templates().get_template("index.html").render(reports=reports))

@@ -6,7 +6,7 @@ from balance import shell
 from balance.plurals import plural
 from balance.report import wording as say
 from balance.report.document import Finding
-from balance.report.examples import example_of
+from balance.report.examples import game_showing, replay_command
 from balance.report.problem_words import Telling
 from balance.report.seats import handicap_cure
 from balance.runs.commands import on_same_game
@@ -111,13 +111,18 @@ def _cure(results: Results, problem: Problem) -> tuple[str, list[tuple[str, str]
     return advice, []
 
 
-def problem_findings(results: Results, assessment: Assessment) -> Iterator[tuple[Problem, Finding]]:
+def problem_findings(
+    results: Results, assessment: Assessment, name_games: bool = False
+) -> Iterator[tuple[Problem, Finding]]:
+    """A stored run names a game for each, and one in memory does so only with `name_games`."""
     for place, problem in enumerate(assessment.problems()):
         cell = problem.worst.cell
         tables = assessment.tables_of(cell.info.labels[0])
         told = Telling(results, problem, sorted(tables, key=lambda c: c.info.players)).told()
         advice, commands = _cure(results, problem)
-        if told.shows and (replay := example_of(results, cell, told.shows)):
+        shows = told.shows if name_games or results.store.folder else None
+        game = game_showing(results, cell, shows) if shows else None
+        if game is not None and (replay := replay_command(results, cell, game)):
             commands.append(("See a game", replay))
         details = {
             "Holds?": _stronger_play(assessment, problem),
@@ -134,5 +139,6 @@ def problem_findings(results: Results, assessment: Assessment) -> Iterator[tuple
                 problem.worst.severity.value,
                 [(label, text) for label, text in details.items() if text],
                 commands,
+                None if game is None else (cell.info.cell, game),
             ),
         )

@@ -67,16 +67,19 @@ def _entry(marks: Sequence[Mark], topic: str) -> tuple[str, str]:
     return worst.severity.value, _figure(worst, same_cell)
 
 
-def scorecard_of(columns: Sequence[tuple[str, CellResult, Sequence[Mark]]]) -> Scorecard | None:
-    """Player counts run across. Cells that differ in more have long names, and so run down."""
+def scorecard_of(
+    columns: Sequence[tuple[str, CellResult, Sequence[Mark]]], across: bool = False
+) -> Scorecard | None:
+    """Player counts run across. Other cells have long names, and run down unless `across`."""
     topics = [t for t in TOPICS if any(m.topic == t for _, _, marks in columns for m in marks)]
     counts = [cell.info.players for _, cell, _ in columns]
     units = "points" if columns and stakes_of(columns[0][1]) is not WINS else "wins per 100"
-    if len({*counts}) == len(counts) <= MOST_COLUMNS:
+    if across or len({*counts}) == len(counts) <= MOST_COLUMNS:
         rows = [
             (HEADINGS[t].format(units), [_entry(marks, t) for _, _, marks in columns])
             for t in topics
         ]
-        return Scorecard([*map(str, counts)], rows, "Players") if rows else None
+        heads = [title for title, _, _ in columns] if across else [*map(str, counts)]
+        return Scorecard(heads, rows, "" if across else "Players") if rows else None
     rows = [(title, [_entry(marks, topic) for topic in topics]) for title, _, marks in columns]
     return Scorecard([SHORT_HEADINGS[topic].format(units) for topic in topics], rows)

@@ -30,9 +30,12 @@ def inputs_of(manifest: Manifest, cell: CellInfo) -> Inputs:
         inputs[f"strategy {each.label}"] = f"spec={each.spec} | source={each.hash}"
     for sheet, digest in cell.sheets.items():
         for row in csv.DictReader(io.StringIO(manifest.sheets[digest])):
-            name = card_input(cell, sheet, row.pop("name"))
-            inputs[name] = " | ".join(f"{k}={v}" for k, v in row.items() if v)
+            inputs[card_input(cell, sheet, row["name"])] = row_input(row)
     return inputs
+
+
+def row_input(row: Mapping[str, str]) -> str:
+    return " | ".join(f"{key}={text}" for key, text in row.items() if text and key != "name")
 
 
 def _parts(line: str) -> dict[str, str]:

@@ -69,6 +69,11 @@ class MemoryStore(BlockStore):
                     f"the rest: {error.strerror}."
                 ) from None
 
+    def take_cell(self, other: BlockStore, cell: int) -> None:
+        """Begin with what another run has played of the very same cell."""
+        for block in filter(other.has, other.begun(self.manifest.cells[cell])):
+            self.write(block, BlockData.of_frames(other.read(block)))
+
     def trim(self) -> None:
         self._kept = {name: self._kept[name] for name in self._wanted()}
 

@@ -170,8 +170,10 @@ class _Cell(NamedTuple):
 
 
 class _Planner:
-    def __init__(self, scenario: Scenario, known: Mapping[str, Strategy]) -> None:
-        self.scenario = scenario
+    def __init__(
+        self, scenario: Scenario, known: Mapping[str, Strategy], decks: Mapping[str, Cards]
+    ) -> None:
+        self.scenario, self._decks = scenario, decks
         self.source: GameSource = find_game(scenario.game, Path(scenario.home))
         self.game = self.source.load()
         self.catalogue = Catalogue(self.game.name, Path(scenario.home))
@@ -180,6 +182,8 @@ class _Planner:
         self.cards, self.readings = cache(self._read_cards), list[Reading]()
 
     def _read_cards(self, name: str | None) -> Cards:
+        if name and name in self._decks:
+            return self._decks[name]
         scenario, folders = self.scenario, sheet_folders(self.game, name)
         others = [
             scenario.cards,
@@ -355,7 +359,7 @@ def add_price(plan: Plan, variant: str | None = None) -> None:
 
 
 def combinations_of(scenario: Scenario) -> Iterator[Combination]:
-    return _Planner(scenario, {}).combinations()
+    return _Planner(scenario, {}, {}).combinations()
 
 
 def make_plan(
@@ -364,10 +368,11 @@ def make_plan(
     command_line: str = "",
     *,
     known: Mapping[str, Strategy] | None = None,
+    decks: Mapping[str, Cards] | None = None,
     combinations: Sequence[Combination] = (),
 ) -> Plan:
-    """A study may hand over strategies by their names, and cells in place of the scenario's."""
-    planner = _Planner(scenario, known or {})
+    """A study may hand over strategies and cards by name, and cells in place of the scenario's."""
+    planner = _Planner(scenario, known or {}, decks or {})
     wanted = combinations or planner.combinations()
     try:
         made = [planner.cell(index, each) for index, each in enumerate(wanted)]

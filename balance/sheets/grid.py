@@ -18,6 +18,7 @@ MAX_COLUMNS = 200
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".ods")
 FORMULA_STARTS = ("=", "+", "-", "@")
+STATED_SEPARATOR = re.compile(r'\s*"?sep=(.)"?[^\S\r\n]*[,;]*(\r\n|\r|\n)', re.IGNORECASE)
 _SEPARATORS = ",;\t|"
 _HEADER_SEARCH_ROWS = 50
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
@@ -43,6 +44,9 @@ class Grid:
     is_hidden: bool = False
     notes: tuple[str, ...] = ()
     """What its reader should be told of how it was found and read."""
+    file: Path | None = field(default=None, compare=False)
+    content: bytes = field(default=b"", compare=False, repr=False)
+    """The file as it was read."""
 
     def noting(self, *notes: str) -> "Grid":
         return replace(self, notes=(*self.notes, *notes))
@@ -81,7 +85,7 @@ def _cell(text: str) -> str:
 
 def parse_text(text: str, place: str, score: HeaderScore) -> Grid:
     """Split with whichever separator shows the most known column names."""
-    stated = re.match(r'\s*"?sep=(.)"?[^\S\r\n]*[,;]*(\r\n|\r|\n)', text, re.IGNORECASE)
+    stated = STATED_SEPARATOR.match(text)
     if stated and stated[1] not in '"\r\n':
         return _split(text[stated.end() :], stated[1], place)
 
@@ -135,12 +139,15 @@ def read_grids(path: Path, score: HeaderScore) -> dict[str, Grid]:
     if is_workbook(path, content):
         grids = {
             name: replace(
-                _grid(f"{path}, tab {name}", tab.rows), faults=tab.faults, is_hidden=tab.is_hidden
+                _grid(f"{path}, tab {name}", tab.rows),
+                faults=tab.faults,
+                is_hidden=tab.is_hidden,
+                file=path,
             )
             for name, tab in read_tabs(content, str(path)).items()
         }
         return {name: grid for name, grid in grids.items() if any(grid.rows)}
     decoded = decode(content, str(path))
-    grid = parse_text(decoded.text, str(path), score)
+    grid = replace(parse_text(decoded.text, str(path), score), file=path, content=content)
     doubt = f"{path} was read as Windows-1252. If its names look wrong, save it as UTF-8."
     return {path.stem: grid.noting(doubt) if decoded.is_windows_1252 else grid}

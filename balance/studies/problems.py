@@ -35,14 +35,19 @@ def skill_share(cell: CellResult) -> Estimate:
 
 class Assessment:
     def __init__(
-        self, results: Results, cells: Sequence[CellResult] | None = None, only: Peers | None = None
+        self,
+        results: Results,
+        cells: Sequence[CellResult] | None = None,
+        only: Peers | None = None,
+        looks: int = 1,
     ) -> None:
+        """`looks` is how often the figures may be judged as they grow."""
         manifest = results.manifest
         self.cells = [cell for cell in (results.cells if cells is None else cells) if cell.games]
         self.is_review = manifest.command == "review"
         self.levels: list[str] = manifest.findings["levels"] if self.is_review else []
         self.main: str = manifest.findings["main"] if self.is_review else ""
-        chances = len(manifest.cells) * LOOKS if self.is_review else len(self.cells)
+        chances = len(manifest.cells) * LOOKS if self.is_review else len(self.cells) * looks
         self._marker = Marker(manifest.game, chances, self.cells, only)
         self.marks = {cell.info.cell: self._marks_of(cell) for cell in self.cells}
 

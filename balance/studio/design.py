@@ -1,0 +1,110 @@
+"""A game's cards and settings at one moment, as the text of each cell."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from balance.engine.game import Game
+from balance.errors import BadInput
+from balance.files import write_atomically
+from balance.notation import read_value, write_value
+from balance.runs.changes import Inputs, changes_in, row_input
+from balance.sheets.cards import Card, Cards
+from balance.sheets.rows import to_csv
+
+_AT_ROW = re.compile(r"(.+?)\.csv, row (\d+)(?:.*?, column (\w+): (.*))?")
+_AT_SETTING = re.compile(r"Setting (\w+)")
+
+
+class Cell(NamedTuple):
+    """A setting has no sheet and no card, and its name is the column."""
+
+    sheet: str
+    card: str
+    column: str
+
+    def __str__(self) -> str:
+        return f"{self.card}, {self.column}" if self.card else f"Setting {self.column}"
+
+
+def _setting_text(value: object) -> str:
+    return "" if value is None else write_value(value)
+
+
+def _usual_settings(game: Game) -> dict[str, str]:
+    fields = game.settings.model_fields.items()
+    return {name: _setting_text(f.get_default(call_default_factory=True)) for name, f in fields}
+
+
+def _row_number(card: Card) -> int:
+    found = re.search(r", row (\d+)", card.place)
+    return int(found[1]) if found else 0
+
+
+@dataclass(frozen=True)
+class Design:
+    """Text outlives an edit to the game's code, as cards that were read with it would not."""
+
+    cells: Mapping[Cell, str]
+
+    @classmethod
+    def of(cls, game: Game, cards: Cards, changes: Mapping[str, Any]) -> "Design":
+        """`changes` are keyed as `--set` takes them. The cards keep the order of their rows."""
+        edits = {key: value for key, value in changes.items() if key.startswith("card.")}
+        given = {key: value for key, value in changes.items() if key not in edits}
+        game.settings.checked(given)
+        settings = _usual_settings(game) | {k: _setting_text(v) for k, v in given.items()}
+        cells, edited = dict[Cell, str](), cards.edited(edits) if edits else cards
+        for card in sorted(cards, key=_row_number):
+            texts = edited[card.number].cells()
+            cells |= {Cell(card.sheet, texts["name"], key): text for key, text in texts.items()}
+        return cls(cells | {Cell("", "", name): text for name, text in settings.items()})
+
+    def edited(self, edits: Mapping[Cell, str]) -> "Design":
+        return Design({**self.cells, **edits})
+
+    def rows(self, sheet: str) -> dict[str, dict[str, str]]:
+        rows: dict[str, dict[str, str]] = {}
+        for cell, text in self.cells.items():
+            if cell.sheet == sheet:
+                rows.setdefault(cell.card, {})[cell.column] = text
+        return rows
+
+    def settings(self, game: Game) -> dict[str, Any]:
+        """Those that are not the game's usual ones."""
+        texts, usual = self.rows("").get("", {}), _usual_settings(game)
+        return {k: read_value(texts[k]) for k in usual if texts.get(k) not in (None, "", usual[k])}
+
+    def _sheets(self, game: Game) -> dict[str, str]:
+        return {s.sheet: to_csv(s.columns(), self.rows(s.sheet).values()) for s in game.sheets}
+
+    def cards(self, game: Game) -> Cards:
+        return Cards.from_csv(game.sheets, self._sheets(game))
+
+    def write_sheets(self, game: Game, folder: Path) -> None:
+        for sheet, text in self._sheets(game).items():
+            write_atomically(folder / f"{sheet}.csv", text.encode("utf-8-sig"))
+
+    def located(self, refusal: BadInput) -> Iterator[tuple[Cell | None, str]]:
+        """Each line of a refusal, with the cell that it is about."""
+        for line in str(refusal).splitlines():
+            if (found := _AT_ROW.match(line)) and (names := [*self.rows(found[1])]):
+                cell = Cell(found[1], names[int(found[2]) - 2], found[3] or "name")
+                yield cell, found[4] or line.partition("): ")[2] or line
+            elif found := _AT_SETTING.match(line):
+                yield Cell("", "", found[1]), line[found.end() :].lstrip(": ")
+            else:
+                yield None, line
+
+    def _inputs(self) -> Inputs:
+        inputs = {f"setting {key}": text for key, text in self.rows("").get("", {}).items()}
+        sheets = dict.fromkeys(cell.sheet for cell in self.cells if cell.sheet)
+        for sheet in sheets:
+            where = f" ({sheet})" * (len(sheets) > 1)
+            inputs |= {f"card {k}{where}": row_input(row) for k, row in self.rows(sheet).items()}
+        return inputs
+
+    def changes_from(self, earlier: "Design") -> list[str]:
+        return changes_in([(earlier._inputs(), self._inputs())])

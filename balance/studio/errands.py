@@ -1,0 +1,97 @@
+"""A long study that was started from the page, and the edits that it proposes.
+
+It has a process of its own, so that the live figures go on meanwhile.
+"""
+
+import itertools
+import json
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from balance.engine.game import Game
+from balance.errors import BalanceError
+from balance.players.finding import FOLDER, Catalogue
+from balance.report.answer import document_of
+from balance.report.document import Document
+from balance.report.fair_values import fair_values_json
+from balance.report.rebalance import rebalance_json
+from balance.runs.results import Results
+from balance.sheets.cards import Cards
+from balance.studio.design import Cell
+from balance.studio.workspace import SCRATCH, inside
+
+Study = Literal["review", "cards", "rebalance", "learn"]
+_SECONDS_BETWEEN_NEWS = 0.3
+
+
+def place_for(study: Study, game: Game) -> str | None:
+    """Where it writes sheets or a strategy. Nothing is ever there already."""
+    if study == "rebalance":
+        places = (SCRATCH / f"rebalanced-{number}" for number in itertools.count(1))
+    elif study == "learn":
+        taken = {each.name for each in Catalogue(game.name).files}
+        names = (f"trained_{number}" for number in itertools.count(1))
+        places = (Path(FOLDER, f"{name}.toml") for name in names if name not in taken)
+    else:
+        return None
+    return inside(next(place for place in places if not place.exists())).as_posix()
+
+
+def _proposals(results: Results, cards: Cards) -> Iterator[tuple[Cell, str]]:
+    edits = [(e["card"], e["column"], e["value"]) for e in fair_values_json(results)]
+    if results.manifest.command == "rebalance":
+        edits = [(e["card"], e["column"], e["after"]) for e in rebalance_json(results)["edits"]]
+    for title, column, value in edits:
+        card = cards[cards.number_of(title)]
+        if value is not None:
+            yield Cell(card.sheet, card.name, column), str(value)
+
+
+class Errand:
+    def __init__(
+        self, study: Study, options: Mapping[str, Any], cards: Cards, tell: Callable[[], None]
+    ) -> None:
+        self.study, self.is_running = study, True
+        self.news: dict[str, Any] = {"doing": "Starting."}
+        """What its process has said, the latest under each key."""
+        self.document: Document | None = None
+        self.offers: dict[Cell, str] = {}
+        self._cards, self._tell = cards, tell
+        command = [sys.executable, "-P", "-m", f"{__package__}.errand_process"]
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+        print(json.dumps({"study": study, **options}), file=self._process.stdin, flush=True)
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def cancel(self) -> None:
+        if self.is_running and self._process.stdin:
+            self.news["failure"] = "Cancelled."
+            self._process.stdin.close()
+
+    def _listen(self) -> None:
+        told = 0.0
+        with self._process:
+            for line in self._process.stdout or ():
+                self.news |= (news := json.loads(line))
+                if "doing" in news or time.monotonic() - told > _SECONDS_BETWEEN_NEWS:
+                    told = time.monotonic()
+                    self._tell()
+        try:
+            if "run" in self.news:
+                results = Results.load(Path(self.news["run"]))
+                self.offers = dict(_proposals(results, self._cards))
+                self.document = document_of(results)
+                self.news.pop("failure", None)
+            else:
+                self.news.setdefault("failure", "It stopped early. Is the machine short of memory?")
+        except BalanceError as error:
+            self.news["failure"] = str(error)
+        finally:
+            self.is_running = False
+            self._tell()

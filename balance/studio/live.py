@@ -1,0 +1,121 @@
+"""Plays whatever was asked for last, and tells its figures as they grow."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import wait
+from dataclasses import dataclass, replace
+
+from balance.engine.background import TICK_SECONDS, cancelled_when, in_background
+from balance.errors import Cancelled, in_words
+from balance.games import GameSource
+from balance.runs.cell_spec import CellSpec
+from balance.runs.live_tally import LiveTally
+from balance.runs.memory_store import MemoryStore
+from balance.runs.planning import make_plan
+from balance.runs.pool import WorkerPool
+from balance.runs.results import Results
+from balance.runs.running import Progress, plan_runner
+from balance.runs.scenario import Scenario, Variant
+from balance.studio.design import Design
+
+_SHORTEST_PAUSE, _PAUSE_OVER_WORK = 0.25, 10
+"""Figures are told no more often than this, so that telling them does not slow the games."""
+
+
+@dataclass(frozen=True)
+class Question:
+    scenario: Scenario
+    """With no cards and no settings."""
+    source: GameSource
+    strategies: tuple[str, ...]
+    """Their digests, so that an edit to one asks a new question."""
+    designs: tuple[tuple[str, Design], ...]
+    """By title: one, or the one before and the one after."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    revision: int
+    results: Results | None = None
+    note: str = ""
+    """What is being done, before there are any games."""
+    failure: str = ""
+
+
+class _Notes(Progress):
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say = say
+
+    def note(self, message: str) -> None:
+        self._say(message)
+
+
+class Live:
+    def __init__(self, tell: Callable[[Reply], None], jobs: int | None = None) -> None:
+        self.revision, self._tell = 0, tell
+        self._question: Question | None = None
+        self._asked, self._is_closed = threading.Condition(), False
+        self._pool = WorkerPool(jobs)
+        self._played: tuple[tuple[CellSpec, int], MemoryStore] | None = None
+        """The latest run, by what its first cell was, since that is seldom what changes."""
+        threading.Thread(target=self._answer_each, name="play", daemon=True).start()
+
+    def ask(self, question: Question | None, again: bool = False) -> None:
+        """A new question cancels the run in hand. None asks nothing."""
+        with self._asked:
+            if again or question != self._question:
+                self._question, self.revision = question, self.revision + 1
+                self._asked.notify()
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.ask(None, again=True)
+        self._pool.close()
+
+    def _answer_each(self) -> None:
+        answered = 0
+        while not self._is_closed:
+            with self._asked:
+                while self.revision == answered:
+                    self._asked.wait()
+                question, answered = self._question, self.revision
+            try:
+                if question:
+                    self._answer(question, answered)
+            except Cancelled:
+                pass
+            except Exception as error:  # A designer's code can raise anything.
+                self._tell(Reply(answered, failure=in_words(error)))
+
+    def _answer(self, question: Question, revision: int) -> None:
+        tallies: list[LiveTally] = []
+        notes = _Notes(lambda note: None if tallies else self._tell(Reply(revision, note=note)))
+        with cancelled_when(lambda: self.revision != revision):
+            outcome, _ = in_background(lambda: self._play(question, notes, tallies))
+        due, told = 0.0, 0
+        while not wait([outcome], TICK_SECONDS).done:
+            began = time.monotonic()
+            if tallies and began >= due and self.revision == revision:
+                results = tallies[0].so_far()
+                if (deals := results.cells[-1].deals) > told:
+                    self._tell(Reply(revision, results))
+                    pause = max(_PAUSE_OVER_WORK * (time.monotonic() - began), _SHORTEST_PAUSE)
+                    due, told = time.monotonic() + min(pause, 1), deals
+        self._tell(Reply(revision, outcome.result()))
+
+    def _play(self, question: Question, notes: Progress, tallies: list[LiveTally]) -> Results:
+        game = question.source.load()
+        variants = {
+            title: Variant(set=design.settings(game), cards=title)
+            for title, design in question.designs
+        }
+        decks = {title: design.cards(game) for title, design in question.designs}
+        plan = make_plan(question.scenario.with_changes(variants=variants), decks=decks)
+        store = MemoryStore(plan.manifest)
+        first = replace(plan.cell_specs[0], long_run=False), plan.manifest.cells[0].deals
+        if self._played and self._played[0] == first:
+            store.take_cell(self._played[1], 0)
+        self._played = first, store
+        with plan_runner(self._pool, notes) as runner:
+            return runner.run_in_memory(plan, store=store, watcher=tallies.append)

@@ -1,0 +1,138 @@
+"""What the designer's files hold, and writing edits back into them."""
+
+import itertools
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomlkit
+
+from balance.errors import BadInput
+from balance.files import read_bytes, read_text, write_atomically
+from balance.games import find_game
+from balance.notation import read_value
+from balance.runs.planning import sheet_folders
+from balance.runs.scenario import SCENARIO_FORMAT, load_scenario
+from balance.sheets.grid import Grid
+from balance.sheets.rewriting import Originals
+from balance.studio.design import Cell, Design
+from balance.studio.workspace import cards_folder, inside, is_inside, scenario_file
+
+
+class Saved:
+    """A game as `scenarios/GAME.toml` has it, or else as `cards/GAME` does."""
+
+    def __init__(self, name: str) -> None:
+        self.file = inside(scenario_file(name))
+        self._content = read_bytes(self.file) if self.file.is_file() else None
+        self.source = find_game(name)
+        self.game = game = self.source.load()
+        if self._content is None:
+            folder = cards_folder(name)
+            flags = {"game": name, "cards": folder.as_posix() if folder.exists() else None}
+            self.scenario = load_scenario(None, flags)
+        else:
+            self.scenario = load_scenario(self.file, {})
+        if find_game(self.scenario.game) != self.source:
+            raise BadInput(f"{self.file} is for {self.scenario.game}, not {name}. Rename it.")
+        self._folders = sheet_folders(game, self.scenario.cards)
+        if self.scenario.cards and Path(self.scenario.cards).exists():
+            for path in (*self._folders, *self._folders[0].glob("*")):
+                inside(path)
+        self._cards = game.read_cards(*self._folders, columns=self.scenario.columns)
+        self.design = Design.of(game, self._cards, self.scenario.set)
+
+    @property
+    def notes(self) -> list[str]:
+        readings = (each for each in self._cards.readings if is_inside(Path(each.place)))
+        notes = [*self.source.notes, *(n for each in readings for n in (each.line, *each.notes))]
+        if idle := [k for k in ("vary", "variants", "precision") if getattr(self.scenario, k)]:
+            notes.append(
+                f"The studio plays one setup, so it leaves out {' and '.join(idle)} in {self.file}."
+            )
+        return notes
+
+    @property
+    def overrides(self) -> dict[str, object]:
+        """The scenario's own edits to cards."""
+        return {key: value for key, value in self.scenario.set.items() if key.startswith("card.")}
+
+    def write(self, edits: Mapping[Cell, str]) -> list[str]:
+        """Says what went where. Nothing is written unless all of it can be."""
+        sheets = self._sheets_with({cell: text for cell, text in edits.items() if cell.sheet})
+        settings = {cell.column: text for cell, text in edits.items() if not cell.sheet}
+        files = {path: content for path, (_, content) in sheets.items()}
+        files |= {self.file: self._scenario_with(settings)} if settings else {}
+        expected = {path: grid.content for path, (grid, _) in sheets.items() if path == grid.file}
+        for path in files:
+            now = read_bytes(path) if inside(path).exists() else None
+            if now != (self._content if path == self.file else expected.get(path)):
+                raise BadInput(f"{path} has just changed, so nothing was saved. Save again.")
+        for path, content in files.items():
+            write_atomically(path.resolve(), content)
+        copies = {path: grid for path, (grid, _) in sheets.items() if not self._is_read(path, grid)}
+        return [
+            f"{copies[path].file} cannot be written back whole, so it is unchanged. A copy with "
+            f"your edits is in {path}."
+            if path in copies
+            else f"Saved {path}."
+            for path in files
+        ]
+
+    def _sheets_with(self, edits: Mapping[Cell, str]) -> dict[Path, tuple[Grid, bytes]]:
+        if not edits:
+            return {}
+        game, own = self.game, [self.game.sheet_folder] if self.game.sheet_folder else []
+        originals = Originals(self._cards, [*own, *self._folders], self.scenario.columns)
+        if game.read_cards(*self._folders, columns=self.scenario.columns).as_csv() != (
+            self._cards.as_csv()
+        ):
+            raise BadInput("A sheet has just changed, so nothing was saved. Save again.")
+        cards = Design.of(game, self._cards, {}).edited(edits).cards(game)
+        if cards.edited(self.overrides).as_csv() != self.design.edited(edits).cards(game).as_csv():
+            raise BadInput(
+                f"[set] in {self.file} would undo an edit to a card, so nothing was saved. "
+                "Delete that line there."
+            )
+        contents = originals.rewritten(cards)
+        grids = {cell.sheet: originals.grids[cell.sheet] for cell in edits}
+        spare = self._spare_folder()
+        return {
+            self._home_of(name, grid) or spare / f"{name}.csv": (grid, contents[f"{name}.csv"])
+            for name, grid in grids.items()
+        }
+
+    def _home_of(self, sheet: str, grid: Grid) -> Path | None:
+        """Where a sheet is saved so that it will be read, if there is such a place."""
+        if grid.file and is_inside(grid.file) and not self._is_shipped(grid.file):
+            return grid.file if grid.separator else None
+        if self.scenario.cards is None and self._content is None:
+            return cards_folder(self.game.name) / f"{sheet}.csv"
+        folder = Path(self.scenario.cards or "")
+        return folder / f"{sheet}.csv" if self.scenario.cards and folder.is_dir() else None
+
+    def _is_shipped(self, path: Path) -> bool:
+        """Such a sheet lies in the workspace if the package is installed there."""
+        own = self.game.sheet_folder
+        return not self.source.bundle and own is not None and path.is_relative_to(own)
+
+    def _is_read(self, path: Path, grid: Grid) -> bool:
+        return path in (grid.file, self._home_of(path.stem, grid))
+
+    def _spare_folder(self) -> Path:
+        folders = (Path("cards", f"{self.game.name}-edited-{n}") for n in itertools.count(1))
+        return next(folder for folder in folders if not folder.exists())
+
+    def _scenario_with(self, settings: Mapping[str, str]) -> bytes:
+        """Its comments and its layout stay."""
+        document = tomlkit.parse("" if self._content is None else read_text(self.file))
+        if self._content is None:
+            document.update(format=SCENARIO_FORMAT, game=self.game.name)
+            if self.scenario.cards or (self.game.sheets and not self.source.bundle):
+                document["cards"] = f"../{cards_folder(self.game.name).as_posix()}"
+        table = document.setdefault("set", tomlkit.table())
+        for name, text in settings.items():
+            if text:
+                table[name] = read_value(text)
+            else:
+                table.pop(name, None)
+        return tomlkit.dumps(document).encode()

@@ -1,0 +1,321 @@
+"""The studio's state, which every tab shares, and all that a tab can do to it."""
+
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, validate_call
+
+from balance.engine.routines import silent
+from balance.errors import BadInput, in_words, unknown
+from balance.files import read_text
+from balance.games import game_names
+from balance.report.answer import document_of
+from balance.report.page import render_page
+from balance.runs.results import Results
+from balance.runs.scenario import Scenario
+from balance.runs.store import Store
+from balance.studies.replay import replay
+from balance.studies.workspace import write_workspace
+from balance.studio import panels
+from balance.studio.bulletin import Bulletin
+from balance.studio.design import Cell
+from balance.studio.desk import NOW, Desk
+from balance.studio.errands import Errand, Study, place_for
+from balance.studio.figures import Figures
+from balance.studio.live import Live, Reply
+from balance.studio.seat import Seat
+from balance.studio.workspace import SCRATCH, inside, likeliest_game
+
+F = TypeVar("F", bound=Callable[..., Any])
+ACTIONS: dict[str, Callable[..., Any]] = {}
+"""What a tab may ask for. Each returns sentences to show there, or HTML, or nothing."""
+Text = Annotated[str, Field(max_length=2000)]
+_MOST_GAMES, _MOST_MINUTES = 10_000_000, 600
+
+
+def action(method: F) -> F:
+    ACTIONS[method.__name__] = validate_call(method)
+    return method
+
+
+class Studio:
+    def __init__(self, jobs: int | None = None) -> None:
+        self.bulletin, self._jobs = Bulletin(), jobs
+        self._desks: dict[str, Desk] = {}
+        self._desk: Desk | None = None
+        self._lock, self._seat_lock = threading.RLock(), threading.Lock()
+        self._latest: Reply | None = None
+        self._seat: Seat | None = None
+        self._step = 0
+        self._notices: tuple[int, list[str]] = 0, []
+        self._live = Live(self._tell_figures, jobs)
+        self.files_changed()
+
+    @property
+    def revision(self) -> int:
+        return self._live.revision
+
+    @property
+    def desk(self) -> Desk:
+        if not self._desk:
+            raise BadInput("Choose a game first.")
+        return self._desk
+
+    def close(self) -> list[str]:
+        """Returns what became of unsaved edits."""
+        self.bulletin.close()
+        with self._lock:
+            kept = {name: desk.keep_unsaved() for name, desk in self._desks.items()}
+            for errand in filter(None, (desk.errand for desk in self._desks.values())):
+                errand.cancel()
+        self._live.close()
+        return [
+            f'Your unsaved edits to {game} are kept as the version "{name}".'
+            for game, name in kept.items()
+            if name
+        ]
+
+    def files_changed(self) -> None:
+        with self._lock:
+            if self._desk:
+                with self._changing() as desk:
+                    if told := desk.read_again():
+                        self._notices = self._notices[0] + 1, told
+                return
+            trouble = ""
+            try:
+                if name := likeliest_game():
+                    self._open(name)
+                    return
+            except Exception as error:  # A designer's code can raise anything.
+                trouble = in_words(error)
+            self.bulletin.post(welcome=panels.welcome(trouble))
+
+    @contextmanager
+    def _changing(self, again: bool = False) -> Iterator[Desk]:
+        """Afterwards, whatever happened, play what there is now and tell every tab."""
+        with self._lock:
+            desk = self.desk
+            try:
+                yield desk
+            finally:
+                self._live.ask(question := desk.question(), again)
+                self.bulletin.post(
+                    welcome="",
+                    asked={"revision": self.revision, "command": question and desk.command()},
+                    notices=self._notices,
+                    controls=panels.controls(desk),
+                    alerts=panels.alerts(desk),
+                    sheets=panels.sheets(desk),
+                    versions=panels.versions(desk),
+                    fixes=panels.fixes(desk),
+                )
+
+    def _tell_figures(self, reply: Reply) -> None:
+        if reply.revision != self.revision:
+            return
+        status = {"revision": reply.revision, "note": reply.note, "failure": reply.failure}
+        if reply.results:
+            figures, self._latest = panels.figures(Figures(reply.results), reply.revision), reply
+            self.bulletin.post(status=status, figures=figures)
+        else:
+            self.bulletin.post(status=status)
+
+    def _tell_errand(self) -> None:
+        with self._changing() if not self._is_busy else self._lock:
+            self.bulletin.post(errand=panels.errand(self.desk.errand))
+
+    @property
+    def _is_busy(self) -> bool:
+        return bool(self.desk.errand and self.desk.errand.is_running)
+
+    def _open(self, name: str) -> None:
+        if name not in self._desks:
+            self._desks[name] = Desk(name)
+        self._desk, self._latest, self._seat = self._desks[name], None, None
+        with self._changing() as desk:
+            desk.read_again()
+            self.bulletin.post(
+                figures=None,
+                errand=panels.errand(desk.errand),
+                seat=panels.seat(None, self._step),
+            )
+
+    @action
+    def open_game(self, game: Text) -> None:
+        """In a folder that has nothing yet, this starts a workspace."""
+        if game not in game_names():
+            raise unknown("game", game, game_names())
+        with self._lock:
+            if not likeliest_game():
+                write_workspace(Path())
+            self._open(game)
+
+    @action
+    def choose(
+        self,
+        players: int | None = None,
+        strategy: Text | None = None,
+        n: Annotated[int, Field(ge=1, le=_MOST_GAMES)] | None = None,
+    ) -> None:
+        with self._changing() as desk:
+            names = [each.name for each in desk.catalogue.files]
+            if strategy is not None and strategy not in names:
+                raise unknown("strategy", strategy, names)
+            if players is not None:
+                desk.game.check_players(players)
+            given = {"players": players, "strategies": strategy and [strategy], "n": n}
+            desk.chosen |= {key: value for key, value in given.items() if value}
+
+    @action
+    def play_again(self) -> None:
+        with self._changing(again=True) as desk:
+            desk.read_again()
+
+    @action
+    def edit(self, cell: Cell, text: Text) -> None:
+        with self._changing() as desk:
+            desk.draft.set(desk.saved.design, cell, text)
+            desk.after = NOW
+
+    @action
+    def copy_card(self, sheet: Text, card: Text, name: Text) -> None:
+        with self._changing() as desk:
+            desk.draft.copy_card(desk.saved.design, sheet, card, name)
+
+    @action
+    def revert(self, cell: Cell) -> None:
+        with self._changing() as desk:
+            desk.draft.revert(desk.saved.design, cell)
+
+    @action
+    def discard(self) -> None:
+        with self._changing() as desk:
+            desk.draft.clear()
+
+    @action
+    def save(self) -> list[str]:
+        with self._changing() as desk:
+            return desk.save()
+
+    @action
+    def name_version(self, name: Text) -> None:
+        with self._changing() as desk:
+            desk.name_version(name)
+
+    @action
+    def compare(self, before: Text | None = None, after: Text = NOW) -> None:
+        with self._changing() as desk:
+            desk.before = desk.version(before or desk.before).key
+            desk.after = NOW if after == NOW else desk.version(after).key
+
+    @action
+    def go_back(self, version: Text) -> list[str]:
+        with self._changing() as desk:
+            wanted, kept = desk.version(version), desk.keep_unsaved()
+            desk.draft.become(desk.saved.design, wanted.design)
+        told = "That version is now your draft. Your files change only when you save."
+        return [told, *[f'The draft that you had is kept as "{kept}".'] * bool(kept)]
+
+    @action
+    def begin(
+        self,
+        study: Study,
+        minutes: Annotated[float, Field(gt=0, le=_MOST_MINUTES)] | None = None,
+        only: Text = "",
+    ) -> None:
+        with self._changing() as desk:
+            if self._is_busy:
+                raise BadInput("One study is running already. Wait for it, or cancel it.")
+            options = desk.with_one_strategy() | {"n": None, "jobs": self._jobs}
+            if study == "review":  # It tries every table, with the bots that it finds best.
+                options |= {"players": None, "strategies": desk.chosen.get("strategies")}
+            extras = {"minutes": minutes, "only": only, "write": place_for(study, desk.game)}
+            options |= {key: value for key, value in extras.items() if value}
+            desk.errand = Errand(study, options, desk.cards, self._tell_errand)
+            self.bulletin.post(errand=panels.errand(desk.errand))
+
+    @action
+    def cancel(self) -> None:
+        if errand := self.desk.errand:
+            errand.cancel()
+
+    @action
+    def settle(self, take: bool, cell: Cell | None = None) -> None:
+        """Take or leave one proposed edit, or all of them."""
+        with self._changing() as desk:
+            for each, text in desk.offers.items():
+                if desk.errand and cell in (None, each):
+                    del desk.errand.offers[each]
+                    if take:
+                        desk.draft.set(desk.saved.design, each, text)
+
+    @contextmanager
+    def _seated(self, step: int | None = None) -> Iterator[None]:
+        """Bots may think for a while, so the rest of the page does not wait for them."""
+        with self._seat_lock:
+            if step is not None and (step != self._step or not self._seat):
+                raise BadInput("The game has moved on since then.")
+            try:
+                yield
+            finally:
+                self._step += 1
+                self.bulletin.post(seat=panels.seat(self._seat, self._step))
+
+    @action
+    def deal(self, seat: int) -> None:
+        with self._lock:
+            options = self.desk.with_one_strategy()
+        with self._seated():
+            self._seat = Seat(Scenario.checked(options), seat - 1)
+
+    @action
+    def move(self, step: int, move: Text) -> None:
+        with self._seated(step):
+            if self._seat:
+                self._seat.make(move)
+
+    @action
+    def undo(self, step: int) -> None:
+        with self._seated(step):
+            if self._seat:
+                self._seat.undo()
+
+    @action
+    def hint(self, step: int) -> None:
+        with self._seated(step):
+            if self._seat:
+                self._seat.ask_for_hint()
+
+    def _live_results(self, revision: int) -> Results:
+        latest = self._latest
+        if not (latest and latest.results and latest.revision == revision):
+            raise BadInput("Those figures have been replaced. Try again with the new ones.")
+        return latest.results
+
+    def _errands(self, key: str) -> Path:
+        errand = self.desk.errand
+        if not (errand and errand.document):
+            raise BadInput("No study has finished yet.")
+        return Path(errand.news[key])
+
+    @action
+    def watch(self, cell: int, game: int, revision: int | None = None) -> str:
+        """A game of the live figures with this revision, or else of the latest study."""
+        if revision is None:
+            return panels.story(replay(self._errands("run"), game, cell, False, silent))
+        inside(SCRATCH).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
+            Store(Path(folder), self._live_results(revision).manifest).save_manifest()
+            return panels.story(replay(Path(folder), game, cell, False, silent))
+
+    @action
+    def report(self, revision: int | None = None) -> str:
+        """Of the live figures with this revision, or else of the latest study."""
+        if revision is None:
+            return read_text(self._errands("report"), 100_000_000)
+        return render_page(document_of(self._live_results(revision)))

@@ -1,0 +1,57 @@
+"""The folder that the studio works in, which is the current one."""
+
+import hashlib
+from pathlib import Path
+
+from balance.engine.game import Game
+from balance.errors import BadInput
+from balance.games import game_names, local_games
+from balance.runs.running import RUNS_FOLDER
+from balance.studio.design import Design
+
+SCRATCH = RUNS_FOLDER / "studio"
+VERSIONS = Path("versions")
+
+
+def is_inside(path: Path) -> bool:
+    return path.resolve().is_relative_to(Path.cwd().resolve())
+
+
+def inside(path: Path) -> Path:
+    """The path, unless it or a link on the way leads out of the workspace."""
+    if not is_inside(path):
+        raise BadInput(
+            f"{path} lies outside this workspace, and the studio keeps within it. Start the "
+            "studio in a folder that holds both."
+        )
+    return path
+
+
+def scenario_file(game: str) -> Path:
+    return Path("scenarios", f"{game}.toml")
+
+
+def cards_folder(game: str) -> Path:
+    return Path("cards", game)
+
+
+def likeliest_game() -> str:
+    """The one that the designer works on, or "" if the folder has nothing of any game."""
+    own = local_games()
+
+    def signs(game: str) -> tuple[bool, ...]:
+        places = VERSIONS / game, scenario_file(game), cards_folder(game)
+        return game in own, *(place.exists() for place in places)
+
+    best = max(game_names(), key=signs)
+    return best if any(signs(best)) else ""
+
+
+def scratch_sheets(game: Game, design: Design) -> str | None:
+    """A folder with these cards, which no later edit changes."""
+    if not game.sheets:
+        return None
+    cards = sorted(item for item in design.cells.items() if item[0].sheet)
+    folder = inside(SCRATCH / f"cards-{hashlib.sha256(repr(cards).encode()).hexdigest()[:10]}")
+    design.write_sheets(game, folder)
+    return folder.as_posix()
