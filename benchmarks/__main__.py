@@ -22,6 +22,7 @@ from benchmarks import (
     openspiel,
     release,
     search,
+    studio,
     warm,
     workers,
 )
@@ -40,6 +41,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "logs": logs.measure,
     "release": release.measure,
     "warm": warm.measure,
+    "studio": studio.measure,
     "search": search.measure,
     "learning": learning.measure,
     "cards": cards.measure,

@@ -1,8 +1,10 @@
 """A log of any kind, cut down to the usable plays of one game."""
 
+import gc
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,13 +66,26 @@ def _every_play(path: Path) -> tuple[list[Play], list[str]]:
     return plays, notes
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """It would search every play read so far, again and again, and find nothing to free."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"[(\[][^)\]]*[)\]]", "", name[:200]).casefold()))
 
 
 def read_log(path: Path, names: Sequence[str]) -> Log:
     """`names` are what the game may be called. A play that names no game is taken to be of it."""
-    plays, notes = _every_play(path)
+    with _collector_paused():
+        plays, notes = _every_play(path)
     if not plays:
         raise BadInput(f"{path} logs no games. Give one row a game, with players and winner.")
     games = Counter(play.game for play in plays)

@@ -156,12 +156,18 @@ def review_document(results: Results) -> Document:
     for section in sections:
         section.findings = [replace(each, weight=0) for each in section.findings]
     top = Section("More to watch", [*flaws, *_only_random(results, assessment)])
+    is_too_short = not flaws and cells[0].deals < FEWEST_DEALS and not why_uninformative(cells[0])
     if not top.findings:
         top.findings.append(
-            Finding("Nothing stands out in these games.", 1, severity=Severity.FINE.value)
+            Finding("There was no time for enough games.", 1, severity=Severity.UNKNOWN.value)
+            if is_too_short
+            else Finding("Nothing stands out in these games.", 1, severity=Severity.FINE.value)
         )
     document = run_document(results, [top, *sections], "review", assessment)
-    document.verdict, document.leads_with_answer = _verdict(flaws), False
+    document.verdict, document.leads_with_answer = (
+        "No verdict." if is_too_short else _verdict(flaws),
+        False,
+    )
     document.description = f"{document.description} The figures are for {assessment.main}.".strip()
     document.most_findings, document.terminal_tables = _MOST_SHOWN, 0
     # The scorecard shows what is fine at some tables only.

@@ -167,7 +167,8 @@ class _Narrator:
 
 def _wordless(game: Game, log: NDArray[Any]) -> Iterator[str]:
     events = {event for event in log[:, 0].tolist() if event >= 0}
-    for event in sorted(events - game.story.keys()) if game.story else ():
+    only_counted = (event for each in game.card_counts for event in (*each.events, *each.per))
+    for event in sorted(events - {*game.story, *only_counted}) if game.story else ():
         yield (
             f"The game's story has no sentence for event {event}, so the replay leaves it out. "
             "Give it one, or an empty one to keep it quiet."

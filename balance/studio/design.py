@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,6 +44,11 @@ def _row_number(card: Card) -> int:
     return int(found[1]) if found else 0
 
 
+@lru_cache(maxsize=4)
+def _read(sheets: tuple[type[Card], ...], texts: tuple[tuple[str, str], ...]) -> Cards:
+    return Cards.from_csv(sheets, dict(texts))
+
+
 @dataclass(frozen=True)
 class Design:
     """Text outlives an edit to the game's code, as cards that were read with it would not."""
@@ -81,7 +87,7 @@ class Design:
         return {s.sheet: to_csv(s.columns(), self.rows(s.sheet).values()) for s in game.sheets}
 
     def cards(self, game: Game) -> Cards:
-        return Cards.from_csv(game.sheets, self._sheets(game))
+        return _read((*game.sheets,), (*self._sheets(game).items(),))
 
     def write_sheets(self, game: Game, folder: Path) -> None:
         for sheet, text in self._sheets(game).items():

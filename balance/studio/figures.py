@@ -24,7 +24,7 @@ _LEAST_REACH = 0.04
 """Of a whole win. A narrower scale would make a trifle look large."""
 
 
-def looks_at(results: Results) -> int:
+def _looks_at(results: Results) -> int:
     """Figures change only when a range of deals is whole. Every verdict allows for all of those."""
     return sum(1 for _ in bounds(results.manifest.cells[-1].deals))
 
@@ -51,8 +51,9 @@ class Row:
 
 
 class Figures:
-    def __init__(self, results: Results) -> None:
-        self.results, self.cells, self._looks = results, results.cells, looks_at(results)
+    def __init__(self, results: Results, warnings: list[str]) -> None:
+        self._warnings = warnings
+        self.results, self.cells, self._looks = results, results.cells, _looks_at(results)
         self.before, self.now = self.cells[0], self.cells[-1]
         self.titles = [cell.info.variant or "" for cell in self.cells]
         self.stakes = stakes_of(self.now)
@@ -84,7 +85,7 @@ class Figures:
             results.manifest.game.title,
             "",
             [Section("", findings)],
-            warnings_for(results) if results.is_final else [],
+            self._warnings + (warnings_for(results) if results.is_final else []),
             scorecard=scorecard_of(columns, across=True),
             most_findings=_MOST_FINDINGS,
         )

@@ -15,7 +15,7 @@ from balance.runs.memory_store import MemoryStore
 from balance.runs.planning import make_plan
 from balance.runs.pool import WorkerPool
 from balance.runs.results import Results
-from balance.runs.running import Progress, plan_runner
+from balance.runs.running import PlanRunner, Progress
 from balance.runs.scenario import Scenario, Variant
 from balance.studio.design import Design
 
@@ -59,7 +59,15 @@ class Live:
         self._pool = WorkerPool(jobs)
         self._played: tuple[tuple[CellSpec, int], MemoryStore] | None = None
         """The latest run, by what its first cell was, since that is seldom what changes."""
+        self._code: object = None
+        self._runner: PlanRunner | None = None
+        """Kept while the code is the same, as it remembers what it has compiled and warned of."""
         threading.Thread(target=self._answer_each, name="play", daemon=True).start()
+
+    @property
+    def warnings(self) -> list[str]:
+        """Such as that the game does not compile."""
+        return [*self._runner.warnings] if self._runner else []
 
     def ask(self, question: Question | None, again: bool = False) -> None:
         """A new question cancels the run in hand. None asks nothing."""
@@ -94,7 +102,7 @@ class Live:
         with cancelled_when(lambda: self.revision != revision):
             outcome, _ = in_background(lambda: self._play(question, notes, tallies))
         due, told = 0.0, 0
-        while not wait([outcome], TICK_SECONDS).done:
+        while not wait([outcome], TICK_SECONDS if told else TICK_SECONDS / 3).done:
             began = time.monotonic()
             if tallies and began >= due and self.revision == revision:
                 results = tallies[0].so_far()
@@ -117,5 +125,9 @@ class Live:
         if self._played and self._played[0] == first:
             store.take_cell(self._played[1], 0)
         self._played = first, store
-        with plan_runner(self._pool, notes) as runner:
+        code = question.source, question.strategies, question.scenario.players
+        with self._pool.lend() as workers:
+            if not self._runner or self._code != code:
+                self._code, self._runner = code, PlanRunner(workers, None, notes, self._pool.jobs)
+            runner, runner.progress = self._runner, notes
             return runner.run_in_memory(plan, store=store, watcher=tallies.append)

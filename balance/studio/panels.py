@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
+from balance.engine.levers import whole_columns
 from balance.games import game_names, shipped_games
 from balance.notation import write_value
 from balance.report.document import Document
@@ -119,6 +120,8 @@ def sheets(desk: Desk) -> dict[str, Any]:
     tables = []
     for sheet in game.sheets:
         columns = [column for column in sheet.columns() if column not in _NOT_SHOWN]
+        # Numbers are what is edited most, and must not be off the edge of a small screen.
+        columns.sort(key=lambda column: column not in whole_columns(sheet))
         rows = [
             [name, titles.get((sheet.sheet, name), name), [row.get(each, "") for each in columns]]
             for name, row in shown.rows(sheet.sheet).items()

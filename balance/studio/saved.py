@@ -19,19 +19,17 @@ from balance.studio.workspace import cards_folder, inside, is_inside, scenario_f
 
 
 class Saved:
-    """A game as `scenarios/GAME.toml` has it, or else as `cards/GAME` does."""
+    """A game as `scenarios/GAME.toml` has it. Sheets that it does not name are in `cards/GAME`."""
 
     def __init__(self, name: str) -> None:
         self.file = inside(scenario_file(name))
         self._content = read_bytes(self.file) if self.file.is_file() else None
         self.source = find_game(name)
         self.game = game = self.source.load()
-        if self._content is None:
-            folder = cards_folder(name)
-            flags = {"game": name, "cards": folder.as_posix() if folder.exists() else None}
-            self.scenario = load_scenario(None, flags)
-        else:
-            self.scenario = load_scenario(self.file, {})
+        file, flags = (None, {"game": name}) if self._content is None else (self.file, {})
+        self.scenario = load_scenario(file, flags)
+        if self.scenario.cards is None and cards_folder(name).exists():
+            self.scenario = self.scenario.with_changes(cards=cards_folder(name).as_posix())
         if find_game(self.scenario.game) != self.source:
             raise BadInput(f"{self.file} is for {self.scenario.game}, not {name}. Rename it.")
         self._folders = sheet_folders(game, self.scenario.cards)
@@ -61,7 +59,9 @@ class Saved:
         sheets = self._sheets_with({cell: text for cell, text in edits.items() if cell.sheet})
         settings = {cell.column: text for cell, text in edits.items() if not cell.sheet}
         files = {path: content for path, (_, content) in sheets.items()}
-        files |= {self.file: self._scenario_with(settings)} if settings else {}
+        if settings:
+            has_new_sheets = any(path.parent == cards_folder(self.game.name) for path in files)
+            files[self.file] = self._scenario_with(settings, has_new_sheets)
         expected = {path: grid.content for path, (grid, _) in sheets.items() if path == grid.file}
         for path in files:
             now = read_bytes(path) if inside(path).exists() else None
@@ -105,7 +105,7 @@ class Saved:
         """Where a sheet is saved so that it will be read, if there is such a place."""
         if grid.file and is_inside(grid.file) and not self._is_shipped(grid.file):
             return grid.file if grid.separator else None
-        if self.scenario.cards is None and self._content is None:
+        if self.scenario.cards is None:
             return cards_folder(self.game.name) / f"{sheet}.csv"
         folder = Path(self.scenario.cards or "")
         return folder / f"{sheet}.csv" if self.scenario.cards and folder.is_dir() else None
@@ -122,12 +122,12 @@ class Saved:
         folders = (Path("cards", f"{self.game.name}-edited-{n}") for n in itertools.count(1))
         return next(folder for folder in folders if not folder.exists())
 
-    def _scenario_with(self, settings: Mapping[str, str]) -> bytes:
+    def _scenario_with(self, settings: Mapping[str, str], has_new_sheets: bool) -> bytes:
         """Its comments and its layout stay."""
         document = tomlkit.parse("" if self._content is None else read_text(self.file))
         if self._content is None:
             document.update(format=SCENARIO_FORMAT, game=self.game.name)
-            if self.scenario.cards or (self.game.sheets and not self.source.bundle):
+            if self.scenario.cards or has_new_sheets:
                 document["cards"] = f"../{cards_folder(self.game.name).as_posix()}"
         table = document.setdefault("set", tomlkit.table())
         for name, text in settings.items():

@@ -120,7 +120,8 @@ class Studio:
             return
         status = {"revision": reply.revision, "note": reply.note, "failure": reply.failure}
         if reply.results:
-            figures, self._latest = panels.figures(Figures(reply.results), reply.revision), reply
+            found = Figures(reply.results, self._live.warnings)
+            figures, self._latest = panels.figures(found, reply.revision), reply
             self.bulletin.post(status=status, figures=figures)
         else:
             self.bulletin.post(status=status)

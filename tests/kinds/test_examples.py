@@ -8,6 +8,7 @@ import pytest
 import balance
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["picnic", "lighthouse", "tinkers"])
 def test_an_example_compiles_and_passes_verify(cli, game):
     verified = cli("verify", "--game", game, "--n", 2)
@@ -18,12 +19,14 @@ def test_an_example_compiles_and_passes_verify(cli, game):
     assert not run.to_dict()["warnings"]
 
 
+@pytest.mark.slow
 def test_a_supply_that_is_not_counted_down_fails_verify(cli):
     rules = Path("tinkers.py")
     rules.write_text(rules.read_text().replace("table.supply[move.card] -= 1", "pass"))
     assert "has appeared" in " ".join(cli("verify", "--game", "tinkers", "--n", 1).out.split())
 
 
+@pytest.mark.slow
 def test_a_chain_of_effects_that_never_ends_is_capped_and_counted(cli):
     rules = Path("tinkers.py")
     again = "table.fame[table.seat] += 0; table.pending.add(rules.effects, effect.card, table.seat)"
@@ -48,3 +51,9 @@ def test_a_replay_says_when_an_event_has_no_sentence(cli):
     assert not cli("replay", run, "--json").json["warnings"]
     rules.write_text(rules.read_text().replace("story={KEEPS:", "story={KEEPS + 1:"))
     assert "no sentence for event" in " ".join(cli("replay", run, "--json").json["warnings"])
+
+
+@pytest.mark.parametrize("game", ["farmers", "growing-season", "three-seeds", "pig"])
+def test_a_shipped_game_has_a_sentence_for_every_event(cli, game):
+    run = balance.sweep(game=game, n=3, jobs=1, report=False).path
+    assert "no sentence" not in " ".join(cli("replay", run, "--json").json["warnings"])

@@ -1,7 +1,6 @@
 """Reports as a browser shows them."""
 
 import html
-import os
 import re
 import shutil
 from collections import Counter
@@ -34,19 +33,6 @@ CHART_FAULTS = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
     .filter(([, b]) => shared(a, b, "left", "right") > 1 && shared(a, b, "top", "bottom") > 1)
     .map(([other]) => `overlap: ${text} / ${other}`)));
 })"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = shutil.which("chromium") or shutil.which("google-chrome")
-    if not found and not os.environ.get("BALANCE_REQUIRE_BROWSER"):
-        pytest.skip("Chromium is not installed, so the reports were NOT opened in a browser")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=found, args=["--disable-background-networking"]
-        )
 
 
 @pytest.fixture

@@ -79,11 +79,12 @@ def test_solo_cells_stay_out_of_the_range_of_first_seat_advantages(home):
     assert summary.startswith("The worth of going first") and "one random" not in summary
 
 
-def test_more_games_are_asked_for_in_games_and_not_deals():
+def test_more_games_are_asked_for_in_games_and_not_deals(home):
     unsettled = {"seat_1_win": Estimate(0.02, -0.02, 0.06, 1000, 0.02)}
+    (cell,) = balance.sweep(game="pig", n=10, jobs=1)._results.cells
 
     def verdict(rotations):
-        difference = Difference("b", "a", unsettled, rotations)
+        difference = Difference("b", "a", unsettled, rotations, (cell, cell))
         return difference_section([difference], ("seat_1_win", "wins")).figures[1].rows[0][3]
 
     assert verdict(1) == "not enough games: about 15,000 more"

@@ -1,11 +1,13 @@
 """Bad input, flags over scenarios, and starting a workspace."""
 
+import contextlib
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from studio.serving import Served
 
 from balance import __version__
 from balance.runs.commands import command_line
@@ -161,3 +163,11 @@ def test_the_wheel_works_in_a_clean_environment(tmp_path):
     assert "Migrant Workers" in (folder / "reports/first.html").read_text()
     assert "Migrant Workers" in balance("check scenarios", code=1)
     assert "Pig" in balance("sweep pig/first-player --n 100 --no-report")
+    with contextlib.chdir(folder):
+        served = Served(tmp_path / "clean/bin/python")
+    try:
+        assert "EventSource" in served.request(f"/?{served.query}")[1]
+        status, answer = served.request(f"/do/deal?{served.query}", '{"seat": 1}')
+        assert status == 200, answer
+    finally:
+        served.stop()

@@ -145,5 +145,6 @@ def test_a_mistake_in_the_declaration_is_named(bazaar, cli, old, new, cause):
 def test_listing_games_runs_no_other_script(bazaar, write, cli):
     write("study.py", 'open("ran", "w")\nGAME = "pig"\n')
     names = [game["name"] for game in cli("games", "--json").json["games"]]
-    assert names == ["bazaar", "farmers", "growing-season", "pig", "three-seeds"]
+    examples = ["bazaar", "lighthouse", "picnic", "tinkers"]
+    assert names == sorted([*examples, "farmers", "growing-season", "pig", "three-seeds"])
     assert not Path("ran").exists()

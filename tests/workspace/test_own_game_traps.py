@@ -159,7 +159,8 @@ def test_search_owns_up_to_seeing_everything(sweep, cli, declared, warns):
 def test_one_game_played_again_is_the_evidence_of_one(sweep, write):
     write("strategies/most.py", MOST)
     done = sweep("--strategy=most", n=500, **PICKING).json
-    (warning,) = done["warnings"]
+    warning, always_ties = done["warnings"]
+    assert "ends in a tie" in always_ties
     assert "same game" in warning and "most:mistakes=0.1" in warning
     assert done["cells"][0]["metrics"]["seat_1_win"] == {
         "value": 0.5,

@@ -39,8 +39,9 @@ const SHOW = {
   figures(panel) {
     replaceContent(byId("figures"), panel?.html ?? "");
     showWorth(panel?.cards ?? {});
-    const hasWorth = !panel?.final || Object.keys(panel.cards).length || !table.rows.length;
-    byId("legend").textContent = hasWorth ? panel?.legend ?? "" : "A sweep cannot tell what these cards are worth. Price them, under Fixes.";
+    const known = Object.keys(panel?.cards ?? {}).length;
+    const hint = panel?.final && known < table.rows.length ? " For a card with no figure, use Price, under Fixes." : "";
+    byId("legend").textContent = (known ? panel.legend : "") + hint;
   },
   notices([, sentences], before) {
     if (before) toast(sentences);
@@ -145,7 +146,7 @@ addEventListener("submit", async (event) => {
   event.preventDefault();
   const form = event.target;
   const values = Object.fromEntries(new FormData(form));
-  for (const each of form.elements) delete each.dataset.touched;
+  if (form.dataset.do !== "begin") for (const each of form.elements) delete each.dataset.touched;
   if (await sendFrom(event.submitter, form.dataset.do, values)) form.closest("dialog")?.close();
 });
 addEventListener("keydown", (event) => {

@@ -1,6 +1,6 @@
 // The cards and settings. Fields are patched in place, so that typing is never interrupted.
 const table = { fields: new Map(), rows: [], shape: "", marked: [], worth: {}, current: null };
-const WIDEST_COLUMN = 22;
+const WIDEST_COLUMN = 16;
 
 function field(cell, label, choices = []) {
   const options = choices.map((choice) => new Option(choice || "none", choice));
