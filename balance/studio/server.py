@@ -78,12 +78,12 @@ def _app(studio: Studio) -> Starlette:
 
 def _watch(studio: Studio, stop: threading.Event, watching: threading.Event) -> None:
     home = Path.cwd()
-    usual = watchfiles.DefaultFilter(ignore_paths=[home / RUNS_FOLDER, home / REPORTS_FOLDER])
+    usual, outputs = watchfiles.DefaultFilter(), (home / RUNS_FOLDER, home / REPORTS_FOLDER)
 
     def matters(change: watchfiles.Change, path: str) -> bool:
         file = Path(path)
-        is_lock = file.name.startswith((".", "~$"))
-        return file.suffix.lower() in _WATCHED and not is_lock and usual(change, path)
+        is_idle = file.name.startswith((".", "~$")) or any(map(file.is_relative_to, outputs))
+        return file.suffix.lower() in _WATCHED and not is_idle and usual(change, path)
 
     options: dict[str, Any] = {"step": _QUIET_MILLISECONDS, "ignore_permission_denied": True}
     batches = watchfiles.watch(

@@ -122,6 +122,7 @@ function showTab(wanted) {
 }
 
 addEventListener("click", ({ target }) => {
+  if (target.id === "discard" && !confirm(`Discard ${byId("unsaved").textContent}?`)) return;
   if (target.matches("button[data-do]")) sendFrom(target, target.dataset.do, JSON.parse(target.dataset.with ?? "{}"));
   else if (target.matches("[data-tab]")) showTab(target);
   else if (target.matches("[data-close]")) target.closest("dialog").close();
