@@ -139,6 +139,7 @@ addEventListener("input", ({ target }) => {
   showStatus();
 });
 addEventListener("change", ({ target }) => {
+  if (target.id === "game") byId("sheets").scrollTo(0, 0);
   if (target.matches("select[data-do]")) send(target.dataset.do, { [target.name]: target.value });
   else if (target.cell) commit(target);
 });

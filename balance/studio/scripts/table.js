@@ -125,7 +125,7 @@ function showWorth(worth) {
     if (!found) continue;
     const [after, before] = [...found.texts].reverse();
     const bars = found.bars.filter((bar) => bar.length).map(([low, at, high]) => element("i", { style: `--low:${low}%;--at:${at}%;--high:${high}%` }));
-    const earlier = before && before !== after ? [element("s", {}, before)] : [];
+    const earlier = before && before !== after ? [element("small", {}, `${before} \u2192`)] : [];
     holder.append(element("span", {}, ...earlier, after), element("span", { className: "bars" }, ...bars));
   }
 }
