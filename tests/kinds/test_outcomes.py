@@ -154,7 +154,7 @@ def test_review_follows_the_declaration(game, change, topic, words):
     problems = run.to_dict()["problems"]
     assert any(each["topic"] == topic and words in each["sentence"] for each in problems)
     assert game == "fists" or "ties" not in {each["topic"] for each in problems}
-    assert balance.load(run.folder).to_dict()["problems"] == problems
+    assert balance.load(run.path).to_dict()["problems"] == problems
 
 
 def test_roles_have_win_rates_and_matchups_and_endings_have_shares(cli):
