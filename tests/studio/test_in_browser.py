@@ -293,10 +293,6 @@ def test_a_game_is_played_to_its_end_and_no_hidden_card_is_sent(sheet, serve, vi
     change(SCENARIO, "target_points = 20", "max_turns = 6")
     tab = visit(serve())
     tab.wait()
-    tab.page.evaluate("""() => {
-      window.heard = [];
-      events.addEventListener("message", ({ data }) => heard.push(data));
-    }""")
     tab.go("Play")
     tab.press("Deal a new game")
     table = tab("pre.table").inner_text()
@@ -306,6 +302,11 @@ def test_a_game_is_played_to_its_end_and_no_hidden_card_is_sent(sheet, serve, vi
     tab.press("Undo")
     expect(tab("#undo")).to_be_disabled()
     assert tab("pre.table").inner_text() == table
+    # Only from here, since the move that was taken back may have shown other cards.
+    tab.page.evaluate("""() => {
+      window.heard = [];
+      events.addEventListener("message", ({ data }) => heard.push(data));
+    }""")
     while tab(".moves button").count():
         step = tab("#hint").get_attribute("data-with")
         tab(".moves button").last.click()
