@@ -6,6 +6,7 @@ import pytest
 
 import balance
 from balance.analysis.moments import Moments
+from balance.engine.sides import Sides
 from balance.runs.blocks import GAMES, Block
 from balance.runs.figures import figure_groups
 from balance.runs.planning import make_plan
@@ -60,7 +61,7 @@ def test_plain_and_paired_intervals_cover_pigs_exact_answers():
         1200, 400, game="pig", rotate=False, vary={"strategy": lineups}
     ):
         plain.append(covers(estimates(first["wins"])["seat_1_win"], HOLD_20))
-        pairing = Pairing(2, identical=False)
+        pairing = Pairing(Sides(2), identical=False)
         pairing.add({"wins": second["wins"]}, {"wins": first["wins"]})
         paired.append(covers(pairing.differences()["seat_1_win"], HOLD_25_FIRST - HOLD_20))
     assert 0.93 <= np.mean(plain) <= 0.97
