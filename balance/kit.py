@@ -11,7 +11,16 @@ from balance.engine.hidden import Seen, pass_hands, redeal_piles
 from balance.engine.kept_piles import counted_pile, grouped_pile, matching_pile
 from balance.engine.levers import Payout, Price
 from balance.engine.phases import Phases
-from balance.engine.primitives import assign, rarely, scratch, scratch_floats, swap, uncleared, wipe
+from balance.engine.primitives import (
+    assign,
+    rarely,
+    scratch,
+    scratch_floats,
+    swap,
+    uncleared,
+    wipe,
+    wrapped,
+)
 from balance.engine.ranking import ranked_by
 from balance.engine.records import Record, field, listing, pile, row
 from balance.engine.rows import Pile, Row
@@ -143,4 +152,5 @@ __all__ = [
     "team_of",
     "uncleared",
     "wipe",
+    "wrapped",
 ]

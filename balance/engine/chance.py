@@ -9,7 +9,7 @@ from functools import cache
 
 from balance.engine.bitsets import bit_count
 from balance.engine.draws import note_shuffle
-from balance.engine.primitives import as_signed, mix, rarely, uncleared
+from balance.engine.primitives import mix, rarely, uncleared, wrapped
 from balance.engine.rows import Pile, Row, as_plain_pile
 from balance.engine.state import (
     CARD_ROWS,
@@ -143,7 +143,7 @@ def _nearly_sort(ranks: Row[int], count: int, ranked: Row[int]) -> None:
         slot = below(ranks[position], count << _WORD_SHIFT)
         while rarely(taken[slot >> _WORD_SHIFT] >> (slot & _IN_WORD) & 1):
             slot += 1
-        taken[slot >> _WORD_SHIFT] |= as_signed(1 << (slot & _IN_WORD))
+        taken[slot >> _WORD_SHIFT] |= wrapped(1 << (slot & _IN_WORD))
         slots[position] = slot
     total = 0
     for word in range(words):

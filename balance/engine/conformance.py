@@ -1,10 +1,8 @@
 """The checks that every game must pass, shipped or a designer's own."""
 
 import dis
-import inspect
-import itertools
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, NamedTuple, cast
@@ -15,13 +13,14 @@ from balance.engine.chance import below, choice_bits
 from balance.engine.game import Game
 from balance.engine.loop import PlayerRecord, make_loop
 from balance.engine.memory import Memories
-from balance.engine.native.reach import Reach, members
+from balance.engine.native.reach import Reach
 from balance.engine.native.source_trees import code_objects
 from balance.engine.phases import Step
 from balance.engine.primitives import address_of, call, mix, record_at
+from balance.engine.questioning import Questioner, snapshot
 from balance.engine.records import Record, content, copy_of, physical_cards
 from balance.engine.routines import Routine
-from balance.engine.rows import Row
+from balance.engine.rows import Pile, Row
 from balance.engine.settings import Setup
 from balance.engine.simulator import Fault, Played, Player, Simulator, schedule_of
 from balance.engine.simultaneous import forget_commitments
@@ -43,8 +42,7 @@ CHECKS = (PLAYS, CARDS, MOVES, SEED, COMPILED, VIEW, FORGETS)
 _COUNTS_A_GAME = 100
 _REDEALS_A_GAME = 4
 _LOG_ROOM = 1_000_000
-_SAMPLE_CARDS = 6
-_SAMPLE_NUMBERS = range(4)
+_REDEALS_TO_BE_SURE = range(3, 23)
 
 
 @dataclass(frozen=True)
@@ -53,45 +51,16 @@ class Failure:
     detail: str
 
 
-def snapshot(value: Any) -> Any:
-    """Records and rows as plain, comparable values."""
-    if isinstance(value, Record):
-        return {name: snapshot(getattr(value, name)) for name in value._fields}
-    if isinstance(value, Row) and value._numbers is not None:
-        return value._numbers[: len(value)]
-    return [snapshot(item) for item in value] if isinstance(value, Row | tuple) else value
-
-
-def _answers(reader: Any, rules: Any) -> dict[str, Any]:
-    """All that a view or a move says, with its methods tried on a spread of arguments."""
-    answers = {}
-    for name, member in members(type(reader)).items():
-        if name.startswith("_") or name == "rules":
-            continue
-        if isinstance(member, property):
-            answers[name] = _attempt(getattr, reader, name)
-            continue
-        parameters = list(inspect.signature(member).parameters.values())[1:]
-        for arguments in itertools.product(*(_samples(each, rules) for each in parameters)):
-            answers[f"{name}{arguments}"] = _attempt(member, reader, *arguments)
-    return answers
-
-
-def _samples(parameter: inspect.Parameter, rules: Any) -> Sequence[int]:
-    if parameter.annotation in (str, "str"):
-        return ()
-    if "seat" in parameter.name:
-        return range(rules.players)
-    if "card" in parameter.name:
-        return range(1, rules.card_count + 1, 1 + rules.card_count // _SAMPLE_CARDS)
-    return _SAMPLE_NUMBERS
-
-
-def _attempt(function: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        return snapshot(function(*arguments))
-    except (IndexError, ZeroDivisionError) as error:
-        return type(error).__name__
+def _pile_sizes(part: Any, path: str = "table") -> Iterator[tuple[str, int]]:
+    """Of those that hold cards."""
+    if isinstance(part, Record):
+        for name in part._fields:
+            yield from _pile_sizes(getattr(part, name), f"{path}.{name}")
+    elif isinstance(part, Pile) and getattr(part._shape.item, "holds_card", False):
+        yield path, len(part)
+    elif isinstance(part, Row) and part._numbers is None:
+        for place, item in enumerate(part):
+            yield from _pile_sizes(item, f"{path}[{place}]")
 
 
 def _first_difference(before: dict[str, Any], after: dict[str, Any]) -> str:
@@ -152,6 +121,7 @@ class _Inspection:
     def __init__(self, game: Game, setup: Setup[Any], strategies: Sequence[Player]) -> None:
         self.game, self.setup, self.strategies = game, setup, strategies
         self.rules = game.make_rules(setup)
+        self._answers = Questioner(self.rules, setup.cards).answers
         self.made = {PLAYS, MOVES, SEED}
         """The checks that have had anything to look at."""
         self._compiled = Simulator(game)
@@ -249,6 +219,14 @@ class _Inspection:
         if any(before[name] != after[name] for name in own):
             self.made |= {VIEW, FORGETS}
         yield from self._card_changes(VIEW, table, fresh, kept_as_counts([table, fresh]))
+        sizes = dict(_pile_sizes(table))
+        for pile, size in _pile_sizes(fresh):
+            # A size may itself be hidden, but then fresh deals differ in it.
+            others = (self._redealt(simulator, table, seat, key) for key in _REDEALS_TO_BE_SURE)
+            if size > sizes.get(pile, size) and all(
+                dict(_pile_sizes(each)).get(pile) == size for each in others
+            ):
+                yield VIEW, f"redeal {where} takes {pile} from {sizes[pile]} cards to {size}"
         if part := _first_difference(self._known(table, seat), self._known(fresh, seat)):
             causes = "it shows something hidden, or redeal moves too much"
             yield VIEW, f"{part} changes {where}: {causes}"
@@ -258,14 +236,14 @@ class _Inspection:
 
     def _known(self, table: Any, seat: int) -> dict[str, Any]:
         view = self.game.view(self.rules, table, seat)
-        known = {f"view.{name}": answer for name, answer in _answers(view, self.rules).items()}
+        known = {f"view.{name}": answer for name, answer in self._answers(view).items()}
         if seat != table.seat:
             return known
         moves = Moves()
         self.game.legal_moves(self.rules, table, moves)
         known["the list of moves"] = packed = [moves.packed[i] for i in range(moves.count)]
         for index, word in enumerate(packed):
-            answers = _answers(self.game.move(self.rules, table, word), self.rules)
+            answers = self._answers(self.game.move(self.rules, table, word))
             known |= {f"move.{name} of move {index}": each for name, each in answers.items()}
         for number, each in enumerate(self.strategies, 1):
             remembering, memories = copy_of(table), Memories()
@@ -280,7 +258,10 @@ class _Inspection:
 def describe_error(error: BaseException | None) -> str:
     """An error in a game or a strategy, with the last line outside the engine that led to it."""
     if error is None:
-        return "compiled code failed where plain Python did not, as it does past 64 bits"
+        return (
+            "a whole number does not fit compiled code, which has 64 bits and no negative powers. "
+            "Keep numbers smaller, or put a hash inside kit.wrapped(...)"
+        )
     return f"{place_in(error.frames)}{error}" if isinstance(error, Stuck) else with_place(error)
 
 

@@ -321,6 +321,10 @@ class Game:
         return self.redeal is not _all_public
 
     @property
+    def can_be_searched(self) -> bool:
+        return self.can_redeal or self.nothing_hidden
+
+    @property
     def says_who_sees(self) -> bool:
         """If not, a plain sentence may give a secret away, and is told only to its own seat."""
         return self.nothing_hidden or any(isinstance(s, Sentence) for s in self.story.values())

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from balance.engine.bitsets import bit_count
 from balance.engine.chance import shuffle
 from balance.engine.primitives import scratch
 from balance.engine.records import Record, listing, row
@@ -18,27 +17,44 @@ class Seen(Record):
     """Which cards in each hand other players have seen. It holds no physical card."""
 
     _cards = _watchers = row(listing(MAX_SEEN), MAX_SEATS)
+    """An entry for each copy. Whoever knows of a later copy knows of the earlier ones too."""
 
     def add(self, holder: int, card: int, by: int = _EVERYONE) -> None:
-        """A card in a seat's hand has been seen by another seat, or by everyone."""
-        cards, watchers = self._cards[holder], self._watchers[holder]
-        seats = (1 << MAX_SEATS) - 1 if by == _EVERYONE else 1 << by
+        """A seat, or everyone, has seen this card in a hand. A second look adds nothing."""
+        self._know(holder, card, by, 1)
+
+    def add_hand(self, holder: int, hand: Pile, by: int = _EVERYONE) -> None:
+        """A seat, or everyone, has seen a whole hand, with every copy in it."""
+        for card in hand:
+            self._know(holder, card, by, hand.count(card))
+
+    def gain(self, holder: int, card: int, by: int = _EVERYONE) -> None:
+        """A seat, or everyone, has seen this card go into a hand, beside any that they knew of."""
+        cards, watchers, seats = self._cards[holder], self._watchers[holder], _seats(by)
         for position in range(len(cards)):
-            if cards[position] == card and by != _EVERYONE and not watchers[position] & seats:
-                watchers[position] |= seats
-                return
-        cards.add(card)
-        watchers.add(seats)
+            if cards[position] == card:
+                knew = watchers[position]
+                watchers[position], seats = knew | seats, knew & seats
+        if seats:
+            cards.add(card)
+            watchers.add(seats)
+
+    def _know(self, holder: int, card: int, by: int, copies: int) -> None:
+        cards, watchers = self._cards[holder], self._watchers[holder]
+        for position in range(len(cards)):
+            if cards[position] == card and copies:
+                watchers[position] |= _seats(by)
+                copies -= 1
+        for _ in range(copies):
+            cards.add(card)
+            watchers.add(_seats(by))
 
     def remove(self, holder: int, card: int) -> None:
         """A card has left a hand. Nobody can now be sure of more copies than they saw, less one."""
-        cards, watchers, best = self._cards[holder], self._watchers[holder], -1
-        for position in range(len(cards)):
-            is_better = best < 0 or bit_count(watchers[position]) > bit_count(watchers[best])
-            best = position if cards[position] == card and is_better else best
-        if best >= 0:
-            cards.take(best)
-            watchers.take(best)
+        position = self._cards[holder].index(card)
+        if position >= 0:
+            self._cards[holder].take(position)
+            self._watchers[holder].take(position)
 
     def count(self, holder: int, card: int, by: int) -> int:
         """How many copies of a card a seat has seen in another's hand."""
@@ -47,10 +63,9 @@ class Seen(Record):
             copies += held == card and self._watchers[holder][position] >> by & 1 == 1
         return copies
 
-    def _look_at_own(self, seat: int, hand: Pile) -> None:
-        for card in hand:
-            if self.count(seat, card, seat) < hand.count(card):
-                self.add(seat, card, seat)
+
+def _seats(by: int) -> int:
+    return (1 << MAX_SEATS) - 1 if by == _EVERYONE else 1 << by
 
 
 def _exchange(one: Pile, other: Pile) -> None:
@@ -69,7 +84,7 @@ def _exchange(one: Pile, other: Pile) -> None:
 def pass_hands(rules: BaseRules, hands: Row[Any], seen: Seen, backwards: bool = False) -> None:
     """Each hand goes to the next seat, or the one before. Whoever held it remembers it."""
     for seat in range(rules.players):
-        seen._look_at_own(seat, hands[seat])
+        seen.add_hand(seat, hands[seat], seat)
     for step in range(1, rules.players):
         seat = rules.players - step if backwards else step
         _exchange(hands[0], hands[seat])
@@ -94,6 +109,8 @@ def redeal_piles(
     for other in range(rules.players):
         if other != seat:
             sizes[other] = len(hands[other])
+            if seen is not None:
+                _require_held(seen, other, hands[other])
             hands[other].move_all_to(deck)
             if seen is not None:
                 sizes[other] -= _take_back(seen, other, seat, hands[other], deck)
@@ -101,6 +118,14 @@ def redeal_piles(
     for other in range(rules.players):
         for _ in range(sizes[other]):
             hands[other].add(deck.pop())
+
+
+def _require_held(seen: Seen, holder: int, hand: Pile) -> None:
+    for card in seen._cards[holder]:
+        if seen._cards[holder].count(card) > hand.count(card):
+            raise ValueError(
+                "a card that was seen has left its hand: call seen.remove when it does"
+            )
 
 
 def _take_back(seen: Seen, holder: int, seat: int, hand: Pile, deck: Pile) -> int:
@@ -111,10 +136,6 @@ def _take_back(seen: Seen, holder: int, seat: int, hand: Pile, deck: Pile) -> in
             cards.take(position)
             watchers.take(position)
     for card in cards:
-        if deck.index(card) < 0:
-            raise ValueError(
-                "a card that was seen has left its hand: call seen.remove when it does"
-            )
         deck.remove(card)
         hand.add(card)
     return len(cards)

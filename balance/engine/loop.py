@@ -21,7 +21,6 @@ from balance.engine.native.reach import Reach
 from balance.engine.phases import Reveal, Step, by_phase
 from balance.engine.primitives import (
     address_of,
-    as_signed,
     call,
     constant_at,
     floats_at,
@@ -29,6 +28,7 @@ from balance.engine.primitives import (
     rarely,
     record_at,
     wipe,
+    wrapped,
 )
 from balance.engine.records import Record, field, row
 from balance.engine.shapes import Wide
@@ -125,7 +125,8 @@ class Schedule(Record):
     results = field(Wide)
     metric_count = field(int)
     metric_offsets = row(int, MAX_METRICS)
-    dealt_width = field(int)
+    dealt_width = most_dealt = field(int)
+    """The room for a seat's dealt cards, and the most that any had."""
 
 
 def _start_game(match: Match, schedule: Schedule, table: BaseTable, players: int) -> int:
@@ -168,6 +169,7 @@ def _store_result(
         by_seat = floats_at(address_of(table) + schedule.metric_offsets[index], MAX_SEATS)
         results[(Column.FIRST_METRIC + index) * rows + here] = by_seat[seat]
     dealt = table.dealt[seat]
+    schedule.most_dealt = max(schedule.most_dealt, len(dealt))
     for index in range(min(len(dealt), schedule.dealt_width)):
         results[(first_dealt + index) * rows + here] = dealt[index]
 
@@ -338,7 +340,7 @@ def require_mover(rules: Any, table: BaseTable) -> None:
 def _one_move(decide: Decide, make: Make) -> Step:
     def one_move(rules: Any, table: Any, match: Match) -> None:
         move = decide(match, rules, table)
-        match.path = as_signed(match.path * _PATH_FACTOR + move + 1)
+        match.path = wrapped(match.path * _PATH_FACTOR + move + 1)
         make(rules, table, move)
 
     return one_move

@@ -101,8 +101,8 @@ def require_constant(kind: type[Record]) -> None:
         raise TypeError(f"{kind.__name__} changes during play, so it cannot be read as a constant")
 
 
-def as_signed(bits: int) -> int:
-    """The lowest 64 bits, as a `Wide` holds them."""
+def wrapped(bits: int) -> int:
+    """The lowest 64 bits, as a `Wide` holds them. For a hash, which is meant to wrap round."""
     return (bits + (1 << 63) & _ALL_BITS) - (1 << 63)
 
 

@@ -13,7 +13,7 @@ from balance.engine.game import Game
 from balance.engine.loop import Column, Match, PlayerRecord, Schedule, Task, make_loop
 from balance.engine.memory import Memories
 from balance.engine.move_filter import MoveFilter, Offered, Order, move_filter
-from balance.engine.primitives import NativeError, address_of, as_signed, call
+from balance.engine.primitives import NativeError, address_of, call, wrapped
 from balance.engine.routines import (
     Notify,
     Routine,
@@ -107,6 +107,7 @@ def _move_filter(compiled: bool) -> Routine:
 class Simulator:
     def __init__(self, game: Game, *, compiled: bool = True, notify: Notify = silent) -> None:
         self.game, self._compiled, self._notify = game, compiled, notify
+        self._most_dealt = 0
 
     @cached_property
     def loop(self) -> Routine:
@@ -125,7 +126,7 @@ class Simulator:
         games: NDArray[np.int64],
         *,
         seatings: NDArray[np.int64] | None = None,
-        dealt_width: int = 0,
+        dealt_width: int | None = None,
         logged: bool = False,
         with_chance: bool = False,
         log_size: int = 0,
@@ -137,6 +138,7 @@ class Simulator:
 
         A seating says who of `lineup` sits in each seat. Unless given, they are its rotations.
         If the log outgrows `log_size`, or a guess at it, the games are played again with room.
+        So they are if a seat is dealt over `dealt_width` cards, and the results are then wider.
         `fused` is a loop with the line-up's strategy compiled into it, which keeps no log.
         With `batches`, the first deal of each, draws are counted.
         """
@@ -144,7 +146,8 @@ class Simulator:
         capacity = log_size or guess
         seatings = rotations_of(range(len(lineup))) if seatings is None else seatings
         while True:
-            job = _Job(self.game, rules, lineup, seed, games, dealt_width, capacity, experiment)
+            room = 0 if dealt_width is None else max(dealt_width, self._most_dealt)
+            job = _Job(self.game, rules, lineup, seed, games, room, capacity, experiment)
             job.seat(seatings)
             job.log.with_chance = with_chance
             if batches:
@@ -154,11 +157,14 @@ class Simulator:
                 job.run(self.loop)
             else:
                 job.run(fused if fused and not capacity else self.loop)
-            if job.log.count <= capacity:
+            dealt = 0 if dealt_width is None else max(dealt_width, job.schedule.most_dealt)
+            if job.log.count <= capacity and dealt <= room:
+                results = job.results[: len(job.results) - room + dealt]
                 log = job.entries[: job.log.count]
                 legal, optional = job.offered & Offered.LEGAL, job.offered & Offered.OPTIONAL > 0
-                return Played(job.results, log, legal, job.table, job.draws, optional)
-            capacity = job.log.count
+                return Played(results, log, legal, job.table, job.draws, optional)
+            capacity = max(capacity, job.log.count)
+            self._most_dealt = max(self._most_dealt, job.schedule.most_dealt)
 
 
 class _Job:
@@ -192,7 +198,7 @@ class _Job:
         self.failed = False
 
         self.schedule = schedule = Schedule()
-        schedule.seed, schedule.players = as_signed(seed), len(lineup)
+        schedule.seed, schedule.players = wrapped(seed), len(lineup)
         schedule.count, schedule.games = len(games), self.games.ctypes.data
         schedule.results, schedule.dealt_width = self.results.ctypes.data, dealt_width
         schedule.log = address_of(self.log) if log_capacity else 0

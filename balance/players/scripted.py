@@ -115,6 +115,11 @@ def describe_failure(strategy: Strategy, error: BaseException | None) -> str:
     """Why a strategy failed, at its own line if that is known and else where it is defined."""
     if isinstance(error, Misconduct):
         return str(error)
+    if strategy.plays_games_out and error is None:
+        return (
+            "the rules failed in a game that it played out, from a fresh deal of what it cannot "
+            "see. `balance verify` checks the rules and their redeal"
+        )
     frames = traceback.extract_tb(error.__traceback__ if error else None)
     place = strategy.script.place
     if isinstance(error, TypeError) and frames[-1].filename == _RATER_FILE:

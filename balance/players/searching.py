@@ -63,12 +63,6 @@ class Search(Strategy):
         return self.rollout.sources
 
     def caveats(self, game: Game, setup: Setup[Any]) -> Iterator[str]:
-        if not (game.can_redeal or game.nothing_hidden):
-            yield (
-                f"{game.title} has no redeal, so search sees the whole table, hidden cards and "
-                "choices included, and may win by peeking. Give the game a redeal, or declare "
-                "nothing_hidden=True."
-            )
         yield from self.rollout.caveats(game, setup)
 
     @property

@@ -81,6 +81,15 @@ class Strategy(ABC):
         """Its files' names and texts, for a run's record."""
         return self.script.sources
 
+    def require_fair(self, game: Game) -> None:
+        """Refuses a game in which it would see what its seat may not."""
+        if self.plays_games_out and not game.can_be_searched:
+            raise BadInput(
+                f"{self.name} cannot play {game.title}, because it would see the whole table and "
+                "could win by peeking. Give the game a redeal, or declare nothing_hidden=True if "
+                "it has no secrets."
+            )
+
     def caveats(self, game: Game, setup: Setup[Any]) -> Iterable[str]:
         """Reasons to doubt its play at this table."""
         return ()

@@ -8,6 +8,7 @@ from balance.analysis.verdicts import FEWEST_DEALS, Verdict, judge
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Lines, Rows, Section, Table
 from balance.report.seats import setting_of
+from balance.report.stakes import WINS, stakes_of
 from balance.runs.figures import LUCK_BINS
 from balance.runs.results import CellResult, Results
 
@@ -39,8 +40,10 @@ def _claim(ways: set[int], variants: int) -> str:
     return f"{moves} under every variant" if variants > 1 else moves
 
 
-def _change(size: float, is_ratio: bool) -> str:
-    return f"{size:+.0%}" if is_ratio else f"{100 * size:+.1f} in 100"
+def _change(size: float, is_ratio: bool, is_amount: bool) -> str:
+    if is_ratio:
+        return f"{size:+.0%}"
+    return f"{size:+.2f} a game" if is_amount else f"{100 * size:+.1f} in 100"
 
 
 def _conclusions(results: Results, others: list[CellResult], name: str) -> Iterator[Finding]:
@@ -54,8 +57,10 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
         "luck's share of the outcome": (f"luck.{name}.share", 0),
     }
     if len(labels := set(reference.info.labels)) > 1:
-        best = max(sorted(labels), key=lambda label: reference[f"win.{label}"].value or 0)
-        measures[f"the win share of the stronger player, {best},"] = (f"win.{best}", 0)
+        own = reference.info.label_figure
+        best = max(sorted(labels), key=lambda label: reference[own(label)].value or 0)
+        noun = "win share" if stakes_of(reference) is WINS else "score"
+        measures[f"the {noun} of the stronger player, {best},"] = (own(best), 0)
     for position, (words, (figure, centre)) in enumerate(measures.items()):
         effects = [
             ((cell.ratio if centre else cell.difference) or {}).get(figure) for cell in others
@@ -63,13 +68,15 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
         if any(effect is None or effect.value is None for effect in effects):
             continue
         ways = {_direction(effect, centre, len(others) * len(measures)) for effect in effects}
-        claim = _claim(ways, len(others))
+        claim, is_amount = _claim(ways, len(others)), figure.startswith("score.")
+        unit, count = reference.unit if is_amount else 1, len(others) * len(measures)
         sizes = [
-            f"{_change((e.value or 0) - centre, bool(centre))} with {results.title_of(cell)}"
+            f"{_change((e.value or 0) - centre, bool(centre), is_amount)} with "
+            f"{results.title_of(cell)}"
             for cell, e in zip(others, effects, strict=True)
             if e
         ]
-        judged = [judge(e.shifted(-centre), len(others) * len(measures)) for e in effects if e]
+        judged = [judge(e.shifted(-centre).over(unit), count) for e in effects if e]
         small = all(each.verdict is Verdict.NEGLIGIBLE for each in judged)
         ending = " That is too small to matter." if small and 0 not in ways else ""
         if ways == {0} and not small:
@@ -81,8 +88,9 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
             for c, e in zip(others, effects, strict=True)
             if e
         ]
-        axis = "Change (%)" if centre else "Change (in 100 games)"
-        chart = Intervals(say.capitalised(words.rstrip(",")), axis, rows, 0, "no change")
+        axis = "Change (%)" if centre else f"Change ({'a game' if is_amount else 'in 100 games'})"
+        title = say.capitalised(words.rstrip(","))
+        chart = Intervals(title, axis, rows, 0, "no change", 1 if is_amount else 100)
         # The swing of income follows how much a deck pays, and says least about luck.
         weight = (30 - position) * (figure != f"sd.{gamble.income}")
         yield Finding(text + ending, weight, "luck", chart)
@@ -90,6 +98,7 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
 
 def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
     rows: Rows = []
+    stakes = stakes_of(gambles[0][0])
     for cell, name in gambles:
         gamble, deck = results.manifest.game.luck[name], cell.info.payouts.get(name)
         exact = [statistics.fmean(deck), statistics.pstdev(deck)] if deck else []
@@ -107,7 +116,7 @@ def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
                 say.entry(ratio.get(f"sd.{gamble.income}")),
                 say.entry(cell["sd.final_margin"]),
                 say.entry(ratio.get("sd.final_margin")),
-                say.points_entry(cell[f"luck.{name}.slope"]),
+                stakes.gain_entry(cell[f"luck.{name}.slope"]),
                 say.percent_entry(cell[f"luck.{name}.share"]),
             ]
         )
@@ -124,7 +133,7 @@ def _table(results: Results, gambles: list[tuple[CellResult, str]]) -> Table:
         "Ratio",
         "Swing of margin",
         "Ratio",
-        "Wins in 100 for a lucky point",
+        f"{'Wins in 100' if stakes is WINS else 'Score'} for a lucky point",
         "Share of outcome",
     ]
     note = (
@@ -139,10 +148,11 @@ def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
     if not gambles:
         return
     section, luck = Section("Luck"), results.manifest.game.luck
+    stakes = stakes_of(cells[0])
     section.notes.append(
         "Luck is what a player's trips paid, minus what the cards then left would have paid on "
-        "average. Its straight-line effect on winning is causal. The far ends of the chart hold "
-        "only players who made many trips."
+        "average. Its straight-line effect on the result is causal. The far ends of the chart "
+        "hold only players who made many trips."
     )
     for name in dict.fromkeys(name for _, name in gambles):
         using = [cell for cell, each in gambles if each == name]
@@ -150,8 +160,8 @@ def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
         if share.value is not None and share.n >= FEWEST_DEALS:
             text = (
                 f"{say.capitalised(name)} luck decides at least {say.rounded_percent(share.value)} "
-                f"of the outcome {setting_of(results, cell)}. Each lucky point wins "
-                f"{say.in_100(cell[f'luck.{name}.slope'].value or 0)}."
+                f"of the outcome {setting_of(results, cell)}. Each lucky point "
+                f"{stakes.gets(cell[f'luck.{name}.slope'].value)}."
             )
             section.findings.append(Finding(text, 13, "luck"))
         others = [each for each in using if each.info.reference_cell == cell.info.cell]
@@ -167,24 +177,25 @@ def luck_sections(results: Results, cells: list[CellResult]) -> Iterator[Section
     for cell, name in gambles:
         title = (f"{results.title_of(cell)}: " if len(cells) > 1 else "") + name
         points = [(float(x), cell.drawn.get(f"luck.{name}.{x}")) for x in LUCK_BINS]
+        most = _WIDEST_POINT * cell.unit
         series.append(
-            (title, [(x, e) for x, e in points if e and e.bounds[1] - e.bounds[0] < _WIDEST_POINT])
+            (title, [(x, e) for x, e in points if e and e.bounds[1] - e.bounds[0] < most])
         )
         spreads.append((title, cell[f"sd.{luck[name].luck}"]))
     if series := [each for each in series[:_MOST_LINES] if each[1]]:
         fair = (
-            1 / cells[0].info.players
+            cells[0].par
             if len({cell.info.players for cell in cells}) == 1 < cells[0].info.players
             else None
         )
         section.figures.append(
             Lines(
-                "How a player's chance follows their luck",
-                "Share of wins (%)",
+                f"How a player's {'chance' if stakes is WINS else 'score'} follows their luck",
+                stakes.axis,
                 "Luck over the game",
                 series,
                 fair,
-                scale=100,
+                scale=stakes.scale,
             )
         )
     if len(spreads) > 1 and "answer" not in results.manifest.scenario:

@@ -94,7 +94,9 @@ def _way_on(results: Results, purpose: str) -> str:
 
 def _weak_evidence(results: Results) -> Iterator[str]:
     manifest = results.manifest
-    if repeating := [cell for cell in results.cells if cell.repeats.is_one_game]:
+    is_for_payoff = manifest.command == "tournament" and manifest.cells[0].outcome == "payoff"
+    judged = (cell for cell in results.cells if cell.info.is_mixed or not is_for_payoff)
+    if repeating := [cell for cell in judged if cell.repeats.is_one_game]:
         cell = repeating[0]
         where = say.listed(map(results.title_of, repeating), 3)
         yield (
@@ -102,7 +104,7 @@ def _weak_evidence(results: Results) -> Iterator[str]:
             "no more evidence than one. Nothing in them is left to chance. To vary them, let the "
             f"players make mistakes, as in --strategy {_with_mistakes(cell)}."
         )
-    if any(map(_always_ties, results.cells)):
+    if all(_always_ties(cell) for cell in results.cells if cell.games):
         yield (
             f"Every game of {manifest.game.title} ends in a tie. If its players win or lose as "
             "one, declare "

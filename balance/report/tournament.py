@@ -1,10 +1,11 @@
 """What `balance tournament` says."""
 
 from collections.abc import Iterator
+from statistics import fmean
 from typing import Any
 
 from balance.analysis.intervals import Estimate, newcombe
-from balance.analysis.ratings import cycles, dominant, ratings, unsettled
+from balance.analysis.ratings import cycles, dominant, unsettled
 from balance.analysis.verdicts import Verdict, judge
 from balance.players.finding import LEARNED, SEARCH
 from balance.report import wording as say
@@ -19,13 +20,13 @@ from balance.report.document import (
     Section,
     Table,
 )
+from balance.report.stakes import PAYOFF, WINS, stakes_of
 from balance.report.sweep import run_document
 from balance.runs.results import CellResult, Results
 from balance.studies.standings import figure_of, peers_in
 from balance.studies.tournament import Tournament, read_tournament, steps_of
 
 _SKILL_LEVELS = ("random", "novice", "greedy", "expert", LEARNED)
-_ADVANTAGE = "first_player_advantage"
 
 
 def _styles(tournament: Tournament) -> list[str]:
@@ -46,11 +47,22 @@ def _patterns(tournament: Tournament) -> dict[str, Any]:
     }
 
 
+def _result(tournament: Tournament, first: str, second: str) -> str:
+    """What the first does against the second."""
+    if tournament.gains:
+        return f"gains {PAYOFF.gain(tournament.gains[first, second])} a game"
+    return f"takes {say.percent(tournament.shares[first, second])}"
+
+
+def _matrix(tournament: Tournament) -> dict[tuple[str, str], Estimate]:
+    return tournament.earnings or tournament.shares
+
+
 def _round_robin(tournament: Tournament, seats: int) -> Iterator[Section]:
     shares, patterns = tournament.round_robin, _patterns(tournament)
     if not shares:
         return
-    rated, unsure = ratings(tournament.field, shares), unsettled(shares)
+    rated, unsure = tournament.ratings, unsettled(shares)
     order = sorted(rated, key=lambda name: -(rated[name].value or 0))
     best, style = patterns["dominant"], patterns["dominant_style"]
     if best:
@@ -64,8 +76,16 @@ def _round_robin(tournament: Tournament, seats: int) -> Iterator[Section]:
     leader = best or order[0]
     rivals = [name for name in order if name != leader]
     closest = min(rivals, key=lambda other: shares[leader, other].value or 0)
-    hardest = f"{closest}, against which it takes {say.percent(shares[leader, closest])}"
+    hardest = f"{closest}, {'over' if tournament.gains else 'against'} which it "
+    hardest += _result(tournament, leader, closest)
     section = Section("Round robin", [Finding(f"{lead} Its hardest match is {hardest}.", 9)])
+    if tournament.gains:
+        earned = say.listed((f"{name} {PAYOFF.rounded(rated[name].value)}" for name in order), 8)
+        section.findings.append(Finding(f"Against the whole field, a game earns {earned}.", 8.5))
+        section.notes.append(
+            "One strategy beats another if a player earns more by playing it, on average against "
+            "those two."
+        )
     if style and style != best:
         section.findings.append(
             Finding(
@@ -85,62 +105,70 @@ def _round_robin(tournament: Tournament, seats: int) -> Iterator[Section]:
                 "rule out three that beat each other in turn", unsure.values(), seats
             )
         section.findings.append(Finding(text, 1))
-    values = [[None if a == b else 100 * (shares[a, b].value or 0) for b in order] for a in order]
+    section.figures = [*_standings(tournament, order, best)]
+    yield section
+
+
+def _standings(
+    tournament: Tournament, order: list[str], best: str | None
+) -> Iterator[Intervals | HeatMap | Table]:
+    rated, matrix, is_paid = tournament.ratings, _matrix(tournament), bool(tournament.gains)
+    stakes, title = PAYOFF if is_paid else WINS, f"{best} is dominant" if best else "Ratings"
+    by_rating = [(name, rated[name]) for name in order]
+    if is_paid:
+        yield Intervals(f"{title}: what each earns", stakes.axis, by_rating, None, scale=1)
+    else:
+        title += "; 100 points is about a 64% chance"
+        yield Intervals(title, "Rating (Elo scale)", by_rating, 0, "average", 1)
+    values = [
+        [stakes.scale * (matrix[a, b].value or 0) if (a, b) in matrix else None for b in order]
+        for a in order
+    ]
+    yield HeatMap(
+        f"What each row's strategy {'earns' if is_paid else 'takes'} against each column's",
+        stakes.axis,
+        "Strategy",
+        "Opponent",
+        order,
+        order,
+        values,
+        fmean(each.value or 0 for each in rated.values()) if is_paid else 50,
+    )
     rows: Rows = [
         [
             a,
             say.entry(rated[a]),
-            *("" if a == b else say.percent_entry(shares[a, b]) for b in order),
+            *(stakes.level_entry(matrix[a, b]) if (a, b) in matrix else "" for b in order),
         ]
         for a in order
     ]
-    section.figures = [
-        Intervals(
-            f"{f'{best} is dominant' if best else 'Ratings'}; 100 points is about a 64% chance",
-            "Rating (Elo scale)",
-            [(n, rated[n]) for n in order],
-            0,
-            "average",
-            1,
-        ),
-        HeatMap(
-            "What each row's strategy takes against each column's",
-            "Share of wins (%)",
-            "Strategy",
-            "Opponent",
-            order,
-            order,
-            values,
-            50,
-        ),
-        Table(
-            "Ratings and win matrix",
-            ["Strategy", "Rating", *(f"v {name}" for name in order)],
-            rows,
-            terminal_columns=(0, 1),
-        ),
-    ]
-    yield section
+    yield Table(
+        "What each earns" if is_paid else "Ratings and win matrix",
+        ["Strategy", stakes.axis if is_paid else "Rating", *(f"v {name}" for name in order)],
+        rows,
+        terminal_columns=(0, 1),
+    )
 
 
 def _holds(
-    subject: str, base: str, figures: dict[str, Estimate], among: int = 1
+    subject: str, base: CellResult, figures: dict[str, Estimate], among: int = 1
 ) -> tuple[str, bool]:
     """Whether a figure found at the best scripted rung is the same at the others.
 
     One that was picked as the most extreme `among` several owes some of its size to luck.
     """
+    level, gain = base.info.labels[0], stakes_of(base).gain
     judged = {
-        name: judge(newcombe(e, figures[base]), len(figures) * among)
+        name: judge(newcombe(e, figures[level]).over(base.unit), len(figures) * among)
         for name, e in figures.items()
-        if name != base
+        if name != level
     }
     moved, same, unsure = (
         [name for name in judged if judged[name].verdict is verdict] for verdict in Verdict
     )
-    text = f"{subject} is {say.points(figures[base], True)} for {base}"
+    text = f"{subject} is {gain(figures[level])} for {level}"
     if moved:
-        others = say.listed(f"{name} {say.points(figures[name], True)}" for name in moved)
+        others = say.listed(f"{name} {gain(figures[name])}" for name in moved)
         text += f", and does not hold at every level of play: {others}"
     elif same:
         text += f", and holds {f'for {say.listed(same)}' if unsure else 'at every level of play'}"
@@ -157,58 +185,67 @@ def _card_findings(
         for word, card in (("top", cards[0]), ("bottom", cards[-1])) if figure else ():
             lifts = {name: figure_of(cell, card, figure) for name, cell in mirrors.items()}
             text, moved = _holds(
-                f"The worth of {card.name}, the {word} {card.group},", base, lifts, len(cards)
+                f"The worth of {card.name}, the {word} {card.group},",
+                mirrors[base],
+                lifts,
+                len(cards),
             )
             yield Finding(text, 4 + 3 * moved)
 
 
 def _ladder(results: Results, tournament: Tournament) -> Iterator[Section]:
     steps = {
-        pair: tournament.shares[pair[::-1]]
+        pair: (tournament.gains or tournament.shares)[pair[::-1]]
         for pair in steps_of(tournament.ladder)
         if pair in tournament.shares
     }
     mirrors = {
         name: tournament.mirrors[name] for name in tournament.ladder if name in tournament.mirrors
     }
-    if not steps or not mirrors:
+    if not mirrors:
         return
-    told = [
-        f"{upper} takes {say.percent(share)} against {lower}"
-        for (lower, upper), share in steps.items()
-    ]
-    section = Section("Skill ladder", [Finding(f"Up the ladder, {say.listed(told, 8)}.", 7.5)])
+    stakes, against = stakes_of(results.cells[0]), "over" if tournament.gains else "against"
+    told = [f"{upper} {_result(tournament, upper, low)} {against} {low}" for low, upper in steps]
+    climb = f"Up the ladder, {say.listed(told, 8)}."
+    if len(tournament.ladder) == 1:
+        climb = (
+            f"The ladder has only {tournament.ladder[0]}. Write or learn a strategy to climb it."
+        )
+    section = Section(
+        "Skill ladder", [Finding(climb, 7.5)] if told or not tournament.ladder[1:] else []
+    )
     base = next(
         (name for name in reversed(mirrors) if not name.startswith((SEARCH.name, LEARNED))),
         next(iter(mirrors)),
     )
     text, moved = _holds(
         "The first seat's advantage",
-        base,
-        {name: cell[_ADVANTAGE] for name, cell in mirrors.items()},
+        mirrors[base],
+        {name: cell.seat_edge(0) for name, cell in mirrors.items()},
     )
     section.findings += [Finding(text, 5 + 3 * moved), *_card_findings(results, base, mirrors)]
     rows: Rows = [
         [
             name,
-            say.points_entry(c[_ADVANTAGE]),
+            stakes.gain_entry(c.seat_edge(0)),
             say.entry(c["turns"]),
             Entry(f"{c.games:,}", c.games),
         ]
         for name, c in mirrors.items()
     ]
-    section.figures = [
-        Intervals(
-            "What each level takes against the one below",
-            "Share of wins (%)",
-            [(upper, s) for (_, upper), s in steps.items()],
-            0.5,
-            "even",
-        ),
+    by_step = [(upper, each) for (_, upper), each in steps.items()]
+    if by_step and tournament.gains:
+        title = "What each level gains over the one below"
+        section.figures.append(Intervals(title, stakes.axis, by_step, 0, "even", 1))
+    elif by_step:
+        title = "What each level takes against the one below"
+        section.figures.append(Intervals(title, stakes.axis, by_step, 0.5, "even"))
+    section.figures += [
         Intervals(
             "The first seat's advantage as play improves",
-            "Percentage points",
-            [(name, c[_ADVANTAGE]) for name, c in mirrors.items()],
+            say.capitalised(stakes.change_units),
+            [(name, c.seat_edge(0)) for name, c in mirrors.items()],
+            scale=stakes.scale,
         ),
         Table(
             "Each level against itself",
@@ -231,9 +268,9 @@ def tournament_document(results: Results) -> Document:
 def tournament_json(results: Results) -> dict[str, Any]:
     tournament = read_tournament(results)
     matrix: dict[str, dict[str, Any]] = {}
-    for (first, second), share in tournament.shares.items():
+    for (first, second), share in _matrix(tournament).items():
         matrix.setdefault(first, {})[second] = share.as_json()
-    rated = ratings(tournament.field, tournament.round_robin) if tournament.round_robin else None
+    rated = tournament.ratings if tournament.round_robin else None
     return {
         "matrix": matrix,
         "ratings": figures_json(rated),

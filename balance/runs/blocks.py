@@ -8,9 +8,9 @@ from balance.runs.manifest import CellInfo
 
 GAMES, PRICE, PATHS, DRAWS = "games", "price", "paths", "draws"
 EXPERIMENTS, PICKS, PAIRS = "experiments", "picks", "pairs"
-CHOICES, CHANCE = "choices", "chance"
+CHOICES, CHANCE, MORE_DEALT = "choices", "chance", "more-dealt"
 TABLES = {
-    GAMES: (GAMES, "counts", "rounds", PATHS, DRAWS, CHOICES),
+    GAMES: (GAMES, "counts", "rounds", PATHS, DRAWS, CHOICES, MORE_DEALT),
     CHANCE: (CHANCE,),
     PRICE: (PRICE,),
     "cards": (EXPERIMENTS,),

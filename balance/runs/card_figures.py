@@ -6,7 +6,7 @@ import numpy as np
 
 from balance.analysis.moments import Array, FigureGroup, FigureKind, Formula
 from balance.engine.draws import DRAW_SUMS
-from balance.runs.blocks import DRAWS, EXPERIMENTS, PAIRS, PICKS, batches
+from balance.runs.blocks import DRAWS, EXPERIMENTS, MORE_DEALT, PAIRS, PICKS, batches
 from balance.runs.manifest import CellInfo
 from balance.runs.sample import HIDDEN, FigureGroups, Sample
 
@@ -19,10 +19,21 @@ def _lift(sample: Sample) -> FigureKind:
     return AMOUNT if sample.sides.for_payoff else PERCENTAGE
 
 
-def _dealt(sample: Sample) -> FigureGroups:
+def _cards_dealt(sample: Sample) -> Array:
+    """By deal, rotation, seat and place in the hand."""
     names = [name for name in sample.rows.columns if re.fullmatch(r"dealt_\d+", name)]
     dealt = [sample.arranged(sample.rows[name]) for name in names]
     cards = np.stack(dealt or [np.zeros(sample.win.shape, int)], axis=3)
+    if (more := sample.tables.get(MORE_DEALT)) is not None:
+        game, seat, place = (more[name].to_numpy() for name in ("game", "seat", "place"))
+        cards = np.pad(cards, [(0, 0)] * 3 + [(0, place.max() - cards.shape[3])])
+        deal, rotation = np.divmod(game - sample.first_game, sample.cell.rotations)
+        cards[deal, rotation, seat - 1, place - 1] = more["card"].to_numpy()
+    return cards
+
+
+def _dealt(sample: Sample) -> FigureGroups:
+    cards = _cards_dealt(sample)
     cards[cards > len(sample.cell.cards)] = 0  # A joker or a token is on no sheet.
     firsts = np.array([0, *sample.cell.first_twins])
     # Centring on the block's own seat shares loses one degree of freedom, restored here.

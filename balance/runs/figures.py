@@ -61,20 +61,22 @@ def _outcomes(sample: Sample) -> FigureGroups:
 
 def _luck(sample: Sample) -> FigureGroups:
     def line(x: Array) -> tuple[Array, ...]:
-        return x, sample.win, x * x, sample.win**2, x * sample.win
+        return x, stake, x * x, stake**2, x * stake
 
+    stake, is_paid = sample.stake, sample.sides.for_payoff
+    formula, kind = (Formula.RATIO, AMOUNT) if is_paid else (Formula.RATIO_RATE, SHARE)
     for name, gamble in sample.game.luck.items():
         luck = sample.column(gamble.luck)
-        edge = luck - _others(luck, np.mean) if sample.sides.have_rivals else luck
+        edge = luck - _others(luck, np.mean) if sample.sides.is_contest else luck
         a_trip = sample.column(gamble.income), sample.column(gamble.trips)
         yield f"{name} trips", dense(Formula.RATIO, {f"luck.{name}.payout": a_trip})
         yield f"{name} slope", dense(Formula.SLOPE, {f"luck.{name}.slope": line(luck)})
         yield f"{name} share", dense(Formula.R_SQUARED, {f"luck.{name}.share": line(edge)}, SHARE)
         bins = np.rint(luck).clip(LUCK_BINS[0], LUCK_BINS[-1]).astype(int) - LUCK_BINS[0]
         deals = np.arange(sample.deals)[:, None, None]
-        variables = sample.sparse(deals, bins, len(LUCK_BINS), sample.win, 1)
+        variables = sample.sparse(deals, bins, len(LUCK_BINS), stake, 1)
         names = [f"{HIDDEN}luck.{name}.{amount}" for amount in LUCK_BINS]
-        yield f"{name} bins", FigureGroup(Formula.RATIO_RATE, names, variables, SHARE)
+        yield f"{name} bins", FigureGroup(formula, names, variables, kind)
 
 
 def _handicap_wins(sample: Sample) -> dict[int, Array]:

@@ -261,6 +261,8 @@ class _Planner:
         players, name, variant, varied = combination
         scenario, game = self.scenario, self.game
         lineup = self.lineup(players, variant, varied)
+        for strategy in lineup:
+            strategy.require_fair(game)
         labels = [each.label for each in lineup]
         game.check_players(len(lineup))
         sides, rotates = game.sides(len(lineup)), scenario.rotate and len({*labels}) > 1
@@ -421,7 +423,7 @@ def make_plan(
 
 
 def _dealt_width(game: Game, rules: Any) -> int:
-    """The most cards that setup marks as dealt to one seat."""
+    """The most cards that one setup deals to a seat. Any more go in a table of their own."""
     table = game.table()
     try:
         game.setup(rules, table)

@@ -11,7 +11,7 @@ from balance.engine.draws import DRAW_SUMS
 from balance.engine.loop import Column
 from balance.engine.state import End
 from balance.runs.block_data import BlockData, Files
-from balance.runs.blocks import DRAWS, FEWEST_REPEATS, GAMES, PATHS, Block, batches
+from balance.runs.blocks import DRAWS, FEWEST_REPEATS, GAMES, MORE_DEALT, PATHS, Block, batches
 from balance.runs.cell_spec import CellSpec, LoadedCell, load_cell
 from balance.runs.details import as_stored, detail_tables
 from balance.runs.experiments import Schedule, tried
@@ -63,6 +63,8 @@ def _games(loaded: LoadedCell, games: Schedule, block: Block) -> dict[str, pl.Da
         results, draws = played.results, played.draws
     if draws.any():
         details[DRAWS] = _draws(draws[:, 1:], starts.step * loaded.cell_spec.rotations)
+    if (more := results[_first_dealt(loaded) + width :]).any():
+        details[MORE_DEALT] = _more_dealt(more, width)
     if block.start == 0 and block.stop >= FEWEST_REPEATS and _end_alike(games, results):
         paths = results[Column.PATH, :, 0].astype(np.int64)
         details[PATHS] = pl.DataFrame({"game": np.arange(len(games)), "path": paths})
@@ -82,7 +84,20 @@ def _in_detail(
         parts.append(detail_tables(loaded.game, played, len(loaded.cards), first))
         draws = draws + played.draws
     tables = {name: pl.concat(part[name] for part in parts) for name in parts[0]}
-    return np.concatenate(results, axis=1), draws, tables
+    widest = max(map(len, results))
+    padded = [np.pad(each, [(0, widest - len(each)), (0, 0), (0, 0)]) for each in results]
+    return np.concatenate(padded, axis=1), draws, tables
+
+
+def _first_dealt(loaded: LoadedCell) -> int:
+    return Column.FIRST_METRIC + len(loaded.game.metrics)
+
+
+def _more_dealt(cards: NDArray[Any], width: int) -> pl.DataFrame:
+    """Every file of games has the same columns, so cards beyond those get a row each."""
+    game, seat, place = np.nonzero(cards.transpose(1, 2, 0))
+    columns = {"seat": seat + 1, "place": width + place + 1, "card": cards[place, game, seat]}
+    return pl.DataFrame({"game": game} | {k: v.astype(np.int16) for k, v in columns.items()})
 
 
 def _draws(sums: NDArray[Any], games_a_batch: int) -> pl.DataFrame:
@@ -132,6 +147,6 @@ def rows_of(
         names, how = pl.Series([*loaded.game.endings, ""]), results[Column.ENDING]
         how = np.where(results[Column.END] == End.FINISHED, how, len(loaded.game.endings))
         data["ending"] = names.gather(column(how, np.uint32))
-    dealt = results[Column.FIRST_METRIC + len(loaded.game.metrics) :]
+    dealt = results[_first_dealt(loaded) :][: loaded.cell_spec.dealt_width]
     data |= {f"dealt_{k}": column(cards, np.int16) for k, cards in enumerate(dealt, 1)}
     return pl.DataFrame(data)

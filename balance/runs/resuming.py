@@ -9,7 +9,7 @@ import polars as pl
 from balance.engine.digests import UNSTEADY, first_difference
 from balance.errors import BadInput
 from balance.runs.block_data import BlockData
-from balance.runs.blocks import EXPERIMENTS, GAMES, Block
+from balance.runs.blocks import EXPERIMENTS, GAMES, MORE_DEALT, Block
 from balance.runs.changes import edits_to_code, reasons_not_to_resume
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.planning import Plan
@@ -60,7 +60,10 @@ def blocks_to_compare(store: Store, stored: Manifest, plan: Plan) -> Iterator[Bl
 
 def difference(store: Store, stored: Manifest, block: Block, data: BlockData) -> str:
     """How a block that was played again differs from the stored one, or ""."""
-    for table, before in store.read(block).items():
+    tables = store.read(block)
+    if MORE_DEALT in data.frames.keys() - tables.keys():
+        return f"cell {block.cell} did not keep all the cards that were dealt"
+    for table, before in tables.items():
         # A run without a checksum counted no plays for a game without `played_events`.
         if table == "counts" and not stored.checksum:
             continue

@@ -51,6 +51,7 @@ class Box:
         if named not in self._strategies:
             spec = define(named) if isinstance(named, FunctionType) else named
             strategy = load_strategy(str(spec or self.catalogue.default), self.catalogue)
+            strategy.require_fair(self.game)
             for script in strategy.scripts:
                 check_card_names(script, self.cards)
             for caveat in strategy.caveats(self.game, self.setup):

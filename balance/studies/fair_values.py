@@ -21,6 +21,7 @@ from balance.studies.evidence import judge_in
 from balance.studies.standings import (
     FREE_FIGURES,
     PICK,
+    Contrasts,
     average_of,
     figure_of,
     gap_between,
@@ -56,9 +57,10 @@ class _Search:
         return Trial(self.dial.edits(value), deals, picked)
 
     def gap_in(self, cell: CellResult) -> Estimate:
-        is_free = self.figure in FREE_FIGURES
-        usual = average_of(cell, self.others, self.figure) if is_free else self.usual
-        return gap_between(figure_of(cell, self.card, self.figure), usual)
+        if self.figure in FREE_FIGURES:
+            others = [c for c in self.others if figure_of(cell, c, self.figure).value is not None]
+            return Contrasts(cell, self.figure).gap([self.card], others or self.others)
+        return gap_between(figure_of(cell, self.card, self.figure), self.usual)
 
     @property
     def known(self) -> dict[int, float]:

@@ -15,6 +15,7 @@ from balance.runs.role_figures import role_figure
 from balance.studies.evidence import is_uninformative
 from balance.studies.standings import (
     FREE_FIGURES,
+    Contrasts,
     Peers,
     average_of,
     figure_of,
@@ -155,6 +156,9 @@ class Marker:
         """From the middle card, which an outlier does not drag along as it does the average."""
         for figure in FREE_FIGURES if lead in FREE_FIGURES else (lead,):
             if len(cards := peers.measured(cell, figure)) < 2:
+                continue
+            if len(cards) == 2:  # The middle is then half of each card's own figure.
+                yield from ((c, figure, Contrasts(cell, figure).gap([c], cards)) for c in cards)
                 continue
             lifts = [figure_of(cell, card, figure) for card in cards]
             middle = statistics.median(lift.value or 0 for lift in lifts)

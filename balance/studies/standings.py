@@ -4,7 +4,7 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from balance.analysis.intervals import Estimate, Z, normal_quantile
 from balance.analysis.verdicts import FEWEST_DEALS, Verdict, deals_to_resolve
@@ -71,10 +71,46 @@ def weighed(cell: CellResult, weights: Sequence[tuple[CardInfo, float]], figure:
         first = cell.info.cards[card.twin_of - 1].name if card.twin_of else card.name
         total[first] += weight
         lifts[first] = figure_of(cell, card, figure)
-    value = sum(total[name] * (lift.value or 0) for name, lift in lifts.items())
-    errors = [lift.error and total[name] * lift.error for name, lift in lifts.items()]
+    return _summed([(total[name], lift) for name, lift in lifts.items()])
+
+
+def _summed(terms: Sequence[tuple[float, Estimate]]) -> Estimate:
+    value = sum(weight * (lift.value or 0) for weight, lift in terms)
+    errors = [lift.error and weight * lift.error for weight, lift in terms]
     error = None if None in errors else math.hypot(*(each or 0 for each in errors))
-    return _with_interval(value, error, min(lift.n for lift in lifts.values()))
+    return _with_interval(value, error, min(lift.n for _, lift in terms))
+
+
+class Contrasts:
+    """Gaps between the averages of sets of cards, which may overlap.
+
+    A dealt or drawn lift is already taken from its deck's mean, so one card's luck is the others'
+    misfortune. In a gap that mean cancels, and each lift has the error that it had before.
+    """
+
+    def __init__(self, cell: CellResult, figure: str) -> None:
+        self._firsts = {
+            card.name: first
+            for card, first in zip(cell.info.cards, cell.info.first_twins, strict=True)
+        }
+        self._lifts = {self._firsts[c.name]: figure_of(cell, c, figure) for c in cell.info.cards}
+        copies, in_sheet = Counter[int](), Counter[str]()
+        for card in cell.info.cards if figure in FREE_FIGURES else ():
+            if figure_of(cell, card, figure).value is not None:
+                copies[self._firsts[card.name]] += card.copies
+                in_sheet[card.sheet] += card.copies
+        for first, own in copies.items():
+            lift, whole = self._lifts[first], in_sheet[cell.info.cards[first - 1].sheet]
+            if lift.error and own < whole:
+                self._lifts[first] = replace(lift, error=lift.error / math.sqrt(1 - own / whole))
+
+    def gap(self, these: Sequence[CardInfo], those: Sequence[CardInfo]) -> Estimate:
+        weights = defaultdict[int, float](float)
+        for cards, sign in ((these, 1), (those, -1)):
+            for first, count in Counter(self._firsts[card.name] for card in cards).items():
+                weights[first] += sign * count / len(cards)
+        terms = [(weight, self._lifts[first]) for first, weight in weights.items()]
+        return Estimate(None) if any(e.value is None for _, e in terms) else _summed(terms)
 
 
 def average_of(cell: CellResult, cards: Sequence[CardInfo], figure: str) -> Estimate:
@@ -158,7 +194,8 @@ def standing_of(cell: CellResult, cards: list[CardInfo], figure: str) -> Standin
     unused = set() if figure == PICK else left_alone(cell, cards)
     used = [card for card in cards if card.name not in unused] or cards
     average = average_of(cell, used, figure)
-    gaps = {card.name: gap_between(figure_of(cell, card, figure), average) for card in cards}
+    contrasts = Contrasts(cell, figure)
+    gaps = {card.name: contrasts.gap([card], used) for card in cards}
     words, widest, needed = {}, 0.0, FEWEST_DEALS
     deals = cell.deals if figure in FREE_FIGURES else min(cell.deals, cell.info.experiment_deals)
     for name, gap in gaps.items():

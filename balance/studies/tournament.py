@@ -1,11 +1,12 @@
 """Every strategy against every other, and a ladder of rising skill."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from balance.analysis.intervals import Estimate, average
+from balance.analysis.intervals import Estimate, average, newcombe
+from balance.analysis.ratings import ratings
 from balance.errors import BadInput
 from balance.players.finding import LEARNED, SEARCH, Catalogue
 from balance.players.loading import load_strategy
@@ -62,7 +63,8 @@ def plan_tournament(
             "balance sweep --vary strategy=A,B."
         )
     stored = check_destination(Path(scenario.out)) if scenario.out else None
-    names = _entrants(catalogue, stored)
+    names, peeks = _entrants(catalogue, stored), bool(ladder) and not game.can_be_searched
+    ladder = () if peeks else ladder
     field = [load_strategy(spec, catalogue) for spec in scenario.strategies or sorted(names)]
     rungs = (
         [load_strategy(spec, catalogue) for spec in _ladder(names, catalogue.default, ladder)]
@@ -86,6 +88,8 @@ def plan_tournament(
         *itertools.combinations(field, 2),
         *((by_label[lower], by_label[upper]) for lower, upper in steps_of(list(by_label))),
         *zip(rungs, rungs, strict=True),
+        # What a strategy earns depends on the company, its own included.
+        *((each, each) for each in field if game.outcome == "payoff"),
     ]
     unique = {frozenset((a.label, b.label)): (a, b) for a, b in reversed(pairs)}
     matches = list(reversed(unique.values()))
@@ -119,10 +123,10 @@ def plan_tournament(
             most = max(cell.deals * cell.rotations for cell in plan.manifest.cells)
             plan.warnings.append(cut_short("--n" if asked else "--search-n", scenario.budget, most))
     plan.manifest.format = plan.manifest.needs_format(REORDERED_FORMAT if every_way else 1)
-    if game.outcome == "payoff":
+    if peeks:
         plan.warnings.append(
-            "A tournament counts who scores most in each game. For what each strategy earns, use "
-            "balance sweep with two of them."
+            f"search is left out, because {game.title} has neither a redeal nor "
+            "nothing_hidden=True, so it could win by peeking."
         )
     plan.manifest.findings = {
         "field": [each.label for each in field],
@@ -138,6 +142,18 @@ class Tournament:
     shares: dict[tuple[str, str], Estimate]
     mirrors: dict[str, CellResult]
     """Each rung of the ladder playing itself."""
+    earnings: dict[tuple[str, str], Estimate]
+    """In a game of payoffs, what the first scores among the second. Else empty."""
+    gains: dict[tuple[str, str], Estimate]
+    """Likewise, what playing the first in place of the second gains. `shares` follow these."""
+
+    @property
+    def ratings(self) -> dict[str, Estimate]:
+        """On the Elo scale, or for payoffs each one's mean against the whole field."""
+        if not self.gains:
+            return ratings(self.field, self.round_robin)
+        met = self.earnings
+        return {a: average([met[a, b] for b in self.field if (a, b) in met]) for a in self.field}
 
     @property
     def round_robin(self) -> dict[tuple[str, str], Estimate]:
@@ -160,16 +176,51 @@ def _head_to_head(cell: CellResult, label: str) -> Estimate:
     return Estimate(share(value), share(low), share(high), wins.n, (wins.error or 0) * stretch)
 
 
-def read_tournament(results: Results) -> Tournament:
-    ways: dict[tuple[str, str], list[Estimate]] = {}
-    mirrors = {}
-    for cell in (cell for cell in results.cells if cell.games):
+Pair = tuple[str, str]
+
+
+def _by_pair(
+    cells: Sequence[CellResult], figure: Callable[[CellResult, str], Estimate]
+) -> dict[Pair, Estimate]:
+    """The first one's figure, over the ways in which the two were seated."""
+    ways: dict[Pair, list[Estimate]] = {}
+    for cell in cells:
         first, second = cell.info.labels[:2]
-        if first == second:
-            mirrors[first] = cell
-        else:
-            for pair in ((first, second), (second, first)):
-                ways.setdefault(pair, []).append(_head_to_head(cell, pair[0]))
-    findings = results.manifest.findings
-    shares = {pair: average(each) for pair, each in ways.items()}
-    return Tournament(findings["field"], findings["ladder"], shares, mirrors)
+        for pair in dict.fromkeys([(first, second), (second, first)]):
+            ways.setdefault(pair, []).append(figure(cell, pair[0]))
+    return {pair: average(each) for pair, each in ways.items()}
+
+
+def _earned(cell: CellResult, label: str) -> Estimate:
+    """Where a strategy meets itself and leaves nothing to chance, that is exact."""
+    found = cell[cell.info.label_figure(label)]
+    is_exact = cell.repeats.is_one_game and not cell.info.is_mixed
+    return Estimate(found.value, found.value, found.value, cell.deals, 0) if is_exact else found
+
+
+def _lead(cell: CellResult, label: str) -> Estimate:
+    """Its payoff less its opponent's, in the same games."""
+    return cell.label_edge(label).over(1 - cell.info.labels.count(label) / cell.info.players)
+
+
+def _gain(lead: Estimate, own: Estimate | None, other: Estimate | None) -> Estimate:
+    """The mean of what a switch gains against each of the two, given what each earns among its
+    own kind. A lead alone would reward spite, which costs the rival more than it costs oneself."""
+    return average([lead, newcombe(own, other)]) if own and other else lead
+
+
+def read_tournament(results: Results) -> Tournament:
+    cells, found = [cell for cell in results.cells if cell.games], results.manifest.findings
+    matches = [cell for cell in cells if cell.info.is_mixed]
+    mirrors = {cell.info.labels[0]: cell for cell in cells if not cell.info.is_mixed}
+    if results.cells[0].info.outcome != "payoff":
+        shares = _by_pair(matches, _head_to_head)
+        return Tournament(found["field"], found["ladder"], shares, mirrors, {}, {})
+    earnings = _by_pair(cells, _earned)
+    gains = {
+        (a, b): _gain(lead, earnings.get((a, a)), earnings.get((b, b)))
+        for (a, b), lead in _by_pair(matches, _lead).items()
+    }
+    units = {frozenset(cell.info.labels): cell.unit for cell in matches}
+    shares = {pair: gain.over(units[frozenset(pair)]).shifted(0.5) for pair, gain in gains.items()}
+    return Tournament(found["field"], found["ladder"], shares, mirrors, earnings, gains)

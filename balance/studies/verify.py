@@ -53,7 +53,7 @@ def _why_not(simulator: Simulator, chance: ChanceRecord) -> dict[str, str]:
         hidden = "redeal never changed anything."
     else:
         hidden = (
-            "The game has no redeal, so search would see everything. Give it one, or declare "
+            "The game has no redeal, so search cannot play it. Give it one, or declare "
             "nothing_hidden=True."
         )
     few = "It was used too seldom to test."

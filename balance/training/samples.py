@@ -114,8 +114,8 @@ def _with_blank_first_card(cell: LoadedCell) -> LoadedCell:
     rows = list(csv.DictReader(io.StringIO(text)))
     writer = csv.DictWriter(file := io.StringIO(), rows[0])
     writer.writeheader()
-    # Cards are numbered in the order of their names, and "!" comes before any letter or digit.
-    writer.writerows([rows[0] | {"name": "! never dealt", "copies": 0}, *rows])
+    # Cards are numbered in the order of their names, and no name comes before "!".
+    writer.writerows([rows[0] | {"name": "!", "copies": 0}, *rows])
     sheets = (sheet, file.getvalue()), *others
     return LoadedCell(replace(cell.cell_spec, sheets=sheets, digests=None))
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.engine.loop import Entry
-from balance.engine.primitives import address_of, as_signed, call
+from balance.engine.primitives import address_of, call, wrapped
 from balance.engine.routines import Notify, Routine, silent
 from balance.engine.simulator import Played, Player
 from balance.network import gradient
@@ -101,7 +101,7 @@ class Shard:
         numbers = np.asarray(deals)
         games = np.column_stack([numbers, numbers % cell.cell_spec.rotations, 0 * numbers])
         played = cell.play(games, self.rules, lineup(True), uncompiled=lambda: lineup(False))
-        tape, seed = address_of(self.recording.tape), as_signed(cell.cell_spec.seed)
+        tape, seed = address_of(self.recording.tape), wrapped(cell.cell_spec.seed)
         call(_routines[gradient.number_games].address, tape, seed, deals.start, len(deals))
         return played
 

@@ -9,6 +9,7 @@ import pytest
 from support import Games
 
 from balance.engine.native import cache
+from balance.engine.native.reach import Reach
 from balance.engine.primitives import call
 from balance.engine.routines import Routine
 from balance.errors import RunFailed
@@ -135,3 +136,54 @@ def test_a_broken_numba_is_not_blamed_on_the_designers_code(monkeypatch):
     monkeypatch.setattr(compiler, "translate_all", changed)
     with pytest.raises(RunFailed, match=r"Numba cannot compile.*cgutils.*not at fault"):
         Routine(never_compiled, "", True)
+
+
+CONSTANTS = {
+    "whole": ("3", "4", "VALUE"),
+    "fraction": ("0.0", "-0.0", "int(math.copysign(1, VALUE))"),
+    "complex": ("2j", "3j", "int(VALUE.imag)"),
+    "truth": ("True", "False", "int(VALUE)"),
+    "none": ("None", "1", "int(VALUE is None)"),
+    "text": ("'ab'", "'abc'", "len(VALUE)"),
+    "bytes": ("b'ab'", "b'ac'", "VALUE[1]"),
+    "tuple": ("((1, 2), (3, 4))", "((1, 2), (3, 5))", "VALUE[1][1]"),
+    "member": ("Mode.SHORT", "Mode.LONG", "VALUE.value"),
+    "member in a tuple": ("(Mode.SHORT,)", "(Mode.LONG,)", "int(VALUE[0] == Mode.LONG)"),
+    "whole member": ("Size.SMALL", "Size.LARGE", "VALUE + 0"),
+    "named tuple": ("Pair(1, 2)", "Pair(2, 1)", "VALUE.left"),
+    "its fields": (
+        "namedtuple('Pair', 'left right')",
+        "namedtuple('Pair', 'right left')",
+        "VALUE(1, 2).left",
+    ),
+    "slice": ("slice(0, 1)", "slice(0, 2)", "VALUE.stop"),
+    "array": ("np.array([1, 2])", "np.array([1, 3])", "VALUE[1]"),
+    "NumPy number": ("np.int32(1)", "np.int32(2)", "VALUE + 0"),
+    "dtype": ("np.dtype('i1')", "np.dtype('i2')", "np.zeros(1, VALUE).itemsize"),
+    "Numba type": ("numba.int8", "numba.int16", "int(VALUE(100))"),
+    "library function": ("math.floor", "math.ceil", "VALUE(1.5)"),
+    "function": ("lambda: 1", "lambda: 2", "VALUE()"),
+}
+WITH_CONSTANT = """
+import enum, math, numba, numpy as np
+from collections import namedtuple
+Mode = enum.Enum("Mode", "SHORT LONG")
+Size = enum.IntEnum("Size", "SMALL LARGE")
+Pair = namedtuple("Pair", "left right")
+VALUE = {}
+def rule(_a, _b, _c, _d):
+    return {}
+"""
+
+
+@pytest.mark.parametrize("kind", CONSTANTS)
+def test_the_key_tells_apart_every_kind_of_constant(kind):
+    *values, use = CONSTANTS[kind]
+    keys = []
+    for value in (*values, values[0]):
+        exec(WITH_CONSTANT.format(value, use), vars(module := ModuleType("installed")))
+        routine = Routine(module.rule, "the rule", True)
+        assert routine.compiled, routine.refusal
+        assert call(routine.address, 0, 0, 0, 0) == module.rule(0, 0, 0, 0)
+        keys.append(Reach(module.rule).fingerprint)
+    assert keys[0] == keys[2] != keys[1]

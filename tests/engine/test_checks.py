@@ -31,9 +31,11 @@ def remembers_other_games(rules, table, move):
     toys.apply(rules, table, move)
 
 
-def overflows(_rules, table, seat):
-    """Compiled whole numbers have 64 bits."""
-    return (table.points[seat] << 62) >> 62
+def counts_on_the_order_of_a_set(_rules, table, seat):
+    last = 0
+    for number in set([8, 1]):  # noqa: C405  (a literal set would be a constant)
+        last = number
+    return table.points[seat] + last
 
 
 class Peeking(toys.View):
@@ -60,7 +62,7 @@ BROKEN = {
     conformance.CARDS: (toy(apply=loses_a_card), "vanished"),
     conformance.MOVES: (toy(legal_moves=offers_twice), "one move twice"),
     conformance.SEED: (toy(apply=remembers_other_games), "differently a second time"),
-    conformance.COMPILED: (toy(score=overflows), "the results differ"),
+    conformance.COMPILED: (toy(score=counts_on_the_order_of_a_set), "the results differ"),
     conformance.VIEW: (toy(view=Peeking), "view.deck changes"),
     conformance.FORGETS: (toy(redeal=shuffles_too_little), "table.deck depends"),
 }
@@ -70,3 +72,41 @@ BROKEN = {
 def test_a_broken_game_fails(check):
     game, detail = BROKEN[check]
     assert detail in failed(game)[check]
+
+
+class AskedInWords(toys.View):
+    def size(self, which: str):
+        return {"deck": len(self._table.deck), "discards": len(self._table.discards)}[which]
+
+
+class PeekingInWords(AskedInWords):
+    def top(self, which: str):
+        return self._table.deck[0] if which == "deck" else 0
+
+
+class PeekingUnannotated(AskedInWords):
+    def top(self, which):
+        return self._table.deck[0] if which.lower() == "deck" else 0
+
+
+def test_a_method_that_takes_text_is_asked_too():
+    assert failed(toy(view=AskedInWords)) == {}
+    for view in (PeekingInWords, PeekingUnannotated):
+        assert "view.top('deck',) changes" in failed(toy(view=view))[conformance.VIEW]
+
+
+def grows_a_hand(rules, table, seat):
+    toys.redeal(rules, table, seat)
+    table.hands[1 - seat].add(table.deck.pop())
+
+
+def loses_a_hidden_card(rules, table, seat):
+    toys.redeal(rules, table, seat)
+    table.deck.pop()
+
+
+@pytest.mark.parametrize(
+    ("redeal", "detail"), [(grows_a_hand, "from 3 cards to 4"), (loses_a_hidden_card, "vanished")]
+)
+def test_a_redeal_that_changes_the_cards_fails(redeal, detail):
+    assert detail in failed(toy(redeal=redeal))[conformance.VIEW]

@@ -146,7 +146,7 @@ def _local(_typing: Any, kind: Any) -> Any:
 
 
 @intrinsic
-def _as_signed(_typing: Any, _bits: Any) -> Any:
+def _wrapped(_typing: Any, _bits: Any) -> Any:
     return WHOLE(WHOLE), lambda _context, _builder, _sig, args: args[0]
 
 
@@ -343,7 +343,7 @@ TWINS: dict[Any, Any] = {
     primitives.address_of: _address_of,
     primitives.record_at: _record_at(Access.WRITE),
     primitives.readable_at: _record_at(Access.READ),
-    primitives.as_signed: _as_signed,
+    primitives.wrapped: _wrapped,
     primitives.constant_at: _record_at(Access.CONSTANT),
     primitives.ints_at: _row_at(shapes.Wide),
     primitives.floats_at: _row_at(float),

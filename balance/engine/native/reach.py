@@ -3,6 +3,7 @@
 import dis
 import enum
 import hashlib
+import re
 import sys
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -99,12 +100,15 @@ class Reach:
         elif isinstance(value, list | tuple | dict):
             if not depth_of(value) or is_constant(value):
                 self._visit_items(value, names)
+        elif isinstance(value, enum.Enum):
+            self._add(value.name)
+            self._visit((type(value), value.value), names)
         elif hasattr(value, "tobytes") and hasattr(value, "dtype"):
             self._add(value.dtype, value.shape, value.tobytes())
         elif isinstance(value, int | float | complex | str | bytes | range | None):
             self._add(value)
         else:
-            self._add(getattr(value, "__module__", ""), getattr(value, "__name__", type(value)))
+            self._add(getattr(value, "__module__", ""), _name_of(value))
 
     def _visit_items(self, value: Any, names: list[str]) -> None:
         if not isinstance(value, list | tuple | dict):
@@ -167,6 +171,13 @@ def is_blind(start: FunctionType) -> bool:
         ):
             return False
     return True
+
+
+def _name_of(value: object) -> object:
+    """A slice, a dtype or one of Numba's types has no name, but prints as all that it is."""
+    is_told = is_library(type(value)) and not isinstance(value, set | frozenset)
+    told = re.sub(r" at 0x\w+", "", repr(value)) if is_told else type(value)
+    return getattr(value, "__name__", told)
 
 
 def _stable(constant: object) -> object:

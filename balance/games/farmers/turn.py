@@ -176,7 +176,7 @@ def steal(rules: Rules, table: Table, move: Move) -> None:
 def recover(rules: Rules, table: Table, move: Move) -> None:
     table.discards.pull(move.card)
     table.hands[table.seat].add(move.card)
-    table.seen.add(table.seat, move.card)
+    table.seen.gain(table.seat, move.card)
     note(table, Event.RECOVERS, table.seat, move.card)
     _go_on_with_effects(rules, table)
 

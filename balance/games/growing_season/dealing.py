@@ -1,6 +1,6 @@
 """Setting the table, and dealing afresh what a player cannot see."""
 
-from balance.games.growing_season.draft import deal_draft
+from balance.games.growing_season.draft import deal_draft, redeal_draft
 from balance.games.growing_season.farm import install, plant, replace_tool
 from balance.games.growing_season.shops import refill_blacksmith, refill_store, refill_upgrades
 from balance.games.growing_season.side_decks import side_source
@@ -12,7 +12,7 @@ from balance.games.growing_season.state import (
     Source,
     Table,
 )
-from balance.kit import NO_CARD, Pile, redeal_piles, roll, scratch, shuffle
+from balance.kit import NO_CARD, Pile, roll, scratch, shuffle
 
 
 def setup(rules: Rules, table: Table) -> None:
@@ -87,8 +87,7 @@ def redeal(rules: Rules, table: Table, seat: int) -> None:
     shuffle(rules, table, table.side_deck, side_source(rules))
     shuffle(rules, table, table.tool_deck, Source.TOOLS)
     _redeal_crops(rules, table)
-    hands, deck = table.draft_hands, table.upgrade_deck
-    redeal_piles(rules, table, hands, deck, seat, Source.UPGRADES, table.draft_seen)
+    redeal_draft(rules, table, seat)
 
 
 def _redeal_crops(rules: Rules, table: Table) -> None:

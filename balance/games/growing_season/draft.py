@@ -4,7 +4,16 @@ from balance.games.growing_season.farm import install
 from balance.games.growing_season.shops import refill_upgrades
 from balance.games.growing_season.state import DRAFT_HAND, Event, Phase, Rules, Source, Table
 from balance.games.growing_season.view import Move
-from balance.kit import end_turn, mark_dealt, note, pass_hands, play_before_first_turn, shuffle
+from balance.kit import (
+    SmallSet,
+    end_turn,
+    mark_dealt,
+    note,
+    pass_hands,
+    play_before_first_turn,
+    redeal_piles,
+    shuffle,
+)
 
 
 def deal_draft(rules: Rules, table: Table) -> None:
@@ -36,3 +45,32 @@ def pass_on(rules: Rules, table: Table) -> None:
         shuffle(rules, table, table.upgrade_deck, Source.UPGRADES)
         refill_upgrades(table)
         end_turn(table, 0)
+
+
+def redeal_draft(rules: Rules, table: Table, seat: int) -> None:
+    """A card that another threw out could be any that this seat cannot place."""
+    hands, thrown, deck = table.draft_hands, table.draft_discards, table.upgrade_deck
+    unknown = SmallSet()
+    for place in range(len(thrown)):
+        picks_before, thrower = divmod(place, rules.players)
+        holder = (thrower + len(thrown) // rules.players - picks_before) % rules.players
+        if (thrower - seat) % rules.players > picks_before:  # From a hand that it had not held.
+            deck.add(thrown[place])
+            unknown = unknown.plus(place)
+        elif seat not in (thrower, holder):
+            thrown[place] = _throw_out_afresh(rules, table, holder, thrown[place], seat)
+    redeal_piles(rules, table, hands, deck, seat, Source.UPGRADES, table.draft_seen)
+    for place in unknown:
+        thrown[place] = deck.pop()
+
+
+def _throw_out_afresh(rules: Rules, table: Table, holder: int, thrown: int, seat: int) -> int:
+    """The seat knows these cards, but not which of them has left the hand."""
+    hand = table.draft_hands[holder]
+    for upgrade in hand:
+        table.draft_seen.remove(holder, upgrade)
+    hand.add(thrown)
+    shuffle(rules, table, hand, Source.UPGRADES)
+    thrown = hand.pop()
+    table.draft_seen.add_hand(holder, hand, seat)
+    return thrown

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from balance.games.growing_season.state import Event, Kind, Phase
 from balance.games.growing_season.view import View
-from balance.kit import Namer, public
+from balance.kit import Namer, private, public
 
 STORY: dict[int, str] = {
     Event.SHOWN: "{card} goes on display.",
@@ -31,7 +31,9 @@ STORY: dict[int, str] = {
     Event.TAKES_TOOL: "{seat} takes {card} free, replacing {other_card}.",
     Event.INVESTS: "{seat} fills square {amount}.",
     Event.TAKES_UPGRADE: "{seat} adds {card} to the farm.",
-    Event.DRAFTS: "{seat} drafts {card} and throws out {other_card}.",
+    Event.DRAFTS: private(
+        "{seat} drafts {card} and throws out {other_card}.", others="{seat} drafts {card}."
+    ),
     Event.STRIKES: "Event: {card}.",
     Event.MISSES: "Event: {card}, which finds no target and will go back in the deck.",
     Event.LOSES: "{seat} loses {card}.",

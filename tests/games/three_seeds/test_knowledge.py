@@ -8,9 +8,9 @@ import pytest
 from games.three_seeds.scenes import END, GAME, Scene, decisions, nearly_done
 from support import player_for
 
-from balance.engine.conformance import snapshot
 from balance.engine.memory import Memories
 from balance.engine.primitives import address_of, call
+from balance.engine.questioning import snapshot
 from balance.engine.records import copy_of
 from balance.engine.simulator import Simulator
 from balance.engine.state import Moves
