@@ -8,19 +8,21 @@ from typing import Any
 
 from balance.errors import BadInput, quoted
 from balance.files import check_output_file
+from balance.games import find_game
 from balance.players.notebook import define
 from balance.report.answer import Run
 from balance.runs.commands import RESUMABLE, command_line
 from balance.runs.planning import Plan
 from balance.runs.pool import WorkerPool
 from balance.runs.results import Results
-from balance.runs.running import PlanRunner, Progress, plan_runner
+from balance.runs.running import PlanRunner, Progress, new_folder, plan_runner
 from balance.runs.scenario import Scenario, load_scenario
-from balance.runs.store import check_destination
+from balance.runs.stopping import on_stop
+from balance.runs.store import check_destination, locked, require_no_run
 from balance.studies.scope import refuse_extras
 
 File = str | Path | None
-Study = Callable[[PlanRunner, Path | None], Results]
+Study = Callable[[PlanRunner, Path], Results]
 
 
 def _plain(value: Any) -> Any:
@@ -91,14 +93,53 @@ class Call:
             self._report = options.get("report", False)
         if isinstance(self._report, str):
             check_output_file(self._report, "--report")
-        self._out = out = Path(scenario.out) if scenario.out else None
-        if out and check_destination(out) and command not in RESUMABLE:
-            raise BadInput(f"--out: {out} already holds a run. Name a new or empty folder.")
+        self._command, self.out = command, Path(scenario.out) if scenario.out else None
+        self._require_room()
+
+    def _require_room(self) -> None:
+        if self.out and self._command in RESUMABLE:
+            check_destination(self.out)
+        elif self.out:
+            require_no_run(self.out, "--out: ")
+
+    @contextmanager
+    def _folder(self) -> Iterator[Path]:
+        """It is taken before any game is played, and held until the last file is written."""
+        game = find_game(self._scenario.game, Path(self._scenario.home)).load().name
+        with nullcontext(self.out) if self.out else new_folder(game) as folder, locked(folder):
+            self._require_room()
+            yield folder
 
     def run(self) -> Run:
+        with (
+            self._folder() as folder,
+            on_stop(lambda: self._keep_partial(folder)),
+            playing(self._scenario, self._warm, self._progress) as runner,
+        ):
+            results = self._study(runner, folder)
+        return self._told(Run(results), runner)
+
+    def run_in_memory(self, study: Callable[[PlanRunner], Results]) -> Run:
         with playing(self._scenario, self._warm, self._progress) as runner:
-            run = Run(self._study(runner, self._out))
-        run.warnings[:0], run.games_spent = runner.warnings, runner.games_spent
+            results = study(runner)
+        return self._told(Run(results), runner)
+
+    def _told(self, run: Run, runner: PlanRunner | None = None) -> Run:
+        if runner:
+            run.warnings[:0], run.games_spent = runner.warnings, runner.games_spent
         if self._report:
             run.write_report(None if self._report is True else self._report)
         return run
+
+    def _keep_partial(self, folder: Path) -> str:
+        """A run that can go on has said how, and needs no report yet."""
+        if self._command in RESUMABLE or not check_destination(folder):
+            return ""
+        results = Results.load(folder)
+        if not any(cell.games for cell in results.cells):
+            return ""
+        run = self._told(Run(results))
+        if self._progress:
+            self._progress.keep(folder, run.report_path)
+        report = f" Its report is {run.report_path}." if run.report_path else ""
+        return f"What was measured is kept in {folder}, as a partial run.{report}"

@@ -1,9 +1,13 @@
 """Reading a designer's files, and writing ours so that a crash never leaves half of one."""
 
+import codecs
 import contextlib
 import os
 import re
+import shutil
 import time
+from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,8 +57,24 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 class Decoded(NamedTuple):
     text: str
-    is_windows_1252: bool
-    """Any single-byte encoding passes for it, so its letters may be the wrong ones."""
+    encoding: str
+    content: bytes
+
+    @property
+    def is_windows_1252(self) -> bool:
+        """Any single-byte encoding passes for it, so its letters may be the wrong ones."""
+        return self.encoding == "cp1252" and not self.text.isascii()
+
+    def can_hold(self, text: str) -> bool:
+        return text.encode(self.encoding, "replace").decode(self.encoding) == text
+
+    def with_text(self, text: str) -> bytes:
+        """Other text in the same encoding, after the same mark."""
+        encoding = self.encoding
+        if encoding in ("utf_16", "utf_32"):
+            encoding += "_le" if self.content.startswith(codecs.BOM_LE) else "_be"
+        mark, _, padding = self.content.partition(self.text.encode(encoding))
+        return mark + text.encode(encoding) + padding
 
 
 def decode(content: bytes, place: str) -> Decoded:
@@ -65,7 +85,9 @@ def decode(content: bytes, place: str) -> Decoded:
     )
     if found is None or "\0" in (text := str(found).rstrip("\0")):
         raise BadInput(f"{place} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return Decoded(text, found.encoding == "cp1252" and not text.isascii())
+    return Decoded(
+        text, "utf_8" if content.isascii() and b"\0" not in content else found.encoding, content
+    )
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -79,20 +101,57 @@ def cause_of(error: Exception) -> str:
     return f"{cause}.{in_use * isinstance(error, PermissionError)}"
 
 
-def write_atomically(path: Path, content: bytes | str) -> None:
-    """Replace `path` with `content` in one step, or leave it as it was."""
+@contextlib.contextmanager
+def _staged(path: Path, content: bytes, *, flushed: bool = False) -> Iterator[Path]:
+    """A file beside `path`, with its mode and its owner, that is ready to take its place."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(16).hex()}{UNFINISHED_SUFFIX}")
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
-        for wait in _WAITS:
-            with contextlib.suppress(PermissionError):
-                draft.replace(path)
-                return
-            time.sleep(wait)
-        draft.replace(path)
+        draft.write_bytes(content)
+        if flushed:
+            with draft.open("ab") as file:
+                os.fsync(file.fileno())
+        # There may be no such file yet, or no right to give one away, or no owners at all.
+        with contextlib.suppress(OSError, AttributeError):
+            shutil.copymode(path, draft)
+            os.chown(draft, path.stat().st_uid, path.stat().st_gid)
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    for wait in _WAITS:
+        with contextlib.suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(wait)
+    draft.replace(path)
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Replace `path` with `content` in one step, or leave it as it was."""
+    with _staged(path, content.encode() if isinstance(content, str) else content) as draft:
+        _replace(draft, path)
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """For a designer's own work: all of these reach the disk, or none does. Raises `RunFailed`."""
+    with contextlib.ExitStack() as staging, contextlib.ExitStack() as undoing:
+        try:
+            drafts, earlier = {}, {}
+            for path, content in files.items():
+                drafts[path] = staging.enter_context(_staged(path, content, flushed=True))
+                if len(files) > 1 and path.is_file():  # Undoing must need no room on the disk.
+                    earlier[path] = staging.enter_context(_staged(path, path.read_bytes()))
+            for path, draft in drafts.items():
+                _replace(draft, path)
+                undoing.callback(
+                    partial(earlier[path].replace, path) if path in earlier else path.unlink
+                )
+        except OSError as error:
+            raise RunFailed(f"{relative(path)} cannot be written: {cause_of(error)}") from None
+        undoing.pop_all()
 
 
 def relative(path: str | Path, start: str | Path = ".") -> str:

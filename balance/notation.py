@@ -76,8 +76,10 @@ def split_list(text: str) -> list[str]:
 
 
 def split_assignment(text: str, flag: str) -> tuple[str, str]:
-    """KEY=VALUE. A card's name may itself hold "=", so its key runs to the column."""
-    card = re.match(r"\s*(card\..+?\.[\w ]+)=(.*)", text, re.DOTALL)
+    """KEY=VALUE. A card's name may itself hold "=", so its key runs to the last column that is
+    not inside a quoted value."""
+    keys = (r"card\.(?:(?!=\s*[\"'\[]).)+\.[\w -]+", r"card\..+?\.[\w -]+")
+    card = re.match(rf"\s*({'|'.join(keys)})=(.*)", text, re.DOTALL)
     key, equals, value = (card[1], "=", card[2]) if card else text.partition("=")
     if not equals or not key.strip():
         raise BadInput(f"{flag} {quoted(text)}: write it as KEY=VALUE.")

@@ -15,6 +15,11 @@ def inert(text: str) -> str:
     return _ACTIVE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def as_markdown(text: str) -> str:
+    """On one line, with nothing that Markdown would take for a link, a tag or emphasis."""
+    return re.sub(r"([\\`*_\[\]<>|$~&#@!])", r"\\\1", " ".join(inert(text).split()))
+
+
 def is_unicode(value: object) -> bool:
     """Whether all the text in a value can be stored. An argument that is not UTF-8 cannot."""
     if isinstance(value, dict):

@@ -1,7 +1,7 @@
 """`balance.Runner`: workers that stay warm from one call to the next."""
 
 import threading
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 from balance.calls import Call, File, Study
@@ -9,31 +9,30 @@ from balance.engine.background import cancelled_when, in_background, result_of, 
 from balance.errors import BadInput, Cancelled, quoted
 from balance.report.answer import Run
 from balance.runs.live_tally import LiveTally
-from balance.runs.planning import make_plan
+from balance.runs.planning import Plan, make_plan
 from balance.runs.pool import WorkerPool
-from balance.runs.results import Results
-from balance.runs.running import PlanRunner, Watcher
+from balance.runs.running import Watcher
 from balance.runs.scenario import Scenario
 
 
-def _sweep_call(scenario: File, options: dict[str, Any], watcher: Watcher | None = None) -> Call:
-    details = options.pop("details", True)
+def _sweep(
+    scenario: File, options: dict[str, Any], watcher: Watcher | None = None
+) -> Callable[[], Run]:
+    """Bad input is refused at once, and the games are played when the result is called."""
+    details, plans = options.pop("details", True), list[Plan]()
     if not isinstance(details, bool):
         raise BadInput(f"details: {quoted(details)} is not True or False.")
 
     def prepare(resolved: Scenario, line: str) -> Study:
-        plan = make_plan(resolved, "sweep", line)
+        plans.append(plan := make_plan(resolved, "sweep", line))
         for cell in () if details else plan.manifest.cells:
             cell.detail_deals = 0
+        return lambda runner, out: runner.run(plan, out, announce=True, watcher=watcher)
 
-        def study(runner: PlanRunner, out: Path | None) -> Results:
-            if out:
-                return runner.run(plan, out, announce=True, watcher=watcher)
-            return runner.run_in_memory(plan, watcher=watcher)
-
-        return study
-
-    return Call("sweep", scenario, options, prepare)
+    call = Call("sweep", scenario, options, prepare)
+    if call.out:
+        return call.run
+    return lambda: call.run_in_memory(lambda each: each.run_in_memory(plans[0], watcher=watcher))
 
 
 class Running:
@@ -42,9 +41,9 @@ class Running:
     def __init__(self, scenario: File, options: dict[str, Any]) -> None:
         self._tallies: list[LiveTally] = []
         self._cancelled = threading.Event()
-        call = _sweep_call(scenario, options, self._tallies.append)
+        play = _sweep(scenario, options, self._tallies.append)
         with cancelled_when(self._cancelled.is_set):
-            self._outcome, _ = in_background(call.run)
+            self._outcome, _ = in_background(play)
 
     @property
     def done(self) -> bool:
@@ -82,7 +81,7 @@ class Runner(WorkerPool):
 
     def sweep(self, scenario: File = None, **options: Any) -> Run:
         """As `balance.sweep`. `details=False` leaves out card counts and scores by round."""
-        return _sweep_call(scenario, options | {"runner": self}).run()
+        return _sweep(scenario, options | {"runner": self})()
 
     def start(self, scenario: File = None, **options: Any) -> Running:
         """Begin a sweep and return at once. Bad input is refused here."""

@@ -9,7 +9,7 @@ from functools import partial
 
 from balance import Runner
 from balance.runs.planning import make_plan
-from balance.runs.running import Progress, plan_runner
+from balance.runs.running import Progress, new_folder, plan_runner
 from balance.runs.scenario import Scenario
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, in_turns
@@ -50,8 +50,8 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
     def rate(runner: Runner, games: float = 8e5) -> float:
         scenario = {"game": "farmers", "strategies": ["greedy"], "n": bench.count(games)}
-        with plan_runner(runner, stopwatch) as playing:
-            playing.run(make_plan(Scenario.checked(scenario)).without_extras())
+        with new_folder("farmers") as folder, plan_runner(runner, stopwatch) as playing:
+            playing.run(make_plan(Scenario.checked(scenario)).without_extras(), folder)
         return stopwatch.rate
 
     def rates(*runners: Runner) -> list[float]:

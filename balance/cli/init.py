@@ -24,7 +24,7 @@ def init(
 ) -> None:
     """Start a workspace: sheets, a scenario, strategies and CI."""
     from balance.studies.forking import Fork
-    from balance.studies.installing import how_ci_installs
+    from balance.studies.installing import Installation
     from balance.studies.workspace import write_workspace
 
     if name is not None and fork is None:
@@ -45,7 +45,7 @@ def init(
         say(f"Wrote {path}")
     for path in kept:
         say(f"Kept your {path}")
-    say("", wrapped(how_ci_installs(folder, written)))
+    say("", wrapped(Installation.in_folder(folder).in_words(folder, written)))
     if copy:
         say(
             "",

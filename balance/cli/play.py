@@ -9,6 +9,7 @@ from balance.cli.output import tell
 
 
 def play(
+    file: flag.ScenarioFile = None,
     game: flag.GameName = None,
     seat: Annotated[int, Option(metavar="K", help="Your seat. Seat 1 goes first.")] = 1,
     strategy: Annotated[
@@ -36,5 +37,11 @@ def play(
         "cards": sheets,
         "seed": seed,
     }
-    scenario = load_scenario(None, flags)
+    scenario = load_scenario(file, flags)
+    if scenario.vary or scenario.variants:
+        tell(f"This is one game, so the variants and [vary] of {file} are left out.")
+    if not players:
+        scenario = scenario.with_changes(players=scenario.players and scenario.players[:1])
+    if not strategy and len(lineup := scenario.strategies or []) > 1:  # You take one's place.
+        scenario = scenario.with_changes(strategies=lineup[: seat - 1] + lineup[seat:])
     TableTalk(Session(scenario, seat - 1, deal, tell), scenario.seed).run()

@@ -39,4 +39,4 @@ def studio(
                 while True:
                     time.sleep(1)
         finally:
-            say(*map(wrapped, state.close()))
+            say(*map(wrapped, state.close(say)))

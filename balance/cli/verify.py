@@ -11,17 +11,20 @@ _MARKS = {"pass": "ok   ", "fail": "FAIL ", "skipped": "skip "}
 
 
 def verify(
-    game: Annotated[str, Option(metavar="NAME", help="`balance games` lists them.")],
+    file: flag.ScenarioFile = None,
+    game: flag.GameName = None,
     n: Annotated[str, Option("--n", metavar="COUNT", help="Random games in each mode.")] = "3",
     sheets: flag.Sheets = None,
     as_json: flag.Json = False,
 ) -> None:
     """Check that a game's code follows the protocol."""
     from balance.notation import read_count
+    from balance.runs.scenario import load_scenario
     from balance.studies.verify import CHECKS, verify_game
 
     with working():
-        found = verify_game(game, read_count(n, "--n"), sheets, tell)
+        scenario = load_scenario(file, {"game": game, "cards": sheets})
+        found = verify_game(scenario, read_count(n, "--n"), tell)
     verdicts = dict.fromkeys(CHECKS, "pass") | dict.fromkeys(found.skipped, "skipped")
     verdicts |= dict.fromkeys(found.failures, "fail")
     details = found.skipped | found.failures
@@ -31,7 +34,7 @@ def verify(
             for check, verdict in verdicts.items()
         ]
         overall = "fail" if found.failures else "pass"
-        print_json("verify", {"game": game, "verdict": overall, "checks": checks})
+        print_json("verify", {"game": scenario.game, "verdict": overall, "checks": checks})
     else:
         for check, verdict in verdicts.items():
             say(hanging(_MARKS[verdict], f"{check}."))

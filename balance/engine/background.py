@@ -24,9 +24,19 @@ def cancelled_when(is_cancelled: Callable[[], bool]) -> Iterator[None]:
         _reasons_to_stop.reset(before)
 
 
+@contextmanager
+def to_the_end() -> Iterator[None]:
+    """For the work of keeping results, which must go on though the run was cancelled."""
+    before = _reasons_to_stop.set(())
+    try:
+        yield
+    finally:
+        _reasons_to_stop.reset(before)
+
+
 def stop_if_cancelled() -> None:
     if any(is_cancelled() for is_cancelled in _reasons_to_stop.get()):
-        raise Cancelled("The run was cancelled.")
+        raise Cancelled("Cancelled.")
 
 
 def in_background(work: Callable[[], T]) -> tuple[Future[T], threading.Thread]:

@@ -108,8 +108,7 @@ def find_game(name: str, home: Path = Path()) -> GameSource:
     path = local_games(home, wanted).get(wanted)
     if source := shipped_games().get(wanted):
         if path and not path.resolve().is_relative_to(__path__[0]):
-            note = f"Your {path} is not played, since {wanted} is a shipped game. Rename yours."
-            return replace(source, notes=(note,))
+            raise BadInput(f"{wanted} is both a shipped game and your {path}. Rename yours.")
         return source
     installed = _installed().get(wanted)
     if path:

@@ -30,7 +30,8 @@ _OF_A_PLAYER = {
     "name": r"(player)?|(player )?name|who",
     "score": r"(final )?(score|points|vp)",
     "won": r"win|won|wins|(is )?winner",
-    "seat": r"seat( order)?|(start(ing)? ?)position|turn order",
+    "position": r"(start(ing)? ?)position|turn order",
+    "seat": r"seat( order)?",
     "starts": r"start(ing)?( ?player)?|starts|first( player)?",
 }
 _WHOSE = re.compile(r"(.*?) ?\b(player|seat|p) ?(\d\d?)\b(?: s\b)? ?(.*)|(.*?) ?(\d\d?)")
@@ -49,13 +50,15 @@ def _first_match(patterns: dict[str, str], words: str) -> str:
     return next((key for key, pattern in patterns.items() if re.fullmatch(pattern, words)), "")
 
 
+def words_of(text: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200])
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))
+
+
 @lru_cache(maxsize=1024)
 def read_heading(text: str) -> Heading:
     """`holds` is "" for a heading that means nothing here."""
-    words = " ".join(
-        re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200]).casefold())
-    )
-    if not words:
+    if not (words := words_of(text)):
         return Heading("")
     if holds := _first_match(_OF_A_PLAY, words):
         return Heading(holds)

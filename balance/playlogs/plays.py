@@ -24,6 +24,7 @@ class Logged:
     has_won: bool = False
     seat: int | None = None
     """From 1, where the log says."""
+    starts: bool = False
 
 
 @dataclass
@@ -36,6 +37,10 @@ class Play:
     """False where the log keeps only scores."""
     left_out: str = ""
     """Why it cannot be used."""
+    non_players: int = 0
+    """Such as a moderator or a bank, which are not among its players."""
+    times: int = 1
+    """How often it was played, where one entry stands for several plays."""
     problem: str = ""
     """A mistake in it, which is an error only if it is of the game in hand."""
 
@@ -44,6 +49,20 @@ class Play:
         """Everyone's, or none."""
         found = [each.score for each in self.players if each.score is not None]
         return found if len(found) == len(self.players) else []
+
+    def seat_from_the_starter(self) -> None:
+        """Logged seats may count from 0, or be places round the table. The start player is 1."""
+        order = sorted({each.seat for each in self.players if each.seat is not None})
+        starters = [each for each in self.players if each.starts]
+        is_whole = len(order) == len(self.players)
+        if not starters and is_whole and order == [*range(len(order))]:
+            starters = [each for each in self.players if each.seat == 0]
+        if len(starters) != 1 or (starters[0].seat == 1 and not is_whole and len(order) > 1):
+            return
+        first = order.index(starters[0].seat or 0) if is_whole else 0
+        for each in self.players:
+            each.seat = (order.index(each.seat or 0) - first) % len(order) + 1 if is_whole else None
+        starters[0].seat = 1
 
     def by_seat(self) -> dict[int, Logged]:
         """From 1, those that are known. The last free seat goes to the last player without one."""
@@ -64,6 +83,8 @@ def read_score(text: str) -> float | None:
     if not text.strip() or text.strip() in DASHES:
         return None
     written = text.replace(" ", "").removeprefix("=").replace("\u00d7", "*")
+    if re.fullmatch(r".*\d[+*-]", written):  # BG Stats keeps a sum as it was left.
+        return read_score(written[:-1])
     if not _SUM.fullmatch(written) or re.fullmatch(r"\d{4}-\d\d-\d\d", written):
         return float(read_number(text.strip()))
     try:

@@ -14,7 +14,7 @@ from balance.playlogs.apps import bg_stats_plays, geek_plays
 from balance.playlogs.headings import known_headings
 from balance.playlogs.plays import NO_PLAYERS, Play
 from balance.playlogs.tables import table_plays
-from balance.plurals import plural
+from balance.plurals import counted, plural
 from balance.sheets.grid import is_workbook, read_grids
 from balance.sheets.rows import refuse
 from balance.text import listed
@@ -37,15 +37,15 @@ def _every_play(path: Path) -> tuple[list[Play], list[str]]:
     content = read_bytes(path, MAX_EXPORT_BYTES)
     text = "" if is_workbook(path, content) else decode(content, str(path)).text
     if re.match(r"\s*(\{|\[\s*[\[{\]])", text):
-        return [*bg_stats_plays(text, str(path))], []
+        return bg_stats_plays(text, str(path)), []
     if re.match(r"\s*<[?!\w]", text):
-        return [*geek_plays(text, str(path))], []
+        return geek_plays(text, str(path))
     grids = read_grids(path, known_headings)
     shown = {title: grid for title, grid in grids.items() if not grid.is_hidden}
     plays, notes, refusals = list[Play](), list[str](), dict[str, BadInput]()
     for title, grid in shown.items():
         try:
-            own, unused = table_plays(grid)
+            own, unused, strays = table_plays(grid)
         except BadInput as refusal:
             # Beside a log, a tab that does not look like one is something else.
             if grid.known_columns(known_headings) > 2:
@@ -58,6 +58,10 @@ def _every_play(path: Path) -> tuple[list[Play], list[str]]:
             notes.append(
                 f"{grid.place}: left out the {plural('column', len(unused))} "
                 f"{listed(map(quoted, unused), 12)}."
+            )
+        if strays:
+            notes.append(
+                f"{grid.place}: left out the cells under no heading: {listed(map(quoted, strays))}."
             )
     if refusals and not plays:
         raise next(iter(refusals.values()))
@@ -103,4 +107,15 @@ def read_log(path: Path, names: Sequence[str]) -> Log:
     refuse([play.problem for play in ours if play.problem and not play.left_out])
     reasons = [play.left_out or NO_PLAYERS * (not play.players) for play in ours]
     left_out = Counter(filter(None, reasons)) + Counter({"of other games": len(plays) - len(ours)})
-    return Log([play for play, why in zip(ours, reasons, strict=True) if not why], left_out, notes)
+    usable = [play for play, why in zip(ours, reasons, strict=True) if not why]
+    return Log(usable, left_out, [*notes, *_how_they_count(usable)])
+
+
+def _how_they_count(plays: Sequence[Play]) -> Iterator[str]:
+    if repeated := sum(play.times > 1 for play in plays):
+        yield (
+            f"Each entry counts once, though {repeated:,} of them stand for several plays. An "
+            "entry records only one result."
+        )
+    if with_others := sum(play.non_players > 0 for play in plays):
+        yield f"In {counted(with_others, 'logged game')}, a non-player is not counted as a seat."

@@ -1,11 +1,12 @@
 """A log in a spreadsheet: a row for each play, or for each player of each play."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from balance.errors import BadInput, nearest, quoted
-from balance.playlogs.headings import Heading, known_headings, read_heading
+from balance.playlogs.headings import Heading, known_headings, read_heading, words_of
 from balance.playlogs.plays import NO_PLAYERS, UNFINISHED, Logged, Play, read_score
 from balance.plurals import counted
 from balance.sheets.cells import DASHES, read_flag, read_whole
@@ -29,7 +30,7 @@ _NO_PERSON = re.compile(
 _SUMMARY = re.compile(r"(?i)(grand |sub)?totals?:?|(sum|average|avg|mean):?")
 _SCORE = re.compile(r"[=\d\s.,+*-]+(?:[eE][+-]?\d+)?")
 _USUAL = ("players", "winner", "turns", "scores")
-_OF_ONE_ROW = ("name", "score", "won", "seat", "starts")
+_OF_ONE_ROW = ("name", "score", "won", "position", "seat", "starts")
 
 
 class _Mistake(Exception):
@@ -55,12 +56,12 @@ class _Row:
             raise _Mistake(heading, error) from None
 
     def player(self, number: int) -> Logged:
-        seat = 1 if self.read(read_flag, "starts", number) else None
         return Logged(
             self.text("name", number),
             self.read(read_score, "score", number),
             bool(self.read(read_flag, "won", number)),
-            seat or self.read(_seat_in, "seat", number),
+            self.read(_seat_in, "position", number) or self.read(_seat_in, "seat", number),
+            bool(self.read(read_flag, "starts", number)),
         )
 
 
@@ -165,8 +166,16 @@ class _Table:
                 heading.holds not in ("", "remark", "play", "game", "name")
                 and heading in self.headings[:at]
             ):
-                raise BadInput(f"{place}: column {quoted(title)} appears twice.")
-            if not heading.holds and (meant := misspelt(key_of(title), absent)):
+                twin = self.titles[self.headings.index(heading)]
+                raise BadInput(
+                    f"{place}: column {quoted(title)} appears twice."
+                    if twin == title
+                    else f"{place}: {quoted(twin)} and {quoted(title)} mean the same. Put # before "
+                    "one of them."
+                )
+            # A slip of the finger makes no more words, as "newPlayer" has.
+            is_one_word = len(words_of(title).split()) == 1
+            if not heading.holds and is_one_word and (meant := misspelt(key_of(title), absent)):
                 raise BadInput(
                     f"{place}: there is no column {quoted(title)}. Did you mean {quoted(meant)}?"
                 )
@@ -201,6 +210,22 @@ class _Table:
         pairs = zip(self.titles, self.headings, strict=True)
         return [title for title, each in pairs if title and each.holds in idle and not each.player]
 
+    def _is_pushed_out(self, number: int) -> bool:
+        """Whether a row is longer than the header and fills the column just after its last title,
+        as when a separator lacks its quotation marks. Other cells under no heading are asides."""
+        cells, typed = self.grid.rows[number - 1], self.grid.typed
+        is_longer = len(typed[number - 1]) > len(typed[self.start])
+        return bool(self.grid.separator) and is_longer and any(cells[len(self.titles) :][:1])
+
+    @property
+    def asides(self) -> list[str]:
+        return [
+            text
+            for _, cells in self.body
+            for title, text in itertools.zip_longest(self.titles, cells, fillvalue="")
+            if text and not title
+        ]
+
     def _rows(self) -> Iterator[tuple[Play, _Row]]:
         used = [at for at, each in enumerate(self.headings) if each.holds not in ("", "remark")]
         for number, cells in self.body:
@@ -215,10 +240,10 @@ class _Table:
             play = Play(f"{self.grid.place}, row {number}", row.text("game"))
             faults = self.grid.faults_in(number - 1, used).items()
             problems = [
-                *misplaced(self.titles, cells, play.place),
+                *misplaced(self.titles, cells if self._is_pushed_out(number) else [], play.place),
                 *(f"{play.place}, column {self.titles[at]}: {cause}." for at, cause in faults),
             ]
-            if cells and _SUMMARY.fullmatch(next(filter(None, cells))):
+            if _SUMMARY.fullmatch(next(filter(None, cells[: len(self.titles)]), "")):
                 play.left_out = "of totals or averages"
             play.problem = "\n".join(problems)
             if row.cells or problems:
@@ -235,12 +260,14 @@ class _Table:
             except _Mistake as mistake:
                 play.problem = f"{play.place}, column {mistake.args[0]}: {mistake.args[1]}."
             known.problem = known.problem or play.problem
+        for play in by_key.values():
+            play.seat_from_the_starter()
         return iter(by_key.values())
 
     def _add_player(self, play: Play, row: _Row) -> None:
         player = row.player(0)
         player.has_won |= bool(row.read(_says_yes_or(player.name), "winner"))
-        player.seat = 1 if row.read(_says_yes_or(player.name), "first") else player.seat
+        player.starts |= bool(row.read(_says_yes_or(player.name), "first"))
         play.players.append(player)
         play.turns, play.says_who_won = (
             row.read(_read_turns, "turns"),
@@ -259,7 +286,9 @@ class _Table:
         has_names = any(each.name for each in players)
         first = row.read(lambda text: _named_in(text, players), "first")
         row.read(lambda text: _mark_winners(text, players), "winner")
-        if any(each.seat for each in players):
+        if any(each.seat or each.starts for each in players):
+            for each in (first or ())[:1]:
+                each.starts = True
             return
         is_in_order = (bool(self.numbers) and not self.people) or (
             "players" in self._held and has_names
@@ -324,7 +353,7 @@ def _first_wide_row(grid: Grid) -> int:
     return widths.index(max(widths))
 
 
-def table_plays(grid: Grid) -> tuple[list[Play], list[str]]:
-    """Its plays, and the headings that were not used."""
+def table_plays(grid: Grid) -> tuple[list[Play], list[str], list[str]]:
+    """Its plays, the headings that were not used, and the cells under none."""
     table = _Table(grid)
-    return [*table.plays()], table.unused
+    return [*table.plays()], table.unused, table.asides

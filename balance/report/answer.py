@@ -27,7 +27,7 @@ from balance.report.tune import tune_document, tune_json
 from balance.runs.blocks import GAMES
 from balance.runs.memory_store import MemoryStore
 from balance.runs.results import Results
-from balance.runs.store import check_destination, locked
+from balance.runs.store import locked, require_no_run
 from balance.sheets.rows import to_csv
 from balance.text import inert
 
@@ -160,9 +160,9 @@ class Run(Answer):
         store, folder = self._results.store, Path(folder)
         if not isinstance(store, MemoryStore):
             raise BadInput(f"This run is already in {self.path}.")
-        if check_destination(folder):
-            raise BadInput(f"{folder} already holds a run. Name a new or empty folder.")
+        require_no_run(folder)
         with locked(folder):
+            require_no_run(folder)
             store.save(folder)
         return Run(Results.load(folder))
 

@@ -1,6 +1,5 @@
 """A check as a CI server shows it: JUnit XML, and Markdown."""
 
-import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
@@ -21,7 +20,7 @@ from balance.report.check import (
 from balance.report.check_cards import card_lines
 from balance.report.document import Entry
 from balance.studies.check import Check
-from balance.text import inert
+from balance.text import as_markdown, inert
 
 
 def _with_totals(root: ElementTree.Element) -> str:
@@ -73,7 +72,7 @@ def junit_xml(checks: Sequence[Check]) -> str:
 
 
 def _escaped(cell: Entry | str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|$~&#@!])", r"\\\1", " ".join(inert(str(cell)).split()))
+    return as_markdown(str(cell))
 
 
 def markdown(checks: Sequence[Check]) -> str:

@@ -17,7 +17,15 @@ from balance.report.sweep import played_cells, run_document
 from balance.runs.results import CellResult, Results
 from balance.studies.edits import edit_sentences
 from balance.studies.goals import Goal
-from balance.studies.rebalanced import before_and_after, evened, evenness_gained, held_near
+from balance.studies.rebalanced import (
+    AFTER,
+    UNCONFIRMED,
+    before_and_after,
+    evened,
+    evenness_gained,
+    has_verdict,
+    held_near,
+)
 from balance.studies.standings import STRONG, WEAK, Peers, figure_of, standing_of
 
 _MOST_CHARTED, _MOST_TOLD = 50, 6
@@ -40,6 +48,8 @@ def _leads(results: Results) -> dict[Peers, str]:
 def _typical_gaps(results: Results, *cells: CellResult) -> str:
     stakes, parts = stakes_of(cells[0]), []
     for peers, figure in _leads(results).items():
+        if not all(peers.measured(cell, figure) for cell in cells):
+            continue
         sizes = (stakes.number(each.value) for each in spreads(peers, figure, *cells))
         parts.append(f"{' to '.join(sizes)} for the {peers.title}")
     return say.listed(parts, 8)
@@ -200,7 +210,47 @@ def _spread_table(results: Results) -> Table:
     )
 
 
+def _unfinished(results: Results) -> Section:
+    edits, first = results.manifest.findings["edits"], played_cells(results)[0]
+    text = "It stopped before it could tell whether this deck can be improved."
+    if first.info.variant != AFTER and (gaps := _typical_gaps(results, first)):
+        units = stakes_of(first).units
+        text += (
+            f" As it is, a typical card's distance from its peers' average, in {units}, is {gaps}."
+        )
+    section = Section("So far", [Finding(text, 100)])
+    if edits:
+        count = f"Its best {counted(len(edits), 'edit')} so far may or may not help."
+        section.findings.append(Finding(f"{count} {_told(edits)}", 90))
+        section.figures.append(_edits_table("Edits, not confirmed", edits))
+    if (sheets := results.folder / UNCONFIRMED).is_dir():
+        section.commands += _how_to_play(results, "To try those edits", str(sheets))
+    return section
+
+
+def _told(edits: list[dict[str, Any]]) -> str:
+    sentences = [*edit_sentences(edits)]
+    more = [f"The table has {counted(len(sentences) - _MOST_TOLD, 'more change')}."]
+    return " ".join(sentences[:_MOST_TOLD] + more * (len(sentences) > _MOST_TOLD))
+
+
+def _edits_table(title: str, edits: list[dict[str, Any]]) -> Table:
+    rows: Rows = [
+        [e["card"], e["column"], *(Entry(str(e[key]), e[key]) for key in ("before", "after"))]
+        for e in sorted(edits, key=lambda e: -abs(e["after"] - e["before"]))
+    ]
+    return Table(title, ["Card", "Column", "Before", "After"], rows, "", range(4), 12)
+
+
+def _how_to_play(results: Results, purpose: str, folder: str) -> list[tuple[str, str]]:
+    command = ["balance", "sweep", "--game", results.manifest.game.name, "--cards", folder]
+    # No flag can say what `[columns]` does.
+    return [] if results.manifest.scenario.get("columns") else [(purpose, shell.join(command))]
+
+
 def rebalance_document(results: Results) -> Document:
+    if not has_verdict(results):
+        return run_document(results, [_unfinished(results)], "a partial rebalance")
     found, pairs = results.manifest.findings, before_and_after(results)
     section = Section("The new deck", [_headline(results), *_goal_findings(results)])
     section.notes.append(
@@ -208,32 +258,11 @@ def rebalance_document(results: Results) -> Document:
     )
     sections = [section]
     if found["kept"] and pairs:
-        sentences = [*edit_sentences(found["edits"])]
-        more = f" The table has {counted(len(sentences) - _MOST_TOLD, 'more change')}." * (
-            len(sentences) > _MOST_TOLD
-        )
-        section.findings.append(Finding(" ".join(sentences[:_MOST_TOLD]) + more, 90))
+        section.findings.append(Finding(_told(found["edits"]), 90))
         section.findings += [_side_effects(results, *pair) for pair in pairs]
         section.findings += [*_second_opinion(results), *_still_out(results, pairs[0][1])]
-        rows: Rows = [
-            [e["card"], e["column"], *(Entry(str(e[key]), e[key]) for key in ("before", "after"))]
-            for e in sorted(found["edits"], key=lambda e: -abs(e["after"] - e["before"]))
-        ]
-        columns = ["Card", "Column", "Before", "After"]
-        section.figures += [
-            *_charts(results, *pairs[0]),
-            Table("Edits", columns, rows, "", range(4), 12),
-        ]
-        command = [
-            "balance",
-            "sweep",
-            "--game",
-            results.manifest.game.name,
-            "--cards",
-            found["folder"],
-        ]
-        if not results.manifest.scenario.get("columns"):  # No flag can say those.
-            section.commands.append(("To play the new sheets", shell.join(command)))
+        section.figures += [*_charts(results, *pairs[0]), _edits_table("Edits", found["edits"])]
+        section.commands += _how_to_play(results, "To play the new sheets", found["folder"])
     else:
         section.findings += _still_out(results, played_cells(results)[0])
     if pairs:
@@ -251,9 +280,10 @@ def rebalance_json(results: Results) -> dict[str, Any]:
     found, pairs = results.manifest.findings, before_and_after(results)
     cells = pairs[0] if found["kept"] and pairs else (played_cells(results)[0],) * 2
     return {
-        "improved": found["kept"],
+        "improved": found["kept"] if has_verdict(results) else None,
+        "unconfirmed_edits": [] if has_verdict(results) else found["edits"],
         "edits": found["edits"] if found["kept"] else [],
-        "sheets": found["folder"],
+        "sheets": found["folder"] if has_verdict(results) else None,
         "spreads": [
             {"cards": peers.title, "figure": figure}
             | {

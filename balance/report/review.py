@@ -130,12 +130,14 @@ def _unknown(assessment: Assessment) -> Iterator[tuple[str, list[int], str]]:
         yield topic, counts, _OPEN[topic] + _where(assessment, topic, counts)
 
 
-def _verdict(findings: list[Finding]) -> str:
+def _verdict(findings: list[Finding], is_whole: bool) -> str:
     problems, watched = (
         sum(f.severity == s for f in findings) for s in (Severity.PROBLEM, Severity.WATCH)
     )
-    parts = [counted(problems, "problem") if problems else "No problem"]
+    parts = [counted(problems, "problem")] if problems else ["No problem"] * is_whole
     parts += [f"{counted(watched, 'thing')} to watch"] if watched else []
+    if not is_whole:
+        return f"Stopped early, with {' and '.join(parts) + ' so far' if parts else 'no verdict'}."
     return f"{', and '.join(parts)}{', worst first' if problems + watched > 1 else ''}."
 
 
@@ -145,6 +147,8 @@ def review_document(results: Results) -> Document:
     tables = [cell for cell in cells if cell.info.variant is None]
     picks = [cell for cell in cells if cell.info.variant == PICKS_CELL]
     picks.sort(key=lambda cell: cell.info.labels[0] != assessment.main)
+    if not tables:  # It stopped within its first few blocks.
+        return run_document(results, [], "review", assessment)
     sections = [
         seat_section(results, tables),
         *role_sections(results, tables),
@@ -157,7 +161,10 @@ def review_document(results: Results) -> Document:
         section.findings = [replace(each, weight=0) for each in section.findings]
     top = Section("More to watch", [*flaws, *_only_random(results, assessment)])
     is_too_short = not flaws and cells[0].deals < FEWEST_DEALS and not why_uninformative(cells[0])
-    if not top.findings:
+    if not top.findings and not results.complete:
+        text = "It stopped before it could say whether anything is wrong."
+        top.findings.append(Finding(text, 1, severity=Severity.UNKNOWN.value))
+    elif not top.findings:
         top.findings.append(
             Finding("There was no time for enough games.", 1, severity=Severity.UNKNOWN.value)
             if is_too_short
@@ -165,7 +172,7 @@ def review_document(results: Results) -> Document:
         )
     document = run_document(results, [top, *sections], "review", assessment)
     document.verdict, document.leads_with_answer = (
-        "No verdict." if is_too_short else _verdict(flaws),
+        "No verdict." if is_too_short else _verdict(flaws, results.complete),
         False,
     )
     document.description = f"{document.description} The figures are for {assessment.main}.".strip()
@@ -176,7 +183,8 @@ def review_document(results: Results) -> Document:
     if fine:
         document.remarks.append(("Fine", f"{say.capitalised(say.listed(fine, 8))}."))
     if unknown := [question for _, _, question in _unknown(assessment)]:
-        why = why_uninformative(cells[0]) or "More --minutes may settle that"
+        way_on = "More --minutes" if results.complete else "A whole review"
+        why = why_uninformative(cells[0]) or f"{way_on} may settle that"
         document.remarks.append(("Unsure", f"{say.capitalised('; '.join(unknown))}. {why}."))
     return document
 

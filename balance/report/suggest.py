@@ -109,7 +109,7 @@ def suggest_document(results: Results) -> Document:
         )
     )
     rows: Rows = [
-        [name, _WORDS[outcome_of(results, name)[0]], str(scenario_file(results, number))]
+        [name, _WORDS[outcome_of(results, name)[0]], str(scenario_file(results.folder, number))]
         for name, number in ranked
     ]
     section.figures.append(
@@ -128,7 +128,7 @@ def suggest_json(results: Results) -> dict[str, Any]:
         {
             "set": results.manifest.findings["candidates"][name],
             "verdict": outcome_of(results, name)[0],
-            "scenario": str(scenario_file(results, number)),
+            "scenario": str(scenario_file(results.folder, number)),
             "cells": [cell.info.cell for cell in cells_of(results, name)],
         }
         for name, number in _ranked(results)

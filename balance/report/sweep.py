@@ -142,11 +142,9 @@ def warnings_for(results: Results) -> list[str]:
     if not results.complete:
         planned = sum(cell.deals * cell.rotations for cell in manifest.cells)
         played = sum(cell.games for cell in results.cells)
-        lacks = (
-            f"it has {played:,} of {planned:,} games"
-            if played < planned
-            else "some experiments are missing"
-        )
+        lacks = "it was stopped early" if manifest.is_partial else "some experiments are missing"
+        if played < planned and manifest.command != "review":  # That plans as it goes.
+            lacks = f"it has {played:,} of {planned:,} games"
         found.append(f"This run is partial: {lacks}.{_way_on(results, 'To finish it')}")
     stuck = [cell for cell in results.cells if (cell["unfinished"].value or 0) > UNFINISHED_WARNING]
     if stuck and manifest.command != "review":  # There it is a problem of its own.

@@ -29,6 +29,7 @@ _IN_CHECKSUM: Any = dict.fromkeys(("command", "seed", "precision", "dealt_width"
     "cells": True,
     "sheets": True,
     "findings": True,
+    "is_partial": True,
 }
 _NOT_IN_CHECKSUM: Any = {"cells": {"__all__": {"caveats": True, "lineup": {"__all__": {"hash"}}}}}
 
@@ -249,6 +250,8 @@ class Manifest(_Model):
     """Strategy hash -> file name -> source. Kept for the record, and never run."""
     findings: dict[str, Any] = {}
     """What a study that plays several runs concluded from the others."""
+    is_partial: bool = False
+    """Whether the study stopped short of its conclusion, though every block may be stored."""
     stories: list[Story] = []
     checksum: int | None = None
     """Of the parts that shape the figures. The first release wrote none."""

@@ -81,10 +81,10 @@ class MemoryStore(BlockStore):
         self.manifest.checksum = self.manifest.figures_checksum()
 
     def save(self, folder: Path) -> Store:
-        """As an ordinary run, in a folder that is free."""
+        """As an ordinary run, in a folder that is free or holds a part of this same run."""
         store = Store(folder, self.manifest)
         store.save_manifest()
         for block in (block for cell in self.manifest.cells for block in self.begun(cell)):
-            stored = replace(block, stop=self.stop_of(block))
-            store.write(stored, BlockData.of_frames(self.read(block)))
+            if not store.has(stored := replace(block, stop=self.stop_of(block))):
+                store.write(stored, BlockData.of_frames(self.read(block)))
         return store

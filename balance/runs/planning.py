@@ -35,7 +35,7 @@ from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
 from balance.runs.steadiness import constants_in
 from balance.runs.twins import find_twins, names_looked_up
 from balance.sheets.cards import Cards
-from balance.sheets.readings import Reading
+from balance.sheets.readings import Reading, with_doubts
 from balance.version import __version__
 
 MAX_CELLS = 1000
@@ -55,6 +55,7 @@ class Plan:
     """Said before play, and again with the results."""
     notes: list[str] = field(default_factory=list)
     """Said only before play."""
+    readings: list[Reading] = field(default_factory=list)
 
     @property
     def games(self) -> int:
@@ -160,6 +161,11 @@ def sheet_folders(game: Game, name: str | None) -> list[Path]:
     nearby = [*own, *(str(path) for path in Path().glob("cards/*"))]
     hint = nearest(name, nearby) if nearby else "`balance init .` writes sheets to edit."
     raise BadInput(f"There is no sheet folder {quoted(name)}. {hint}")
+
+
+def cards_for(game: Game, scenario: Scenario) -> Cards:
+    """Of a scenario with one set of sheets."""
+    return game.read_cards(*sheet_folders(game, scenario.cards), columns=scenario.columns)
 
 
 class _Cell(NamedTuple):
@@ -376,13 +382,8 @@ def make_plan(
     """A study may hand over strategies and cards by name, and cells in place of the scenario's."""
     planner = _Planner(scenario, known or {}, decks or {})
     wanted = combinations or planner.combinations()
-    try:
+    with with_doubts(planner.readings):
         made = [planner.cell(index, each) for index, each in enumerate(wanted)]
-    except BadInput as refusal:
-        # A column that was not read may well be the cause.
-        if lines := [each.line for each in planner.readings if not each.is_plain]:
-            raise BadInput("\n".join([str(refusal), *lines])) from None
-        raise
     cells, setups = [each.info for each in made], [each.setup for each in made]
     for cell in cells:
         cell.reference_cell = _reference_of(cell, cells)
@@ -414,6 +415,7 @@ def make_plan(
     plan = Plan(
         manifest, cell_specs, game, setups, [*planner.source.notes, *planner.catalogue.notes]
     )
+    plan.readings = planner.readings
     for each in planner.readings:
         (plan.notes if each.is_plain else plan.warnings).append(each.line)
         plan.warnings += each.notes

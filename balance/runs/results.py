@@ -271,7 +271,8 @@ class Results:
     @cached_property
     def complete(self) -> bool:
         blocks = (block for info in self.manifest.cells for block in blocks_of(info))
-        return self.is_final and not self.damage and all(map(self.store.has, blocks))
+        is_sound = self.is_final and not (self.damage or self.manifest.is_partial)
+        return is_sound and all(map(self.store.has, blocks))
 
     def is_precise(self, cell: CellResult) -> bool | None:
         """Whether its win rates are as narrow as `--precision` asked. None if it was not given."""

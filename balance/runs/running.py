@@ -1,10 +1,11 @@
 """Plays a plan into a folder or into memory."""
 
 import heapq
+import itertools
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from balance import shell
@@ -24,7 +25,7 @@ from balance.runs.pool import WorkerPool
 from balance.runs.precision import Stopper
 from balance.runs.results import Results, Tally
 from balance.runs.resuming import blocks_to_compare, difference, refusal, require_same_inputs
-from balance.runs.store import Store, check_destination, locked
+from balance.runs.store import Store, check_destination
 from balance.runs.workers import Job, Workers
 
 RUNS_FOLDER = Path("runs")
@@ -44,20 +45,28 @@ class Progress:
 
     def end(self) -> None: ...
 
+    def keep(self, run: Path, report: Path | None) -> None:
+        """The study has stopped early, and this is what it leaves."""
 
-def new_folder(game: str) -> Path:
+
+@contextmanager
+def new_folder(game: str) -> Iterator[Path]:
     """Claims a name under `runs/`, so that two runs started together never share one."""
-    stamp, attempt = f"{game}-{time.strftime('%Y%m%d-%H%M%S')}", 1
-    while True:
+    stamp, is_first = f"{game}-{time.strftime('%Y%m%d-%H%M%S')}", not RUNS_FOLDER.exists()
+    for attempt in itertools.count(1):
         folder = RUNS_FOLDER / (stamp if attempt == 1 else f"{stamp}-{attempt}")
         try:
             folder.mkdir(parents=True)
+            break
         except OSError as error:
             if not folder.is_dir():
                 raise RunFailed(f"{folder} cannot be made: {error.strerror}. Use --out.") from None
-            attempt += 1
-        else:
-            return folder
+    try:
+        yield folder
+    finally:
+        with suppress(OSError):  # Only an empty folder goes.
+            for each in (folder, RUNS_FOLDER)[: 1 + is_first]:
+                each.rmdir()
 
 
 Watcher = Callable[[LiveTally], None]
@@ -118,30 +127,25 @@ class PlanRunner:
     def run(
         self,
         plan: Plan,
-        out: Path | None = None,
+        folder: Path,
         title: str = "",
         *,
         announce: bool = False,
         watcher: Watcher | None = None,
     ) -> Results:
-        """Into a folder, starting from whatever that already holds."""
-        if out and (stored := check_destination(out)):
-            require_same_inputs(out, stored, plan)
-        workers = self.prepare(plan)
-        folder = out or new_folder(plan.game.name)
-        with locked(folder):
-            if stored := check_destination(folder):
-                require_same_inputs(folder, stored, plan)
-            store = Store(folder, plan.manifest)
-            with self._telling_how_to_resume(plan.manifest, folder):
-                kept = self._take_over(store, stored) if stored else {}
-                if announce:
-                    done = plan.games - sum(_games_left(store, c) for c in plan.manifest.cells)
-                    already = f" {done:,} of them are stored already." if done else ""
-                    self.progress.note(plan.announcement + already)
-                if stored:
-                    self._require_same_games(plan, store, stored, workers)
-                return self._play(plan, store, workers, title, kept, watcher)
+        """Into a folder that the caller has locked, starting from whatever that already holds."""
+        if stored := check_destination(folder):
+            require_same_inputs(folder, stored, plan)
+        workers, store = self.prepare(plan), Store(folder, plan.manifest)
+        with self._telling_how_to_resume(plan.manifest, folder):
+            kept = self._take_over(store, stored) if stored else {}
+            if announce:
+                done = plan.games - sum(_games_left(store, c) for c in plan.manifest.cells)
+                already = f" {done:,} of them are stored already." if done else ""
+                self.progress.note(plan.announcement + already)
+            if stored:
+                self._require_same_games(plan, store, stored, workers)
+            return self._play(plan, store, workers, title, kept, watcher)
 
     def run_in_memory(
         self,
@@ -204,7 +208,7 @@ class PlanRunner:
         except Cancelled as stop:
             raise Cancelled(f"{stop} {resume}" if way_on else str(stop)) from None
         except _Replayable as failure:
-            raise _Replayable(f"{failure}\n{kept}") from None
+            raise _Replayable(f"{failure}\n{kept}" if way_on else str(failure)) from None
         except RunFailed as failure:
             raise RunFailed(f"{failure}\n{resume}" if way_on else str(failure)) from None
 

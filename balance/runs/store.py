@@ -1,11 +1,12 @@
 """A run on disk: its manifest, its Parquet files, and a ledger of the blocks that are whole."""
 
 import csv
+import itertools
 import json
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -165,19 +166,28 @@ def check_destination(folder: Path) -> Manifest | None:
     return None
 
 
+def require_no_run(folder: Path, place: str = "") -> None:
+    if check_destination(folder):
+        raise BadInput(f"{place}{folder} already holds a run. Name a new or empty folder.")
+
+
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The operating system holds the lock, so it ends with the process, however that ends."""
+def locked(folder: Path, flag: str = "--out") -> Iterator[None]:
+    """The operating system holds the lock, so it ends with the process, however that ends.
+
+    A folder that was made for it, and is still empty afterwards, is taken away again.
+    """
     from filelock import FileLock, Timeout
 
     lock = FileLock(folder / LOCK)
+    made = [*itertools.takewhile(lambda each: not os.path.exists(each), (folder, *folder.parents))]  # noqa: PTH110
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire(timeout=0)
         except Timeout:
             raise BadInput(
-                f"Another process is writing {folder}. Wait for it, or use another --out."
+                f"Another process is writing {folder}. Wait for it, or use another {flag}."
             ) from None
     try:
         for leftover in [path for path in folder.rglob(".*") if is_draft(path.name)]:
@@ -185,3 +195,8 @@ def locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+        with suppress(OSError):
+            if not {path.name for path in folder.iterdir()} - {LOCK}:
+                (folder / LOCK).unlink(missing_ok=True)
+                for each in made:
+                    each.rmdir()

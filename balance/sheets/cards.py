@@ -14,7 +14,7 @@ from balance.sheets.effects import effect_problems
 from balance.sheets.folders import latest_grids
 from balance.sheets.grid import Grid, parse_text, tidy
 from balance.sheets.readings import Reading, with_copies_first
-from balance.sheets.rows import SheetRow, count_rows, make_row, read_rows, refuse, to_csv
+from balance.sheets.rows import SheetRow, count_rows, make_row, read_groups, refuse, to_csv
 
 MAX_CARDS = 1000
 """Different cards in a game."""
@@ -109,7 +109,8 @@ class Cards:
         """The rows picked by `[SHEET.]NAME` or `[SHEET.]COLUMN:VALUE`."""
         wanted = tidy(selector).casefold()
         prefix, _, rest = wanted.partition(".")
-        for rows, name in ((self._rows, wanted), ([r for r in self if r.sheet == prefix], rest)):
+        of_sheet = [row for row in self if row.sheet.casefold() == prefix]
+        for rows, name in ((self._rows, wanted), (of_sheet, rest)):
             named = [row for row in rows if row.name.casefold() == name]
             if len(named) > 1:
                 choices = " or ".join(quoted(self.title(row)) for row in named)
@@ -172,7 +173,7 @@ class Cards:
     @classmethod
     def from_csv(cls, sheets: Sequence[type[Card]], texts: Mapping[str, str]) -> "Cards":
         grids = [parse_text(texts[s.sheet], f"{s.sheet}.csv", s.known_columns) for s in sheets]
-        return _read_all(sheets, grids)
+        return _read_all(sheets, grids, are_typed=False)
 
     @classmethod
     def read(
@@ -184,14 +185,11 @@ class Cards:
         """Each sheet from the last of these folders that has it."""
         found = latest_grids(sheets, folders, columns or {})
         grids = [with_copies_first(found[sheet.sheet], sheet) for sheet in sheets]
-        cards = _read_all(sheets, grids)
-        pairs = zip(sheets, grids, strict=True)
-        cards.readings = [Reading.of(grid, sheet, cards.of(sheet)) for sheet, grid in pairs]
-        return cards
+        return _read_all(sheets, grids, are_typed=True)
 
 
 def _has(row: Card, column: str, value: str) -> bool:
-    held = getattr(row, column) if column in row.columns() else ()
+    held = getattr(row, column) if (column := row.column_for(column)) in row.columns() else ()
     items = held if isinstance(held, tuple) else (held,)
     return bool(value) and any(same_word(as_text(item), value) for item in items)
 
@@ -201,14 +199,19 @@ def _check_count(count: int, place: str) -> None:
         raise BadInput(f"{place}: {count:,} different cards is over the limit of {MAX_CARDS:,}.")
 
 
-def _read_all(sheets: Sequence[type[Card]], grids: Sequence[Grid]) -> Cards:
+def _read_all(sheets: Sequence[type[Card]], grids: Sequence[Grid], are_typed: bool) -> Cards:
     rows: list[Card] = []
-    problems = []
+    problems, readings = [], []
     for sheet, grid in zip(sheets, grids, strict=True):
         try:
             _check_count(count_rows(grid, sheet), grid.place)
-            rows += read_rows(grid, sheet)
+            groups = read_groups(grid, sheet, is_typed=are_typed)
         except BadInput as error:
-            problems.append(str(error))
+            problems.append("\n".join([str(error), *grid.notes]))
+            continue
+        rows += [group.row for group in groups]
+        readings += [Reading.of(grid, sheet, groups)] if are_typed else []
     refuse(problems or [*effect_problems(rows)])
-    return Cards(sheets, rows)
+    cards = Cards(sheets, rows)
+    cards.readings = readings
+    return cards

@@ -7,8 +7,8 @@ from typing import Any
 
 from balance.errors import BadInput, quoted, unknown
 from balance.plurals import plural
-from balance.sheets.grid import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Grid, read_grids, tidy
-from balance.sheets.headers import Mapped, misspelt
+from balance.sheets.grid import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Grid, read_grids, text_grid, tidy
+from balance.sheets.headers import IGNORE, Mapped, column_named, misspelt
 from balance.sheets.rows import SheetRow
 from balance.text import listed
 
@@ -36,7 +36,10 @@ def grids_in(folder: Path, sheets: Sheets, mapped: Mapped) -> dict[str, Grid]:
                 raise unknown("sheet", title, sheets, grid.place)
             if name in found:
                 raise BadInput(f"{found[name].place} and {grid.place} are both {name}. Keep one.")
-            found[name] = grid.noting(*_newer_forms(path))
+            newer = [*_newer_forms(path)]
+            if newer and path != folder:  # A file that is named outright is the one meant.
+                raise BadInput(newer[0])
+            found[name] = grid.noting(*newer)
     if not found:
         wanted = ", ".join(f"{name}.csv" for name in sheets) or "none: this game has no cards"
         raise BadInput(f"{folder} holds no card sheet. The game's sheets are {wanted}.")
@@ -51,9 +54,12 @@ def latest_grids(
     `columns` maps the headings in the last folder.
     """
     found: dict[str, Grid] = {}
-    known = {column for sheet in sheets for column in sheet.columns()}
+    known = [*dict.fromkeys(column for sheet in sheets for column in sheet.columns()), IGNORE]
+    for heading, column in columns.items():
+        if not column_named(column, known):
+            raise unknown("column", column, known, f"columns, {heading}")
     for place, folder in enumerate(folders, 1):
-        mapped = Mapped(columns if place == len(folders) else {}, known)
+        mapped = Mapped(columns if place == len(folders) else {})
         found |= grids_in(folder, {sheet.sheet: sheet for sheet in sheets}, mapped)
         mapped.require_all_met()
     for sheet in sheets:
@@ -61,6 +67,18 @@ def latest_grids(
             where = " or ".join(map(str, folders)) or "a game with no sheet_folder"
             raise BadInput(f"There is no sheet {sheet.sheet}.csv in {where}.")
     return found
+
+
+def sheet_from(
+    content: bytes, place: str, sheet: type[SheetRow], columns: Mapping[str, str]
+) -> Grid:
+    """As a text file with this content would be read."""
+    mapped = Mapped(columns)
+
+    def score(headings: list[str]) -> int:
+        return sheet.known_columns(mapped.applied(headings))
+
+    return mapped.on(text_grid(content, place, score), score)
 
 
 def _sheet_for(titles: Iterable[str], names: Iterable[str]) -> str | None:
@@ -109,7 +127,7 @@ def _newer_forms(path: Path) -> Iterator[str]:
         is_same = is_form and path.stem.startswith(other.stem) and other.exists()
         if is_same and other.stat().st_mtime > path.stat().st_mtime + _SAME_SAVE:
             yield (
-                f"{other} is newer than {path}, which is the one that was read. Export it again, "
+                f"{other} is newer than {path}, which may lack your latest edits. Export it again, "
                 "or keep only one."
             )
 

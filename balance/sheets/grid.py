@@ -98,6 +98,14 @@ def parse_text(text: str, place: str, score: HeaderScore) -> Grid:
     return _split(text, max(_SEPARATORS, key=known_columns), place)
 
 
+def _holds_a_row(cell: str, separator: str, width: int) -> bool:
+    """Prose on several lines has few separators, each with a space and a word after it."""
+    if "\n" not in cell and "\r" not in cell:
+        return False
+    gaps = re.findall(rf"{re.escape(separator)}(?! [^\W\d])", cell)
+    return len(gaps) >= (1 if separator == "\t" else max(width - 2, min(width - 1, 2), 1))
+
+
 def _split(text: str, separator: str, place: str) -> Grid:
     # Spaces between a closing quote and the separator are harmless; other strays are errors.
     text = re.sub(rf'" +(?={re.escape(separator)}|\r|\n|$)', '"', text)
@@ -112,6 +120,12 @@ def _split(text: str, separator: str, place: str) -> Grid:
         if "field limit" in str(error):
             cause += f", or a cell is over the limit of {csv.field_size_limit():,} characters"
         raise BadInput(f"{place}, row {len(rows) + 1}: {cause}.") from None
+    for number, cells in enumerate(rows if reader.line_num > len(rows) else (), 1):
+        if any(_holds_a_row(cell, separator, len(cells)) for cell in cells):
+            raise BadInput(
+                f"{place}, row {number}: a quotation mark opens a cell that runs on through the "
+                "next row, which would be lost. Take the mark out, or close it in this row."
+            )
     return _grid(place, rows, separator)
 
 
@@ -122,7 +136,10 @@ def _grid(place: str, rows: list[list[str]], separator: str = "") -> Grid:
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
-            raise BadInput(f"{place} is over the limit of {MAX_COLUMNS} columns.")
+            raise BadInput(
+                f"{place}, row {len(kept) + 1}: it is filled out to column {len(cells):,}, which "
+                f"is over the limit of {MAX_COLUMNS} columns."
+            )
         if cells and len(kept) >= MAX_ROWS:
             raise BadInput(f"{place} is over the limit of {MAX_ROWS:,} rows.")
         kept.append(cells)
@@ -147,7 +164,11 @@ def read_grids(path: Path, score: HeaderScore) -> dict[str, Grid]:
             for name, tab in read_tabs(content, str(path)).items()
         }
         return {name: grid for name, grid in grids.items() if any(grid.rows)}
-    decoded = decode(content, str(path))
-    grid = replace(parse_text(decoded.text, str(path), score), file=path, content=content)
-    doubt = f"{path} was read as Windows-1252. If its names look wrong, save it as UTF-8."
-    return {path.stem: grid.noting(doubt) if decoded.is_windows_1252 else grid}
+    return {path.stem: replace(text_grid(content, str(path), score), file=path)}
+
+
+def text_grid(content: bytes, place: str, score: HeaderScore) -> Grid:
+    decoded = decode(content, place)
+    grid = replace(parse_text(decoded.text, place, score), content=content)
+    doubt = f"{place} was read as Windows-1252. If its names look wrong, save it as UTF-8."
+    return grid.noting(doubt) if decoded.is_windows_1252 else grid

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from balance.errors import BadInput, quoted, unknown
 from balance.sheets.grid import Grid, HeaderScore
@@ -34,13 +35,25 @@ def key_of(heading: str) -> str:
     return _GAPS.sub("_", heading.casefold().strip())
 
 
-def columns_under(headings: Sequence[str], known: Collection[str]) -> list[str]:
+@cache
+def _by_key(known: tuple[str, ...]) -> dict[str, str]:
+    loosely = {key_of(name).replace("_", ""): name for name in known}
+    return loosely | {key_of(name): name for name in known} | {name: name for name in known}
+
+
+def column_named(heading: str, known: Sequence[str]) -> str:
+    """The one that a heading spells, whatever its case and its spaces; or ""."""
+    by_key, key = _by_key((*known,)), key_of(heading)
+    return by_key.get(heading) or by_key.get(key) or by_key.get(key.replace("_", ""), "")
+
+
+def columns_under(headings: Sequence[str], known: Sequence[str]) -> list[str]:
     """The game's column under each heading, or "". Another name counts where the usual is
     absent."""
-    keys = [key_of(each) for each in headings]
-    columns = [key if key in known else "" for key in keys]
+    columns = [column_named(each, known) for each in headings]
+    keys = ["" if column else key_of(each) for each, column in zip(headings, columns, strict=True)]
     for column, others in OTHER_NAMES.items():
-        free = [other for other in others if other in keys and other not in known]
+        free = [other for other in others if other in keys]
         if column in known and column not in columns and free:
             columns[keys.index(free[0])] = column
     return columns
@@ -50,8 +63,9 @@ def misspelt(word: str, choices: Collection[str]) -> str:
     """The choice that a word is a slip of the finger from, or ""."""
     word = word[:100]
     near = [each for each in choices if abs(len(each) - len(word)) <= 1 + (len(each) > 6)]
-    close = difflib.get_close_matches(word, near, n=1, cutoff=0.7)
-    return close[0] if close else ""
+    by_folded = {each.casefold(): each for each in near}
+    close = difflib.get_close_matches(word, by_folded, n=1, cutoff=0.7)
+    return by_folded[close[0]] if close else ""
 
 
 @dataclass(frozen=True)
@@ -119,16 +133,13 @@ class Header:
     @property
     def renamed(self) -> dict[str, str]:
         pairs = zip(self.headings, self.columns, strict=True)
-        return {heading: column for heading, column in pairs if column not in ("", key_of(heading))}
+        return {h: column for h, column in pairs if column and not column_named(h, [column])}
 
 
 class Mapped:
     """A scenario's `[columns]`: headings that are to be read as others, or ignored."""
 
-    def __init__(self, given: Mapping[str, str], known: Collection[str]) -> None:
-        for heading, column in given.items():
-            if key_of(column) not in (*known, IGNORE):
-                raise unknown("column", column, [*known, IGNORE], f"columns, {heading}")
+    def __init__(self, given: Mapping[str, str]) -> None:
         self._given = {
             key_of(heading): (heading, key_of(column)) for heading, column in given.items()
         }

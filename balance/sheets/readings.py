@@ -1,13 +1,14 @@
 """What was made of a designer's sheet, so that nothing is taken or left out in silence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 from balance.errors import BadInput, quoted
 from balance.plurals import counted
 from balance.sheets.grid import Grid
-from balance.sheets.rows import SheetRow, count_rows, read_rows
+from balance.sheets.rows import Group, SheetRow, count_rows, read_groups
 from balance.text import listed
 
 _MOST_NAMED = 12
@@ -23,9 +24,11 @@ class Reading:
     notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, grid: Grid, sheet: type[SheetRow], cards: Sequence[Any]) -> "Reading":
+    def of(cls, grid: Grid, sheet: type[SheetRow], groups: Sequence[Group[Any]]) -> "Reading":
         header, unsaid = sheet.header_of(grid), (*sheet.optional_columns, *sheet.extra_columns)
-        absent = [name for name in sheet.columns() if name not in (*header.columns, *unsaid)]
+        repeated = [group.row.name for group in groups if len(group.copies) > 1]
+        said = *header.columns, *unsaid, *["copies"] * bool(repeated)
+        absent = [name for name in sheet.columns() if name not in said]
         parts = {
             "Took": [
                 f"{quoted(heading)} as {column}" for heading, column in header.renamed.items()
@@ -36,9 +39,25 @@ class Reading:
         told = [
             f" {start} {listed(items, _MOST_NAMED)}." for start, items in parts.items() if items
         ]
+        cards = [group.row for group in groups]
         copies = sum(card.copies for card in cards)
         line = f"Read {counted(len(cards), 'card')} ({counted(copies, 'copy')}) from {grid.place}."
+        if repeated:
+            told.append(f" Counted equal rows as copies of {listed(repeated, 3)}.")
         return cls(grid.place, line + "".join(told), not told, grid.notes)
+
+
+@contextmanager
+def with_doubts(readings: Sequence[Reading]) -> Iterator[None]:
+    """How a sheet was read may well be why something in it is refused."""
+    try:
+        yield
+    except BadInput as refusal:
+        lines = [each.line for each in readings if not each.is_plain]
+        lines += [note for each in readings for note in each.notes]
+        if lines := [line for line in dict.fromkeys(lines) if line not in str(refusal)]:
+            raise BadInput("\n".join([str(refusal), *lines])) from None
+        raise
 
 
 def with_copies_first(grid: Grid, sheet: type[SheetRow]) -> Grid:
@@ -55,7 +74,7 @@ def with_copies_first(grid: Grid, sheet: type[SheetRow]) -> Grid:
             "copies" not in sheet.header_of(grid).columns
             and count_rows(grid, sheet) <= _MOST_ROWS_TO_TRY
         ):
-            read_rows(grid, sheet)
+            read_groups(grid, sheet)
     except BadInput:
         rows = [["copies", *row[1:]] if row == headings else row for row in grid.rows]
         return replace(grid, rows=rows).noting(

@@ -5,20 +5,22 @@ import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any, ClassVar, Self, TypeVar
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from balance.errors import BadInput, quoted
 from balance.sheets.cells import DASHES, as_text
 from balance.sheets.grid import FORMULA_STARTS, Grid
-from balance.sheets.headers import Header, columns_under, key_of
+from balance.sheets.guesses import Absent, open_questions
+from balance.sheets.headers import Header, column_named, columns_under, key_of
 from balance.validation import cause
 
 _MOST_PROBLEMS = 100
 FORMULA_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|ERROR!|SPILL!|CALC!)")
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 
 
 class SheetRow(BaseModel):
@@ -38,8 +40,8 @@ class SheetRow(BaseModel):
 
     @classmethod
     def column_for(cls, heading: str) -> str:
-        name = key_of(heading)
-        return cls.other_spellings.get(name, name)
+        key = key_of(heading)
+        return column_named(cls.other_spellings.get(key, heading), _columns_of(cls)) or key
 
     @classmethod
     def known_columns(cls, headings: list[str]) -> int:
@@ -65,8 +67,8 @@ class SheetRow(BaseModel):
 
 
 @cache
-def _columns_of(kind: type[SheetRow]) -> frozenset[str]:
-    return frozenset(kind.columns())
+def _columns_of(kind: type[SheetRow]) -> tuple[str, ...]:
+    return (*kind.columns(),)
 
 
 RowT = TypeVar("RowT", bound=SheetRow)
@@ -113,7 +115,7 @@ def _read_row(
     kind: type[RowT], named: Mapping[str, str], place: str, is_last: bool
 ) -> tuple[RowT | None, list[str]]:
     """Refuses what a spreadsheet computed, which might otherwise pass for a value or a card."""
-    if is_last and _TOTAL.fullmatch(next(text for text in named.values() if text)):
+    if is_last and TOTAL.fullmatch(next(text for text in named.values() if text)):
         return None, [f"{place}: this looks like a row of totals. Delete it."]
     if broken := [
         f"{place}, column {column}: its formula gives the error {text}."
@@ -137,17 +139,68 @@ def body_of(grid: Grid, start: int) -> list[tuple[int, list[str]]]:
 
 
 def count_rows(grid: Grid, kind: type[SheetRow]) -> int:
-    """How many rows `read_rows` would check, which takes far longer than counting them."""
+    """How many different rows `read_groups` would check, which takes far longer than counting."""
     header = kind.header_of(grid)
-    return sum(
-        any(itertools.compress(cells, header.columns)) for _, cells in body_of(grid, header.start)
-    )
+    ours = (itertools.compress(cells, header.columns) for _, cells in body_of(grid, header.start))
+    return sum(map(any, {*map(tuple, ours)}))
 
 
-def read_rows(grid: Grid, kind: type[RowT]) -> list[RowT]:
+def _accepts(kind: type[SheetRow], column: str, text: str) -> bool:
+    try:
+        kind.model_validate({column: text})
+    except ValidationError as error:
+        return all(each["loc"][:1] != (column,) for each in error.errors())
+    return True
+
+
+def _absent_from(header: Header, kind: type[SheetRow]) -> Iterator[Absent]:
+    for name in (name for name in kind.columns() if name not in header.columns):
+        is_numeric = re.search(r"\b(int|float)\b", str(kind.model_fields[name].annotation))
+        yield Absent(name, bool(is_numeric), partial(_accepts, kind, name))
+
+
+@dataclass
+class Group(Generic[RowT]):
+    """Rows that are alike in all that the game reads, and so are copies of one card."""
+
+    row: RowT
+    copies: dict[int, int]
+    """By the row's place in the grid."""
+
+
+def _grouped(
+    grid: Grid, header: Header, rows: Mapping[int, RowT]
+) -> tuple[list[Group[RowT]], list[str]]:
+    groups, counted, problems = dict[object, Group[RowT]](), set[object](), []
+    for at, row in rows.items():
+        if (copies := getattr(row, "copies", None)) is None:
+            groups[at] = Group(row, {at: 1})
+            continue
+        key: object = (*(row.cells() | {"copies": ""}).values(),)
+        if copies and "copies" in row.model_fields_set:
+            # The very same row twice, each with a count of its own, is more likely a slip.
+            cells = zip(grid.rows[at], header.columns, strict=False)
+            whole = key, *(text for text, column in cells if text and not column)
+            key = at if whole in counted else key
+            counted.add(whole)
+        groups.setdefault(key, Group(row, {})).copies[at] = copies
+    for group in (each for each in groups.values() if len(each.copies) > 1):
+        cells_in_all = group.row.cells() | {"copies": str(sum(group.copies.values()))}
+        summed, found = make_row(type(group.row), cells_in_all, group.row.place)
+        group.row = summed or group.row
+        problems += found
+    return [*groups.values()], problems
+
+
+def read_groups(grid: Grid, kind: type[RowT], *, is_typed: bool = True) -> list[Group[RowT]]:
+    """A sheet that `is_typed` is a person's, and may end in a row of totals."""
     header = kind.header_of(grid)
     columns, problems, body = header.columns, [*header.problems], body_of(grid, header.start)
-    rows, lost_words, ours = [], set(), [place for place, column in enumerate(columns) if column]
+    if not problems:
+        asked = open_questions(header, [cells for _, cells in body], [*_absent_from(header, kind)])
+        problems += [f"{grid.place}, row {header.start + 1}: {question}" for question in asked]
+        refuse(problems)
+    rows, lost_words, ours = {}, set(), [place for place, column in enumerate(columns) if column]
     flawed: list[str] = []
     for number, cells in body:
         named = {
@@ -164,23 +217,24 @@ def read_rows(grid: Grid, kind: type[RowT]) -> list[RowT]:
             lost_words |= {word.strip() for text in cells for word in text.split(",")} - {""}
         if faults or not any(named.values()):
             continue
-        row, row_problems = _read_row(kind, named, place, is_last=number == body[-1][0])
+        row, row_problems = _read_row(kind, named, place, is_typed and number == body[-1][0])
         problems += row_problems
         if row:
-            rows.append(row)
+            rows[number - 1] = row
         if row_problems:
             flawed.append(place)
             lost_words |= {word.strip() for text in cells for word in text.split(",")} - {""}
+    groups, too_many = _grouped(grid, header, rows)
     # A mention of a row that could not be read is not a second mistake.
-    problems += [
+    problems += too_many + [
         problem
-        for problem in kind.problems(rows)
+        for problem in kind.problems([group.row for group in groups])
         if not lost_words & set(re.findall('"(.*?)"', problem)[:1])
         # Nor is a need that the bad cell might have met.
         and not (problem.startswith((*flawed,)) and "a value is needed" in problem)
     ]
     refuse(problems)
-    return rows
+    return groups
 
 
 def to_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:

@@ -2,18 +2,33 @@
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from typing import Any
 
 from balance.errors import BadInput
 from balance.sheets.open_document import CONTENT, open_document_details
+from balance.sheets.safe_xml import elements
 from balance.sheets.tabs import UNSAVED, Details, Tab, check_extent
 
 MAX_UNPACKED_BYTES = 50_000_000
 
 
-def _excel_details(content: bytes, place: str) -> dict[str, Details]:
+def _is_uncalculated(archive: zipfile.ZipFile, place: str) -> bool:
+    """A script that cannot work formulas out saves 0 for each, and asks the next reader to.
+
+    openpyxl says that every workbook asks.
+    """
+    parts = (name for name in archive.namelist() if re.search(r"(^|/)workbook\d*\.xml$", name))
+    return any(
+        element.tag.endswith("}calcPr") and element.get("fullCalcOnLoad") in ("1", "true")
+        for part in parts
+        for element in elements(archive.read(part), place)
+    )
+
+
+def _excel_details(content: bytes, place: str, is_uncalculated: bool) -> dict[str, Details]:
     import openpyxl
 
     saved, typed = (
@@ -22,7 +37,7 @@ def _excel_details(content: bytes, place: str) -> dict[str, Details]:
         )
         for only in (True, False)
     )
-    found = {}
+    found, unsaved = {}, (None, 0) if is_uncalculated else (None,)
     for values, formulas in zip(saved.worksheets, typed.worksheets, strict=True):
         details = found[values.title] = Details(is_hidden=values.sheet_state != "visible")
         width, tabs = 0, list[Any]([values, formulas])
@@ -36,7 +51,7 @@ def _excel_details(content: bytes, place: str) -> dict[str, Details]:
                 if value.data_type == "e":
                     details.errors[row, column] = str(value.value)
                 # A formula that gives empty text has the type "str".
-                elif formula.data_type == "f" and value.value is None and value.data_type == "n":
+                elif formula.data_type == "f" and value.value in unsaved and value.data_type == "n":
                     details.unsaved.append((row, column))
     return found
 
@@ -50,7 +65,11 @@ def _tabs(content: bytes, place: str) -> dict[str, Tab]:
                 f"{place} unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB."
             )
         document = archive.read(CONTENT) if CONTENT in archive.namelist() else None
-    by_tab = open_document_details(document, place) if document else _excel_details(content, place)
+        by_tab = (
+            open_document_details(document, place)
+            if document
+            else _excel_details(content, place, _is_uncalculated(archive, place))
+        )
     book, tabs = CalamineWorkbook.from_filelike(io.BytesIO(content)), {}
     for name, details in by_tab.items():
         values = book.get_sheet_by_name(name)

@@ -1,6 +1,6 @@
 """All that stays the same through a stepped game, and that its copies share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from types import FunctionType
@@ -16,7 +16,9 @@ from balance.players.guards import check_card_names
 from balance.players.loading import load_strategy
 from balance.players.notebook import define
 from balance.players.strategies import Strategy
-from balance.runs.planning import sheet_folders
+from balance.runs.planning import cards_for
+from balance.runs.scenario import Scenario
+from balance.sheets.readings import with_doubts
 from balance.stepping.bots import Bots
 
 Named = str | FunctionType | None
@@ -30,12 +32,12 @@ class Box:
         self,
         game: Game,
         lineup: Sequence[str],
-        changes: Mapping[str, object],
-        sheets: str | Path | None,
+        scenario: Scenario,
         notify: Notify = silent,
     ) -> None:
-        cards = game.read_cards(*sheet_folders(game, None if sheets is None else str(sheets)))
-        self.setup = setup = game.make_setup(lineup, changes, cards)
+        cards, self._home = cards_for(game, scenario), Path(scenario.home)
+        with with_doubts(cards.readings):
+            self.setup = setup = game.make_setup(lineup, scenario.set, cards)
         self.game, self.cards, self.rules = game, setup.cards, game.make_rules(setup)
         self.steps = steps_of(game)
         self.make_move = by_phase(self.steps.makes) if game.phases else self.steps.makes[0]
@@ -45,7 +47,7 @@ class Box:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.game.name)
+        return Catalogue(self.game.name, self._home)
 
     def strategy(self, named: Named) -> Strategy:
         if named not in self._strategies:

@@ -226,13 +226,16 @@ def start(
     deal: int = 0,
     set: Mapping[str, object] | None = None,
     cards: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
     lineup: Sequence[str] | None = None,
 ) -> Position:
     """Deal a game, as a sweep with this seed deals its deal number `deal`.
 
+    `columns` says what the sheets' headings mean, as a scenario's `[columns]` does.
     `lineup` gives the label of each seat's strategy, for the few settings that go by label.
     """
     given = {"players": players, "seed": seed, "set": set, "cards": cards, "strategies": lineup}
+    given["columns"] = columns
     given["game"] = game.name if isinstance(game, Game) else game
     asked = Scenario.checked({key: value for key, value in given.items() if value is not None})
     if type(deal) is not int or not 0 <= deal < _MOST_DEALS:
@@ -243,4 +246,4 @@ def start(
     labels = asked.strategies or [Catalogue(game.name).default] * count
     if more or len(labels) != count:
         raise BadInput("players is one number, and lineup has one label for each of them.")
-    return Position(Box(game, labels, asked.set, asked.cards), asked.seed, deal)
+    return Position(Box(game, labels, asked), asked.seed, deal)

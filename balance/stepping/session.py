@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from balance.engine.conformance import describe_error
@@ -29,8 +30,8 @@ class Hint(NamedTuple):
 class Session:
     def __init__(self, scenario: Scenario, seat: int, deal: int, notify: Notify) -> None:
         """`seat` counts from 0. The scenario's strategies take the other seats, in order."""
-        source = find_game(scenario.game)
-        game, catalogue = source.load(), Catalogue(source.load().name)
+        source = find_game(scenario.game, home := Path(scenario.home))
+        game, catalogue = source.load(), Catalogue(source.load().name, home)
         specs = scenario.strategies or [catalogue.default]
         players = _player_count(scenario.players, specs, game.usual_players)
         game.check_players(players)
@@ -43,7 +44,7 @@ class Session:
         self.labels = [load_strategy(spec, catalogue).label for spec in self._specs]
         self._specs.insert(seat, self._adviser)
         self.labels.insert(seat, PERSON)
-        self.box = Box(game, self.labels, scenario.set, scenario.cards, notify)
+        self.box = Box(game, self.labels, scenario, notify)
         bots = [self.box.strategy(spec) for spec in self._specs]
         self.notes = [*source.notes, *catalogue.notes, *caveats_of(game, self.box.setup, bots)]
         if game.story and not game.says_who_sees:

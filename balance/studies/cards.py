@@ -10,6 +10,7 @@ from balance.runs.planning import Plan, add_price, cut_short, too_small
 from balance.runs.scenario import Scenario
 from balance.sheets.cells import same_word
 from balance.sheets.grid import tidy
+from balance.sheets.readings import with_doubts
 
 EXPERIMENT_FIGURES = (
     "gift_lift",
@@ -48,7 +49,9 @@ def cards_named(plan: Plan, words: Sequence[str], flag: str = "--only") -> list[
     for word in words:
         if not any(_picked(game, cell, word) for cell in cells):
             titles = [*game.groups.values(), *game.ranked_among.values()]
-            raise unknown("card or group", word, [*titles, *(c.name for c in cells[0].cards)], flag)
+            titles += (card.name for card in cells[0].cards)
+            with with_doubts(plan.readings):
+                raise unknown("card or group", word, titles, flag)
     found = []
     for cell in cells:
         picked = {n for word in words for n in _picked(game, cell, word)}

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from balance.errors import BadInput
-from balance.files import check_output_file, read_bytes, write_output
+from balance.files import check_output_file, read_bytes, write_together
 
 CHANGES = "changes.md"
 _SEAL = re.compile(rb"<!-- balance rebalance format 1: (\d+) -->\s*$")
@@ -52,9 +52,6 @@ def check_folder(folder: Path, sources: Sequence[Path]) -> None:
 def write_folder(folder: Path, sheets: Mapping[str, bytes], changes: str) -> None:
     files = {**sheets, CHANGES: f"{changes}\n\n".encode()}
     files[CHANGES] += f"<!-- balance rebalance format 1: {_checksum(files)} -->\n".encode()
-    for stale in (
-        path for path in (_held(folder) if folder.is_dir() else ()) if path.name not in files
-    ):
+    write_together({folder / name: content for name, content in files.items()})
+    for stale in (path for path in _held(folder) if path.name not in files):
         stale.unlink()
-    for name, content in files.items():
-        write_output(folder / name, content, _ANYTHING)

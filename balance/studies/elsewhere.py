@@ -15,7 +15,8 @@ from balance.engine.digests import Digests, first_difference, rules_digests
 from balance.errors import RunFailed
 from balance.games import find_game
 from balance.runs.cell_spec import simulator_for
-from balance.runs.planning import sheet_folders
+from balance.runs.planning import cards_for
+from balance.runs.scenario import Scenario
 from balance.runs.steadiness import constants_in
 
 _HASH_SEEDS = range(1, 7)
@@ -28,10 +29,10 @@ _START = (
 )
 
 
-def _digests(name: str, sheets: str) -> Digests:
-    source = find_game(name)
+def _digests(scenario: Scenario) -> Digests:
+    source = find_game(scenario.game, Path(scenario.home))
     found, simulator = constants_in(source), simulator_for(source)
-    cards = simulator.game.read_cards(*sheet_folders(simulator.game, sheets or None))
+    cards = cards_for(simulator.game, scenario)
     for number, (words, setup) in enumerate(setups_to_check(simulator.game, cards)):
         rules = simulator.game.make_rules(setup)
         found |= {f"with {words}, {part}": each for part, each in rules_digests(rules).items()}
@@ -43,15 +44,15 @@ def _digests(name: str, sheets: str) -> Digests:
     return found
 
 
-def print_digests(name: str, sheets: str) -> None:
+def print_digests(scenario: str) -> None:
     with contextlib.redirect_stdout(sys.stderr):
-        found = _digests(name, sheets)
+        found = _digests(Scenario.model_validate_json(scenario))
     print(json.dumps(found))
 
 
-def _in_another_process(name: str, sheets: str, hash_seed: int) -> Digests:
+def _in_another_process(scenario: str, hash_seed: int) -> Digests:
     done = subprocess.run(
-        [sys.executable, "-P", "-c", _START, name, sheets],
+        [sys.executable, "-P", "-c", _START, scenario],
         env=os.environ | {"PYTHONHASHSEED": str(hash_seed)},
         capture_output=True,
         text=True,
@@ -63,8 +64,9 @@ def _in_another_process(name: str, sheets: str, hash_seed: int) -> Digests:
     return found
 
 
-def what_differs_elsewhere(name: str, sheets: str | None) -> str:
+def what_differs_elsewhere(scenario: Scenario) -> str:
     """The first thing that two processes make differently, or ""."""
+    given = json.dumps(scenario.model_dump(include={"game", "home", "cards", "columns"}))
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        first, *others = pool.map(partial(_in_another_process, name, sheets or ""), _HASH_SEEDS)
+        first, *others = pool.map(partial(_in_another_process, given), _HASH_SEEDS)
     return next(filter(None, (first_difference(first, each) for each in others)), "")

@@ -15,6 +15,7 @@ from balance.runs.planning import Plan, combinations_of
 from balance.runs.results import CellResult, Results
 from balance.runs.running import PlanRunner
 from balance.runs.scenario import Scenario
+from balance.runs.stopping import on_stop
 from balance.studies.cards import fit_budget
 from balance.studies.dials import Dial, dials_in
 from balance.studies.evidence import judge_in
@@ -122,7 +123,7 @@ class CardStudy:
             scenario = scenario.with_changes(budget=share)
         fit_budget(plan, scenario)
 
-    def run(self, runner: PlanRunner, out: Path | None) -> Results:
+    def run(self, runner: PlanRunner, out: Path) -> Results:
         results, scenario = runner.run(self.plan, out, announce=True), self.scenario
         searches = self._searches(results)
         games = self.plan.games
@@ -136,7 +137,12 @@ class CardStudy:
             cards = counted(sum(len(each.dial.cards) for each in searches), "card")
             most = deals * a_round * (_SEARCH_ROUNDS + _FINAL_SHARES)
             runner.progress.note(f"Playing up to {most:,} more to find fair values for {cards}.")
-            results.manifest.findings = {"fair": self._search(runner, searches, deals)}
+            results.manifest.is_partial = True
+            results.store.save_manifest()
+            kept = f"What each card is worth is kept in {out}, with no fair values."
+            with on_stop(lambda: kept):
+                results.manifest.findings = {"fair": self._search(runner, searches, deals)}
+            results.manifest.is_partial = False
             results.store.save_manifest()
         return results
 

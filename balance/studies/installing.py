@@ -1,14 +1,17 @@
 """Something that a designer's CI can install: this copy's public source, or a wheel of it."""
 
 import json
+import re
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass
 from importlib.metadata import Distribution, PackageNotFoundError, distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from balance.errors import RunFailed
+from balance.files import read_text
 from balance.resources import shipped_folder
 from balance.version import __version__
 
@@ -16,6 +19,10 @@ REQUIREMENTS = Path("requirements.txt")
 _DISTRIBUTION = "tabletop-balance"
 _STEM = f"tabletop_balance-{__version__}"
 WHEEL = Path("wheels", f"{_STEM}-py3-none-any.whl")
+WORKFLOW = Path(".github", "workflows", "balance.yml")
+_APART = Path(".github", "balance")
+_NAMES_BALANCE = re.compile(r"^[^#\n]*tabletop[-_.]balance", re.MULTILINE | re.IGNORECASE)
+_HIDES_WHEELS = re.compile(rb"^[^#!\n]*(wheels|\.whl)", re.MULTILINE | re.IGNORECASE)
 _BESIDE_THE_PACKAGE = ("strategies", "scenarios", "starter")
 _WHEEL_FACTS = "Wheel-Version: 1.0\nGenerator: balance\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -64,24 +71,55 @@ def _wheel() -> bytes:
         return path.read_bytes()
 
 
-def install_files() -> list[tuple[Path, bytes]]:
-    if remote := _remote():
-        return [
-            (
-                REQUIREMENTS,
-                f"# Where this copy of balance came from.\n{_DISTRIBUTION} @ {remote}\n".encode(),
+def _text_of(path: Path) -> str:
+    return read_text(path) if path.is_file() else ""
+
+
+def _hides_wheels(folder: Path) -> bool:
+    """The usual .gitignore for Python does."""
+    lists = (each / ".gitignore" for each in (folder.resolve(), *folder.resolve().parents))
+    return any(_HIDES_WHEELS.search(path.read_bytes()) for path in lists if path.is_file())
+
+
+@dataclass(frozen=True)
+class Installation:
+    """Where a workspace keeps what its CI installs, clear of any files of the designer's."""
+
+    requirements: Path
+    wheel: Path
+    has_own_list: bool
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "Installation":
+        listed = _text_of(folder / REQUIREMENTS)
+        has_own_list = bool(listed.strip()) and not _NAMES_BALANCE.search(listed)
+        if has_own_list or (_hides_wheels(folder) and not _remote()):
+            return cls(_APART / REQUIREMENTS, _APART / WHEEL.name, has_own_list)
+        return cls(REQUIREMENTS, WHEEL, False)
+
+    @property
+    def command(self) -> str:
+        lists = [self.requirements, *[REQUIREMENTS] * self.has_own_list]
+        return "pip install" + "".join(f" -r {each.as_posix()}" for each in lists)
+
+    def files(self) -> Iterator[tuple[Path, bytes]]:
+        if self.requirements != REQUIREMENTS:
+            yield _APART / ".gitignore", b"# CI needs all of these.\n!*\n"
+        if remote := _remote():
+            text = f"# Where this copy of balance came from.\n{_DISTRIBUTION} @ {remote}\n"
+        else:
+            text = f"# The copy of balance that made this workspace.\n./{self.wheel.as_posix()}\n"
+            yield self.wheel, _wheel()
+        yield self.requirements, text.encode()
+
+    def in_words(self, folder: Path, written: list[Path]) -> str:
+        if self.command not in _text_of(folder / WORKFLOW):
+            return f"To install balance, your {WORKFLOW.as_posix()} needs to run: {self.command}"
+        if folder / self.requirements not in written:
+            return (
+                f"CI installs what your {self.requirements.as_posix()} names. To renew that, "
+                f"delete it and {self.wheel.parent.as_posix()}, and run this again."
             )
-        ]
-    text = f"# The copy of balance that made this workspace.\n./{WHEEL.as_posix()}\n"
-    return [(REQUIREMENTS, text.encode()), (WHEEL, _wheel())]
-
-
-def how_ci_installs(folder: Path, written: list[Path]) -> str:
-    if folder / REQUIREMENTS not in written:
-        return (
-            f"CI installs what your {REQUIREMENTS} names. To renew that, delete it and "
-            f"{WHEEL.parent}, and run this again."
-        )
-    if remote := _remote():
-        return f"CI installs balance from {remote}, which must be public."
-    return f"CI installs balance from {WHEEL.as_posix()}, so commit that file too."
+        if remote := _remote():
+            return f"CI installs balance from {remote}, which must be public."
+        return f"CI installs balance from {self.wheel.as_posix()}, so commit that file too."

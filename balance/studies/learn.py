@@ -10,7 +10,6 @@ from typing import Any
 
 from balance.analysis.intervals import Estimate
 from balance.engine.background import cancelled_when
-from balance.errors import Cancelled, Interrupted, RunFailed
 from balance.network.card_columns import columns_of
 from balance.network.distance import plain_settings
 from balance.network.senses import Senses, offers_of
@@ -25,6 +24,7 @@ from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import cut_short
 from balance.runs.results import Results
 from balance.runs.running import PlanRunner
+from balance.runs.stopping import on_stop
 from balance.studies.learning_plan import LearningPlan
 from balance.training.compiling import member_of, that_compile
 from balance.training.course import Allowance, Course
@@ -125,23 +125,15 @@ class Learner:
             runner.warn(f"The earlier {file} and its weights are now in {kept}.")
         return file
 
-    @contextmanager
-    def _keeping_the_best(self, course: Course, runner: PlanRunner) -> Iterator[None]:
-        try:
-            yield
-        except (KeyboardInterrupt, Cancelled, RunFailed) as stop:
-            runner.progress.end()
-            outcome = "It had learned nothing yet, so no file is written."
-            if course.best and course.best[0] is not course.checkpoints[0]:
-                file = self._save(self._as_strategy(course.best[1], self._plan.file), runner)
-                outcome = (
-                    f"Its best checkpoint, after {counted(course.best[0].games, 'game')}, is saved "
-                    f"as {file}. To go on, give --strategy {file.stem}."
-                )
-            if isinstance(stop, KeyboardInterrupt):
-                raise Interrupted(f"Interrupted. {outcome}") from None
-            kind = Cancelled if isinstance(stop, Cancelled) else RunFailed
-            raise kind(f"{getattr(stop, 'message', stop)} {outcome}") from None
+    def _keep_the_best(self, course: Course, runner: PlanRunner) -> str:
+        runner.progress.end()
+        if not course.best or course.best[0] is course.checkpoints[0]:
+            return "It had learned nothing yet, so no file is written."
+        file = self._save(self._as_strategy(course.best[1], self._plan.file), runner)
+        return (
+            f"Its best checkpoint, after {counted(course.best[0].games, 'game')}, is saved as "
+            f"{file}. To go on, give --strategy {file.stem}."
+        )
 
     def _announce(self, runner: PlanRunner) -> None:
         plan, budget = self._plan, self._plan.scenario.budget
@@ -189,7 +181,7 @@ class Learner:
     def _staller_file(self) -> Path:
         return self._plan.file.with_stem(f"{self._plan.name}_endless")
 
-    def run(self, runner: PlanRunner, out: Path | None) -> Results:
+    def run(self, runner: PlanRunner, out: Path) -> Results:
         plan, budget, note = self._plan, self._plan.scenario.budget, runner.progress.note
         self._announce(runner)
         cells = [LoadedCell(each, note, runner.warn) for each in plan.practice.cell_specs]
@@ -204,7 +196,7 @@ class Learner:
         with _threads(runner.jobs) as threads:
             trainer = Trainer(cells, teachers, first, plan.plays_itself, threads)
             course = Course(trainer, Allowance(practice, plan.seconds))
-            with self._keeping_the_best(course, runner):
+            with on_stop(lambda: self._keep_the_best(course, runner)):
                 self._train(course, runner)
                 assert course.best and course.start
                 trained = trainer.games
@@ -230,7 +222,8 @@ class Learner:
                 [h.name, h.is_card, _stored(h.before), _stored(h.after), h.is_clear] for h in habits
             ]
         }
-        return runner.run(measured, out, "Measuring on fresh deals")
+        with on_stop(lambda: f"The player is saved as {plan.file}."):
+            return runner.run(measured, out, "Measuring on fresh deals")
 
     def _findings(self, course: Course, senses: Senses, trained: int) -> dict[str, Any]:
         plan = self._plan

@@ -16,6 +16,7 @@ from balance.runs.planning import Plan, combinations_of, cut_short, too_small
 from balance.runs.results import CellResult, Results
 from balance.runs.running import PlanRunner
 from balance.runs.scenario import Scenario
+from balance.runs.stopping import on_stop
 from balance.studies.cards import cards_named
 from balance.studies.trials import Trial, Trials
 
@@ -87,6 +88,7 @@ class PairStudy:
             )
         self.plan, self.scenario, self.cell = plan, scenario, plan.manifest.cells[0]
         self.pairs = _candidates(plan, scenario.only)
+        self._leaders: list[Pair] = []
         self.rounds = max(math.ceil(math.log(len(self.pairs) / FINALISTS, _KEPT)), 0)
         final = self.cell.rotations * (2 + 3 * min(len(self.pairs), FINALISTS))
         screen = self._games_a_deal(self.pairs) * self.rounds
@@ -120,17 +122,23 @@ class PairStudy:
             below = {
                 p: totals[p] / played - usual_loss(cell, p, bend) for p in pairs if p not in best
             }
+            self._leaders = best
             pairs = sorted(best + sorted(below, key=below.__getitem__)[: kept - len(best)])
         return pairs, bend
 
-    def run(self, runner: PlanRunner, out: Path | None) -> Results:
+    def _so_far(self) -> str:
+        names = (" + ".join(self.cell.cards[n - 1].name for n in p) for p in self._leaders[:5])
+        return (best := "; ".join(names)) and f"The likeliest combos so far, not confirmed: {best}."
+
+    def run(self, runner: PlanRunner, out: Path) -> Results:
         plan, cell, asked = self.plan, self.cell, self.scenario.n
         if self.rounds:
             runner.progress.note(
                 f"Screening {counted(len(self.pairs), 'pair')} in up to "
                 f"{counted(int(self.budget * _SCREEN_SHARE), 'game')}."
             )
-        cell.pairs, bend = self._screen(runner)
+        with on_stop(self._so_far):
+            cell.pairs, bend = self._screen(runner)
         plan.resize(0, asked or _USUAL_DEALS)
         wanted = cell.deals
         plan.fit(self.left_for_final)

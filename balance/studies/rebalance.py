@@ -1,15 +1,17 @@
 """`balance rebalance`: moves many cards at once towards even worth, and confirms it afresh."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from balance.analysis.moments import Array
-from balance.errors import BadInput
+from balance.errors import BadInput, BalanceError
 from balance.players.finding import LEARNED
 from balance.plurals import counted
+from balance.runs.memory_store import MemoryStore
 from balance.runs.planning import (
     Combination,
     Plan,
@@ -22,6 +24,8 @@ from balance.runs.planning import (
 from balance.runs.results import CellResult, Results
 from balance.runs.running import PlanRunner
 from balance.runs.scenario import Scenario, Variant
+from balance.runs.stopping import on_stop
+from balance.runs.store import MANIFEST, locked
 from balance.sheets.rewriting import Originals
 from balance.studies.cards import cards_named
 from balance.studies.deck_folder import check_folder, write_folder
@@ -30,7 +34,7 @@ from balance.studies.dials import Dial, dials_in, edits_of, limits_in
 from balance.studies.edits import edit_sentences
 from balance.studies.evidence import why_uninformative
 from balance.studies.goals import Goal, add_studies_for, goals_of
-from balance.studies.rebalanced import WEIGHTS, held_near, is_better
+from balance.studies.rebalanced import AFTER, BEFORE, UNCONFIRMED, WEIGHTS, held_near, is_better
 from balance.studies.scope import scope_of
 from balance.studies.standings import (
     DEALT,
@@ -41,9 +45,9 @@ from balance.studies.standings import (
     peers_in,
 )
 from balance.studies.trials import Trial, Trials
+from balance.text import as_markdown
 
 DEFAULT_BUDGET = 13_000_000
-BEFORE, AFTER = "before", "after"
 _AIM = 0.8
 _ROUNDS = ((1, 3, 0), (1, 2, 0), (2, 2, 0), (2, 1, 1), (3, 1, 2), (3, 1, 5))
 """Each round's share of the games, how far it may move a dial, and the extra charge for that.
@@ -59,8 +63,8 @@ _FEWEST_FREE_DEALS, _FEWEST_TRIED_DEALS = 10_000, 3000
 class Rebalancer:
     """Making one refuses all that can be refused before a game is played."""
 
-    model: DeckModel
-    goals: list[Goal]
+    model: DeckModel | None = None
+    goals: Sequence[Goal] = ()
 
     def __init__(self, scenario: Scenario, command_line: str, place: str, folder: Path) -> None:
         self.scenario = scenario = scenario.with_changes(precision=None, price=False)
@@ -75,11 +79,16 @@ class Rebalancer:
         own = [base.game.sheet_folder] if base.game.sheet_folder else []
         self.sources = [*own, *sheet_folders(base.game, scenario.cards)]
         check_folder(folder, self.sources)
-        self.originals = Originals(base.setups[0].cards, self.sources, scenario.columns)
+        self.originals = Originals(base.game.sheets, self.sources, scenario.columns)
+        for dial in self.dials:
+            self.originals.require_read(dial.lever.column)
+        self._sheets_with({})
         self.trials = Trials(scenario, [*combinations_of(scenario)])
         groups = {dial.cards[0].group for dial in self.dials}
         self.peers = [each for each in peers_in(base.manifest.game) if groups & {*each.groups}]
         add_studies_for(base, scenario)
+        self._first, self._best = list[MemoryStore](), np.array([d.today for d in self.dials])
+        """The games of the first round, and the deck that the search has reached."""
         self.budget = scenario.budget or DEFAULT_BUDGET
         self._require_budget(
             {each: PICK for each in self.peers if each.got_by not in ("", "drawn")}
@@ -204,19 +213,20 @@ class Rebalancer:
                 deck if number else today,
                 *self._probes(deck, chance, 0.5 if number else 0.75),
             ]
-            if 0 < number <= _BOLD_ROUNDS:
+            if self.model and number <= _BOLD_ROUNDS:
                 decks[-1] = self.model.boldest_deck(deck, _ROUNDS[0][1])
             sizes = [size // 3, *[2 * size // 3 // (len(decks) - 1)] * (len(decks) - 1)]
             trials = [
                 self._trial(leads, edits_of(self.dials, each), count)
                 for each, count in zip(decks, sizes, strict=True)
             ]
-            results = self.trials.play(runner, trials, f"Round {number + 1} of {len(_ROUNDS)}")
-            if number == 0:
-                self.model = self._model(leads, results[0])
+            title, stores = f"Round {number + 1} of {len(_ROUNDS)}", None if number else self._first
+            results = self.trials.play(runner, trials, title, stores)
+            self.model = self.model or self._model(leads, results[0])
             self.model.decks += decks
             self.model.results += results
             before, deck = deck, self.model.best_deck(deck, reach, reluctance)
+            self._best = deck
             still = (still + 1) * np.array_equal(before, deck)
             if still == len(_ROUNDS) - 2:
                 break
@@ -248,7 +258,14 @@ class Rebalancer:
             plan.resize(cell.cell, max(int(deals * share), 1) * cell.rotations)
         return plan
 
-    def run(self, runner: PlanRunner, out: Path | None) -> Results:
+    def run(self, runner: PlanRunner, out: Path) -> Results:
+        if self.folder.resolve() in (out.resolve(), *out.resolve().parents):
+            raise BadInput(f"--write: {self.folder} would hold the run too. Name another folder.")
+        with locked(self.folder, "--write"):
+            check_folder(self.folder, self.sources)
+            return self._run(runner, out)
+
+    def _run(self, runner: PlanRunner, out: Path) -> Results:
         cards = counted(len({card.number for d in self.dials for card in d.cards}), "card")
         runner.progress.note(
             f"Playing up to {counted(self.budget, 'game')} of {self.base.game.title} to rebalance "
@@ -262,24 +279,52 @@ class Rebalancer:
         final = min(int(deals * _FINAL_SHARE / 2), _MOST_FINAL_DEALS)
         if asked and (final := min(asked, int(deals / 2 / copies))) < asked:
             runner.warn(cut_short("--n", self.budget, final * rotations))
-        deck = self._search(runner, leads, deals - math.ceil(copies * final) - 2)
-        edits = edits_of(self.dials, deck)
-        plan = self._final_plan(leads, edits, final)
-        families = zip(leads, self.model.families, strict=True)
-        plan.manifest.findings = {
-            "edits": self._listed(deck),
-            "figures": {peers.title: [*family.figures] for peers, family in families},
+        with on_stop(lambda: self._keep(leads, out)):
+            deck = self._search(runner, leads, deals - math.ceil(copies * final) - 2)
+            edits = edits_of(self.dials, deck)
+            plan = self._final_plan(leads, edits, final)
+            plan.manifest.findings, plan.manifest.is_partial = self._findings(leads), True
+            results = runner.run(plan, out, "Measuring on fresh deals")
+        is_forced = bool(edits_of(self.dials, self.start))
+        found, kept = plan.manifest.findings, bool(edits) and (is_forced or is_better(results))
+        try:
+            self._write(self.folder, deck if kept else None)
+        except BalanceError as failure:
+            self._write(spare := out / "sheets", deck if kept else None)
+            runner.warn(f"{failure} The sheets are in {spare} instead.")
+            found["folder"] = str(spare)
+        found["kept"], plan.manifest.is_partial = kept, False
+        results.store.save_manifest()
+        return results
+
+    def _findings(self, leads: dict[Peers, str]) -> dict[str, Any]:
+        """`kept` means nothing while the run is partial."""
+        figures = {peers.title: [lead] for peers, lead in leads.items()}
+        if self.model:
+            families = zip(leads, self.model.families, strict=True)
+            figures = {peers.title: [*family.figures] for peers, family in families}
+        return {
+            "edits": self._listed(self._best),
+            "figures": figures,
             "goals": [[g.cell, g.figure, g.low, g.high] for g in self.goals],
             "folder": str(self.folder),
             "kept": False,
         }
-        results = runner.run(plan, out, "Measuring on fresh deals")
-        is_forced = bool(edits_of(self.dials, self.start))
-        kept = bool(edits) and (is_forced or is_better(results))
-        self._write(edits if kept else {}, plan.manifest.findings["edits"] if kept else [])
-        plan.manifest.findings["kept"] = kept
-        results.store.save_manifest()
-        return results
+
+    def _keep(self, leads: dict[Peers, str], out: Path) -> str:
+        """The best edits so far; and the first round's games of today's deck, for want of fresh."""
+        if not (out / MANIFEST).exists():
+            if not self._first or not self._first[0].furthest_deal:
+                return ""
+            manifest = self._first[0].manifest
+            del manifest.cells[len(self.trials.tables) :]
+            manifest.command, manifest.command_line = "rebalance", self.command_line
+            manifest.findings, manifest.is_partial = self._findings(leads), True
+            self._first[0].save(out)
+        if not edits_of(self.dials, self._best):
+            return ""
+        self._write(out / UNCONFIRMED, self._best)
+        return f"Its best edits so far are in {out / UNCONFIRMED}, and are not confirmed."
 
     def _listed(self, deck: Array) -> list[dict[str, Any]]:
         title = self.base.setups[0].cards.title
@@ -290,10 +335,16 @@ class Rebalancer:
             if value != dial.today
         ]
 
-    def _write(self, edits: dict[str, int], listed: list[dict[str, Any]]) -> None:
-        check_folder(self.folder, self.sources)
-        lines = [f"- {sentence}" for sentence in edit_sentences(listed)] or ["No card was changed."]
-        words = "\n".join([f"# {self.base.game.title}, rebalanced", "", *lines])
-        write_folder(
-            self.folder, self.originals.rewritten(self.base.setups[0].cards.edited(edits)), words
+    def _sheets_with(self, edits: dict[str, int]) -> dict[str, bytes]:
+        cards = self.base.setups[0].cards.edited(edits)
+        return {f"{each.sheet}.csv": self.originals.rewritten(each, cards) for each in cards.sheets}
+
+    def _write(self, folder: Path, deck: Array | None) -> None:
+        check_folder(folder, self.sources)
+        edits, listed = (
+            ({}, []) if deck is None else (edits_of(self.dials, deck), self._listed(deck))
         )
+        lines = [f"- {as_markdown(each)}" for each in edit_sentences(listed)]
+        heading = f"# {as_markdown(self.base.game.title)}, rebalanced"
+        words = "\n".join([heading, "", *(lines or ["No card was changed."])])
+        write_folder(folder, self._sheets_with(edits), words)

@@ -8,6 +8,9 @@ from balance.runs.results import CellResult, Results
 from balance.studies.goals import Goal
 from balance.studies.standings import DEALT, DRAWN, Peers, peers_in, unevenness
 
+BEFORE, AFTER = "before", "after"
+UNCONFIRMED = "unconfirmed"
+"""In the folder of a run that stopped early: sheets with the best edits so far."""
 LENGTH_ROOM, SHARE_ROOM = 0.1, 0.015
 """How far length, and the shares of seats and ties, may move. The search aims well within."""
 _FAR_ASTRAY = 3
@@ -75,3 +78,11 @@ def is_better(results: Results) -> bool:
     )
     is_more_even = evenness_gained(results) > Z and not is_another_game
     return nearer > Z * doubt or (nearer >= -Z * doubt and is_more_even)
+
+
+def has_verdict(results: Results) -> bool:
+    """A run from before `is_partial` says that it kept nothing until it has judged its edits."""
+    found = results.manifest.findings
+    if found["kept"] or not results.complete:
+        return bool(found["kept"])
+    return not (found["edits"] and is_better(results))

@@ -12,9 +12,9 @@ from balance.runs.cell_spec import LoadedCell
 from balance.runs.manifest import DETAIL_DEALS, CellInfo
 from balance.runs.memory_store import MemoryStore
 from balance.runs.results import Results, Tally
-from balance.runs.running import PlanRunner, Progress, new_folder
+from balance.runs.running import PlanRunner, Progress
 from balance.runs.scenario import Scenario
-from balance.runs.store import locked
+from balance.runs.stopping import on_stop
 from balance.studies.evidence import why_uninformative
 from balance.studies.fix_searches import write_search
 from balance.studies.marks import Severity
@@ -186,7 +186,7 @@ class Reviewer:
             runner.progress = shown
             shown.end()
 
-    def run(self, runner: PlanRunner, out: Path | None) -> Results:
+    def run(self, runner: PlanRunner, out: Path) -> Results:
         plan, found = self.plan, self.plan.manifest.findings
         counts = sorted({cell.players for cell in self.cells})
         runner.progress.note(
@@ -201,16 +201,22 @@ class Reviewer:
         cores = min(runner.jobs or cpu_count(), cpu_count())
         self._costs = [self._time_a_deal(cell, cores) for cell in self.cells]
         store = MemoryStore(plan.manifest)
-        results, folder = (
-            with_stories(self._play(runner, store), plan),
-            out or new_folder(plan.game.name),
-        )
-        handicap = plan.manifest.game.handicap_setting or ""
-        with locked(folder):
-            for mark in (problem.worst for problem in Assessment(results).problems()):
-                if write_search(
-                    folder, self.scenario, plan.setups[mark.cell.info.cell], mark, handicap
-                ):
-                    found["searches"].append(mark.kind)
-            results.store = store.save(folder)
+        with on_stop(lambda: self._keep(store, out)):
+            results = with_stories(self._play(runner, store), plan)
+            self._write_searches(results, out)
+            results.store = store.save(out)
         return results
+
+    def _write_searches(self, results: Results, folder: Path) -> None:
+        manifest = self.plan.manifest
+        handicap = manifest.game.handicap_setting or ""
+        for mark in (problem.worst for problem in Assessment(results).problems()):
+            setup = self.plan.setups[mark.cell.info.cell]
+            if write_search(folder, self.scenario, setup, mark, handicap):
+                manifest.findings["searches"].append(mark.kind)
+
+    def _keep(self, store: MemoryStore, folder: Path) -> str:
+        if store.furthest_deal:
+            store.manifest.is_partial = True
+            store.save(folder)
+        return ""

@@ -8,7 +8,7 @@ from balance.engine.state import Milestone
 from balance.errors import BadInput
 from balance.players.finding import LEARNED, SEARCH, Catalogue
 from balance.runs.cell_spec import LoadedCell
-from balance.runs.planning import Combination, Plan, add_price, make_plan
+from balance.runs.planning import Combination, Plan, add_price, cards_for, make_plan
 from balance.runs.scenario import Scenario, Variant
 from balance.studies.problems import LUCK_CELL, PICKS_CELL, SKILL_CELL
 from balance.studies.scope import scope_of
@@ -48,6 +48,7 @@ def plan_review(scenario: Scenario, command_line: str) -> Plan:
     game, _, usual = scope_of(scenario)
     if len({*(scenario.players or ())}) < len(scenario.players or ()):
         raise BadInput("players lists a number twice.")
+    cards_for(game, scenario)  # A sheet that cannot be read is no fault of any player count.
     counts = scenario.players or [*range(game.min_players, game.max_players + 1)]
     counts = sorted(counts, key=lambda count: (count != usual, count))
     try:

@@ -18,6 +18,8 @@ from balance.runs.planning import MAX_CELLS, Plan, cut_short, make_plan, too_sma
 from balance.runs.results import CellResult, Results
 from balance.runs.running import PlanRunner
 from balance.runs.scenario import Scenario, Variant
+from balance.runs.stopping import on_stop
+from balance.runs.store import MANIFEST
 from balance.studies.goals import Goal, add_studies_for, goals_of, spread_of
 from balance.studies.space import Candidate, as_changes, edits_in, name_of, size_of
 from balance.studies.tune import FRESH_SEEDS
@@ -95,10 +97,14 @@ class Suggester:
         return runner.run_in_memory(plan, title)
 
     def _screen(
-        self, runner: PlanRunner, goals: list[Goal], deals: int, tries: int
-    ) -> dict[Candidate, _Miss]:
+        self,
+        runner: PlanRunner,
+        goals: list[Goal],
+        deals: int,
+        tries: int,
+        misses: dict[Candidate, _Miss],
+    ) -> None:
         """Small edits first, and several together only if no single one will do."""
-        misses: dict[Candidate, _Miss] = {}
         layer: list[Candidate] = [(edit,) for edit in self.edits]
         batch_size = max(min(_BATCH, MAX_CELLS // self.width), 1)
         while layer and len(misses) < tries:
@@ -112,11 +118,10 @@ class Suggester:
                         sum(_sure_miss(g, e) for g, e in found),
                     )
                 if sum(miss.whole == 0 for miss in misses.values()) >= _FINALISTS:
-                    return misses
+                    return
             if any(miss.whole == 0 for miss in misses.values()):
                 break
             layer = self._next_layer(misses, len(layer[0]))
-        return misses
 
     def _next_layer(self, misses: dict[Candidate, _Miss], edits: int) -> list[Candidate]:
         """Each candidate with one more edit, the most promising first."""
@@ -127,7 +132,7 @@ class Suggester:
                 longer.setdefault(name_of((*candidate, edit)), (promise, (*candidate, edit)))
         return [candidate for _, candidate in sorted(longer.values(), key=lambda each: each[0])]
 
-    def run(self, runner: PlanRunner, out: Path | None) -> Results:
+    def run(self, runner: PlanRunner, out: Path) -> Results:
         runner.progress.note(
             f"Playing up to {counted(self.budget, 'game')} of {self.base.game.title}: half to try "
             f"{counted(len(self.edits), 'edit')}, and half to measure the best on fresh deals."
@@ -138,7 +143,9 @@ class Suggester:
         wanted = max(self._deals(5 * _FEWEST_GAMES), *(_deals_to_screen(g, pilot) for g in goals))
         screening = (self.left - self.budget // 2) // self.a_deal
         deals = min(wanted, screening // min(2 * len(self.edits), 10 + len(self.edits)))
-        misses = self._screen(runner, goals, deals, tries=screening // deals)
+        misses: dict[Candidate, _Miss] = {}
+        with on_stop(lambda: _so_far(misses)):
+            self._screen(runner, goals, deals, screening // deals, misses)
         finalists = _finalists(misses)
         asked = self._deals(self.scenario.n or 0)
         room = self.left // (self.a_deal * (len(finalists) + 1))
@@ -152,11 +159,11 @@ class Suggester:
             "tried": len(misses),
             "candidates": {name_of(each): as_changes(self.base, each) for each in finalists},
         }
-        results = runner.run(plan, out, "Measuring on fresh deals")
-        for number, each in enumerate(finalists, 1):
-            text = self._as_scenario(each, results.folder)
-            write_output(scenario_file(results, number), text, kind=None)
-        return results
+        try:
+            return runner.run(plan, out, "Measuring on fresh deals")
+        finally:  # A partial run's report names them too.
+            for number, each in enumerate(finalists if (out / MANIFEST).exists() else (), 1):
+                write_output(scenario_file(out, number), self._as_scenario(each, out), kind=None)
 
     def _as_scenario(self, candidate: Candidate, folder: Path) -> str:
         edited = self.scenario.with_changes(
@@ -193,13 +200,18 @@ def _finalists(misses: dict[Candidate, _Miss]) -> list[Candidate]:
     return sorted([*dict.fromkeys(hopeful + ranked)][:_FINALISTS], key=size_of)
 
 
+def _so_far(misses: dict[Candidate, _Miss]) -> str:
+    best = "; ".join(map(name_of, _finalists(misses))) if misses else ""
+    return best and f"The best of {counted(len(misses), 'edit')} tried, not confirmed: {best}."
+
+
 def _sure_miss(goal: Goal, figure: Estimate) -> float:
     low, high = figure.bounds
     return goal.miss(figure) if figure.value is None or high < goal.low or low > goal.high else 0.0
 
 
-def scenario_file(results: Results, number: int) -> Path:
-    return results.folder / f"suggestion-{number}.toml"
+def scenario_file(run: Path, number: int) -> Path:
+    return run / f"suggestion-{number}.toml"
 
 
 def cells_of(results: Results, name: str) -> list[CellResult]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from balance.runs.memory_store import MemoryStore
 from balance.runs.planning import MAX_CELLS, Combination, Plan, make_plan
 from balance.runs.results import CellResult
 from balance.runs.running import PlanRunner
@@ -49,11 +50,18 @@ class Trials:
         return plan
 
     def play(
-        self, runner: PlanRunner, trials: Sequence[Trial], title: str
+        self,
+        runner: PlanRunner,
+        trials: Sequence[Trial],
+        title: str,
+        stores: list[MemoryStore] | None = None,
     ) -> list[list[CellResult]]:
-        """By trial and table."""
+        """By trial and table. The games go into `stores`, for a study that may want them."""
         width, cells = len(self.tables), []
         for first in range(0, len(trials), size := MAX_CELLS // width):
             self._runs += 1
-            cells += runner.run_in_memory(self.plan(trials[first : first + size]), title).cells
+            store = MemoryStore((plan := self.plan(trials[first : first + size])).manifest)
+            if stores is not None:
+                stores.append(store)
+            cells += runner.run_in_memory(plan, title, store=store).cells
         return [cells[first : first + width] for first in range(0, len(cells), width)]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import tomli_w
 
+from balance import shell
 from balance.errors import BadInput, BalanceError, RunFailed, unknown
 from balance.files import check_output_file, write_output
 from balance.players.finding import FOLDER
@@ -19,6 +20,7 @@ from balance.runs.planning import cut_short, make_plan, too_small
 from balance.runs.results import CellResult, Results
 from balance.runs.running import PlanRunner
 from balance.runs.scenario import DEFAULT_GAMES, Scenario, Variant
+from balance.runs.stopping import on_stop
 from balance.studies.scope import scope_of
 
 DEFAULT_BUDGET = 2_000_000
@@ -111,7 +113,7 @@ class Tuner:
             precision=None,
         )
 
-    def _search(self, runner: PlanRunner) -> Strategy:
+    def _search(self, runner: PlanRunner, centres: list[Any]) -> Strategy:
         with warnings.catch_warnings(action="ignore"):
             import cma
 
@@ -133,7 +135,6 @@ class Tuner:
             "verbose": -9,
         }
         optimiser = cma.CMAEvolutionStrategy([0.0] * max(len(self.names), 2), _FIRST_STEP, options)
-        centres = []
         for generation in range(generations):
             points = optimiser.ask()
             candidates = [self._candidate(point) for point in points]
@@ -152,8 +153,16 @@ class Tuner:
         recent = centres[-max(generations // 4, 1) :]
         return self._candidate(sum(recent) / len(recent))
 
-    def run(self, runner: PlanRunner, out: Path | None) -> Results:
-        tuned = self._search(runner)
+    def _so_far(self, centres: list[Any]) -> str:
+        if not centres:
+            return ""
+        flag = shell.join(["--strategy", self._candidate(centres[-1]).spec])
+        return f"To try what it had reached, which is not confirmed, or to tune on: {flag}"
+
+    def run(self, runner: PlanRunner, out: Path) -> Results:
+        centres: list[Any] = []
+        with on_stop(lambda: self._so_far(centres)):
+            tuned = self._search(runner, centres)
         games = self.final_games
         if self.is_cut:
             runner.warn(cut_short("--n", self.budget, games))
@@ -183,4 +192,5 @@ class Tuner:
             write_output(self.file, tomli_w.dumps(document), kind=None)
         except BalanceError as failure:
             raise RunFailed(f"{failure} The result was {tuned.spec}") from None
-        return runner.run(plan, out, "Measuring on fresh deals")
+        with on_stop(lambda: f"The strategy is saved as {self.file}."):
+            return runner.run(plan, out, "Measuring on fresh deals")

@@ -1,6 +1,7 @@
 """Runs the conformance suite on a game, in each of its modes."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from balance.engine import conformance
@@ -25,7 +26,8 @@ from balance.games import find_game
 from balance.players.finding import Catalogue
 from balance.players.loading import load_strategy
 from balance.runs.cell_spec import simulator_for
-from balance.runs.planning import sheet_folders
+from balance.runs.planning import cards_for
+from balance.runs.scenario import Scenario
 from balance.studies.elsewhere import what_differs_elsewhere
 
 SHUFFLES = "Shuffles are fair"
@@ -87,11 +89,12 @@ def _record_chance(
     )
 
 
-def verify_game(name: str, games: int, sheets: str | None, notify: Notify) -> Verification:
-    source = find_game(name)
+def verify_game(scenario: Scenario, games: int, notify: Notify) -> Verification:
+    """Of the scenario, only its game and its sheets count."""
+    source = find_game(scenario.game, home := Path(scenario.home))
     simulator = simulator_for(source, notify, warn=notify)
-    game, catalogue = simulator.game, Catalogue(simulator.game.name)
-    setups = list(setups_to_check(game, game.read_cards(*sheet_folders(game, sheets))))
+    game, catalogue = simulator.game, Catalogue(simulator.game.name, home)
+    setups = list(setups_to_check(game, cards_for(game, scenario)))
     default = load_strategy(catalogue.default, catalogue)
     strategies = [default.player(simulator, notify=notify, warn=notify)]
     for note in (*source.notes, *catalogue.notes):
@@ -119,7 +122,7 @@ def verify_game(name: str, games: int, sheets: str | None, notify: Notify) -> Ve
     made |= {SHUFFLES} if chance.shuffles.are_enough else set()
     made |= {DICE} if chance.rolls.are_enough else set()
     try:
-        if part := what_differs_elsewhere(name, sheets):
+        if part := what_differs_elsewhere(scenario):
             found.failures[STEADY] = f"{part[0].upper()}{part[1:]} differs. {UNSTEADY}."
     except RunFailed as failure:
         found.failures[STEADY] = f"It fails there: {failure}"

@@ -8,18 +8,23 @@ from balance.files import write_output
 from balance.games import shipped_games
 from balance.resources import shipped_folder
 from balance.studies.forking import Fork
-from balance.studies.installing import install_files
+from balance.studies.installing import REQUIREMENTS, WORKFLOW, Installation
 
 _STARTER = "starter"
 
 
-def _files() -> Iterator[tuple[Path, bytes]]:
-    yield from install_files()
+def _files(installation: Installation) -> Iterator[tuple[Path, bytes]]:
+    yield from installation.files()
     starter = shipped_folder(_STARTER)
     for path in sorted(starter.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             # Names that start with a dot are stored with "dot-", so that packaging keeps them.
-            yield Path(str(path.relative_to(starter)).replace("dot-", ".")), path.read_bytes()
+            place = Path(str(path.relative_to(starter)).replace("dot-", "."))
+            content = path.read_bytes()
+            if place == WORKFLOW:
+                usual = f"pip install -r {REQUIREMENTS}"
+                content = content.replace(usual.encode(), installation.command.encode())
+            yield place, content
     for name, source in shipped_games().items():
         folder = source.load().sheet_folder
         for sheet in sorted(folder.glob("*.csv")) if folder else ():
@@ -28,7 +33,8 @@ def _files() -> Iterator[tuple[Path, bytes]]:
 
 def write_workspace(folder: Path, fork: Fork | None = None) -> tuple[list[Path], list[Path]]:
     """The files written, and those that were there already and are left alone."""
-    written, kept = _write(folder, [*_files(), *(fork.files() if fork else ())])
+    usual = _files(Installation.in_folder(folder))
+    written, kept = _write(folder, [*usual, *(fork.files() if fork else ())])
     # The two files of a learned player are of use only together.
     learned = [*fork.learned_files(folder)] if fork else []
     if taken := [folder / path for path, _ in learned if _holds_something(folder / path)]:

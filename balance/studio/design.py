@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from balance.engine.game import Game
 from balance.errors import BadInput
-from balance.files import write_atomically
 from balance.notation import read_value, write_value
 from balance.runs.changes import Inputs, changes_in, row_input
 from balance.sheets.cards import Card, Cards
@@ -89,9 +88,27 @@ class Design:
     def cards(self, game: Game) -> Cards:
         return _read((*game.sheets,), (*self._sheets(game).items(),))
 
-    def write_sheets(self, game: Game, folder: Path) -> None:
-        for sheet, text in self._sheets(game).items():
-            write_atomically(folder / f"{sheet}.csv", text.encode("utf-8-sig"))
+    def checked(self, game: Game) -> "Design":
+        """With each value as the game spells it. Refuses one that it cannot read."""
+        return Design.of(game, self.cards(game), self.settings(game))
+
+    def sheet_files(self, game: Game, folder: Path) -> dict[Path, bytes]:
+        sheets = self._sheets(game).items()
+        return {folder / f"{sheet}.csv": text.encode("utf-8-sig") for sheet, text in sheets}
+
+    def renamed_since(self, earlier: "Design") -> dict[tuple[str, str], str]:
+        """By sheet and old name, where one card has gone and one just like it has come."""
+        found = {}
+        for sheet in {cell.sheet for cell in earlier.cells} - {""}:
+            old, new = earlier.rows(sheet), self.rows(sheet)
+            gone, come = (
+                {k: row_input(a[k]) for k in a if k not in b} for a, b in [(old, new), (new, old)]
+            )
+            for name, row in gone.items():
+                twins = [other for other in come if come[other] == row]
+                if len(twins) == 1 == [*gone.values()].count(row):
+                    found[sheet, name] = twins[0]
+        return found
 
     def located(self, refusal: BadInput) -> Iterator[tuple[Cell | None, str]]:
         """Each line of a refusal, with the cell that it is about."""

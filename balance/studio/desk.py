@@ -2,6 +2,7 @@
 
 import itertools
 import shlex
+from contextlib import nullcontext
 from typing import Any
 
 from balance import shell
@@ -18,8 +19,7 @@ from balance.studio.errands import Errand
 from balance.studio.live import Question
 from balance.studio.saved import Saved
 from balance.studio.versions import Version, Versions
-from balance.studio.workspace import scratch_sheets
-from balance.text import listed
+from balance.studio.workspace import draft_file, scratch_sheets
 
 START, NOW = "start", "now"
 _LONGEST_COMMAND = 12
@@ -30,8 +30,9 @@ Fault = tuple[Cell | None, str]
 class Desk:
     def __init__(self, name: str) -> None:
         """Refuses a game whose files cannot be read."""
-        self.name, self.draft = name, Draft()
+        self.name = name
         self._take(Saved(name))
+        self.draft = Draft(draft_file(name), self.saved.design)
         self.start = Version(START, "the start", self.saved.design)
         self.before, self.after = START, NOW
         """The keys of the two that are compared."""
@@ -48,15 +49,15 @@ class Desk:
         self.saved, self.game, self.versions = saved, saved.game, Versions(saved.game)
         self.catalogue = Catalogue(self.name)
 
-    def read_again(self) -> list[str]:
-        """Returns what the designer should be told."""
+    def read_again(self) -> None:
         try:
-            self._take(Saved(self.name))
+            with self.draft.held() if self.draft.file.exists() else nullcontext():
+                self.draft.read_again()
+                self._take(Saved(self.name))
+                self.draft.follow(self.saved.design)
+            self.trouble = ""
         except Exception as error:  # A designer's code can raise anything.
             self.trouble = in_words(error)
-            return []
-        self.trouble, lost = "", self.draft.follow(self.saved.design)
-        return [f"These edits are dropped, as their cells are gone: {listed(lost)}."] * bool(lost)
 
     @property
     def references(self) -> dict[str, Version]:
@@ -123,12 +124,6 @@ class Desk:
             return NOW
         return self.start.name if key == START else quoted(self.version(key).name)
 
-    @property
-    def offers(self) -> dict[Cell, str]:
-        """The latest study's proposals that are still open."""
-        cells, offers = self.typed.cells, self.errand.offers if self.errand else {}
-        return {cell: text for cell, text in offers.items() if cells.get(cell, text) != text}
-
     def require_valid(self) -> None:
         if self.faults or self.trouble:
             raise BadInput("Mend what is marked as wrong first.")
@@ -166,37 +161,65 @@ class Desk:
         options["seed"] = options["seed"] or None
         return shell.join(shlex.split(command_line("sweep", None, options)))
 
-    def save(self) -> list[str]:
-        self.after, told = NOW, self.read_again()
+    def _require_valid_now(self) -> None:
+        self.after = NOW
+        self.read_again()
         self.question()
         self.require_valid()
-        if clashes := self.draft.clashes(self.saved.design):
-            raise BadInput(
-                f"Nothing was saved, because these were changed in the file too: "
-                f"{'; '.join(map(str, clashes[:5]))}. Choose which value to keep."
-            )
-        told += self.saved.write(self.draft.edits)
-        told += self.read_again()
-        # An edit may be spelt otherwise than the file now reads, as with "Crops" for "Crop".
-        if self.saved.design == self.design:
-            self.draft.clear()
+
+    def save(self) -> list[str]:
+        with self.draft.held():
+            self._require_valid_now()
+            if clashes := self.draft.clashes(self.saved.design):
+                raise BadInput(
+                    f"Nothing was saved, because these were changed in the file too: "
+                    f"{'; '.join(map(str, clashes[:5]))}. Choose which value to keep."
+                )
+            told = self.saved.write(self.draft.edits)
+            self.read_again()
+            # An edit may be spelt otherwise than the file now reads, as with "Crops" for "Crop".
+            if self.saved.design == self.design:
+                self.draft.clear(but_strays=True)
         return told
 
     def name_version(self, name: str) -> None:
-        self.after = NOW
-        self.question()
-        self.require_valid()
-        self.before = self.versions.add(name, self.design).key
+        with self.draft.held():
+            self._require_valid_now()
+            self.before = self.versions.add(name, self.design, {}).key
 
-    def keep_unsaved(self) -> str | None:
-        """As a version, whose name is returned. Of a draft with a fault, its last valid state."""
-        self.after = NOW
-        self.question()
-        known = [self.saved.design, *(each.design for each in self.versions.all)]
-        if not self.draft.edits or self.design in known:
+    def go_back(self, key: str) -> str | None:
+        """Returns the name of the version that now has the draft from before."""
+        with self.draft.held():
+            self.after = NOW
+            self.read_again()
+            wanted, kept = self.version(key), self._keep_as_version()
+            self.draft.become(self.saved.design, wanted.design.edited(wanted.mistakes))
+        return kept
+
+    def _sound_part(self) -> tuple[Design, dict[Cell, str]]:
+        """The files with the edits that the game can read, and then the other edits."""
+        saved, edits = self.saved.design, self.draft.edits
+        sound = dict(edits)
+        while True:
+            try:
+                design = saved.edited(sound).checked(self.game)
+                return design, {cell: text for cell, text in edits.items() if cell not in sound}
+            except BadInput as refusal:
+                if not sound:
+                    raise
+                cells = {cell for cell, _ in saved.edited(sound).located(refusal) if cell}
+                new_cards = {cell[:2] for cell in cells if cell not in saved.cells}
+                rest = {c: t for c, t in sound.items() if c not in cells and c[:2] not in new_cards}
+                sound = rest if rest != sound else {}
+
+    def _keep_as_version(self) -> str | None:
+        if not self.draft.edits:
+            return None
+        design, mistakes = self._sound_part()
+        known = [(self.saved.design, {}), *((v.design, v.mistakes) for v in self.versions.all)]
+        if (design, mistakes) in known:
             return None
         taken = {each.name.casefold() for each in self.versions.all}
         names = (f"Unsaved draft {number}" for number in itertools.count(1))
-        return self.versions.add(
-            next(n for n in names if n.casefold() not in taken), self.design
-        ).name
+        name = next(each for each in names if each.casefold() not in taken)
+        return self.versions.add(name, design, mistakes).name

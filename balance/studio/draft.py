@@ -1,26 +1,92 @@
-"""Edits that are not saved yet. They lie over the files, and so survive a change to those."""
+"""Edits that are not saved yet. They lie over the files, and so survive a change to those.
 
-from typing import NamedTuple
+The draft's own file is the truth. Each change reads it and writes it under a lock, so two studios
+share one draft as two tabs do, and a change that cannot be written is not made.
+"""
 
-from balance.errors import BadInput, quoted
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from balance.errors import BadInput, RunFailed, quoted
+from balance.files import read_bytes, write_together
 from balance.sheets.grid import tidy
+from balance.sheets.rows import TOTAL
 from balance.studio.design import Cell, Design
+from balance.studio.draft_file import Edit, Edits, Proposals, as_file, from_file
+from balance.studio.workspace import SCRATCH, inside
 
-
-class _Edit(NamedTuple):
-    text: str
-    was: str | None
-    """In the files, when the edit was made. None for a new card."""
+_LONGEST_WAIT = 30
+"""Seconds, for another studio to finish saving."""
 
 
 class Draft:
-    def __init__(self) -> None:
-        self._edits: dict[Cell, _Edit] = {}
+    def __init__(self, file: Path, saved: Design) -> None:
+        self.file, self._saved = file, saved
+        self._edits: Edits = {}
+        self._proposals: Proposals = {}
+        self._content: bytes | None = None
+        self._lock = FileLock(SCRATCH.absolute() / ".lock", _LONGEST_WAIT)
+        self.read_again()
+
+    def read_again(self) -> bool:
+        """Whether another studio has changed it."""
+        content = read_bytes(self.file) if inside(self.file).exists() else None
+        if is_changed := content != self._content:
+            self._edits, self._proposals = from_file(content, self.file) if content else ({}, {})
+            self._content = content
+        return is_changed
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No other studio changes the draft or the files meanwhile."""
+        inside(SCRATCH).mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise RunFailed("Another studio in this folder is busy. Try again.") from None
+        try:
+            self.read_again()
+            yield
+        finally:
+            self._lock.release()
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self.held():
+            before = dict(self._edits), dict(self._proposals)
+            try:
+                yield
+                self._write()
+            except BaseException:
+                self._edits, self._proposals = before
+                raise
+
+    def _write(self) -> None:
+        content = as_file(self._edits, self._proposals) if self._edits or self._proposals else None
+        if content and content != self._content:
+            write_together({self.file: content})
+        elif not content:
+            self.file.unlink(missing_ok=True)
+            with suppress(OSError):
+                self.file.parent.rmdir()
+        self._content = content
+
+    def _has_place(self, cell: Cell) -> bool:
+        is_of_new_card = cell._replace(column="name") in self._edits
+        return cell in self._saved.cells or is_of_new_card
 
     @property
     def edits(self) -> dict[Cell, str]:
         """The latest last."""
-        return {cell: edit.text for cell, edit in self._edits.items()}
+        return {cell: edit.text for cell, edit in self._edits.items() if self._has_place(cell)}
+
+    @property
+    def strays(self) -> dict[Cell, str]:
+        """Edits whose card or column is no longer in the files. They wait for it, or for a word."""
+        return {cell: edit.text for cell, edit in self._edits.items() if not self._has_place(cell)}
 
     @property
     def size(self) -> int:
@@ -28,56 +94,116 @@ class Draft:
         return len({cell[:2] if e.was is None else cell for cell, e in self._edits.items()})
 
     def set(self, saved: Design, cell: Cell, text: str) -> None:
-        if cell not in saved.edited(self.edits).cells or (cell.sheet and cell.column == "name"):
-            raise BadInput(f"{cell} cannot be edited here.")
-        self._put(saved, cell, tidy(text))
+        with self._changing():
+            if cell not in saved.edited(self.edits).cells or (cell.sheet and cell.column == "name"):
+                raise BadInput(f"{cell} cannot be edited here.")
+            self._put(saved, cell, tidy(text))
 
     def _put(self, saved: Design, cell: Cell, text: str) -> None:
         was = saved.cells.get(cell)
         if was is not None:
             self._edits.pop(cell, None)  # A new card keeps its place among the new ones.
         if text != was:
-            self._edits[cell] = _Edit(text, was)
+            self._edits[cell] = Edit(text, was)
 
     def copy_card(self, saved: Design, sheet: str, card: str, name: str) -> None:
-        rows, name = saved.edited(self.edits).rows(sheet), tidy(name)
-        if not sheet or card not in rows:
-            raise BadInput(f"There is no card {quoted(card)}.")
-        if not name or name.startswith("#") or name.casefold() in map(str.casefold, rows):
-            raise BadInput("Give the new card a name that no other has, with no # at its start.")
-        for column, text in (rows[card] | {"name": name}).items():
-            self._put(saved, Cell(sheet, name, column), text)
+        with self._changing():
+            rows, name = saved.edited(self.edits).rows(sheet), tidy(name)
+            if not sheet or card not in rows:
+                raise BadInput(f"There is no card {quoted(card)}.")
+            taken = [*rows, *(cell.card for cell in self.strays if cell.sheet == sheet)]
+            if not name or name.startswith("#") or name.casefold() in map(str.casefold, taken):
+                raise BadInput(
+                    "Give the new card a name that no other has, with no # at its start."
+                )
+            if TOTAL.fullmatch(name):
+                raise BadInput(f"A last row called {name} is taken for totals. Use another name.")
+            for column, text in (rows[card] | {"name": name}).items():
+                self._put(saved, Cell(sheet, name, column), text)
 
     def revert(self, saved: Design, cell: Cell) -> None:
         """A new card goes whole."""
-        is_new = cell not in saved.cells
-        self._edits = {
-            other: edit
-            for other, edit in self._edits.items()
-            if not (other[:2] == cell[:2] if is_new else other == cell)
-        }
+        with self._changing():
+            is_new = cell in self.edits and cell not in saved.cells
+            self._edits = {
+                other: edit
+                for other, edit in self._edits.items()
+                if not (other[:2] == cell[:2] if is_new else other == cell)
+            }
 
-    def clear(self) -> None:
-        self._edits.clear()
+    def move(self, saved: Design, stray: Cell, card: str) -> None:
+        """Give a stray edit to another card."""
+        with self._changing():
+            if stray not in self.strays:
+                raise BadInput(f"{stray} is no longer waiting for a card.")
+            if (cell := stray._replace(card=card)) in self.edits and cell in saved.cells:
+                raise BadInput(f"{cell} has an edit of its own. Undo that first.")
+            self.set(saved, cell, self._edits.pop(stray).text)
+
+    def clear(self, *, but_strays: bool = False) -> None:
+        with self._changing():
+            self._edits = {cell: self._edits[cell] for cell in self.strays if but_strays}
 
     def become(self, saved: Design, wanted: Design) -> None:
         """A card that `wanted` lacks keeps its row, with no copies, so that nothing is lost."""
-        self.clear()
-        absent = (c for c in saved.cells if c.column == "copies" and c not in wanted.cells)
-        for cell, text in {**wanted.cells, **dict.fromkeys(absent, "0")}.items():
-            self._put(saved, cell, text)
+        with self._changing():
+            self._edits = {cell: self._edits[cell] for cell in self.strays}
+            absent = (c for c in saved.cells if c.column == "copies" and c not in wanted.cells)
+            for cell, text in {**wanted.cells, **dict.fromkeys(absent, "0")}.items():
+                self._put(saved, cell, text)
 
-    def follow(self, saved: Design) -> list[str]:
-        """Drop the edits that the files now have too. Returns those whose cells have gone."""
-        gone = [c for c, e in self._edits.items() if e.was is not None and c not in saved.cells]
-        lost = [f"{cell} = {self._edits[cell].text}" for cell in gone]
-        self._edits = {
-            cell: edit
-            for cell, edit in self._edits.items()
-            if cell not in gone and edit.text != saved.cells.get(cell)
+    def follow(self, saved: Design) -> None:
+        """Edits go with a card that was renamed, and are dropped once the files have them too."""
+        renamed, self._saved = saved.renamed_since(self._saved), saved
+
+        def now(cell: Cell) -> Cell:
+            moved = cell._replace(card=renamed.get(cell[:2], cell.card))
+            return cell if moved in self._edits else moved
+
+        edits, proposals = self._edits.items(), self._proposals.items()
+        self._proposals = {
+            (now(cell), study): text
+            for (cell, study), text in proposals
+            if text != saved.cells.get(now(cell))
         }
-        return lost
+        self._edits = {now(c): edit for c, edit in edits if edit.text != saved.cells.get(now(c))}
+        with suppress(RunFailed):  # The file then still has all that it had.
+            self._write()
 
     def clashes(self, saved: Design) -> list[Cell]:
         """The cells that were changed outside as well."""
-        return [cell for cell, edit in self._edits.items() if saved.cells.get(cell) != edit.was]
+        return [cell for cell in self.edits if saved.cells.get(cell) != self._edits[cell].was]
+
+    @property
+    def offers(self) -> dict[Cell, dict[str, str]]:
+        """Each proposed value that its cell does not hold, with its study. The latest is last."""
+        cells, found = self._saved.edited(self.edits).cells, dict[Cell, dict[str, str]]()
+        for (cell, study), text in self._proposals.items():
+            if cells.get(cell, text) != text:
+                found.setdefault(cell, {})[text] = study
+        return found
+
+    def propose(self, study: str, values: Mapping[Cell, str]) -> None:
+        """They stay until they are left or saved, or the same study proposes another."""
+        with self._changing():
+            for cell, text in values.items():
+                self._proposals.pop((cell, study), None)
+                self._proposals[cell, study] = text
+
+    def settle(self, take: bool, cell: Cell | None, text: str | None) -> list[Cell]:
+        """Take or leave one offer, or all. Returns the cells that "all" passed over, as they hold
+        something that was typed."""
+        with self._changing():
+            typed = []
+            for each, offered in self.offers.items():
+                texts = [one for one in offered if cell in (None, each) and text in (None, one)]
+                if texts and not take:
+                    own = [
+                        key for key, t in self._proposals.items() if key[0] == each and t in texts
+                    ]
+                    self._proposals = {k: t for k, t in self._proposals.items() if k not in own}
+                elif texts and cell is None and each in self.edits:
+                    typed.append(each)
+                elif texts:
+                    self._put(self._saved, each, texts[-1])
+            return typed

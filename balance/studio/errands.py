@@ -23,6 +23,7 @@ from balance.report.rebalance import rebalance_json
 from balance.runs.results import Results
 from balance.sheets.cards import Cards
 from balance.studio.design import Cell
+from balance.studio.errand_process import SECONDS_TO_STOP
 from balance.studio.workspace import SCRATCH, inside
 
 Study = Literal["review", "cards", "rebalance", "learn"]
@@ -45,7 +46,11 @@ def place_for(study: Study, game: Game) -> str | None:
 def _proposals(results: Results, cards: Cards) -> Iterator[tuple[Cell, str]]:
     edits = [(e["card"], e["column"], e["value"]) for e in fair_values_json(results)]
     if results.manifest.command == "rebalance":
-        edits = [(e["card"], e["column"], e["after"]) for e in rebalance_json(results)["edits"]]
+        found = rebalance_json(results)
+        edits = [
+            (e["card"], e["column"], e["after"])
+            for e in found["edits"] + found["unconfirmed_edits"]
+        ]
     for title, column, value in edits:
         card = cards[cards.number_of(title)]
         if value is not None:
@@ -54,25 +59,34 @@ def _proposals(results: Results, cards: Cards) -> Iterator[tuple[Cell, str]]:
 
 class Errand:
     def __init__(
-        self, study: Study, options: Mapping[str, Any], cards: Cards, tell: Callable[[], None]
+        self,
+        study: Study,
+        options: Mapping[str, Any],
+        cards: Cards,
+        propose: Callable[[str, Mapping[Cell, str]], None],
+        tell: Callable[[], None],
     ) -> None:
         self.study, self.is_running = study, True
         self.news: dict[str, Any] = {"doing": "Starting."}
         """What its process has said, the latest under each key."""
         self.document: Document | None = None
         self.offers: dict[Cell, str] = {}
-        self._cards, self._tell = cards, tell
+        self._cards, self._propose, self._tell = cards, propose, tell
         command = [sys.executable, "-P", "-m", f"{__package__}.errand_process"]
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
         print(json.dumps({"study": study, **options}), file=self._process.stdin, flush=True)
-        threading.Thread(target=self._listen, daemon=True).start()
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
 
     def cancel(self) -> None:
+        """It keeps what it has found, as it would after Ctrl-C."""
         if self.is_running and self._process.stdin:
-            self.news["failure"] = "Cancelled."
             self._process.stdin.close()
+
+    def wait(self) -> None:
+        self._listener.join(SECONDS_TO_STOP + 1)
 
     def _listen(self) -> None:
         told = 0.0
@@ -87,10 +101,11 @@ class Errand:
                 results = Results.load(Path(self.news["run"]))
                 self.offers = dict(_proposals(results, self._cards))
                 self.document = document_of(results)
-                self.news.pop("failure", None)
+                name = "Price" if self.study == "cards" else self.study.title()
+                self._propose(name + ", not confirmed" * (not results.complete), self.offers)
             else:
                 self.news.setdefault("failure", "It stopped early. Is the machine short of memory?")
-        except BalanceError as error:
+        except (BalanceError, OSError) as error:
             self.news["failure"] = str(error)
         finally:
             self.is_running = False

@@ -102,7 +102,7 @@ def _marks(desk: Desk) -> Iterator[dict[str, Any]]:
     errors = {cell: cause for cell, cause in desk.faults if cell}
     if edits and desk.faults and not errors:
         errors[[*edits][-1]] = desk.faults[0][1]
-    clashes, offers = desk.draft.clashes(saved), desk.offers
+    clashes, offers = desk.draft.clashes(saved), desk.draft.offers
     for cell in dict.fromkeys([*edits, *errors, *offers]):
         yield {
             "cell": cell,
@@ -110,7 +110,7 @@ def _marks(desk: Desk) -> Iterator[dict[str, Any]]:
             "saved": saved.cells.get(cell),
             "clash": cell in clashes,
             "error": errors.get(cell),
-            "offer": offers.get(cell),
+            "offers": [*offers.get(cell, {}).items()],
         }
 
 

@@ -1,13 +1,15 @@
 """What the designer's files hold, and writing edits back into them."""
 
 import itertools
+import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import tomlkit
 
-from balance.errors import BadInput
-from balance.files import read_bytes, read_text, write_atomically
+from balance.errors import BadInput, RunFailed
+from balance.files import decode, read_bytes, write_together
 from balance.games import find_game
 from balance.notation import read_value
 from balance.runs.planning import sheet_folders
@@ -67,8 +69,12 @@ class Saved:
             now = read_bytes(path) if inside(path).exists() else None
             if now != (self._content if path == self.file else expected.get(path)):
                 raise BadInput(f"{path} has just changed, so nothing was saved. Save again.")
-        for path, content in files.items():
-            write_atomically(path.resolve(), content)
+            if now is not None and not os.access(path, os.W_OK):
+                raise BadInput(f"{path} is read-only, so nothing was saved.")
+        try:
+            write_together({path.resolve(): content for path, content in files.items()})
+        except RunFailed as failure:
+            raise RunFailed(f"{failure} Nothing was saved, and your draft is as it was.") from None
         copies = {path: grid for path, (grid, _) in sheets.items() if not self._is_read(path, grid)}
         return [
             f"{copies[path].file} cannot be written back whole, so it is unchanged. A copy with "
@@ -82,7 +88,7 @@ class Saved:
         if not edits:
             return {}
         game, own = self.game, [self.game.sheet_folder] if self.game.sheet_folder else []
-        originals = Originals(self._cards, [*own, *self._folders], self.scenario.columns)
+        originals = Originals(game.sheets, [*own, *self._folders], self.scenario.columns)
         if game.read_cards(*self._folders, columns=self.scenario.columns).as_csv() != (
             self._cards.as_csv()
         ):
@@ -93,13 +99,12 @@ class Saved:
                 f"[set] in {self.file} would undo an edit to a card, so nothing was saved. "
                 "Delete that line there."
             )
-        contents = originals.rewritten(cards)
-        grids = {cell.sheet: originals.grids[cell.sheet] for cell in edits}
-        spare = self._spare_folder()
-        return {
-            self._home_of(name, grid) or spare / f"{name}.csv": (grid, contents[f"{name}.csv"])
-            for name, grid in grids.items()
-        }
+        files, spare = {}, self._spare_folder()
+        for kind in (each for each in game.sheets if each.sheet in {cell.sheet for cell in edits}):
+            grid = originals.grids[kind.sheet]
+            home = self._home_of(kind.sheet, grid) or spare / f"{kind.sheet}.csv"
+            files[home] = grid, originals.rewritten(kind, cards)
+        return files
 
     def _home_of(self, sheet: str, grid: Grid) -> Path | None:
         """Where a sheet is saved so that it will be read, if there is such a place."""
@@ -123,8 +128,9 @@ class Saved:
         return next(folder for folder in folders if not folder.exists())
 
     def _scenario_with(self, settings: Mapping[str, str], has_new_sheets: bool) -> bytes:
-        """Its comments and its layout stay."""
-        document = tomlkit.parse("" if self._content is None else read_text(self.file))
+        """Its comments, its layout and its encoding stay."""
+        old = decode(self._content or b"\n", str(self.file))
+        document = tomlkit.parse(old.text if self._content else "")
         if self._content is None:
             document.update(format=SCENARIO_FORMAT, game=self.game.name)
             if self.scenario.cards or has_new_sheets:
@@ -135,4 +141,8 @@ class Saved:
                 table[name] = read_value(text)
             else:
                 table.pop(name, None)
-        return tomlkit.dumps(document).encode()
+        new = tomlkit.dumps(document)
+        if not old.can_hold(new):
+            raise BadInput(f"{self.file} cannot hold that text. Save it as UTF-8 first.")
+        is_crlf = old.text.count("\r\n") == old.text.count("\n") > 0
+        return old.with_text(re.sub(r"\r?\n", "\r\n", new) if is_crlf else new)

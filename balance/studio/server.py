@@ -26,11 +26,13 @@ from balance.sheets.grid import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from balance.studio import panels
 from balance.studio.guard import LOOPBACK, Guard
 from balance.studio.studio import ACTIONS, Studio
+from balance.studio.workspace import DRAFTS
 from balance.validation import cause
 
 _WATCHED = ("", ".py", ".toml", ".npz", *TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)
 _QUIET_MILLISECONDS = 100
 """A spreadsheet saves in several steps."""
+_SECONDS_BETWEEN_WATCHES = 0.5
 _HEADERS = [
     ("cache-control", "no-store"),
     ("referrer-policy", "same-origin"),
@@ -76,14 +78,31 @@ def _app(studio: Studio) -> Starlette:
     return Starlette(routes=[Route("/", page), Route("/events", events), actions])
 
 
-def _watch(studio: Studio, stop: threading.Event, watching: threading.Event) -> None:
+def _watch(studio: Studio, stop: threading.Event) -> None:
+    """A watch fails on a name that is not UTF-8, or past a limit. Another then begins."""
+    while not stop.is_set():
+        try:
+            _follow_changes(studio, stop)
+        except Exception:
+            try:
+                studio.files_changed()
+            except Exception as error:
+                studio.lost_sight(in_words(error))
+            stop.wait(_SECONDS_BETWEEN_WATCHES)
+
+
+def _follow_changes(studio: Studio, stop: threading.Event) -> None:
     home = Path.cwd()
     usual, outputs = watchfiles.DefaultFilter(), (home / RUNS_FOLDER, home / REPORTS_FOLDER)
+
+    def is_of_draft(path: str) -> bool:
+        return Path(path).is_relative_to(home / DRAFTS)
 
     def matters(change: watchfiles.Change, path: str) -> bool:
         file = Path(path)
         is_idle = file.name.startswith((".", "~$")) or any(map(file.is_relative_to, outputs))
-        return file.suffix.lower() in _WATCHED and not is_idle and usual(change, path)
+        is_read = file.suffix.lower() in _WATCHED or is_of_draft(path)
+        return is_read and not is_idle and usual(change, path)
 
     options: dict[str, Any] = {"step": _QUIET_MILLISECONDS, "ignore_permission_denied": True}
     batches = watchfiles.watch(
@@ -94,11 +113,12 @@ def _watch(studio: Studio, stop: threading.Event, watching: threading.Event) -> 
         yield_on_timeout=True,
         **options,
     )
-    for changes in batches:
+    for number, changes in enumerate(batches):
         # The first time covers whatever changed before the watch began.
-        if changes or not watching.is_set():
-            watching.set()
+        if number == 0 or not all(is_of_draft(path) for _, path in changes):
             studio.files_changed()
+        elif changes:
+            studio.draft_changed()
 
 
 def listen(port: int) -> socket.socket:
@@ -125,7 +145,7 @@ def serving(studio: Studio, listener: socket.socket) -> Iterator[str]:
     server, stop = uvicorn.Server(config), threading.Event()
     threads = (
         threading.Thread(target=server.run, args=([listener],), daemon=True),
-        threading.Thread(target=_watch, args=(studio, stop, threading.Event()), daemon=True),
+        threading.Thread(target=_watch, args=(studio, stop), daemon=True),
     )
     for thread in threads:
         thread.start()

@@ -2,17 +2,18 @@
 
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, validate_call
 
-from balance.engine.routines import silent
+from balance.engine.routines import Notify, silent
 from balance.errors import BadInput, in_words, unknown
 from balance.files import read_text
 from balance.games import game_names
+from balance.plurals import counted
 from balance.report.answer import document_of
 from balance.report.page import render_page
 from balance.runs.results import Results
@@ -29,6 +30,7 @@ from balance.studio.figures import Figures
 from balance.studio.live import Live, Reply
 from balance.studio.seat import Seat
 from balance.studio.workspace import SCRATCH, inside, likeliest_game
+from balance.text import listed
 
 F = TypeVar("F", bound=Callable[..., Any])
 ACTIONS: dict[str, Callable[..., Any]] = {}
@@ -51,7 +53,6 @@ class Studio:
         self._latest: Reply | None = None
         self._seat: Seat | None = None
         self._step = 0
-        self._notices: tuple[int, list[str]] = 0, []
         self._live = Live(self._tell_figures, jobs)
         self.files_changed()
 
@@ -65,26 +66,46 @@ class Studio:
             raise BadInput("Choose a game first.")
         return self._desk
 
-    def close(self) -> list[str]:
-        """Returns what became of unsaved edits."""
+    def close(self, notify: Notify = silent) -> list[str]:
+        """Returns what became of a study that was running, and of unsaved edits."""
         self.bulletin.close()
-        with self._lock:
-            kept = {name: desk.keep_unsaved() for name, desk in self._desks.items()}
-            for errand in filter(None, (desk.errand for desk in self._desks.values())):
-                errand.cancel()
+        desks = [*self._desks.values()]
+        running = [desk.errand for desk in desks if desk.errand and desk.errand.is_running]
+        for errand in running:
+            errand.cancel()
+        for errand in running:
+            notify(f"Stopping {errand.study}, and keeping what it has found.")
+            errand.wait()
         self._live.close()
-        return [
-            f'Your unsaved edits to {game} are kept as the version "{name}".'
-            for game, name in kept.items()
-            if name
+        return [each.news["failure"] for each in running if "failure" in each.news] + [
+            f"Your draft of {desk.name} has {counted(desk.draft.size, 'unsaved edit')}. It is kept "
+            f"in {desk.draft.file}, and will be back when you open the studio."
+            for desk in desks
+            if desk.draft.size
         ]
+
+    def draft_changed(self) -> None:
+        """Mostly by this studio itself, which needs nothing done."""
+        with self._lock, suppress(BadInput):
+            if not self._desk or not self._desk.draft.read_again():
+                return
+        self.files_changed()
+
+    def lost_sight(self, cause: str) -> None:
+        """Of the files, so the figures may no longer be theirs."""
+        with self._lock:
+            self._live.ask(None)
+            failure = f"The studio cannot follow your files just now: {cause}"
+            self.bulletin.post(
+                asked={"revision": self.revision, "command": ""},
+                status={"revision": self.revision, "note": "", "failure": failure},
+            )
 
     def files_changed(self) -> None:
         with self._lock:
             if self._desk:
                 with self._changing() as desk:
-                    if told := desk.read_again():
-                        self._notices = self._notices[0] + 1, told
+                    desk.read_again()
                 return
             trouble = ""
             try:
@@ -107,7 +128,6 @@ class Studio:
                 self.bulletin.post(
                     welcome="",
                     asked={"revision": self.revision, "command": question and desk.command()},
-                    notices=self._notices,
                     controls=panels.controls(desk),
                     alerts=panels.alerts(desk),
                     sheets=panels.sheets(desk),
@@ -194,6 +214,11 @@ class Studio:
             desk.draft.revert(desk.saved.design, cell)
 
     @action
+    def move_edit(self, sheet: Text, card: Text, column: Text, to: Text) -> None:
+        with self._changing() as desk:
+            desk.draft.move(desk.saved.design, Cell(sheet, card, column), to)
+
+    @action
     def discard(self) -> None:
         with self._changing() as desk:
             desk.draft.clear()
@@ -217,8 +242,7 @@ class Studio:
     @action
     def go_back(self, version: Text) -> list[str]:
         with self._changing() as desk:
-            wanted, kept = desk.version(version), desk.keep_unsaved()
-            desk.draft.become(desk.saved.design, wanted.design)
+            kept = desk.go_back(version)
         told = "That version is now your draft. Your files change only when you save."
         return [told, *[f'The draft that you had is kept as "{kept}".'] * bool(kept)]
 
@@ -237,7 +261,12 @@ class Studio:
                 options |= {"players": None, "strategies": desk.chosen.get("strategies")}
             extras = {"minutes": minutes, "only": only, "write": place_for(study, desk.game)}
             options |= {key: value for key, value in extras.items() if value}
-            desk.errand = Errand(study, options, desk.cards, self._tell_errand)
+
+            def propose(name: str, values: Mapping[Cell, str]) -> None:
+                with self._lock:
+                    desk.draft.propose(name, values)
+
+            desk.errand = Errand(study, options, desk.cards, propose, self._tell_errand)
             self.bulletin.post(errand=panels.errand(desk.errand))
 
     @action
@@ -246,14 +275,12 @@ class Studio:
             errand.cancel()
 
     @action
-    def settle(self, take: bool, cell: Cell | None = None) -> None:
+    def settle(self, take: bool, cell: Cell | None = None, text: Text | None = None) -> list[str]:
         """Take or leave one proposed edit, or all of them."""
         with self._changing() as desk:
-            for each, text in desk.offers.items():
-                if desk.errand and cell in (None, each):
-                    del desk.errand.offers[each]
-                    if take:
-                        desk.draft.set(desk.saved.design, each, text)
+            typed = desk.draft.settle(take, cell, text)
+        kept = listed(f"{each.card}'s {each.column}" for each in typed)
+        return [f"Your own edits are kept, with their proposals beside them: {kept}."] * bool(typed)
 
     @contextmanager
     def _seated(self, step: int | None = None) -> Iterator[None]:

@@ -2,21 +2,23 @@
 
 import re
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import tomli_w
 
 from balance.engine.game import Game
 from balance.errors import BadInput, quoted
-from balance.files import write_atomically
+from balance.files import read_bytes, write_together
 from balance.runs.scenario import Scenario, load_scenario
 from balance.sheets.grid import tidy
-from balance.studio.design import Design
+from balance.studio.design import Cell, Design
+from balance.studio.draft_file import Edit, as_file, from_file
 from balance.studio.workspace import VERSIONS, inside
 
 LONGEST_NAME = 60
-_SCENARIO = "scenario.toml"
+_SCENARIO, _MISTAKES = "scenario.toml", "draft.json"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Version:
     key: str
     name: str
     design: Design
+    mistakes: Mapping[Cell, str] = field(default_factory=dict)
+    """Edits that could not be played. They come back with it, as part of the draft."""
 
 
 def _number_of(folder: Path) -> int:
@@ -51,9 +55,12 @@ class Versions:
         scenario = load_scenario(folder / _SCENARIO, {})
         cards = self._game.read_cards(*[folder] * bool(self._game.sheets))
         design = Design.of(self._game, cards, scenario.set)
-        return Version(folder.name, scenario.title or folder.name, design)
+        file = folder / _MISTAKES
+        edits, _ = from_file(read_bytes(file), file) if file.exists() else ({}, {})
+        mistakes = {cell: edit.text for cell, edit in edits.items()}
+        return Version(folder.name, scenario.title or folder.name, design, mistakes)
 
-    def add(self, name: str, design: Design) -> Version:
+    def add(self, name: str, design: Design, mistakes: Mapping[Cell, str]) -> Version:
         game, name = self._game, tidy(name)
         if not 0 < len(name) <= LONGEST_NAME:
             raise BadInput(f"Give the version a name of 1 to {LONGEST_NAME} characters.")
@@ -68,8 +75,13 @@ class Versions:
         # It appears whole or not at all.
         with tempfile.TemporaryDirectory(prefix=".", dir=self._folder) as holder:
             unfinished = Path(holder, folder.name)
-            design.write_sheets(game, unfinished)
-            write_atomically(unfinished / _SCENARIO, tomli_w.dumps(scenario.as_toml()))
+            files = design.sheet_files(game, unfinished)
+            files[unfinished / _SCENARIO] = tomli_w.dumps(scenario.as_toml()).encode()
+            if edits := {
+                cell: Edit(text, design.cells.get(cell)) for cell, text in mistakes.items()
+            }:
+                files[unfinished / _MISTAKES] = as_file(edits, {})
+            write_together(files)
             unfinished.rename(folder)
         self.all.append(self._read(folder))
         return self.all[-1]

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from balance.engine.game import Game
 from balance.errors import BadInput
+from balance.files import write_atomically
 from balance.games import game_names, local_games
 from balance.runs.running import RUNS_FOLDER
 from balance.studio.design import Design
 
 SCRATCH = RUNS_FOLDER / "studio"
-VERSIONS = Path("versions")
+VERSIONS, DRAFTS = Path("versions"), Path("drafts")
 
 
 def is_inside(path: Path) -> bool:
@@ -31,6 +32,10 @@ def scenario_file(game: str) -> Path:
     return Path("scenarios", f"{game}.toml")
 
 
+def draft_file(game: str) -> Path:
+    return DRAFTS / f"{game}.json"
+
+
 def cards_folder(game: str) -> Path:
     return Path("cards", game)
 
@@ -41,7 +46,7 @@ def likeliest_game() -> str:
 
     def signs(game: str) -> tuple[bool, ...]:
         places = VERSIONS / game, scenario_file(game), cards_folder(game)
-        return game in own, *(place.exists() for place in places)
+        return draft_file(game).exists(), game in own, *(place.exists() for place in places)
 
     best = max(game_names(), key=signs)
     return best if any(signs(best)) else ""
@@ -53,5 +58,6 @@ def scratch_sheets(game: Game, design: Design) -> str | None:
         return None
     cards = sorted(item for item in design.cells.items() if item[0].sheet)
     folder = inside(SCRATCH / f"cards-{hashlib.sha256(repr(cards).encode()).hexdigest()[:10]}")
-    design.write_sheets(game, folder)
+    for path, content in design.sheet_files(game, folder).items():
+        write_atomically(path, content)
     return folder.as_posix()

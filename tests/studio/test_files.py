@@ -2,7 +2,10 @@
 
 import codecs
 import csv
+import errno
+import os
 import shutil
+import threading
 from pathlib import Path
 
 import openpyxl
@@ -12,11 +15,13 @@ from hypothesis import strategies as st
 from studio.serving import change
 
 import balance
-from balance.errors import BadInput
+from balance.errors import BadInput, RunFailed
+from balance.studio import panels
 from balance.studio.design import Cell
 from balance.studio.desk import Desk
 
 HOGS, TARGET = Cell("cards", "Hogs", "cost"), Cell("", "", "target_points")
+BOARS, CORN = HOGS._replace(card="Boars"), HOGS._replace(card="Corn")
 SCENARIO = Path("scenarios/farmers.toml")
 THEIRS = """sep=;\r
 My game;;;;;;;\r
@@ -84,11 +89,22 @@ def test_a_change_in_the_middle_of_saving_stops_it(sheet, file):
     assert (sheet.read_text(), SCENARIO.read_text()) == before
 
 
-def test_an_edit_to_a_card_that_was_deleted_outside_is_named(sheet):
+def test_an_edit_follows_a_card_that_is_renamed_outside(sheet):
     desk = edited((HOGS, "4"))
     change(sheet, "Hogs,", "Boars,")
-    assert "Hogs, cost = 4" in desk.read_again()[0]
-    assert desk.question()
+    desk.read_again()
+    assert desk.draft.edits == Desk("farmers").draft.edits == {BOARS: "4"}
+
+
+def test_an_edit_whose_card_has_gone_waits_to_be_moved(sheet):
+    edited((HOGS, "4"), (TARGET, "25"))
+    change(sheet, "Hogs,Animal,1", "Boars,Animal,2")
+    (desk := edited()).save()
+    assert desk.draft.strays == Desk("farmers").draft.strays == {HOGS: "4"}
+    assert "Hogs, cost: 4" in panels.alerts(desk)
+    desk.draft.move(desk.saved.design, HOGS, "Boars")
+    desk.save()
+    assert "Boars,Animal,2,4" in sheet.read_text() and not desk.draft.file.exists()
 
 
 def test_a_workbook_gets_a_copy(sheet):
@@ -195,6 +211,175 @@ def test_what_is_saved_is_what_was_played(home, game):
             played = desk.design
             desk.save()
             assert Desk(game).saved.design == played
+        desk.draft.clear()
 
     check()
     assert Desk(game).saved.design.cells != cells
+
+
+AWKWARD = (
+    "name;type;copies;cost;tags;targets;points;notes\r\n"
+    '{0};Crop;10; 1 ;Grain;;;a 6" nail\n'
+    '  "Leek" ;Crop;6;"2";Greens;;;"say ""hi"";\r\nthen go"\r\n'
+    "\r\n"
+    "{1};Market;8;0;;Grain;2\r"
+    "Soup;Market;4;0;;Greens;3;  {1}"
+)
+RUSSIAN, POLISH = (
+    ("\u041f\u0440\u043e\u0441\u043e", "\u041a\u0430\u0448\u0430"),
+    ("\u017byto", "M\u0105ka"),
+)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark", "names"),
+    [
+        ("cp1251", b"", RUSSIAN),
+        ("cp1250", b"", POLISH),
+        ("utf-8", b"", RUSSIAN),
+        ("utf-8", codecs.BOM_UTF8, ("Rye", "Bread")),
+        ("utf-16-le", codecs.BOM_UTF16_LE, POLISH),
+        ("utf-16-be", codecs.BOM_UTF16_BE, RUSSIAN),
+    ],
+)
+def test_every_other_byte_and_the_mode_stay(sheet, encoding, mark, names):
+    text = AWKWARD.format(*names)
+    sheet.write_bytes(mark + text.encode(encoding))
+    sheet.chmod(0o640)
+    first = next(cell for cell in Desk("farmers").saved.design.cells if cell.column == "cost")
+    edited((first, "5"), (HOGS._replace(card="Leek"), "3")).save()
+    wanted = text.replace("; 1 ;", "; 5 ;").replace(';"2";', ';"3";')
+    assert sheet.read_bytes() == mark + wanted.encode(encoding)
+    assert os.name == "nt" or sheet.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_scenario_keeps_its_mark_and_its_line_ends(sheet):
+    before = codecs.BOM_UTF8 + SCENARIO.read_bytes().replace(b"\n", b"\r\n")
+    SCENARIO.write_bytes(before)
+    edited((TARGET._replace(column="start_hand"), "4")).save()
+    assert SCENARIO.read_bytes() == before + b"start_hand = 4\r\n"
+
+
+def test_text_that_the_sheets_encoding_lacks_is_refused(sheet):
+    sheet.write_bytes(before := AWKWARD.format(*RUSSIAN).encode("cp1251"))
+    with pytest.raises(BadInput, match="Save it as UTF-8"):
+        edited((Cell("cards", "Leek", "tags"), "Greens, \u5c0f")).save()
+    assert sheet.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("edit", "rows"),
+    [
+        (("cost", "3"), ["3,Grain,,,a", "3,Grain,,,b", "3,Grain,,,b"]),
+        (("copies", "7"), ["1,Grain,,,a,5", "1,Grain,,,b", "1,Grain,,,b"]),
+        (("copies", "1"), ["1,Grain,,,a,0", "1,Grain,,,b,0", "1,Grain,,,b"]),
+    ],
+)
+def test_a_card_with_a_row_for_each_copy_is_edited_as_one(sheet, edit, rows):
+    lines = [f"Rye,Crop,1,Grain,,,{art}" for art in "abb"] + ["Bread,Market,0,,Grain,2,c"] * 9
+    sheet.write_text("\n".join(["name,type,cost,tags,targets,points,art", *lines]))
+    edited((Cell("cards", "Rye", edit[0]), edit[1])).save()
+    assert sheet.read_text().splitlines()[1:] == [f"Rye,Crop,{each}" for each in rows] + lines[3:]
+
+
+def test_an_edit_to_a_column_that_is_ignored_is_not_called_saved(sheet):
+    sheet.write_text(before := sheet.read_text().replace("source", "Effect", 1))
+    SCENARIO.write_text(SCENARIO.read_text() + '[columns]\nEffect = "ignore"\n')
+    desk = edited((Cell("cards", "Corn", "effect"), "gain 1"))
+    with pytest.raises(BadInput, match=r"effect.*\[columns\] ignores"):
+        desk.save()
+    assert sheet.read_text() == before and desk.draft.edits
+
+
+def test_no_sheet_is_written_that_would_be_refused(sheet):
+    desk = edited()
+    with pytest.raises(BadInput, match="taken for totals"):
+        desk.draft.copy_card(desk.saved.design, "cards", "Hogs", "Total")
+    change(sheet, "Hogs,", "Total,")
+    desk.name_version("with that card")
+    change(sheet, "Total,Animal,1", "Boars,Animal,2")
+    desk.go_back(desk.before)
+    before = sheet.read_bytes()
+    with pytest.raises(BadInput, match="row of totals"):
+        desk.save()
+    assert sheet.read_bytes() == before
+
+
+def full(*_):
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+@pytest.mark.parametrize("step", ["write_bytes", "replace"])
+def test_both_files_are_saved_or_neither(sheet, monkeypatch, step):
+    desk, before = edited((HOGS, "4"), (TARGET, "25")), (sheet.read_text(), SCENARIO.read_text())
+    usual = getattr(Path, step)
+    with monkeypatch.context() as patch, pytest.raises(RunFailed, match="Nothing was saved"):
+        patch.setattr(
+            Path, step, lambda p, x: (full if p.parent.name == "scenarios" else usual)(p, x)
+        )
+        desk.save()
+    assert (sheet.read_text(), SCENARIO.read_text()) == before
+    assert Desk("farmers").draft.edits == {HOGS: "4", TARGET: "25"}
+    assert not [*Path().rglob("*.unfinished")]
+
+
+def test_an_edit_that_cannot_reach_the_disk_is_not_accepted(sheet, monkeypatch):
+    desk = edited((HOGS, "4"))
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(RunFailed, match="No space"):
+        desk.draft.set(desk.saved.design, CORN, "2")
+    assert desk.draft.edits == Desk("farmers").draft.edits == {HOGS: "4"}
+
+
+def test_two_studios_that_save_at_once_lose_nothing(sheet):
+    def edit_and_save(desk, cell):
+        for cost in "23456":
+            desk.draft.set(desk.saved.design, cell, cost)
+            desk.save()
+
+    threads = [threading.Thread(target=edit_and_save, args=(edited(), c)) for c in (HOGS, CORN)]
+    for step in ("start", "join"):
+        for thread in threads:
+            getattr(thread, step)()
+    cells = (desk := edited()).saved.design.cells
+    assert (cells[HOGS], cells[CORN], desk.draft.edits) == ("6", "6", {})
+
+
+def test_going_back_keeps_a_draft_with_a_mistake_in_it(sheet):
+    edited().name_version("first")
+    draft = {CORN: "x", HOGS: "4", TARGET: "25"}
+    desk = edited(*draft.items())
+    assert desk.go_back("01-first") == "Unsaved draft 1" and not desk.draft.edits
+    kept = (desk := Desk("farmers")).versions.all[-1]
+    assert kept.mistakes == {CORN: "x"} and kept.design.cells[HOGS] == "4"
+    desk.go_back(kept.key)
+    assert desk.draft.edits == draft
+
+
+def test_proposals_stay_until_they_are_left_or_saved(sheet):
+    draft = (desk := edited((CORN, "7"))).draft
+    draft.propose("Rebalance", {HOGS: "4", CORN: "2"})
+    draft.propose("Price", {HOGS: "3"})
+    every = {HOGS: {"4": "Rebalance", "3": "Price"}, CORN: {"2": "Rebalance"}}
+    draft.settle(True, HOGS, "4")
+    draft.revert(desk.saved.design, HOGS)
+    assert draft.offers == Desk("farmers").draft.offers == every
+    assert draft.settle(True, None, None) == [CORN]
+    assert draft.edits == {CORN: "7", HOGS: "3"}
+    draft.clear()
+    assert draft.offers == every
+    draft.settle(False, HOGS, "3")
+    draft.settle(True, None, None)
+    desk.save()
+    assert not draft.file.exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("<<<<<<< HEAD", "damaged"), ('{"format": 2}', "newer")]
+)
+def test_a_draft_that_cannot_be_read_is_never_replaced(sheet, text, words):
+    (desk := edited((HOGS, "4"))).draft.file.write_text(text)
+    for step in (lambda: Desk("farmers"), lambda: desk.draft.set(desk.saved.design, CORN, "2")):
+        with pytest.raises(BadInput, match=words):
+            step()
+    assert desk.draft.file.read_text() == text

@@ -216,22 +216,20 @@ def test_versions_and_an_unsaved_draft_outlive_the_server(sheet, serve, visit):
         if target == "10":
             tab.name_version("short")
     tab.wait()
-    assert "kept as the version" in served.stop()
+    assert "1 unsaved edit. It is kept" in " ".join(served.stop().split())
     expect(tab("#gone")).to_be_visible()
     tab.wait("old")
 
     tab = visit(serve())
+    expect(tab("#unsaved")).to_have_text("1 unsaved edit")
     tab.go("Versions")
-    expect(tab(".history h3")).to_have_text(["Unsaved draft 1", "short", "printed"])
-    expect(
-        tab(
-            ".history li",
-        ).first
-    ).to_contain_text("target_points was 10, now 30")
+    expect(tab("#versions")).to_contain_text("target_points was 20, now 30")
     tab("#did-02-short").click()
     before, after = tab.levels()[-1]
     assert after < before == printed
     tab("#back-02-short").click()
+    expect(tab(".history h3")).to_have_text(["Unsaved draft 1", "short", "printed"])
+    expect(tab(".history li").first).to_contain_text("target_points was 10, now 30")
     expect(tab("#unsaved")).to_have_text("1 unsaved edit")
     assert tab.levels()[-1] == [printed, after]
     tab.press("Save")
@@ -244,7 +242,7 @@ def test_a_review_is_cancelled_and_run_again_and_a_findings_game_is_read(tab):
     tab.press("Review")
     expect(tab("#errand progress")).to_be_visible()
     tab.press("Cancel")
-    expect(tab("#errand")).to_have_text("Cancelled.")
+    expect(tab("#errand")).to_contain_text("Cancelled.")
     tab("#game").select_option("pig")
     expect(tab("#sheets")).to_contain_text("no cards")
     tab("#review-minutes").fill("0.1")

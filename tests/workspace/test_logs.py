@@ -231,3 +231,64 @@ def test_a_column_each_is_read_under_remarks_and_in_any_notation(write):
     log = write("log.csv", "# Source: the club\nDate,Ann,Bo\n2025-01-04,2.1E+01,14\n")
     (play,) = read_log(log, ["Pig"]).plays
     assert [(each.name, each.score) for each in play.players] == [("Ann", 21), ("Bo", 14)]
+
+
+def export(*scores, people=()):
+    play = {"gameRefId": 1, "playerScores": [{"playerRefId": k, **s} for k, s in enumerate(scores)]}
+    return json.dumps({"games": [{"id": 1, "name": "Pig"}], "players": people, "plays": [play]})
+
+
+BANK = {"metaData": '{"isNpc":1}'}
+LONG = "playId,player,winner,newPlayer,startPlayer,seatOrder,startPosition\n"
+WHO_SAT_WHERE = {
+    "positions": (export(*({"seatOrder": 0, "startPosition": p} for p in "231")), "201"),
+    "positions as numbers": (export({"startPosition": 2}, {"startPosition": 1}), "10"),
+    "colours": (export({"startPosition": "Red"}, {"startPosition": "", "startPlayer": True}), "10"),
+    "a position and a start player": (
+        export(
+            {"startPosition": "1"},
+            {"startPosition": "2", "startPlayer": True},
+            {"startPosition": "3"},
+        ),
+        "120",
+    ),
+    "an order alone": (export({"seatOrder": 1}, {"seatOrder": 2}), ""),
+    "a non-player": (
+        export(*({"startPosition": p} for p in "132"), people=[{"id": 0, **BANK}]),
+        "21",
+    ),
+    "a non-player in one play": (export({"startPlayer": True}, BANK, {}), "02"),
+    "two seat columns": (LONG + "1,0,TRUE,TRUE,FALSE,0,2\n1,1,FALSE,TRUE,FALSE,0,1", "10"),
+    "an order and a start player": (
+        LONG + "1,0,TRUE,,FALSE,1,\n1,1,FALSE,,TRUE,2,\n1,2,FALSE,,FALSE,3,",
+        "120",
+    ),
+    "seats from 0": ("play,player,winner,seat\n1,0,yes,1\n1,1,no,0", "10"),
+}
+
+
+@pytest.mark.parametrize("case", WHO_SAT_WHERE)
+def test_seats_are_taken_from_wherever_the_app_keeps_them(write, case):
+    text, names = WHO_SAT_WHERE[case]
+    (play,) = read_log(write("log", text), ["Pig"]).plays
+    assert "".join(each.name for _, each in sorted(play.by_seat().items())) == names
+
+
+def test_a_sum_that_was_left_open_is_what_it_came_to():
+    assert [read_score(text) for text in ("1+1+", "7+", "3*4-")] == [2, 7, 12]
+
+
+def test_one_page_of_plays_says_so_and_how_an_entry_counts(write):
+    text = as_geek([*in_seat_order([[3, 1], [1, 3]], 0)])
+    text = text.replace("<plays>", '<plays total="212" page="3">')
+    log = read_log(write("log", text.replace("<play>", '<play quantity="5">', 1)), ["Pig"])
+    assert len(log.plays) == 2
+    assert "has 2 of 212 entries" in log.notes[0] and "Each entry counts once" in log.notes[1]
+
+
+def test_a_tally_beside_a_log_is_left_out_but_a_row_that_is_pushed_out_is_not(write):
+    log = read_log(write("a.csv", "players,winner,,,\n2,1,,Total,7\n2,2,,,\n,,,Sum,9"), ["Pig"])
+    assert [play.players[0].has_won for play in log.plays] == [True, False]
+    assert 'under no heading: "Total", "7", "Sum" and "9"' in log.notes[0]
+    with pytest.raises(BadInput, match="row 2: .* stands in a column with no heading"):
+        read_log(write("b.csv", "players,winner,turns\n2,1,2,40"), ["Pig"])

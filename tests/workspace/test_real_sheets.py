@@ -193,7 +193,8 @@ def test_the_older_of_two_forms_is_never_taken_in_silence(write, other, given):
     export, original = write("mine/cards.csv", PLAIN), write(f"mine/{other}", "")
     assert not read(given).readings[0].notes
     os.utime(export, (0, original.stat().st_mtime - 60))
-    assert f"{other} is newer than" in read(given).readings[0].notes[0]
+    told = refusal(given) if given == "mine" else read(given).readings[0].notes[0]
+    assert f"{other} is newer than" in told
 
 
 def test_a_single_byte_encoding_is_owned_up_to(write):

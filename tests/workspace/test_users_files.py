@@ -50,10 +50,11 @@ def test_a_replay_of_a_shipped_strategy_passes_over_a_local_namesake(write, cli)
 
 def test_a_name_that_is_used_twice_is_pointed_out(write, cli):
     write("strategies/mine.py", marking_strategy("greedy"))
+    (note,) = cli("sweep", *PIG, "--json").json["warnings"]
+    assert note == f'Your {Path("strategies/mine.py")} replaces the shipped strategy "greedy".'
     write("pig.py", toy())
-    first, second = cli("sweep", *PIG, "--json").json["warnings"]
-    assert first.startswith("Your pig.py is not played")
-    assert second == f'Your {Path("strategies/mine.py")} replaces the shipped strategy "greedy".'
+    refused = cli("sweep", *PIG)
+    assert refused.code == 2 and "both a shipped game and your pig.py" in refused.err
 
 
 @pytest.mark.slow

@@ -43,18 +43,14 @@ const SHOW = {
     const hint = panel?.final && known < table.rows.length ? " For a card with no figure, use Price, under Fixes." : "";
     byId("legend").textContent = (known ? panel.legend : "") + hint;
   },
-  notices([, sentences], before) {
-    if (before) toast(sentences);
-  },
   asked() {},
   status() {},
 };
 
 function receive({ data }) {
   for (const [name, panel] of Object.entries(JSON.parse(data))) {
-    const before = panels[name];
     panels[name] = panel;
-    if (SHOW[name]) SHOW[name](panel, before);
+    if (SHOW[name]) SHOW[name](panel);
     else replaceContent(byId(name), panel);
   }
   setLink(true);

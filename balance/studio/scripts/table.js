@@ -72,7 +72,7 @@ function showMarks(marks) {
     while (input.nextSibling) input.nextSibling.remove();
   }
   table.marked = [];
-  for (const { cell, edited, saved, clash, error, offer } of marks) {
+  for (const { cell, edited, saved, clash, error, offers } of marks) {
     const isNew = edited && saved === null;
     const input = table.fields.get(JSON.stringify(cell));
     if (!input) continue;
@@ -81,18 +81,19 @@ function showMarks(marks) {
     const undo = (label) => actionButton(label, "revert", { cell }, `${label}: ${input.ariaLabel}`);
     table.marked.push(input);
     holder.classList.toggle("edited", edited);
-    holder.classList.toggle("offered", offer !== null);
+    holder.classList.toggle("offered", offers.length > 0);
     input.ariaInvalid = error !== null || clash;
     input.ariaDescription = error;
     if (error !== null) note("error", error);
     if (clash) note("error", `The file now says ${saved || "nothing"}.`, undo("Take that"), actionButton("Keep mine", "edit", { cell, text: input.value }, null));
     else if (isNew && holder.cellIndex === 2) note("", "new card", undo("Remove"));
     else if (edited && !isNew) note("", `was ${saved || "empty"}`, undo("Undo"));
-    if (offer === null) continue;
-    const settle = (label, take) => actionButton(label, "settle", { cell, take }, `${label} ${offer} for ${input.ariaLabel}`);
-    note("offer", `\u2192 ${offer}`, settle("Take", true), settle("Leave", false));
+    for (const [text, study] of offers) {
+      const settle = (label, take) => actionButton(label, "settle", { cell, take, text }, `${label} ${text} for ${input.ariaLabel}`);
+      note("offer", `\u2192 ${text} (${study})`, settle("Take", true), settle("Leave", false));
+    }
   }
-  const offers = marks.filter(({ offer }) => offer !== null).length;
+  const offers = marks.filter(({ offers }) => offers.length).length;
   byId("offers").hidden = offers === 0;
   byId("offers").firstChild.textContent = `${offers} proposed`;
 }
