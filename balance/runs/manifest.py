@@ -12,9 +12,10 @@ from balance.engine.state import MAX_SEATS, MAX_SOURCES
 from balance.notation import MAX_COUNT, write_value
 from balance.runs.identities import portable
 
-REORDERED_FORMAT, RUN_FORMAT = 2, 3
+REORDERED_FORMAT, DECLARED_FORMAT, RUN_FORMAT = 2, 3, 4
 """A run has the lowest format whose readers would understand it: 2 where the order round the table
-changes, and 3 where a game declares an outcome, teams, roles or endings."""
+changes, 3 where a game declares an outcome, teams, roles or endings, and 4 where the run
+`is_partial` or has a table of more dealt cards."""
 UNCHANGED = "as it is"
 """The variant with no edit, in a run of `suggest`."""
 DETAIL_DEALS = 4096
@@ -264,7 +265,7 @@ class Manifest(_Model):
     def needs_format(self, least: int = 1) -> int:
         declares = any(cell.teams or cell.outcome != "ranked" for cell in self.cells)
         if declares or self.game.roles or self.game.endings:
-            return RUN_FORMAT
+            return DECLARED_FORMAT
         return max(least, REORDERED_FORMAT if any(cell.reorders for cell in self.cells) else 1)
 
     def figures_checksum(self) -> int:

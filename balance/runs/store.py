@@ -15,7 +15,7 @@ from balance.errors import BadInput, RunFailed
 from balance.files import is_draft, nearest_existing, relative, write_atomically
 from balance.runs.block_data import BlockData, Frames
 from balance.runs.block_store import BlockStore
-from balance.runs.blocks import Block
+from balance.runs.blocks import MORE_DEALT, Block
 from balance.runs.commands import how_to_resume
 from balance.runs.consistency import contradictions, first_problem
 from balance.runs.ledger import LEDGER, Entry, read_ledger
@@ -115,6 +115,9 @@ class Store(BlockStore):
     def write(self, block: Block, data: BlockData) -> None:
         entry = Entry(block.stop, {table: zlib.crc32(file) for table, file in data.files.items()})
         with _writing(self.folder):
+            if MORE_DEALT in data.files and not (self.folder / MORE_DEALT).exists():
+                (self.folder / MORE_DEALT).mkdir()
+                self.save_manifest()
             for table, content in data.files.items():
                 write_atomically(self._path(table, block), content)
             with (self.folder / LEDGER).open("a") as ledger:
@@ -133,8 +136,11 @@ class Store(BlockStore):
 
     def save_manifest(self) -> None:
         self.manifest.checksum = self.manifest.figures_checksum()
+        stored = self.manifest
+        if stored.is_partial or (self.folder / MORE_DEALT).exists():
+            stored = stored.model_copy(update={"format": RUN_FORMAT})
         with _writing(self.folder):
-            write_atomically(self.folder / MANIFEST, self.manifest.model_dump_json(indent=1))
+            write_atomically(self.folder / MANIFEST, stored.model_dump_json(indent=1))
 
 
 @contextmanager
@@ -196,7 +202,7 @@ def locked(folder: Path, flag: str = "--out") -> Iterator[None]:
     finally:
         lock.release()
         with suppress(OSError):
-            if not {path.name for path in folder.iterdir()} - {LOCK}:
+            if not (folder / MANIFEST).exists():
                 (folder / LOCK).unlink(missing_ok=True)
-                for each in made:
-                    each.rmdir()
+            for each in made:
+                each.rmdir()

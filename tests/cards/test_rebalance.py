@@ -35,7 +35,7 @@ def test_it_finds_the_exact_prices_and_keeps_the_designers_layout(mine):
         {"card": "Hoopla", "column": "price", "before": 3, "after": 1},
     ]
     wanted = SAVED.replace("=1+1;1", "=1+1;4").replace("\xe9;3", "\xe9;1")
-    assert Path("fair/stalls.csv").read_text("utf-8-sig") == wanted.replace("\r\n", "\n")
+    assert Path("fair/stalls.csv").read_bytes() == wanted.encode("cp1252")
     assert Path("fair/tickets.csv").read_text() == Path("fete-cards/tickets.csv").read_text()
     assert "- Ferrets: price 4, not 1." in Path("fair/changes.md").read_text()
     assert Path("mine/stalls.csv").read_bytes() == SAVED.encode("cp1252")

@@ -14,6 +14,7 @@ from balance.games import find_game
 from balance.runs.scenario import load_scenario
 from balance.studies.baseline import read_baseline
 from balance.studies.deck_folder import check_folder
+from balance.studio.desk import Desk
 
 SAMPLES = Path(__file__).with_name("samples") / "1"
 
@@ -167,3 +168,22 @@ def test_a_run_of_any_kind_of_game_opens_without_its_game(run, figure, value):
     opened = balance.load(run)
     assert opened.metric(figure).value == pytest.approx(value)
     assert opened.write_report().exists()
+
+
+def test_a_partial_run_and_one_with_more_dealt_cards_open():
+    shutil.copytree(SAMPLES.with_name("4"), "four")
+    stopped, uneven = (balance.load(f"four/{run}-run") for run in ("stopped", "more-dealt"))
+    found = stopped.to_dict()
+    assert (found["complete"], found["improved"], found["edits"]) == (False, None, [])
+    assert found["unconfirmed_edits"] and stopped.write_report().exists()
+    assert uneven.metric("card.Star.dealt_lift").value > 0.3
+
+
+def test_a_draft_opens_with_its_edits_and_its_proposals():
+    shutil.copytree(SAMPLES.with_name("draft-1"), "drafts")
+    draft = Desk("farmers").draft
+    assert {str(cell): text for cell, text in draft.edits.items() if cell.card != "Boars"} == {
+        "Corn, cost": "x",
+        "Setting target_points": "25",
+    }
+    assert draft.size == 3 and [*draft.offers.values()] == [{"4": "Rebalance"}]

@@ -185,3 +185,64 @@ def test_a_declaration_that_cannot_hold_is_refused(how, words):
 def test_teams_that_do_not_hold_each_seat_once_are_refused(teams):
     with pytest.raises(BadInput, match="each seat from 0 to 1 in just one"):
         balance.start(replace(find_game("muddle").load(), teams=teams))
+
+
+def test_a_tournament_for_a_payoff_goes_by_what_each_earns():
+    def gambler(view, move):
+        return move.kind == 3
+
+    run = balance.tournament(game="casino", strategies=["keeper", gambler], n=20_000, **QUIET)
+    found = run.to_dict()
+    assert beats(total(KEEP, CHARM), total(GAMBLE, CHARM)) > 0.8
+    assert found["dominant"] == "gambler" and "gains +1." in run.findings[0]
+    for name, play in (("keeper", KEEP), ("gambler", GAMBLE)):
+        earned = found["ratings"][name]
+        assert earned["value"] == pytest.approx(mean(play) + 1, abs=earned["high"] - earned["low"])
+    assert run.charts()
+
+
+SPITE = """
+from balance import kit
+
+class Table(kit.BaseTable):
+    points = kit.row(int, 2)
+    luck = kit.metric("The die, less its mean", fractional=True)
+    income = kit.metric("The die")
+    trips = kit.metric("Rolls")
+
+def legal_moves(rules, table, moves):
+    moves.add(kit.PASS)
+    moves.add(1)
+
+def apply(rules, table, move):
+    me, rolled = table.seat, kit.roll(table, table.seat, 6)
+    table.luck[me], table.income[me], table.trips[me] = rolled - 3.5, rolled, 1
+    table.points[me] += 3 * rolled - move.kind
+    table.points[1 - me] -= 4 * move.kind
+    if me == 1:
+        table.end = kit.End.FINISHED
+    kit.end_turn(table, 1 - me)
+
+GAME = kit.Game(
+    name="spite", title="Spite", outcome="payoff", table=Table, setup=lambda rules, table: None,
+    legal_moves=legal_moves, apply=apply, score=lambda rules, table, seat: table.points[seat],
+    luck=(kit.Luck("die", "luck", "income", "trips"),),
+)
+"""
+
+
+def test_spite_wins_no_tournament_and_luck_is_in_the_payoff(home):
+    def kind(view, move):
+        return move.is_pass
+
+    def spiteful(view, move):
+        return move.kind
+
+    (home / "spite.py").write_text(SPITE)
+    found = balance.tournament(game="spite", strategies=[kind, spiteful], n=4000, **QUIET).to_dict()
+    assert found["matrix"]["spiteful"]["kind"]["low"] > found["matrix"]["kind"]["spiteful"]["high"]
+    assert found["dominant"] == "kind"
+    run = balance.sweep(game="spite", strategies=[kind], n=500, **QUIET)
+    figures = [run.metric(f"luck.die.{name}").value for name in ("slope", "share")]
+    assert figures == pytest.approx([3, 1])
+    assert "Each lucky point scores 3.00 more a game" in run.write_report().read_text()

@@ -8,7 +8,11 @@ import pytest
 import balance
 from balance.engine.simulator import Simulator
 from balance.network.weights import read_weights
+from balance.runs.cell_spec import LoadedCell
+from balance.runs.planning import make_plan
 from balance.runs.running import Progress
+from balance.runs.scenario import Scenario
+from balance.training.samples import _with_blank_first_card
 
 PIG = {"game": "pig", "strategy": "random", "jobs": 1}
 HEAP = {"game": "heap", "budget": 12_000, "jobs": 1}
@@ -161,3 +165,11 @@ class TestWhatItFinds:
         done = cli("learn", "--game", "heap", "--set", "breaks_after=3", "--budget", 12_000)
         assert done.code == 4
         assert "heap.py, line" in done.err and "the heap fell over" in done.err
+
+
+@pytest.mark.parametrize("name", ["2 Coins", "! A surprise"])
+def test_the_blank_card_of_a_probe_comes_before_any_name(own_games, name):
+    (sheet := Path("guilds-cards/cards.csv")).write_text(sheet.read_text().replace("Hut", name))
+    cell = LoadedCell(make_plan(Scenario.checked({"game": "guilds"})).cell_specs[0])
+    shifted = _with_blank_first_card(cell).cards
+    assert [card.name for card in shifted][1:] == [card.name for card in cell.cards]

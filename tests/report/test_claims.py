@@ -1,6 +1,7 @@
 """No sentence claims more than the games show."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -93,5 +94,6 @@ def test_the_worst_of_many_cards_is_not_said_to_differ_by_its_own_bad_luck():
         return Estimate(value, value - 0.047, value + 0.047, 6000, 0.024)
 
     lifts = {"expert": lift(-0.08), "learned": lift(0.02)}
-    assert _holds("The lift", "expert", lifts)[1]
-    assert not _holds("The lift", "expert", lifts, among=33)[1]
+    base = SimpleNamespace(info=SimpleNamespace(labels=["expert"], outcome="ranked"), unit=1)
+    assert _holds("The lift", base, lifts)[1]
+    assert not _holds("The lift", base, lifts, among=33)[1]

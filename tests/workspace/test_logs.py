@@ -290,5 +290,5 @@ def test_a_tally_beside_a_log_is_left_out_but_a_row_that_is_pushed_out_is_not(wr
     log = read_log(write("a.csv", "players,winner,,,\n2,1,,Total,7\n2,2,,,\n,,,Sum,9"), ["Pig"])
     assert [play.players[0].has_won for play in log.plays] == [True, False]
     assert 'under no heading: "Total", "7", "Sum" and "9"' in log.notes[0]
-    with pytest.raises(BadInput, match="row 2: .* stands in a column with no heading"):
+    with pytest.raises(BadInput, match=r"row 2: .* stands in a column with no heading"):
         read_log(write("b.csv", "players,winner,turns\n2,1,2,40"), ["Pig"])

@@ -15,6 +15,7 @@ import pytest
 import balance
 from balance import files, shell
 from balance.runs.identities import portable
+from balance.studies.check import Checker
 
 VARIED = (
     'game = "farmers"\nstrategies = "greedy"\nbudget = 300\njobs = 1\n[vary]\ncards = '
@@ -133,3 +134,30 @@ def test_the_workflow_of_a_new_workspace_passes_with_nothing_but_the_workspace(c
         )
         assert done.returncode == 0, f"{step}\n{done.stdout}{done.stderr}"
     assert "Balance check: pass" in (runner / "summary.md").read_text()
+
+
+def test_a_new_workspace_says_that_nothing_has_changed_since_its_baseline(cli):
+    cli("init", ".")
+    checker = Checker(Path("scenarios/farmers.toml"), {}, update=False)
+    assert checker._changes() == [], "Run `make baselines`."
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [{"requirements.txt": "numpy\n"}, {".gitignore": "build/\nwheels/\n*.whl\n"}, {}],
+    ids=["requirements", "gitignore", "neither"],
+)
+def test_the_workflow_installs_balance_beside_a_designers_own_files(cli, write, theirs):
+    for name, text in theirs.items():
+        write(name, text)
+    cli("init", ".")
+    assert {name: Path(name).read_text() for name in theirs} == theirs
+    for step in ("init", "add ."):
+        subprocess.run(["git", *step.split()], check=True, capture_output=True)
+    committed = subprocess.check_output(["git", "ls-files"], text=True).split()
+    lists = re.findall(r"-r (\S+)", Path(".github/workflows/balance.yml").read_text())
+    wanted = [line for each in lists for line in Path(each).read_text().split()]
+    (wheel,) = (each for each in wanted if each.endswith(".whl"))
+    assert {*lists, wheel.removeprefix("./")} <= {*committed}
+    assert ("numpy" in wanted) == ("requirements.txt" in theirs)
+    assert "Wrote" not in cli("init", ".").out

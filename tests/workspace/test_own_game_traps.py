@@ -148,14 +148,6 @@ def test_no_worker_resumption_or_replay_plays_other_rules(write, process):
         assert done.code == 2 and "rules.worth" in done.err
 
 
-@pytest.mark.parametrize(("declared", "warns"), [("", True), ("nothing_hidden=True", False)])
-def test_search_owns_up_to_seeing_everything(sweep, cli, declared, warns):
-    done = sweep("--strategy=search:budget=4", "--out=run", **PICKING, declared=declared)
-    page = Path(cli("report", "run", "--json").json["report"]).read_text()
-    outputs = done.out, page, cli("replay", "run").out, cli("export", "run").out
-    assert ["peeking" in each for each in outputs] == [warns] * 4
-
-
 def test_one_game_played_again_is_the_evidence_of_one(sweep, write):
     write("strategies/most.py", MOST)
     done = sweep("--strategy=most", n=500, **PICKING).json
@@ -176,3 +168,41 @@ def test_different_games_with_a_certain_end_are_real_evidence(sweep):
     assert not done.json["warnings"]
     assert balance.load("run").metric("seat_1_win").low > 0.99
     assert pl.read_parquet("run/paths/*.parquet")["path"].n_unique() > 100
+
+
+def test_search_plays_no_game_in_which_it_could_peek(sweep, cli):
+    refused = sweep("--strategy=search", "--strategy=random", **PICKING)
+    assert refused.code == 2 and "peeking" in refused.json["error"]
+    assert "peeking" in cli("play", "--game=toy", "--strategy=search").err
+    found = cli("tournament", "--game=toy", "--n=40", "--jobs=1", "--no-report", "--json").json
+    assert found["ladder"] == ["random"] and "search is left out" in found["warnings"][0]
+    assert sweep("--strategy=search:budget=4", **PICKING, declared="nothing_hidden=True").code == 0
+
+
+def test_a_shift_past_64_bits_stops_the_run(sweep):
+    done = sweep(apply="table.points[0] = (1 << 62 + kit.roll(table, 0, 6)) > 1000")
+    assert done.code == 4 and "kit.wrapped" in done.json["error"]
+
+
+UNEVEN_HANDS = {
+    "setup": """for seat in range(2):
+        for _ in range(5 * (kit.roll(table, 0, 10) == 1)):
+            kit.mark_dealt(table, seat, 1 + (table.points[seat] == 4))
+            table.points[seat] += 1""",
+    "apply": "pass",
+    "declared": "sheets=(kit.Card,), sheet_folder=Path(__file__).with_name('own'),",
+}
+"""One time in ten a seat is dealt five cards, of which the last is a Star, and then wins."""
+
+
+def test_cards_count_however_many_a_setup_deals(sweep, write):
+    write("own/cards.csv", "name\nPlain\nStar\n")
+    found = sweep(n=6000, **UNEVEN_HANDS).json
+    lift = found["cells"][0]["metrics"]["card.Star.dealt_lift"]
+    assert lift["value"] == pytest.approx(0.95 - 0.5, abs=lift["high"] - lift["low"])
+    games, more = (
+        pl.read_parquet(f"{found['run']}/{t}/*.parquet") for t in ("games", "more-dealt")
+    )
+    assert more.filter(card=2).height == games.filter(score=5).height > 0
+    assert balance.load(found["run"]).metric("card.Star.dealt_lift").value == lift["value"]
+    assert '"format": 4' in Path(found["run"], "manifest.json").read_text()
