@@ -22,7 +22,7 @@ _OF_A_PLAY = {
     "turns": r"(total |(number|no|num|#) (of )?)?turns( played| taken)?|how many turns\b.*",
     "scores": r"(final )?scores|what were the (final )?scores.*",
     "game": r"game( name| title)?|board ?game|(which|what) game\b.*",
-    "play": r"(play|session|match)( (id|number|no|#|uuid))?|game (number|no|#)|uuid",
+    "play": r"(play|session|match)( ?(id|number|no|#|uuid))?|game (number|no|#)|uuid",
     "void": r"incomplete|ignored?|abandoned|nowinstats",
     "remark": r"(play )?date|time( ?stamp)?|id|name|location|(notes?|comments?|remarks?)\b.*|#.*",
 }
@@ -30,8 +30,8 @@ _OF_A_PLAYER = {
     "name": r"(player)?|(player )?name|who",
     "score": r"(final )?(score|points|vp)",
     "won": r"win|won|wins|(is )?winner",
-    "position": r"(start(ing)? ?)position|turn order",
-    "seat": r"seat( order)?",
+    "position": r"(start(ing)? ?)position|turn ?order",
+    "seat": r"seat( ?order)?",
     "starts": r"start(ing)?( ?player)?|starts|first( player)?",
 }
 _WHOSE = re.compile(r"(.*?) ?\b(player|seat|p) ?(\d\d?)\b(?: s\b)? ?(.*)|(.*?) ?(\d\d?)")

@@ -201,7 +201,7 @@ class Reviewer:
         cores = min(runner.jobs or cpu_count(), cpu_count())
         self._costs = [self._time_a_deal(cell, cores) for cell in self.cells]
         store = MemoryStore(plan.manifest)
-        with on_stop(lambda: self._keep(store, out)):
+        with on_stop(lambda: self._keep(runner, store, out)):
             results = with_stories(self._play(runner, store), plan)
             self._write_searches(results, out)
             results.store = store.save(out)
@@ -215,8 +215,9 @@ class Reviewer:
             if write_search(folder, self.scenario, setup, mark, handicap):
                 manifest.findings["searches"].append(mark.kind)
 
-    def _keep(self, store: MemoryStore, folder: Path) -> str:
+    def _keep(self, runner: PlanRunner, store: MemoryStore, folder: Path) -> str:
         if store.furthest_deal:
+            runner.progress.note("Stopping, and reporting on the games so far.")
             store.manifest.is_partial = True
             store.save(folder)
         return ""

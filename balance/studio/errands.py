@@ -83,6 +83,7 @@ class Errand:
     def cancel(self) -> None:
         """It keeps what it has found, as it would after Ctrl-C."""
         if self.is_running and self._process.stdin:
+            self.news |= {"doing": "Stopping, and keeping what it has found.", "games": 0}
             self._process.stdin.close()
 
     def wait(self) -> None:

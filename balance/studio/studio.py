@@ -273,6 +273,7 @@ class Studio:
     def cancel(self) -> None:
         if errand := self.desk.errand:
             errand.cancel()
+            self._tell_errand()
 
     @action
     def settle(self, take: bool, cell: Cell | None = None, text: Text | None = None) -> list[str]:

@@ -263,6 +263,7 @@ WHO_SAT_WHERE = {
         LONG + "1,0,TRUE,,FALSE,1,\n1,1,FALSE,,TRUE,2,\n1,2,FALSE,,FALSE,3,",
         "120",
     ),
+    "capitals": (LONG.upper() + "1,0,TRUE,,FALSE,0,2\n1,1,FALSE,,TRUE,0,1", "10"),
     "seats from 0": ("play,player,winner,seat\n1,0,yes,1\n1,1,no,0", "10"),
 }
 

@@ -90,7 +90,8 @@ function showMarks(marks) {
     else if (edited && !isNew) note("", `was ${saved || "empty"}`, undo("Undo"));
     for (const [text, study] of offers) {
       const settle = (label, take) => actionButton(label, "settle", { cell, take, text }, `${label} ${text} for ${input.ariaLabel}`);
-      note("offer", `\u2192 ${text} (${study})`, settle("Take", true), settle("Leave", false));
+      const whose = offers.length > 1 || study.includes(",") ? element("small", {}, study) : "";
+      note("offer", `\u2192 ${text}`, settle("Take", true), settle("Leave", false), whose);
     }
   }
   const offers = marks.filter(({ offers }) => offers.length).length;
