@@ -18,7 +18,7 @@ from balance.runs.results import Results
 from balance.runs.running import PlanRunner, Progress, new_folder, plan_runner
 from balance.runs.scenario import Scenario, load_scenario
 from balance.runs.stopping import on_stop
-from balance.runs.store import check_destination, locked, require_no_run
+from balance.runs.store import check_destination, locked, require_no_run, run_in
 from balance.studies.scope import refuse_extras
 
 File = str | Path | None
@@ -133,7 +133,7 @@ class Call:
 
     def _keep_partial(self, folder: Path) -> str:
         """A run that can go on has said how, and needs no report yet."""
-        if self._command in RESUMABLE or not check_destination(folder):
+        if self._command in RESUMABLE or not run_in(folder):
             return ""
         results = Results.load(folder)
         if not any(cell.games for cell in results.cells):

@@ -25,7 +25,7 @@ from balance.runs.pool import WorkerPool
 from balance.runs.precision import Stopper
 from balance.runs.results import Results, Tally
 from balance.runs.resuming import blocks_to_compare, difference, refusal, require_same_inputs
-from balance.runs.store import Store, check_destination
+from balance.runs.store import Store, run_in
 from balance.runs.workers import Job, Workers
 
 RUNS_FOLDER = Path("runs")
@@ -134,7 +134,7 @@ class PlanRunner:
         watcher: Watcher | None = None,
     ) -> Results:
         """Into a folder that the caller has locked, starting from whatever that already holds."""
-        if stored := check_destination(folder):
+        if stored := run_in(folder):
             require_same_inputs(folder, stored, plan)
         workers, store = self.prepare(plan), Store(folder, plan.manifest)
         with self._telling_how_to_resume(plan.manifest, folder):

@@ -151,11 +151,15 @@ def _writing(folder: Path) -> Iterator[None]:
         raise RunFailed(f"{folder} cannot be written: {error.strerror}.") from None
 
 
+def run_in(folder: Path) -> Manifest | None:
+    return read_manifest(folder) if (folder / MANIFEST).exists() else None
+
+
 def check_destination(folder: Path) -> Manifest | None:
     """The manifest of the run in `folder`, or None if it is free. Anything else is refused."""
     try:
-        if (folder / MANIFEST).exists():
-            return read_manifest(folder)
+        if stored := run_in(folder):
+            return stored
         if not (nearest := nearest_existing(folder)):
             raise BadInput(f"--out: there is no drive {folder.anchor}")
         if not nearest.is_dir():

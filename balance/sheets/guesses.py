@@ -11,9 +11,8 @@ from balance.sheets.cells import DASHES
 from balance.sheets.headers import IGNORE, Header, key_of
 from balance.text import listed
 
-_AMOUNT = re.compile(r"[^\w\s]? ?[+-]?\d+([.,]\d+)?( ?(\d|[^\W\d]{1,6}|[^\w\s]))*+(?<!\.)")
-"""Such as 3, $3, +3 or 3 VP."""
-_FILE_NAME = re.compile(r".*\.[a-z]+", re.IGNORECASE)
+_AMOUNT = re.compile(r"[^\w\s]? ?\d+([.,]\d+)? ?([^\W\d]{1,6}|[^\w\s])?")
+"""Such as 3, $3, -3 or 3 VP."""
 _FEWEST_TO_TELL = 5
 """With fewer cards than this, counts of copies often all differ by chance."""
 _ANY_TEXT = "zq zq"
@@ -29,12 +28,8 @@ class Absent:
 
     def could_be(self, texts: Sequence[str]) -> bool:
         if self.is_numeric:
-            return 2 * sum(map(_is_amount, texts)) > len(texts)
+            return 2 * sum(bool(_AMOUNT.fullmatch(text)) for text in texts) > len(texts)
         return bool(texts) and not self.accepts(_ANY_TEXT) and all(map(self.accepts, {*texts}))
-
-
-def _is_amount(text: str) -> bool:
-    return len(text) < 20 and bool(_AMOUNT.fullmatch(text)) and not _FILE_NAME.fullmatch(text)
 
 
 def _may_be_serial(heading: str, texts: Sequence[str]) -> bool:

@@ -144,3 +144,9 @@ def test_a_folder_that_cannot_be_made_is_found_before_any_game(fete):
     with pytest.raises(RunFailed, match="cannot be made"):
         balance.review(**fete, progress=progress)
     assert not progress.is_due
+
+
+def test_a_file_that_appears_in_the_runs_folder_costs_no_result(fete):
+    progress = Meanwhile("Trying", 1, lambda: Path("x/.DS_Store").write_text("icons"))
+    assert balance.cards(**fete, pairs=True, n=200, out="x", progress=progress).complete
+    assert progress.is_due
