@@ -50,15 +50,13 @@ def _first_match(patterns: dict[str, str], words: str) -> str:
     return next((key for key, pattern in patterns.items() if re.fullmatch(pattern, words)), "")
 
 
-def words_of(text: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200])
-    return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))
-
-
 @lru_cache(maxsize=1024)
 def read_heading(text: str) -> Heading:
     """`holds` is "" for a heading that means nothing here."""
-    if not (words := words_of(text)):
+    words = " ".join(
+        re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200]).casefold())
+    )
+    if not words:
         return Heading("")
     if holds := _first_match(_OF_A_PLAY, words):
         return Heading(holds)

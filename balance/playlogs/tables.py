@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from balance.errors import BadInput, nearest, quoted
-from balance.playlogs.headings import Heading, known_headings, read_heading, words_of
+from balance.playlogs.headings import Heading, known_headings, read_heading
 from balance.playlogs.plays import NO_PLAYERS, UNFINISHED, Logged, Play, read_score
 from balance.plurals import counted
 from balance.sheets.cells import DASHES, read_flag, read_whole
@@ -29,7 +29,8 @@ _NO_PERSON = re.compile(
 )
 _SUMMARY = re.compile(r"(?i)(grand |sub)?totals?:?|(sum|average|avg|mean):?")
 _SCORE = re.compile(r"[=\d\s.,+*-]+(?:[eE][+-]?\d+)?")
-_USUAL = ("players", "winner", "turns", "scores")
+_USUAL = {"players": "name", "winner": "won", "turns": "turns", "scores": "score"}
+"""Columns that may be misspelt, each with one that would make it needless."""
 _OF_ONE_ROW = ("name", "score", "won", "position", "seat", "starts")
 
 
@@ -157,10 +158,8 @@ class _Table:
             )
 
     def _check(self) -> None:
-        place, absent = (
-            f"{self.grid.place}, row {self.start + 1}",
-            [name for name in _USUAL if Heading(name) not in self.headings],
-        )
+        place, held = f"{self.grid.place}, row {self.start + 1}", {h.holds for h in self.headings}
+        absent = [name for name, other in _USUAL.items() if not held & {name, other}]
         for at, (title, heading) in enumerate(zip(self.titles, self.headings, strict=True)):
             if (
                 heading.holds not in ("", "remark", "play", "game", "name")
@@ -173,9 +172,7 @@ class _Table:
                     else f"{place}: {quoted(twin)} and {quoted(title)} mean the same. Put # before "
                     "one of them."
                 )
-            # A slip of the finger makes no more words, as "newPlayer" has.
-            is_one_word = len(words_of(title).split()) == 1
-            if not heading.holds and is_one_word and (meant := misspelt(key_of(title), absent)):
+            if not heading.holds and (meant := misspelt(key_of(title), absent)):
                 raise BadInput(
                     f"{place}: there is no column {quoted(title)}. Did you mean {quoted(meant)}?"
                 )
