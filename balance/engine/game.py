@@ -274,6 +274,10 @@ class Game:
                 )
         for lever in self.levers:
             lever.check(self.sheets)
+        if len({each.sheet.casefold() for each in self.sheets}) < len(self.sheets):
+            raise ValueError(
+                'two sheets have one name. Give each class its own, as sheet = "omens".'
+            )
         if self.nothing_hidden and self.can_redeal:
             raise ValueError("a game with nothing_hidden=True has no use for redeal. Keep one.")
 

@@ -45,12 +45,15 @@ def _leads(results: Results) -> dict[Peers, str]:
     return leads
 
 
-def _typical_gaps(results: Results, *cells: CellResult) -> str:
+def _typical_gaps(results: Results, *cells: CellResult, with_range: bool = False) -> str:
     stakes, parts = stakes_of(cells[0]), []
     for peers, figure in _leads(results).items():
         if not all(peers.measured(cell, figure) for cell in cells):
             continue
-        sizes = (stakes.number(each.value) for each in spreads(peers, figure, *cells))
+        sizes = (
+            say.amount(each, scale=stakes.scale) if with_range else stakes.number(each.value)
+            for each in spreads(peers, figure, *cells)
+        )
         parts.append(f"{' to '.join(sizes)} for the {peers.title}")
     return say.listed(parts, 8)
 
@@ -213,7 +216,7 @@ def _spread_table(results: Results) -> Table:
 def _unfinished(results: Results) -> Section:
     edits, first = results.manifest.findings["edits"], played_cells(results)[0]
     text = "It stopped before it could tell whether this deck can be improved."
-    if first.info.variant != AFTER and (gaps := _typical_gaps(results, first)):
+    if first.info.variant != AFTER and (gaps := _typical_gaps(results, first, with_range=True)):
         units = stakes_of(first).units
         text += (
             f" As it is, a typical card's distance from its peers' average, in {units}, is {gaps}."

@@ -148,7 +148,9 @@ class Mapped:
     def applied(self, headings: list[str]) -> list[str]:
         columns = (self._given.get(key_of(each), ("", each))[1] for each in headings)
         return (
-            ["#" if column == IGNORE else column for column in columns] if self._given else headings
+            ["#ignored" if column == IGNORE else column for column in columns]
+            if self._given
+            else headings
         )
 
     def on(self, grid: Grid, score: HeaderScore) -> Grid:

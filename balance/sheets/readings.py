@@ -8,7 +8,7 @@ from typing import Any
 from balance.errors import BadInput, quoted
 from balance.plurals import counted
 from balance.sheets.grid import Grid
-from balance.sheets.rows import Group, SheetRow, count_rows, read_groups
+from balance.sheets.rows import Group, SheetRow, count_rows, read_groups, struck_out
 from balance.text import listed
 
 _MOST_NAMED = 12
@@ -34,7 +34,10 @@ class Reading:
                 f"{quoted(heading)} as {column}" for heading, column in header.renamed.items()
             ],
             "Used the default for": absent,
-            "Left out": [*map(quoted, header.left_out)],
+            "Left out": [
+                *map(quoted, header.left_out),
+                *(f"row {number}" for number in struck_out(grid, header)),
+            ],
         }
         told = [
             f" {start} {listed(items, _MOST_NAMED)}." for start, items in parts.items() if items

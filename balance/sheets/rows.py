@@ -14,13 +14,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from balance.errors import BadInput, quoted
 from balance.sheets.cells import DASHES, as_text
 from balance.sheets.grid import FORMULA_STARTS, Grid
-from balance.sheets.guesses import Absent, open_questions
+from balance.sheets.guesses import Absent, open_questions, rows_of_totals
 from balance.sheets.headers import Header, column_named, columns_under, key_of
 from balance.validation import cause
 
 _MOST_PROBLEMS = 100
 FORMULA_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|ERROR!|SPILL!|CALC!)")
-TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 
 
 class SheetRow(BaseModel):
@@ -112,10 +111,10 @@ def misplaced(headings: list[str], cells: list[str], place: str) -> Iterator[str
 
 
 def _read_row(
-    kind: type[RowT], named: Mapping[str, str], place: str, is_last: bool
+    kind: type[RowT], named: Mapping[str, str], place: str, is_totals: bool
 ) -> tuple[RowT | None, list[str]]:
     """Refuses what a spreadsheet computed, which might otherwise pass for a value or a card."""
-    if is_last and TOTAL.fullmatch(next(text for text in named.values() if text)):
+    if is_totals:
         return None, [f"{place}: this looks like a row of totals. Delete it."]
     if broken := [
         f"{place}, column {column}: its formula gives the error {text}."
@@ -135,6 +134,16 @@ def body_of(grid: Grid, start: int) -> list[tuple[int, list[str]]]:
         if (cells or number in faulty)
         and cells != headings
         and not (len(cells) == 1 and cells[0].startswith("# "))
+    ]
+
+
+def struck_out(grid: Grid, header: Header) -> list[int]:
+    """The numbers of the rows with "# " before their name, or their first cell if that is read."""
+    places = [at for at, name in enumerate(header.columns) if name == "name" or (name and not at)]
+    return [
+        number
+        for number, cells in body_of(grid, header.start)
+        if any(cells[at].startswith("# ") for at in places if at < len(cells))
     ]
 
 
@@ -196,8 +205,12 @@ def read_groups(grid: Grid, kind: type[RowT], *, is_typed: bool = True) -> list[
     """A sheet that `is_typed` is a person's, and may end in a row of totals."""
     header = kind.header_of(grid)
     columns, problems, body = header.columns, [*header.problems], body_of(grid, header.start)
+    skipped = {*struck_out(grid, header)} if is_typed else set()
+    body = [row for row in body if row[0] not in skipped]
+    totals = rows_of_totals(header, body) if is_typed else set()
     if not problems:
-        asked = open_questions(header, [cells for _, cells in body], [*_absent_from(header, kind)])
+        others = [cells for number, cells in body if number not in totals]
+        asked = open_questions(header, others, [*_absent_from(header, kind)])
         problems += [f"{grid.place}, row {header.start + 1}: {question}" for question in asked]
         refuse(problems)
     rows, lost_words, ours = {}, set(), [place for place, column in enumerate(columns) if column]
@@ -217,7 +230,7 @@ def read_groups(grid: Grid, kind: type[RowT], *, is_typed: bool = True) -> list[
             lost_words |= {word.strip() for text in cells for word in text.split(",")} - {""}
         if faults or not any(named.values()):
             continue
-        row, row_problems = _read_row(kind, named, place, is_typed and number == body[-1][0])
+        row, row_problems = _read_row(kind, named, place, number in totals)
         problems += row_problems
         if row:
             rows[number - 1] = row

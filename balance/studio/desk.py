@@ -178,8 +178,7 @@ class Desk:
             told = self.saved.write(self.draft.edits)
             self.read_again()
             # An edit may be spelt otherwise than the file now reads, as with "Crops" for "Crop".
-            if self.saved.design == self.design:
-                self.draft.clear(but_strays=True)
+            self.draft.forget_saved(has_all=self.saved.design == self.design)
         return told
 
     def name_version(self, name: str) -> None:

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from balance.errors import BadInput, RunFailed, quoted
 from balance.files import read_bytes, write_together
 from balance.sheets.grid import tidy
-from balance.sheets.rows import TOTAL
+from balance.sheets.guesses import TOTAL
 from balance.studio.design import Cell, Design
 from balance.studio.draft_file import Edit, Edits, Proposals, as_file, from_file
 from balance.studio.workspace import SCRATCH, inside
@@ -58,6 +58,7 @@ class Draft:
         with self.held():
             before = dict(self._edits), dict(self._proposals)
             try:
+                self._edits = self._unsaved
                 yield
                 self._write()
             except BaseException:
@@ -79,9 +80,15 @@ class Draft:
         return cell in self._saved.cells or is_of_new_card
 
     @property
+    def _unsaved(self) -> Edits:
+        """An edit that the files have too is kept until the next change to the draft. They may
+        only seem to have it, as when a sheet is away for a moment and the game's own is read."""
+        return {c: edit for c, edit in self._edits.items() if edit.text != self._saved.cells.get(c)}
+
+    @property
     def edits(self) -> dict[Cell, str]:
         """The latest last."""
-        return {cell: edit.text for cell, edit in self._edits.items() if self._has_place(cell)}
+        return {cell: edit.text for cell, edit in self._unsaved.items() if self._has_place(cell)}
 
     @property
     def strays(self) -> dict[Cell, str]:
@@ -91,7 +98,7 @@ class Draft:
     @property
     def size(self) -> int:
         """A new card counts as one edit."""
-        return len({cell[:2] if e.was is None else cell for cell, e in self._edits.items()})
+        return len({cell[:2] if e.was is None else cell for cell, e in self._unsaved.items()})
 
     def set(self, saved: Design, cell: Cell, text: str) -> None:
         with self._changing():
@@ -140,9 +147,14 @@ class Draft:
                 raise BadInput(f"{cell} has an edit of its own. Undo that first.")
             self.set(saved, cell, self._edits.pop(stray).text)
 
-    def clear(self, *, but_strays: bool = False) -> None:
+    def clear(self) -> None:
         with self._changing():
-            self._edits = {cell: self._edits[cell] for cell in self.strays if but_strays}
+            self._edits = {}
+
+    def forget_saved(self, *, has_all: bool) -> None:
+        """Those that the files now have; with `has_all`, every one but the strays."""
+        with self._changing():
+            self._edits = {c: self._edits[c] for c in self.strays} if has_all else self._edits
 
     def become(self, saved: Design, wanted: Design) -> None:
         """A card that `wanted` lacks keeps its row, with no copies, so that nothing is lost."""
@@ -153,7 +165,8 @@ class Draft:
                 self._put(saved, cell, text)
 
     def follow(self, saved: Design) -> None:
-        """Edits go with a card that was renamed, and are dropped once the files have them too."""
+        """Edits go with a card that was renamed."""
+        seemed_saved = self._edits.keys() - self._unsaved.keys()
         renamed, self._saved = saved.renamed_since(self._saved), saved
 
         def now(cell: Cell) -> Cell:
@@ -166,7 +179,11 @@ class Draft:
             for (cell, study), text in proposals
             if text != saved.cells.get(now(cell))
         }
-        self._edits = {now(c): edit for c, edit in edits if edit.text != saved.cells.get(now(c))}
+        self._edits = {
+            now(cell): edit
+            for cell, edit in edits
+            if cell not in seemed_saved or saved.cells.get(now(cell)) in edit
+        }
         with suppress(RunFailed):  # The file then still has all that it had.
             self._write()
 

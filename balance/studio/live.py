@@ -91,7 +91,7 @@ class Live:
             try:
                 if question:
                     self._answer(question, answered)
-            except Cancelled:
+            except (Cancelled, KeyboardInterrupt):  # Polars raises Ctrl-C on whichever thread.
                 pass
             except Exception as error:  # A designer's code can raise anything.
                 self._tell(Reply(answered, failure=in_words(error)))

@@ -75,13 +75,12 @@ class Saved:
             write_together({path.resolve(): content for path, content in files.items()})
         except RunFailed as failure:
             raise RunFailed(f"{failure} Nothing was saved, and your draft is as it was.") from None
-        copies = {path: grid for path, (grid, _) in sheets.items() if not self._is_read(path, grid)}
-        return [
-            f"{copies[path].file} cannot be written back whole, so it is unchanged. A copy with "
-            f"your edits is in {path}."
-            if path in copies
-            else f"Saved {path}."
-            for path in files
+        copies = [path for path, (grid, _) in sheets.items() if not self._is_read(path, grid)]
+        told = [f"Saved {path}." for path in files if path not in copies]
+        return told + [
+            f"{sheets[path][0].file} cannot be written back whole, so it is unchanged. A copy with "
+            f"your edits is in {path.parent}."
+            for path in copies[:1]
         ]
 
     def _sheets_with(self, edits: Mapping[Cell, str]) -> dict[Path, tuple[Grid, bytes]]:
@@ -104,6 +103,10 @@ class Saved:
             grid = originals.grids[kind.sheet]
             home = self._home_of(kind.sheet, grid) or spare / f"{kind.sheet}.csv"
             files[home] = grid, originals.rewritten(kind, cards)
+        # A copy is whole, or it would be played with the game's own sheets for the rest.
+        for kind in game.sheets if spare in (path.parent for path in files) else ():
+            grid = originals.grids[kind.sheet]
+            files[spare / f"{kind.sheet}.csv"] = grid, originals.rewritten(kind, cards)
         return files
 
     def _home_of(self, sheet: str, grid: Grid) -> Path | None:

@@ -383,3 +383,30 @@ def test_a_draft_that_cannot_be_read_is_never_replaced(sheet, text, words):
         with pytest.raises(BadInput, match=words):
             step()
     assert desk.draft.file.read_text() == text
+
+
+def test_an_edit_outlasts_a_sheet_that_is_away_for_a_moment(sheet):
+    SCENARIO.write_text('game = "farmers"')
+    change(sheet, "Hogs,Animal,1,1", "Hogs,Animal,1,7")
+    desk = edited((HOGS, "1"))
+    for old, new in (("cards", "away"), ("away", "cards")):
+        Path(old).rename(new)
+        desk.read_again()
+    assert desk.draft.edits == Desk("farmers").draft.edits == {HOGS: "1"}
+    for old, new in ((7, 1), (1, 3)):
+        change(sheet, f"Hogs,Animal,1,{old}", f"Hogs,Animal,1,{new}")
+        desk.read_again()
+        assert not desk.draft.edits
+
+
+def test_the_copy_of_a_workbook_has_every_tab(home):
+    book, game = openpyxl.Workbook(), Desk("three-seeds").game
+    for name, text in game.read_cards().edited({"card.Wild Seed.copies": 7}).as_csv().items():
+        tab = book.create_sheet(name)
+        for row in csv.reader(text.splitlines()):
+            tab.append(row)
+    Path("cards/three-seeds").mkdir(parents=True)
+    book.save("cards/three-seeds/all.xlsx")
+    crop = next(c for c in Desk(game.name).saved.design.cells if c[::2] == ("crops", "copies"))
+    (desk := edited((crop, "3"), game=game.name)).save()
+    assert game.read_cards(Path("cards/three-seeds-edited-1")).as_csv() == desk.cards.as_csv()

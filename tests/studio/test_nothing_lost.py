@@ -97,6 +97,7 @@ class Designer:
         self._put(self._some_cell(), self.chance.choice("3456789"))
         self.sheet.write_bytes(self.content)
         self.studio.files_changed()
+        self.studio.settle(take=False)  # Any action forgets an edit that the file now has.
 
     def rename(self):
         self.count += 1

@@ -187,3 +187,34 @@ def test_a_review_reads_a_sheet_that_is_too_long_only_once(cli, write, monkeypat
     monkeypatch.setattr(Cards, "read", lambda *given: readings.append(given) or read(*given))
     assert "limit of 1,000" in cli("review", "--game=farmers", "--cards=cards.csv").err
     assert len(readings) == 1
+
+
+@pytest.mark.parametrize("remark", ["# Old,4,8,1", "# Lamps, ropes, and so on"])
+def test_a_row_that_is_struck_out_is_no_card(read, remark):
+    assert read(HEADER, remark, *BODY) == PROPER
+    assert read.cards.readings[0].line.endswith("Left out row 2.")
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [([], ["Total,8,18,6", "Average,3,6,2"]), ([], ["Total cards,8,18,6"]), (["Total,8,18,"], [])],
+)
+def test_a_row_that_adds_the_others_up_is_no_card(read, above, below):
+    assert "a row of totals" in refusal(read, HEADER, *above, *BODY, *below)
+    assert "Total War" in read(HEADER, *BODY, "Total War,1,9,4")
+
+
+@pytest.mark.parametrize("heading", ["#", "# of copies", "# Cards"])
+def test_a_number_sign_may_mean_the_copies(read, heading):
+    lines = HEADER.replace("copies", heading), *BODY
+    assert f'"{heading}" = "copies"' in refusal(read, *lines)
+    assert read(*lines, **{heading: "copies"}) == PROPER
+    assert read(*lines, **{heading: "ignore"})["Lamp"] == (1, 5, 1)
+    assert read("#,name,victoryPoints", "1,Lamp,5", "2,Rope,7")["Rope"] == (1, 7, 0)
+
+
+def test_two_sheets_need_two_names(cli, write):
+    top = "class Ware(kit.Card): pass\nclass Omen(kit.Card): pass"
+    write("toy.py", toy(top=top, declared="sheets=(Ware, Omen),"))
+    done = cli("sweep", "--game=toy")
+    assert done.code == 2 and 'sheet = "' in done.err
