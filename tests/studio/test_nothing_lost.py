@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import time
 from pathlib import Path
 
@@ -189,7 +190,8 @@ def test_a_learn_that_is_stopped_is_saved(home, monkeypatch, ending):
     studio.choose(strategy="random")
     studio.begin("learn", minutes=2)
     errand = studio.desk.errand
-    until(lambda: any(f"wins {tens}" in errand.news["doing"] for tens in "6789"))
+    # It starts near 1% against the expert, and levels off near 50%.
+    until(lambda: re.search(r"wins [2-9]\d% v expert", errand.news["doing"]))
     if ending == "cancel":
         studio.cancel()
         errand.wait()

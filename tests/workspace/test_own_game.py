@@ -102,7 +102,7 @@ MISTAKES = [
     ("CARDS", "    table.discards.add(card)\n", "", "has vanished by turn"),
     ("MOVES", "hand.index(card) == position", "True", "offers one move twice"),
     ("SEED", "= rules.start_points[seat]", "= random.randint(0, 10**6)", "a second time"),
-    ("COMPILED", "= rules.start_points[seat]", "= (rules.players << 63) > 0", "points first"),
+    ("COMPILED", "= rules.start_points[seat]", "= list({8, 1})[0]", "points first"),
     ("VIEW", "hands[self.seat]", "hands[0]", "view.hand changes for seat 2"),
     (
         "FORGETS",
