@@ -103,7 +103,9 @@ def test_a_search_that_stops_offers_no_command_that_would_be_refused(command):
 
     with pytest.raises(KeyboardInterrupt) as stop:
         getattr(balance, command)(out="run", progress=InTheLastRun(), jobs=1, **SEARCHES[command])
-    assert str(stop.value) == "Interrupted."
+    saved = f" The strategy is saved as {Path('strategies/hold_tuned.toml')}." * (command == "tune")
+    kept = "What was measured is kept in run, as a partial run."
+    assert str(stop.value) == f"Interrupted.{saved} {kept}"
     assert re.fullmatch(r"This run is partial: [^.]*\.", balance.load("run").warnings[0])
 
 
