@@ -61,15 +61,16 @@ def _conclusions(results: Results, others: list[CellResult], name: str) -> Itera
         best = max(sorted(labels), key=lambda label: reference[own(label)].value or 0)
         noun = "win share" if stakes_of(reference) is WINS else "score"
         measures[f"the {noun} of the stronger player, {best},"] = (own(best), 0)
+    count = len(others) * len(measures)
     for position, (words, (figure, centre)) in enumerate(measures.items()):
         effects = [
             ((cell.ratio if centre else cell.difference) or {}).get(figure) for cell in others
         ]
         if any(effect is None or effect.value is None for effect in effects):
             continue
-        ways = {_direction(effect, centre, len(others) * len(measures)) for effect in effects}
+        ways = {_direction(effect, centre, count) for effect in effects}
         claim, is_amount = _claim(ways, len(others)), figure.startswith("score.")
-        unit, count = reference.unit if is_amount else 1, len(others) * len(measures)
+        unit = reference.unit if is_amount else 1
         sizes = [
             f"{_change((e.value or 0) - centre, bool(centre), is_amount)} with "
             f"{results.title_of(cell)}"

@@ -110,8 +110,9 @@ class Originals:
         sheet = _Sheet(grid, kind)
         for card in cards.of(kind):
             sheet.take(card)
+        content = sheet.content
         try:
-            again = sheet_from(sheet.content, grid.place, kind, self._columns)
+            again = sheet_from(content, grid.place, kind, self._columns)
             groups = read_groups(with_copies_first(again, kind), kind)
         except BadInput as refusal:
             raise BadInput(f"With those edits, the sheet could not be read:\n{refusal}") from None
@@ -120,4 +121,4 @@ class Originals:
             for column, _ in card.cells().items() - found.get(card.name, {}).items():
                 self.require_read(column)
                 raise BadInput(f"{grid.place} cannot hold the {column} of {quoted(card.name)}.")
-        return sheet.content
+        return content

@@ -105,8 +105,8 @@ class Saved:
             files[home] = grid, originals.rewritten(kind, cards)
         # A copy is whole, or it would be played with the game's own sheets for the rest.
         for kind in game.sheets if spare in (path.parent for path in files) else ():
-            grid = originals.grids[kind.sheet]
-            files[spare / f"{kind.sheet}.csv"] = grid, originals.rewritten(kind, cards)
+            if (copy := spare / f"{kind.sheet}.csv") not in files:
+                files[copy] = originals.grids[kind.sheet], originals.rewritten(kind, cards)
         return files
 
     def _home_of(self, sheet: str, grid: Grid) -> Path | None:
