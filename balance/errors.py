@@ -1,13 +1,16 @@
 """The errors that users see, and help with wording them."""
 
 import difflib
+import re
 import sysconfig
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 _LONGEST_QUOTE = 60
 _MOST_CHOICES = 12
+_AFTER_PLACE = re.compile(r"(?:, column (\w+))?:? (.*)", re.DOTALL)
 
 
 class BalanceError(Exception):
@@ -16,10 +19,44 @@ class BalanceError(Exception):
     exit_code = 4
 
 
+class Place(NamedTuple):
+    """In a card sheet, whose rows count from 1. A setting is a column with no sheet."""
+
+    sheet: str = ""
+    row: int = 0
+    column: str = ""
+
+
+class Mistake(NamedTuple):
+    sentence: str
+    place: Place | None = None
+    cause: str = ""
+    """The sentence without its place."""
+
+    @classmethod
+    def at(cls, words: str, place: Place, cause: str) -> "Mistake":
+        """`words` name the row, or the setting."""
+        column = f", column {place.column}" if place.sheet and place.column else ""
+        return cls(f"{words}{column}: {cause}", place, cause)
+
+    @classmethod
+    def from_game(cls, sentence: str, places: Mapping[str, Place]) -> "Mistake":
+        """A game's own code says what is wrong in words, starting with those for the place."""
+        for words in sorted(filter(sentence.startswith, places), key=len, reverse=True):
+            if rest := _AFTER_PLACE.fullmatch(sentence, len(words)):
+                place = places[words]
+                return cls(sentence, place._replace(column=rest[1] or place.column), rest[2])
+        return cls(sentence)
+
+
 class BadInput(BalanceError, ValueError):
-    """An argument or a file cannot be used."""
+    """An argument or a file cannot be used. Its message has a line for each mistake."""
 
     exit_code = 2
+
+    def __init__(self, *mistakes: object) -> None:
+        self.mistakes = [m if isinstance(m, Mistake) else Mistake(str(m)) for m in mistakes]
+        super().__init__("\n".join(each.sentence for each in self.mistakes))
 
 
 class RunFailed(BalanceError):

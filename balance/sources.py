@@ -13,8 +13,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from balance.engine.native.reach import LIBRARIES
-from balance.engine.native.source_trees import SOURCE
+from balance.compiler.reach import LIBRARIES
+from balance.compiler.source_trees import SOURCE
 from balance.errors import BadInput, BalanceError, place_in
 from balance.files import MAX_FILE_BYTES, read_text
 from balance.notation import MAX_NESTING

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from balance.analysis.drift import Outcome
-from balance.api import check
+from balance.api.check import check
+from balance.stats.estimators.drift import Outcome
 
 __all__ = ["assert_balanced"]
 

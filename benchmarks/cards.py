@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import balance as api
-from balance.runs.blocks import batches
+from balance.runs.storage.blocks import batches
 from benchmarks.figures import Figure
 from benchmarks.measuring import (
     Bench,

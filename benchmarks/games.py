@@ -6,10 +6,10 @@ from pathlib import Path
 
 import balance
 from balance.games import shipped_games
-from balance.runs.blocks import GAMES, Block
-from balance.runs.manifest import DETAIL_DEALS
 from balance.runs.playing import play_block
-from balance.runs.results import Results
+from balance.runs.storage.blocks import GAMES, Block
+from balance.runs.storage.manifest import DETAIL_DEALS
+from balance.stats.metrics.results import Results
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, in_turns, loaded, play_rate, process_seconds, schedule
 

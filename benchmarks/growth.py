@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from balance.runs.planning import LONG_RUN
+from balance.runs.plan import LONG_RUN
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, Usage, balance, loaded
 

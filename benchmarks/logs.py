@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from balance.playlogs.reading import read_log
+from balance.importers.playlogs.reading import read_log
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, fresh_folder, process_seconds
 

@@ -6,11 +6,11 @@ rollout strategy, so the timed pass runs as it always does.
 
 from collections.abc import Iterator
 
+from balance.engine.function_pointers import FunctionPointer, silent
 from balance.engine.loop import PlayerRecord
-from balance.engine.primitives import address_of, call, record_at
-from balance.engine.routines import Routine, silent
 from balance.engine.simulator import Player
-from balance.players.searching import searcher
+from balance.kit.core.primitives import address_of, call, record_at
+from balance.players.search.strategy import searcher
 from balance.runs.cell_spec import LoadedCell
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, balance, loaded, process_seconds, schedule
@@ -27,9 +27,12 @@ def _count_and_choose(rules: int, table: int, moves: int, who: int) -> int:
 
 
 def _counting(player: Player) -> Player:
-    routine, counter = Routine(_count_and_choose, "the counter", compiled=True), PlayerRecord()
-    counter.choose, counter.inner = routine.address, address_of(player.record)
-    return Player(counter, [routine, player])
+    pointer, counter = (
+        FunctionPointer(_count_and_choose, "the counter", compiled=True),
+        PlayerRecord(),
+    )
+    counter.choose, counter.inner = pointer.address, address_of(player.record)
+    return Player(counter, [pointer, player])
 
 
 def _play(table: LoadedCell, games: int, strategy: Player, searching: bool) -> None:

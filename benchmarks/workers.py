@@ -9,8 +9,9 @@ from functools import partial
 
 from balance import Runner
 from balance.runs.planning import make_plan
-from balance.runs.running import Progress, new_folder, plan_runner
 from balance.runs.scenario import Scenario
+from balance.runs.storage.store import new_folder
+from balance.studies.common.progress import Progress
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, in_turns
 
@@ -50,7 +51,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
     def rate(runner: Runner, games: float = 8e5) -> float:
         scenario = {"game": "farmers", "strategies": ["greedy"], "n": bench.count(games)}
-        with new_folder("farmers") as folder, plan_runner(runner, stopwatch) as playing:
+        with new_folder("farmers") as folder, runner.driver(stopwatch) as playing:
             playing.run(make_plan(Scenario.checked(scenario)).without_extras(), folder)
         return stopwatch.rate
 

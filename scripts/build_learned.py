@@ -10,12 +10,13 @@ from typing import Any
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from balance.calls import Call, Study
+from balance.api.call import Call
+from balance.api.runner import driving
 from balance.cli.progress import Bar
 from balance.runs.planning import Combination
-from balance.runs.scenario import Scenario, Variant
-from balance.studies.learn import Learner
-from balance.studies.learning_plan import LearningPlan
+from balance.runs.scenario import Variant
+from balance.studies.learn.plan import LearningPlan
+from balance.studies.learn.run import Learner
 
 STRATEGIES = Path(__file__).resolve().parents[1] / "strategies"
 _STARS = {"advanced_tools": True, "advanced_upgrades": True}
@@ -41,12 +42,11 @@ def build(game: str) -> None:
     budget, modes = COURSES[game]
     tables: list[Combination] = [(n, mode, Variant(set=_MODES[mode]), {}) for n, mode in modes]
 
-    def prepare(scenario: Scenario, _line: str) -> Study:
-        return Learner(LearningPlan(scenario, None, None, None, tables), "").run
-
     options = {"game": game, "budget": budget, "n": 10_000, "seed": 1, "progress": Bar()}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        Call("learn", None, options, prepare).run().show()
+        call = Call("learn", None, options)
+        learner = Learner(LearningPlan(call.request, tables=tables))
+        call.run(learner.run, driving(call.request.scenario, None, call.progress)).show()
         shutil.copytree(
             "strategies",
             STRATEGIES / game,

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 import balance
+from balance.api.run import Run
 from balance.cli.progress import Bar
 from balance.files import write_output
 from balance.games import find_game, game_names
-from balance.report.answer import REPORTS_FOLDER, Run
+from balance.report.answer import REPORTS_FOLDER
 from balance.report.page import render_index
 
 RUNS = Path("runs/studies")

@@ -4,12 +4,12 @@ from functools import cache
 
 import numpy as np
 
-from balance.engine.chance import start_streams
 from balance.engine.loop import Column
 from balance.engine.simulator import Simulator, schedule_of
-from balance.engine.state import End, Moves
 from balance.engine.telling import tell_move
 from balance.games import find_game
+from balance.kit.chance import start_streams
+from balance.kit.state import End, Moves
 from balance.players.finding import Catalogue
 from balance.players.loading import load_strategy
 

@@ -17,10 +17,10 @@ from pathlib import Path
 
 import pytest
 
-from balance import calls
+from balance.api import calls
 from balance.players.notebook import DEFINED
 from balance.runs.scenario import load_scenario
-from balance.studies import check
+from balance.studies.check import run as check
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

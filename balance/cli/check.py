@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 from balance.cli import options as flag
 from balance.cli.output import print_json, say, working, wrapped
 from balance.errors import BalanceError
+from balance.runs import flags
 
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 
@@ -33,10 +34,10 @@ def check(
     does not pass, or with --report.
     """
     began = time.monotonic()
-    from balance import api
+    from balance.api.check import check as check_all
     from balance.cli.progress import Bar
     from balance.files import JUNIT, MARKDOWN, check_output_file, write_output
-    from balance.report.check_for_ci import error_junit, error_markdown
+    from balance.studies.check.for_ci import error_junit, error_markdown
 
     for name, path, kind in (("--junit", junit, JUNIT), ("--markdown", markdown, MARKDOWN)):
         if path:
@@ -45,15 +46,15 @@ def check(
         page = flag.report_choice(report, no_report)
         if report:
             check_output_file(report, "--report")
-        options = {
-            "seed": seed,
-            "set": flag.read_assignments(sets, "--set"),
-            "jobs": jobs,
-            "scheduler": scheduler,
-            **flag.read_counts({"budget": budget}),
-        }
+        options = flag.keywords(
+            (flags.SEED, seed),
+            (flags.SET, sets),
+            (flags.JOBS, jobs),
+            (flags.SCHEDULER, scheduler),
+            (flags.BUDGET, budget),
+        )
         with working():
-            checked = api.check(*scenarios, update=update, progress=Bar(), **options)
+            checked = check_all(*scenarios, update=update, progress=Bar(), **options)
     except BalanceError as error:
         # A CI server would otherwise show nothing, or an earlier result.
         if junit:

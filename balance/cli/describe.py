@@ -27,7 +27,7 @@ def _show(command: str, tables: "dict[str, Table]", as_json: bool) -> None:
 
 def games(as_json: flag.Json = False) -> None:
     """List the games, your own included."""
-    from balance.report.describe import games_table
+    from balance.studies.describe.page import games_table
 
     with working():
         table = games_table()
@@ -36,7 +36,7 @@ def games(as_json: flag.Json = False) -> None:
 
 def describe(game: Annotated[str, Argument(metavar="GAME")], as_json: flag.Json = False) -> None:
     """Show a game's settings, sheets, strategies and metrics."""
-    from balance.report.describe import game_tables
+    from balance.studies.describe.page import game_tables
 
     with working():
         tables = game_tables(game)

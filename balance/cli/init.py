@@ -23,9 +23,9 @@ def init(
     as_json: flag.Json = False,
 ) -> None:
     """Start a workspace: sheets, a scenario, strategies and CI."""
-    from balance.studies.forking import Fork
-    from balance.studies.installing import Installation
-    from balance.studies.workspace import write_workspace
+    from balance.studies.init.forking import Fork
+    from balance.studies.init.installing import Installation
+    from balance.studies.init.workspace import write_workspace
 
     if name is not None and fork is None:
         raise BadInput("--name is for the copy that --fork makes. Give --fork GAME too.")

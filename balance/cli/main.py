@@ -6,46 +6,56 @@ import re
 import sys
 import threading
 import traceback
-from typing import Annotated, NoReturn
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from balance.cli import check, describe, init, play, replay, stored, studies, studio, verify
 from balance.cli.output import Stopped, fail, tell
 from balance.cli.process import guard_streams, stop_like_ctrl_c
 from balance.errors import BalanceError
+from balance.runs.commands import Purpose, all_commands
 from balance.version import __version__
+
+COMMANDS: list[tuple[Purpose, Callable[..., None]]] = [
+    *((each.purpose, studies.as_function(each)) for each in all_commands()),
+    (Purpose.CHANGE, studio.studio),
+    (Purpose.GUARD, check.check),
+    (Purpose.READ, stored.report),
+    (Purpose.READ, stored.compare),
+    (Purpose.READ, stored.export),
+    (Purpose.READ, replay.replay),
+    (Purpose.GAME, init.init),
+    (Purpose.GAME, verify.verify),
+    (Purpose.GAME, play.play),
+    (Purpose.GAME, describe.games),
+    (Purpose.GAME, describe.describe),
+]
+
+
+class _ByPurpose(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for purpose in Purpose:
+            own = (function for each, function in COMMANDS if each is purpose)
+            rows = [(f"{f.__name__:10}", (f.__doc__ or "").partition("\n")[0]) for f in own]
+            with formatter.section(purpose):
+                formatter.write_dl(rows)
+
 
 app = typer.Typer(
     name="balance",
+    cls=_ByPurpose,
     help="Is your tabletop game fair, and what should change if it is not?",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    studio.studio,
-    studies.review,
-    studies.sweep,
-    studies.cards,
-    studies.rebalance,
-    studies.tournament,
-    studies.tune,
-    studies.learn,
-    studies.suggest,
-    check.check,
-    stored.report,
-    stored.compare,
-    stored.export,
-    replay.replay,
-    play.play,
-    describe.games,
-    describe.describe,
-    init.init,
-    verify.verify,
-):
-    app.command()(command)
+for _, function in COMMANDS:
+    app.command()(function)
 
 
 def _show_version(asked: bool) -> None:
@@ -66,13 +76,25 @@ def _options(
         os.environ.setdefault(pool, "1")
 
 
+def _misuse(error: Any, command: str) -> str:
+    names = {name for each in all_commands() for flag in each.flags for name in flag.names}
+    is_unknown = hasattr(error, "possibilities") and not command.startswith("-")
+    if is_unknown and (name := getattr(error, "option_name", "")) in names:
+        return f"{name} does not apply to `balance {command}`. See `balance {command} --help`."
+    return f"{error.format_message()} See `balance --help`."
+
+
+@cache
+def command_line() -> Any:
+    return typer.main.get_command(app)
+
+
 def run(arguments: list[str]) -> int:
     """The exit code. Whatever goes wrong is told in plain words, and as JSON if that was asked."""
-    command = typer.main.get_command(app)
     # Windows' shells leave this to the program.
     arguments = [os.path.expanduser(w) if re.match(r"~([/\\]|$)", w) else w for w in arguments]  # noqa: PTH111
     try:
-        code = command.main(arguments, "balance", standalone_mode=False)
+        code = command_line().main(arguments, "balance", standalone_mode=False)
     except BalanceError as error:
         return fail(arguments, str(error), error.exit_code)
     except (KeyboardInterrupt, typer.Abort):
@@ -89,7 +111,7 @@ def run(arguments: list[str]) -> int:
         if not arguments:
             print(error.format_message())
             return 0
-        return fail(arguments, f"{error.format_message()} See `balance --help`.", 2)
+        return fail(arguments, _misuse(error, arguments[0]), 2)
     if code == Stopped.exit_code:
         return fail(arguments, "Interrupted.", Stopped.exit_code)
     return code or 0

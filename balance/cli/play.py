@@ -6,6 +6,7 @@ from typer import Option
 
 from balance.cli import options as flag
 from balance.cli.output import tell
+from balance.runs import flags
 
 
 def play(
@@ -27,17 +28,17 @@ def play(
     """Take a seat against bots, with undo and hints."""
     from balance.cli.table_talk import TableTalk
     from balance.runs.scenario import load_scenario
-    from balance.stepping.session import Session
+    from balance.studies.play.session import Session
 
-    flags = {
-        "game": game,
-        "strategies": strategy,
-        "players": flag.read_numbers(players, "--players"),
-        "set": flag.read_assignments(sets, "--set"),
-        "cards": sheets,
-        "seed": seed,
-    }
-    scenario = load_scenario(file, flags)
+    given = flag.keywords(
+        (flags.GAME, game),
+        (flags.STRATEGY, strategy),
+        (flags.PLAYERS, players),
+        (flags.SET, sets),
+        (flags.CARDS, sheets),
+        (flags.SEED, seed),
+    )
+    scenario = load_scenario(file, given)
     if scenario.vary or scenario.variants:
         tell(f"This is one game, so the variants and [vary] of {file} are left out.")
     if not players:

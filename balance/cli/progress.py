@@ -8,7 +8,7 @@ from rich.text import Text
 
 from balance.cli.output import tell
 from balance.report.terminal import plain_console
-from balance.runs.running import Progress
+from balance.studies.common.progress import Progress
 from balance.text import inert
 
 SECONDS_BETWEEN_LINES = 10

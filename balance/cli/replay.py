@@ -16,7 +16,7 @@ def replay(
     as_json: flag.Json = False,
 ) -> None:
     """Tell one game of a run, turn by turn."""
-    from balance.studies.replay import replay as play_again
+    from balance.studies.replay.run import replay as play_again
 
     with working():
         game = play_again(run, index, cell, explain, tell)

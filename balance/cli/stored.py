@@ -13,12 +13,12 @@ from balance.shell import expanded
 
 def report(run: flag.RunFolder, report: flag.Report = None, as_json: flag.Json = False) -> None:
     """Rebuild a run's report from its stored games."""
-    from balance import api
+    from balance.api.run import Run
     from balance.files import check_output_file
 
     if report:
         check_output_file(report, "--report")
-    answer = api.load(run)
+    answer = Run.load(run)
     answer.write_report(report)
     show("report", answer, as_json)
 
@@ -37,15 +37,15 @@ def compare(
     as_json: flag.Json = False,
 ) -> None:
     """Compare a run with later ones, or with real games."""
-    from balance import api
     from balance.files import check_output_file
+    from balance.studies.compare.run import compare as compare_all
 
     if flag.report_choice(report, no_report) and report:
         check_output_file(report, "--report")
     first, *later = expanded([run, *(others or ())])
     if not later:
         raise BadInput(f"Name a later run, or a log of real games, to compare {first} with.")
-    answer = api.compare(first, *later, logged_as=logged_as)
+    answer = compare_all(first, *later, logged_as=logged_as)
     if not no_report:
         answer.write_report(report)
     show("compare", answer, as_json)
@@ -57,9 +57,9 @@ def export(
     as_json: flag.Json = False,
 ) -> None:
     """Write a run's figures as CSV for a spreadsheet."""
-    from balance import api
+    from balance.api.run import Run
 
-    answer = api.load(run)
+    answer = Run.load(run)
     files = [str(path) for path in answer.export(out)]
     if as_json:
         print_json(

@@ -11,7 +11,7 @@ from balance.engine.telling import tell_rating, tell_result
 from balance.errors import BadInput, nearest, quoted
 from balance.notation import write_value
 from balance.plurals import counted
-from balance.stepping.session import Session
+from balance.studies.play.session import Session
 
 _MOST_LISTED = 60
 _HELP = {
@@ -47,7 +47,7 @@ class TableTalk:
             with contextlib.suppress(ImportError):  # It gives `input` the arrow keys, if it exists.
                 importlib.import_module("readline")
         seats = ", ".join(f"seat {k}: {label}" for k, label in enumerate(session.labels, 1))
-        say(wrapped(f"{session.box.game.title}, seed {self._seed} ({seats})."))
+        say(wrapped(f"{session.context.game.title}, seed {self._seed} ({seats})."))
         say(*(wrapped(f"Note: {note}") for note in session.notes), "")
         self._help()
         with session.blaming_the_rules():
@@ -111,7 +111,7 @@ class TableTalk:
             say(f"The game is {result.end} after {counted(result.turns, 'turn')}.")
             for seat, label in enumerate(self._session.labels):
                 told = tell_result(
-                    self._session.box.game, seat, label, result.scores[seat], result.wins[seat]
+                    self._session.context.game, seat, label, result.scores[seat], result.wins[seat]
                 )
                 say(f"  {told}")
             return

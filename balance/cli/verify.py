@@ -20,7 +20,7 @@ def verify(
     """Check that a game's code follows the protocol."""
     from balance.notation import read_count
     from balance.runs.scenario import load_scenario
-    from balance.studies.verify import CHECKS, verify_game
+    from balance.studies.verify.run import CHECKS, verify_game
 
     with working():
         scenario = load_scenario(file, {"game": game, "cards": sheets})

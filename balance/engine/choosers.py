@@ -4,20 +4,20 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, cast
 
-from balance.engine.bitsets import SET_ROOM, bit_count, lowest_bit, nth_bit
-from balance.engine.chance import below, choice_bits, fraction
-from balance.engine.game import Game
+from balance.compiler.reach import is_blind
 from balance.engine.loop import Entry, PlayerRecord
-from balance.engine.native.reach import is_blind
-from balance.engine.primitives import (
+from balance.kit.chance import below, choice_bits, fraction
+from balance.kit.core.bitsets import SET_ROOM, bit_count, lowest_bit, nth_bit
+from balance.kit.core.primitives import (
     constant_at,
     mix,
     rarely,
     readable_at,
     record_at,
 )
-from balance.engine.rows import Row
-from balance.engine.state import (
+from balance.kit.core.rows import Row
+from balance.kit.game import Game
+from balance.kit.state import (
     MAX_MOVES,
     BaseTable,
     Moves,

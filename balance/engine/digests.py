@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable, Mapping
 from types import FunctionType
 from typing import Any, cast
 
-from balance.engine.native.reach import Reach, outside_values
-from balance.engine.state import BaseRules
+from balance.compiler.reach import Reach, outside_values
+from balance.kit.state import BaseRules
 
 Digests = dict[str, str]
-UNSTEADY = (
+DETERMINISM_ADVICE = (
     "The usual cause is the order of a set, which differs in each process: use sorted(...). "
     "Nor may it depend on `random`, `hash` or the clock"
 )

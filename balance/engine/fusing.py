@@ -8,18 +8,25 @@ from dataclasses import replace
 from types import FunctionType
 from typing import Any, cast
 
-from balance.engine.bitsets import SET_ROOM, each_bit
+from balance.compiler.reach import Reach, is_blind
 from balance.engine.choosers import LOWEST, Rater, one_of, weigh
-from balance.engine.game import Game
 from balance.engine.loop import Decide, Entry, Match, PlayerRecord, make_loop
 from balance.engine.memory import slot_address
-from balance.engine.native.reach import Reach, is_blind
-from balance.engine.phases import Step
-from balance.engine.primitives import address_of, constant_at, local, rarely, readable_at, record_at
-from balance.engine.records import field
-from balance.engine.shapes import Wide
-from balance.engine.small_set import SmallSet, bits_of
-from balance.engine.state import NO_CARD, Moves, Offers, pack, refuse_move, too_large
+from balance.kit.core.bitsets import SET_ROOM, each_bit
+from balance.kit.core.primitives import (
+    address_of,
+    constant_at,
+    local,
+    rarely,
+    readable_at,
+    record_at,
+)
+from balance.kit.core.records import field
+from balance.kit.core.shapes import Wide
+from balance.kit.core.small_set import SmallSet, bits_of
+from balance.kit.game import Game
+from balance.kit.phases import Step
+from balance.kit.state import NO_CARD, Moves, Offers, pack, refuse_move, too_large
 
 _MOST_BYTECODE = 2000
 """About 50 lines. A longer strategy gains nothing: its own sums outweigh what is saved."""

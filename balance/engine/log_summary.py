@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.engine.function_pointers import FunctionPointer
 from balance.engine.loop import Column
-from balance.engine.primitives import NativeError, address_of, call, ints_at, rarely, record_at
-from balance.engine.records import Record, field
-from balance.engine.routines import Routine
-from balance.engine.rows import Row
-from balance.engine.shapes import Wide
 from balance.engine.simulator import Played
-from balance.engine.state import LOG_WIDTH, PASS, Milestone
 from balance.errors import RunFailed
+from balance.kit.core.primitives import NativeError, address_of, call, ints_at, rarely, record_at
+from balance.kit.core.records import Record, field
+from balance.kit.core.rows import Row
+from balance.kit.core.shapes import Wide
+from balance.kit.state import LOG_WIDTH, PASS, Milestone
 
 _SCORE_WIDTH, _BEFORE_SUMS, _CHOICE_WIDTH = 4, 3, 3
 
@@ -131,8 +131,8 @@ def _read_log(address: int, _second: int, _third: int, _fourth: int) -> int:
 
 
 @cache
-def log_reader() -> Routine:
-    return Routine(_read_log, "the log reader", compiled=True)
+def log_reader() -> FunctionPointer:
+    return FunctionPointer(_read_log, "the log reader", compiled=True)
 
 
 def summarise(played: Played, cards: int, plays: Sequence[int], sums: Sequence[Sum]) -> Summary:

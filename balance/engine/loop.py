@@ -5,21 +5,11 @@ from enum import IntEnum
 from types import FunctionType
 from typing import Any, NamedTuple, cast
 
-from balance.engine.chance import below, choice_bits, redraw_streams, start_streams
-from balance.engine.draws import (
-    Journal,
-    close_journal,
-    disown_draws,
-    ignore_draws,
-    mark_drawn,
-    notice_draws,
-    open_journal,
-)
-from balance.engine.game import Game
+from balance.compiler.reach import Reach
 from balance.engine.memory import Memories, forget
-from balance.engine.native.reach import Reach
-from balance.engine.phases import Reveal, Step, by_phase
-from balance.engine.primitives import (
+from balance.engine.simultaneous import Make, all_at_once
+from balance.kit.chance import below, choice_bits, redraw_streams, start_streams
+from balance.kit.core.primitives import (
     address_of,
     call,
     constant_at,
@@ -30,10 +20,20 @@ from balance.engine.primitives import (
     wipe,
     wrapped,
 )
-from balance.engine.records import Record, field, row
-from balance.engine.shapes import Wide
-from balance.engine.simultaneous import Make, all_at_once
-from balance.engine.state import (
+from balance.kit.core.records import Record, field, row
+from balance.kit.core.shapes import Wide
+from balance.kit.draws import (
+    Journal,
+    close_journal,
+    disown_draws,
+    ignore_draws,
+    mark_drawn,
+    notice_draws,
+    open_journal,
+)
+from balance.kit.game import Game
+from balance.kit.phases import Reveal, Step, by_phase
+from balance.kit.state import (
     CARD_SHIFT,
     KIND_MASK,
     MAX_MOVES_A_TURN,
@@ -46,7 +46,7 @@ from balance.engine.state import (
     Moves,
     note,
 )
-from balance.engine.winning import win_alone, win_in_teams, win_together
+from balance.kit.winning import win_alone, win_in_teams, win_together
 
 MAX_PARAMETERS = 64
 MAX_METRICS = 64

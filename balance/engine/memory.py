@@ -4,10 +4,10 @@ Each seat has its own stretch, beside the table and no part of it. In it lies a 
 strategy with a memory that the seat's player has called, so one strategy may build on another.
 """
 
-from balance.engine.primitives import address_of, copy_bytes, rarely, record_at
-from balance.engine.records import Record, field, row
-from balance.engine.shapes import Wide
-from balance.engine.state import MAX_SEATS, BaseTable
+from balance.kit.core.primitives import address_of, copy_bytes, rarely, record_at
+from balance.kit.core.records import Record, field, row
+from balance.kit.core.shapes import Wide
+from balance.kit.state import MAX_SEATS, BaseTable
 
 MAX_MEMORY_BYTES = 64_000
 _WORDS_A_SEAT = 1 << 16

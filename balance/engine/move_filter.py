@@ -3,10 +3,10 @@
 from enum import IntEnum
 
 from balance.engine.loop import PlayerRecord, Schedule
-from balance.engine.primitives import call, ints_at, record_at
-from balance.engine.records import Record, field, row
-from balance.engine.shapes import Wide
-from balance.engine.state import CARD_SHIFT, KIND_MASK, NO_CARD, PART_MASK, BaseTable, Moves
+from balance.kit.core.primitives import call, ints_at, record_at
+from balance.kit.core.records import Record, field, row
+from balance.kit.core.shapes import Wide
+from balance.kit.state import CARD_SHIFT, KIND_MASK, NO_CARD, PART_MASK, BaseTable, Moves
 
 
 class Order(IntEnum):

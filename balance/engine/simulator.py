@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.engine.draws import DRAW_SUMS, Journal
-from balance.engine.game import Game
-from balance.engine.loop import Column, Match, PlayerRecord, Schedule, Task, make_loop
-from balance.engine.memory import Memories
-from balance.engine.move_filter import MoveFilter, Offered, Order, move_filter
-from balance.engine.primitives import NativeError, address_of, call, wrapped
-from balance.engine.routines import (
+from balance.engine.faults import Fault
+from balance.engine.function_pointers import (
+    FunctionPointer,
     Notify,
-    Routine,
     python_errors,
     silent,
 )
-from balance.engine.state import CARD_ROWS, LOG_WIDTH, Log, Moves
+from balance.engine.loop import Column, Match, PlayerRecord, Schedule, Task, make_loop
+from balance.engine.memory import Memories
+from balance.engine.move_filter import MoveFilter, Offered, Order, move_filter
 from balance.engine.watchdog import Stuck, watched
+from balance.kit.core.primitives import NativeError, address_of, call, wrapped
+from balance.kit.draws import DRAW_SUMS, Journal
+from balance.kit.game import Game
+from balance.kit.state import CARD_ROWS, LOG_WIDTH, Log, Moves
 
 _LOG_ENTRIES_A_GAME = 1024
 
@@ -36,18 +37,6 @@ class Player:
     """Changes while the player is thinking, if it may think for long."""
     interrupt: Callable[[], object] = int
     """Ends such thinking, after which the player is of no more use."""
-
-
-class Fault(Exception):
-    """A game could not be finished."""
-
-    def __init__(self, index: int, seat: int | None, error: BaseException | None) -> None:
-        self.index = index
-        """Which game of the schedule."""
-        self.seat = seat
-        """Whose strategy was running, or None for the rules."""
-        self.error = error
-        """None if compiled code raised."""
 
 
 @dataclass(frozen=True)
@@ -100,8 +89,8 @@ def rotations_of(order: Sequence[int] | NDArray[Any]) -> NDArray[np.int64]:
 
 
 @cache
-def _move_filter(compiled: bool) -> Routine:
-    return Routine(move_filter, "the move filter", compiled)
+def _move_filter(compiled: bool) -> FunctionPointer:
+    return FunctionPointer(move_filter, "the move filter", compiled)
 
 
 class Simulator:
@@ -110,8 +99,8 @@ class Simulator:
         self._most_dealt = 0
 
     @cached_property
-    def loop(self) -> Routine:
-        return Routine(make_loop(self.game), self.game.title, self._compiled, self._notify)
+    def loop(self) -> FunctionPointer:
+        return FunctionPointer(make_loop(self.game), self.game.title, self._compiled, self._notify)
 
     def redeal(self, rules: Any, table: Any, seat: int) -> None:
         match = Match()
@@ -131,7 +120,7 @@ class Simulator:
         with_chance: bool = False,
         log_size: int = 0,
         experiment: Experiment = Experiment(),
-        fused: Routine | None = None,
+        fused: FunctionPointer | None = None,
         batches: range | None = None,
     ) -> Played:
         """Play `games`, from `schedule_of`. `rules` has one record, or one for each seating.
@@ -222,7 +211,7 @@ class _Job:
         journal.first_deal, journal.batch_deals = batches.start, batches.step
         journal.sums, self.schedule.journal = self.draws.ctypes.data, address_of(journal)
 
-    def add_filter(self, routine: Routine, experiment: Experiment) -> None:
+    def add_filter(self, pointer: FunctionPointer, experiment: Experiment) -> None:
         self.orders, self.stand_in = MoveFilter(), PlayerRecord()
         self.orders.card, self.orders.order = experiment.order
         self.orders.schedule = address_of(self.schedule)
@@ -230,10 +219,10 @@ class _Job:
         self.orders.offered_width = self.offered.shape[1]
         for kind in self.game.card_moves:
             self.orders.uses_card[kind] = True
-        self.stand_in.choose, self.stand_in.workspace = routine.address, address_of(self.orders)
+        self.stand_in.choose, self.stand_in.workspace = pointer.address, address_of(self.orders)
         self.schedule.move_filter = address_of(self.stand_in)
 
-    def run(self, loop: Routine) -> None:
+    def run(self, loop: FunctionPointer) -> None:
         try:
             watched(lambda: self._enter(loop), self._progress)
         except Stuck as stuck:
@@ -251,7 +240,7 @@ class _Job:
         for player in self.lineup:
             player.interrupt()
 
-    def _enter(self, loop: Routine) -> None:
+    def _enter(self, loop: FunctionPointer) -> None:
         python_errors.last = None
         addresses = address_of(self.match), address_of(self.schedule)
         try:

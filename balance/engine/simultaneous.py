@@ -7,7 +7,7 @@ own fields until the last is in, so no view, move or learner has anything to see
 from collections.abc import Callable
 from typing import Any
 
-from balance.engine.state import (
+from balance.kit.state import (
     MAX_SEATS,
     NO_CARD,
     BaseRules,

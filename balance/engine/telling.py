@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from balance.engine.game import Game
-from balance.engine.state import Milestone
-from balance.engine.visibility import SeenBy
-from balance.sheets.cards import Cards
+from balance.importers.sheets.cards import Cards
+from balance.kit.game import Game
+from balance.kit.state import Milestone
+from balance.kit.visibility import SeenBy
 
 
 def card_name(cards: Cards, number: int) -> str:

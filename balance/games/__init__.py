@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from balance.engine.game import Game
 from balance.errors import BadInput, unknown
+from balance.kit.game import Game
 from balance.sources import Bundle, gather_file, read_source
 
 ENTRY_POINTS = "balance.games"

@@ -23,7 +23,7 @@ class StrategyFile:
     shipped: bool
 
 
-SEARCH = StrategyFile("search", Path(__file__).with_name("searching.py"), None, True)
+SEARCH = StrategyFile("search", Path(__file__).parent / "search" / "strategy.py", None, True)
 
 
 @lru_cache(maxsize=64)

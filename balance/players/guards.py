@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from types import FunctionType, ModuleType
 
-from balance.engine.native.reach import Reach, names_in, outside_values
-from balance.engine.native.source_trees import code_objects
+from balance.compiler.reach import Reach, names_in, outside_values
+from balance.compiler.source_trees import code_objects
 from balance.errors import unknown
+from balance.importers.sheets.cards import Cards
+from balance.importers.sheets.grid import tidy
 from balance.players.script import Script
-from balance.sheets.cards import Cards
-from balance.sheets.grid import tidy
 from balance.sources import place_of
 
 _PRIVATE = {"_table", "_rules", "_word", "_memories", "_journal"}

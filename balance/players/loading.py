@@ -5,18 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from balance.engine.game import Game
-from balance.engine.search import MAX_BUDGET
 from balance.errors import BadInput, quoted
 from balance.games import find_game
+from balance.kit.game import Game
 from balance.notation import MAX_NESTING
-from balance.players import preferences
 from balance.players.finding import SEARCH, Catalogue, Circular, StrategyFile
-from balance.players.learned import Learned, checked_weights
+from balance.players.learned.strategy import Learned, checked_weights
 from balance.players.notebook import DEFINED
 from balance.players.script import Script
-from balance.players.scripted import Scripted
-from balance.players.searching import Search
+from balance.players.scripted import preferences
+from balance.players.scripted.strategy import Scripted
+from balance.players.search.strategy import Search
+from balance.players.search.tree import MAX_BUDGET
 from balance.players.strategies import MISTAKES, Strategy, declared_parameters, read_spec
 from balance.sources import Bundle, SourceFile, gather_file, read_source, read_toml
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
-from balance.engine.native.reach import members, outside_values
-from balance.engine.shapes import NUMBERS, Many, Nested, Number, Shape
+from balance.compiler.reach import members, outside_values
 from balance.errors import BadInput
+from balance.kit.core.shapes import NUMBERS, Many, Nested, Number, Shape
 from balance.notation import is_plain
 from balance.players.remembering import Parts, parts_of
 from balance.players.strategies import Strategy

@@ -11,8 +11,8 @@ from types import FunctionType
 from typing import Any, NamedTuple, cast
 
 from balance.engine.memory import MAX_MEMORY_BYTES, Slot, moment_of, slot_address
-from balance.engine.primitives import assign, name_key, record_or_blank, wipe
-from balance.engine.records import Record, field, frozen, row
+from balance.kit.core.primitives import assign, name_key, record_or_blank, wipe
+from balance.kit.core.records import Record, field, frozen, row
 
 _PARTS = "balance_parts"
 # Called again in one choice with other parameters, the step starts from the same memory as before.

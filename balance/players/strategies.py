@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, ClassVar, Self
 
-from balance.engine.game import Game
+from balance.engine.function_pointers import FunctionPointer, Notify, silent
 from balance.engine.loop import MAX_PARAMETERS
-from balance.engine.routines import Notify, Routine, silent
-from balance.engine.settings import Setup
 from balance.engine.simulator import Player, Simulator
 from balance.errors import BadInput, quoted, unknown
+from balance.importers.sheets.cards import Cards
+from balance.kit.game import Game
+from balance.kit.settings import Setup
 from balance.notation import read_value, split_assignment, split_list, write_value
 from balance.players.script import Script
-from balance.sheets.cards import Cards
 from balance.sources import place_of
 
 MISTAKES = "mistakes"
@@ -94,7 +94,9 @@ class Strategy(ABC):
         """Reasons to doubt its play at this table."""
         return ()
 
-    def fused_loop(self, simulator: Simulator, players: int, notify: Notify) -> Routine | None:
+    def fused_loop(
+        self, simulator: Simulator, players: int, notify: Notify
+    ) -> FunctionPointer | None:
         """A faster loop for a table at which everyone plays this, if there is one."""
         return None
 

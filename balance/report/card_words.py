@@ -1,7 +1,7 @@
 """What the figures of cards are called, and how a sentence speaks of each."""
 
 from balance.report.stakes import Stakes
-from balance.studies.standings import DEALT, DRAWN, GIFT, PICK
+from balance.stats.verdicts.standings import DEALT, DRAWN, GIFT, PICK
 
 TITLES = {
     DRAWN: "When drawn",

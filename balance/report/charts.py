@@ -17,8 +17,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
-from balance.analysis.intervals import Estimate
 from balance.report.document import Chart, HeatMap, Histogram, Intervals, Lines, Shifts
+from balance.stats.estimators.intervals import Estimate
 from balance.text import inert
 
 # Narrow, so that text is still legible when a phone shrinks the chart.

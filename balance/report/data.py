@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from balance.analysis.intervals import Estimate
-from balance.report.sweep import unverified_rows
-from balance.runs.results import CellResult, Results
+from balance.report.sections.run import unverified_rows
+from balance.stats.estimators.intervals import Estimate
+from balance.stats.metrics.results import CellResult, Results
 
 FIGURE_COLUMNS = (
     "cell",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from balance.analysis.intervals import Estimate
+from balance.stats.estimators.intervals import Estimate
 
 MOST_FINDINGS = 6
 Commands = Sequence[tuple[str, str]]

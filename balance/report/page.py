@@ -88,7 +88,7 @@ class _Page:
         return " ".join(new)
 
     def whole(self, text: str) -> str:
-        """For a finding, which would lose its sense without a part."""
+        """For a finding, which would lose its feature without a part."""
         self.once(text)
         return text
 

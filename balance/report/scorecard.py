@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from balance.report import wording as say
 from balance.report.document import Scorecard
 from balance.report.stakes import WINS, stakes_of
-from balance.runs.results import CellResult
-from balance.studies.marks import TOPICS, Mark
+from balance.stats.metrics.results import CellResult
+from balance.stats.verdicts.marks import TOPICS, Mark
 
 MOST_COLUMNS = 8
 HEADINGS = {

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from balance.analysis.intervals import Estimate
 from balance.report import wording as say
 from balance.report.document import Entry
-from balance.runs.results import CellResult
+from balance.stats.estimators.intervals import Estimate
+from balance.stats.metrics.results import CellResult
 
 
 @dataclass(frozen=True)

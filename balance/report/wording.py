@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable
 
-from balance.analysis.intervals import Estimate, unseen_variance
-from balance.analysis.moments import FigureKind
-from balance.analysis.verdicts import FEWEST_DEALS, SIZE_THAT_MATTERS, Judgement, Verdict
 from balance.plurals import plural
 from balance.report.document import Entry
-from balance.runs.manifest import CellInfo
+from balance.runs.storage.manifest import CellInfo
+from balance.stats.estimators.intervals import Estimate, unseen_variance
+from balance.stats.estimators.moments import FigureKind
+from balance.stats.estimators.sizes import FEWEST_DEALS, SIZE_THAT_MATTERS, Judgement, Verdict
 from balance.text import listed as listed
 
 UNKNOWN = "n/a"
@@ -70,7 +70,7 @@ def percent_entry(estimate: Estimate | None) -> Entry:
     return entry(estimate, 100, "%")
 
 
-def points_entry(estimate: Estimate | None) -> Entry:
+def percentage_points_entry(estimate: Estimate | None) -> Entry:
     return entry(estimate, 100, signed=True)
 
 
@@ -90,7 +90,7 @@ def percent(estimate: Estimate) -> str:
     return amount(estimate, "%", 100)
 
 
-def points(estimate: Estimate, signed: bool = False) -> str:
+def percentage_points(estimate: Estimate, signed: bool = False) -> str:
     return quantity(estimate, "percentage point", 100, signed)
 
 

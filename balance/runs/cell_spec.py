@@ -9,22 +9,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.engine.conformance import describe_error
-from balance.engine.digests import UNSTEADY, first_difference, rules_digests
-from balance.engine.game import Game
+from balance.engine.digests import DETERMINISM_ADVICE, first_difference, rules_digests
+from balance.engine.faults import Fault, describe_error
+from balance.engine.function_pointers import FunctionPointer, Notify, silent
 from balance.engine.loop import MAX_METRICS, Column
-from balance.engine.records import content
-from balance.engine.routines import Notify, Routine, silent
-from balance.engine.settings import Setup, WatchedSetup
-from balance.engine.simulator import Fault, Played, Player, Simulator
+from balance.engine.simulator import Played, Player, Simulator
 from balance.engine.watchdog import Stuck
 from balance.errors import BadInput, RunFailed
 from balance.games import GameSource
-from balance.players.scripted import describe_failure, warn_if_slow
+from balance.importers.sheets.cards import Cards
+from balance.kit.core.records import content
+from balance.kit.game import Game
+from balance.kit.settings import Setup, WatchedSetup
+from balance.players.scripted.strategy import describe_failure, warn_if_slow
 from balance.players.strategies import MISTAKES, Strategy
+from balance.runs.determinism import NotDeterministic, constants_in
 from balance.runs.orders import Orders
-from balance.runs.steadiness import Unsteady, constants_in
-from balance.sheets.cards import Cards
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,6 @@ class CellSpec:
     dealt_width: int = 0
     long_run: bool = False
     """Whether enough games are coming to repay compiling a loop for this line-up alone."""
-    reorders: bool = False
     as_partners: bool = False
     left_out: tuple[str, ...] = ()
     """Metrics that the run has no use for."""
@@ -91,9 +90,9 @@ class LoadedCell:
         labels = tuple(each.label for each in cell_spec.lineup)
         self.sides = self.game.sides(self.players)
         partners = self.sides.teams if cell_spec.as_partners else ()
-        self.orders = Orders(labels, cell_spec.rotations, cell_spec.reorders, partners)
+        self.orders = Orders(labels, cell_spec.rotations, partners)
         if cell_spec.digests is not None:
-            self._require_steady()
+            self._require_deterministic()
         seated = {
             each: each.player(self.simulator, cards=self.cards, notify=notify, warn=warn)
             for each in dict.fromkeys(cell_spec.lineup)
@@ -101,7 +100,7 @@ class LoadedCell:
         self.lineup = [seated[each] for each in cell_spec.lineup]
         self.fused = self._fused_loop(notify) if cell_spec.long_run else None
 
-    def _fused_loop(self, notify: Notify) -> Routine | None:
+    def _fused_loop(self, notify: Notify) -> FunctionPointer | None:
         first, *others = lineup = self.cell_spec.lineup
         is_one = all(each.code_key == first.code_key for each in others)
         errs = any(each.parameters[MISTAKES] for each in lineup)
@@ -134,12 +133,14 @@ class LoadedCell:
         """By game and seat, what was played for."""
         return np.asarray(played.results[Column.SCORE if self.sides.for_payoff else Column.WIN])
 
-    def _require_steady(self) -> None:
+    def _require_deterministic(self) -> None:
         ours = constants_in(self.cell_spec.source, self.cell_spec.lineup)
         if not self.cell_spec.source.is_shipped:
             ours = ours | rules_digests(self.game.make_rules(self.setup()))
         if name := first_difference(dict(self.cell_spec.digests or ()), ours):
-            raise Unsteady(f"{name} does not come out the same each time. {UNSTEADY}.")
+            raise NotDeterministic(
+                f"{name} does not come out the same each time. {DETERMINISM_ADVICE}."
+            )
 
     @cached_property
     def rules(self) -> list[Any]:
@@ -183,16 +184,13 @@ class LoadedCell:
         options: Any,
     ) -> GameFailed:
         deal, seating = int(game[0]), int(game[1])
-        error = fault.error
-        if error is None:
-            # Compiled code cannot say where it failed, but plain Python fails the same way.
-            simulator = (
-                self.simulator if fault.seat is not None else Simulator(self.game, compiled=False)
-            )
-            try:
-                simulator.play(rules, plain(), self.cell_spec.seed, game[None], **options)
-            except Fault as again:
-                error = again.error
+
+        def again() -> None:
+            of_rules = fault.seat is None
+            simulator = Simulator(self.game, compiled=False) if of_rules else self.simulator
+            simulator.play(rules, plain(), self.cell_spec.seed, game[None], **options)
+
+        error = fault.cause(again)
         if fault.seat is None:
             message = f"The rules of {self.game.title} failed: {describe_error(error)}."
         else:

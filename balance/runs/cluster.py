@@ -10,15 +10,15 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from balance.engine.background import TICK_SECONDS, stop_if_cancelled
-from balance.engine.chance import STREAMS_VERSION
-from balance.engine.routines import Notify
+from balance.engine.function_pointers import Notify
 from balance.errors import BadInput, RunFailed
 from balance.games import shipped_games
-from balance.runs.block_data import BlockData, Files
-from balance.runs.blocks import Block
+from balance.kit.chance import STREAMS_VERSION
 from balance.runs.cell_spec import CellSpec
 from balance.runs.playing import play_block
-from balance.runs.workers import Job, Outcome
+from balance.runs.storage.block_data import BlockData, Files
+from balance.runs.storage.blocks import Block
+from balance.runs.workers import Outcome, Task
 from balance.version import __version__
 
 _CONNECT_SECONDS = 4
@@ -86,22 +86,22 @@ class ClusterWorkers:
             pass
         raise RunFailed(f"The Dask scheduler at {self.address} has gone away.")
 
-    def play(self, jobs: Iterator[Job], warn: Notify) -> Generator[Outcome, None, None]:
+    def play(self, tasks: Iterator[Task], warn: Notify) -> Generator[Outcome, None, None]:
         in_play: dict[Any, Block] = {}
         try:
-            yield from self._play(jobs, in_play)
+            yield from self._play(tasks, in_play)
         finally:
             for future in in_play:
                 future.release()
 
-    def _play(self, jobs: Iterator[Job], in_play: dict[Any, Block]) -> Iterator[Outcome]:
+    def _play(self, tasks: Iterator[Task], in_play: dict[Any, Block]) -> Iterator[Outcome]:
         done: SimpleQueue[Any] = SimpleQueue()
         threads, counted = self._threads(), time.monotonic()
         staffed = counted
         while True:
             stop_if_cancelled()
             room = _BLOCKS_A_THREAD * max(threads, 1) - len(in_play)
-            for cell_spec, block in islice(jobs, max(room, 0)):
+            for cell_spec, block in islice(tasks, max(room, 0)):
                 future = self.client.submit(
                     _play_if_alike, self.version, cell_spec, block, pure=False
                 )

@@ -6,14 +6,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from balance.engine.game import Game
 from balance.engine.log_summary import Sum, summarise
 from balance.engine.loop import Column
 from balance.engine.simulator import Played
-from balance.engine.state import Milestone
 from balance.errors import RunFailed
-from balance.runs.block_data import Frames
-from balance.runs.blocks import CHOICES
+from balance.kit.game import Game
+from balance.kit.state import Milestone
+from balance.runs.storage.block_data import Frames
+from balance.runs.storage.blocks import CHOICES
 
 
 def as_stored(values: NDArray[Any], subject: str) -> NDArray[np.int32]:

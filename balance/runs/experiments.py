@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from balance.engine.loop import Column
 from balance.engine.simulator import Experiment, Played
 from balance.errors import BadInput
-from balance.runs.block_data import Frames
-from balance.runs.blocks import CHANCE, PAIRS, PICKS, PRICE, TABLES, Block
 from balance.runs.cell_spec import LoadedCell
-from balance.runs.planning import with_handicap
+from balance.runs.plan import with_handicap
+from balance.runs.storage.block_data import Frames
+from balance.runs.storage.blocks import CHANCE, PAIRS, PICKS, PRICE, TABLES, Block
 
 Schedule = NDArray[np.int64]
 Columns = Iterator[dict[str, Any]]

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from balance.engine.game import Game
-from balance.engine.settings import Setup
+from balance.kit.game import Game
+from balance.kit.settings import Setup
 from balance.players.strategies import Strategy
 from balance.plurals import plural
-from balance.runs import manifest as stored
+from balance.runs.storage import manifest as stored
 
 
 def strategy_info(strategy: Strategy) -> stored.StrategyInfo:

@@ -13,9 +13,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.engine.primitives import mix
-from balance.engine.sides import Teams
 from balance.engine.simulator import rotations_of, schedule_of
+from balance.kit.core.primitives import mix
+from balance.kit.sides import Teams
 
 
 @lru_cache(maxsize=64)
@@ -36,15 +36,22 @@ def has_several_orders(labels: Sequence[str]) -> bool:
 class Orders:
     labels: tuple[str, ...]
     rotations: int
-    reorders: bool
-    """If not, the line-up keeps the order in which it was given."""
     partners: Teams = ()
     """Teams that stay together, and change places as one."""
 
     @cached_property
+    def _units(self) -> NDArray[np.int64]:
+        return np.array(self.partners or [[seat] for seat in range(len(self.labels))], np.int64)
+
+    @cached_property
+    def reorders(self) -> bool:
+        """If not, there is only the order in which the line-up was given."""
+        return self.rotations > 1 and has_several_orders([self.labels[u[0]] for u in self._units])
+
+    @cached_property
     def seatings(self) -> NDArray[np.int64]:
         """By order and then rotation: who of the line-up sits in each seat."""
-        units = np.array(self.partners or [[seat] for seat in range(len(self.labels))], np.int64)
+        units = self._units
         labels = tuple(self.labels[seats[0]] for seats in units)
         orders = _orders(labels) if self.reorders else [range(len(labels))]
         placed = np.concatenate([rotations_of(order)[: self.rotations] for order in orders])

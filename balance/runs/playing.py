@@ -7,15 +7,23 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from balance.engine.draws import DRAW_SUMS
 from balance.engine.loop import Column
-from balance.engine.state import End
-from balance.runs.block_data import BlockData, Files
-from balance.runs.blocks import DRAWS, FEWEST_REPEATS, GAMES, MORE_DEALT, PATHS, Block, batches
+from balance.kit.draws import DRAW_SUMS
+from balance.kit.state import End
 from balance.runs.cell_spec import CellSpec, LoadedCell, load_cell
 from balance.runs.details import as_stored, detail_tables
 from balance.runs.experiments import Schedule, tried
-from balance.runs.row_order import as_rows, goes_seat_by_seat
+from balance.runs.storage.block_data import BlockData, Files
+from balance.runs.storage.blocks import (
+    DRAWS,
+    FEWEST_REPEATS,
+    GAMES,
+    MORE_DEALT,
+    PATHS,
+    Block,
+    batches,
+)
+from balance.runs.storage.row_order import as_rows, goes_seat_by_seat
 
 _ENDS = pl.Series([end.name.lower() for end in End])
 _LOGGED_TURNS = 500_000

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from balance.engine.digests import rules_digests
-from balance.engine.game import Game
-from balance.engine.settings import Setup
 from balance.errors import BadInput
-from balance.sheets.cards import Card
-from balance.sheets.cells import singulars
+from balance.importers.sheets.cards import Card
+from balance.importers.sheets.cells import singulars
+from balance.kit.game import Game
+from balance.kit.settings import Setup
 
 _NOT_TEXT = ("name", "copies", "source")
 _LOOKED_UP = re.compile(r"""card_(?:is|named)\([^()"']*(["'])(.+?)\1""")

@@ -17,15 +17,15 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
 from balance.engine.background import TICK_SECONDS, cancelled_when, in_background, stop_if_cancelled
-from balance.engine.routines import Notify
+from balance.engine.function_pointers import Notify
 from balance.errors import RunFailed
-from balance.runs.block_data import BlockData, Files
-from balance.runs.blocks import Block
 from balance.runs.cell_spec import CellSpec
+from balance.runs.determinism import NotDeterministic
 from balance.runs.playing import play_block, play_here, ready_to_play
-from balance.runs.steadiness import Unsteady
+from balance.runs.storage.block_data import BlockData, Files
+from balance.runs.storage.blocks import Block
 
-Job = tuple[CellSpec, Block]
+Task = tuple[CellSpec, Block]
 Outcome = tuple[Block, BlockData | BaseException]
 MOST_DEATHS = 3
 _SECONDS_BEFORE_WORKERS = 0.4
@@ -43,10 +43,10 @@ class Workers(Protocol):
     is_spoilt: bool
     """Whether some had to be let go, so that another run should start with new ones."""
 
-    def play(self, jobs: Iterator[Job], warn: Notify) -> Generator[Outcome, None, None]:
-        """Results as they finish. Jobs are drawn only as they are needed.
+    def play(self, tasks: Iterator[Task], warn: Notify) -> Generator[Outcome, None, None]:
+        """Results as they finish. Tasks are drawn only as they are needed.
 
-        Closing it early stops the jobs in hand, and none of their results reaches a later call.
+        Closing it early stops the tasks in hand, and none of their results reaches a later call.
         """
 
     def close(self) -> None: ...
@@ -56,9 +56,9 @@ _last_cancelled = 0
 """In a worker process: the number of the latest run that its parent has given up."""
 
 
-def _play_for(run: int, job: Job) -> Files:
+def _play_for(run: int, task: Task) -> Files:
     with cancelled_when(lambda: run <= _last_cancelled):
-        return play_block(*job)
+        return play_block(*task)
 
 
 def _start_worker(lifeline: Any) -> None:
@@ -142,8 +142,8 @@ class _Worker:
             with _stops_held():
                 return self._call(_warm_up, cell_spec)
 
-    def submit(self, run: int, job: Job) -> Future[Any]:
-        return self._call(_play_for, run, job)
+    def submit(self, run: int, task: Task) -> Future[Any]:
+        return self._call(_play_for, run, task)
 
     def cancel(self, run: int) -> None:
         if self._executor:
@@ -176,9 +176,9 @@ class _ThisProcess:
     def __init__(self) -> None:
         self._last_cancelled = 0
 
-    def submit(self, run: int, job: Job) -> Future[Any]:
+    def submit(self, run: int, task: Task) -> Future[Any]:
         with cancelled_when(lambda: run <= self._last_cancelled):
-            return in_background(lambda: play_here(*job))[0]
+            return in_background(lambda: play_here(*task))[0]
 
     def cancel(self, run: int) -> None:
         self._last_cancelled = run
@@ -190,13 +190,13 @@ class _ThisProcess:
 class _Finished(NamedTuple):
     player: _Worker | _ThisProcess
     run: int
-    job: Job | None
+    task: Task | None
     """None for a worker's start."""
     future: Future[Any]
 
     def outcome(self) -> Outcome:
-        assert self.job
-        block = self.job[1]
+        assert self.task
+        block = self.task[1]
         if error := self.future.exception():
             return block, error
         data = self.future.result()
@@ -223,14 +223,16 @@ class LocalWorkers:
         self._everyone += workers
         return workers
 
-    def _track(self, player: _Worker | _ThisProcess, job: Job | None, future: Future[Any]) -> None:
-        finished = _Finished(player, self._run, job, future)
+    def _track(
+        self, player: _Worker | _ThisProcess, task: Task | None, future: Future[Any]
+    ) -> None:
+        finished = _Finished(player, self._run, task, future)
         future.add_done_callback(lambda _: self._done.put(finished))
 
-    def play(self, jobs: Iterator[Job], warn: Notify) -> Generator[Outcome, None, None]:
+    def play(self, tasks: Iterator[Task], warn: Notify) -> Generator[Outcome, None, None]:
         self._run += 1
         try:
-            yield from self._play(jobs, warn)
+            yield from self._play(tasks, warn)
         except BaseException:
             self._give_up()
             raise
@@ -239,9 +241,9 @@ class LocalWorkers:
         for player in self._everyone:
             player.cancel(self._run)
 
-    def _play(self, jobs: Iterator[Job], warn: Notify) -> Iterator[Outcome]:
-        # One job is always held ready, to show whether more hands would help.
-        waiting = deque(islice(jobs, 1))
+    def _play(self, tasks: Iterator[Task], warn: Notify) -> Iterator[Outcome]:
+        # One task is always held ready, to show whether more hands would help.
+        waiting = deque(islice(tasks, 1))
         in_play = 0
         played: _Finished | None = None
         while waiting or in_play or played:
@@ -251,7 +253,7 @@ class LocalWorkers:
                 self._track(player, ready, player.submit(self._run, ready))
                 in_play += 1
                 if not waiting:
-                    waiting.extend(islice(jobs, 1))
+                    waiting.extend(islice(tasks, 1))
             if played:
                 # Only now, so that its player is at work again while the outcome is stored.
                 yield played.outcome()
@@ -261,13 +263,13 @@ class LocalWorkers:
                 self._start_workers(waiting[0][0])
             if not (finished := self._next_finished()):
                 continue
-            job = finished.job if finished.run == self._run else None
-            in_play -= job is not None
+            task = finished.task if finished.run == self._run else None
+            in_play -= task is not None
             if self._goes_on(finished, warn):
                 self._idle.append(finished.player)
-                played = finished if job else None
-            elif job:
-                waiting.appendleft(job)
+                played = finished if task else None
+            elif task:
+                waiting.appendleft(task)
 
     def _start_workers(self, cell_spec: CellSpec) -> None:
         while self._unstarted:
@@ -288,13 +290,13 @@ class LocalWorkers:
         worker, error = finished.player, finished.future.exception()
         if not isinstance(worker, _Worker):
             return True
-        if isinstance(error, Unsteady) and finished.run == self._run:
+        if isinstance(error, NotDeterministic) and finished.run == self._run:
             worker.stop()
             warn(f"A worker was not used, and this run cannot be repeated, because {error}")
             self.is_spoilt = True
             return False
         if not isinstance(error, BrokenExecutor):
-            worker.deaths = 0 if finished.job else worker.deaths
+            worker.deaths = 0 if finished.task else worker.deaths
             return True
         worker.stop()
         worker.deaths += 1

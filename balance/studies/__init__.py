@@ -1,1 +1,1 @@
-"""Work that plays and analyses in a loop, or that reads runs to answer one question."""
+"""A package for each command. docs/architecture.md says how a study is laid out."""

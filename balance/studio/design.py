@@ -1,24 +1,20 @@
 """A game's cards and settings at one moment, as the text of each cell."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from balance.engine.game import Game
 from balance.errors import BadInput
+from balance.importers.sheets.cards import Card, Cards
+from balance.importers.sheets.rows import to_csv
+from balance.kit.game import Game
 from balance.notation import read_value, write_value
-from balance.runs.changes import Inputs, changes_in, row_input
-from balance.sheets.cards import Card, Cards
-from balance.sheets.rows import to_csv
-
-_AT_ROW = re.compile(r"(.+?)\.csv, row (\d+)(?:.*?, column (\w+): (.*))?")
-_AT_SETTING = re.compile(r"Setting (\w+)")
+from balance.runs.storage.changes import Inputs, changes_in, row_input
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     """A setting has no sheet and no card, and its name is the column."""
 
     sheet: str
@@ -38,11 +34,6 @@ def _usual_settings(game: Game) -> dict[str, str]:
     return {name: _setting_text(f.get_default(call_default_factory=True)) for name, f in fields}
 
 
-def _row_number(card: Card) -> int:
-    found = re.search(r", row (\d+)", card.place)
-    return int(found[1]) if found else 0
-
-
 @lru_cache(maxsize=4)
 def _read(sheets: tuple[type[Card], ...], texts: tuple[tuple[str, str], ...]) -> Cards:
     return Cards.from_csv(sheets, dict(texts))
@@ -52,7 +43,7 @@ def _read(sheets: tuple[type[Card], ...], texts: tuple[tuple[str, str], ...]) ->
 class Design:
     """Text outlives an edit to the game's code, as cards that were read with it would not."""
 
-    cells: Mapping[Cell, str]
+    cells: Mapping[SheetCell, str]
 
     @classmethod
     def of(cls, game: Game, cards: Cards, changes: Mapping[str, Any]) -> "Design":
@@ -61,13 +52,15 @@ class Design:
         given = {key: value for key, value in changes.items() if key not in edits}
         game.settings.checked(given)
         settings = _usual_settings(game) | {k: _setting_text(v) for k, v in given.items()}
-        cells, edited = dict[Cell, str](), cards.edited(edits) if edits else cards
-        for card in sorted(cards, key=_row_number):
+        cells, edited = dict[SheetCell, str](), cards.edited(edits) if edits else cards
+        for card in sorted(cards, key=lambda card: card.sheet_row):
             texts = edited[card.number].cells()
-            cells |= {Cell(card.sheet, texts["name"], key): text for key, text in texts.items()}
-        return cls(cells | {Cell("", "", name): text for name, text in settings.items()})
+            cells |= {
+                SheetCell(card.sheet, texts["name"], key): text for key, text in texts.items()
+            }
+        return cls(cells | {SheetCell("", "", name): text for name, text in settings.items()})
 
-    def edited(self, edits: Mapping[Cell, str]) -> "Design":
+    def edited(self, edits: Mapping[SheetCell, str]) -> "Design":
         return Design({**self.cells, **edits})
 
     def rows(self, sheet: str) -> dict[str, dict[str, str]]:
@@ -110,16 +103,15 @@ class Design:
                     found[sheet, name] = twins[0]
         return found
 
-    def located(self, refusal: BadInput) -> Iterator[tuple[Cell | None, str]]:
+    def located(self, refusal: BadInput) -> Iterator[tuple[SheetCell | None, str]]:
         """Each line of a refusal, with the cell that it is about."""
-        for line in str(refusal).splitlines():
-            if (found := _AT_ROW.match(line)) and (names := [*self.rows(found[1])]):
-                cell = Cell(found[1], names[int(found[2]) - 2], found[3] or "name")
-                yield cell, found[4] or line.partition("): ")[2] or line
-            elif found := _AT_SETTING.match(line):
-                yield Cell("", "", found[1]), line[found.end() :].lstrip(": ")
+        for sentence, place, cause in refusal.mistakes:
+            if place and not place.sheet:
+                yield SheetCell("", "", place.column), cause
+            elif place and (names := [*self.rows(place.sheet)][place.row - 2 :]):
+                yield SheetCell(place.sheet, names[0], place.column or "name"), cause
             else:
-                yield None, line
+                yield from ((None, line) for line in sentence.splitlines())
 
     def _inputs(self) -> Inputs:
         inputs = {f"setting {key}": text for key, text in self.rows("").get("", {}).items()}

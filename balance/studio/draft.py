@@ -12,9 +12,9 @@ from filelock import FileLock, Timeout
 
 from balance.errors import BadInput, RunFailed, quoted
 from balance.files import read_bytes, write_together
-from balance.sheets.grid import tidy
-from balance.sheets.guesses import TOTAL
-from balance.studio.design import Cell, Design
+from balance.importers.sheets.grid import tidy
+from balance.importers.sheets.guesses import TOTAL
+from balance.studio.design import Design, SheetCell
 from balance.studio.draft_file import Edit, Edits, Proposals, as_file, from_file
 from balance.studio.workspace import SCRATCH, inside
 
@@ -75,7 +75,7 @@ class Draft:
                 self.file.parent.rmdir()
         self._content = content
 
-    def _has_place(self, cell: Cell) -> bool:
+    def _has_place(self, cell: SheetCell) -> bool:
         is_of_new_card = cell._replace(column="name") in self._edits
         return cell in self._saved.cells or is_of_new_card
 
@@ -86,12 +86,12 @@ class Draft:
         return {c: edit for c, edit in self._edits.items() if edit.text != self._saved.cells.get(c)}
 
     @property
-    def edits(self) -> dict[Cell, str]:
+    def edits(self) -> dict[SheetCell, str]:
         """The latest last."""
         return {cell: edit.text for cell, edit in self._unsaved.items() if self._has_place(cell)}
 
     @property
-    def strays(self) -> dict[Cell, str]:
+    def strays(self) -> dict[SheetCell, str]:
         """Edits whose card or column is no longer in the files. They wait for it, or for a word."""
         return {cell: edit.text for cell, edit in self._edits.items() if not self._has_place(cell)}
 
@@ -100,13 +100,13 @@ class Draft:
         """A new card counts as one edit."""
         return len({cell[:2] if e.was is None else cell for cell, e in self._unsaved.items()})
 
-    def set(self, saved: Design, cell: Cell, text: str) -> None:
+    def set(self, saved: Design, cell: SheetCell, text: str) -> None:
         with self._changing():
             if cell not in saved.edited(self.edits).cells or (cell.sheet and cell.column == "name"):
                 raise BadInput(f"{cell} cannot be edited here.")
             self._put(saved, cell, tidy(text))
 
-    def _put(self, saved: Design, cell: Cell, text: str) -> None:
+    def _put(self, saved: Design, cell: SheetCell, text: str) -> None:
         was = saved.cells.get(cell)
         if was is not None:
             self._edits.pop(cell, None)  # A new card keeps its place among the new ones.
@@ -126,9 +126,9 @@ class Draft:
             if TOTAL.fullmatch(name):
                 raise BadInput(f"A last row called {name} is taken for totals. Use another name.")
             for column, text in (rows[card] | {"name": name}).items():
-                self._put(saved, Cell(sheet, name, column), text)
+                self._put(saved, SheetCell(sheet, name, column), text)
 
-    def revert(self, saved: Design, cell: Cell) -> None:
+    def revert(self, saved: Design, cell: SheetCell) -> None:
         """A new card goes whole."""
         with self._changing():
             is_new = cell in self.edits and cell not in saved.cells
@@ -138,7 +138,7 @@ class Draft:
                 if not (other[:2] == cell[:2] if is_new else other == cell)
             }
 
-    def move(self, saved: Design, stray: Cell, card: str) -> None:
+    def move(self, saved: Design, stray: SheetCell, card: str) -> None:
         """Give a stray edit to another card."""
         with self._changing():
             if stray not in self.strays:
@@ -169,7 +169,7 @@ class Draft:
         seemed_saved = self._edits.keys() - self._unsaved.keys()
         renamed, self._saved = saved.renamed_since(self._saved), saved
 
-        def now(cell: Cell) -> Cell:
+        def now(cell: SheetCell) -> SheetCell:
             moved = cell._replace(card=renamed.get(cell[:2], cell.card))
             return cell if moved in self._edits else moved
 
@@ -187,27 +187,27 @@ class Draft:
         with suppress(RunFailed):  # The file then still has all that it had.
             self._write()
 
-    def clashes(self, saved: Design) -> list[Cell]:
+    def clashes(self, saved: Design) -> list[SheetCell]:
         """The cells that were changed outside as well."""
         return [cell for cell in self.edits if saved.cells.get(cell) != self._edits[cell].was]
 
     @property
-    def offers(self) -> dict[Cell, dict[str, str]]:
+    def offers(self) -> dict[SheetCell, dict[str, str]]:
         """Each proposed value that its cell does not hold, with its study. The latest is last."""
-        cells, found = self._saved.edited(self.edits).cells, dict[Cell, dict[str, str]]()
+        cells, found = self._saved.edited(self.edits).cells, dict[SheetCell, dict[str, str]]()
         for (cell, study), text in self._proposals.items():
             if cells.get(cell, text) != text:
                 found.setdefault(cell, {})[text] = study
         return found
 
-    def propose(self, study: str, values: Mapping[Cell, str]) -> None:
+    def propose(self, study: str, values: Mapping[SheetCell, str]) -> None:
         """They stay until they are left or saved, or the same study proposes another."""
         with self._changing():
             for cell, text in values.items():
                 self._proposals.pop((cell, study), None)
                 self._proposals[cell, study] = text
 
-    def settle(self, take: bool, cell: Cell | None, text: str | None) -> list[Cell]:
+    def settle(self, take: bool, cell: SheetCell | None, text: str | None) -> list[SheetCell]:
         """Take or leave one offer, or all. Returns the cells that "all" passed over, as they hold
         something that was typed."""
         with self._changing():

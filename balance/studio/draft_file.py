@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from balance.errors import BadInput
 from balance.files import decode
-from balance.studio.design import Cell
+from balance.studio.design import SheetCell
 from balance.validation import cause
 
 DRAFT_FORMAT = 1
@@ -19,8 +19,8 @@ class Edit(NamedTuple):
     """In the files, when the edit was made. None for a new card."""
 
 
-Edits = dict[Cell, Edit]
-Proposals = dict[tuple[Cell, str], str]
+Edits = dict[SheetCell, Edit]
+Proposals = dict[tuple[SheetCell, str], str]
 """By the cell, and the study that proposed it."""
 
 
@@ -33,8 +33,8 @@ class _Entry(BaseModel):
     study: str = ""
 
     @property
-    def cell(self) -> Cell:
-        return Cell(self.sheet, self.card, self.column)
+    def cell(self) -> SheetCell:
+        return SheetCell(self.sheet, self.card, self.column)
 
 
 class _Stored(BaseModel):

@@ -4,20 +4,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.analysis.intervals import Estimate
 from balance.report import wording as say
-from balance.report.card_moves import card_moves, clear_moves
 from balance.report.card_words import TITLES, legend
-from balance.report.comparisons import Difference, add_card_moves, difference_section, lead_figure
 from balance.report.document import Document, Entry, Finding, Section
-from balance.report.problems import problem_findings
 from balance.report.scorecard import scorecard_of
-from balance.report.seats import shares, side_names
+from balance.report.sections.card_changes import card_moves, clear_moves
+from balance.report.sections.comparisons import (
+    Difference,
+    add_card_moves,
+    difference_section,
+    lead_figure,
+)
+from balance.report.sections.problems import problem_findings
+from balance.report.sections.run import warnings_for
+from balance.report.sections.seats import shares, side_names
 from balance.report.stakes import stakes_of
-from balance.report.sweep import warnings_for
-from balance.runs.blocks import bounds
-from balance.runs.results import CellResult, Results
-from balance.studies.problems import Assessment
+from balance.runs.storage.blocks import bounds
+from balance.stats.estimators.intervals import Estimate
+from balance.stats.metrics.results import CellResult, Results
+from balance.stats.verdicts.problems import Assessment
 
 _MOST_FINDINGS = 8
 _LEAST_REACH = 0.04
@@ -75,7 +80,7 @@ class Figures:
         """Without pictures, which take too long to draw."""
         results = self.results
         judged = [Assessment(results, [cell], looks=self._looks) for cell in self.cells]
-        flaws = problem_findings(results, judged[-1], name_games=results.is_final)
+        flaws = problem_findings(judged[-1], name_games=results.is_final)
         findings = [*self._changes(), *(replace(f, chart=None, commands=()) for _, f in flaws)]
         columns = [
             (say.capitalised(title), cell, each.column(cell))

@@ -3,20 +3,22 @@
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import wait
 from dataclasses import dataclass, replace
+from functools import partial
 
-from balance.engine.background import TICK_SECONDS, cancelled_when, in_background
+from balance.api.runner import Runner
+from balance.api.running import Running
+from balance.engine.background import TICK_SECONDS, cancelled_when
 from balance.errors import Cancelled, in_words
 from balance.games import GameSource
 from balance.runs.cell_spec import CellSpec
-from balance.runs.live_tally import LiveTally
-from balance.runs.memory_store import MemoryStore
 from balance.runs.planning import make_plan
-from balance.runs.pool import WorkerPool
-from balance.runs.results import Results
-from balance.runs.running import PlanRunner, Progress
+from balance.runs.resolving import Resolver
 from balance.runs.scenario import Scenario, Variant
+from balance.runs.storage.memory_store import MemoryStore
+from balance.stats.metrics.results import Results
+from balance.studies.common.driver import Driver, Watcher
+from balance.studies.common.progress import Progress
 from balance.studio.design import Design
 
 _SHORTEST_PAUSE, _PAUSE_OVER_WORK = 0.25, 10
@@ -45,10 +47,11 @@ class Reply:
 
 class _Notes(Progress):
     def __init__(self, say: Callable[[str], None]) -> None:
-        self._say = say
+        self._say, self.are_wanted = say, True
 
     def note(self, message: str) -> None:
-        self._say(message)
+        if self.are_wanted:
+            self._say(message)
 
 
 class Live:
@@ -56,18 +59,18 @@ class Live:
         self.revision, self._tell = 0, tell
         self._question: Question | None = None
         self._asked, self._is_closed = threading.Condition(), False
-        self._pool = WorkerPool(jobs)
+        self._runner = Runner(jobs)
         self._played: tuple[tuple[CellSpec, int], MemoryStore] | None = None
         """The latest run, by what its first cell was, since that is seldom what changes."""
         self._code: object = None
-        self._runner: PlanRunner | None = None
+        self._driver: Driver | None = None
         """Kept while the code is the same, as it remembers what it has compiled and warned of."""
         threading.Thread(target=self._answer_each, name="play", daemon=True).start()
 
     @property
     def warnings(self) -> list[str]:
         """Such as that the game does not compile."""
-        return [*self._runner.warnings] if self._runner else []
+        return [*self._driver.warnings] if self._driver else []
 
     def ask(self, question: Question | None, again: bool = False) -> None:
         """A new question cancels the run in hand. None asks nothing."""
@@ -79,7 +82,7 @@ class Live:
     def close(self) -> None:
         self._is_closed = True
         self.ask(None, again=True)
-        self._pool.close()
+        self._runner.close()
 
     def _answer_each(self) -> None:
         answered = 0
@@ -97,37 +100,35 @@ class Live:
                 self._tell(Reply(answered, failure=in_words(error)))
 
     def _answer(self, question: Question, revision: int) -> None:
-        tallies: list[LiveTally] = []
-        notes = _Notes(lambda note: None if tallies else self._tell(Reply(revision, note=note)))
+        notes = _Notes(lambda note: self._tell(Reply(revision, note=note)))
         with cancelled_when(lambda: self.revision != revision):
-            outcome, _ = in_background(lambda: self._play(question, notes, tallies))
+            running = Running(partial(self._play, question, notes), lambda results: results)
         due, told = 0.0, 0
-        while not wait([outcome], TICK_SECONDS if told else TICK_SECONDS / 3).done:
+        while not running.wait(TICK_SECONDS if told else TICK_SECONDS / 3):
             began = time.monotonic()
-            if tallies and began >= due and self.revision == revision:
-                results = tallies[0].so_far()
-                if (deals := results.cells[-1].deals) > told:
-                    self._tell(Reply(revision, results))
-                    pause = max(_PAUSE_OVER_WORK * (time.monotonic() - began), _SHORTEST_PAUSE)
-                    due, told = time.monotonic() + min(pause, 1), deals
-        self._tell(Reply(revision, outcome.result()))
+            results = running.so_far() if began >= due and self.revision == revision else None
+            if results and not results.is_final and (deals := results.cells[-1].deals) > told:
+                notes.are_wanted = False
+                self._tell(Reply(revision, results))
+                pause = max(_PAUSE_OVER_WORK * (time.monotonic() - began), _SHORTEST_PAUSE)
+                due, told = time.monotonic() + min(pause, 1), deals
+        self._tell(Reply(revision, running.result()))
 
-    def _play(self, question: Question, notes: Progress, tallies: list[LiveTally]) -> Results:
+    def _play(self, question: Question, notes: Progress, watcher: Watcher) -> Results:
         game = question.source.load()
         variants = {
             title: Variant(set=design.settings(game), cards=title)
             for title, design in question.designs
         }
         decks = {title: design.cards(game) for title, design in question.designs}
-        plan = make_plan(question.scenario.with_changes(variants=variants), decks=decks)
+        scenario = question.scenario.with_changes(variants=variants)
+        plan = make_plan(scenario, resolver=Resolver(scenario, decks=decks))
         store = MemoryStore(plan.manifest)
         first = replace(plan.cell_specs[0], long_run=False), plan.manifest.cells[0].deals
         if self._played and self._played[0] == first:
             store.take_cell(self._played[1], 0)
         self._played = first, store
         code = question.source, question.strategies, question.scenario.players
-        with self._pool.lend() as workers:
-            if not self._runner or self._code != code:
-                self._code, self._runner = code, PlanRunner(workers, None, notes, self._pool.jobs)
-            runner, runner.progress = self._runner, notes
-            return runner.run_in_memory(plan, store=store, watcher=tallies.append)
+        with self._runner.driver(notes, self._driver if self._code == code else None) as driver:
+            self._code, self._driver = code, driver
+            return driver.run_in_memory(plan, store=store, watcher=watcher)

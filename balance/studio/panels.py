@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from balance.engine.levers import whole_columns
 from balance.games import game_names, shipped_games
+from balance.kit.tunable_columns import whole_columns
 from balance.notation import write_value
 from balance.report.document import Document
 from balance.report.page import context_of, templates
-from balance.studies.replay import Replay
-from balance.studio.design import Cell
-from balance.studio.desk import NOW, Desk
-from balance.studio.errands import Errand
+from balance.studies.replay.run import Replay
+from balance.studio.design import SheetCell
 from balance.studio.figures import Figures
+from balance.studio.jobs import Job
+from balance.studio.open_game import NOW, OpenGame
 from balance.studio.seat import Seat
 from balance.text import inert
 
@@ -33,42 +33,42 @@ def welcome(trouble: str) -> str:
     return render("welcome", games=games, trouble=trouble)
 
 
-def controls(desk: Desk) -> str:
-    table = desk.table
+def controls(opened: OpenGame) -> str:
+    table = opened.table
     lineup = " v ".join(table["strategies"])
     return render(
         "controls",
-        desk=desk,
+        opened=opened,
         games=game_names(),
         table=table,
         lineup=lineup,
-        strategies=dict.fromkeys([*sorted(each.name for each in desk.catalogue.files), lineup]),
+        strategies=dict.fromkeys([*sorted(each.name for each in opened.catalogue.files), lineup]),
         sizes=sorted({*_SIZES, table["n"]}),
     )
 
 
-def alerts(desk: Desk) -> str:
-    return render("alerts", desk=desk, is_locked=desk.after != NOW)
+def alerts(opened: OpenGame) -> str:
+    return render("alerts", opened=opened, is_locked=opened.after != NOW)
 
 
-def versions(desk: Desk) -> str:
-    steps = itertools.pairwise([None, *desk.versions.all])
+def versions(opened: OpenGame) -> str:
+    steps = itertools.pairwise([None, *opened.versions.all])
     history = [
         (version, earlier, earlier and version.design.changes_from(earlier.design))
         for earlier, version in steps
         if version
     ]
-    changes = desk.design.changes_from(desk.version(desk.before).design)
-    return render("versions", desk=desk, history=history[::-1], changes=changes)
+    changes = opened.design.changes_from(opened.version(opened.before).design)
+    return render("versions", opened=opened, history=history[::-1], changes=changes)
 
 
-def fixes(desk: Desk) -> str:
-    groups = dict.fromkeys(card.group for card in desk.cards)
-    return render("fixes", desk=desk, groups=groups)
+def fixes(opened: OpenGame) -> str:
+    groups = dict.fromkeys(card.group for card in opened.cards)
+    return render("fixes", opened=opened, groups=groups)
 
 
-def errand(found: Errand | None) -> str:
-    return render("errand", found.document if found else None, errand=found)
+def job(found: Job | None) -> str:
+    return render("job", found.document if found else None, job=found)
 
 
 def figures(found: Figures, revision: int) -> dict[str, Any]:
@@ -97,12 +97,12 @@ def _choices(annotation: Any) -> list[str]:
     return ["" if value is None else write_value(value) for value in values]
 
 
-def _marks(desk: Desk) -> Iterator[dict[str, Any]]:
-    saved, edits = desk.saved.design, desk.draft.edits
-    errors = {cell: cause for cell, cause in desk.faults if cell}
-    if edits and desk.faults and not errors:
-        errors[[*edits][-1]] = desk.faults[0][1]
-    clashes, offers = desk.draft.clashes(saved), desk.draft.offers
+def _marks(opened: OpenGame) -> Iterator[dict[str, Any]]:
+    saved, edits = opened.saved.design, opened.draft.edits
+    errors = {cell: cause for cell, cause in opened.faults if cell}
+    if edits and opened.faults and not errors:
+        errors[[*edits][-1]] = opened.faults[0][1]
+    clashes, offers = opened.draft.clashes(saved), opened.draft.offers
     for cell in dict.fromkeys([*edits, *errors, *offers]):
         yield {
             "cell": cell,
@@ -114,9 +114,9 @@ def _marks(desk: Desk) -> Iterator[dict[str, Any]]:
         }
 
 
-def sheets(desk: Desk) -> dict[str, Any]:
-    shown, game = desk.shown, desk.game
-    titles = {(card.sheet, card.name): desk.cards.title(card) for card in desk.cards}
+def sheets(opened: OpenGame) -> dict[str, Any]:
+    shown, game = opened.shown, opened.game
+    titles = {(card.sheet, card.name): opened.cards.title(card) for card in opened.cards}
     tables = []
     for sheet in game.sheets:
         columns = [column for column in sheet.columns() if column not in _NOT_SHOWN]
@@ -132,16 +132,16 @@ def sheets(desk: Desk) -> dict[str, Any]:
             name,
             field.description,
             _choices(field.annotation),
-            shown.cells.get(Cell("", "", name), ""),
+            shown.cells.get(SheetCell("", "", name), ""),
         ]
         for name, field in game.settings.model_fields.items()
     ]
-    is_locked = desk.after != NOW
+    is_locked = opened.after != NOW
     return {
         "sheets": tables,
         "settings": settings,
         "locked": is_locked,
-        "players": desk.table["players"],
-        "marks": [] if is_locked else [*_marks(desk)],
-        "notes": [*desk.saved.notes, *desk.versions.notes, *desk.catalogue.notes],
+        "players": opened.table["players"],
+        "marks": [] if is_locked else [*_marks(opened)],
+        "notes": [*opened.saved.notes, *opened.versions.notes, *opened.catalogue.notes],
     }

@@ -11,12 +11,12 @@ import tomlkit
 from balance.errors import BadInput, RunFailed
 from balance.files import decode, read_bytes, write_together
 from balance.games import find_game
+from balance.importers.sheets.grid import Grid
+from balance.importers.sheets.rewriting import Originals
 from balance.notation import read_value
-from balance.runs.planning import sheet_folders
+from balance.runs.resolving import sheet_folders
 from balance.runs.scenario import SCENARIO_FORMAT, load_scenario
-from balance.sheets.grid import Grid
-from balance.sheets.rewriting import Originals
-from balance.studio.design import Cell, Design
+from balance.studio.design import Design, SheetCell
 from balance.studio.workspace import cards_folder, inside, is_inside, scenario_file
 
 
@@ -56,7 +56,7 @@ class Saved:
         """The scenario's own edits to cards."""
         return {key: value for key, value in self.scenario.set.items() if key.startswith("card.")}
 
-    def write(self, edits: Mapping[Cell, str]) -> list[str]:
+    def write(self, edits: Mapping[SheetCell, str]) -> list[str]:
         """Says what went where. Nothing is written unless all of it can be."""
         sheets = self._sheets_with({cell: text for cell, text in edits.items() if cell.sheet})
         settings = {cell.column: text for cell, text in edits.items() if not cell.sheet}
@@ -83,7 +83,7 @@ class Saved:
             for path in copies[:1]
         ]
 
-    def _sheets_with(self, edits: Mapping[Cell, str]) -> dict[Path, tuple[Grid, bytes]]:
+    def _sheets_with(self, edits: Mapping[SheetCell, str]) -> dict[Path, tuple[Grid, bytes]]:
         if not edits:
             return {}
         game, own = self.game, [self.game.sheet_folder] if self.game.sheet_folder else []

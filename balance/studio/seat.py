@@ -3,11 +3,11 @@
 import math
 import random
 
-from balance.engine.routines import silent
+from balance.engine.function_pointers import silent
 from balance.engine.telling import tell_rating, tell_result
 from balance.errors import BadInput
 from balance.runs.scenario import Scenario
-from balance.stepping.session import Hint, Session
+from balance.studies.play.session import Hint, Session
 
 _DEALS = 2**40
 
@@ -58,6 +58,6 @@ class Seat:
         if not (result := session.position.result):
             return []
         return [
-            tell_result(session.box.game, seat, label, result.scores[seat], result.wins[seat])
+            tell_result(session.context.game, seat, label, result.scores[seat], result.wins[seat])
             for seat, label in enumerate(session.labels)
         ]

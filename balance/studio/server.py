@@ -20,9 +20,9 @@ from starlette.routing import Route
 
 from balance.errors import BadInput, in_words
 from balance.files import cause_of
+from balance.importers.sheets.grid import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from balance.report.answer import REPORTS_FOLDER
-from balance.runs.running import RUNS_FOLDER
-from balance.sheets.grid import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from balance.runs.storage.store import RUNS_FOLDER
 from balance.studio import panels
 from balance.studio.guard import LOOPBACK, Guard
 from balance.studio.studio import ACTIONS, Studio
@@ -68,7 +68,7 @@ def _app(studio: Studio) -> Starlette:
         return HTMLResponse(panels.render("studio", nonce=nonce), headers=headers)
 
     def events(_request: Request) -> Response:
-        return StreamingResponse(studio.bulletin.events(), media_type="text/event-stream")
+        return StreamingResponse(studio.stream.events(), media_type="text/event-stream")
 
     async def act(request: Request) -> Response:
         name, body = request.path_params["name"], await request.body()
@@ -154,6 +154,6 @@ def serving(studio: Studio, listener: socket.socket) -> Iterator[str]:
     finally:
         server.should_exit = True
         stop.set()
-        studio.bulletin.close()
+        studio.stream.close()
         for thread in threads:
             thread.join(5)

@@ -9,25 +9,25 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, validate_call
 
-from balance.engine.routines import Notify, silent
+from balance.api.run import Run
+from balance.engine.function_pointers import Notify, silent
 from balance.errors import BadInput, in_words, unknown
 from balance.files import read_text
 from balance.games import game_names
 from balance.plurals import counted
-from balance.report.answer import document_of
 from balance.report.page import render_page
-from balance.runs.results import Results
 from balance.runs.scenario import Scenario
-from balance.runs.store import Store
-from balance.studies.replay import replay
-from balance.studies.workspace import write_workspace
+from balance.runs.storage.store import Store
+from balance.stats.metrics.results import Results
+from balance.studies.init.workspace import write_workspace
+from balance.studies.replay.run import replay
 from balance.studio import panels
-from balance.studio.bulletin import Bulletin
-from balance.studio.design import Cell
-from balance.studio.desk import NOW, Desk
-from balance.studio.errands import Errand, Study, place_for
+from balance.studio.design import SheetCell
+from balance.studio.event_stream import EventStream
 from balance.studio.figures import Figures
+from balance.studio.jobs import Job, Study, place_for
 from balance.studio.live import Live, Reply
+from balance.studio.open_game import NOW, OpenGame
 from balance.studio.seat import Seat
 from balance.studio.workspace import SCRATCH, inside, likeliest_game
 from balance.text import listed
@@ -46,9 +46,9 @@ def action(method: F) -> F:
 
 class Studio:
     def __init__(self, jobs: int | None = None) -> None:
-        self.bulletin, self._jobs = Bulletin(), jobs
-        self._desks: dict[str, Desk] = {}
-        self._desk: Desk | None = None
+        self.stream, self._jobs = EventStream(), jobs
+        self._open_games: dict[str, OpenGame] = {}
+        self._opened: OpenGame | None = None
         self._lock, self._seat_lock = threading.RLock(), threading.Lock()
         self._latest: Reply | None = None
         self._seat: Seat | None = None
@@ -61,33 +61,33 @@ class Studio:
         return self._live.revision
 
     @property
-    def desk(self) -> Desk:
-        if not self._desk:
+    def opened(self) -> OpenGame:
+        if not self._opened:
             raise BadInput("Choose a game first.")
-        return self._desk
+        return self._opened
 
     def close(self, notify: Notify = silent) -> list[str]:
         """Returns what became of a study that was running, and of unsaved edits."""
-        self.bulletin.close()
-        desks = [*self._desks.values()]
-        running = [desk.errand for desk in desks if desk.errand and desk.errand.is_running]
-        for errand in running:
-            errand.cancel()
-        for errand in running:
-            notify(f"Stopping {errand.study}, and keeping what it has found.")
-            errand.wait()
+        self.stream.close()
+        open_games = [*self._open_games.values()]
+        running = [opened.job for opened in open_games if opened.job and opened.job.is_running]
+        for job in running:
+            job.cancel()
+        for job in running:
+            notify(f"Stopping {job.study}, and keeping what it has found.")
+            job.wait()
         self._live.close()
         return [each.news["failure"] for each in running if "failure" in each.news] + [
-            f"Your draft of {desk.name} has {counted(desk.draft.size, 'unsaved edit')}. It is kept "
-            f"in {desk.draft.file}, and will be back when you open the studio."
-            for desk in desks
-            if desk.draft.size
+            f"Your draft of {opened.name} has {counted(opened.draft.size, 'unsaved edit')}. It is "
+            f"kept in {opened.draft.file}, and will be back when you open the studio."
+            for opened in open_games
+            if opened.draft.size
         ]
 
     def draft_changed(self) -> None:
         """Mostly by this studio itself, which needs nothing done."""
         with self._lock, suppress(BadInput):
-            if not self._desk or not self._desk.draft.read_again():
+            if not self._opened or not self._opened.draft.read_again():
                 return
         self.files_changed()
 
@@ -96,16 +96,16 @@ class Studio:
         with self._lock:
             self._live.ask(None)
             failure = f"The studio cannot follow your files just now: {cause}"
-            self.bulletin.post(
+            self.stream.post(
                 asked={"revision": self.revision, "command": ""},
                 status={"revision": self.revision, "note": "", "failure": failure},
             )
 
     def files_changed(self) -> None:
         with self._lock:
-            if self._desk:
-                with self._changing() as desk:
-                    desk.read_again()
+            if self._opened:
+                with self._changing() as opened:
+                    opened.read_again()
                 return
             trouble = ""
             try:
@@ -114,25 +114,25 @@ class Studio:
                     return
             except Exception as error:  # A designer's code can raise anything.
                 trouble = in_words(error)
-            self.bulletin.post(welcome=panels.welcome(trouble))
+            self.stream.post(welcome=panels.welcome(trouble))
 
     @contextmanager
-    def _changing(self, again: bool = False) -> Iterator[Desk]:
+    def _changing(self, again: bool = False) -> Iterator[OpenGame]:
         """Afterwards, whatever happened, play what there is now and tell every tab."""
         with self._lock:
-            desk = self.desk
+            opened = self.opened
             try:
-                yield desk
+                yield opened
             finally:
-                self._live.ask(question := desk.question(), again)
-                self.bulletin.post(
+                self._live.ask(question := opened.question(), again)
+                self.stream.post(
                     welcome="",
-                    asked={"revision": self.revision, "command": question and desk.command()},
-                    controls=panels.controls(desk),
-                    alerts=panels.alerts(desk),
-                    sheets=panels.sheets(desk),
-                    versions=panels.versions(desk),
-                    fixes=panels.fixes(desk),
+                    asked={"revision": self.revision, "command": question and opened.command()},
+                    controls=panels.controls(opened),
+                    alerts=panels.alerts(opened),
+                    sheets=panels.sheets(opened),
+                    versions=panels.versions(opened),
+                    fixes=panels.fixes(opened),
                 )
 
     def _tell_figures(self, reply: Reply) -> None:
@@ -142,27 +142,27 @@ class Studio:
         if reply.results:
             found = Figures(reply.results, self._live.warnings)
             figures, self._latest = panels.figures(found, reply.revision), reply
-            self.bulletin.post(status=status, figures=figures)
+            self.stream.post(status=status, figures=figures)
         else:
-            self.bulletin.post(status=status)
+            self.stream.post(status=status)
 
-    def _tell_errand(self) -> None:
+    def _tell_job(self) -> None:
         with self._changing() if not self._is_busy else self._lock:
-            self.bulletin.post(errand=panels.errand(self.desk.errand))
+            self.stream.post(job=panels.job(self.opened.job))
 
     @property
     def _is_busy(self) -> bool:
-        return bool(self.desk.errand and self.desk.errand.is_running)
+        return bool(self.opened.job and self.opened.job.is_running)
 
     def _open(self, name: str) -> None:
-        if name not in self._desks:
-            self._desks[name] = Desk(name)
-        self._desk, self._latest, self._seat = self._desks[name], None, None
-        with self._changing() as desk:
-            desk.read_again()
-            self.bulletin.post(
+        if name not in self._open_games:
+            self._open_games[name] = OpenGame(name)
+        self._opened, self._latest, self._seat = self._open_games[name], None, None
+        with self._changing() as opened:
+            opened.read_again()
+            self.stream.post(
                 figures=None,
-                errand=panels.errand(desk.errand),
+                job=panels.job(opened.job),
                 seat=panels.seat(None, self._step),
             )
 
@@ -183,66 +183,66 @@ class Studio:
         strategy: Text | None = None,
         n: Annotated[int, Field(ge=1, le=_MOST_GAMES)] | None = None,
     ) -> None:
-        with self._changing() as desk:
-            names = [each.name for each in desk.catalogue.files]
+        with self._changing() as opened:
+            names = [each.name for each in opened.catalogue.files]
             if strategy is not None and strategy not in names:
                 raise unknown("strategy", strategy, names)
             if players is not None:
-                desk.game.check_players(players)
+                opened.game.check_players(players)
             given = {"players": players, "strategies": strategy and [strategy], "n": n}
-            desk.chosen |= {key: value for key, value in given.items() if value}
+            opened.chosen |= {key: value for key, value in given.items() if value}
 
     @action
     def play_again(self) -> None:
-        with self._changing(again=True) as desk:
-            desk.read_again()
+        with self._changing(again=True) as opened:
+            opened.read_again()
 
     @action
-    def edit(self, cell: Cell, text: Text) -> None:
-        with self._changing() as desk:
-            desk.draft.set(desk.saved.design, cell, text)
-            desk.after = NOW
+    def edit(self, cell: SheetCell, text: Text) -> None:
+        with self._changing() as opened:
+            opened.draft.set(opened.saved.design, cell, text)
+            opened.after = NOW
 
     @action
     def copy_card(self, sheet: Text, card: Text, name: Text) -> None:
-        with self._changing() as desk:
-            desk.draft.copy_card(desk.saved.design, sheet, card, name)
+        with self._changing() as opened:
+            opened.draft.copy_card(opened.saved.design, sheet, card, name)
 
     @action
-    def revert(self, cell: Cell) -> None:
-        with self._changing() as desk:
-            desk.draft.revert(desk.saved.design, cell)
+    def revert(self, cell: SheetCell) -> None:
+        with self._changing() as opened:
+            opened.draft.revert(opened.saved.design, cell)
 
     @action
     def move_edit(self, sheet: Text, card: Text, column: Text, to: Text) -> None:
-        with self._changing() as desk:
-            desk.draft.move(desk.saved.design, Cell(sheet, card, column), to)
+        with self._changing() as opened:
+            opened.draft.move(opened.saved.design, SheetCell(sheet, card, column), to)
 
     @action
     def discard(self) -> None:
-        with self._changing() as desk:
-            desk.draft.clear()
+        with self._changing() as opened:
+            opened.draft.clear()
 
     @action
     def save(self) -> list[str]:
-        with self._changing() as desk:
-            return desk.save()
+        with self._changing() as opened:
+            return opened.save()
 
     @action
     def name_version(self, name: Text) -> None:
-        with self._changing() as desk:
-            desk.name_version(name)
+        with self._changing() as opened:
+            opened.name_version(name)
 
     @action
     def compare(self, before: Text | None = None, after: Text = NOW) -> None:
-        with self._changing() as desk:
-            desk.before = desk.version(before or desk.before).key
-            desk.after = NOW if after == NOW else desk.version(after).key
+        with self._changing() as opened:
+            opened.before = opened.version(before or opened.before).key
+            opened.after = NOW if after == NOW else opened.version(after).key
 
     @action
     def go_back(self, version: Text) -> list[str]:
-        with self._changing() as desk:
-            kept = desk.go_back(version)
+        with self._changing() as opened:
+            kept = opened.go_back(version)
         told = "That version is now your draft. Your files change only when you save."
         return [told, *[f'The draft that you had is kept as "{kept}".'] * bool(kept)]
 
@@ -253,33 +253,35 @@ class Studio:
         minutes: Annotated[float, Field(gt=0, le=_MOST_MINUTES)] | None = None,
         only: Text = "",
     ) -> None:
-        with self._changing() as desk:
+        with self._changing() as opened:
             if self._is_busy:
                 raise BadInput("One study is running already. Wait for it, or cancel it.")
-            options = desk.with_one_strategy() | {"n": None, "jobs": self._jobs}
+            options = opened.with_one_strategy() | {"n": None, "jobs": self._jobs}
             if study == "review":  # It tries every table, with the bots that it finds best.
-                options |= {"players": None, "strategies": desk.chosen.get("strategies")}
-            extras = {"minutes": minutes, "only": only, "write": place_for(study, desk.game)}
+                options |= {"players": None, "strategies": opened.chosen.get("strategies")}
+            extras = {"minutes": minutes, "only": only, "write": place_for(study, opened.game)}
             options |= {key: value for key, value in extras.items() if value}
 
-            def propose(name: str, values: Mapping[Cell, str]) -> None:
+            def propose(name: str, values: Mapping[SheetCell, str]) -> None:
                 with self._lock:
-                    desk.draft.propose(name, values)
+                    opened.draft.propose(name, values)
 
-            desk.errand = Errand(study, options, desk.cards, propose, self._tell_errand)
-            self.bulletin.post(errand=panels.errand(desk.errand))
+            opened.job = Job(study, options, opened.cards, propose, self._tell_job)
+            self.stream.post(job=panels.job(opened.job))
 
     @action
     def cancel(self) -> None:
-        if errand := self.desk.errand:
-            errand.cancel()
-            self._tell_errand()
+        if job := self.opened.job:
+            job.cancel()
+            self._tell_job()
 
     @action
-    def settle(self, take: bool, cell: Cell | None = None, text: Text | None = None) -> list[str]:
+    def settle(
+        self, take: bool, cell: SheetCell | None = None, text: Text | None = None
+    ) -> list[str]:
         """Take or leave one proposed edit, or all of them."""
-        with self._changing() as desk:
-            typed = desk.draft.settle(take, cell, text)
+        with self._changing() as opened:
+            typed = opened.draft.settle(take, cell, text)
         kept = listed(f"{each.card}'s {each.column}" for each in typed)
         return [f"Your own edits are kept, with their proposals beside them: {kept}."] * bool(typed)
 
@@ -293,12 +295,12 @@ class Studio:
                 yield
             finally:
                 self._step += 1
-                self.bulletin.post(seat=panels.seat(self._seat, self._step))
+                self.stream.post(seat=panels.seat(self._seat, self._step))
 
     @action
     def deal(self, seat: int) -> None:
         with self._lock:
-            options = self.desk.with_one_strategy()
+            options = self.opened.with_one_strategy()
         with self._seated():
             self._seat = Seat(Scenario.checked(options), seat - 1)
 
@@ -326,17 +328,17 @@ class Studio:
             raise BadInput("Those figures have been replaced. Try again with the new ones.")
         return latest.results
 
-    def _errands(self, key: str) -> Path:
-        errand = self.desk.errand
-        if not (errand and errand.document):
+    def _made_by_job(self, key: str) -> Path:
+        job = self.opened.job
+        if not (job and job.document):
             raise BadInput("No study has finished yet.")
-        return Path(errand.news[key])
+        return Path(job.news[key])
 
     @action
     def watch(self, cell: int, game: int, revision: int | None = None) -> str:
         """A game of the live figures with this revision, or else of the latest study."""
         if revision is None:
-            return panels.story(replay(self._errands("run"), game, cell, False, silent))
+            return panels.story(replay(self._made_by_job("run"), game, cell, False, silent))
         inside(SCRATCH).mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
             Store(Path(folder), self._live_results(revision).manifest).save_manifest()
@@ -346,5 +348,5 @@ class Studio:
     def report(self, revision: int | None = None) -> str:
         """Of the live figures with this revision, or else of the latest study."""
         if revision is None:
-            return read_text(self._errands("report"), 100_000_000)
-        return render_page(document_of(self._live_results(revision)))
+            return read_text(self._made_by_job("report"), 100_000_000)
+        return render_page(Run(self._live_results(revision)).document)

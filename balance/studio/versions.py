@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import tomli_w
+import tomlkit
 
-from balance.engine.game import Game
 from balance.errors import BadInput, quoted
 from balance.files import read_bytes, write_together
+from balance.importers.sheets.grid import tidy
+from balance.kit.game import Game
 from balance.runs.scenario import Scenario, load_scenario
-from balance.sheets.grid import tidy
-from balance.studio.design import Cell, Design
+from balance.studio.design import Design, SheetCell
 from balance.studio.draft_file import Edit, as_file, from_file
 from balance.studio.workspace import VERSIONS, inside
 
@@ -26,7 +26,7 @@ class Version:
     key: str
     name: str
     design: Design
-    mistakes: Mapping[Cell, str] = field(default_factory=dict)
+    mistakes: Mapping[SheetCell, str] = field(default_factory=dict)
     """Edits that could not be played. They come back with it, as part of the draft."""
 
 
@@ -60,7 +60,7 @@ class Versions:
         mistakes = {cell: edit.text for cell, edit in edits.items()}
         return Version(folder.name, scenario.title or folder.name, design, mistakes)
 
-    def add(self, name: str, design: Design, mistakes: Mapping[Cell, str]) -> Version:
+    def add(self, name: str, design: Design, mistakes: Mapping[SheetCell, str]) -> Version:
         game, name = self._game, tidy(name)
         if not 0 < len(name) <= LONGEST_NAME:
             raise BadInput(f"Give the version a name of 1 to {LONGEST_NAME} characters.")
@@ -76,7 +76,7 @@ class Versions:
         with tempfile.TemporaryDirectory(prefix=".", dir=self._folder) as holder:
             unfinished = Path(holder, folder.name)
             files = design.sheet_files(game, unfinished)
-            files[unfinished / _SCENARIO] = tomli_w.dumps(scenario.as_toml()).encode()
+            files[unfinished / _SCENARIO] = tomlkit.dumps(scenario.as_toml()).encode()
             if edits := {
                 cell: Edit(text, design.cells.get(cell)) for cell, text in mistakes.items()
             }:

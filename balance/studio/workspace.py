@@ -3,11 +3,11 @@
 import hashlib
 from pathlib import Path
 
-from balance.engine.game import Game
 from balance.errors import BadInput
 from balance.files import write_atomically
 from balance.games import game_names, local_games
-from balance.runs.running import RUNS_FOLDER
+from balance.kit.game import Game
+from balance.runs.storage.store import RUNS_FOLDER
 from balance.studio.design import Design
 
 SCRATCH = RUNS_FOLDER / "studio"

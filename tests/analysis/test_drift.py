@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from balance.analysis.drift import Gate, Outcome, SequentialTest, deals_needed, looks
-from balance.analysis.intervals import rate_estimate
+from balance.stats.estimators.drift import Gate, Outcome, SequentialTest, deals_needed, looks
+from balance.stats.estimators.intervals import rate_estimate
 
 TOLERANCE = 0.01
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from balance.analysis.intervals import Estimate, fieller, newcombe, rate_estimate, wilson
-from balance.analysis.moments import FigureGroup, Formula, Moments
-from balance.analysis.ratings import cycles, dominant, ratings
-from balance.analysis.verdicts import Verdict, judge
+from balance.stats.estimators.intervals import Estimate, fieller, newcombe, rate_estimate, wilson
+from balance.stats.estimators.moments import FigureGroup, Formula, Moments
+from balance.stats.estimators.ratings import cycles, dominant, ratings
+from balance.stats.estimators.sizes import Verdict, judge
 
 
 def estimate_of(formula, *variables):

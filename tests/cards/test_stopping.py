@@ -9,8 +9,8 @@ import pytest
 import balance
 from balance.engine.background import cancelled_when
 from balance.errors import Cancelled, Interrupted, RunFailed
-from balance.runs.running import Progress
-from balance.runs.store import Store
+from balance.runs.storage.store import Store
+from balance.studies.common.progress import Progress
 
 REBALANCE = {"only": "Stalls", "budget": 200_000, "write": "fair"}
 

@@ -11,9 +11,9 @@ from cards.exact import truths
 import balance
 from balance.runs.planning import combinations_of, make_plan
 from balance.runs.pool import WorkerPool
-from balance.runs.running import plan_runner
 from balance.runs.scenario import Scenario
-from balance.studies.trials import Trial, Trials
+from balance.studies.common.driver import plan_runner
+from balance.studies.common.trials import Trial, Trials
 
 COMBO = {"card.Cakes.partner": "Ponies", "card.Cakes.bonus": 2}
 

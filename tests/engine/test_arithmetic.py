@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from balance.engine.primitives import NativeError, call
-from balance.engine.routines import Routine
+from balance.engine.function_pointers import FunctionPointer
+from balance.kit.core.primitives import NativeError, call
 from balance.sources import Bundle, SourceFile
 
 EDGES = [
@@ -62,49 +62,51 @@ def rolling(a, b):
 """
 
 
-def routine_of(expressions):
+def pointer_of(expressions):
     cases = (f"    if n == {n}:\n        return int({e})\n" for n, e in enumerate(expressions))
     text = f"{TOP}\ndef enter(n, a, b, _d):\n{''.join(cases)}    return 0\n"
-    return Routine(Bundle((SourceFile("sums", "sums.py", text),)).load().enter, "", compiled=True)
+    return FunctionPointer(
+        Bundle((SourceFile("sums", "sums.py", text),)).load().enter, "", compiled=True
+    )
 
 
 @pytest.fixture(scope="module")
-def routine():
-    made = routine_of(EXPRESSIONS + HASHES)
+def pointer():
+    made = pointer_of(EXPRESSIONS + HASHES)
     assert made.compiled, made.refusal
     return made
 
 
-def both_answers(routine, expression, pairs):
+def both_answers(pointer, expression, pairs):
     """Python's, which is None if it raises, and compiled code's, which is None if it stops."""
     number = (EXPRESSIONS + HASHES).index(expression)
     for a, b in pairs:
         try:
-            plain = routine.function(number, a, b, 0)
+            plain = pointer.function(number, a, b, 0)
         except (ArithmeticError, ValueError, TypeError):
             plain = None
         try:
-            yield (a, b), plain, call(routine.address, number, a, b, 0)
+            yield (a, b), plain, call(pointer.address, number, a, b, 0)
         except NativeError:
             yield (a, b), plain, None
 
 
 @pytest.mark.parametrize("expression", EXPRESSIONS)
-def test_it_never_gives_another_answer_than_pythons(routine, expression):
+def test_it_never_gives_another_answer_than_pythons(pointer, expression):
     pairs = [*itertools.product(EDGES, repeat=2), *itertools.product(range(0, 999, 7), range(3))]
-    for pair, plain, compiled in both_answers(routine, expression, pairs):
+    for pair, plain, compiled in both_answers(pointer, expression, pairs):
         assert compiled in (plain, None), pair
 
 
 @pytest.mark.parametrize("expression", [each for each in EXPRESSIONS if " -(b" not in each])
-def test_small_numbers_never_stop_it(routine, expression):
-    for pair, plain, compiled in both_answers(routine, expression, itertools.product(SMALL, SMALL)):
+def test_small_numbers_never_stop_it(pointer, expression):
+    for pair, plain, compiled in both_answers(pointer, expression, itertools.product(SMALL, SMALL)):
         assert compiled == plain, pair
 
 
 @pytest.mark.parametrize("expression", HASHES)
-def test_a_hash_wraps_round_and_agrees(routine, expression):
-    for pair, plain, compiled in both_answers(routine, expression, itertools.product(EDGES, EDGES)):
+def test_a_hash_wraps_round_and_agrees(pointer, expression):
+    for pair, plain, compiled in both_answers(pointer, expression, itertools.product(EDGES, EDGES)):
         assert compiled == plain is not None, pair
 
 
@@ -113,4 +115,4 @@ def test_a_hash_wraps_round_and_agrees(routine, expression):
     [("(a * b) & 0xFFFFFFFFFFFFFFFF > 5", "kit.wrapped"), ("~(a > b)", "Write `not`")],
 )
 def test_what_could_not_agree_is_left_to_plain_python(expression, advice):
-    assert advice in routine_of([expression]).refusal
+    assert advice in pointer_of([expression]).refusal

@@ -8,11 +8,11 @@ from types import ModuleType
 import pytest
 from support import Games
 
-from balance.engine.native import cache
-from balance.engine.native.reach import Reach
-from balance.engine.primitives import call
-from balance.engine.routines import Routine
+from balance.compiler import cache
+from balance.compiler.reach import Reach
+from balance.engine.function_pointers import FunctionPointer
 from balance.errors import RunFailed
+from balance.kit.core.primitives import call
 
 HELPERS = """
 from enum import IntEnum
@@ -31,7 +31,7 @@ def helper(number, extra=20):
     return 2 * number + BONUS + extra
 """
 RULE = """
-from balance.engine.primitives import record_at
+from balance.kit.core.primitives import record_at
 
 def rule(number, _second, _third, _fourth):
     return helpers.helper(number) + helpers.Kind.BIG + record_at(helpers.Box, 0).worth() + 1
@@ -55,9 +55,9 @@ def run(folder, monkeypatch):
         rules.helpers = helpers
         exec(HELPERS.replace(old, new), vars(helpers))
         exec(RULE.replace(old, new), vars(rules))
-        routine = Routine(rules.rule, "the rule", True, notes.append)
-        assert routine.compiled, routine.refusal
-        return call(routine.address, 3, 0, 0, 0), bool(notes)
+        pointer = FunctionPointer(rules.rule, "the rule", True, notes.append)
+        assert pointer.compiled, pointer.refusal
+        return call(pointer.address, 3, 0, 0, 0), bool(notes)
 
     return afresh
 
@@ -123,19 +123,19 @@ def test_another_process_finds_the_code_under_any_hash_seed_without_numba():
 
 
 def test_a_broken_numba_is_not_blamed_on_the_designers_code(monkeypatch):
-    from balance.engine.native import compiler
+    from balance.compiler import machine_code as compiler
 
     def never_compiled(first, _second, _third, _fourth):
         return {first: "a dictionary"}.popitem()[5]
 
-    assert Routine(never_compiled, "", True).refusal
+    assert FunctionPointer(never_compiled, "", True).refusal
 
     def changed(*_):
         raise AttributeError("module 'numba.core' has no attribute 'cgutils'")
 
     monkeypatch.setattr(compiler, "translate_all", changed)
     with pytest.raises(RunFailed, match=r"Numba cannot compile.*cgutils.*not at fault"):
-        Routine(never_compiled, "", True)
+        FunctionPointer(never_compiled, "", True)
 
 
 CONSTANTS = {
@@ -182,8 +182,8 @@ def test_the_key_tells_apart_every_kind_of_constant(kind):
     keys = []
     for value in (*values, values[0]):
         exec(WITH_CONSTANT.format(value, use), vars(module := ModuleType("installed")))
-        routine = Routine(module.rule, "the rule", True)
-        assert routine.compiled, routine.refusal
-        assert call(routine.address, 0, 0, 0, 0) == module.rule(0, 0, 0, 0)
+        pointer = FunctionPointer(module.rule, "the rule", True)
+        assert pointer.compiled, pointer.refusal
+        assert call(pointer.address, 0, 0, 0, 0) == module.rule(0, 0, 0, 0)
         keys.append(Reach(module.rule).fingerprint)
     assert keys[0] == keys[2] != keys[1]

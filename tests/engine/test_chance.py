@@ -10,10 +10,10 @@ import pytest
 from scipy.stats import chisquare
 from support import Games
 
-from balance.engine.chance import roll, shuffle, start_streams
-from balance.engine.primitives import address_of, call, constant_at, name_key, record_at, wipe
-from balance.engine.routines import Routine
+from balance.engine.function_pointers import FunctionPointer
 from balance.kit import CARD_ROWS, MAX_PILE, BaseRules, BaseTable, pile
+from balance.kit.chance import roll, shuffle, start_streams
+from balance.kit.core.primitives import address_of, call, constant_at, name_key, record_at, wipe
 
 UNLIKELY = 1e-4
 
@@ -35,7 +35,7 @@ def shuffle_deck(rules, table, seed, deal):
 
 @cache
 def shuffler(compiled):
-    return Routine(shuffle_deck, "", compiled)
+    return FunctionPointer(shuffle_deck, "", compiled)
 
 
 def shuffled(cards, deal, seed=0, compiled=True):

@@ -4,8 +4,8 @@ import pytest
 from engine import toys
 from engine.toys import PLAY, toy
 
-from balance.engine import conformance
-from balance.engine.conformance import check_setup
+from balance.engine.verify import conformance
+from balance.engine.verify.conformance import check_setup
 
 _plays = []
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from engine.toys import PLAY, play, player_of, toy
 
+from balance.engine.faults import Fault
+from balance.engine.function_pointers import FunctionPointer
 from balance.engine.fusing import make_fused_loop
-from balance.engine.routines import Routine
-from balance.engine.simulator import Fault, Simulator, schedule_of
+from balance.engine.simulator import Simulator, schedule_of
 
 
 def highest(_view, move, _numbers):
@@ -37,7 +38,7 @@ def offering_64(_rules, table, moves):
 
 
 def fused_games(game):
-    fused = Routine(make_fused_loop(game, highest, 2), "", compiled=True)
+    fused = FunctionPointer(make_fused_loop(game, highest, 2), "", compiled=True)
     assert fused.compiled, fused.refusal
     rules, lineup = game.make_rules(game.make_setup(["a", "b"], {})), [player_of(game, highest)] * 2
     return Simulator(game, compiled=False).play(
@@ -54,7 +55,7 @@ def test_rules_may_read_the_count_and_give_any_number_for_true():
 def test_rules_that_change_what_was_rated_are_not_fused(legal_moves):
     game = toy(legal_moves=legal_moves)
     assert Simulator(game).loop.compiled
-    assert not Routine(make_fused_loop(game, highest, 2), "", compiled=True).compiled
+    assert not FunctionPointer(make_fused_loop(game, highest, 2), "", compiled=True).compiled
 
 
 def test_it_gives_up_at_more_moves_than_a_set_holds():

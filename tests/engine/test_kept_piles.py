@@ -1,13 +1,13 @@
 """Grouped and matching piles, against a Python list that is searched afresh each time."""
 
 import pytest
-from engine.routines import BOTH_PATHS, run
+from engine.pointers import BOTH_PATHS, run
 from hypothesis import given
 from hypothesis import strategies as st
 
 from balance import kit
-from balance.engine.primitives import NativeError, address_of, constant_at, record_at
-from balance.engine.records import frozen
+from balance.kit.core.primitives import NativeError, address_of, constant_at, record_at
+from balance.kit.core.records import frozen
 
 GROUPS, CARDS = 3, 7
 ADD, ADD_UNDER, POP, REMOVE, PULL, SHUFFLE, CLEAR = range(7)

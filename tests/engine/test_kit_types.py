@@ -1,12 +1,12 @@
 """Small sets, counted piles and tableaus, against Python's own sets and lists."""
 
 import pytest
-from engine.routines import BOTH_PATHS, run
+from engine.pointers import BOTH_PATHS, run
 from hypothesis import given
 from hypothesis import strategies as st
 
 from balance import kit
-from balance.engine.primitives import NativeError, record_at
+from balance.kit.core.primitives import NativeError, record_at
 
 KINDS = 4
 CARDS = st.integers(1, 9)

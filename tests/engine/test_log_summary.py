@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from balance.engine.log_summary import Sum, summarise
 from balance.engine.loop import Column
-from balance.engine.state import Milestone
 from balance.errors import RunFailed
+from balance.kit.state import Milestone
 
 CARDS, PLAYERS = 4, 3
 PLAYS = (2, 900)

@@ -6,8 +6,8 @@ from enum import IntEnum
 import pytest
 
 from balance import kit
-from balance.engine.primitives import address_of, call, record_at
-from balance.engine.routines import Routine
+from balance.engine.function_pointers import FunctionPointer
+from balance.kit.core.primitives import address_of, call, record_at
 from balance.sources import Bundle, SourceFile
 
 
@@ -111,23 +111,25 @@ def _box():
 
 @pytest.mark.parametrize("function", [reductions, laziness, constants, mixed_tuple])
 def test_it_compiles_and_agrees_with_plain_python(function):
-    routine = Routine(_entry(function), "", compiled=True)
-    assert routine.compiled, routine.refusal
+    pointer = FunctionPointer(_entry(function), "", compiled=True)
+    assert pointer.compiled, pointer.refusal
     for n in range(4):
         box = _box()
-        assert call(routine.address, address_of(box), n, 0, 0) == function(_box(), n)
+        assert call(pointer.address, address_of(box), n, 0, 0) == function(_box(), n)
 
 
-def routine_of(top, body):
+def pointer_of(top, body):
     text = f"{textwrap.dedent(top)}\ndef enter(n, _b, _c, _d):\n    {body}\n"
-    return Routine(Bundle((SourceFile("mine", "mine.py", text),)).load().enter, "", compiled=True)
+    return FunctionPointer(
+        Bundle((SourceFile("mine", "mine.py", text),)).load().enter, "", compiled=True
+    )
 
 
 def test_an_edited_constant_is_compiled_again():
     for costs in ([1, 2], [1, 3]):
-        routine = routine_of(f"COSTS = {costs}", "return COSTS[n]")
-        assert routine.compiled
-        assert call(routine.address, 1, 0, 0, 0) == costs[1]
+        pointer = pointer_of(f"COSTS = {costs}", "return COSTS[n]")
+        assert pointer.compiled
+        assert call(pointer.address, 1, 0, 0, 0) == costs[1]
 
 
 @pytest.mark.parametrize(
@@ -143,7 +145,7 @@ def test_an_edited_constant_is_compiled_again():
 )
 def test_a_list_that_any_function_may_change_is_no_constant(change):
     top = f"COSTS = [[1, 2]]\ndef fill(costs):\n    costs[0] = 9\ndef prepare():\n    {change}"
-    assert "COSTS is not a constant" in routine_of(top, "return COSTS[0][n]").refusal
+    assert "COSTS is not a constant" in pointer_of(top, "return COSTS[0][n]").refusal
 
 
 @pytest.mark.parametrize(
@@ -163,7 +165,7 @@ def test_a_list_that_any_function_may_change_is_no_constant(change):
     ],
 )
 def test_a_refusal_names_the_line_and_says_what_to_write(top, body, advice):
-    refusal = routine_of(top, body).refusal
+    refusal = pointer_of(top, body).refusal
     line = top.count("\n") + (2 if ":=" in body else 3)  # For := only the function is known.
     assert refusal.startswith(f"mine.py, line {line}: ")
     assert advice in refusal

@@ -6,14 +6,15 @@ from engine import toys
 from engine.toys import PLAY, indifferent, play, player_of, toy
 from support import Games, assert_mean, game_named, simulator_of
 
-from balance.engine.chance import below, choice_bits, start_streams
+from balance.compiler.reach import is_blind
+from balance.engine.faults import Fault
 from balance.engine.loop import Column
-from balance.engine.native.reach import is_blind
-from balance.engine.primitives import address_of, call
-from balance.engine.simulator import Experiment, Fault, schedule_of
-from balance.engine.state import MAX_MOVES_A_TURN, Moves
+from balance.engine.simulator import Experiment, schedule_of
 from balance.games.farmers.state import Event
 from balance.kit import End, end_turn
+from balance.kit.chance import below, choice_bits, start_streams
+from balance.kit.core.primitives import address_of, call
+from balance.kit.state import MAX_MOVES_A_TURN, Moves
 
 
 def test_the_turn_cap_scores_a_game_as_it_stands():

@@ -3,9 +3,10 @@
 from functools import partial
 
 import pytest
-from engine.routines import run
+from engine.pointers import run
 
-from balance.engine.primitives import (
+from balance.engine.function_pointers import FunctionPointer
+from balance.kit.core.primitives import (
     NativeError,
     address_of,
     constant_at,
@@ -15,7 +16,7 @@ from balance.engine.primitives import (
     scratch,
     wipe,
 )
-from balance.engine.records import (
+from balance.kit.core.records import (
     Record,
     content,
     copy_of,
@@ -26,10 +27,9 @@ from balance.engine.records import (
     pile,
     row,
 )
-from balance.engine.routines import Routine
-from balance.engine.rows import READ_ONLY
-from balance.engine.shapes import CardSlot, Small, Wide
-from balance.engine.state import by_card
+from balance.kit.core.rows import READ_ONLY
+from balance.kit.core.shapes import CardSlot, Small, Wide
+from balance.kit.state import by_card
 
 ADD, POP, TAKE, REMOVE, PULL, ADD_UNDER, INDEX, COUNT, MOVE_ALL, READ, WRITE = range(11)
 NUMBERS, SCRATCH, WIPE, DIVIDE, MIX = range(11, 16)
@@ -197,7 +197,7 @@ def test_only_a_record_that_never_changes_is_read_as_a_constant():
     def stale(address, _first, _second, _third):
         return constant_at(Box, address).last
 
-    assert "cannot be read as a constant" in Routine(stale, "", compiled=True).refusal
+    assert "cannot be read as a constant" in FunctionPointer(stale, "", compiled=True).refusal
     with pytest.raises(TypeError, match="Box changes during play"):
         stale(address_of(Box()), 0, 0, 0)
 
@@ -209,7 +209,7 @@ def test_a_read_only_record_refuses_writes_on_both_paths():
 
     box = Box()
     place = f"{__file__}, line {tamper.__code__.co_firstlineno + 1}"
-    assert Routine(tamper, "", compiled=True).refusal == f"{place}: {READ_ONLY}"
+    assert FunctionPointer(tamper, "", compiled=True).refusal == f"{place}: {READ_ONLY}"
     with pytest.raises(TypeError, match="may be read but not changed"):
         tamper(address_of(box), 0, 0, 0)
     with pytest.raises(TypeError, match="may be read but not changed"):

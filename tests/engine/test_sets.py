@@ -3,14 +3,14 @@
 from functools import partial
 
 import pytest
-from engine.routines import BOTH_PATHS, run
+from engine.pointers import BOTH_PATHS, run
 from hypothesis import given
 from hypothesis import strategies as st
 
-from balance.engine.bitsets import bit_count, each_bit, lowest_bit, nth_bit
-from balance.engine.primitives import NativeError, record_at
-from balance.engine.records import Record, field, pile
-from balance.engine.state import MAX_MOVES, Moves, pack
+from balance.kit.core.bitsets import bit_count, each_bit, lowest_bit, nth_bit
+from balance.kit.core.primitives import NativeError, record_at
+from balance.kit.core.records import Record, field, pile
+from balance.kit.state import MAX_MOVES, Moves, pack
 
 LOWEST, SIZE, NTH, MEMBERS, ADD_EACH, ADD_CARDS, INDEX, COUNT, FIRSTS, TAKE = range(10)
 KIND, CARD, AMOUNT = 3, 900, 65_535

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from balance.engine.choosers import make_chooser
+from balance.engine.function_pointers import FunctionPointer
 from balance.engine.loop import PlayerRecord
-from balance.engine.routines import Routine
 from balance.engine.simulator import Player, Simulator, schedule_of
 from balance.kit import (
     BaseRules,
@@ -98,10 +98,10 @@ def indifferent(_view, _move, _numbers):
 
 
 def player_of(game, rate, mistakes=0.0, compiled=False):
-    routine, player = Routine(make_chooser(game, rate), "", compiled), PlayerRecord()
-    assert routine.compiled == compiled, routine.refusal
-    player.choose, player.mistakes = routine.address, mistakes
-    return Player(player, [routine])
+    pointer, player = FunctionPointer(make_chooser(game, rate), "", compiled), PlayerRecord()
+    assert pointer.compiled == compiled, pointer.refusal
+    player.choose, player.mistakes = pointer.address, mistakes
+    return Player(player, [pointer])
 
 
 def play(game, deals=1, rate=indifferent, changes=None, **options):

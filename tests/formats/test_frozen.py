@@ -12,9 +12,9 @@ import balance
 from balance.engine.simulator import Simulator
 from balance.games import find_game
 from balance.runs.scenario import load_scenario
-from balance.studies.baseline import read_baseline
-from balance.studies.deck_folder import check_folder
-from balance.studio.desk import Desk
+from balance.studies.check.baseline import read_baseline
+from balance.studies.rebalance.deck_folder import check_folder
+from balance.studio.open_game import Desk
 
 SAMPLES = Path(__file__).with_name("samples") / "1"
 

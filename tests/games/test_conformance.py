@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from support import Games, game_named, player_for
 
-from balance.engine.conformance import check_setup, setups_to_check
 from balance.engine.telling import tell_events
+from balance.engine.verify.conformance import check_setup, setups_to_check
 from balance.games import game_names
 from balance.players.finding import Catalogue
 

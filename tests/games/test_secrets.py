@@ -7,11 +7,11 @@ import pytest
 from support import game_named
 
 import balance
-from balance.engine.questioning import snapshot
-from balance.engine.records import copy_of
 from balance.engine.simultaneous import forget_commitments
+from balance.engine.verify.questioning import snapshot
 from balance.games import game_names
 from balance.games.growing_season.state import Event
+from balance.kit.core.records import copy_of
 
 MODES = [
     pytest.param(name, *mode, id=f"{name} {number}")
@@ -51,7 +51,7 @@ def leaks_in(game, position, seat, chance):
     if seat == position.seat:
         assert twin.legal_moves() == position.legal_moves()
     told, known = {}, len(position.story(seat))
-    names = [card.name for card in position._box.cards]
+    names = [card.name for card in position._context.cards]
     # Those who have committed to a card must still hold it.
     for start in (position,) if position.awaits_reveal else (position, twin):
         moves = start.legal_moves()

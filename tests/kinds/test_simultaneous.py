@@ -3,10 +3,10 @@
 import pytest
 
 import balance
-from balance.engine.records import copy_of
 from balance.games import find_game
+from balance.kit.core.records import copy_of
 from balance.runs.scenario import Scenario
-from balance.stepping.session import Session
+from balance.studies.play.session import Session
 
 
 @pytest.mark.parametrize("clever", ["clever=search", "clever=peeker"])

@@ -5,20 +5,20 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from balance.engine.routines import silent
-from balance.engine.vectors import UNITS
-from balance.network import layers
-from balance.network.inputs import ONE, ROW_MASK, SIZE_SHIFT
-from balance.network.tape import FIRST_MOVE
-from balance.network.weights import read_weights
-from balance.players.learned import network_routine
+from balance.engine.function_pointers import silent
+from balance.kit.core.vectors import UNITS
+from balance.players.learned import layers
+from balance.players.learned.inputs import ONE, ROW_MASK, SIZE_SHIFT
+from balance.players.learned.strategy import network_pointer
+from balance.players.learned.trajectory import FIRST_MOVE
+from balance.players.learned.weights import read_weights
 from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario
-from balance.training.shard import Network, Teachers, compile_trainer
-from balance.training.trainer import Trainer
+from balance.studies.learn.training.shard import Network, Teachers, compile_trainer
+from balance.studies.learn.training.trainer import Trainer
 
-CURIOSITY, CRITIC_WEIGHT, MEMORY = 0.1, 0.5, 0.8
+ENTROPY_BONUS, CRITIC_WEIGHT, MEMORY = 0.1, 0.5, 0.8
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def lesson(learned_pig):
     cell, weights = LoadedCell(plan.cell_specs[0]), read_weights(learned_pig.read_bytes())
     base = cell.cell_spec.lineup[0]
     compile_trainer(silent)
-    chooser = network_routine(plan.game, weights.header.senses, True, silent)
+    chooser = network_pointer(plan.game, weights.header.features, True, silent)
     trainer = Trainer([cell], Teachers(chooser, base, base), weights, True, ThreadPoolExecutor(1))
     student, shard = trainer.student, trainer.shards[0]
     shard.play(Network(student.table, student.scales), range(4), alone=False, explores=True)
@@ -54,7 +54,7 @@ def objective(table, recording):
             ratings.append(option["prior"] + move @ (table[layers.READOUT] + readout))
         chances = np.exp(ratings) / np.exp(ratings).sum()
         total += decision["advantage"] * chances[decision["chosen"]] / decision["chance"]
-        total -= CURIOSITY * chances @ np.log(chances)
+        total -= ENTROPY_BONUS * chances @ np.log(chances)
         total -= (
             CRITIC_WEIGHT / 2 * (decision["target"] - critic @ table[layers.CRITIC_READOUT]) ** 2
         )
@@ -63,7 +63,7 @@ def objective(table, recording):
 
 def test_the_gradient_is_the_slope_of_the_objective(lesson):
     student, shard, _ = lesson
-    shard.prepare_lessons(student, 1.0, CURIOSITY, CRITIC_WEIGHT)
+    shard.prepare_lessons(student, 1.0, ENTROPY_BONUS, CRITIC_WEIGHT)
     gradient = shard.gradient(np.arange(len(shard.recording.decisions)))
     table, chance = student.table.astype(float), np.random.default_rng(1)
     for _ in range(4):

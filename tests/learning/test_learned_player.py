@@ -7,12 +7,12 @@ import pytest
 from support import Games, game_named, player_for, simulator_of
 
 import balance
+from balance.engine.function_pointers import FunctionPointer
 from balance.engine.loop import Column, PlayerRecord
-from balance.engine.primitives import address_of, call, record_at
-from balance.engine.records import content, copy_of
-from balance.engine.routines import Routine
 from balance.engine.simulator import Player, schedule_of
-from balance.engine.state import Moves
+from balance.kit.core.primitives import address_of, call, record_at
+from balance.kit.core.records import content, copy_of
+from balance.kit.state import Moves
 from balance.players.finding import Catalogue
 from balance.players.loading import load_strategy
 
@@ -53,8 +53,8 @@ def ratings_side_by_side(game, players, deals, other_table, player, other_player
         pairs.append((own, theirs))
         return chosen
 
-    record, routine = PlayerRecord(), Routine(choose, "", compiled=False)
-    record.choose = routine.address
+    record, pointer = PlayerRecord(), FunctionPointer(choose, "", compiled=False)
+    record.choose = pointer.address
     simulator.play([rules], [Player(record)] * players, 0, schedule_of(range(deals), 1, players))
     return pairs
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import balance
 from balance.errors import BadInput
-from balance.network.weights import MAX_WEIGHTS_BYTES, read_weights
+from balance.players.learned.weights import MAX_WEIGHTS_BYTES, read_weights
 
 SWEEP = ("sweep", "--game", "pig", "--strategy", "learned", "--n", 10, "--jobs", 1, "--no-report")
 

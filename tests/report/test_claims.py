@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 import balance
-from balance.analysis.intervals import Estimate, rate_estimate
-from balance.analysis.ratings import ratings
-from balance.analysis.verdicts import judge
 from balance.report import wording as say
-from balance.report.tournament import _holds
+from balance.stats.estimators.intervals import Estimate, rate_estimate
+from balance.stats.estimators.ratings import ratings
+from balance.stats.estimators.sizes import judge
+from balance.studies.tournament.page import _holds
 
 pytestmark = pytest.mark.usefixtures("home")
 

@@ -5,10 +5,10 @@ import re
 import pytest
 
 import balance
-from balance.analysis.intervals import Estimate, mean_estimate, rate_estimate
 from balance.plurals import counted
 from balance.report import wording as say
-from balance.report.comparisons import Difference, difference_section
+from balance.report.sections.comparisons import Difference, difference_section
+from balance.stats.estimators.intervals import Estimate, mean_estimate, rate_estimate
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import balance
-from balance.analysis.intervals import Estimate
-from balance.studies.marks import LINES, WALK, Marker, Severity
-from balance.studies.problems import LOOKS
-from balance.studies.review import SIZES
+from balance.stats.estimators.intervals import Estimate
+from balance.stats.verdicts.marks import LINES, WALK, Marker, Severity
+from balance.studies.review.result import LOOKS
+from balance.studies.review.run import SIZES
 
 # The cap on games ends these reviews, and not the clock, so that they are the same each time.
 DERBY = {"game": "derby", "jobs": 1, "minutes": 30, "players": 2, "n": 4096}

@@ -12,7 +12,7 @@ import polars as pl
 import psutil
 
 import balance
-from balance.runs.running import Progress
+from balance.studies.common.progress import Progress
 
 PIG = {"game": "pig", "strategies": ["greedy"], "jobs": 1}
 FARMERS = {"game": "farmers", "strategies": ["greedy"], "jobs": 1}

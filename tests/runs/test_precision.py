@@ -4,8 +4,8 @@ from runs.harness import FARMERS, PIG, AfterBlocks, assert_same_run, interrupt, 
 import balance
 from balance.runs.planning import make_plan
 from balance.runs.pool import WorkerPool
-from balance.runs.running import plan_runner
 from balance.runs.scenario import Scenario
+from balance.studies.common.driver import plan_runner
 
 pytestmark = pytest.mark.usefixtures("home")
 

@@ -18,7 +18,7 @@ from runs.harness import (
 
 import balance
 from balance.players.notebook import DEFINED
-from balance.runs.running import Progress
+from balance.studies.common.progress import Progress
 
 pytestmark = pytest.mark.usefixtures("home")
 STUDIES = {

@@ -12,8 +12,8 @@ from runs.harness import FARMERS, AfterBlocks, assert_same_run, shards
 import balance
 from balance.games import find_game
 from balance.runs import workers
-from balance.runs.blocks import bounds
-from balance.runs.results import Tally
+from balance.runs.storage.blocks import bounds
+from balance.stats.metrics.results import Tally
 
 pytestmark = pytest.mark.usefixtures("home")
 MIXED = FARMERS | {"strategies": ["greedy", "random"], "n": 1200}

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from balance.runs.sample import Sample
+from balance.stats.metrics.sample import Sample
 
 DEALS, WIDTH = 5, 4
 ENTRY = st.tuples(st.integers(0, DEALS - 1), st.integers(0, WIDTH - 1), st.integers(-3, 3))

@@ -9,7 +9,7 @@ from runs.harness import assert_same_run
 
 import balance
 from balance.runs.orders import Orders
-from balance.studies.replay import replay
+from balance.studies.replay.run import replay
 
 pytestmark = pytest.mark.usefixtures("home")
 TWINS = ["A=expert", "B=expert", "random"]

@@ -19,7 +19,8 @@ from runs.harness import (
 )
 
 import balance
-from balance.runs import memory_store, workers
+from balance.runs import workers
+from balance.runs.storage import memory_store
 
 FARMERS = {"game": "farmers", "strategies": ["greedy", "random"], "n": 1500}
 ENDLESS = {"game": "pig", "strategies": ["random"], "n": 1e10, "precision": 1e-6}

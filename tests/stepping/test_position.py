@@ -11,8 +11,8 @@ from support import game_named
 
 import balance
 from balance import BadInput, kit
-from balance.engine.records import content
 from balance.engine.simulator import Simulator
+from balance.kit.core.records import content
 
 TABLES = [
     ("pig", ["expert", "random"], {}),

@@ -52,7 +52,7 @@ def test_a_whole_game_shows_no_card_while_it_is_hidden(play):
     done = play([word for move in answers for word in ("hint", "show", move)], *flags)
     assert f"Seat 2 (you) scores {position.result.scores[1]}" in done.out
     text = " ".join(done.out.split())
-    names = {card.number: card.name for card in position._box.cards}
+    names = {card.number: card.name for card in position._context.cards}
     for name in sorted((names[card] for card in seen), key=len, reverse=True):
         assert name in text
     hidden = {names[card] for card in names.keys() - seen}

@@ -8,7 +8,7 @@ import pytest
 import balance
 from balance.cli import progress
 from balance.engine.simulator import Simulator
-from balance.runs.running import Progress
+from balance.studies.common.progress import Progress
 
 pytestmark = pytest.mark.usefixtures("home")
 FARMERS = {"game": "farmers", "strategies": "greedy"}

@@ -5,15 +5,15 @@ import polars as pl
 import pytest
 
 import balance
-from balance.analysis.moments import Moments
-from balance.engine.sides import Sides
-from balance.runs.blocks import GAMES, Block
-from balance.runs.figures import figure_groups
+from balance.kit.sides import Sides
 from balance.runs.planning import make_plan
 from balance.runs.playing import play_block
-from balance.runs.results import Pairing
-from balance.runs.sample import Sample
 from balance.runs.scenario import Scenario
+from balance.runs.storage.blocks import GAMES, Block
+from balance.stats.estimators.moments import Moments
+from balance.stats.metrics.figures import figure_groups
+from balance.stats.metrics.results import Pairing
+from balance.stats.metrics.sample import Sample
 
 HOLD_20, HOLD_25_FIRST = 0.534698, 0.543482
 GREEDY = {"game": "farmers", "strategies": "greedy", "jobs": 1}

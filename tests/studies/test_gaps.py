@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from balance.analysis.intervals import Estimate
-from balance.runs.manifest import CardInfo
-from balance.studies.standings import DEALT, PICK, Contrasts
+from balance.runs.storage.manifest import CardInfo
+from balance.stats.estimators.intervals import Estimate
+from balance.stats.verdicts.standings import DEALT, PICK, Contrasts
 
 TRIALS, HANDS = 2000, 400
 

@@ -3,10 +3,10 @@
 import pytest
 
 import balance
-from balance.analysis.drift import Outcome, rule_on
-from balance.analysis.intervals import Estimate
-from balance.analysis.moments import FigureKind
-from balance.studies.goals import Goal
+from balance.stats.estimators.drift import Outcome, rule_on
+from balance.stats.estimators.intervals import Estimate
+from balance.stats.estimators.moments import FigureKind
+from balance.studies.common.goals import Goal
 
 RATES = [
     "seat_2_win",

@@ -1,9 +1,9 @@
 import pytest
 from support import Games, Position, assert_clearly_above, player_for, simulator_of, standard_error
 
-from balance.engine.primitives import address_of, call
-from balance.engine.records import content
-from balance.engine.state import End, Moves
+from balance.kit.core.primitives import address_of, call
+from balance.kit.core.records import content
+from balance.kit.state import End, Moves
 
 
 def choice(position, player):

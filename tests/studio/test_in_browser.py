@@ -240,15 +240,15 @@ def test_versions_and_an_unsaved_draft_outlive_the_server(sheet, serve, visit):
 def test_a_review_is_cancelled_and_run_again_and_a_findings_game_is_read(tab):
     tab.go("Fixes")
     tab.press("Review")
-    expect(tab("#errand progress")).to_be_visible()
+    expect(tab("#job progress")).to_be_visible()
     tab.press("Cancel")
-    expect(tab("#errand")).to_contain_text("Cancelled.")
+    expect(tab("#job")).to_contain_text("Cancelled.")
     tab("#game").select_option("pig")
     expect(tab("#sheets")).to_contain_text("no cards")
     tab("#review-minutes").fill("0.1")
     tab.press("Review")
     with tab.page.expect_download() as download:
-        tab("#errand-report").click()
+        tab("#job-report").click()
     assert "Pig: review" in Path(download.value.path()).read_text()
     tab.press("Step through such a game")
     turn = tab("#story li[aria-current] b")

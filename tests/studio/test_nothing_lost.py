@@ -11,8 +11,8 @@ import pytest
 
 from balance.errors import BalanceError
 from balance.studio import studio as studio_module
-from balance.studio.design import Cell
-from balance.studio.desk import Desk
+from balance.studio.design import SheetCell
+from balance.studio.open_game import OpenGame
 from balance.studio.studio import Studio
 
 HEADER = "name;type;copies;cost;tags;targets;points;notes"
@@ -56,7 +56,7 @@ class Designer:
         return "\r\n".join([HEADER, *lines, ""]).encode("cp1251")
 
     def _some_cell(self):
-        return Cell("cards", self.chance.choice([*self.rows]), self.chance.choice([*PLACES]))
+        return SheetCell("cards", self.chance.choice([*self.rows]), self.chance.choice([*PLACES]))
 
     def _in_file(self, cell):
         return self.rows[cell.card][PLACES[cell.column]].strip(' "')
@@ -81,13 +81,13 @@ class Designer:
             self.studio.name_version(f"version {self.count}")
 
     def compare(self):
-        self.studio.compare(after=self.chance.choice([*self.studio.desk.references]))
+        self.studio.compare(after=self.chance.choice([*self.studio.opened.references]))
 
     def back(self):
         """There and back again: the draft from before is in one of the versions."""
-        typed = self.studio.desk.typed
-        self.studio.go_back(self.chance.choice([*self.studio.desk.references]))
-        for version in self.studio.desk.versions.all if self.draft else ():
+        typed = self.studio.opened.typed
+        self.studio.go_back(self.chance.choice([*self.studio.opened.references]))
+        for version in self.studio.opened.versions.all if self.draft else ():
             whole = version.design.edited(version.mistakes).cells
             if whole == typed.cells:
                 return self.studio.go_back(version.key)
@@ -108,7 +108,7 @@ class Designer:
         if is_unseen := self.chance.random() < 0.5:
             self.kill()
         self.studio.files_changed()
-        for stray in self.studio.desk.draft.strays if is_unseen else ():
+        for stray in self.studio.opened.draft.strays if is_unseen else ():
             self.studio.move_edit(*stray, new)
         self.draft = {
             c._replace(card=new) if c.card == old else c: t for c, t in self.draft.items()
@@ -119,8 +119,8 @@ class Designer:
         self.studio = Studio()
 
     def save(self):
-        desk = self.studio.desk
-        for cell in desk.draft.clashes(desk.saved.design):
+        opened = self.studio.opened
+        for cell in opened.draft.clashes(opened.saved.design):
             self.studio.edit(cell, self.draft[cell])
         if "x" in self.draft.values():
             with pytest.raises(BalanceError, match="Mend"):
@@ -133,7 +133,7 @@ class Designer:
     def check(self):
         self.draft = {c: text for c, text in self.draft.items() if text != self._in_file(c)}
         assert self.sheet.read_bytes() == self.content
-        assert self.studio.desk.draft.edits == Desk("farmers").draft.edits == self.draft
+        assert self.studio.opened.draft.edits == OpenGame("farmers").draft.edits == self.draft
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -160,18 +160,18 @@ def do(served, action, **values):
 
 @pytest.mark.slow
 def test_a_killed_studio_has_kept_every_edit(sheet, serve):
-    draft = {Cell("cards", "Corn", "cost"): "x", Cell("cards", "Hogs", "cost"): "4"}
+    draft = {SheetCell("cards", "Corn", "cost"): "x", SheetCell("cards", "Hogs", "cost"): "4"}
     served = serve()
     for cell, text in draft.items():
         do(served, "edit", cell=cell, text=text)
     served.process.kill()
-    assert Desk("farmers").draft.edits == draft
+    assert OpenGame("farmers").draft.edits == draft
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(not Path("/proc").exists(), reason="Only Linux allows such a name")
 def test_the_watch_outlives_a_name_that_is_not_utf_8(sheet, serve):
-    served, hogs = serve(), Cell("cards", "Hogs", "cost")
+    served, hogs = serve(), SheetCell("cards", "Hogs", "cost")
     do(served, "edit", cell=hogs, text="4")
     for name in ("Boars", "Sows"):
         time.sleep(1)
@@ -189,12 +189,12 @@ def test_a_learn_that_is_stopped_is_saved(home, monkeypatch, ending):
     (studio := Studio(jobs=1)).open_game("pig")
     studio.choose(strategy="random")
     studio.begin("learn", minutes=2)
-    errand = studio.desk.errand
+    job = studio.opened.job
     # It starts near 1% against the expert, and levels off near 50%.
-    until(lambda: re.search(r"wins [2-9]\d% v expert", errand.news["doing"]))
+    until(lambda: re.search(r"wins [2-9]\d% v expert", job.news["doing"]))
     if ending == "cancel":
         studio.cancel()
-        errand.wait()
-    told = errand.news["failure"] if ending == "cancel" else studio.close()[0]
+        job.wait()
+    told = job.news["failure"] if ending == "cancel" else studio.close()[0]
     assert f"is saved as {Path('strategies/trained_1.toml')}" in told
     assert Path("strategies/trained_1.npz").is_file()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from balance.analysis.intervals import Estimate
-from balance.analysis.verdicts import SIZE_THAT_MATTERS, Verdict
-from balance.report.comparisons import Difference
-from balance.runs.blocks import bounds
+from balance.report.sections.comparisons import Difference
+from balance.runs.storage.blocks import bounds
+from balance.stats.estimators.intervals import Estimate
+from balance.stats.estimators.sizes import SIZE_THAT_MATTERS, Verdict
 
 RUNS, DEALS = 2000, 100_000
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import balance
 from balance.errors import BadInput
-from balance.playlogs.plays import read_score
-from balance.playlogs.reading import read_log
+from balance.importers.playlogs.plays import read_score
+from balance.importers.playlogs.reading import read_log
 
 PEOPLE = ["Ann", "Bo", "Zo\u00eb", "Di O'Hara"]
 

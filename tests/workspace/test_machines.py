@@ -14,8 +14,8 @@ import pytest
 
 import balance
 from balance import files, shell
-from balance.runs.identities import portable
-from balance.studies.check import Checker
+from balance.runs.storage.identities import portable
+from balance.studies.check.run import Checker
 
 VARIED = (
     'game = "farmers"\nstrategies = "greedy"\nbudget = 300\njobs = 1\n[vary]\ncards = '

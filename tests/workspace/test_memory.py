@@ -7,7 +7,8 @@ import pytest
 import balance
 
 COUNTING = """
-from balance import kit, strategy
+from balance import kit
+from balance import strategy
 
 class Notes(kit.Record):
     choices = kit.field(int)

@@ -10,8 +10,8 @@ from workspace.toy_games import toy
 import balance
 from balance import kit
 from balance.errors import BadInput
+from balance.importers.sheets.cards import Cards
 from balance.notation import split_assignment
-from balance.sheets.cards import Cards
 
 
 class Ware(kit.Card):
@@ -175,7 +175,7 @@ def test_play_verify_and_start_take_columns(cli, write, monkeypatch):
     columns = {"Karte": "name", "Anzahl": "copies"}
     write("s.toml", 'game = "toy"\ncards = "mine"\n[columns]\nKarte = "name"\nAnzahl = "copies"')
     assert cli("verify", "--game=toy", "--cards=mine").code == 2
-    monkeypatch.setattr("balance.studies.elsewhere._HASH_SEEDS", range(1, 3))
+    monkeypatch.setattr("balance.studies.verify.elsewhere._HASH_SEEDS", range(1, 3))
     assert cli("verify", "s.toml", "--n=1").code == 0
     assert "scores" in cli("play", "s.toml").out
     assert balance.start("toy", cards="mine", columns=columns).rules.copies[1] == 7

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from balance.engine import conformance
+from balance.engine.verify import conformance
 
 BAZAAR = ("--game", "bazaar", "--strategy", "trader")
 

@@ -7,8 +7,8 @@ import pytest
 from workspace.toy_games import DICE, HIGH_CARD, PICKING, SUITS, toy
 
 import balance
-from balance.engine import conformance
-from balance.studies import verify
+from balance.engine.verify import conformance
+from balance.studies.verify import run as verify
 
 UNCOMPILED = {"top": "from fractions import Fraction", "turns": "Fraction(2)"}
 MOST = "from balance import strategy\n@strategy\ndef most(view, move):\n    return move.amount\n"
@@ -128,7 +128,7 @@ def test_a_loop_over_a_set_is_named_and_not_blamed_on_randomness(verified):
     ],
 )
 def test_verify_prepares_the_game_in_other_processes(verified, parts, cause):
-    check = verified(elsewhere=True, **parts)[verify.STEADY]
+    check = verified(elsewhere=True, **parts)[verify.DETERMINISTIC]
     assert check["verdict"] == ("fail" if cause else "pass")
     assert not cause or cause in check["detail"]
 

@@ -1,19 +1,19 @@
 """Any input is accepted, or refused with a message. Never with a traceback."""
 
 import pytest
-import tomli_w
+import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import game_named
 
 from balance import BadInput
 from balance.cli.options import read_assignments
+from balance.importers.sheets.cards import Cards
 from balance.notation import read_count, read_value, split_list, write_value
 from balance.players.finding import Catalogue
 from balance.players.loading import load_strategy
 from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario, load_scenario
-from balance.sheets.cards import Cards
 
 FARMERS = game_named("farmers")
 HEADER = "name,type,copies,cost,tags,targets,points,count,source\n"
@@ -67,7 +67,7 @@ VALUES = st.recursive(
 @given(keys=st.dictionaries(WORDS, VALUES, max_size=2))
 def test_any_scenario(folder, keys):
     path = folder / "scenario.toml"
-    path.write_text(tomli_w.dumps({"game": "pig"} | keys))
+    path.write_text(tomlkit.dumps({"game": "pig"} | keys))
     plan = attempt(lambda: make_plan(load_scenario(path, {})))
     assert plan is None or plan.manifest.cells
 
@@ -111,7 +111,7 @@ TOML_KEYS = st.sampled_from(["format", "game", "base", "parameters", "rule"])
 @settings(max_examples=100)
 @given(rules=st.lists(RULES, max_size=2), keys=st.dictionaries(TOML_KEYS, VALUES, max_size=1))
 def test_any_toml_strategy(folder, rules, keys):
-    (folder / "strategies/mine.toml").write_text(tomli_w.dumps({"rule": rules} | keys))
+    (folder / "strategies/mine.toml").write_text(tomlkit.dumps({"rule": rules} | keys))
     strategy = attempt(load_strategy, "mine", Catalogue("pig", folder))
     assert strategy is None or strategy.label == "mine"
 

@@ -11,8 +11,8 @@ import xlsxwriter
 from support import game_named
 
 from balance import BadInput
-from balance.playlogs.reading import read_log
-from balance.sheets.cards import Cards
+from balance.importers.playlogs.reading import read_log
+from balance.importers.sheets.cards import Cards
 
 FARMERS, SEASON = game_named("farmers"), game_named("growing-season")
 HEADER = "name,type,copies,cost,tags,targets,points,count,source\n"

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from support import Position
 
-from balance.engine.state import CARD_SHIFT
 from balance.games.farmers import Kind, Move
+from balance.kit.state import CARD_SHIFT
 from balance.players.finding import Catalogue
 from balance.players.loading import load_strategy
 

@@ -11,8 +11,8 @@ from support import Games, Position, game_named
 
 from balance.errors import BadInput
 from balance.games.farmers.cards import TYPES
+from balance.importers.sheets.cards import Cards
 from balance.kit import End
-from balance.sheets.cards import Cards
 
 GAME = game_named("farmers")
 TARGETS = st.sampled_from(["Crop", "Animal", "Improvement", "Bird, Barn", "Fruit or Hoof", "Corn"])

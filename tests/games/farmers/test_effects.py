@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from support import Games, Position, assert_clearly_above, game_named
 
 import balance
-from balance.engine.conformance import check_setup
-from balance.engine.records import copy_of
+from balance.engine.verify.conformance import check_setup
 from balance.errors import BadInput
 from balance.games.farmers.room import excess
 from balance.games.farmers.state import Phase
 from balance.kit import End
-from balance.network.card_columns import card_matrix, columns_of
+from balance.kit.core.records import copy_of
+from balance.players.learned.card_columns import card_matrix, columns_of
 
 GAME = game_named("farmers")
 

@@ -5,7 +5,7 @@ import pytest
 from games.farmers.scenes import CROPS, Scene, plant
 from support import Games, assert_clearly_above, assert_mean, game_named
 
-from balance.sheets.cards import Cards
+from balance.importers.sheets.cards import Cards
 
 JUNK = ["Wool", "Wax", "Jelly", "Bread", "Stew"]
 

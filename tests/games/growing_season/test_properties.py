@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from support import Games, Position, game_named
 
-from balance.engine.records import physical_cards
 from balance.engine.simulator import Experiment
-from balance.engine.state import Moves
 from balance.games.growing_season import state
 from balance.games.growing_season.state import Growth
+from balance.kit.core.records import physical_cards
+from balance.kit.state import Moves
 
 STRATEGIES = ("random", "greedy", "expert", "expert:mistakes=0.3")
 

@@ -66,7 +66,7 @@ def test_the_quick_draft_is_secret_and_swaps_hands_of_6_4_and_2():
     farms = [game.table.farms[seat] for seat in range(2)]
 
     def names(cards):
-        return [game._box.name(card) for card in cards]
+        return [game._context.name(card) for card in cards]
 
     for picked, size in enumerate((6, 4, 2)):
         hands = [names(game.table.draft_hands[seat]) for seat in range(2)]

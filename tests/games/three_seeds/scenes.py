@@ -2,14 +2,14 @@
 
 from support import Position, game_named, player_for
 
+from balance.engine.function_pointers import FunctionPointer
 from balance.engine.loop import PlayerRecord
-from balance.engine.primitives import address_of, call, record_at
-from balance.engine.records import copy_of
-from balance.engine.routines import Routine
 from balance.engine.simulator import Player, Simulator, schedule_of
-from balance.engine.state import Moves
 from balance.games.three_seeds import Seed
 from balance.games.three_seeds.plots import add_seed
+from balance.kit.core.primitives import address_of, call, record_at
+from balance.kit.core.records import copy_of
+from balance.kit.state import Moves
 
 GAME = game_named("three-seeds")
 SMALL = "Crop A1"
@@ -108,12 +108,12 @@ def decisions(spec, players, deals, changes=None):
         made[-1].append((table, GAME.move(rules, table, record_at(Moves, moves_at).packed[chosen])))
         return chosen
 
-    routine, watcher, simulator = (
-        Routine(watch, "", compiled=False),
+    pointer, watcher, simulator = (
+        FunctionPointer(watch, "", compiled=False),
         PlayerRecord(),
         Simulator(GAME),
     )
-    watcher.choose = routine.address
+    watcher.choose = pointer.address
     for deal in range(deals):
         made.append([])
         simulator.play([rules], [Player(watcher)] * players, 0, schedule_of([deal], 1, players))

@@ -9,13 +9,13 @@ from games.three_seeds.scenes import END, GAME, Scene, decisions, nearly_done
 from support import player_for
 
 from balance.engine.memory import Memories
-from balance.engine.primitives import address_of, call
-from balance.engine.questioning import snapshot
-from balance.engine.records import copy_of
 from balance.engine.simulator import Simulator
-from balance.engine.state import Moves
+from balance.engine.verify.questioning import snapshot
 from balance.games.three_seeds import UNSEEN, Kind, View
 from balance.kit import End
+from balance.kit.core.primitives import address_of, call
+from balance.kit.core.records import copy_of
+from balance.kit.state import Moves
 from balance.players.finding import Catalogue
 
 

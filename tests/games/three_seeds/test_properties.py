@@ -7,9 +7,9 @@ import pytest
 from games.three_seeds.scenes import GAME, decisions
 from support import Games
 
-from balance.engine.records import physical_cards
 from balance.games.three_seeds import Effect, Kind, Seed
 from balance.kit import End
+from balance.kit.core.records import physical_cards
 
 CROWDED = {"start_events": 3, "card.Wild Seed.copies": 8, "wild_uses_placement": True}
 

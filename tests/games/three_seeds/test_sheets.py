@@ -8,7 +8,7 @@ from support import Games
 
 from balance.errors import BadInput
 from balance.games.three_seeds.cards import CropCard
-from balance.sheets.cards import Cards
+from balance.importers.sheets.cards import Cards
 
 THREE_TYPES = GAME.sheet_folder / "three-types"
 

@@ -1,0 +1,1 @@
+"""The ways in from Python. `balance/__init__.py` has the public names."""

@@ -1,0 +1,130 @@
+"""A constant dictionary in compiled code: its keys and its values, as tuples.
+
+Numba wants each overload's parameters to be just those of its body, so they have no annotations.
+"""
+
+import operator
+from dataclasses import dataclass
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import (
+    lower_builtin,
+    make_attribute_wrapper,
+    models,
+    overload,
+    overload_method,
+    register_model,
+    typeof_impl,
+)
+
+from balance.compiler.numba_adapter import lower_constant, signature
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup:
+    each_key: tuple[Any, ...]
+    each_value: tuple[Any, ...]
+
+    @property
+    def each_item(self) -> tuple[Any, ...]:
+        return tuple(zip(self.each_key, self.each_value, strict=True))
+
+
+_PARTS = ("each_key", "each_value", "each_item")
+
+
+class _LookupType(types.IterableType):
+    def __init__(self, parts: dict[str, Any]) -> None:
+        self.parts = parts
+        super().__init__(f"Dict({parts['each_item']})")
+
+    @property
+    def iterator_type(self) -> Any:
+        return self.parts["each_key"].iterator_type
+
+
+@typeof_impl.register(Lookup)
+def _type_lookup(lookup: Lookup, _context: Any) -> Any:
+    return _LookupType({part: numba.typeof(getattr(lookup, part)) for part in _PARTS})
+
+
+@register_model(_LookupType)
+class _LookupModel(models.StructModel):
+    def __init__(self, manager: Any, fe_type: Any) -> None:
+        super().__init__(manager, fe_type, list(fe_type.parts.items()))
+
+
+for _part in _PARTS:
+    make_attribute_wrapper(_LookupType, _part, _part)
+
+
+@lower_constant(_LookupType)
+def _constant(context: Any, builder: Any, kind: Any, lookup: Lookup) -> Any:
+    made = context.make_helper(builder, kind)
+    for name, part in kind.parts.items():
+        setattr(made, name, context.get_constant_generic(builder, part, getattr(lookup, name)))
+    return made._getvalue()
+
+
+@lower_builtin("getiter", _LookupType)
+def _keys_in_turn(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    of_keys = context.get_function(
+        "getiter", signature(sig.return_type, sig.args[0].parts["each_key"])
+    )
+    return of_keys(builder, [builder.extract_value(args[0], 0)])
+
+
+@overload(operator.getitem)
+def _item(lookup, key):  # type: ignore[no-untyped-def]
+    if isinstance(lookup, _LookupType):
+        return lambda lookup, key: lookup.each_value[lookup.each_key.index(key)]
+    return None
+
+
+@overload(operator.contains)
+def _contains(lookup, key):  # type: ignore[no-untyped-def]
+    return (lambda lookup, key: key in lookup.each_key) if isinstance(lookup, _LookupType) else None
+
+
+@overload(len)
+def _len(lookup):  # type: ignore[no-untyped-def]
+    return (lambda lookup: len(lookup.each_key)) if isinstance(lookup, _LookupType) else None
+
+
+@overload_method(_LookupType, "get")
+def _get(lookup, key, otherwise=None):  # type: ignore[no-untyped-def]
+    return lambda lookup, key, otherwise=None: lookup[key] if key in lookup else otherwise  # noqa: SIM401
+
+
+@overload_method(_LookupType, "keys")
+def _keys(lookup):  # type: ignore[no-untyped-def]
+    return lambda lookup: lookup.each_key
+
+
+@overload_method(_LookupType, "values")
+def _values(lookup):  # type: ignore[no-untyped-def]
+    return lambda lookup: lookup.each_value
+
+
+@overload_method(_LookupType, "items")
+def _items(lookup):  # type: ignore[no-untyped-def]
+    return lambda lookup: lookup.each_item
+
+
+def alike(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Numba can pick an item by a variable only where all are of one type."""
+    if all(type(item) in (int, float, bool) for item in items):
+        widest = next((kind for kind in (float, int) if kind in map(type, items)), bool)
+        return tuple(map(widest, items))
+    if not all(type(item) is tuple for item in items):
+        return items
+    numbers = alike(tuple(number for item in items for number in item))
+    if len({*map(len, items)}) == 1:
+        columns = [alike(column) for column in zip(*items, strict=True)]
+        return tuple(zip(*columns, strict=True)) or items
+    if numbers and type(numbers[0]) in (int, float, bool):
+        return tuple(np.array(item, type(numbers[0])) for item in items)
+    return items

@@ -1,0 +1,1 @@
+"""The checks of a game's rules, views and chance that `balance verify` makes."""

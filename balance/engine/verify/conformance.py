@@ -1,0 +1,286 @@
+"""The checks that every game must pass, shipped or a designer's own."""
+
+import dis
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+from types import FunctionType
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from balance.compiler.reach import Reach
+from balance.compiler.source_trees import code_objects
+from balance.engine.faults import Fault, describe_error
+from balance.engine.function_pointers import FunctionPointer
+from balance.engine.loop import PlayerRecord, make_loop
+from balance.engine.memory import Memories
+from balance.engine.simulator import Played, Player, Simulator, schedule_of
+from balance.engine.simultaneous import forget_commitments
+from balance.engine.telling import tell_events
+from balance.engine.verify.questioning import Questioner, snapshot
+from balance.engine.verify.supplies import kept_as_counts
+from balance.importers.sheets.cards import Cards
+from balance.kit.chance import below, choice_bits
+from balance.kit.core.primitives import address_of, call, mix, record_at
+from balance.kit.core.records import Record, content, copy_of, physical_cards
+from balance.kit.core.rows import Pile, Row
+from balance.kit.game import Game
+from balance.kit.phases import Step
+from balance.kit.settings import Setup
+from balance.kit.state import Moves
+
+PLAYS = "The rules run without error, and a live game always has a legal move"
+CARDS = "No card is created or lost"
+MOVES = "No move is offered twice"
+SEED = "A seed gives one game"
+COMPILED = "Compiled and uncompiled play agree move for move"
+VIEW = "Dealing afresh what a seat cannot see leaves its view, moves and choice unchanged"
+FORGETS = "A fresh deal keeps no trace of what was hidden"
+CHECKS = (PLAYS, CARDS, MOVES, SEED, COMPILED, VIEW, FORGETS)
+_COUNTS_A_GAME = 100
+_REDEALS_A_GAME = 4
+_LOG_ROOM = 1_000_000
+_REDEALS_TO_BE_SURE = range(3, 23)
+
+
+@dataclass(frozen=True)
+class Failure:
+    check: str
+    detail: str
+
+
+def _pile_sizes(part: Any, path: str = "table") -> Iterator[tuple[str, int]]:
+    """Of those that hold cards."""
+    if isinstance(part, Record):
+        for name in part._fields:
+            yield from _pile_sizes(getattr(part, name), f"{path}.{name}")
+    elif isinstance(part, Pile) and getattr(part._shape.item, "holds_card", False):
+        yield path, len(part)
+    elif isinstance(part, Row) and part._numbers is None:
+        for place, item in enumerate(part):
+            yield from _pile_sizes(item, f"{path}[{place}]")
+
+
+def _first_difference(before: dict[str, Any], after: dict[str, Any]) -> str:
+    return next((name for name in before | after if before.get(name) != after.get(name)), "")
+
+
+def play_at_random(
+    simulator: Simulator, rules: Any, games: int, seed: int = 0, first: int = 0, **options: Any
+) -> Played:
+    player = PlayerRecord()
+    player.indifferent = True
+    schedule = schedule_of(range(first, first + games), 1, rules.players)
+    return simulator.play([rules], [Player(player)] * rules.players, seed, schedule, **options)
+
+
+def _set_in(game: Game) -> str:
+    """A hint, if the rules make a set, whose order is not the same when compiled."""
+    for function in Reach(cast(FunctionType, make_loop(game))).functions:
+        for code in code_objects(function.__code__):
+            for step in dis.get_instructions(code):
+                names_set = step.opname == "LOAD_GLOBAL" and step.argval in ("set", "frozenset")
+                if (names_set or step.opname == "BUILD_SET") and step.positions:
+                    return (
+                        f". {code.co_filename}, line {step.positions.lineno} makes a set, whose "
+                        "order is not the same when compiled: use sorted(...), or the pile itself"
+                    )
+    return ""
+
+
+class _Moment(NamedTuple):
+    table: Any
+    moves: list[int]
+
+
+def _moment(table: Any, moves: Moves) -> _Moment:
+    kept = copy_of(table)
+    kept.log = kept._memories = kept._journal = 0
+    return _Moment(kept, [moves.packed[index] for index in range(moves.count)])
+
+
+def _where_they_part(
+    plain: list[_Moment], played: Played, compiled: list[_Moment], replayed: Played
+) -> str:
+    for (table, moves), (twin, twin_moves) in zip(plain, compiled, strict=False):
+        # Past the end of a pile, the bytes mean nothing.
+        part = content(table) != content(twin) and _first_difference(
+            snapshot(table), snapshot(twin)
+        )
+        if part or moves != twin_moves:
+            return f"{part or 'the list of moves'} first differs in turn {table.turns}"
+    alike = np.array_equal(played.results, replayed.results, equal_nan=True)
+    return "" if alike and len(plain) == len(compiled) else "the results differ"
+
+
+class _Inspection:
+    """Plays one setup at random, keeping a copy of the table at every move."""
+
+    def __init__(self, game: Game, setup: Setup[Any], strategies: Sequence[Player]) -> None:
+        self.game, self.setup, self.strategies = game, setup, strategies
+        self.rules = game.make_rules(setup)
+        self._answers = Questioner(self.rules, setup.cards).answers
+        self.made = {PLAYS, MOVES, SEED}
+        """The checks that have had anything to look at."""
+        self._compiled = Simulator(game)
+        phases: Any = {k: (self._watching(p[0]), *p[1:]) for k, p in game.phases.items()}
+        watched = (
+            {"phases": phases} if phases else {"legal_moves": self._watching(game.legal_moves)}
+        )
+        self._plain = Simulator(replace(game, **watched), compiled=False)
+        self._watcher = FunctionPointer(self._choose, "", compiled=False)
+        self._player = PlayerRecord()
+        self._player.choose = self._watcher.address
+        self._decisions: list[_Moment] = []
+        self._moments: list[_Moment] = []
+        """Forced moves too, which only uncompiled play can show."""
+
+    def _watching(self, offer: Step) -> Step:
+        def watched(rules: Any, table: Any, moves: Moves) -> None:
+            offer(rules, table, moves)
+            self._moments.append(_moment(table, moves))
+
+        return watched
+
+    def _choose(self, _rules: int, table_address: int, moves_address: int, _who: int) -> int:
+        table, moves = record_at(self.game.table, table_address), record_at(Moves, moves_address)
+        self._decisions.append(_moment(table, moves))
+        return below(choice_bits(table), moves.count)
+
+    def _play(self, simulator: Simulator, deals: list[int]) -> Played:
+        self._decisions, self._moments = [], []
+        players = self.setup.players
+        lineup, games = [Player(self._player)] * players, schedule_of(deals, 1, players)
+        played = simulator.play([self.rules], lineup, 0, games, logged=True, log_size=_LOG_ROOM)
+        list(tell_events(self.game, self.setup.cards, played.log))
+        return played
+
+    def _repeats(self, simulator: Simulator, deal: int, played: Played) -> bool:
+        again = self._play(simulator, [deal + 1, deal])
+        return np.array_equal(played.results[:, 0], again.results[:, 1], equal_nan=True)
+
+    def failures(self, deal: int) -> Iterator[tuple[str, str]]:
+        played = self._play(self._plain, [deal])
+        moments, decisions = self._moments, self._decisions
+        is_compiled = self._compiled.loop.compiled
+        repeats = (deal > 0 and is_compiled) or self._repeats(self._plain, deal, played)
+        if is_compiled:
+            self.made.add(COMPILED)
+            replayed = self._play(self._compiled, [deal])
+            difference = _where_they_part(decisions, played, self._decisions, replayed)
+            repeats = repeats and self._repeats(self._compiled, deal, replayed)
+            if difference:
+                yield COMPILED, difference + _set_in(self.game)
+        if not repeats:
+            yield SEED, "it ends differently a second time. Use only the kit's roll and shuffle"
+        # A card that is lost stays lost, so a spread of moments and the end will show it.
+        tables = [each.table for each in moments[:: 1 + len(moments) // _COUNTS_A_GAME]]
+        counted = kept_as_counts([*tables, played.table])
+        for table in (*tables, played.table) if tables else ():
+            yield from self._card_changes(CARDS, tables[0], table, counted)
+        if any(next(physical_cards(table), None) is not None for table in tables):
+            self.made.add(CARDS)
+        for table, moves in moments:
+            if len(set(moves)) < len(moves):
+                yield MOVES, f"turn {table.turns} offers one move twice, which doubles its chance"
+        chosen = (decisions or moments) if self.game.can_redeal else []
+        for table, _ in chosen[:: 1 + len(chosen) // _REDEALS_A_GAME]:
+            for seat in {table.seat, (table.seat + 1) % self.setup.players}:
+                yield from self._redeal_failures(self._compiled, table, seat)
+
+    def _card_changes(
+        self, check: str, first: Any, now: Any, but: Container[int]
+    ) -> Iterator[tuple[str, str]]:
+        before, after = Counter(physical_cards(first)), Counter(physical_cards(now))
+        for verb, changed in (("vanished", before - after), ("appeared", after - before)):
+            for card in (card for card in changed if card not in but):
+                known = 0 < card <= len(self.setup.cards)
+                name = self.setup.cards[card].name if known else f"card number {card}"
+                yield check, f"a copy of {name} has {verb} by turn {now.turns}"
+
+    def _redealt(self, simulator: Simulator, table: Any, seat: int, key: int) -> Any:
+        fresh = copy_of(table)
+        forget_commitments(fresh)
+        fresh.chance_key = mix(key, table.turns)
+        for source in range(len(fresh.draws)):
+            fresh.draws[source] = 0
+        simulator.redeal(self.rules, fresh, seat)
+        return fresh
+
+    def _redeal_failures(
+        self, simulator: Simulator, table: Any, seat: int
+    ) -> Iterator[tuple[str, str]]:
+        fresh = self._redealt(simulator, table, seat, 1)
+        where = f"for seat {seat + 1} in turn {table.turns}"
+        before, after = snapshot(table), snapshot(fresh)
+        own = before.keys() - {"chance_key", "draws", "_commitments"}
+        if any(before[name] != after[name] for name in own):
+            self.made |= {VIEW, FORGETS}
+        yield from self._card_changes(VIEW, table, fresh, kept_as_counts([table, fresh]))
+        sizes = dict(_pile_sizes(table))
+        for pile, size in _pile_sizes(fresh):
+            # A size may itself be hidden, but then fresh deals differ in it.
+            others = (self._redealt(simulator, table, seat, key) for key in _REDEALS_TO_BE_SURE)
+            if size > sizes.get(pile, size) and all(
+                dict(_pile_sizes(each)).get(pile) == size for each in others
+            ):
+                yield VIEW, f"redeal {where} takes {pile} from {sizes[pile]} cards to {size}"
+        if part := _first_difference(self._known(table, seat), self._known(fresh, seat)):
+            causes = "it shows something hidden, or redeal moves too much"
+            yield VIEW, f"{part} changes {where}: {causes}"
+        twins = [snapshot(self._redealt(simulator, each, seat, 2)) for each in (table, fresh)]
+        if part := _first_difference(*twins):
+            yield FORGETS, f"after redeal {where}, table.{part} depends on what it was before"
+
+    def _known(self, table: Any, seat: int) -> dict[str, Any]:
+        view = self.game.view(self.rules, table, seat)
+        known = {f"view.{name}": answer for name, answer in self._answers(view).items()}
+        if seat != table.seat:
+            return known
+        moves = Moves()
+        self.game.legal_moves(self.rules, table, moves)
+        known["the list of moves"] = packed = [moves.packed[i] for i in range(moves.count)]
+        for index, word in enumerate(packed):
+            answers = self._answers(self.game.move(self.rules, table, word))
+            known |= {f"move.{name} of move {index}": each for name, each in answers.items()}
+        for number, each in enumerate(self.strategies, 1):
+            remembering, memories = copy_of(table), Memories()
+            remembering._memories = address_of(memories)
+            records = (self.rules, remembering, moves, each.record)
+            known[f"the choice of strategy {number}"] = call(
+                each.record.choose, *map(address_of, records)
+            )
+        return known
+
+
+def inspect_setup(
+    game: Game, setup: Setup[Any], games: int, strategies: Sequence[Player] = ()
+) -> tuple[list[Failure], set[str]]:
+    """The first failure of each check over `games` random games, and the checks that were made."""
+    inspection = _Inspection(game, setup, strategies)
+    found: dict[str, str] = {}
+    for deal in range(games):
+        try:
+            for check, detail in inspection.failures(deal):
+                found.setdefault(check, f"In game {deal}, {detail}.")
+        except Exception as error:  # Whatever a game raises is a finding about that game.
+            cause = error.error if isinstance(error, Fault) else error
+            found[PLAYS] = f"In game {deal}: {describe_error(cause)}."
+            break
+    return [Failure(check, found[check]) for check in CHECKS if check in found], inspection.made
+
+
+def check_setup(
+    game: Game, setup: Setup[Any], games: int, strategies: Sequence[Player] = ()
+) -> list[Failure]:
+    return inspect_setup(game, setup, games, strategies)[0]
+
+
+def setups_to_check(game: Game, cards: Cards | None = None) -> Iterator[tuple[str, Setup[Any]]]:
+    """The defaults at the fewest and most players, and the game's declared modes."""
+    counts = sorted({game.min_players, game.usual_players, game.max_players})
+    for players, changes in (*((count, {}) for count in counts), *game.modes):
+        words = ["1 player" if players == 1 else f"{players} players"]
+        words += [f"{key}={value}" for key, value in changes.items()]
+        yield ", ".join(words), game.make_setup(["random"] * players, changes, cards)

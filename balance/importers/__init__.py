@@ -1,0 +1,1 @@
+"""Reading what people keep in other programs: card sheets and logs of real games."""

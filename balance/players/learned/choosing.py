@@ -1,0 +1,184 @@
+"""How a learned player picks a move, in the form that the loop calls."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from balance.engine.choosers import LOWEST, one_of, one_rated, weigh, with_mistakes
+from balance.engine.loop import Entry, PlayerRecord
+from balance.kit.chance import choice_bits, fraction
+from balance.kit.core.bitsets import SET_ROOM
+from balance.kit.core.primitives import (
+    call,
+    constant_at,
+    rarely,
+    readable_at,
+    record_at,
+    uncleared,
+)
+from balance.kit.core.records import Record, field
+from balance.kit.core.rows import Row
+from balance.kit.core.shapes import Wide
+from balance.kit.core.vectors import dot
+from balance.kit.game import Game
+from balance.kit.state import BaseTable, Moves
+from balance.players.learned.inputs import MAX_INPUTS, ONE, add_input
+from balance.players.learned.layers import (
+    BASE_INPUTS,
+    TO_MOVES,
+    critic_units,
+    forecast,
+    move_units,
+    position_units,
+    readout_for,
+    through,
+)
+from balance.players.learned.trajectory import (
+    FIRST_MOVE,
+    MOST_OPTIONS,
+    Trajectory,
+    decision_at,
+    record_option,
+)
+
+Look = Callable[[Any, Any, Row[int], int], int]
+"""Writes the inputs for a view and a move, given the scales. Returns how many there are."""
+_HUGE = 1e9
+_RULE_WEIGHT = 1e6
+
+
+class Learner(Record):
+    """What a learned player's `workspace` points at."""
+
+    table = field(Wide)
+    scales = field(Wide)
+    base = field(Wide)
+    """The player whose ratings it starts from, or 0."""
+    overruler = field(Wide)
+    """The player whose ratings are the `[[rule]]`s that outrank it, or 0."""
+    trajectory = field(Wide)
+    explores = field(bool)
+    """If so it draws its move by lot, with better odds for a higher rating."""
+    patience = field(Wide)
+    """After this many turns it does so too, since its best moves may go round in circles."""
+
+
+def _ask(player: int, rules: int, table: int, moves: int) -> int:
+    return call(record_at(PlayerRecord, player).choose, rules, table, moves, player)
+
+
+def _highest(moves: Moves) -> float:
+    best = LOWEST
+    for index in range(moves.count):
+        best = max(best, moves.ratings[index])
+    return best
+
+
+def _add_base(inputs: Row[int], count: int, rating: float, best: float) -> tuple[int, float]:
+    """Adds the base's opinion, and gives the head start that makes a new learner play as it does.
+
+    Strategies rate on any scale, so a gap is seen both close up and from afar.
+    """
+    gap = 0.0 if rating == best else min(best - rating, _HUGE)
+    near, far, own = gap / (gap + 1.0), gap / (gap + 100.0), min(max(rating, -_HUGE), _HUGE)
+    count = add_input(inputs, count, BASE_INPUTS, ONE * (gap == 0))
+    count = add_input(inputs, count, BASE_INPUTS + 1, ONE * near)
+    count = add_input(inputs, count, BASE_INPUTS + 2, ONE * far)
+    count = add_input(inputs, count, BASE_INPUTS + 3, ONE * own / (abs(own) + 10.0))
+    return count, 3.0 * (gap == 0) - near - 2.0 * far
+
+
+def _overrule(overruler: int, rules: int, table: int, moves_address: int) -> None:
+    moves = record_at(Moves, moves_address)
+    for index in range(moves.count):
+        moves.ratings[moves.count + index] = moves.ratings[index]
+    _ask(overruler, rules, table, moves_address)
+    for index in range(moves.count):
+        own = moves.ratings[moves.count + index]
+        moves.ratings[index] = own + _RULE_WEIGHT * moves.ratings[index]
+
+
+def _draw(moves: Moves, bits: int) -> tuple[int, float]:
+    """A move, and the chance that it had."""
+    best, total = _highest(moves), 0.0
+    for index in range(moves.count):
+        total += math.exp(moves.ratings[index] - best)
+    left, chosen, odds = fraction(bits) * total, -1, 0.0
+    while left >= 0 and chosen < moves.count - 1:
+        chosen += 1
+        odds = math.exp(moves.ratings[chosen] - best)
+        left -= odds
+    return chosen, odds / total
+
+
+def _record(
+    trajectory: Trajectory,
+    table: BaseTable,
+    moves: Moves,
+    chosen: int,
+    chance: float,
+    outlook: float,
+) -> None:
+    if not trajectory.overflows:
+        decision = decision_at(trajectory, trajectory.decisions.count)
+        decision.deal_key, decision.seat = table.chance_key, table.seat
+        decision.position, decision.moves = (
+            trajectory.options.count - moves.count - FIRST_MOVE,
+            moves.count,
+        )
+        decision.chosen, decision.move = chosen, moves.packed[chosen]
+        decision.chance, decision.forecast = chance, outlook
+        trajectory.decisions.count += 1
+
+
+def make_chooser(
+    game: Game, kinds: int, look_around: Look, look_further: Look, look_at_move: Look
+) -> Entry:
+    """Moves of a kind past the first `kinds` share the last one's weights."""
+    Rules, Table, View, Move = game.rules, game.table, game.view, game.move
+
+    def choose(rules_address: int, table_address: int, moves_address: int, who: int) -> int:
+        rules, table = constant_at(Rules, rules_address), readable_at(Table, table_address)
+        moves, player = record_at(Moves, moves_address), readable_at(PlayerRecord, who)
+        learner = readable_at(Learner, player.workspace)
+        weights, scales = learner.table, learner.scales
+        trajectory, records = record_at(Trajectory, learner.trajectory), learner.trajectory != 0
+        records &= moves.count <= MOST_OPTIONS
+        view, inputs, best = View(rules, table, table.seat), uncleared(MAX_INPUTS), 0.0
+        if learner.base:
+            best = moves.ratings[_ask(learner.base, rules_address, table_address, moves_address)]
+
+        count = look_around(view, Move(rules, table, 0), inputs, scales)
+        position = position_units(weights, inputs, count)
+        context, outlook = through(position, weights, TO_MOVES), 0.0
+        if records:
+            record_option(trajectory, inputs, count, 0, 0.0)
+            count = look_further(view, Move(rules, table, 0), inputs, scales)
+            outlook = forecast(weights, critic_units(weights, position, inputs, count))
+            record_option(trajectory, inputs, count, 0, 0.0)
+        top, leaders = LOWEST, 0
+        for index in range(moves.count):
+            move, prior = Move(rules, table, moves.packed[index]), 0.0
+            count, kind = look_at_move(view, move, inputs, scales), min(move.kind, kinds - 1)
+            if learner.base:
+                count, prior = _add_base(inputs, count, moves.ratings[index], best)
+            units = move_units(weights, context, kind, inputs, count)
+            moves.ratings[index] = prior + dot(units, readout_for(weights, kind))
+            top, leaders = weigh(index, moves.ratings[index], top, leaders)
+            if records:
+                record_option(trajectory, inputs, count, kind, prior)
+
+        if learner.overruler:
+            _overrule(learner.overruler, rules_address, table_address, moves_address)
+        bits = choice_bits(table)
+        if learner.explores or 0 < learner.patience < max(table.turns, table.moves_this_turn):
+            chosen, chance = _draw(moves, bits)
+        elif rarely(learner.overruler != 0 or moves.count > SET_ROOM):
+            chosen, chance = one_rated(moves, _highest(moves), bits), 1.0
+        else:
+            chosen, chance = one_of(table, leaders), 1.0
+        if records:
+            _record(trajectory, table, moves, chosen, chance, outlook)
+        return with_mistakes(chosen, moves.count, bits, player.mistakes)
+
+    return choose

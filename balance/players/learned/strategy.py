@@ -1,0 +1,153 @@
+"""A strategy that `balance learn` made: a network on top of a scripted base."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, cast
+
+from balance.engine.function_pointers import FunctionPointer, Notify, silent
+from balance.engine.simulator import Player, Simulator
+from balance.errors import BadInput, quoted
+from balance.files import read_bytes
+from balance.importers.sheets.cards import Cards
+from balance.kit.game import Game
+from balance.kit.settings import Setup
+from balance.players.learned.distance import differences
+from balance.players.learned.feature_code import chooser_for
+from balance.players.learned.features import Features, offers_of
+from balance.players.learned.seating import as_read, seat_network
+from balance.players.learned.weights import MAX_WEIGHTS_BYTES, Weights, read_weights
+from balance.players.script import Script
+from balance.players.scripted.strategy import Scripted, warn_if_slow
+from balance.players.strategies import MISTAKES, Strategy, Value
+from balance.text import inert
+
+_MOST_NAMED = 3
+
+
+def learned(view: Any, move: Any) -> float:
+    """Declares that it has no parameter but `mistakes`."""
+    raise TypeError("a learned strategy rates moves with its network, so no other can call it")
+
+
+@lru_cache(maxsize=16)
+def network_pointer(
+    game: Game, features: Features, compiled: bool, notify: Notify
+) -> FunctionPointer:
+    return FunctionPointer(
+        chooser_for(game, features), f"a learned player of {game.title}", compiled, notify
+    )
+
+
+def _few(phrases: list[str], between: str) -> str:
+    more = [f"and {len(phrases) - _MOST_NAMED} more"] if phrases[_MOST_NAMED:] else []
+    return between.join([*phrases[:_MOST_NAMED], *more])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learned(Strategy):
+    base: Scripted
+    content: bytes = field(repr=False)
+    """Of its file of weights."""
+    file: tuple[str, str]
+    """The name and the text of its TOML file."""
+    overruler: Scripted | None = None
+    """Rates moves by the `[[rule]]`s that outrank the network."""
+    usual_mistakes: float = 0.0
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return {MISTAKES: self.usual_mistakes}
+
+    @property
+    def weights(self) -> Weights:
+        return read_weights(self.content)
+
+    @property
+    def function(self) -> FunctionType:
+        return cast(FunctionType, learned)
+
+    @property
+    def script(self) -> Script:
+        return self.base.script
+
+    @property
+    def scripts(self) -> tuple[Script, ...]:
+        return (self.script, self.overruler.script) if self.overruler else (self.script,)
+
+    @property
+    def sources(self) -> dict[str, str]:
+        texts = {name: text for each in self.scripts for name, text in each.sources.items()}
+        return texts | {inert(self.file[0]): self.file[1]}
+
+    @cached_property
+    def digest(self) -> str:
+        parts = [self.weights.digest, self.base.changed, *(s.bundle.digest for s in self.scripts)]
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+    def caveats(self, game: Game, setup: Setup[Any]) -> Iterator[str]:
+        header = self.weights.header
+        reasons = list(differences(header, setup))
+        if header.uses_base and not self.script.is_shipped and header.base_hash != self.base.digest:
+            reasons.append(f"its base, {self.base.name}, has been edited")
+        if reasons:
+            yield (
+                f"Strategy {self.name} is far from what it learned on: {_few(reasons, '; ')}. It "
+                f"may play badly. To let it catch up, run balance learn --strategy {self.name} "
+                "with the same game, cards and settings."
+            )
+        if new := [name for name in offers_of(game) if name not in header.offers]:
+            yield (
+                f"Strategy {self.name} does not see {_few(new, ', ')}, which the game did not "
+                "offer when it learned. Learn afresh to include that."
+            )
+
+    def player(
+        self,
+        simulator: Simulator,
+        *,
+        cards: Cards | None = None,
+        compiled: bool = True,
+        notify: Notify = silent,
+        warn: Notify = silent,
+    ) -> Player:
+        weights, game = self.weights, simulator.game
+        base, overruler = (
+            each.player(simulator, compiled=compiled, notify=notify, warn=warn) if each else None
+            for each in (self.base if weights.header.uses_base else None, self.overruler)
+        )
+        pointer = network_pointer(game, weights.header.features, compiled, notify)
+        warn_if_slow(pointer, f"Strategy {self.name}", warn)
+        table = weights.table_for(game.read_cards() if cards is None else cards)
+        player = seat_network(
+            pointer,
+            table,
+            as_read(weights.scales),
+            base,
+            overruler=overruler,
+            patience=weights.header.patience,
+        )
+        player.record.mistakes = float(self.parameters[MISTAKES])
+        return player
+
+
+def checked_weights(path: Path, game: Game, base: Strategy) -> bytes:
+    """The content of a file of weights, if it is whole and fits this game and base."""
+    content = read_bytes(path, MAX_WEIGHTS_BYTES)
+    try:
+        header = read_weights(content).header
+    except BadInput as problem:
+        raise BadInput(f"{path} cannot be used: {problem}.") from None
+    if header.game != game.name:
+        raise BadInput(f"{path} holds weights for {quoted(header.game)}, not {game.name}.")
+    if missing := list(dict.fromkeys(header.features.missing_from(game))):
+        raise BadInput(
+            f"{path} was learned with another view of {game.title}: {_few(missing, ', ')} has "
+            "since gone or changed. Run balance learn again."
+        )
+    if header.base != base.name:
+        raise BadInput(f"{path} was learned with the base {quoted(header.base)}, not {base.name}.")
+    return content

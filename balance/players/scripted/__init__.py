@@ -1,0 +1,1 @@
+"""Players that rate each move, written in Python or TOML."""

@@ -1,0 +1,1 @@
+"""The player that plays games out before each move."""

@@ -1,0 +1,346 @@
+"""Each kind of problem in a designer's words: its size, its picture and its cause."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from balance.plurals import counted
+from balance.report import wording as say
+from balance.report.card_words import WHO, axis_of
+from balance.report.document import Chart, Histogram, Intervals
+from balance.report.sections.cards import group_averages
+from balance.report.sections.roles import role_chart, role_results
+from balance.report.sections.seats import is_about_turn_order, shares, side_names
+from balance.report.sections.shape import minutes_of
+from balance.report.stakes import WINS, stakes_of
+from balance.runs.storage.manifest import CardInfo
+from balance.stats.estimators.intervals import Estimate, quantile
+from balance.stats.metrics.results import CellResult, Results
+from balance.stats.metrics.sample import Sample
+from balance.stats.verdicts.marks import LINES, runaway_yardstick
+from balance.stats.verdicts.problems import Problem, skill_share
+from balance.stats.verdicts.standings import figure_of, peers_in
+
+_MOST_ROWS = 6
+_PART_ROUND = 0.2
+pc = say.rounded_percent
+
+
+class Told(NamedTuple):
+    sentence: str
+    chart: Chart
+    cause: str = ""
+    shows: Callable[[Sample], Any] | None = None
+    """By deal and rotation, the games that are examples of it."""
+
+
+class Telling:
+    """`tables` are the cells that its picture may compare."""
+
+    def __init__(self, results: Results, problem: Problem, tables: list[CellResult]) -> None:
+        self.results, self.problem, self.mark = results, problem, problem.worst
+        self.cell, self.tables = problem.worst.cell, tables
+        self.game, info = results.manifest.game, self.cell.info
+        self.stakes = stakes_of(self.cell)
+        self._by_count = len({each.info.players for each in tables}) == len(tables)
+        self.where = f"with {counted(info.players, 'player')}"
+        if not self._by_count and (info.variant is not None or info.vary):
+            self.where = f"with {results.title_of(self.cell)}"
+
+    def _also(self) -> str:
+        """Where else it shows."""
+        if self._by_count:
+            others = [count for count in self.problem.counts if count != self.cell.info.players]
+            return f"; it also shows with {say.player_counts(others)}" if others else ""
+        others_count = len(self.problem.marks) - 1
+        return f"; it also shows in {others_count} of the other setups" if others_count else ""
+
+    def _by_table(self, title: str, axis: str, name: str, scale: float = 100) -> Intervals:
+        flagged = [mark.cell for mark in self.problem.marks]
+        cells = (
+            self.tables
+            if self._by_count
+            else [*flagged, *self.tables][:1]
+            + [each for each in self.tables if each is not flagged[0]][:_MOST_ROWS]
+        )
+
+        def label(cell: CellResult) -> str:
+            return (
+                counted(cell.info.players, "player")
+                if self._by_count
+                else self.results.title_of(cell)
+            )
+
+        rows = [(label(cell), cell[name]) for cell in cells if cell[name].value is not None]
+        line = LINES[self.mark.kind].watch if scale == 100 else None
+        return Intervals(title, axis, rows, line, "watch", scale, frozenset(map(label, flagged)))
+
+    def seat(self) -> Told:
+        cell, by_seat, stakes = self.cell, shares(self.cell), self.stakes
+        names, sides = side_names(self.results, cell), cell.info.sides
+        worst, *_, best = sorted(range(len(sides)), key=lambda seat: by_seat[seat].value or 0)
+        claim = f"The {'teams' if sides.teams else 'seats'} are uneven"
+        if by_order := is_about_turn_order(self.results, cell):
+            claim = "Going first is an advantage" if best == 0 else claim
+            claim = "Going first is a handicap" if worst == 0 else claim
+        most, least = (
+            stakes.rounded(by_seat[s].value, self.mark.value < 0.05) for s in (best, worst)
+        )
+        text = (
+            f"{claim}: {self.where}, {names[best]} {stakes.verb} {most}"
+            f"{' of games' * (stakes is WINS)} and {names[worst]} only {least}{self._also()}."
+        )
+        title = (
+            f"{say.capitalised(stakes.noun)} by {'team' if sides.teams else 'seat'}, {self.where}"
+        )
+        chart = Intervals(
+            title, stakes.axis, [*zip(names, by_seat, strict=True)], cell.par, scale=stakes.scale
+        )
+        cut = (
+            sum(n for turns, n in cell.lengths.items() if turns % sides.players)
+            / cell.lengths.total()
+        )
+        cause = f"In part, that early seats get more turns: {pc(cut)} of games end in mid-round."
+        is_cause, seat = by_order and best == 0 and cut > _PART_ROUND, sides.each[best][0]
+        return Told(text, chart, cause * is_cause, lambda sample: sample.win[:, :, seat] == 1)
+
+    def role(self) -> Told:
+        (best, most), *_, (worst, least) = role_results(self.results, self.cell)
+        stakes = self.stakes
+        return Told(
+            f"The roles are uneven: {self.where}, {best} {stakes.verb} "
+            f"{stakes.rounded(most.value)} "
+            f"and {worst} only {stakes.rounded(least.value)}{self._also()}.",
+            role_chart(self.results, self.cell),
+            shows=lambda s: (s.arranged(s.rows["role"] == best) * s.win).any(axis=2),
+        )
+
+    def too_easy(self) -> Told:
+        is_easy = self.mark.kind == "too easy"
+        chart = self._by_table("How often the table wins", WINS.axis, "win")
+        return Told(
+            f"It is nearly always {'won' if is_easy else 'lost'}: {self.where}, "
+            f"{self.cell.info.labels[0]} wins {pc(self.cell['win'].value)} of games{self._also()}.",
+            replace(chart, line=None),
+            shows=lambda sample: sample.win[:, :, 0] == is_easy,
+        )
+
+    too_hard = too_easy
+
+    def _cards(self) -> list[CardInfo]:
+        by_name = {card.name: card for card in self.cell.info.cards}
+        return [by_name[name] for name in self.mark.cards]
+
+    def _named(self, cards: list[CardInfo], claim: str) -> str:
+        """Such as "4 Animals are too strong: Hogs, Pigs, Cows and Heifers"."""
+        claim += "" if self._by_count else f" {self.where}"
+        if len(cards) == 1:
+            return f"{cards[0].name} is {claim}"
+        names = say.listed((card.name for card in cards), 4)
+        return f"{len(cards)} {self.game.groups.get(cards[0].group, 'cards')} are {claim}: {names}"
+
+    def _has_card(self, card: CardInfo, played: bool) -> Callable[[Sample], Any]:
+        number = self.cell.info.cards.index(card) + 1
+
+        def shows(sample: Sample) -> Any:
+            if (counts := sample.tables.get("counts")) is None:
+                return True  # No later game has been counted either, so any will do.
+            own = counts.filter(card=number)
+            games = own.filter(own["played_wins"] == 1 if played else own["played_by"] == 0)["game"]
+            return (
+                np.isin(sample.first_game + np.arange(sample.turns.size), games) | games.is_empty()
+            )
+
+        return shows
+
+    def _out_of_line(self, claim: str, sign: int) -> Told:
+        cell, figure, cards = self.cell, self.mark.figure, self._cards()
+        peers = next(each for each in peers_in(self.game) if cards[0].group in each.groups)
+        own = [card for card in cards if card.group == cards[0].group]
+        lift, ranked = figure_of(cell, cards[0], figure), peers.measured(cell, figure)
+        stakes, beyond = self.stakes, sign * self.mark.value * cell.unit
+        middle = (lift.value or 0) - beyond
+        who = WHO[figure].replace(" it", f" {cards[0].name}", 1) if own[1:] else WHO[figure]
+        text = (
+            f"{self._named(own, claim)}. {say.capitalised(who)} "
+            f"{stakes.gets(lift.value)}, which is {stakes.more(beyond)} than with a typical one of "
+            "the "
+            f"{peers.title}."
+        )
+        others = [card.name for card in cards if card not in own]
+        cause = f"{cards[0].name}: {cards[0].remark}." if cards[0].remark and sign < 0 else ""
+        averages = dict(group_averages(self.results, cell)[1])
+        kinds = [self.game.groups[group] for group in peers.groups]
+        if len(kinds) > 1 and averages.keys() >= {*kinds}:
+            sizes = (f"{stakes.number(averages[kind].value)} for {kind}" for kind in kinds)
+            cause = (
+                f"The groups differ. The average card adds, in {stakes.units}, {say.listed(sizes)}."
+            )
+        shown = ranked[::sign][:_MOST_ROWS]
+        rows = [(card.name, figure_of(cell, card, figure)) for card in shown]
+        title = f"The {'best' if sign > 0 else 'worst'} of the {peers.title}, {self.where}"
+        chart = Intervals(
+            title,
+            axis_of(figure, stakes),
+            rows,
+            middle,
+            "typical",
+            stakes.scale,
+            frozenset(self.mark.cards),
+        )
+        text += f" Also {claim}: {say.listed(others, 2)}." if others else ""
+        return Told(text, chart, cause, self._has_card(cards[0], sign > 0))
+
+    def strong(self) -> Told:
+        return self._out_of_line("too strong", 1)
+
+    def weak(self) -> Told:
+        return self._out_of_line("too weak", -1)
+
+    def dead(self) -> Told:
+        cell, cards = self.cell, self._cards()
+        groups = [card.group for card in cards]
+        own = [card for card in cards if card.group == max(groups, key=groups.count)]
+        first, others = own[0], [card.name for card in cards if card not in own]
+        if (rate := figure_of(cell, first, "dead_rate").value or 0) > LINES["dead"].watch:
+            subject = first.name if own[1:] else "It"
+            text = (
+                f"{self._named(own, 'dead weight')}. {subject} is of no use for {pc(rate)} of its "
+                "time in hand."
+            )
+            rows = [(card.name, figure_of(cell, card, "dead_rate")) for card in own[:_MOST_ROWS]]
+            chart = Intervals(
+                f"Time spent useless in hand, {self.where}", "Share of turns (%)", rows, None
+            )
+        else:
+            text = (
+                f"{self._named(own, 'dead weight')}. The bots hardly ever use "
+                f"{'them' if own[1:] else 'it'}."
+            )
+            plays = [
+                (c.name, cell.drawn.get(f"plays.{c.name}", Estimate(0)))
+                for c in cell.info.cards
+                if c.group == first.group and c.copies
+            ]
+            rows = sorted(plays, key=lambda row: row[1].value or 0)[:_MOST_ROWS]
+            chart = Intervals(
+                "The cards that are used least",
+                "Players who use it, a game",
+                rows,
+                None,
+                scale=1,
+                marked=frozenset(self.mark.cards),
+            )
+        text += f" Also dead: {say.listed(others, 2)}." if others else ""
+        cause = f"{first.name}: {first.remark}." if first.remark else ""
+        return Told(text, chart, cause, self._has_card(first, played=False))
+
+    def long(self) -> Told:
+        turns, minutes = self.cell["turns"].value or 0, minutes_of(self.results, self.cell)
+        time = f" (roughly {minutes} minutes)" if minutes else ""
+        text = (
+            f"Large tables are long: {self.where} a game lasts {turns:.0f} turns{time}, against "
+            f"{turns / self.mark.value:.0f} at the quickest table{self._also()}."
+        )
+        chart = self._by_table("How long a game lasts", "Turns", "turns", 1)
+        return Told(text, chart, shows=lambda sample: sample.turns >= turns)
+
+    def drags(self) -> Told:
+        middle, long = (quantile(self.cell.lengths, share) for share in (0.5, 0.95))
+        text = (
+            f"Some games drag: {self.where}, one in twenty lasts {long} turns or more, where half "
+            f"are over within {middle}{self._also()}."
+        )
+        chart = Histogram("A long tail of games", "Turns", [("", self.cell.lengths)])
+        return Told(text, chart, shows=lambda sample: sample.turns >= long)
+
+    def ties(self) -> Told:
+        text = (
+            f"Games are often tied: {pc(self.cell['tie'].value)} of them "
+            f"{self.where}{self._also()}."
+        )
+        level = self.cell.margins[0] / self.cell.margins.total()
+        is_cause = level <= 1.1 * (self.cell["tie"].value or 0)
+        return Told(
+            text,
+            self._by_table("How often the win is shared", "Share of games (%)", "tie"),
+            "Nothing breaks a tie on points." * is_cause,
+            lambda sample: sample.sides.are_tied(sample.win),
+        )
+
+    def unfinished(self) -> Told:
+        stalls = (self.cell["stalled"].value or 0) > (self.cell["capped"].value or 0)
+        cause = (
+            "They reach a position in which nobody can go on."
+            if stalls
+            else (
+                "They were still going at the cap of "
+                f"{self.cell.info.settings.get('max_turns', 0):,} turns, or of moves in one turn: "
+                "nothing forces an end."
+            )
+        )
+        return Told(
+            f"Games can fail to end: {pc(self.mark.value)} of them {self.where}{self._also()}.",
+            self._by_table("Games that never finish", "Share of games (%)", "unfinished"),
+            cause,
+            lambda sample: ~sample.ended("finished"),
+        )
+
+    def runaway(self) -> Told:
+        won, yardstick = self.cell["halfway_leader_win"], runaway_yardstick(self.cell)
+        text = (
+            f"The leader runs away: {self.where}, whoever leads at halfway wins {pc(won.value)} "
+            "of games. If a lead did not help to earn more, that would be "
+            f"{pc(yardstick.value)}{self._also()}."
+        )
+        rows = [("the halfway leader", won)]
+        chart = Intervals(
+            "A lead feeds itself", "Share of wins (%)", rows, yardstick.value, "yardstick"
+        )
+        wide = quantile(self.cell.margins, 0.75)
+        return Told(text, chart, shows=lambda sample: sample.margin >= wide)
+
+    def no_choice(self) -> Told:
+        return Told(
+            f"Many turns offer no choice: {pc(self.mark.value)} of them "
+            f"{self.where}{self._also()}.",
+            self._by_table(
+                "Turns with only one legal move", "Share of turns (%)", "turns_without_choice"
+            ),
+            shows=lambda _: True,
+        )
+
+    def left_behind(self) -> Told:
+        wide = quantile(self.cell.margins, 0.75)
+        return Told(
+            f"Players fall out of the running early: {self.where}, they spend "
+            f"{pc(self.mark.value)} of the game too far behind to hope{self._also()}.",
+            self._by_table(
+                "Time spent out of the running", "Share of the game (%)", "time_out_of_running"
+            ),
+            shows=lambda sample: sample.margin >= wide,
+        )
+
+    def no_skill(self) -> Told:
+        share, label, stakes = skill_share(self.cell), self.cell.info.labels[0], self.stakes
+        return Told(
+            f"Skill hardly counts: {label} {stakes.verb} only {stakes.rounded(share.value)} "
+            "against players "
+            f"who move at random, where {stakes.rounded(self.cell.par)} is an even share.",
+            Intervals(
+                "Against random moves",
+                stakes.axis,
+                [(label, share)],
+                self.cell.par,
+                "even",
+                stakes.scale,
+            ),
+            "Either luck decides the game, or this bot plays it badly.",
+            lambda _: True,
+        )
+
+    def told(self) -> Told:
+        told: Told = getattr(self, self.mark.kind.replace(" ", "_"))()
+        return told

@@ -1,0 +1,1 @@
+"""A run as it is kept: its manifest, its blocks and their checksums."""

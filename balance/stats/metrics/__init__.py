@@ -1,0 +1,1 @@
+"""Which figures a run has, and adding them up block by block."""

@@ -1,0 +1,19 @@
+"""`balance cards`: each card's worth and fair value, or the pairs that help each other."""
+
+from balance.runs import flags
+from balance.runs.commands import Command, Purpose
+
+COMMAND = Command(
+    "cards",
+    Purpose.CHANGE,
+    "Find what each card is worth, and what it should cost.",
+    (
+        flags.VARY,
+        flags.PRICE,
+        flags.PRECISION,
+        flags.ONLY,
+        flags.Switch("pairs", "", "Look for combos of two cards instead."),
+        flags.BUDGET,
+    ),
+    can_resume=True,
+)

@@ -1,0 +1,1 @@
+"""`balance check`: has the balance moved since the baseline?"""

@@ -1,0 +1,86 @@
+"""For studies that search: trials of a change on scratch deals, and the best on fresh ones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from balance.runs.plan import Plan
+from balance.runs.planning import MAX_CELLS, Combination, combinations_of
+from balance.runs.scenario import Variant
+from balance.runs.storage.memory_store import MemoryStore
+from balance.stats.metrics.results import CellResult, Results
+from balance.studies.common.driver import Driver
+from balance.studies.common.study import Request, Result
+
+SCRATCH_SEEDS = 1 << 40
+"""A search plays seeds this far past the one given, which is kept for its confirmation."""
+_SEEDS_A_RUN = 1 << 44
+"""Beyond the offsets of its cells."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    deals: int
+    edits: Mapping[str, Any] = field(default_factory=dict)
+    """As `--set` takes them."""
+    name: str | None = None
+    lineup: list[str] | None = None
+    varied: Mapping[str, Any] = field(default_factory=dict)
+    picked: Sequence[int] = ()
+    studied: Sequence[int] = ()
+    pairs: Sequence[tuple[int, int]] = ()
+    priced_by: Sequence[int] = ()
+    """The steps of the handicap."""
+
+    def applied_to(self, setup: Combination) -> Combination:
+        players, name, variant, varied = setup
+        changed = Variant(
+            set=variant.set | dict(self.edits),
+            cards=variant.cards,
+            strategies=self.lineup or variant.strategies,
+        )
+        kept = {key: value for key, value in varied.items() if key not in self.edits}
+        return players, self.name or name, changed, kept | dict(self.varied)
+
+
+class Trials:
+    """Each is played in every one of `setups`, which are the scenario's cells unless given."""
+
+    def __init__(self, request: Request, setups: Sequence[Combination] = ()) -> None:
+        self.setups = list(setups or combinations_of(request.scenario))
+        self._request, self._runs = request, 0
+        self.latest: MemoryStore | None = None
+        """The games of the last call of `play`, for a study that is stopped."""
+
+    def plan(self, trials: Sequence[Trial], seed_offset: int = 0) -> Plan:
+        """On the same deals. With no offset, those are the deals that no search has seen."""
+        scenario = self._request.scenario
+        plan = self._request.plan(
+            scenario.with_changes(seed=scenario.seed + seed_offset, precision=None),
+            combinations=[trial.applied_to(setup) for trial in trials for setup in self.setups],
+        )
+        for cell in plan.manifest.cells:
+            trial = trials[cell.cell // len(self.setups)]
+            cell.picked, cell.studied = sorted(trial.picked), sorted(trial.studied)
+            cell.pairs, cell.handicap_steps = [*trial.pairs], [*trial.priced_by]
+            plan.resize(cell.cell, trial.deals * cell.rotations)
+        return plan
+
+    def play(self, driver: Driver, trials: Sequence[Trial], title: str) -> list[list[CellResult]]:
+        """By trial and setup, each on deals that nothing else has seen."""
+        width, cells = len(self.setups), []
+        for first in range(0, len(trials), size := MAX_CELLS // width):
+            self._runs += 1
+            offset = SCRATCH_SEEDS + _SEEDS_A_RUN * self._runs
+            plan = self.plan(trials[first : first + size], offset)
+            store = MemoryStore(plan.without_extras().on_separate_deals().manifest)
+            self.latest = self.latest if first else store
+            cells += driver.run_in_memory(plan, title, store=store).cells
+        return [cells[first : first + width] for first in range(0, len(cells), width)]
+
+
+def confirm(driver: Driver, plan: Plan, result: Result, out: Path) -> Results:
+    """The best of many noisy trials is flattered, so only these fresh deals are reported."""
+    result.store_in(plan.manifest)
+    return driver.run(plan, out, "Measuring on fresh deals")

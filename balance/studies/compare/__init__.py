@@ -1,0 +1,1 @@
+"""`balance compare`: a run beside later ones, or beside real games."""

@@ -1,0 +1,1 @@
+"""`balance describe`: what a game offers."""

@@ -1,0 +1,1 @@
+"""`balance init`: a designer's own folder."""

@@ -1,0 +1,79 @@
+"""A shipped game as a designer's own: its rules, sheets and strategies, under a new name."""
+
+import keyword
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from balance.compiler.reach import LIBRARIES
+from balance.errors import BadInput, quoted, unknown
+from balance.games import shipped_games
+from balance.players.finding import FOLDER, Catalogue
+from balance.players.learned.weights import read_weights
+from balance.players.loading import load_strategy
+from balance.resources import shipped_folder
+
+_NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+_LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Fork:
+    original: str
+    name: str
+
+    @classmethod
+    def checked(cls, original: str, name: str | None) -> "Fork":
+        if original not in shipped_games():
+            raise unknown("shipped game", original, shipped_games(), "--fork")
+        fork = cls(original, f"my-{original}" if name is None else name)
+        if not _NAME.fullmatch(fork.name) or len(fork.name) > _LONGEST_NAME:
+            raise BadInput(
+                f"--name {quoted(fork.name)}: use up to {_LONGEST_NAME} small letters, digits and "
+                "hyphens, starting with a letter."
+            )
+        taken = {*shipped_games(), *LIBRARIES, "balance", "games", FOLDER}
+        if {fork.name, fork.module} & taken or keyword.iskeyword(fork.module):
+            raise BadInput(f"--name {quoted(fork.name)} is taken. Choose another.")
+        return fork
+
+    @property
+    def module(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def folder(self) -> Path:
+        return Path("games", self.module)
+
+    @property
+    def _old_module(self) -> str:
+        return self.original.replace("-", "_")
+
+    def _renamed(self, path: Path) -> bytes:
+        text = path.read_text(encoding="utf-8")
+        text = re.sub(rf"(?m)^(from|import) {self._old_module}_", rf"\1 {self.module}_", text)
+        text = re.sub(rf"\bbalance\.games\.{self._old_module}\b", self.module, text)
+        text = re.sub(rf'\b(game ?= ?|name=)"{self.original}"', rf'\1"{self.name}"', text)
+        title = self.name.replace("-", " ").title()
+        return re.sub(r'(?m)^    title=".*",$', f'    title="{title}",', text).encode()
+
+    def files(self) -> Iterator[tuple[Path, bytes]]:
+        package, strategies = shipped_folder("games") / self._old_module, shipped_folder(FOLDER)
+        for path in sorted(package.rglob("*")):
+            if path.suffix in (".py", ".csv"):
+                content = self._renamed(path) if path.suffix == ".py" else path.read_bytes()
+                yield self.folder / path.relative_to(package), content
+        for path in sorted(strategies.glob(f"{self._old_module}*.py")):
+            # One with the game's own name would hide the game from the others.
+            ending = path.stem.removeprefix(self._old_module) or "_baseline"
+            yield Path(FOLDER, f"{self.module}{ending}.py"), self._renamed(path)
+
+    def learned_files(self, home: Path) -> Iterator[tuple[Path, bytes]]:
+        """Once the others are written, since the weights record which base they stand on."""
+        for path in sorted((shipped_folder(FOLDER) / self.original).glob("*.toml")):
+            weights = read_weights(path.with_suffix(".npz").read_bytes())
+            base = load_strategy(weights.header.base, Catalogue(self.name, home))
+            header = weights.header.model_copy(update={"game": self.name, "base_hash": base.digest})
+            yield Path(FOLDER, path.name), self._renamed(path)
+            yield Path(FOLDER, f"{path.stem}.npz"), replace(weights, header=header).to_bytes()

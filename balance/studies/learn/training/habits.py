@@ -1,0 +1,80 @@
+"""What a learner does more or less often than it did at first."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from balance.engine.telling import card_name
+from balance.kit.game import Game
+from balance.kit.state import CARD_ROWS, CARD_SHIFT, KIND_MASK, PART_MASK, PASS
+from balance.players.learned.weights import Weights
+from balance.stats.estimators.intervals import Estimate, mean_estimate, newcombe, normal_quantile
+from balance.stats.estimators.sizes import FEWEST_DEALS
+from balance.studies.learn.result import Habit
+from balance.studies.learn.training.shard import Shard
+from balance.studies.learn.training.trainer import Trainer, network_of
+
+_FIRST_CARD = KIND_MASK + 1
+_KEYS = _FIRST_CARD + CARD_ROWS
+"""Kinds of move are counted first, and then cards."""
+
+
+class _Blanks(dict[str, str]):
+    def __missing__(self, key: str) -> str:
+        return "a card" if key.endswith("card") else "a seat" if key.endswith("seat") else "N"
+
+
+def kind_name(game: Game, kind: int) -> str:
+    for key, phrase in game.move_words.items():
+        if key == kind and isinstance(key, Enum):
+            return key.name.lower().replace("_", " ")
+        if key == kind and isinstance(phrase, str):
+            return phrase.format_map(_Blanks())
+    return "pass" if kind == PASS else f"move {kind}"
+
+
+def _times_a_game(trainer: Trainer, weights: Weights, games: int) -> dict[int, Estimate]:
+    shards = trainer.first_table
+    network, card_moves = network_of(weights, shards[0].cell), shards[0].cell.game.card_moves
+
+    def count(shard: Shard, deals: range) -> tuple[int, Any, Any]:
+        shard.play(network, deals, alone=True)
+        made, whole = shard.recording.decisions, len(deals)
+        if shard.recording.trajectory.overflows:
+            made = made[made["game"] < (whole := int(made["game"][-1]))]
+        kinds, cards = made["move"] & KIND_MASK, made["move"] >> CARD_SHIFT & PART_MASK
+        uses = (cards > 0) & (cards < CARD_ROWS) & (np.isin(kinds, card_moves) | (not card_moves))
+        starts = made["game"] * _KEYS
+        keys = np.concatenate([starts + kinds, (starts + _FIRST_CARD + cards)[uses]])
+        found, times = np.unique(keys, return_counts=True)
+        sums, squares = (np.bincount(found % _KEYS, times**power, _KEYS) for power in (1, 2))
+        return whole, sums, squares
+
+    counted: list[tuple[int, Any, Any]] = []
+    while each := min(games // len(shards), trainer.games_a_trajectory):
+        counted += trainer.on_threads(count, shards, trainer.deals([each] * len(shards)))
+        games -= each * len(shards)
+    played = sum(part[0] for part in counted)
+    if not played:
+        return {}
+    means, squares = (np.sum([part[place] for part in counted], 0) / played for place in (1, 2))
+    spreads = np.maximum(squares - means**2, 0) / played
+    return {
+        key: mean_estimate(float(means[key]), float(spreads[key]), played, played)
+        for key in range(_KEYS)
+    }
+
+
+def compare_habits(trainer: Trainer, start: Weights, end: Weights, games: int) -> Iterator[Habit]:
+    """Each plays `games` among the rivals."""
+    cell = trainer.first_table[0].cell
+    before, after = (_times_a_game(trainer, each, games) for each in (start, end))
+    used = [key for key in before if key in after and (before[key].value or after[key].value)]
+    for key in used:
+        change, is_card = newcombe(after[key], before[key]), key >= _FIRST_CARD
+        least = normal_quantile(len(used)) * (change.error or np.inf)
+        name = card_name(cell.cards, key - _FIRST_CARD) if is_card else kind_name(cell.game, key)
+        is_clear = abs(change.value or 0) > least and change.n >= FEWEST_DEALS
+        yield Habit(name, is_card, before[key], after[key], bool(is_clear))

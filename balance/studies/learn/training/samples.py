@@ -1,0 +1,136 @@
+"""Positions from a few games, in which to try out what a view offers."""
+
+import contextlib
+import csv
+import ctypes
+import io
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from balance.engine.function_pointers import FunctionPointer
+from balance.engine.loop import PlayerRecord
+from balance.engine.simulator import Player, schedule_of
+from balance.errors import BalanceError
+from balance.kit.core.primitives import address_of, call, record_at
+from balance.kit.state import KIND_MASK, End, Moves
+from balance.runs.cell_spec import LoadedCell
+
+GAMES_A_TABLE, PASSES = 16, 3
+_POSITIONS, _OF_EACH_KIND, _MOVES_OF_A_KIND = 80, 24, 3
+_LONGEST_GAME = 1500
+_SLIPS = 0.1
+"""The share of moves made at random, so that it meets those that the base never makes."""
+
+
+class Sight(NamedTuple):
+    view: Any
+    moves: list[Any]
+
+
+@dataclass
+class Sample:
+    sight: Sight
+    shifted: Sight | None = None
+    """The same position with every card's number one higher, which shows what is a card."""
+
+
+class _Choice(NamedTuple):
+    kinds: frozenset[int]
+    moves: int
+    chosen: int
+
+
+Choose = Callable[[int, int, int, Moves], int]
+"""Given the number of the choice, the addresses of the rules and the table, and the moves."""
+
+
+def _play(cell: LoadedCell, games: int, choose: Choose) -> None:
+    made = Counter[int]()
+
+    def stand_in(rules: int, table_address: int, moves: int, _who: int) -> int:
+        table = record_at(cell.game.table, table_address)
+        chosen = choose(made.total(), rules, table_address, record_at(Moves, moves))
+        made[table.chance_key] += 1
+        if made[table.chance_key] >= _LONGEST_GAME:
+            table.end = End.CAPPED
+        return chosen
+
+    record, pointer = PlayerRecord(), FunctionPointer(stand_in, "", compiled=False)
+    record.choose = pointer.address
+    cell.play(schedule_of(range(games), 1, cell.players), lineup=[Player(record)] * cell.players)
+
+
+def _choices(cell: LoadedCell, games: int, chance: random.Random) -> list[_Choice]:
+    base, found = cell.lineup[0].record, []
+
+    def choose(_number: int, rules: int, table: int, moves: Moves) -> int:
+        chosen = call(base.choose, rules, table, address_of(moves), address_of(base))
+        chosen = chance.randrange(moves.count) if chance.random() < _SLIPS else chosen
+        kinds = frozenset(moves.packed[index] & KIND_MASK for index in range(moves.count))
+        found.append(_Choice(kinds, moves.count, chosen))
+        return chosen
+
+    _play(cell, games, choose)
+    return found
+
+
+def _picked(choices: list[_Choice], wanted: int, chance: random.Random) -> set[int]:
+    """Some at random, and more wherever a kind of move would be scarce."""
+    met, picked = Counter[int](), set[int]()
+    for number in chance.sample(range(len(choices)), len(choices)):
+        kinds = choices[number].kinds
+        if len(picked) < wanted or any(met[k] < _OF_EACH_KIND * wanted / _POSITIONS for k in kinds):
+            picked.add(number)
+            met.update(kinds)
+    return picked
+
+
+def _sights(cell: LoadedCell, games: int, choices: list[_Choice], picked: set[int]) -> list[Sight]:
+    game, found = cell.game, []
+
+    def choose(number: int, rules_address: int, table_address: int, moves: Moves) -> int:
+        if moves.count != choices[number].moves:
+            raise ValueError("the same moves led to another position")
+        if number in picked:
+            rules = next(each for each in cell.rules if address_of(each) == rules_address)
+            ctypes.memmove(address_of(table := game.table()), table_address, game.table._size)
+            met, kept = Counter[int](), []
+            for index in random.Random(number).sample(range(moves.count), moves.count):
+                move = game.move(rules, table, moves.packed[index])
+                met[move.kind] += 1
+                kept += [move] if met[move.kind] <= _MOVES_OF_A_KIND else []
+            found.append(Sight(game.view(rules, table, table.seat), kept))
+        return choices[number].chosen
+
+    _play(cell, games, choose)
+    return found
+
+
+def _with_blank_first_card(cell: LoadedCell) -> LoadedCell:
+    (sheet, text), *others = cell.cell_spec.sheets
+    rows = list(csv.DictReader(io.StringIO(text)))
+    writer = csv.DictWriter(file := io.StringIO(), rows[0])
+    writer.writeheader()
+    # Cards are numbered in the order of their names, and no name comes before "!".
+    writer.writerows([rows[0] | {"name": "!", "copies": 0}, *rows])
+    sheets = (sheet, file.getvalue()), *others
+    return LoadedCell(replace(cell.cell_spec, sheets=sheets, digests=None))
+
+
+def sample_positions(cells: Sequence[LoadedCell], games: int = GAMES_A_TABLE) -> list[Sample]:
+    """Each table's games are played `PASSES` times. The same cells always give the same samples."""
+    found, chance = [], random.Random(0)
+    for given in cells:
+        cell = LoadedCell(replace(given.cell_spec, seed=0))
+        choices = _choices(cell, games, chance)
+        picked = _picked(choices, -(-_POSITIONS // len(cells)), chance)
+        samples = [Sample(each) for each in _sights(cell, games, choices, picked)]
+        # Rules may refuse such a card, or deal it all the same. Names then say what is a card.
+        with contextlib.suppress(BalanceError, ValueError, IndexError):
+            shifted = _sights(_with_blank_first_card(cell), games, choices, picked)
+            samples = [Sample(a.sight, b) for a, b in zip(samples, shifted, strict=True)]
+        found += samples
+    return found

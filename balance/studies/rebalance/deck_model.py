@@ -1,0 +1,194 @@
+"""What trial decks have shown so far, and the deck that looks best on that evidence."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from balance.stats.estimators.intervals import Estimate, average
+from balance.stats.estimators.levelling import Choice, Level, Limit
+from balance.stats.estimators.moments import Array
+from balance.stats.estimators.response import Causes, Curve, Measured, fit_cards, fit_figure
+from balance.stats.metrics.results import CellResult
+from balance.studies.common.goals import Goal
+from balance.studies.common.tunables import Tunable
+
+_EDIT_CHARGE, _STEP_CHARGE = 0.004**2, 0.002**2
+"""An edit must take as much off a card's squared gap, and each step of it as much again."""
+_GOAL_PENALTY, _HELD_PENALTY = 0.2**2, 0.04**2
+"""Straying by half a limit's width counts as much as every card being this far out of line."""
+_MOST_OPTIONS = 13
+_WORTH_CHANGING = 0.8
+"""Edits are made only if they leave at most this share of the standard deviation."""
+
+
+class Unit(NamedTuple):
+    """Cards that are edited as one. With no tunables, they only count in their peers' average."""
+
+    name: str
+    cards: int
+    tunables: list[int]
+
+
+class Family(NamedTuple):
+    """A set of peers."""
+
+    units: list[Unit]
+    figures: dict[str, float]
+    """How much the evenness of each counts."""
+
+
+def _measured(rows: Sequence[Sequence[Estimate]]) -> Measured:
+    values = np.array([[each.value or 0 for each in row] for row in rows])
+    return Measured(values, np.array([[e.error or math.inf for e in row] for row in rows]))
+
+
+@dataclass
+class DeckModel:
+    tunables: list[Tunable]
+    families: list[Family]
+    goals: list[Goal]
+    """The designer's."""
+    held: list[Goal]
+    most_edits: float
+    decks: list[Array] = field(default_factory=list)
+    """The first is today's."""
+    results: list[list[CellResult]] = field(default_factory=list)
+    """For each deck, a cell for each player count."""
+
+    def _steps(self, values: Array, deck: Array, tunables: Sequence[int]) -> Array:
+        return np.asarray(
+            (values - deck[tunables]) / [self.tunables[tunable].step for tunable in tunables]
+        )
+
+    def _lifts(self, family: Family, figure: str) -> Measured:
+        def lift(cells: list[CellResult], unit: Unit) -> Estimate:
+            found = [cell[f"card.{unit.name}.{figure}"] for cell in cells]
+            known = [each for each in found if each.value is not None]
+            return average(known).over(self.results[0][0].unit) if known else Estimate(None)
+
+        return _measured([[lift(cells, unit) for unit in family.units] for cells in self.results])
+
+    def _options(self, unit: Unit, deck: Array, reach: int) -> Array:
+        """By option and the unit's tunables. The first is the deck's own."""
+
+        def near(index: int) -> list[int]:
+            tunable, value = self.tunables[index], int(deck[index])
+            offsets = (
+                np.linspace(-reach, reach, _MOST_OPTIONS // len(unit.tunables) | 1) * tunable.step
+            )
+            around = {tunable.nearest(value + offset) for offset in offsets}
+            around |= {tunable.neighbour(value, way) for way in (-1, 1)}
+            around |= {tunable.nearest(each[index]) for each in self.decks}
+            return [value, *sorted(around - {value})]
+
+        return np.array([*itertools.product(*map(near, unit.tunables))], int)
+
+    def _choice(self, deck: Array, reach: int, reluctance: int = 0) -> tuple[Choice, Array]:
+        """The problem for the solver, and what each option does to each tunable."""
+        units = [unit for family in self.families for unit in family.units]
+        options = [self._options(unit, deck, reach) for unit in units]
+        card = np.repeat(np.arange(len(units)), [len(each) for each in options])
+        changes = np.zeros((len(card), len(deck)), int)
+        edits, distance = np.zeros(len(card)), np.zeros(len(card))
+        today, every = (
+            np.array([tunable.today for tunable in self.tunables]),
+            list(range(len(deck))),
+        )
+        for number, (unit, values) in enumerate(zip(units, options, strict=True)):
+            rows, from_today = card == number, self._steps(values, today, unit.tunables)
+            changes[np.ix_(rows, np.array(unit.tunables, int))] = values - deck[unit.tunables]
+            edits[rows] = unit.cards * (from_today != 0).sum(axis=1)
+            distance[rows] = unit.cards * abs(from_today).sum(axis=1)
+        tried, moves = (self._steps(x, deck, every) for x in (np.array(self.decks), changes + deck))
+        levels, curves = [], list[Curve]()
+        for family in self.families:
+            fitted = self._curves(family, tried)
+            levels.append(self._levels(family, fitted, tried, moves, card - len(curves)))
+            curves += next(iter(fitted.values()))
+        accounts = self._accounts(curves, tried, moves)
+        limits, cards = [], sum(unit.cards for unit in units)
+        for goal in (*self.goals, *self.held):
+            found = _measured([[cells[goal.cell][goal.figure]] for cells in self.results])
+            level, effects = fit_figure(tried, accounts, Measured(*(each[:, 0] for each in found)))
+            penalty = cards * (_GOAL_PENALTY if goal in self.goals else _HELD_PENALTY)
+            limits.append(Limit(effects, goal.low - level, goal.high - level, penalty))
+        charges = (
+            _EDIT_CHARGE * (edits + reluctance * changes.any(axis=1)) + _STEP_CHARGE * distance
+        )
+        return Choice(card, charges, edits, self.most_edits, levels, limits), changes
+
+    def _curves(self, family: Family, tried: Array) -> dict[str, list[Curve]]:
+        columns, tunables = (
+            [tunable.column for tunable in self.tunables],
+            [u.tunables for u in family.units],
+        )
+        ways = np.array([tunable.declared.direction for tunable in self.tunables])
+        return {
+            f: fit_cards(tried, self._lifts(family, f), tunables, columns, ways)
+            for f in family.figures
+        }
+
+    def _accounts(self, curves: list[Curve], tried: Array, moves: Array) -> list[Causes]:
+        """The game may follow the numbers themselves, or only what they do to the cards' worth."""
+        units = [(n, unit) for n, family in enumerate(self.families) for unit in family.units]
+        of_tunable = {tunable: number for number, unit in units for tunable in unit.tunables}
+        gains = (
+            np.column_stack(
+                [
+                    u.cards * (c.at(x[:, u.tunables]) - c.level)
+                    for (_, u), c in zip(units, curves, strict=True)
+                ]
+            )
+            for x in (tried, moves)
+        )
+        return [
+            Causes(next(gains), next(gains), np.array([number for number, _ in units])),
+            Causes(
+                tried,
+                moves,
+                np.array([of_tunable[tunable] for tunable in range(len(self.tunables))]),
+            ),
+        ]
+
+    def _levels(
+        self,
+        family: Family,
+        fitted: dict[str, list[Curve]],
+        tried: Array,
+        moves: Array,
+        card: Array,
+    ) -> list[Level]:
+        levels = []
+        for figure, weight in family.figures.items():
+            lifts, curves = self._lifts(family, figure), fitted[figure]
+            worth, weights, today = np.zeros(len(card)), np.zeros(len(card)), np.zeros(len(card))
+            for number, (unit, curve) in enumerate(zip(family.units, curves, strict=True)):
+                if np.isfinite(lifts.errors[:, number]).any():
+                    own = np.flatnonzero(card == number)
+                    worth[own], weights[own] = (
+                        curve.at(moves[own][:, unit.tunables]),
+                        weight * unit.cards,
+                    )
+                    today[own[0]] = weights[own[0]] * curve.at(tried[0, unit.tunables])
+            cards = weights[np.flatnonzero(np.diff(card, prepend=card[0] - 1))].sum()
+            levels.append(Level(worth, weights, today.sum() / cards))
+        return levels
+
+    def boldest_deck(self, deck: Array, reach: int) -> Array:
+        """The best with no cap and nothing held. Trying it shows what the limits may yet allow."""
+        return replace(self, held=[], most_edits=math.inf).best_deck(deck, reach)
+
+    def best_deck(self, deck: Array, reach: int, reluctance: int = 0) -> Array:
+        """Each tunable stays within `reach` steps of this one, or takes a value already tried."""
+        choice, changes = self._choice(deck, reach, reluctance)
+        stay = np.flatnonzero(np.diff(choice.card, prepend=-1))
+        best = choice.best(stay)
+        is_unedited = not choice.edits[stay].any()
+        gains_little = choice.unevenness(best) > _WORTH_CHANGING**2 * choice.unevenness(stay)
+        if is_unedited and gains_little and not choice.overstep(stay):
+            return deck
+        return np.asarray(deck + changes[best].sum(axis=0))

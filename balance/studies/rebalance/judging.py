@@ -1,0 +1,92 @@
+"""Judges a rebalanced deck by its fresh deals."""
+
+import math
+from collections.abc import Iterator
+
+from balance.stats.estimators.intervals import Z
+from balance.stats.metrics.results import CellResult
+from balance.stats.verdicts.standings import DEALT, DRAWN, Peers, peers_in, unevenness
+from balance.studies.common.goals import Goal
+from balance.studies.common.study import Studied
+from balance.studies.rebalance.result import Rebalanced
+
+BEFORE, AFTER = "before", "after"
+UNCONFIRMED = "unconfirmed"
+"""In the folder of a run that stopped early: sheets with the best edits so far."""
+LENGTH_ROOM, SHARE_ROOM = 0.1, 0.015
+"""How far length, and the shares of seats and ties, may move. The search aims well within."""
+_FAR_ASTRAY = 3
+WEIGHTS = {DEALT: 0.85, DRAWN: 0.15}
+"""A card's worth differs most in the opening hand, where it has the whole game to act."""
+
+
+def held_near(cell: CellResult, room: float = 1) -> Iterator[Goal]:
+    """What a rebalance should leave much as it was. Fairer seats and fewer ties are welcome."""
+    info, sides = cell.info, cell.info.sides
+    seats = [
+        info.seat_figure(side[0])
+        for side in sides.each[: None if len(sides) > 2 or sides.for_payoff else 1]
+    ]
+    for name in ("turns", *seats, *["tie"] * sides.is_contest, "unfinished"):
+        if (value := cell[name].value) is not None:
+            size = SHARE_ROOM * (cell.unit if name in seats else 1)
+            size = room * (LENGTH_ROOM * max(value, 1) if name == "turns" else size)
+            size = max(size, Z * (cell[name].error or 0))
+            best = cell.par if name in seats else value * (name == "turns")
+            yield Goal(info.cell, name, min(value - size, best), max(value + size, best))
+
+
+def before_and_after(
+    results: Studied[Rebalanced], second: bool = False
+) -> list[tuple[CellResult, CellResult]]:
+    """For each player count, under the first strategy or the second."""
+    cells = [cell for cell in results.cells if cell.games and bool(cell.info.vary) == second]
+    return [(before, cell) for cell in cells if (before := results.reference_of(cell))]
+
+
+def evened(results: Studied[Rebalanced]) -> Iterator[tuple[Peers, str]]:
+    """Each set of peers, with each figure that was to be made even."""
+    figures = results.found.figures
+    for peers in peers_in(results.manifest.game):
+        yield from ((peers, figure) for figure in figures.get(peers.title, ()))
+
+
+def evenness_gained(results: Studied[Rebalanced], second: bool = False) -> float:
+    """How far the variance of the cards' worth fell, in standard errors."""
+    gain = variance = 0.0
+    for cells in before_and_after(results, second):
+        for peers, figure in evened(results):
+            for sign, cell in zip((1, -1), cells, strict=True):
+                if cards := peers.measured(cell, figure):
+                    found, weight = (
+                        unevenness(cell, cards, figure),
+                        len(cards) * WEIGHTS.get(figure, 1),
+                    )
+                    gain += sign * weight * (found.value or 0)
+                    variance += (weight * (found.error or 0)) ** 2
+    return gain / math.sqrt(variance) if variance else 0.0
+
+
+def is_better(results: Studied[Rebalanced]) -> bool:
+    """Clearly nearer to the designer's goals; or no further from them, and clearly more even."""
+    pairs, nearer, doubt = before_and_after(results), 0.0, 0.0
+    for goal in results.found.goals:
+        before, after = (cell[goal.figure] for cell in pairs[goal.cell])
+        nearer += min(goal.miss(before), 1e6) - min(goal.miss(after), 1e6)
+        doubt += math.hypot(before.error or 0, after.error or 0) * 2 / (goal.high - goal.low)
+    asked = {(cell, name) for cell, name, *_ in results.found.goals}
+    is_another_game = any(
+        goal.miss(after[goal.figure]) and (goal.cell, goal.figure) not in asked
+        for before, after in pairs
+        for goal in held_near(before, _FAR_ASTRAY)
+    )
+    is_more_even = evenness_gained(results) > Z and not is_another_game
+    return nearer > Z * doubt or (nearer >= -Z * doubt and is_more_even)
+
+
+def has_verdict(results: Studied[Rebalanced]) -> bool:
+    """A run from before `is_partial` says that it kept nothing until it has judged its edits."""
+    found = results.found
+    if found.kept or not results.complete:
+        return bool(found.kept)
+    return not (found.edits and is_better(results))

@@ -1,0 +1,1 @@
+"""`balance replay`: one stored game, turn by turn."""

@@ -1,0 +1,13 @@
+"""`balance review`: what is wrong with a game, worst first."""
+
+from balance.runs import flags
+from balance.runs.commands import Command, Purpose
+
+COMMAND = Command(
+    "review",
+    Purpose.FIND,
+    "Find what is wrong with a game, on one page. Start here.",
+    (flags.PRICE, flags.Number("minutes", "M", "The longest that it may take. Default: 3.")),
+    is_open_ended=True,
+    takes_variants=False,
+)

@@ -1,0 +1,1 @@
+"""`balance verify`: are a game's rules sound?"""
