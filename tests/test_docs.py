@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 
-from balance.api import calls
+from balance.api import call
 from balance.players.notebook import DEFINED
 from balance.runs.scenario import load_scenario
 from balance.studies.check import run as check
@@ -45,7 +45,7 @@ def cut_counts(monkeypatch, text):
         n, budget = scenario.n or most, scenario.budget or MOST_BUDGET
         return scenario.with_changes(n=min(n, most), budget=min(budget, MOST_BUDGET), jobs=1)
 
-    for module in (calls, check):
+    for module in (call, check):
         monkeypatch.setattr(module, "load_scenario", load_smaller)
 
 

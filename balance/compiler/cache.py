@@ -7,8 +7,9 @@ import importlib.util
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import FunctionType
 from typing import cast
@@ -17,12 +18,14 @@ import llvmlite.binding as llvm
 import platformdirs
 
 from balance.compiler.canary import sing
-from balance.compiler.reach import Reach
+from balance.compiler.reach import Reach, facts_of
+from balance.compiler.source_trees import code_objects
 from balance.compiler.target import ENTRY, MATHS, WillNotCompile, processor, target_machine
 from balance.errors import RunFailed
 from balance.files import write_atomically
 
 _DIGEST_SIZE = 32
+_SECONDS_TO_WAIT = 120
 _STANDALONE, _NEEDS_NUMBA, _REFUSED = b"S", b"N", b"R"
 _loaded: dict[str, tuple[int, object]] = {}
 _lock = threading.RLock()
@@ -34,9 +37,12 @@ def cache_folder() -> Path:
 
 @cache
 def _toolchain() -> bytes:
-    """All that shapes machine code besides the function itself."""
+    """All that shapes machine code besides the function itself. A comment does not."""
     facts = [repr((sys.version, llvm.llvm_version_info, processor())).encode()]
-    facts += [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    for path in sorted(Path(__file__).parent.glob("*.py")):
+        code = SourceFileLoader(path.stem, str(path)).get_code(path.stem)
+        assert code is not None
+        facts.append(repr([*map(facts_of, code_objects(code))]).encode())
     # Reading Numba's version file spares importing Numba, which takes a second.
     numba = importlib.util.find_spec("numba")
     assert numba is not None and numba.origin is not None
@@ -55,12 +61,7 @@ def address_of_compiled(
     with _lock:
         if key not in _loaded:
             path = cache_folder() / f"{key}.code"
-            try:
-                _loaded[key] = _link(_read(path) or _compile(function, path, announce))
-            except WillNotCompile:
-                if optional:
-                    _write(path, _REFUSED)
-                raise
+            _loaded[key] = _link(_read(path) or _compile(function, path, announce, optional))
         return _loaded[key][0]
 
 
@@ -85,6 +86,7 @@ def _translate(function: FunctionType) -> tuple[bytes, bool]:
     return compile_entry(function)
 
 
+@cache
 def _require_working_compiler() -> None:
     try:
         _translate(cast(FunctionType, sing))
@@ -95,16 +97,34 @@ def _require_working_compiler() -> None:
         ) from None
 
 
-def _compile(function: FunctionType, path: Path, announce: Callable[[], None]) -> bytes:
+@contextlib.contextmanager
+def _alone_with(path: Path) -> Iterator[None]:
+    """Waits for any other process that is compiling the same, unless that seems to be stuck."""
+    from filelock import FileLock
+
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError, RuntimeError):  # A folder may not allow locks.
+            held.enter_context(FileLock(path.with_suffix(".lock"), _SECONDS_TO_WAIT))
+        yield
+
+
+def _compile(
+    function: FunctionType, path: Path, announce: Callable[[], None], optional: bool
+) -> bytes:
     announce()
-    try:
-        code, needs_numba = _translate(function)
-    except Exception:
-        _require_working_compiler()
-        raise
-    body = (_NEEDS_NUMBA if needs_numba else _STANDALONE) + code
-    _write(path, body)
-    return body
+    with _alone_with(path):
+        if body := _read(path):
+            return body
+        try:
+            code, needs_numba = _translate(function)
+        except Exception as error:
+            _require_working_compiler()
+            if optional and isinstance(error, WillNotCompile):
+                _write(path, _REFUSED)
+            raise
+        body = (_NEEDS_NUMBA if needs_numba else _STANDALONE) + code
+        _write(path, body)
+        return body
 
 
 def _bind_maths() -> None:

@@ -120,10 +120,7 @@ class Reach:
 
     def _visit_function(self, function: FunctionType) -> None:
         self.functions.append(function)
-        for code in code_objects(function.__code__):
-            constants = [_stable(each) for each in code.co_consts if not isinstance(each, CodeType)]
-            self._add(code.co_code, code.co_names, code.co_varnames, code.co_exceptiontable)
-            self._add(code.co_argcount, constants)
+        self._add(*map(facts_of, code_objects(function.__code__)))
         self._visit_items((function.__defaults__, *(function.__kwdefaults__ or {}).items()), [])
         names = names_in(function)
         for name, value in outside_values(function).items():
@@ -178,6 +175,13 @@ def _name_of(value: object) -> object:
     is_told = is_library(type(value)) and not isinstance(value, set | frozenset)
     told = re.sub(r" at 0x\w+", "", repr(value)) if is_told else type(value)
     return getattr(value, "__name__", told)
+
+
+def facts_of(code: CodeType) -> tuple[object, ...]:
+    """What it does, apart from its line numbers and the functions inside it."""
+    constants = [_stable(each) for each in code.co_consts if not isinstance(each, CodeType)]
+    names = code.co_names, code.co_varnames
+    return code.co_code, names, code.co_exceptiontable, code.co_argcount, constants
 
 
 def _stable(constant: object) -> object:

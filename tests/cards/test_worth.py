@@ -9,10 +9,11 @@ import pytest
 from cards.exact import truths
 
 import balance
-from balance.runs.planning import combinations_of, make_plan
-from balance.runs.pool import WorkerPool
+from balance import Runner
+from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario
-from balance.studies.common.driver import plan_runner
+from balance.studies import cards as study
+from balance.studies.common.study import Request
 from balance.studies.common.trials import Trial, Trials
 
 COMBO = {"card.Cakes.partner": "Ponies", "card.Cakes.bonus": 2}
@@ -54,9 +55,9 @@ def test_marked_draws_give_the_same_figures_as_noticed_ones(fete):
 @pytest.mark.slow
 def test_intervals_cover_the_exact_answers(fete):
     scenario = Scenario.checked({"game": "fete"})
-    trial = Trial({}, 500, picked=range(8, 14))
-    with WorkerPool(1) as pool, plan_runner(pool) as runner:
-        found = Trials(scenario, [*combinations_of(scenario)]).play(runner, [trial] * 300, "")
+    trial = Trial(500, picked=range(8, 14))
+    with Runner(1) as runner, runner.driver() as driver:
+        found = Trials(Request(study.COMMAND, scenario)).play(driver, [trial] * 300, "")
     for ending in ("drawn_lift", "pick_lift", "Jam.pick_margin"):
         names = [name for name in truths() if name.endswith(ending)]
         figures = [(cell[name], truths()[name]) for (cell,) in found for name in names]

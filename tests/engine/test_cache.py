@@ -3,9 +3,12 @@
 import os
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import ModuleType
 
 import pytest
+from filelock import FileLock
 from support import Games
 
 from balance.compiler import cache
@@ -84,6 +87,22 @@ def test_an_edit_recompiles(run, old, new, change):
     assert run(old, new) == (ANSWER + change, True)
 
 
+def test_a_process_waits_for_another_that_is_compiling_the_same(run, folder, monkeypatch):
+    run()
+    [path] = folder.glob("*.code")
+    code, announced = path.read_bytes(), threading.Event()
+    path.unlink()
+    monkeypatch.setattr(cache, "_translate", None)
+    read = cache._read
+    monkeypatch.setattr(cache, "_read", lambda path: (read(path), announced.set())[0])
+    with ThreadPoolExecutor() as pool:
+        with FileLock(path.with_suffix(".lock")):
+            waiting = pool.submit(run)
+            assert announced.wait(60)
+            path.write_bytes(code)
+        assert waiting.result()[0] == ANSWER
+
+
 def test_a_comment_compiles_nothing(run):
     run()
     assert run("\ndef ", "\n# A remark.\ndef ") == (ANSWER, False)
@@ -134,6 +153,7 @@ def test_a_broken_numba_is_not_blamed_on_the_designers_code(monkeypatch):
         raise AttributeError("module 'numba.core' has no attribute 'cgutils'")
 
     monkeypatch.setattr(compiler, "translate_all", changed)
+    cache._require_working_compiler.cache_clear()
     with pytest.raises(RunFailed, match=r"Numba cannot compile.*cgutils.*not at fault"):
         FunctionPointer(never_compiled, "", True)
 

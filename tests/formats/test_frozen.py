@@ -14,7 +14,7 @@ from balance.games import find_game
 from balance.runs.scenario import load_scenario
 from balance.studies.check.baseline import read_baseline
 from balance.studies.rebalance.deck_folder import check_folder
-from balance.studio.open_game import Desk
+from balance.studio.open_game import OpenGame
 
 SAMPLES = Path(__file__).with_name("samples") / "1"
 
@@ -181,7 +181,7 @@ def test_a_partial_run_and_one_with_more_dealt_cards_open():
 
 def test_a_draft_opens_with_its_edits_and_its_proposals():
     shutil.copytree(SAMPLES.with_name("draft-1"), "drafts")
-    draft = Desk("farmers").draft
+    draft = OpenGame("farmers").draft
     assert {str(cell): text for cell, text in draft.edits.items() if cell.card != "Boars"} == {
         "Corn, cost": "x",
         "Setting target_points": "25",

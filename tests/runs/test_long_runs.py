@@ -113,6 +113,6 @@ def test_a_run_is_long_from_a_million_games_of_one_strategy(more, long):
 def test_the_stored_run_is_the_same_on_workers(monkeypatch):
     options = {"game": "pig", "strategy": "hold", "n": 400_000}
     balance.sweep(out="usual", jobs=1, **options)
-    monkeypatch.setattr(planning, "LONG_RUN", 1)
+    monkeypatch.setattr("balance.runs.plan.LONG_RUN", 1)
     balance.sweep(out="long", jobs=2, **options)
     assert_same_run("usual", "long")

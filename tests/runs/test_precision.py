@@ -2,10 +2,9 @@ import pytest
 from runs.harness import FARMERS, PIG, AfterBlocks, assert_same_run, interrupt, stamps
 
 import balance
+from balance import Runner
 from balance.runs.planning import make_plan
-from balance.runs.pool import WorkerPool
 from balance.runs.scenario import Scenario
-from balance.studies.common.driver import plan_runner
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -67,8 +66,8 @@ def test_intervals_cover_a_known_truth():
     # At this precision the stop falls on one block or another, as the games happen to go.
     scenario = Scenario.checked(PIG | {"precision": 0.031, "set": {"target_points": 2}})
     plans = (make_plan(scenario.with_changes(seed=seed)).without_extras() for seed in range(1000))
-    with WorkerPool(jobs=1) as pool, plan_runner(pool) as runner:
-        figures = [runner.run_in_memory(plan).cells[0]["seat_1_win"] for plan in plans]
+    with Runner(1) as runner, runner.driver() as driver:
+        figures = [driver.run_in_memory(plan).cells[0]["seat_1_win"] for plan in plans]
     assert len({each.n for each in figures}) > 1
     covered = sum(each.low <= 6 / 7 <= each.high for each in figures)
     assert 0.93 <= covered / len(figures) <= 0.97

@@ -21,7 +21,7 @@ def rows_of(run):
 
 @pytest.mark.parametrize("labels", ["abc", "abcd", "aabb", "aabc", "abcde", "aabbcc", "aaabb"])
 def test_every_seating_comes_up_equally_and_meets_every_seat_under_experiment(labels):
-    orders, players = Orders(tuple(labels), len(labels), True), len(labels)
+    orders, players = Orders(tuple(labels), len(labels)), len(labels)
     games = orders.schedule(0, orders.count * players)
     met = Counter((orders.labels_in(seating), subject) for _, seating, subject in games)
     assert met.keys() == set(itertools.product(itertools.permutations(labels), range(players)))

@@ -10,7 +10,7 @@ import pytest
 from studio.serving import Served
 
 from balance import __version__
-from balance.runs.commands import command_line
+from balance.runs.commands import command_named
 from balance.runs.scenario import load_scenario
 
 FARMERS = "--game farmers --strategy greedy"
@@ -94,11 +94,11 @@ def test_a_scenario_reads_as_it_was_pasted(write):
 
 def test_the_recorded_command_asks_for_the_same_again():
     flags = {"players": [2, 3], "rotate": False, "price": True, "vary": {"a": [[1, 2], "x,y"]}}
-    assert command_line("sweep", "s.toml", flags | {"jobs": 2}) == (
+    assert command_named("sweep").line("s.toml", flags | {"jobs": 2}) == (
         "balance sweep s.toml --players 2,3 --no-rotate --price --vary 'a=[1,2],\"x,y\"'"
     )
     flags = {"n": 1e5, "title": "Mine", "ladder": False, "search_budgets": []}
-    assert command_line("tournament", None, flags) == (
+    assert command_named("tournament").line(None, flags) == (
         "balance tournament --n 100000 --no-ladder --search-budgets ''"
     )
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from support import game_named
 
 from balance import BadInput
-from balance.cli.options import read_assignments
 from balance.importers.sheets.cards import Cards
 from balance.notation import read_count, read_value, split_list, write_value
 from balance.players.finding import Catalogue
 from balance.players.loading import load_strategy
+from balance.runs.flags import SET, VARY
 from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario, load_scenario
 
@@ -82,7 +82,7 @@ TEXTS = made_of("[", "]", ",", '"', "{", "=", "1", "-3", "1e99", "nan", "true", 
 @given(flag=st.sampled_from(["set", "vary"]), key=KEYS, value=TEXTS)
 def test_any_set_or_vary(flag, key, value):
     def plan():
-        changes = read_assignments([f"{key}={value}"], f"--{flag}")
+        changes = (SET if flag == "set" else VARY).read([f"{key}={value}"])
         flags = {"game": "farmers", "strategies": ["random"], flag: changes}
         return make_plan(load_scenario(None, flags))
 
@@ -128,5 +128,5 @@ def test_a_written_value_reads_back(value):
 
 def test_lists_split_only_outside_brackets_and_quotes():
     assert split_list('[1,2], "a,b",Grandma\'s Pies') == ["[1,2]", '"a,b"', "Grandma's Pies"]
-    lineups = read_assignments(["strategy=[hold:at=5,expert],random"], "--vary")
+    lineups = VARY.read(["strategy=[hold:at=5,expert],random"])
     assert lineups == {"strategy": [["hold:at=5", "expert"], "random"]}
