@@ -6,7 +6,10 @@ use of it must be seen to be a reading.
 
 import ast
 import sys
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
+from operator import is_
 from types import ModuleType
 from typing import Any
 
@@ -97,18 +100,15 @@ def _uses_in(text: str) -> _Uses:
     return _Uses(parsed(text)[0])
 
 
-def _holding(value: object) -> dict[ModuleType, set[str]]:
-    found = {}
-    for module in [each for each in list(sys.modules.values()) if type(each) is ModuleType]:
-        if names := {name for name, each in list(vars(module).items()) if each is value}:
-            found[module] = names
-    return found
+def _holding(value: object, modules: Iterable[ModuleType]) -> list[ModuleType]:
+    return [each for each in modules if any(map(is_, [*vars(each).values()], repeat(value)))]
 
 
 def is_constant(value: Any) -> bool:
-    holders = _holding(value)
-    names = {name for own in holders.values() for name in own}
-    for module in {*holders, *(other for each in holders for other in _holding(each))}:
+    modules = [each for each in list(sys.modules.values()) if type(each) is ModuleType]
+    holders = _holding(value, modules)
+    names = {name for each in holders for name, held in [*vars(each).items()] if held is value}
+    for module in {*holders, *(other for each in holders for other in _holding(each, modules))}:
         if path := vars(module).get("__file__"):
             text = source_of(path, vars(module))
             if not text or not _uses_in(text).only_read(names, depth_of(value)):

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 from balance.errors import BadInput, quoted, unknown
 from balance.importers.sheets.grid import Grid, HeaderScore
@@ -31,6 +31,7 @@ _REMARKS = re.compile(r"(notes?|comments?|remarks?)(_.*)?|#.*")
 _FORMAT_LINE = re.compile(r"balance sheet format (\d{1,9})", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def key_of(heading: str) -> str:
     return _GAPS.sub("_", heading.casefold().strip())
 

@@ -11,6 +11,7 @@ import ctypes
 import itertools
 import mmap
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, ClassVar, Self, TypeVar, cast, overload
 
 from balance.kit.core.rows import LANES, Pile, Row, T, proxy, refuse_if_frozen
@@ -181,19 +182,22 @@ def copy_of(record: R) -> R:
 def physical_cards(part: Record | Row[Any]) -> Iterator[int]:
     """Every card in every pile and card slot of a record."""
     if isinstance(part, Record):
-        items = [(each.shape, getattr(part, name)) for name, each in part._fields.items()]
+        items = [getattr(part, name) for name in _fields_with_cards(type(part))]
     else:
-        items = [(part._shape.item, item) for item in part]
-    for shape, item in items:
-        if not _holds_cards(shape):
-            continue
-        if not isinstance(shape, Number):
+        items = [*part] if _holds_cards(part._shape.item) else []
+    for item in items:
+        if not isinstance(item, int):
             yield from physical_cards(item)
         elif item:
             yield item
 
 
+@cache
+def _fields_with_cards(kind: type[Record]) -> list[str]:
+    return [name for name, each in kind._fields.items() if _holds_cards(each.shape)]
+
+
 def _holds_cards(shape: Shape) -> bool:
     if isinstance(shape, Nested):
-        return any(_holds_cards(each.shape) for each in shape.record._fields.values())
+        return bool(_fields_with_cards(shape.record))
     return _holds_cards(shape.item) if isinstance(shape, Many) else shape.holds_card

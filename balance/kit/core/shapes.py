@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 from balance.kit.core.small_set import SmallSet, bits_of
@@ -90,15 +92,17 @@ class Nested:
 
 
 Shape = Number | Many | Nested
-NUMBERS: dict[type, Number] = {
-    bool: Number(ctypes.c_bool),
-    int: Number(ctypes.c_int32),
-    float: Number(ctypes.c_double),
-    Small: Number(ctypes.c_int16),
-    Wide: Number(ctypes.c_int64),
-    SmallSet: Number(ctypes.c_int64, is_set=True),
-    CardSlot: Number(ctypes.c_int16, holds_card=True),
-}
+NUMBERS: Mapping[Any, Number] = MappingProxyType(
+    {
+        bool: Number(ctypes.c_bool),
+        int: Number(ctypes.c_int32),
+        float: Number(ctypes.c_double),
+        Small: Number(ctypes.c_int16),
+        Wide: Number(ctypes.c_int64),
+        SmallSet: Number(ctypes.c_int64, is_set=True),
+        CardSlot: Number(ctypes.c_int16, holds_card=True),
+    }
+)
 
 
 def rounded_up(size: int, step: int) -> int:
