@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: report reports test test-slow test-newest test-wine lint check baselines learned bench
+.PHONY: report reports test test-slow test-newest test-wine lint check baselines learned bench \
+  reference findings performance
 
 report: .venv/run
 	$(BIN)/balance sweep --game farmers --n 1e6
@@ -48,6 +49,16 @@ learned: .venv/run
 bench: .venv/bench
 	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") \
 	  $(if $(AGAINST),--against $(AGAINST)) $(ONLY)
+
+performance: .venv/bench
+	$(BIN)/python -m benchmarks --write $(if $(YARDSTICK),--yardstick "$(YARDSTICK)")
+
+reference: .venv/run
+	$(BIN)/python -m scripts.build_reference
+
+findings: .venv/run
+	rm -rf runs/findings
+	$(BIN)/python -m scripts.build_findings
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,8 +1,9 @@
-"""python -m benchmarks [--yardstick COMMAND] [--against COMMIT] [--scale FRACTION] [NAME...]"""
+"""python -m benchmarks [--yardstick COMMAND] [--against COMMIT] [--scale F] [--write] [NAME...]"""
 
 import argparse
 import contextlib
 import os
+import platform
 import shlex
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from collections.abc import Callable, Iterator
 # As on the command line, each process keeps to one core. This must come before the imports.
 os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
+from balance.compiler.target import processor
 from benchmarks import (
     cards,
     commands,
@@ -28,6 +30,7 @@ from benchmarks import (
 )
 from benchmarks.figures import HEADER, Figure
 from benchmarks.measuring import Bench, Unmeasurable
+from scripts.marked import DOCS, fill, table
 
 GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "games": games.rates,
@@ -65,12 +68,25 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--scale", type=float, default=1.0, help="multiplies game counts; targets are for 1"
     )
+    parser.add_argument("--write", action="store_true", help="put the figures in the manual")
     arguments = parser.parse_args()
+    if arguments.write and (arguments.names or arguments.scale != 1):
+        parser.error("--write is for every group, at full size")
     if unknown := [name for name in arguments.names if name not in GROUPS]:
         parser.error(f"there is no group {unknown[0]}. Choose from: {', '.join(GROUPS)}")
     if not arguments.scale > 0:
         parser.error("--scale must be above 0")
     return arguments
+
+
+def as_page(found: dict[str, list[Figure]]) -> str:
+    machine = (
+        f"Measured on {os.cpu_count()} cores of a {processor()[0]} processor, with "
+        f"{platform.system()} and Python {platform.python_version()}.\n"
+    )
+    columns = ["What", "Measured", "Target"]
+    groups = (f"### {name}\n\n{table(columns, map(Figure.row, found[name]))}" for name in found)
+    return "\n".join([machine, *groups])
 
 
 def main() -> int:
@@ -85,15 +101,19 @@ def main() -> int:
     if bench.scale != 1:
         print(f"Game counts are {bench.scale:g} of those named, so the targets do not apply.")
     print(HEADER)
+    found: dict[str, list[Figure]] = {}
     for name in arguments.names or GROUPS:
         print(f"\n{name}", flush=True)
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             try:
                 for figure in GROUPS[name](bench):
                     print(figure.line(judged=bench.scale == 1), flush=True)
+                    found.setdefault(name, []).append(figure)
             except Unmeasurable as problem:
                 print(f"  Not measured: {problem}", flush=True)
                 failed = True
+    if arguments.write and not failed:
+        fill(DOCS / "performance.md", "performance", lambda _: as_page(found))
     return int(failed)
 
 

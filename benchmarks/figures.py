@@ -13,12 +13,26 @@ class Figure:
     at_least: float | None = None
     at_most: float | None = None
 
-    def line(self, judged: bool) -> str:
-        target, met = "", True
-        if self.at_least is not None:
-            target, met = f">= {self.at_least:g}", self.value >= self.at_least
+    @property
+    def is_met(self) -> bool:
+        is_low = self.at_least is not None and self.value < self.at_least
+        return not is_low and (self.at_most is None or self.value <= self.at_most)
+
+    @property
+    def target(self) -> str:
         if self.at_most is not None:
-            target, met = f"<= {self.at_most:g}", self.value <= self.at_most
-        verdict = (" ok" if met else " MISS") if target and judged else ""
-        value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
-        return _LINE.format(self.what, value, target, verdict).rstrip()
+            return f"<= {self.at_most:g}"
+        return "" if self.at_least is None else f">= {self.at_least:g}"
+
+    @property
+    def measured(self) -> str:
+        return f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
+
+    def line(self, judged: bool) -> str:
+        verdict = (" ok" if self.is_met else " MISS") if self.target and judged else ""
+        return _LINE.format(self.what, self.measured, self.target, verdict).rstrip()
+
+    def row(self) -> list[str]:
+        """For the page."""
+        what = "… " + self.what.strip() if self.what.startswith(" ") else self.what
+        return [what, self.measured if self.is_met else f"**{self.measured}**", self.target]

@@ -51,6 +51,10 @@ def stages(bench: Bench) -> Iterator[Figure]:
     assert run.path
     analysing = process_seconds(Results.load, run.path) / games
     yield Figure("analysing, over playing", analysing / (playing / _BLOCK_DEALS))
+    yield Figure("a billion games: core-hours of play", 1e9 * with_parquet / _BLOCK_DEALS / 3600)
+    yield Figure(
+        "  worker cores that the analysis keeps up with", with_parquet / _BLOCK_DEALS / analysing
+    )
     yield Figure("a first report, with its imports: seconds", process_seconds(run.write_report))
     size = sum(path.stat().st_size for path in Path(run.path, GAMES).iterdir())
     yield Figure("the table of games: bytes a game", size / games)

@@ -127,7 +127,7 @@ def _check_wording(sentences: Iterable[str], known: Sequence[str]) -> None:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
-    """See docs/own-game.md for each part."""
+    """See docs/reference/kit.md for each part."""
 
     name: str
     title: str

@@ -193,7 +193,7 @@ def physical_cards(part: Record | Row[Any]) -> Iterator[int]:
 
 
 @cache
-def _fields_with_cards(kind: type[Record]) -> list[str]:
+def _fields_with_cards(kind: Any) -> list[str]:
     return [name for name, each in kind._fields.items() if _holds_cards(each.shape)]
 
 

@@ -1,4 +1,4 @@
-"""The figures of cards and of pairs of them. docs/statistics.md says what each means."""
+"""The figures of cards and of pairs of them. docs/reference/statistics.md defines each."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A game's figures, defined as per-deal variables of one block. docs/statistics.md says why."""
+"""A game's figures, as per-deal variables of one block. docs/reference/statistics.md says why."""
 
 from typing import Any
 
