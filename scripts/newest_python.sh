@@ -17,4 +17,4 @@ fi
 # Not held to constraints.txt, whose versions were chosen for an older Python.
 .venv/bin/uv venv --quiet --python "$python" "$work/venv"
 .venv/bin/uv pip install --quiet --python "$work/venv/bin/python" . pytest pytest-xdist hypothesis
-"$work/venv/bin/python" -m pytest -q -n auto tests/parity tests/engine/test_ordinary_python.py
+"$work/venv/bin/python" -m pytest -q -m '' tests/compiler/test_parity.py tests/compiler/test_ordinary_python.py

@@ -1,6 +1,7 @@
 """Helpers for tests: constructed positions, and many games without the run machinery."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +13,10 @@ from balance.kit.chance import start_streams
 from balance.kit.state import End, Moves
 from balance.players.finding import Catalogue
 from balance.players.loading import load_strategy
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parent
+EXAMPLES = ROOT / "docs" / "examples"
 
 
 @cache

@@ -16,17 +16,23 @@ from itertools import takewhile
 from pathlib import Path
 
 import pytest
+from support import ROOT
 
 from balance.api import call
-from balance.players.notebook import DEFINED
 from balance.runs.scenario import load_scenario
 from balance.studies.check import run as check
+from scripts import build_reference, marked
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^(?:<!-- (file|append|edit): (\S+) -->\s*)?```(\w*)\n(.*?)^```$", re.M | re.S)
 MOST_GAMES, MOST_BUDGET = 200, 20_000
 VERDICTS = (0, 1, 3)
+
+
+def has_examples(page):
+    return re.search(
+        r"^balance |```python", re.sub(r"(?s)```text.*?```", "", page.read_text()), re.M
+    )
 
 
 def copy_shipped_scenarios(text):
@@ -74,9 +80,10 @@ def run_python(block, scope, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_the_examples_run(page, cli, monkeypatch, request):
-    request.addfinalizer(DEFINED.clear)
+@pytest.mark.parametrize(
+    "page", [each for each in PAGES if has_examples(each)], ids=lambda page: page.stem
+)
+def test_the_examples_run(page, cli, monkeypatch):
     assert cli("init", ".").code == 0
     text, scope = page.read_text(), {"__name__": "__main__"}
     copy_shipped_scenarios(text)
@@ -101,8 +108,20 @@ def test_the_examples_run(page, cli, monkeypatch, request):
 
 def test_the_tutorial_builds_the_example_files():
     built = {}
-    for _, path, _, block in BLOCK.findall((ROOT / "docs/own-game.md").read_text()):
+    for _, path, _, block in BLOCK.findall((ROOT / "docs/write-a-game.md").read_text()):
         if path:
             built[path] = built.get(path, []) + block.split()
     assert len(built) == 3
     assert built == {path: (ROOT / "docs/examples" / path).read_text().split() for path in built}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_page_is_up_to_date_with_the_code_and_its_links_lead_somewhere(page):
+    text = page.read_text()
+    assert marked.filled(text, "reference", build_reference.part) == text, "Run `make reference`."
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / (file or page.name)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]

@@ -25,4 +25,4 @@ jobs:
         with:
           python-version: "3.15"
       - run: python -m pip install . pytest hypothesis
-      - run: python -m pytest -q tests/parity tests/engine/test_ordinary_python.py
+      - run: python -m pytest -q -m "slow or not slow" tests/compiler/test_parity.py tests/compiler/test_ordinary_python.py

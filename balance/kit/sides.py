@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:  # `import balance` reaches this file, and must not wait for NumPy.
+    from numpy.typing import NDArray
 
 Outcome = Literal["ranked", "together", "payoff"]
 Teams = tuple[tuple[int, ...], ...]
@@ -59,19 +59,24 @@ class Sides:
         found = {seat: number for number, side in enumerate(self.each) for seat in side}
         return [found[seat] for seat in range(self.players)]
 
-    def by_side(self, values: NDArray[Any]) -> NDArray[Any]:
+    def by_side(self, values: "NDArray[Any]") -> "NDArray[Any]":
         """Each side's mean."""
         if not self.teams and len(self) == self.players:
             return values
+        import numpy as np
+
         return np.stack([values[..., [*side]].mean(axis=-1) for side in self.each], axis=-1)
 
-    def are_tied(self, wins: NDArray[Any]) -> NDArray[np.bool_]:
-        return np.asarray((self.by_side(wins) > 0).sum(axis=-1) > 1)
+    def are_tied(self, wins: "NDArray[Any]") -> "NDArray[Any]":
+        tied: NDArray[Any] = (self.by_side(wins) > 0).sum(axis=-1) > 1
+        return tied
 
-    def margins(self, scores: NDArray[Any]) -> NDArray[Any]:
+    def margins(self, scores: "NDArray[Any]") -> "NDArray[Any]":
         """Each seat's lead over the best other side, or its side's score if there is no contest."""
         own = self.by_side(scores)
         if self.is_contest:
+            import numpy as np
+
             rivals = (np.delete(own, side, axis=-1).max(axis=-1) for side in range(len(self)))
             own = own - np.stack([*rivals], axis=-1)
         return own if own.shape == scores.shape and not self.teams else own[..., self.of_seat]

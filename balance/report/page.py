@@ -64,6 +64,13 @@ def text_alternative(chart: Chart) -> str:
     return f"{chart.title}. {chart.axis}: {say.listed(parts, _MOST_DESCRIBED)}."
 
 
+def _as_svg(chart: Chart, number: int) -> str:
+    """Matplotlib takes a second to import, and the studio's live panels have no chart."""
+    from balance.report.charts import as_svg
+
+    return as_svg(chart, number)
+
+
 class _Page:
     """Decides where each picture goes, and lets no sentence or picture appear twice."""
 
@@ -96,10 +103,8 @@ class _Page:
         return chart is not None and id(chart) not in self._drawn
 
     def svg(self, chart: Chart) -> Markup:
-        from balance.report.charts import as_svg
-
         self._drawn.add(id(chart))
-        return Markup(as_svg(chart, len(self._drawn)))
+        return Markup(_as_svg(chart, len(self._drawn)))
 
     def has_more(self, section: Section) -> bool:
         findings = [each for each in section.findings if not self.is_on_top(each)]

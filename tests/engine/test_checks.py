@@ -69,7 +69,9 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("check", conformance.CHECKS)
-def test_a_broken_game_fails(check):
+def test_a_broken_game_fails(check, request):
+    if check != conformance.COMPILED:
+        request.getfixturevalue("uncompiled")
     game, detail = BROKEN[check]
     assert detail in failed(game)[check]
 
@@ -105,6 +107,7 @@ def loses_a_hidden_card(rules, table, seat):
     table.deck.pop()
 
 
+@pytest.mark.usefixtures("uncompiled")
 @pytest.mark.parametrize(
     ("redeal", "detail"), [(grows_a_hand, "from 3 cards to 4"), (loses_a_hidden_card, "vanished")]
 )

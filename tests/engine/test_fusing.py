@@ -46,11 +46,13 @@ def fused_games(game):
     )
 
 
+@pytest.mark.slow
 def test_rules_may_read_the_count_and_give_any_number_for_true():
     game = toy(legal_moves=counting)
     assert np.array_equal(fused_games(game).results, play(game, 50, highest).results)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("legal_moves", [trying_each, taking_one_back])
 def test_rules_that_change_what_was_rated_are_not_fused(legal_moves):
     game = toy(legal_moves=legal_moves)

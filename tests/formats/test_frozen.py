@@ -17,6 +17,7 @@ from balance.studies.rebalance.deck_folder import check_folder
 from balance.studio.open_game import OpenGame
 
 SAMPLES = Path(__file__).with_name("samples") / "1"
+pytestmark = pytest.mark.draws
 
 
 @pytest.fixture(autouse=True)
@@ -142,6 +143,14 @@ def test_a_card_study_or_a_review_opens_with_what_it_found(run, figure, key):
     assert opened.complete
     assert opened.metric(figure).value == pytest.approx(then[run]["figure"])
     assert len(opened.to_dict()[key]) == then[run]["entries"] > 0
+    assert opened.write_report().exists()
+
+
+@pytest.mark.parametrize("run", ["tune", "suggest", "learn"])
+def test_a_search_opens_with_all_that_it_said(run):
+    shutil.copytree(SAMPLES.with_name("studies-1") / run, run)
+    then, opened = json.loads(Path(run, "said.json").read_text()), balance.load(run)
+    assert then.items() <= json.loads(json.dumps(opened.to_dict())).items()
     assert opened.write_report().exists()
 
 

@@ -34,7 +34,7 @@ def go_on(cli, run):
         ("cards-run", "no checksums"),
         ("tournament-run", "no checksums"),
         ("one-order-run", ONE_ORDER),
-        ("one-order-tournament", ONE_ORDER),
+        ("one-order-tournament", "no checksums"),
     ],
 )
 def test_a_run_of_the_first_release_opens_and_replays_but_takes_no_more_games(cli, run, why):
@@ -42,7 +42,7 @@ def test_a_run_of_the_first_release_opens_and_replays_but_takes_no_more_games(cl
     assert all(cli("replay", run, f"--index={game}", "--json").json["checked"] for game in range(6))
     opened = balance.load(run)
     assert opened.complete
-    assert any(ONE_ORDER in each for each in opened.warnings) == (why == ONE_ORDER)
+    assert any(ONE_ORDER in each for each in opened.warnings) == run.startswith("one-order")
     refused = go_on(cli, run)
     assert refused.code == 2 and why in refused.err and "another --out" in refused.err
     assert all(path.read_bytes() == content for path, content in before.items())

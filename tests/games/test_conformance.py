@@ -23,19 +23,14 @@ def every_strategy(game):
     return [player_for(game, found.name) for found in Catalogue(game.name).files]
 
 
-@pytest.mark.parametrize(("name", "setup"), MODES)
-def test_conformance(name, setup):
-    game = game_named(name)
-    assert check_setup(game, setup, 1, every_strategy(game)) == []
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "setup"), MODES)
-def test_conformance_at_length(name, setup):
+def test_conformance(name, setup):
     game = game_named(name)
     assert check_setup(game, setup, 6, every_strategy(game)) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_every_shipped_strategy_compiles(name):
     game, notes = game_named(name), []

@@ -74,6 +74,7 @@ def leaks(game, players, changes):
         position.apply(chance.choice(position.legal_moves()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "players", "changes"), MODES)
 def test_a_seat_is_told_the_same_whatever_it_cannot_see(name, players, changes):
     assert [*leaks(game_named(name), players, changes)] == []

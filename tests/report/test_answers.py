@@ -50,6 +50,7 @@ def test_the_note_on_milk_is_a_warning_only_where_milk_matters():
     assert balance.sweep(**options, set={"card.Milk.cost": 1}).warnings[0].startswith("Milk pays 3")
 
 
+@pytest.mark.slow
 def test_the_terminal_fits_one_screen(process):
     done = process(
         "sweep", "--game", "farmers", "--players", "2,6", "--n", 5000, "--no-report", COLUMNS="80"

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("home")
 def about(run, words):
     (found,) = (
         f.text
-        for s in run._document.sections
+        for s in run.document.sections
         for f in s.findings
         if words in f.text and "on average" not in f.text
     )
@@ -53,7 +53,7 @@ def test_a_small_run_makes_no_claim_of_sameness():
         vary={"mine": ["minus", "plus"]},
         n=70,
     )
-    said = " ".join(f.text for section in run._document.sections for f in section.findings)
+    said = " ".join(f.text for section in run.document.sections for f in section.findings)
     assert "too few games" in said
     assert not re.search("evenly matched|too small to matter|not clearly|hardly differs", said)
 

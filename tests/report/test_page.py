@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from support import TESTS
 
 import balance
 from balance.report.page import render_index
@@ -33,6 +34,7 @@ CHART_FAULTS = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
     .filter(([, b]) => shared(a, b, "left", "right") > 1 && shared(a, b, "top", "bottom") > 1)
     .map(([other]) => `overlap: ${text} / ${other}`)));
 })"""
+pytestmark = pytest.mark.draws
 
 
 @pytest.fixture
@@ -64,6 +66,7 @@ def opened(browser, home):
     return open_report
 
 
+@pytest.mark.slow
 def test_the_default_farmers_report(opened):
     path = balance.sweep(game="farmers", n=3000, **QUICK).report_path
     page = opened(path)
@@ -154,7 +157,7 @@ def test_a_review_by_keyboard_and_on_paper(opened):
 
 @pytest.mark.parametrize("name", ["cards-run", "tournament-run"])
 def test_a_run_of_the_first_release_gets_the_same_page(opened, name):
-    shutil.copytree(Path(__file__).parents[1] / "formats/samples/1" / name, name)
+    shutil.copytree(TESTS / "formats/samples/1" / name, name)
     page = opened(balance.load(name).write_report())
     assert page.get_by_role("region", name="Scorecard", exact=True).count() == 1
 
@@ -186,6 +189,7 @@ def test_odd_names_stay_text(opened, cli):
         assert name in page.locator("td").all_text_contents()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -217,6 +221,7 @@ def test_the_index_quotes_each_reports_first_finding(home):
     assert run.subtitle in page and run.findings[0] in page
 
 
+@pytest.mark.slow
 def test_a_report_is_rebuilt_the_same_and_its_commands_work(cli):
     run = balance.sweep(game="farmers", strategies="greedy", n=300, out="run", **QUICK)
     cli("report", "run", "--report", "again.html")

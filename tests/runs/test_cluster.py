@@ -19,11 +19,11 @@ from runs.harness import (
     started,
     wait_for,
 )
+from support import EXAMPLES
 
 import balance
 
 pytestmark = pytest.mark.usefixtures("home")
-EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
 QUIET = {"DASK_LOGGING__DISTRIBUTED": "critical"}
 
@@ -72,6 +72,7 @@ def assert_as_if_local(cluster, command, progress=None, **options):
     assert_same_run("far", "near")
 
 
+@pytest.mark.slow
 def test_a_designers_game_sheets_and_strategy_travel(cluster, home):
     shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)
     shutil.copytree("bazaar-cards", "edited")

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 from runs.harness import PIG, SEARCHES, assert_same_run
+from support import TESTS
 
 import balance
 from balance.cli.main import run as run_command
 
-SAMPLES = Path(__file__).parents[1] / "formats" / "samples" / "1"
+SAMPLES = TESTS / "formats" / "samples" / "1"
 MISSING = object()
 IMPOSSIBLE = [MISSING, None, -1, 10**30, 0.5, float("nan"), "\x1b", [], [None], {}, {"a": []}, True]
 STUDIES = {

@@ -53,6 +53,7 @@ def moments(*quick):
     return [pytest.param(m, marks=() if m in quick else pytest.mark.slow) for m in MOMENTS]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moment", moments("with a worker in play"))
 def test_a_killed_parent_leaves_no_worker_and_no_lock(moment):
     with started("balance", "sweep", *ENDLESS, "--jobs=2") as parent:
@@ -64,6 +65,7 @@ def test_a_killed_parent_leaves_no_worker_and_no_lock(moment):
     assert_resumes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moment", moments("as a worker starts"))
 def test_ctrl_c_keeps_finished_blocks_and_says_how_to_go_on(moment):
     with started("balance", "sweep", *ENDLESS, "--jobs=2", "--json") as parent:

@@ -39,14 +39,10 @@ def assert_same_games(usual, long, deals=300, **options):
     assert np.array_equal(first.results, second.results)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "game",
-    [
-        "farmers",
-        *(pytest.param(g, marks=pytest.mark.slow) for g in ("growing-season", "three-seeds")),
-    ],
+    ("game", "players"), [("farmers", 2), ("farmers", 4), ("growing-season", 4), ("three-seeds", 2)]
 )
-@pytest.mark.parametrize("players", [2, 4])
 def test_the_games_are_the_same(game, players):
     usual, long = sittings(game, "greedy", players=players)
     for experiment in (Experiment(), Experiment(gift=20), Experiment(ban=20)):
@@ -69,6 +65,7 @@ def test_other_line_ups_compile_nothing_more(lineup):
     assert sittings("farmers", *lineup)[1].fused is None
 
 
+@pytest.mark.slow
 def test_a_strategy_that_would_fail_only_on_a_forced_move_still_plays(home):
     # With enough to win, the only move is to hold.
     to_go = "max(100 - view.points[view.seat] - view.turn_total, 0)"
@@ -110,6 +107,7 @@ def test_a_run_is_long_from_a_million_games_of_one_strategy(more, long):
     assert {cell_spec.long_run for cell_spec in plan.cell_specs} == {long}
 
 
+@pytest.mark.slow
 def test_the_stored_run_is_the_same_on_workers(monkeypatch):
     options = {"game": "pig", "strategy": "hold", "n": 400_000}
     balance.sweep(out="usual", jobs=1, **options)

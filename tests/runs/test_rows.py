@@ -31,6 +31,7 @@ def test_rows_do_not_depend_on_the_number_of_jobs(parent_held):
     assert_same_run("one", "two")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "hash_seed"),
     [

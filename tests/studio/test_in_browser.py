@@ -12,6 +12,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 from studio.serving import change
+from support import TESTS
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=180_000)
@@ -261,7 +262,7 @@ def test_a_review_is_cancelled_and_run_again_and_a_findings_game_is_read(tab):
 
 
 def test_proposed_edits_to_a_designers_game_are_taken_one_by_one(home, serve, visit):
-    games = Path(__file__).parents[1] / "cards" / "games"
+    games = TESTS / "studies/cards" / "games"
     shutil.copytree(games, home, dirs_exist_ok=True)
     tab = visit(serve())
     tab.go("Fixes")

@@ -136,6 +136,7 @@ class Designer:
         assert self.studio.opened.draft.edits == OpenGame("farmers").draft.edits == self.draft
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_no_accepted_edit_is_missing_and_save_changes_only_those(sheet, monkeypatch, seed):
     monkeypatch.setattr(studio_module, "Live", NoGames)

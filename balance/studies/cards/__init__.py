@@ -8,8 +8,8 @@ COMMAND = Command(
     Purpose.CHANGE,
     "Find what each card is worth, and what it should cost.",
     (
-        flags.VARY,
         flags.PRICE,
+        flags.VARY,
         flags.PRECISION,
         flags.ONLY,
         flags.Switch("pairs", "", "Look for combos of two cards instead."),

@@ -7,6 +7,6 @@ COMMAND = Command(
     "sweep",
     Purpose.FIND,
     "Play many games and report on their balance.",
-    (flags.VARY, flags.PRICE, flags.PRECISION),
+    (flags.PRICE, flags.VARY, flags.PRECISION),
     can_resume=True,
 )

@@ -51,9 +51,9 @@ CHANGES = st.tuples(
 LINEUPS = st.lists(st.sampled_from(["random", "greedy", "expert"]), min_size=2, max_size=8)
 
 
-@pytest.mark.parametrize("examples", [40, pytest.param(300, marks=pytest.mark.slow)])
-def test_accepted_edits_and_settings_play_to_an_end(examples):
-    @settings(max_examples=examples, deadline=None, derandomize=True, database=None)
+@pytest.mark.slow
+def test_accepted_edits_and_settings_play_to_an_end():
+    @settings(max_examples=300, deadline=None, derandomize=True, database=None)
     @given(CHANGES, LINEUPS)
     def check(changes, lineup):
         try:

@@ -320,9 +320,9 @@ SHEETS = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.parametrize("examples", [2, pytest.param(30, marks=pytest.mark.slow)])
-def test_random_effects_lose_no_card_overfill_no_farm_and_compile_alike(examples):
-    @settings(max_examples=examples)
+@pytest.mark.slow
+def test_random_effects_lose_no_card_overfill_no_farm_and_compile_alike():
+    @settings(max_examples=30)
     @given(SHEETS, st.integers(2, 4))
     def check(changes, players):
         assert not check_setup(GAME, GAME.make_setup(["random"] * players, changes), 1)
@@ -338,13 +338,11 @@ def test_random_effects_lose_no_card_overfill_no_farm_and_compile_alike(examples
     check()
 
 
-@pytest.mark.parametrize(
-    ("examples", "most"), [(20, 2), pytest.param(60, 8, marks=pytest.mark.slow)]
-)
-def test_random_effects_always_play_to_an_end(examples, most):
-    @settings(max_examples=examples)
+@pytest.mark.slow
+def test_random_effects_always_play_to_an_end():
+    @settings(max_examples=60)
     @given(
-        SHEETS, st.lists(st.sampled_from(["random", "greedy", "expert"]), min_size=2, max_size=most)
+        SHEETS, st.lists(st.sampled_from(["random", "greedy", "expert"]), min_size=2, max_size=8)
     )
     def check(changes, lineup):
         games = Games("farmers", lineup, 10, changes)

@@ -23,10 +23,10 @@ def homeless(rules, resources, buildings):
     return max(0, outside - rules.farm_size)
 
 
-@pytest.mark.parametrize("farms", [60, pytest.param(500, marks=pytest.mark.slow)])
-def test_matching_agrees_with_brute_force(farms):
+@pytest.mark.slow
+def test_matching_agrees_with_brute_force():
     rng, verdicts = random.Random(0), set()
-    for _ in range(farms):
+    for _ in range(500):
         changes = {"farm_size": rng.randint(0, 1)}
         for name in BUILDINGS:
             changes[f"card.{name}.targets"] = ", ".join(rng.sample(RESOURCES, rng.randint(1, 4)))

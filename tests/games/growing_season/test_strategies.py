@@ -110,6 +110,7 @@ def test_the_plus_deck_narrows_mine_luck_which_averages_nothing():
     assert_clearly_above((0.85**2 * minus**2 - plus**2).mean(axis=1), 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bust", ["previous", "all"])
 def test_fishing_luck_averages_nothing(bust):
     changes = {"side_deck": "fishing", "fishing_bust": bust, **ADVANCED}
@@ -117,6 +118,7 @@ def test_fishing_luck_averages_nothing(bust):
     assert_mean(games.metrics["fishing_luck"].mean(axis=1), 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("style", "metric"),
     [

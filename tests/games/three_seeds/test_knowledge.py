@@ -173,6 +173,7 @@ def moves_and_choices(rules, table, strategies):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize(("deals", "step"), [(2, 13), pytest.param(6, 3, marks=pytest.mark.slow)])
 def test_no_leak(players, deals, step):

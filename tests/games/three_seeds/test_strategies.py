@@ -85,6 +85,7 @@ def lead_in(values):
     return values[0::2, 0] - values[0::2, 1] + values[1::2, 1] - values[1::2, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("style", "metric"),
     [

@@ -1,0 +1,11 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from support import EXAMPLES
+
+
+@pytest.fixture(autouse=True)
+def games(home):
+    shutil.copytree(Path(__file__).with_name("games"), home, dirs_exist_ok=True)
+    shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)

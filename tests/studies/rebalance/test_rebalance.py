@@ -1,0 +1,167 @@
+"""`balance rebalance`, and what comparisons and checks say of cards."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from support import EXAMPLES
+
+import balance
+
+STALLS = {"only": "Stalls", "budget": 200_000, "write": "fair"}
+SAVED = (
+    "My stalls;;;;;;\r\nPays;Name;Notes;Price;Burns;Partner;Bonus\r\n"
+    '4;Ponies;"two\r\nlines";4;;;\r\n1;Hoopla;caf\xe9;3;;;\r\n\r\n4;Ferrets;=1+1;1;;;\r\n'
+    "2;Darts;;2;;;\r\n2;Cakes;;2;;;\r\n"
+)
+
+
+def edits(run):
+    return {each["card"]: each["after"] for each in run.to_dict()["edits"]}
+
+
+@pytest.fixture
+def mine(fete):
+    """Stalls that are worth their price, but for Ferrets and Hoopla, as Excel saves them."""
+    Path("mine").mkdir()
+    Path("mine/stalls.csv").write_bytes(SAVED.encode("cp1252"))
+    return fete | STALLS | {"cards": "mine"}
+
+
+@pytest.mark.slow
+def test_it_finds_the_exact_prices_and_keeps_the_designers_layout(mine):
+    run = balance.rebalance(**mine)
+    assert run.to_dict()["edits"] == [
+        {"card": "Ferrets", "column": "price", "before": 1, "after": 4},
+        {"card": "Hoopla", "column": "price", "before": 3, "after": 1},
+    ]
+    wanted = SAVED.replace("=1+1;1", "=1+1;4").replace("\xe9;3", "\xe9;1")
+    assert Path("fair/stalls.csv").read_bytes() == wanted.encode("cp1252")
+    assert Path("fair/tickets.csv").read_text() == Path("fete-cards/tickets.csv").read_text()
+    assert "- Ferrets: price 4, not 1." in Path("fair/changes.md").read_text()
+    assert Path("mine/stalls.csv").read_bytes() == SAVED.encode("cp1252")
+    assert balance.load(run.path).findings == run.findings
+
+    again = balance.rebalance(**mine | {"cards": "fair", "write": "fairer"})
+    assert not again.to_dict()["improved"]
+    assert again.findings[0].startswith("This deck could not be improved")
+    assert Path("fairer/stalls.csv").read_bytes() == Path("fair/stalls.csv").read_bytes()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("limit", "wanted"),
+    [
+        ({"lock": "Hoopla", "bound": {"price": "1..4"}, "max_edits": 1}, {"Ferrets": 4}),
+        ({"bound": {"card.Ferrets.price": [0, 3]}, "max_edits": 2}, {"Ferrets": 3, "Hoopla": 1}),
+        ({"column": "pays", "only": ["Ferrets", "Hoopla"]}, {"Ferrets": 1, "Hoopla": 3}),
+    ],
+)
+def test_it_keeps_to_the_designers_limits(mine, limit, wanted):
+    assert edits(balance.rebalance(**mine | limit)) == wanted
+
+
+@pytest.mark.slow
+def test_a_goal_is_met_as_well(fete):
+    goal = {"score": [2.5, 4]}
+    plain = balance.sweep(**fete, n=2000).metric("score")
+    run = balance.rebalance(**fete, only="Tickets", budget=100_000, write="fair", expect=[goal])
+    assert plain.high < 2.5 < run.metric("score", 1).low
+    assert [each["verdict"] for each in run.to_dict()["goals"]] == ["pass"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--column", "partner"], '"partner" does not hold one whole number'),
+        (["--column", "prise"], 'Did you mean "price"?'),
+        (["--column", "value", "--only", "Stalls"], "none of these cards has a number there"),
+        (["--bound", "price=5..2"], "no value lies from 5 up to 2"),
+        (["--bound", "price=30..40"], "no price that the game allows"),
+        (["--bound", "price=cheap"], "give two whole numbers"),
+        (["--bound", "price=9..9", "--max-edits", 2], "over --max-edits"),
+        (["--lock", "Stalls", "--lock", "Tickets"], "leaves no card"),
+        (["--lock", "Ferets"], 'Did you mean "Ferrets"?'),
+        (["--budget", 2000], "too small to tell these cards apart"),
+        (["--write", "mine"], "holds the sheets that are being rebalanced"),
+        (["--write", "strategies"], "files of your own, such as fete_players.py"),
+        (["--write", "fete.py"], "cannot be written"),
+        (["--vary", "picky=true,false"], "--vary does not apply"),
+    ],
+)
+def test_bad_input_is_refused_before_any_game(mine, cli, arguments, cause):
+    outcome = cli("rebalance", "--game", "fete", "--cards", "mine", "--write", "fair", *arguments)
+    assert outcome.code == 2
+    assert cause in outcome.err
+    assert not Path("fair").exists()
+    assert not Path("runs").exists()
+
+
+@pytest.mark.slow
+def test_a_result_is_replaced_only_while_nobody_has_edited_it(fete):
+    small = fete | {"only": "Tickets", "budget": 20_000, "write": "fair"}
+    balance.rebalance(**small)
+    balance.rebalance(**small)
+    sheet = Path("fair/stalls.csv")
+    sheet.write_text(edited := sheet.read_text().replace("Jam,1", "Jam,2"))
+    with pytest.raises(balance.BadInput, match="of your own"):
+        balance.rebalance(**small)
+    assert sheet.read_text() == edited
+
+
+@pytest.mark.slow
+def test_it_evens_the_tutorials_game(home):
+    shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)
+    run = balance.rebalance(
+        game="bazaar", strategies="trader", budget=200_000, write="fair", jobs=1
+    )
+    spread = run.to_dict()["spreads"][0]
+    assert spread["after"]["high"] < spread["before"]["low"] / 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "only", "budget"), [("farmers", "Markets", 2e6), ("growing-season", "Crops", 1e6)]
+)
+def test_it_evens_the_shipped_games_and_holds_their_length(home, game, only, budget):
+    run = balance.rebalance(game=game, only=only, budget=budget, write="fair")
+    spread = run.to_dict()["spreads"][0]
+    assert spread["after"]["value"] < 0.7 * spread["before"]["value"]
+    assert run.metric("turns", 1).value == pytest.approx(run.metric("turns").value, rel=0.1)
+    assert any("with learned players" in finding for finding in run.findings)
+
+
+def test_comparisons_show_each_card_and_a_history(fete, cli):
+    for name, value in (("a", 3), ("b", 1), ("c", -3)):
+        balance.sweep(**fete, n=4000, set={"card.Purse.value": value}, out=name)
+    two = cli("compare", "a", "c", "--report", "two.html")
+    assert "The biggest move is for Purse: from +" in " ".join(two.out.split())
+    assert all(name in Path("two.html").read_text() for name in ("Blank", "Encore", "Rain"))
+    three = cli("compare", "a", "b", "c", "--json").json
+    steps = [each["cells"][0]["difference"]["card.Purse.drawn_lift"] for each in three["history"]]
+    whole = three["cells"][0]["difference"]["card.Purse.drawn_lift"]
+    assert all(each["high"] < 0 for each in steps)
+    assert whole["value"] == pytest.approx(sum(each["value"] for each in steps))
+    assert "card Purse (tickets): value was 1, now -3" in three["history"][1]["changes"]
+
+
+@pytest.mark.slow
+def test_a_check_tells_a_broken_card_from_a_rebalance(fete, cli):
+    Path("check.toml").write_text(
+        'game = "fete"\nbudget = 40000\n[tolerance]\n"card.*.drawn_lift" = 0.04'
+    )
+    assert cli("check", "check.toml", "--update", "--jobs", 1).code == 0
+    sheet = Path("fete-cards/tickets.csv")
+    printed = sheet.read_text()
+
+    def said(text):
+        sheet.write_text(text)
+        outcome = cli("check", "check.toml", "--jobs", 1)
+        assert outcome.code == 1
+        return " ".join(outcome.out.split())
+
+    assert "The new card Jackpot is far out of line" in said(printed + "Jackpot,9,yes,no\n")
+    assert "new card" not in said(printed + "Dime,1,no,no\n")
+    assert "Further out of line than before: Coin" in said(printed.replace("Coin,1", "Coin,9"))
+    evened = printed.replace("Purse,3", "Purse,1").replace("Debt,-2", "Debt,1")
+    assert "this looks like a rebalance" in said(evened)
