@@ -16,7 +16,7 @@ from typing import Any
 from balance.compiler.reach import LIBRARIES
 from balance.compiler.source_trees import SOURCE
 from balance.errors import BadInput, BalanceError, place_in
-from balance.files import MAX_FILE_BYTES, read_text
+from balance.files import MAX_FILE_BYTES, decode, read_bytes
 from balance.notation import MAX_NESTING
 
 MAX_TOML_BYTES = 1_000_000
@@ -59,7 +59,13 @@ class Bundle:
 
 
 def read_source(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    return read_text(path, limit).replace("\r\n", "\n").replace("\r", "\n")
+    return _as_source(read_bytes(path, limit), str(path))
+
+
+@lru_cache(maxsize=128)
+def _as_source(content: bytes, place: str) -> str:
+    """Each search for a strategy reads them all, and decoding is the slow part."""
+    return decode(content, place).text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -60,6 +60,7 @@ def test_rules_that_change_what_was_rated_are_not_fused(legal_moves):
     assert not FunctionPointer(make_fused_loop(game, highest, 2), "", compiled=True).compiled
 
 
+@pytest.mark.slow
 def test_it_gives_up_at_more_moves_than_a_set_holds():
     with pytest.raises(Fault):
         fused_games(toy(legal_moves=offering_64))

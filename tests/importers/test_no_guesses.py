@@ -167,6 +167,7 @@ def test_a_refusal_says_how_the_sheet_was_decoded(cli, write, arguments):
     assert done.code == 2 and "read as Windows-1252" in done.err
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("uncompiled")
 def test_play_verify_and_start_take_columns(cli, write, monkeypatch):
     sheets = "sheets=(kit.Card,), sheet_folder=Path(__file__).with_name('own'),"

@@ -155,6 +155,7 @@ def test_a_review_by_keyboard_and_on_paper(opened):
     assert page.locator(".summary").bounding_box()["height"] < 960
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cards-run", "tournament-run"])
 def test_a_run_of_the_first_release_gets_the_same_page(opened, name):
     shutil.copytree(TESTS / "formats/samples/1" / name, name)

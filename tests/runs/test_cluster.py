@@ -82,6 +82,7 @@ def test_a_designers_game_sheets_and_strategy_travel(cluster, home):
     assert_as_if_local(cluster, balance.cards, n=600, **options)
 
 
+@pytest.mark.slow
 def test_searchers_on_one_workers_threads_do_not_disturb_each_other(cluster):
     lineup = ["search:budget=8,caution=0", "greedy"]
     assert_as_if_local(cluster, balance.sweep, n=2000, **PIG | {"strategies": lineup})

@@ -93,6 +93,7 @@ def test_ctrl_c_while_compiling_stops_at_once_and_writes_nothing(home):
     assert not list(home.glob("cache/*.code")), "it waited for the compiler"
 
 
+@pytest.mark.slow
 def test_a_second_writer_is_refused(cli):
     with started("balance", "sweep", *ENDLESS, "--jobs=1"):
         wait_for(lambda: shards("run"))

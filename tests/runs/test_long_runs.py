@@ -50,6 +50,7 @@ def test_the_games_are_the_same(game, players):
     assert long.fused and not usual.fused
 
 
+@pytest.mark.slow
 def test_each_seat_keeps_its_own_parameters():
     usual, long = sittings("pig", "hold:at=5", "hold:at=30")
     assert_same_games(usual, long)
@@ -84,6 +85,7 @@ def test_the_same_text_in_another_parameter_is_another_strategy(home):
     assert_same_games(*sittings("pig", "mine:early=yes", "mine:late=yes"))
 
 
+@pytest.mark.slow
 def test_a_failure_is_still_laid_at_the_strategy(home):
     write_strategy(home, "pig", "return move.kind / (view.turns - 5)")
     _, long = sittings("pig", "mine")

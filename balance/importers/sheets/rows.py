@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -46,7 +46,7 @@ class SheetRow(BaseModel):
 
     @classmethod
     def known_columns(cls, headings: list[str]) -> int:
-        return len({*columns_under([*map(cls.column_for, headings)], _columns_of(cls))} - {""})
+        return _known_columns(cls, (*headings,))
 
     @classmethod
     def needed_columns(cls) -> list[str]:
@@ -70,6 +70,12 @@ class SheetRow(BaseModel):
 @cache
 def _columns_of(kind: type[SheetRow]) -> tuple[str, ...]:
     return (*kind.columns(),)
+
+
+@lru_cache(maxsize=4096)
+def _known_columns(kind: type[SheetRow], headings: tuple[str, ...]) -> int:
+    """Each of a sheet's first rows is tried as its header, several times over."""
+    return len({*columns_under([*map(kind.column_for, headings)], _columns_of(kind))} - {""})
 
 
 RowT = TypeVar("RowT", bound=SheetRow)

@@ -182,7 +182,8 @@ def copy_of(record: R) -> R:
 def physical_cards(part: Record | Row[Any]) -> Iterator[int]:
     """Every card in every pile and card slot of a record."""
     if isinstance(part, Record):
-        items = [getattr(part, name) for name in _fields_with_cards(type(part))]
+        kind: type = type(part)
+        items = [getattr(part, name) for name in _fields_with_cards(kind)]
     else:
         items = [*part] if _holds_cards(part._shape.item) else []
     for item in items:
@@ -193,7 +194,7 @@ def physical_cards(part: Record | Row[Any]) -> Iterator[int]:
 
 
 @cache
-def _fields_with_cards(kind: Any) -> list[str]:
+def _fields_with_cards(kind: type[Record]) -> list[str]:
     return [name for name, each in kind._fields.items() if _holds_cards(each.shape)]
 
 

@@ -47,6 +47,7 @@ def test_describe_lists_a_games_own_verbs(cli):
     assert forms == ["coins N", "draw N", "fame N", "melt TARGETS", "when bought: EFFECT"]
 
 
+@pytest.mark.slow
 def test_a_replay_says_when_an_event_has_no_sentence(cli):
     rules = Path("picnic.py")
     run = balance.sweep(game="picnic", n=2, jobs=1, report=False).path

@@ -9,6 +9,7 @@ from balance.runs.scenario import Scenario
 from balance.studies.play.session import Session
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clever", ["clever=search", "clever=peeker"])
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("rounds", [1, 3])

@@ -58,6 +58,7 @@ def check_accounts(games, start_coins):
         assert np.array_equal(paid.sum(axis=1), received.sum(axis=1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(24))
 def test_coins_are_the_start_plus_income_minus_spending(seed):
     players, changes = random_settings(seed)

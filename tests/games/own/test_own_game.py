@@ -44,6 +44,7 @@ def as_plain_python(path):
     return {}
 
 
+@pytest.mark.slow
 def test_every_run_of_a_slow_game_is_warned_of_that_alone(bazaar, cli):
     as_plain_python(bazaar)
     runs = [cli("sweep", *BAZAAR, "--n", 2, "--no-report", "--json") for _ in range(2)]

@@ -154,6 +154,7 @@ def test_no_worker_resumption_or_replay_plays_other_rules(write, process):
         assert done.code == 2 and "rules.worth" in done.err
 
 
+@pytest.mark.slow
 def test_one_game_played_again_is_the_evidence_of_one(sweep, write):
     write("strategies/most.py", MOST)
     done = sweep("--strategy=most", n=500, **PICKING).json
@@ -169,6 +170,7 @@ def test_one_game_played_again_is_the_evidence_of_one(sweep, write):
     assert not sweep("--strategy=most:mistakes=0.1", n=500, **PICKING).json["warnings"]
 
 
+@pytest.mark.slow
 def test_different_games_with_a_certain_end_are_real_evidence(sweep):
     done = sweep("--out=run", n=500, **PICKING | {"apply": "table.points[0] = 1"})
     assert not done.json["warnings"]
@@ -202,6 +204,7 @@ UNEVEN_HANDS = {
 """One time in ten a seat is dealt five cards, of which the last is a Star, and then wins."""
 
 
+@pytest.mark.slow
 def test_cards_count_however_many_a_setup_deals(sweep, write):
     write("own/cards.csv", "name\nPlain\nStar\n")
     found = sweep(n=6000, **UNEVEN_HANDS).json

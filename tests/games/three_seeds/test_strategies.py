@@ -100,6 +100,7 @@ def test_each_style_shows(style, metric):
     assert_clearly_above(lead_in(games.metrics[metric]), 0)
 
 
+@pytest.mark.slow
 def test_perfect_recall_is_the_expert_and_memory_wins_games():
     perfect = Games(GAME.name, ["forgetful:recall=1"] * 2, 100)
     assert np.array_equal(perfect.score, Games(GAME.name, ["expert"] * 2, 100).score)

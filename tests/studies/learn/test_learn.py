@@ -23,6 +23,7 @@ def weights_in(path="strategies/learned.npz"):
     return read_weights(Path(path).read_bytes())
 
 
+@pytest.mark.slow
 def test_from_nothing_it_soon_beats_random(cli):
     done = cli("learn", "--game", "pig", "--strategy", "random", "--budget", 8000, "--json")
     assert done.json["improved"] and done.json["gain"]["low"] > 0.2
