@@ -58,7 +58,7 @@ from balance.kit.state import (
     play_before_first_turn,
     seat_after,
 )
-from balance.kit.tableau import Tableau, tableau
+from balance.kit.tableaux import Tableau, tableau
 from balance.kit.tunable_columns import Payout, Price
 from balance.kit.views import BaseMove, BaseView
 from balance.kit.visibility import private, public, secret
