@@ -108,6 +108,7 @@ def test_a_check_writes_the_same_baseline(cluster):
     assert Path("far.baseline.json").read_text() == Path("near.baseline.json").read_text()
 
 
+@pytest.mark.slow
 def test_tune_finds_the_same_strategy(cluster):
     assert_as_if_local(cluster, balance.tune, **SEARCHES["tune"])
     far, near = sorted(Path("strategies").glob("*.toml"))

@@ -175,7 +175,8 @@ def test_a_file_that_changes_outside_is_picked_up(tab, sheet):
     tab.wait()
 
 
-def test_two_tabs_a_reload_and_a_killed_worker(sheet, serve, visit, cli):
+def test_two_tabs_a_reload_and_a_killed_worker(sheet, serve, visit, cli, monkeypatch):
+    monkeypatch.delenv("LOKY_MAX_CPU_COUNT")
     change(SCENARIO, "n = 2000", "n = 200_000")
     served = serve()
     first, second = visit(served), visit(served)

@@ -78,7 +78,8 @@ def test_every_command_works(bazaar, write, process, form):
     assert "card.Saffron.gift_lift" in studied["cells"][0]["metrics"]
     searched = balance("sweep", *BAZAAR, "--strategy", "search:budget=3", "--n", 2, "--no-report")
     assert searched["complete"]
-    assert balance("verify", "--game", "bazaar", "--n", 1)["verdict"] == "pass"
+    if form is as_plain_python:  # The tutorial's own test verifies it as it is.
+        assert balance("verify", "--game", "bazaar", "--n", 1)["verdict"] == "pass"
 
     write("b.toml", 'game = "bazaar"\nstrategies = ["trader"]\nbudget = 256')
     balance("check", "b.toml", "--update", "--no-report", codes=(0, 3))

@@ -65,6 +65,7 @@ def test_it_stops_when_its_minutes_are_up():
     assert balance.learn("pig.toml", **PIG, minutes=0.001).to_dict()["games_trained"] > 0
 
 
+@pytest.mark.slow
 def test_it_goes_on_from_earlier_weights_and_keeps_those(learned_pig):
     earlier = learned_pig.read_bytes()
     run = balance.learn(game="pig", strategy="learned", players=3, budget=1000, jobs=1)
