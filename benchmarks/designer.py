@@ -24,7 +24,7 @@ def _own_strategy(bench: Bench) -> Figure:
 
 
 def _tutorial_game(bench: Bench) -> Figure:
-    (file,) = _EXAMPLES.glob("*.py")
+    file = _EXAMPLES / "bazaar.py"
     table = loaded(file.stem, "random")
     simulator = Simulator(table.game, compiled=False)
     lineup = [strategy.player(simulator, compiled=False) for strategy in table.cell_spec.lineup]

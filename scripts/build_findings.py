@@ -38,7 +38,9 @@ def _entry(cell: CellResult, name: str, form: str) -> str:
 def _rows(question: Question, results: Results) -> Iterator[list[str]]:
     for cell in results.cells:
         bots = " v ".join(dict.fromkeys(cell.info.labels))
-        setup = " / ".join(part for part in results.title_of(cell).split(" / ") if part != bots)
+        setup = results.title_of(cell)
+        if "strategy" in cell.info.vary or not (cell.info.variant or cell.info.vary):
+            setup = setup.removesuffix(bots).removesuffix(" / ")
         is_guess = any("never played with" in each for each in cell.info.caveats)
         for card in question.cards or [""]:
             names = {"first": cell.info.labels[0], "card": card}
