@@ -83,11 +83,10 @@ class Setup(Generic[SettingsT]):
             f"Setting {name}": Place(column=name) for name in type(self.settings).model_fields
         }
         places |= places_of(self.cards)
-        found = [
-            mistake if mistake.place else Mistake.from_game(line, places)
-            for mistake in refusal.mistakes
-            for line in mistake.sentence.splitlines()[: 1 if mistake.place else None]
-        ]
+        found: list[Mistake] = []
+        for mistake in refusal.mistakes:
+            lines = mistake.sentence.splitlines()
+            found += [mistake] if mistake.place else [Mistake.from_game(x, places) for x in lines]
         return BadInput(*found)
 
     def by_seat(self, name: str, least: int = 0) -> tuple[int, ...]:

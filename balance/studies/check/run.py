@@ -129,9 +129,7 @@ class Checker:
                 "in the scenario or the sheets."
             )
         self.path, self.update, self.what_if = path, update, bool(flags.get("set"))
-        self.scenario: Scenario = load_scenario(path, flags).with_changes(
-            precision=None, price=False
-        )
+        self.scenario: Scenario = load_scenario(path, flags).with_changes(precision=None)
         self.seed = self.scenario.seed + _BASELINE_SEEDS * update
         self.plan: Plan = make_plan(self.scenario.with_changes(seed=self.seed), "check")
         # It asks only whether the games have changed, which one game does show.

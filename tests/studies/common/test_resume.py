@@ -17,7 +17,6 @@ from runs.harness import (
 )
 
 import balance
-from balance.players.notebook import DEFINED
 from balance.studies.common.progress import Progress
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -84,8 +83,7 @@ def steady(view, move):
 
 
 @pytest.mark.parametrize("unsayable", [{"variants": {"a": {}}}, {"strategies": [steady]}])
-def test_no_command_is_offered_for_what_flags_cannot_say(unsayable, request):
-    request.addfinalizer(DEFINED.clear)
+def test_no_command_is_offered_for_what_flags_cannot_say(unsayable):
     with pytest.raises(KeyboardInterrupt, match=r"balance\.sweep with out='run'"):
         balance.sweep(n=500, out="run", progress=AfterBlocks(1, interrupt), **PIG | unsayable)
     page = balance.load("run").write_report().read_text()
