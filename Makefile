@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check -c constraints.txt
+# Without stored bytecode, each of the tests' processes would spend seconds on its imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: report reports test test-slow test-newest test-wine lint check baselines learned bench \
   reference findings performance
