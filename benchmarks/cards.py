@@ -21,12 +21,12 @@ _TURNS, _GAMES_A_TURN = 41, 3000
 
 
 def _counting_draws(bench: Bench, game: str, strategy: str) -> float:
-    table, games = loaded(game, strategy), schedule(bench.count(_GAMES_A_TURN))
+    cell, games = loaded(game, strategy), schedule(bench.count(_GAMES_A_TURN))
     counted = range(0, len(games), batches(1 << 20, 1 << 21).step)
     with on_one_core():
         return statistics.median(
-            process_seconds(lambda: table.play(games, batches=counted))
-            / process_seconds(table.play, games)
+            process_seconds(lambda: cell.play(games, batches=counted))
+            / process_seconds(cell.play, games)
             for _ in range(_TURNS)
         )
 

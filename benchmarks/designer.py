@@ -18,18 +18,18 @@ _EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 def _own_strategy(bench: Bench) -> Figure:
     source = (shipped_folder("strategies") / "farmers.py").read_text()
     Path("strategies/mine.py").write_text(source.replace("def greedy(", "def mine("))
-    tables = [loaded("farmers", name) for name in ("mine", "greedy")]
-    own, shipped = in_turns(*(partial(play_rate, bench, table) for table in tables))
+    cells = [loaded("farmers", name) for name in ("mine", "greedy")]
+    own, shipped = in_turns(*(partial(play_rate, bench, cell) for cell in cells))
     return Figure("a copy of greedy, over the shipped one", own / shipped, at_least=0.9)
 
 
 def _tutorial_game(bench: Bench) -> Figure:
     file = _EXAMPLES / "bazaar.py"
-    table = loaded(file.stem, "random")
-    simulator = Simulator(table.game, compiled=False)
-    lineup = [strategy.player(simulator, compiled=False) for strategy in table.cell_spec.lineup]
-    interpreted = bench.rate(lambda games: simulator.play(table.rules, lineup, 0, schedule(games)))
-    ratio = play_rate(bench, table) / interpreted
+    cell = loaded(file.stem, "random")
+    simulator = Simulator(cell.game, compiled=False)
+    lineup = [strategy.player(simulator, compiled=False) for strategy in cell.cell_spec.lineup]
+    interpreted = bench.rate(lambda games: simulator.play(cell.rules, lineup, 0, schedule(games)))
+    ratio = play_rate(bench, cell) / interpreted
     return Figure("the tutorial game compiled, over interpreted", ratio, at_least=100)
 
 

@@ -20,10 +20,10 @@ _BLOCK_DEALS = 16_384
 
 def rates(bench: Bench) -> Iterator[Figure]:
     for game in shipped_games():
-        tables = {name: loaded(game, name) for name in _STRATEGIES}
-        tables["greedy in a long run"] = loaded(game, "greedy", long_run=True)
-        taken = in_turns(*(partial(play_rate, bench, table) for table in tables.values()))
-        found = dict(zip(tables, taken, strict=True))
+        cells = {name: loaded(game, name) for name in _STRATEGIES}
+        cells["greedy in a long run"] = loaded(game, "greedy", long_run=True)
+        taken = in_turns(*(partial(play_rate, bench, cell) for cell in cells.values()))
+        found = dict(zip(cells, taken, strict=True))
         for name, rate in found.items():
             yield Figure(f"{game}, {name}: games a second", rate)
         if bench.yardstick and game in _MOST_YARDSTICK_GAMES:
@@ -37,11 +37,11 @@ def rates(bench: Bench) -> Iterator[Figure]:
 
 def stages(bench: Bench) -> Iterator[Figure]:
     """Greedy Farmers, in process time."""
-    table = loaded("farmers", "greedy")
+    cell = loaded("farmers", "greedy")
     block = Block(0, GAMES, DETAIL_DEALS, DETAIL_DEALS + _BLOCK_DEALS)
     playing, with_parquet = in_turns(
-        partial(process_seconds, table.play, schedule(_BLOCK_DEALS)),
-        partial(process_seconds, play_block, table.cell_spec, block),
+        partial(process_seconds, cell.play, schedule(_BLOCK_DEALS)),
+        partial(process_seconds, play_block, cell.cell_spec, block),
         rounds=5,
     )
     yield Figure("playing: microseconds a game", 1e6 * playing / _BLOCK_DEALS)

@@ -11,8 +11,8 @@ _GAMES = ("farmers", "growing-season", "three-seeds")
 
 def measure(bench: Bench) -> Iterator[Figure]:
     for game in _GAMES:
-        tables = loaded(game, "learned"), loaded(game, "expert")
-        learned, expert = in_turns(*(partial(play_rate, bench, each) for each in tables), rounds=5)
+        cells = loaded(game, "learned"), loaded(game, "expert")
+        learned, expert = in_turns(*(partial(play_rate, bench, each) for each in cells), rounds=5)
         yield Figure(f"{game}, learned: games a second", learned)
         yield Figure(f"{game}, learned over expert", learned / expert, at_least=1 / 8)
     command = "learn --game farmers --strategy learned --no-report --n 100 --write more.toml"

@@ -129,5 +129,5 @@ def schedule(games: int) -> NDArray[np.int64]:
     return schedule_of(np.arange(games), rotations=1, players=2)
 
 
-def play_rate(bench: Bench, table: LoadedCell) -> float:
-    return bench.rate(lambda games: table.play(schedule(games)))
+def play_rate(bench: Bench, cell: LoadedCell) -> float:
+    return bench.rate(lambda games: cell.play(schedule(games)))

@@ -52,10 +52,10 @@ def measure(bench: Bench) -> Iterator[Figure]:
         print('  For these figures, install the extra "bench".')
         return
     pyspiel = importlib.import_module("pyspiel")
-    game, table = pyspiel.load_game("pig(winscore=100)"), loaded("pig", "random")
+    game, cell = pyspiel.load_game("pig(winscore=100)"), loaded("pig", "random")
 
     games, stepped, chooser = bench.count(2e5), bench.count(5000), random.Random(0)
-    results = table.play(schedule(games)).results
+    results = cell.play(schedule(games)).results
     wins, decisions = results[Column.WIN, :, 0], results[Column.FIRST_METRIC].sum(axis=1)
     their_wins = (_play_rollouts(pyspiel, game, games).total_reward + 1) / 2
     their_decisions = statistics.fmean(_count_decisions(game, chooser) for _ in range(stepped))
@@ -68,7 +68,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
     with on_one_core():
         ours, theirs = in_turns(
-            lambda: play_rate(bench, table),
+            lambda: play_rate(bench, cell),
             lambda: bench.rate(lambda count: _play_rollouts(pyspiel, game, count)),
             rounds=9,
         )

@@ -18,11 +18,11 @@ _SIDE = """
 import hashlib, sys
 from benchmarks import measuring
 load = getattr(measuring, "loaded", None) or measuring.sitting
-table, games = load(sys.argv[1], "expert"), measuring.schedule(int(sys.argv[2]))
-scores_wins_turns = table.play(games).results[:3]
+cell, games = load(sys.argv[1], "expert"), measuring.schedule(int(sys.argv[2]))
+scores_wins_turns = cell.play(games).results[:3]
 print(hashlib.sha256(scores_wins_turns.tobytes()).hexdigest(), flush=True)
 for _ in sys.stdin:
-    print(measuring.process_seconds(table.play, games), flush=True)
+    print(measuring.process_seconds(cell.play, games), flush=True)
 """
 
 

@@ -35,25 +35,25 @@ def _counting(player: Player) -> Player:
     return Player(counter, [pointer, player])
 
 
-def _play(table: LoadedCell, games: int, strategy: Player, searching: bool) -> None:
-    player = searcher(table.simulator, _SEARCH, strategy, silent) if searching else strategy
-    table.play(schedule(games), lineup=[player, player])
+def _play(cell: LoadedCell, games: int, strategy: Player, searching: bool) -> None:
+    player = searcher(cell.simulator, _SEARCH, strategy, silent) if searching else strategy
+    cell.play(schedule(games), lineup=[player, player])
 
 
-def _move_rate(table: LoadedCell, games: int, searching: bool) -> float:
+def _move_rate(cell: LoadedCell, games: int, searching: bool) -> float:
     """Of the moves that are not forced, on both sides of the ratio."""
-    strategy = table.lineup[0]
+    strategy = cell.lineup[0]
     counter = _counting(strategy)
-    _play(table, games, counter, searching)
-    return counter.record.workspace / process_seconds(_play, table, games, strategy, searching)
+    _play(cell, games, counter, searching)
+    return counter.record.workspace / process_seconds(_play, cell, games, strategy, searching)
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
     for game, count in _PLAIN_GAMES.items():
-        table = loaded(game, "greedy")
-        plain = _move_rate(table, bench.count(count), searching=False)
+        cell = loaded(game, "greedy")
+        plain = _move_rate(cell, bench.count(count), searching=False)
         searched = bench.count(count / _PLAIN_GAMES_A_SEARCHED_GAME)
-        searching = _move_rate(table, searched, searching=True)
+        searching = _move_rate(cell, searched, searching=True)
         yield Figure(f"{game}: rollout moves a second, over plain", searching / plain, at_least=0.5)
     command = "sweep --game pig --strategy search:budget=200 --jobs 1 --no-report --n"
     loaded("pig", "search")

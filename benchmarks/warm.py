@@ -19,7 +19,7 @@ _SECONDS_TO_START_WORKERS = 4
 
 
 def _after_an_edit(bench: Bench) -> Iterator[Figure]:
-    games, table, edits = bench.count(1e4), loaded("farmers", "expert"), itertools.count()
+    games, cell, edits = bench.count(1e4), loaded("farmers", "expert"), itertools.count()
 
     def sweep(details: bool) -> None:
         # No two sheets are alike, so nothing that was read before can be used again.
@@ -30,7 +30,7 @@ def _after_an_edit(bench: Bench) -> Iterator[Figure]:
     with on_one_core(), Runner(jobs=1) as runner:
         sweep(details=True)
         bare, whole, brief = in_turns(
-            partial(process_seconds, table.play, schedule(games)),
+            partial(process_seconds, cell.play, schedule(games)),
             partial(process_seconds, sweep, True),
             partial(process_seconds, sweep, False),
             rounds=15,

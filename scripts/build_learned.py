@@ -35,18 +35,18 @@ COURSES: dict[str, tuple[int, list[tuple[int, str]]]] = {
     "growing-season": (750_000, _IN_GROWING_SEASON),
     "three-seeds": (280_000, [(players, "printed") for players in range(2, 5)]),
 }
-"""A budget, and tables as (players, mode). The first table has half of the play."""
+"""A budget, and setups as (players, mode). The first setup has half of the play."""
 
 
 def build(game: str) -> None:
     budget, modes = COURSES[game]
-    tables: list[Combination] = [(n, mode, Variant(set=_MODES[mode]), {}) for n, mode in modes]
+    setups: list[Combination] = [(n, mode, Variant(set=_MODES[mode]), {}) for n, mode in modes]
 
     options = {"game": game, "budget": budget, "n": 10_000, "seed": 1, "progress": Bar()}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         call = Call("learn", None, options)
-        learner = Learner(LearningPlan(call.request, tables=tables))
-        call.run(learner.run, driving(call.request.scenario, None, call.progress)).show()
+        learner = Learner(LearningPlan(call.request, setups=setups))
+        call.run(learner, driving(call.request.scenario, None, call.progress)).show()
         shutil.copytree(
             "strategies",
             STRATEGIES / game,

@@ -10,7 +10,7 @@ from balance.api.run import Run
 from balance.errors import BadInput
 from balance.files import check_output_file
 from balance.players.notebook import define
-from balance.runs.commands import Command, all_commands, command_named
+from balance.runs.commands import Command, all_commands, command_named, does_not_apply
 from balance.runs.scenario import Scenario, load_scenario
 from balance.runs.storage.store import check_destination, locked, new_folder, require_no_run, run_in
 from balance.stats.metrics.results import Results
@@ -45,7 +45,7 @@ def _refuse_others_flags(command: Command, given: Mapping[str, Any]) -> None:
     own = {flag.key for flag in command.flags}
     for flag in (flag for each in all_commands() for flag in each.own_flags):
         if given.get(flag.key) and flag.key not in own:
-            raise BadInput(f"{flag.name} does not apply to `balance {command.name}`.")
+            raise BadInput(does_not_apply(flag.name, command.name))
 
 
 def _refuse_cells(command: Command, scenario: Scenario) -> None:

@@ -17,7 +17,7 @@ from balance.cli import check, describe, init, play, replay, stored, studies, st
 from balance.cli.output import Stopped, fail, tell
 from balance.cli.process import guard_streams, stop_like_ctrl_c
 from balance.errors import BalanceError
-from balance.runs.commands import Purpose, all_commands
+from balance.runs.commands import Purpose, all_commands, does_not_apply
 from balance.version import __version__
 
 COMMANDS: list[tuple[Purpose, Callable[..., None]]] = [
@@ -80,7 +80,7 @@ def _misuse(error: Any, command: str) -> str:
     names = {name for each in all_commands() for flag in each.flags for name in flag.names}
     is_unknown = hasattr(error, "possibilities") and not command.startswith("-")
     if is_unknown and (name := getattr(error, "option_name", "")) in names:
-        return f"{name} does not apply to `balance {command}`. See `balance {command} --help`."
+        return f"{does_not_apply(name, command)} See `balance {command} --help`."
     return f"{error.format_message()} See `balance --help`."
 
 

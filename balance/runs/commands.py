@@ -81,3 +81,7 @@ def all_commands() -> list[Command]:
 def as_words(flags: Iterable[Flag], keywords: Mapping[str, Any]) -> list[str]:
     given = (flag for flag in flags if keywords.get(flag.key) is not None)
     return [word for flag in given for word in flag.words(keywords[flag.key])]
+
+
+def does_not_apply(flag: str, command: str) -> str:
+    return f"{flag} does not apply to `balance {command}`."

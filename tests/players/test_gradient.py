@@ -31,32 +31,34 @@ def lesson(learned_pig):
     chooser = network_pointer(plan.game, weights.header.features, True, silent)
     trainer = Trainer([cell], Teachers(chooser, base, base), weights, True, ThreadPoolExecutor(1))
     student, shard = trainer.student, trainer.shards[0]
-    shard.play(Network(student.table, student.scales), range(4), alone=False, explores=True)
+    shard.play(Network(student.matrix, student.scales), range(4), alone=False, explores=True)
     rewards = np.random.default_rng(0).normal(size=(4, 2))
     shard.assign_credit(rewards, MEMORY)
     return student, shard, rewards
 
 
-def objective(table, recording):
+def objective(weights, recording):
     def units(start, option):
         entries = recording.inputs[option["first_input"] :][: option["inputs"]]
-        return np.maximum(start + (entries >> SIZE_SHIFT) / ONE @ table[entries & ROW_MASK], 0)
+        return np.maximum(start + (entries >> SIZE_SHIFT) / ONE @ weights[entries & ROW_MASK], 0)
 
     total = 0.0
     for decision in recording.decisions:
         options = recording.options[decision["position"] :][: FIRST_MOVE + decision["moves"]]
-        position = units(table[layers.POSITION_BIAS], options[0])
-        critic = units(position @ table[UNITS : 2 * UNITS] + table[layers.CRITIC_BIAS], options[1])
+        position = units(weights[layers.POSITION_BIAS], options[0])
+        critic = units(
+            position @ weights[UNITS : 2 * UNITS] + weights[layers.CRITIC_BIAS], options[1]
+        )
         ratings = []
         for option in options[FIRST_MOVE:]:
-            bias, readout = table[layers.FIRST_KIND + 2 * option["kind"] :][:2]
-            move = units(position @ table[:UNITS] + bias, option)
-            ratings.append(option["prior"] + move @ (table[layers.READOUT] + readout))
+            bias, readout = weights[layers.FIRST_KIND + 2 * option["kind"] :][:2]
+            move = units(position @ weights[:UNITS] + bias, option)
+            ratings.append(option["prior"] + move @ (weights[layers.READOUT] + readout))
         chances = np.exp(ratings) / np.exp(ratings).sum()
         total += decision["advantage"] * chances[decision["chosen"]] / decision["chance"]
         total -= ENTROPY_BONUS * chances @ np.log(chances)
         total -= (
-            CRITIC_WEIGHT / 2 * (decision["target"] - critic @ table[layers.CRITIC_READOUT]) ** 2
+            CRITIC_WEIGHT / 2 * (decision["target"] - critic @ weights[layers.CRITIC_READOUT]) ** 2
         )
     return total
 
@@ -65,10 +67,12 @@ def test_the_gradient_is_the_slope_of_the_objective(lesson):
     student, shard, _ = lesson
     shard.prepare_lessons(student, 1.0, ENTROPY_BONUS, CRITIC_WEIGHT)
     gradient = shard.gradient(np.arange(len(shard.recording.decisions)))
-    table, chance = student.table.astype(float), np.random.default_rng(1)
+    weights, chance = student.matrix.astype(float), np.random.default_rng(1)
     for _ in range(4):
-        step = 1e-7 * chance.normal(size=table.shape)
-        rise = objective(table + step, shard.recording) - objective(table - step, shard.recording)
+        step = 1e-7 * chance.normal(size=weights.shape)
+        rise = objective(weights + step, shard.recording) - objective(
+            weights - step, shard.recording
+        )
         assert (gradient * step).sum() == pytest.approx(
             rise / 2, abs=2e-9 * float(np.linalg.norm(gradient))
         )

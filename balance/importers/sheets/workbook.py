@@ -5,12 +5,14 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from balance.errors import BadInput
 from balance.importers.sheets.open_document import CONTENT, open_document_details
 from balance.importers.sheets.safe_xml import elements
-from balance.importers.sheets.tabs import UNSAVED, Details, Tab, check_extent
+from balance.importers.sheets.tabs import UNSAVED, Cell, Details, Tab, check_extent
 
 MAX_UNPACKED_BYTES = 50_000_000
 
@@ -28,31 +30,38 @@ def _is_uncalculated(archive: zipfile.ZipFile, place: str) -> bool:
     )
 
 
+def _filled(tab: Any, place: str) -> Iterator[tuple[Cell, Any]]:
+    tab.reset_dimensions()  # The size that a file states may be wrong.
+    width = 0
+    for row, cells in enumerate(tab.iter_rows()):
+        for column, cell in enumerate(cells):
+            # A formula that gives empty text has no value, but the type "str".
+            if cell.value is not None or cell.data_type == "str":
+                check_extent((row, column), width := max(width, column + 1), place)
+                yield (row, column), cell
+
+
 def _excel_details(content: bytes, place: str, is_uncalculated: bool) -> dict[str, Details]:
     import openpyxl
 
-    saved, typed = (
-        openpyxl.load_workbook(
-            io.BytesIO(content), read_only=True, data_only=only, keep_links=False
-        )
-        for only in (True, False)
-    )
-    found, unsaved = {}, (None, 0) if is_uncalculated else (None,)
-    for values, formulas in zip(saved.worksheets, typed.worksheets, strict=True):
-        details = found[values.title] = Details(is_hidden=values.sheet_state != "visible")
-        width, tabs = 0, list[Any]([values, formulas])
-        for tab in tabs:
-            tab.reset_dimensions()  # The size that a file states may be wrong.
-        for row, both in enumerate(zip(*(tab.iter_rows() for tab in tabs), strict=True)):
-            for column, (value, formula) in enumerate(zip(*both, strict=True)):
-                if formula.value is None and value.value is None:
-                    continue
-                check_extent((row, column), width := max(width, column + 1), place)
-                if value.data_type == "e":
-                    details.errors[row, column] = str(value.value)
-                # A formula that gives empty text has the type "str".
-                elif formula.data_type == "f" and value.value in unsaved and value.data_type == "n":
-                    details.unsaved.append((row, column))
+    @cache
+    def book(as_saved: bool) -> Any:
+        file = io.BytesIO(content)
+        return openpyxl.load_workbook(file, read_only=True, data_only=as_saved, keep_links=False)
+
+    found = {}
+    for tab in book(as_saved=False).worksheets:
+        details = found[tab.title] = Details(is_hidden=tab.sheet_state != "visible")
+        cells = {at: cell for at, cell in _filled(tab, place) if cell.data_type in ("e", "f")}
+        # openpyxl gives either the formulas or their results, so only those need a second reading.
+        if formulas := [at for at, cell in cells.items() if cell.data_type == "f"]:
+            saved = _filled(book(as_saved=True)[tab.title], place)
+            cells = {at: cell for at, cell in saved if at in cells}
+        details.errors = {at: str(c.value) for at, c in cells.items() if c.data_type == "e"}
+        zeros = {at for at, cell in cells.items() if (cell.data_type, cell.value) == ("n", 0)}
+        details.unsaved = [
+            f for f in formulas if f not in cells or (is_uncalculated and f in zeros)
+        ]
     return found
 
 

@@ -50,7 +50,7 @@ _RULE_WEIGHT = 1e6
 class Learner(Record):
     """What a learned player's `workspace` points at."""
 
-    table = field(Wide)
+    weights = field(Wide)
     scales = field(Wide)
     base = field(Wide)
     """The player whose ratings it starts from, or 0."""
@@ -141,7 +141,7 @@ def make_chooser(
         rules, table = constant_at(Rules, rules_address), readable_at(Table, table_address)
         moves, player = record_at(Moves, moves_address), readable_at(PlayerRecord, who)
         learner = readable_at(Learner, player.workspace)
-        weights, scales = learner.table, learner.scales
+        weights, scales = learner.weights, learner.scales
         trajectory, records = record_at(Trajectory, learner.trajectory), learner.trajectory != 0
         records &= moves.count <= MOST_OPTIONS
         view, inputs, best = View(rules, table, table.seat), uncleared(MAX_INPUTS), 0.0

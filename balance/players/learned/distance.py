@@ -1,4 +1,4 @@
-"""How far a table is from those at which a network learned."""
+"""How far a setup is from those in which a network learned."""
 
 import json
 from collections.abc import Iterator
@@ -56,10 +56,10 @@ def _of_cards(header: Header, cards: Cards) -> Iterator[str]:
 
 def differences(header: Header, setup: Setup[Any]) -> Iterator[str]:
     """Each is a phrase for a change that is large enough to make its play doubtful."""
-    if setup.players not in {table.players for table in header.tables}:
+    if setup.players not in {each.players for each in header.setups}:
         yield f"it never played with {counted(setup.players, 'player')}"
     for name, value in plain_settings(setup).items():
-        known = [table.settings[name] for table in header.tables if name in table.settings]
+        known = [each.settings[name] for each in header.setups if name in each.settings]
         if known and not _is_near(value, known):
             yield f"it never played with {name}={'none' if value is None else write_value(value)}"
     yield from _of_cards(header, setup.cards)

@@ -54,9 +54,9 @@ class Lesson(Record):
     """One trajectory, and what to do with it. Fields that name things hold addresses."""
 
     trajectory = field(Wide)
-    table = field(Wide)
+    weights = field(Wide)
     transposed = field(Wide)
-    """The two squares at the top of the table, each turned over."""
+    """The two squares at the top of the weights, each turned over."""
     gradient = field(Wide)
     units = field(Wide)
     ratings = field(Wide)
@@ -125,9 +125,9 @@ def _rate_again(
     for index in range(decision.moves):
         option = option_at(trajectory, decision.position + FIRST_MOVE + index)
         inputs = inputs_of(trajectory, option)
-        units = move_units(lesson.table, context, option.kind, inputs, len(inputs))
+        units = move_units(lesson.weights, context, option.kind, inputs, len(inputs))
         store_vector(lesson.units + VECTOR_BYTES * index, units)
-        ratings[index] = option.prior + dot(units, readout_for(lesson.table, option.kind))
+        ratings[index] = option.prior + dot(units, readout_for(lesson.weights, option.kind))
         best = max(best, ratings[index])
     for rating in ratings:
         total += math.exp(rating - best)
@@ -155,7 +155,7 @@ def _learn_moves(
         if abs(slope) > _NEGLIGIBLE * lesson.entropy_bonus:
             option = option_at(trajectory, decision.position + FIRST_MOVE + index)
             units, bias = row_of(lesson.units, index), FIRST_KIND + 2 * option.kind
-            readout = readout_for(lesson.table, option.kind)
+            readout = readout_for(lesson.weights, option.kind)
             change = where_positive(plus(zeros(), readout, slope), units)
             _add_to(lesson.gradient, READOUT, units, slope)
             _add_to(lesson.gradient, bias + 1, units, slope)
@@ -170,9 +170,9 @@ def _learn_outlook(
 ) -> Vector:
     """Returns the gradient of the critic's units."""
     inputs = inputs_of(trajectory, option_at(trajectory, decision.position + 1))
-    units = critic_units(lesson.table, position, inputs, len(inputs))
-    slope = lesson.critic_weight * (decision.target - forecast(lesson.table, units))
-    change = where_positive(plus(zeros(), row_of(lesson.table, CRITIC_READOUT), slope), units)
+    units = critic_units(lesson.weights, position, inputs, len(inputs))
+    slope = lesson.critic_weight * (decision.target - forecast(lesson.weights, units))
+    change = where_positive(plus(zeros(), row_of(lesson.weights, CRITIC_READOUT), slope), units)
     _add_to(lesson.gradient, CRITIC_READOUT, units, slope)
     _add_to(lesson.gradient, CRITIC_BIAS, change, 1.0)
     _add_for_inputs(lesson.gradient, inputs, change)
@@ -182,16 +182,16 @@ def _learn_outlook(
 def add_gradient(lesson_address: int, picks_address: int, count: int, _fourth: int) -> int:
     """Adds up, for the decisions picked, the direction in which play improves."""
     lesson = record_at(Lesson, lesson_address)
-    trajectory, table, gradient = (
+    trajectory, weights, gradient = (
         record_at(Trajectory, lesson.trajectory),
-        lesson.table,
+        lesson.weights,
         lesson.gradient,
     )
     for index in ints_at(picks_address, count):
         decision = decision_at(trajectory, index)
         inputs = inputs_of(trajectory, option_at(trajectory, decision.position))
-        position = position_units(table, inputs, len(inputs))
-        of_moves = _learn_moves(lesson, trajectory, decision, through(position, table, TO_MOVES))
+        position = position_units(weights, inputs, len(inputs))
+        of_moves = _learn_moves(lesson, trajectory, decision, through(position, weights, TO_MOVES))
         of_critic = _learn_outlook(lesson, trajectory, decision, position)
         _add_for_units(gradient, TO_MOVES, position, of_moves)
         _add_for_units(gradient, TO_CRITIC, position, of_critic)

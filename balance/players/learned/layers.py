@@ -1,4 +1,4 @@
-"""The network itself. All its weights are rows of one table.
+"""The network itself. All its weights are rows of one matrix.
 
 The position's inputs feed one layer, once a choice. That and a move's own inputs feed a second
 layer, from which the move's rating is read. While it learns, a critic beside the second layer
@@ -29,45 +29,47 @@ FIRST_KIND = BASE_INPUTS + BASE_INPUT_COUNT
 """Each kind of move has a bias, and then a readout that is added to the shared one."""
 
 
-def row_of(table: int, row: int) -> Vector:
-    return vector_at(table + VECTOR_BYTES * row)
+def row_of(weights: int, row: int) -> Vector:
+    return vector_at(weights + VECTOR_BYTES * row)
 
 
-def active(start: Vector, table: int, inputs: Row[int], count: int) -> Vector:
+def active(start: Vector, weights: int, inputs: Row[int], count: int) -> Vector:
     """A layer's units, given what they hold before these inputs."""
     for index in range(count):
         entry = inputs[index]
-        start = plus(start, row_of(table, entry & ROW_MASK), (entry >> SIZE_SHIFT) * (1 / ONE))
+        start = plus(start, row_of(weights, entry & ROW_MASK), (entry >> SIZE_SHIFT) * (1 / ONE))
     return where_positive(start, start)
 
 
-def through(units: Vector, table: int, first_row: int) -> Vector:
+def through(units: Vector, weights: int, first_row: int) -> Vector:
     """The product with the square of rows that starts at `first_row`."""
     numbers, total = scratch_floats(UNITS), zeros()
     left = unpack(units, numbers)
     while left:
         unit = lowest_bit(left)
-        total = plus(total, row_of(table, first_row + unit), numbers[unit])
+        total = plus(total, row_of(weights, first_row + unit), numbers[unit])
         left ^= 1 << unit
     return total
 
 
-def position_units(table: int, inputs: Row[int], count: int) -> Vector:
-    return active(row_of(table, POSITION_BIAS), table, inputs, count)
+def position_units(weights: int, inputs: Row[int], count: int) -> Vector:
+    return active(row_of(weights, POSITION_BIAS), weights, inputs, count)
 
 
-def move_units(table: int, context: Vector, kind: int, inputs: Row[int], count: int) -> Vector:
-    return active(plus(context, row_of(table, FIRST_KIND + 2 * kind), 1.0), table, inputs, count)
+def move_units(weights: int, context: Vector, kind: int, inputs: Row[int], count: int) -> Vector:
+    return active(
+        plus(context, row_of(weights, FIRST_KIND + 2 * kind), 1.0), weights, inputs, count
+    )
 
 
-def readout_for(table: int, kind: int) -> Vector:
-    return plus(row_of(table, READOUT), row_of(table, FIRST_KIND + 2 * kind + 1), 1.0)
+def readout_for(weights: int, kind: int) -> Vector:
+    return plus(row_of(weights, READOUT), row_of(weights, FIRST_KIND + 2 * kind + 1), 1.0)
 
 
-def critic_units(table: int, position: Vector, inputs: Row[int], count: int) -> Vector:
-    start = plus(through(position, table, TO_CRITIC), row_of(table, CRITIC_BIAS), 1.0)
-    return active(start, table, inputs, count)
+def critic_units(weights: int, position: Vector, inputs: Row[int], count: int) -> Vector:
+    start = plus(through(position, weights, TO_CRITIC), row_of(weights, CRITIC_BIAS), 1.0)
+    return active(start, weights, inputs, count)
 
 
-def forecast(table: int, critic: Vector) -> float:
-    return dot(critic, row_of(table, CRITIC_READOUT))
+def forecast(weights: int, critic: Vector) -> float:
+    return dot(critic, row_of(weights, CRITIC_READOUT))

@@ -21,7 +21,7 @@ def as_read(scales: NDArray[Any], limit: float = LARGEST) -> NDArray[np.float64]
 
 def seat_network(
     chooser: FunctionPointer,
-    table: NDArray[np.float32],
+    weights: NDArray[np.float32],
     scales: NDArray[np.float64],
     base: Player | None,
     *,
@@ -31,10 +31,10 @@ def seat_network(
     patience: int = 0,
 ) -> Player:
     learner, record = Learner(), PlayerRecord()
-    learner.table, learner.explores = table.ctypes.data, explores
+    learner.weights, learner.explores = weights.ctypes.data, explores
     learner.scales, learner.patience = scales.ctypes.data, patience
     learner.base = address_of(base.record) if base else 0
     learner.overruler = address_of(overruler.record) if overruler else 0
     learner.trajectory = address_of(recording.trajectory) if recording else 0
     record.choose, record.workspace = chooser.address, address_of(learner)
-    return Player(record, [chooser, learner, table, scales, base, overruler, recording])
+    return Player(record, [chooser, learner, weights, scales, base, overruler, recording])

@@ -121,10 +121,10 @@ class Learned(Strategy):
         )
         pointer = network_pointer(game, weights.header.features, compiled, notify)
         warn_if_slow(pointer, f"Strategy {self.name}", warn)
-        table = weights.table_for(game.read_cards() if cards is None else cards)
+        matrix = weights.matrix_for(game.read_cards() if cards is None else cards)
         player = seat_network(
             pointer,
-            table,
+            matrix,
             as_read(weights.scales),
             base,
             overruler=overruler,

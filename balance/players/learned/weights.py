@@ -27,7 +27,7 @@ _ARRAYS = {"scales": "<f8", "plain": "<f2", "by_name": "<f2", "by_column": "<f2"
 
 
 class Practised(Stored):
-    """One of the tables at which it learned."""
+    """One of the setups in which it learned."""
 
     players: int = Field(ge=1, le=MAX_SEATS)
     settings: dict[str, Any]
@@ -45,7 +45,7 @@ class Header(Stored):
     cards: dict[str, dict[str, float]] = Field(max_length=MAX_CARDS)
     """The values that each card had."""
     columns: tuple[Column, ...] = Field(max_length=MAX_COLUMNS)
-    tables: tuple[Practised, ...] = Field(min_length=1)
+    setups: tuple[Practised, ...] = Field(alias="tables", min_length=1)
     games: int = Field(ge=0)
     patience: int = Field(default=0, ge=0, le=MAX_TURNS)
     """The turns after which it draws its moves by lot, or 0 for never."""
@@ -68,13 +68,13 @@ class Weights:
         known = np.array([0, *(places.get(card_key(card), -1) for card in cards)])
         return np.where(known[:, None] >= 0, self.by_name[:, known], 0)
 
-    def table_for(self, cards: Cards) -> NDArray[np.float32]:
+    def matrix_for(self, cards: Cards) -> NDArray[np.float32]:
         """In double precision these sums are exact, so their order does not matter."""
         by_card = card_matrix(cards, self.header.columns) @ self.by_column.astype(float)
         rows = (by_card + self.named_rows(cards)).reshape(-1, UNITS)
-        table = aligned_rows(len(self.plain) + len(rows))
-        table[:] = np.concatenate([self.plain, rows])
-        return table
+        matrix = aligned_rows(len(self.plain) + len(rows))
+        matrix[:] = np.concatenate([self.plain, rows])
+        return matrix
 
     def with_columns(self, columns: tuple[Column, ...]) -> "Weights":
         """With room to learn of those that it lacks, such as a new verb. It plays as before."""

@@ -25,11 +25,11 @@ from balance.stats.verdicts.standings import (
 )
 from balance.studies.cards.result import CardsResult, FairValue
 from balance.studies.common.card_experiments import add_card_study, fit_budget
+from balance.studies.common.card_numbers import CardNumber, card_numbers_in
 from balance.studies.common.driver import Driver
 from balance.studies.common.stopping import on_stop
 from balance.studies.common.study import Request
 from balance.studies.common.trials import Trial, Trials
-from balance.studies.common.tunables import Tunable, tunables_in
 
 _USUAL_GAMES = 3_000_000
 _SEARCH_ROUNDS, _FINAL_SHARES = 4, 2
@@ -42,7 +42,7 @@ _FURTHEST_LEAP = 4
 class _Search:
     """For one tunable. Its gaps are from the average of its peers, itself aside."""
 
-    tunable: Tunable
+    tunable: CardNumber
     card: CardInfo
     figure: str
     others: list[CardInfo]
@@ -116,7 +116,7 @@ class CardStudy:
         self.scenario = scenario = request.scenario
         self.trials = Trials(request, [next(combinations_of(scenario))])
         add_card_study(plan, scenario.only)
-        self.tunables = tunables_in(plan, plan.manifest.cells[0].studied, every_column=True)
+        self.tunables = card_numbers_in(plan, plan.manifest.cells[0].studied, every_column=True)
         # A card that is bought has no fair price but next to what its peers offer.
         for cell, peers in itertools.product(plan.manifest.cells, peers_in(plan.manifest.game)):
             if peers.got_by != "drawn" and {*cell.picked} & {*peers.numbers(cell)}:
@@ -128,7 +128,7 @@ class CardStudy:
             scenario = scenario.with_changes(budget=share)
         fit_budget(plan, scenario)
 
-    def run(self, driver: Driver, out: Path) -> Results:
+    def __call__(self, driver: Driver, out: Path) -> Results:
         results, scenario = driver.run(self.plan, out, announce=True), self.scenario
         searches = self._searches(results)
         games = self.plan.games

@@ -132,7 +132,7 @@ class PairStudy:
         names = (" + ".join(self.cell.cards[n - 1].name for n in p) for p in self._leaders[:5])
         return (best := "; ".join(names)) and f"The likeliest combos so far, not confirmed: {best}."
 
-    def run(self, driver: Driver, out: Path) -> Results:
+    def __call__(self, driver: Driver, out: Path) -> Results:
         plan, cell, asked = self.plan, self.cell, self.scenario.n
         if self.rounds:
             driver.progress.note(

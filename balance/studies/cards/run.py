@@ -15,7 +15,7 @@ from balance.studies.common.study import Play, Request, Studied, Study
 
 
 def _prepare(request: Request) -> Play:
-    return (PairStudy(request) if request.scenario.pairs else CardStudy(request)).run
+    return PairStudy(request) if request.scenario.pairs else CardStudy(request)
 
 
 def _document(results: Studied[CardsResult]) -> Document:

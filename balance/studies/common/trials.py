@@ -1,6 +1,6 @@
 """For studies that search: trials of a change on scratch deals, and the best on fresh ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -50,8 +50,6 @@ class Trials:
     def __init__(self, request: Request, setups: Sequence[Combination] = ()) -> None:
         self.setups = list(setups or combinations_of(request.scenario))
         self._request, self._runs = request, 0
-        self.latest: MemoryStore | None = None
-        """The games of the last call of `play`, for a study that is stopped."""
 
     def plan(self, trials: Sequence[Trial], seed_offset: int = 0) -> Plan:
         """On the same deals. With no offset, those are the deals that no search has seen."""
@@ -67,15 +65,24 @@ class Trials:
             plan.resize(cell.cell, trial.deals * cell.rotations)
         return plan
 
-    def play(self, driver: Driver, trials: Sequence[Trial], title: str) -> list[list[CellResult]]:
-        """By trial and setup, each on deals that nothing else has seen."""
+    def play(
+        self,
+        driver: Driver,
+        trials: Sequence[Trial],
+        title: str,
+        keep: Callable[[MemoryStore], None] = lambda _: None,
+    ) -> list[list[CellResult]]:
+        """By trial and setup, each on deals that nothing else has seen.
+
+        `keep` is handed each store of games before it is filled.
+        """
         width, cells = len(self.setups), []
         for first in range(0, len(trials), size := MAX_CELLS // width):
             self._runs += 1
             offset = SCRATCH_SEEDS + _SEEDS_A_RUN * self._runs
             plan = self.plan(trials[first : first + size], offset)
             store = MemoryStore(plan.without_extras().on_separate_deals().manifest)
-            self.latest = self.latest if first else store
+            keep(store)
             cells += driver.run_in_memory(plan, title, store=store).cells
         return [cells[first : first + width] for first in range(0, len(cells), width)]
 

@@ -1,197 +1,105 @@
-"""The cells of a sheet that a study may change, and the values that each may take."""
+"""What a study may change, and the values that each may take."""
 
-import bisect
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from balance.errors import BadInput, quoted, unknown
-from balance.importers.sheets.cards import Card
-from balance.kit.tunable_columns import TunableColumn, whole_columns
 from balance.runs.plan import Plan
-from balance.studies.common.edits import values_in
 
-_STEPS_IN_A_RANGE = 8
-_LEAST_HEADROOM = 5
-_SPAN = re.compile(r"\s*(-?\d{1,9})\s*(?:\.\.|,|to|-)\s*(-?\d{1,9})\s*")
+MAX_VALUES = 200
+_ONE_SEAT = re.compile(r"(\w+)\.seat_([1-8])")
+
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Tunable:
-    """One column of cards that have the same text, and so get the same edit."""
+class Tunable(Generic[Value]):
+    """A setting, one seat of one, or a column of some cards."""
 
-    cards: tuple[Card, ...]
-    declared: TunableColumn
-    today: int
-    values: Sequence[int]
-    """Those allowed, rising."""
+    keys: tuple[str, ...]
+    """All get the same value."""
+    today: Value
+    values: Sequence[Value]
 
-    @property
-    def column(self) -> str:
-        return self.declared.column
-
-    @property
-    def step(self) -> int:
-        """A change that is large enough to measure."""
-        return max((self.values[-1] - self.values[0]) // _STEPS_IN_A_RANGE, 1)
-
-    def nearest(self, wanted: float) -> int:
-        at = bisect.bisect_left(self.values, wanted)
-        return min(self.values[max(at - 1, 0) : at + 1], key=lambda value: abs(value - wanted))
-
-    def neighbour(self, value: int, way: int) -> int:
-        """About a step up or down. At the end of its range, the value itself."""
-        next_one = min(max(bisect.bisect_left(self.values, value) + way, 0), len(self.values) - 1)
-        stepped = self.nearest(value + way * self.step)
-        return self.values[next_one] if stepped == value else stepped
-
-    def edits(self, value: int) -> dict[str, int]:
-        """As `--set` takes them."""
-        keys = (f"card.{card.sheet}.{card.name}.{self.column}" for card in self.cards)
-        return dict.fromkeys(keys if value != self.today else (), value)
+    def edits(self, value: Value) -> dict[str, Value]:
+        return dict.fromkeys(self.keys if value != self.today else (), value)
 
 
-def edits_of(tunables: Sequence[Tunable], values: Iterable[int]) -> dict[str, int]:
+def edits_of(tunables: Sequence[Tunable[int]], values: Iterable[int]) -> dict[str, int]:
     pairs = zip(tunables, values, strict=True)
     return {key: new for tunable, value in pairs for key, new in tunable.edits(int(value)).items()}
 
 
-def _column_named(plan: Plan, heading: str, place: str) -> str:
-    sheets = plan.game.sheets
-    numeric = sorted({column for sheet in sheets for column in whole_columns(sheet)} - {"copies"})
-    for sheet in sheets:
-        if (column := sheet.column_for(heading)) in whole_columns(sheet) and column in numeric:
-            return column
-    if any(sheet.column_for(heading) in sheet.columns() for sheet in sheets):
-        cause = "does not hold one whole number"
-        if heading.casefold() == "copies":
-            cause = "says how often a card turns up, not what it is worth"
-        choices = f"Choose from: {', '.join(numeric)}." if numeric else "No column will do."
-        raise BadInput(f"{place}: the column {quoted(heading)} {cause}. {choices}")
-    raise unknown("column", heading, numeric, place)
-
-
-def _declared_for(plan: Plan, card: Card, columns: Sequence[str]) -> list[TunableColumn]:
-    """Those that were asked for; else the game's; else the only number on the card."""
-    declared = plan.game.levers
-    if columns:
-        levers = [next((e for e in declared if e.column == c), TunableColumn(c)) for c in columns]
-    elif declared:
-        levers = [each for each in declared if not each.groups or card.group in each.groups]
-    else:
-        own = [column for column in whole_columns(type(card)) if column != "copies"]
-        levers = [TunableColumn(own[0])] if len(own) == 1 else []
-    return [each for each in levers if type(each.value_of(card)) is int]
-
-
-def _usual_values(plan: Plan, card: Card, declared: TunableColumn, today: int) -> range:
-    alike = (declared.value_of(c) for c in plan.setups[0].cards if c.sheet == card.sheet)
-    largest = max(value or 0 for value in alike)
-    most = max(2 * largest, largest + _LEAST_HEADROOM) if declared.most is None else declared.most
-    return range(min(declared.least, today), max(most, today) + 1)
-
-
-def _span(given: Any, place: str) -> range:
-    ends = given
-    if isinstance(given, str) and (match := _SPAN.fullmatch(given)):
-        ends = [int(each) for each in match.groups()]
-    elif isinstance(given, dict) and given.keys() == {"min", "max"}:
-        ends = [given["min"], given["max"]]
-    if not (isinstance(ends, list | tuple) and [*map(type, ends)] == [int, int]):
-        raise BadInput(f"{place}: give two whole numbers, as in 1..5, not {quoted(given)}.")
-    if ends[0] > ends[1]:
-        raise BadInput(f"{place}: no value lies from {ends[0]} up to {ends[1]}.")
-    return range(max(ends[0], -(10**9)), min(ends[1], 10**9) + 1)
-
-
-def limits_in(
-    plan: Plan, bound: Mapping[str, Any], search: Mapping[str, Any]
-) -> dict[tuple[int, str], Sequence[int]]:
-    """By card and column, the values that the designer allows. The narrowest key wins."""
-    cards, found = plan.setups[0].cards, []
-    searched = {key: given for key, given in search.items() if key.startswith("card.")}
-    for key, given in (searched | dict(bound)).items():
-        place = f"--bound {key}" if key in bound else f"search, {key}"
-        selector, _, heading = key.removeprefix("card.").rpartition(".")
-        rows = cards.select(selector, place) if selector else list(cards)
-        column = _column_named(plan, heading, place)
-        values: Sequence[int]
-        if key in bound:
-            values = _span(given, place)
-        elif not (values := sorted({v for v in values_in(key, given, "search") if type(v) is int})):
-            raise BadInput(f"{place}: none of its values is a whole number.")
-        found.append({(row.number, column): values for row in rows})
-    return {key: v for each in sorted(found, key=len, reverse=True) for key, v in each.items()}
-
-
-def _refusal(plan: Plan, edits: Mapping[str, int]) -> str:
-    setup = plan.setups[0]
-    try:
-        plan.game.make_rules(replace(setup, cards=setup.cards.edited(edits)))
-    except BadInput as refusal:
-        return str(refusal).splitlines()[0]
-    return ""
-
-
-def _playable(plan: Plan, tunable: Tunable) -> Tunable:
-    """Without the values at either end that the sheet or the rules refuse."""
-    values, start = tunable.values, tunable.nearest(tunable.today)
-    if refusal := _refusal(plan, tunable.edits(start)):
-        raise BadInput(
-            f"The bounds leave {tunable.cards[0].name} no {tunable.column} that the game allows. "
-            f"{refusal}"
-        )
-
-    def is_refused(value: int) -> bool:
-        return bool(_refusal(plan, tunable.edits(value)))
-
-    at, first, stop = values.index(start), 0, len(values)
-    if is_refused(values[0]):
-        first = bisect.bisect_left(values, True, 0, at, key=lambda value: not is_refused(value))
-    if is_refused(values[-1]):
-        stop = bisect.bisect_left(values, True, at, key=is_refused)
-    return replace(tunable, values=values[first:stop])
-
-
-def _tunables(
-    plan: Plan,
-    numbers: Iterable[int],
-    columns: Sequence[str],
-    limits: Mapping[Any, Sequence[int]],
-    most_a_card: int | None,
-) -> Iterator[Tunable]:
-    alike: dict[object, list[Card]] = {}
-    firsts = plan.manifest.cells[0].first_twins
-    for number in numbers:
-        own = [(c, v[0], v[-1], len(v)) for (n, c), v in limits.items() if n == number]
-        alike.setdefault((firsts[number - 1], *own), []).append(plan.setups[0].cards[number])
-    for cards in alike.values():
-        for declared in _declared_for(plan, cards[0], columns)[:most_a_card]:
-            today = declared.value_of(cards[0]) or 0
-            values = limits.get((cards[0].number, declared.column))
-            yield Tunable(
-                (*cards,), declared, today, values or _usual_values(plan, cards[0], declared, today)
-            )
-
-
-def tunables_in(
-    plan: Plan,
-    numbers: Iterable[int],
-    headings: Sequence[str] = (),
-    limits: Mapping[tuple[int, str], Sequence[int]] | None = None,
-    every_column: bool = False,
-) -> list[Tunable]:
-    """For these cards of the plan's first cell. The tunables of one card follow each other.
-
-    With no `headings`, a card has the first of the game's levers that fits it, or `every_column`.
-    """
-    columns = [*dict.fromkeys(_column_named(plan, heading, "--column") for heading in headings)]
-    tunables = list(
-        _tunables(plan, numbers, columns, limits or {}, None if columns or every_column else 1)
+def values_in(key: str, given: Any, place: str) -> list[Any]:
+    if isinstance(given, list | tuple) and 0 < len(given) <= MAX_VALUES:
+        return list(given)
+    if isinstance(given, dict):
+        for part in given.keys() - {"min", "max", "step"}:
+            raise unknown("key", part, ("min", "max", "step"), f"{place}, {key}")
+        limits: list[Any] = [given.get("min"), given.get("max"), given.get("step", 1)]
+        low, high, step = limits
+        is_range = all(type(each) in (int, float) for each in limits) and step > 0
+        if is_range and 0 <= (steps := (high - low) / step + 1e-9) < MAX_VALUES:
+            return [round(low + index * step, 9) for index in range(int(steps) + 1)]
+    raise BadInput(
+        f"{place}, {key}: give a list or {{ min = A, max = B }}, of 1 to {MAX_VALUES} values, "
+        f"not {quoted(given)}."
     )
-    if any(
-        _refusal(plan, edits_of(tunables, (d.values[end] for d in tunables))) for end in (0, -1)
+
+
+def _in_play(plan: Plan, key: str, place: str) -> Any:
+    setup = plan.setups[0]
+    if key.startswith("card."):
+        selector, _, heading = key.removeprefix("card.").rpartition(".")
+        rows = setup.cards.select(selector, f"{place}, {key}")
+        if (column := rows[0].column_for(heading)) not in rows[0].columns():
+            raise unknown("column", heading, rows[0].columns(), f"{place}, {key}")
+        values = [getattr(row, column) for row in rows]
+        return values[0] if len(set(values)) == 1 else None
+    name, seat = match.groups() if (match := _ONE_SEAT.fullmatch(key)) else (key, None)
+    if name not in type(setup.settings).model_fields:
+        raise unknown("setting", name, type(setup.settings).model_fields, place)
+    if seat and (
+        len({cell.players for cell in plan.manifest.cells}) > 1 or int(seat) > setup.players
     ):
-        tunables = [_playable(plan, tunable) for tunable in tunables]
-    return [tunable for tunable in tunables if [*tunable.values[:2]] != [tunable.today]]
+        raise BadInput(
+            f"{place}, {key}: one seat can be searched only with one player count that has it."
+        )
+    return _by_seat(plan, name)[int(seat) - 1] if seat else getattr(setup.settings, name)
+
+
+def _by_seat(plan: Plan, name: str) -> list[Any]:
+    setup, handicap = plan.setups[0], plan.game.handicap
+    value = (
+        handicap.values(setup)
+        if handicap and handicap.setting == name
+        else getattr(setup.settings, name)
+    )
+    return list(value) if isinstance(value, tuple) else [value] * setup.players
+
+
+def searched(plan: Plan, search: Mapping[str, Any], place: str) -> list[Tunable[Any]]:
+    """What a scenario's `[search]` allows."""
+    place = f"{place}, search"
+    return [
+        Tunable((key,), _in_play(plan, key, place), values_in(key, given, place))
+        for key, given in search.items()
+    ]
+
+
+def with_whole_settings(plan: Plan, edits: Mapping[str, Any]) -> dict[str, Any]:
+    """`--set` takes no single seat of a setting, so the other seats are filled in."""
+    changes: dict[str, Any] = {}
+    for key in sorted(edits, key=len):
+        if match := _ONE_SEAT.fullmatch(key):
+            seats = changes.get(match[1], _by_seat(plan, match[1]))
+            changes[match[1]] = (
+                list(seats) if isinstance(seats, list) else [seats] * plan.setups[0].players
+            )
+            changes[match[1]][int(match[2]) - 1] = edits[key]
+        else:
+            changes[key] = edits[key]
+    return changes

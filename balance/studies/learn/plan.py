@@ -1,4 +1,4 @@
-"""Who learns what from whom, at which tables, and on how many games. Bad input is refused here."""
+"""Who learns what from whom, in which setups, and on how many games. Bad input is refused here."""
 
 import math
 from collections.abc import Sequence
@@ -27,8 +27,8 @@ from balance.studies.learn.result import (
 )
 
 DEFAULT_MINUTES, MAX_MINUTES = 5.0, 100_000
-MAX_TABLES = 16
-FEWEST_GAMES_A_TABLE = 300
+MAX_SETUPS = 16
+FEWEST_GAMES_A_CELL = 300
 START = "start"
 
 
@@ -65,9 +65,9 @@ class LearningPlan:
         against: str | None = None,
         minutes: object = None,
         write: str | None = None,
-        tables: Sequence[Combination] = (),
+        setups: Sequence[Combination] = (),
     ) -> None:
-        """Unless they are given, its tables are the scenario's cells."""
+        """Unless they are given, its setups are the scenario's cells."""
         self._request, scenario, resolver = request, request.scenario, request.resolver
         if minutes is not None and request.given.get("budget") is None:
             scenario = scenario.with_changes(budget=None)  # A flag overrides the file.
@@ -100,11 +100,11 @@ class LearningPlan:
                 f"{self.file} would take the name {quoted(self.name)} from a strategy that it "
                 "learns with. Name another file, with --write."
             )
-        self._tables = list(tables or combinations_of(scenario))
+        self._setups = list(setups or combinations_of(scenario))
         self.practice = self._practice()
 
-    def _cell(self, table: Combination, name: str | None, first: str, others: str) -> Combination:
-        players, _, variant, varied = table
+    def _cell(self, setup: Combination, name: str | None, first: str, others: str) -> Combination:
+        players, _, variant, varied = setup
         lineup = self.game.sides(players or self.players).lineup(first, others)
         changed = Variant(set=variant.set, cards=variant.cards, strategies=lineup)
         return players, name, changed, varied
@@ -118,14 +118,14 @@ class LearningPlan:
 
     def _practice(self) -> Plan:
         """The base holds the learner's place."""
-        if len(self._tables) > MAX_TABLES:
+        if len(self._setups) > MAX_SETUPS:
             raise BadInput(
-                f"learn is limited to {MAX_TABLES} cells, and this has {len(self._tables)}."
+                f"learn is limited to {MAX_SETUPS} cells, and this has {len(self._setups)}."
             )
-        least, budget = FEWEST_GAMES_A_TABLE * len(self._tables), self.scenario.budget
+        least, budget = FEWEST_GAMES_A_CELL * len(self._setups), self.scenario.budget
         if budget and budget < least:
             raise too_small(budget, "learn from", least)
-        cells = [self._cell(each, each[1], self.name, self.rival.label) for each in self._tables]
+        cells = [self._cell(each, each[1], self.name, self.rival.label) for each in self._setups]
         seed = self.scenario.seed + SCRATCH_SEEDS
         plan = self._plan([replace(self.base, label=self.name)], cells, seed=seed)
         if len({each.sheets for each in plan.cell_specs}) > 1:
@@ -138,7 +138,7 @@ class LearningPlan:
 
     def measurement(self, learned: Strategy, staller: Strategy | None, games: int) -> Plan:
         """Its first two cells have `games` each, and the others half or a quarter as many."""
-        (first, *others), name, rival = self._tables, self.name, self.rival.label
+        (first, *others), name, rival = self._setups, self.name, self.rival.label
         start = replace(self.start, label=START if rival != START else "at first")
         is_rival = replace(self.rival, label=start.label) == start
         cells = [

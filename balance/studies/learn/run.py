@@ -33,7 +33,7 @@ from balance.studies.learn.training.compiling import member_of, that_compile
 from balance.studies.learn.training.course import Allowance, Course
 from balance.studies.learn.training.habits import compare_habits
 from balance.studies.learn.training.probe import Probe
-from balance.studies.learn.training.samples import GAMES_A_TABLE, PASSES, sample_positions
+from balance.studies.learn.training.samples import GAMES_A_CELL, PASSES, sample_positions
 from balance.studies.learn.training.shard import Teachers, compile_trainer
 from balance.studies.learn.training.student import known_cards
 from balance.studies.learn.training.trainer import SHARDS, Trainer
@@ -41,7 +41,7 @@ from balance.studies.learn.training.trainer import SHARDS, Trainer
 FINAL_GAMES, _HABIT_GAMES = 20_000, 4000
 _FOR_MEASURING, _MOST_FOR_MEASURING, _FOR_HABITS = 0.2, 0.5, 0.04
 """Shares of a budget."""
-_FEWEST_FINAL_GAMES, _MOST_TABLES_REMEMBERED = 200, 100
+_FEWEST_FINAL_GAMES, _MOST_SETUPS_REMEMBERED = 200, 100
 
 
 @contextmanager
@@ -62,8 +62,8 @@ class Learner:
     def __init__(self, plan: LearningPlan) -> None:
         self._plan = plan
         budget = plan.scenario.budget
-        tables = len(plan.practice.cell_specs)
-        self._probe_games = min(max((budget or 10**6) // 200 // tables, 2), GAMES_A_TABLE)
+        cells = len(plan.practice.cell_specs)
+        self._probe_games = min(max((budget or 10**6) // 200 // cells, 2), GAMES_A_CELL)
 
     def _new_features(self, cells: list[LoadedCell], driver: Driver) -> Features:
         game = self._plan.game
@@ -82,12 +82,14 @@ class Learner:
 
     def _first_weights(self, cells: list[LoadedCell], driver: Driver) -> Weights:
         plan, setups = self._plan, self._plan.practice.setups
-        tables = [Practised(players=each.players, settings=plain_settings(each)) for each in setups]
+        practised = [
+            Practised(players=each.players, settings=plain_settings(each)) for each in setups
+        ]
         if isinstance(plan.start, Learned):
             earlier = plan.start.weights
-            tables = [*(t for t in earlier.header.tables if t not in tables), *tables]
+            practised = [*(s for s in earlier.header.setups if s not in practised), *practised]
             changes = {
-                "tables": tuple(tables[-_MOST_TABLES_REMEMBERED:]),
+                "setups": tuple(practised[-_MOST_SETUPS_REMEMBERED:]),
                 "base_hash": plan.base.digest,
             }
             earlier = earlier.with_columns(columns_of(cells[0].cards))
@@ -101,7 +103,7 @@ class Learner:
             uses_base=not plan.from_nothing,
             cards=known_cards(cells[0].cards),
             columns=columns_of(cells[0].cards),
-            tables=tuple(tables),
+            tables=tuple(practised),
             games=0,
         )
         return blank_weights(header)
@@ -184,7 +186,7 @@ class Learner:
     def _staller_file(self) -> Path:
         return self._plan.file.with_stem(f"{self._plan.name}_endless")
 
-    def run(self, driver: Driver, out: Path) -> Results:
+    def __call__(self, driver: Driver, out: Path) -> Results:
         plan, budget, note = self._plan, self._plan.scenario.budget, driver.progress.note
         self._announce(driver)
         cells = [LoadedCell(each, note, driver.warn) for each in plan.practice.cell_specs]
@@ -243,7 +245,7 @@ class Learner:
 
 
 def _prepare(request: Request, **own: Any) -> Play:
-    return Learner(LearningPlan(request, **own)).run
+    return Learner(LearningPlan(request, **own))
 
 
 STUDY = Study(Learning, _prepare, learn_document, learn_json)

@@ -13,8 +13,8 @@ from balance.stats.estimators.levelling import Choice, Level, Limit
 from balance.stats.estimators.moments import Array
 from balance.stats.estimators.response import Causes, Curve, Measured, fit_cards, fit_figure
 from balance.stats.metrics.results import CellResult
+from balance.studies.common.card_numbers import CardNumber
 from balance.studies.common.goals import Goal
-from balance.studies.common.tunables import Tunable
 
 _EDIT_CHARGE, _STEP_CHARGE = 0.004**2, 0.002**2
 """An edit must take as much off a card's squared gap, and each step of it as much again."""
@@ -48,7 +48,7 @@ def _measured(rows: Sequence[Sequence[Estimate]]) -> Measured:
 
 @dataclass
 class DeckModel:
-    tunables: list[Tunable]
+    tunables: list[CardNumber]
     families: list[Family]
     goals: list[Goal]
     """The designer's."""

@@ -26,12 +26,13 @@ from balance.stats.verdicts.standings import (
     peers_in,
 )
 from balance.studies.common.card_experiments import cards_named
+from balance.studies.common.card_numbers import CardNumber, card_numbers_in, limits_in
 from balance.studies.common.driver import Driver
 from balance.studies.common.goals import Goal, add_studies_for, goals_of
 from balance.studies.common.stopping import on_stop
 from balance.studies.common.study import CardEdit, Request, Studied, Study
 from balance.studies.common.trials import Trial, Trials, confirm
-from balance.studies.common.tunables import Tunable, edits_of, limits_in, tunables_in
+from balance.studies.common.tunables import edits_of
 from balance.studies.rebalance.deck_folder import check_folder, write_folder
 from balance.studies.rebalance.deck_model import DeckModel, Family, Unit
 from balance.studies.rebalance.judging import (
@@ -96,7 +97,7 @@ class Rebalancer:
             {each: PICK for each in self.peers if each.got_by not in ("", "drawn")}
         )
 
-    def _tunables(self) -> list[Tunable]:
+    def _tunables(self) -> list[CardNumber]:
         base, scenario = self.base, self.scenario
         cell, game = base.manifest.cells[0], base.manifest.game
         locked = cards_named(base, scenario.lock, "--lock")[0] if scenario.lock else []
@@ -108,7 +109,7 @@ class Rebalancer:
         ):
             raise BadInput(f"--only: {card.name} is in none of the groups that {game.title} ranks.")
         limits = limits_in(base, scenario.bound, scenario.search)
-        tunables = tunables_in(base, numbers, scenario.column, limits)
+        tunables = card_numbers_in(base, numbers, scenario.column, limits)
         changeable = {tunable.column for tunable in tunables}
         for heading in scenario.column:
             if not changeable & {sheet.column_for(heading) for sheet in base.game.sheets}:
@@ -145,7 +146,6 @@ class Rebalancer:
     def _pilot(self, driver: Driver) -> dict[Peers, str]:
         """The figure for each set of peers, of those that this game turns out to have."""
         ((cell, *_),) = self.trials.play(driver, [self._trial({}, {}, _PILOT_DEALS)], "Looking")
-        self.trials.latest = None  # These few games are not worth keeping.
         if reason := why_uninformative(cell):
             raise BadInput(f"{reason}, so they cannot show what a card is worth.")
         game, leads = self.base.game, {}
@@ -222,8 +222,8 @@ class Rebalancer:
                 self._trial(leads, edits_of(self.tunables, each), count)
                 for each, count in zip(decks, sizes, strict=True)
             ]
-            results = self.trials.play(driver, trials, f"Round {number + 1} of {len(_ROUNDS)}")
-            self._first_round = self._first_round or self.trials.latest
+            title = f"Round {number + 1} of {len(_ROUNDS)}"
+            results = self.trials.play(driver, trials, title, self._keep_if_first)
             self.model = self.model or self._model(leads, results[0])
             self.model.decks += decks
             self.model.results += results
@@ -233,6 +233,9 @@ class Rebalancer:
             if still == len(_ROUNDS) - 2:
                 break
         return deck
+
+    def _keep_if_first(self, store: MemoryStore) -> None:
+        self._first_round = self._first_round or store
 
     def _second_player(self) -> str:
         """Another strong strategy, if there is one."""
@@ -256,7 +259,7 @@ class Rebalancer:
             cell.reference_cell = cell.reference_cell if cell.variant == AFTER else None
         return plan
 
-    def run(self, driver: Driver, out: Path) -> Results:
+    def __call__(self, driver: Driver, out: Path) -> Results:
         if self.folder.resolve() in (out.resolve(), *out.resolve().parents):
             raise BadInput(f"--write: {self.folder} would hold the run too. Name another folder.")
         with locked(self.folder, "--write"):
@@ -309,7 +312,7 @@ class Rebalancer:
     def _keep(self, leads: dict[Peers, str], out: Path) -> str:
         """The best edits so far; and the first round's games of today's deck, for want of fresh."""
         if not run_in(out):
-            store = self._first_round or self.trials.latest
+            store = self._first_round
             if not store or not store.furthest_deal:
                 return ""
             del store.manifest.cells[len(self.trials.setups) :]
@@ -345,10 +348,4 @@ class Rebalancer:
         write_folder(folder, self._sheets_with(edits), words)
 
 
-STUDY = Study(
-    Rebalanced,
-    lambda request, **own: Rebalancer(request, **own).run,
-    rebalance_document,
-    rebalance_json,
-    proposals,
-)
+STUDY = Study(Rebalanced, Rebalancer, rebalance_document, rebalance_json, proposals)

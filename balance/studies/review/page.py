@@ -137,10 +137,10 @@ def _skill_and_luck(assessment: ReviewAssessment) -> Iterator[Section]:
     ]
     if matches and not matches[0].info.sides.have_rivals:
         players = matches[0].info.players
-        tables = [
+        plain = [
             c for c in assessment.cells if c.info.variant is None and c.info.players == players
         ]
-        rows = [(c.info.labels[0], c["win"]) for c in (*tables, *matches)]
+        rows = [(c.info.labels[0], c["win"]) for c in (*plain, *matches)]
         told = say.listed(f"{say.rounded_percent(share.value)} for {name}" for name, share in rows)
         chart = Intervals("What better play wins", WINS.axis, rows, None)
         section.findings.append(Finding(f"The table wins {told}.", chart=chart))
@@ -197,17 +197,17 @@ def _verdict(findings: list[Finding], is_whole: bool) -> str:
 def review_document(results: Studied[Review]) -> Document:
     cells, assessment = played_cells(results), ReviewAssessment(results, results.found)
     flaws = [finding for _, finding in _flaws(results, assessment)]
-    tables = [cell for cell in cells if cell.info.variant is None]
+    plain = [cell for cell in cells if cell.info.variant is None]
     picks = [cell for cell in cells if cell.info.variant == PICKS_CELL]
     picks.sort(key=lambda cell: cell.info.labels[0] != assessment.main)
     warnings = warnings_for(results, tells_unfinished=False)  # That is a problem of its own.
-    if not tables:  # It stopped within its first few blocks.
+    if not plain:  # It stopped within its first few blocks.
         return run_document(results, [], "review", assessment, warnings=warnings)
     sections = [
-        seat_section(results, tables),
-        *role_sections(results, tables),
-        *card_sections(results, picks or tables),
-        shape_section(results, tables),
+        seat_section(results, plain),
+        *role_sections(results, plain),
+        *card_sections(results, picks or plain),
+        shape_section(results, plain),
         *_skill_and_luck(assessment),
         *replay_sections(results, cells[0]),
     ]
@@ -231,7 +231,7 @@ def review_document(results: Studied[Review]) -> Document:
     )
     document.description = f"{document.description} The figures are for {assessment.main}.".strip()
     document.most_findings, document.terminal_tables = _MOST_SHOWN, 0
-    # The scorecard shows what is fine at some tables only.
+    # The scorecard shows what is fine in some setups only.
     passed = assessment.topics(Severity.FINE)
     fine = [_FINE[topic] for topic in passed if not _where(assessment, topic, passed[topic])]
     if fine:

@@ -1,4 +1,4 @@
-"""`balance review`: plays every table, and spends its time where a verdict is still open."""
+"""`balance review`: plays every player count, and spends its time where a verdict is still open."""
 
 import time
 from pathlib import Path
@@ -196,7 +196,7 @@ class Reviewer:
             driver.progress = shown
             shown.end()
 
-    def run(self, driver: Driver, out: Path) -> Results:
+    def __call__(self, driver: Driver, out: Path) -> Results:
         plan = self.plan
         counts = sorted({cell.players for cell in self.cells})
         driver.progress.note(
@@ -236,6 +236,4 @@ class Reviewer:
         return ""
 
 
-STUDY = Study(
-    Review, lambda request, **own: Reviewer(request, **own).run, review_document, review_json
-)
+STUDY = Study(Review, Reviewer, review_document, review_json)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tomlkit
 
@@ -17,11 +17,12 @@ from balance.stats.estimators.intervals import Estimate
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import Results
 from balance.studies.common.driver import Driver
-from balance.studies.common.edits import Candidate, as_changes, edits_in, name_of, size_of
 from balance.studies.common.goals import Goal, add_studies_for, goals_of, spread_of
 from balance.studies.common.stopping import on_stop
 from balance.studies.common.study import Request, Study
 from balance.studies.common.trials import SCRATCH_SEEDS, Trial, Trials, confirm
+from balance.studies.common.tunables import searched, with_whole_settings
+from balance.studies.suggest.candidates import Candidate, edits_in, name_of, size_of
 from balance.studies.suggest.page import suggest_document, suggest_json
 from balance.studies.suggest.result import UNCHANGED, Suggestions, figures_for, scenario_file
 
@@ -47,7 +48,12 @@ class Suggester:
         self.scenario = scenario.with_changes(precision=None)
         self.place, self.base, self.trials = place, request.plan(self.scenario), Trials(request)
         self._misses: dict[Candidate, _Miss] = {}
-        self.edits = sorted(edits_in(self.base, scenario.search, place), key=lambda e: e.distance)
+        self.edits = edits_in(searched(self.base, scenario.search, place))
+        if not self.edits:
+            raise BadInput(
+                f"{place}, search: there is nothing to try. Give [search] a setting or a "
+                "card.NAME.COLUMN, with other values than it has now."
+            )
         self.width = len(self.base.manifest.cells)
         self.rotations = max(cell.rotations for cell in self.base.manifest.cells)
         self.a_deal = self._plan([()], 1).games_a_deal
@@ -71,13 +77,15 @@ class Suggester:
             return str(refusal)
         return None
 
+    def _changes(self, candidate: Candidate) -> dict[str, Any]:
+        return with_whole_settings(self.base, {edit.key: edit.value for edit in candidate})
+
     def _deals(self, games: int) -> int:
         return -(-games // self.rotations)
 
     def _plan(self, candidates: Sequence[Candidate], deals: int, seed_offset: int = 0) -> Plan:
         trials = [
-            Trial(deals, as_changes(self.base, each), name_of(each) or UNCHANGED)
-            for each in candidates
+            Trial(deals, self._changes(each), name_of(each) or UNCHANGED) for each in candidates
         ]
         plan = self.trials.plan(trials, seed_offset)
         add_studies_for(plan, self.scenario)
@@ -130,7 +138,7 @@ class Suggester:
                 longer.setdefault(name_of((*candidate, edit)), (promise, (*candidate, edit)))
         return [candidate for _, candidate in sorted(longer.values(), key=lambda each: each[0])]
 
-    def run(self, driver: Driver, out: Path) -> Results:
+    def __call__(self, driver: Driver, out: Path) -> Results:
         driver.progress.note(
             f"Playing up to {counted(self.budget, 'game')} of {self.base.game.title}: half to try "
             f"{counted(len(self.edits), 'edit')}, and half to measure the best on fresh deals."
@@ -151,7 +159,7 @@ class Suggester:
             driver.warn(cut_short("--n", self.budget, deals * self.rotations))
         plan = self._plan([(), *finalists], deals)
         plan.fit(self.left)
-        candidates = {name_of(each): as_changes(self.base, each) for each in finalists}
+        candidates = {name_of(each): self._changes(each) for each in finalists}
         result = Suggestions(goals=goals, tried=len(self._misses), candidates=candidates)
         try:
             return confirm(driver, plan, result, out)
@@ -161,7 +169,7 @@ class Suggester:
 
     def _as_scenario(self, candidate: Candidate, folder: Path) -> str:
         edited = self.scenario.with_changes(
-            set=self.scenario.set | as_changes(self.base, candidate),
+            set=self.scenario.set | self._changes(candidate),
             search={},
             out=None,
             report=True,
@@ -204,4 +212,4 @@ def _sure_miss(goal: Goal, figure: Estimate) -> float:
     return goal.miss(figure) if figure.value is None or high < goal.low or low > goal.high else 0.0
 
 
-STUDY = Study(Suggestions, lambda request: Suggester(request).run, suggest_document, suggest_json)
+STUDY = Study(Suggestions, Suggester, suggest_document, suggest_json)

@@ -143,7 +143,7 @@ class Tuner:
         flag = shell.join(["--strategy", self._candidate(self._centres[-1]).spec])
         return f"To try what it had reached, which is not confirmed, or to tune on: {flag}"
 
-    def run(self, driver: Driver, out: Path) -> Results:
+    def __call__(self, driver: Driver, out: Path) -> Results:
         with on_stop(self._so_far):
             tuned = self._search(driver)
         games = self.final_games
@@ -179,4 +179,4 @@ class Tuner:
             return confirm(driver, plan, result, out)
 
 
-STUDY = Study(Tuning, lambda request, **own: Tuner(request, **own).run, tune_document, tune_json)
+STUDY = Study(Tuning, Tuner, tune_document, tune_json)

@@ -71,7 +71,7 @@ def test_it_goes_on_from_earlier_weights_and_keeps_those(learned_pig):
     run = balance.learn(game="pig", strategy="learned", players=3, budget=1000, jobs=1)
     header = weights_in().header
     assert header.games > read_weights(earlier).header.games and header.base == "greedy"
-    assert [table.players for table in header.tables] == [2, 3]
+    assert [each.players for each in header.setups] == [2, 3]
     assert Path("strategies/earlier/1/learned.npz").read_bytes() == earlier
     (warning,) = run.warnings
     assert "strategies/earlier/1" in warning

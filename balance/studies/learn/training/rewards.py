@@ -30,8 +30,10 @@ class Rewards:
 
     @classmethod
     def fitted(cls, played: Sequence[NDArray[Any]], sides: Sequence[Sides]) -> "Rewards":
-        tables = zip(sides, played, strict=True)
-        margins = np.concatenate([own.margins(each[Column.SCORE]).ravel() for own, each in tables])
+        by_shard = zip(sides, played, strict=True)
+        margins = np.concatenate(
+            [own.margins(each[Column.SCORE]).ravel() for own, each in by_shard]
+        )
         wins = np.concatenate([each[Column.WIN].ravel() for each in played])
         is_solo, spread = not sides[0].is_contest, float(margins.std())
         if sides[0].for_payoff:

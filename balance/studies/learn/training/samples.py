@@ -18,7 +18,7 @@ from balance.kit.core.primitives import address_of, call, record_at
 from balance.kit.state import KIND_MASK, End, Moves
 from balance.runs.cell_spec import LoadedCell
 
-GAMES_A_TABLE, PASSES = 16, 3
+GAMES_A_CELL, PASSES = 16, 3
 _POSITIONS, _OF_EACH_KIND, _MOVES_OF_A_KIND = 80, 24, 3
 _LONGEST_GAME = 1500
 _SLIPS = 0.1
@@ -120,8 +120,8 @@ def _with_blank_first_card(cell: LoadedCell) -> LoadedCell:
     return LoadedCell(replace(cell.cell_spec, sheets=sheets, digests=None))
 
 
-def sample_positions(cells: Sequence[LoadedCell], games: int = GAMES_A_TABLE) -> list[Sample]:
-    """Each table's games are played `PASSES` times. The same cells always give the same samples."""
+def sample_positions(cells: Sequence[LoadedCell], games: int = GAMES_A_CELL) -> list[Sample]:
+    """Each cell's games are played `PASSES` times. The same cells always give the same samples."""
     found, chance = [], random.Random(0)
     for given in cells:
         cell = LoadedCell(replace(given.cell_spec, seed=0))

@@ -1,4 +1,4 @@
-"""One share of a round's games: its table, its trajectory and its part of each gradient.
+"""One share of a round's games: its cell, its trajectory and its part of each gradient.
 
 There are always as many shards, so the result does not depend on the number of cores.
 """
@@ -38,7 +38,7 @@ def compile_trainer(notify: Notify) -> None:
 class Network:
     """Weights as a player reads them."""
 
-    table: NDArray[np.float32]
+    weights: NDArray[np.float32]
     scales: NDArray[np.float64]
     patience: int = 0
 
@@ -88,7 +88,7 @@ class Shard:
             trajectory = self.recording if records else None
             learner = seat_network(
                 teachers.chooser,
-                network.table,
+                network.weights,
                 network.scales,
                 base,
                 recording=trajectory,
@@ -120,10 +120,13 @@ class Shard:
     def prepare_lessons(
         self, student: Student, advantage_scale: float, entropy_bonus: float, critic_weight: float
     ) -> None:
-        if self._gradient.shape != student.table.shape:
-            self._gradient = aligned_rows(len(student.table))
+        if self._gradient.shape != student.matrix.shape:
+            self._gradient = aligned_rows(len(student.matrix))
         lesson = self._lesson
-        lesson.table, lesson.transposed = student.table.ctypes.data, student.transposed.ctypes.data
+        lesson.weights, lesson.transposed = (
+            student.matrix.ctypes.data,
+            student.transposed.ctypes.data,
+        )
         lesson.units, lesson.ratings = self._units.ctypes.data, self._ratings.ctypes.data
         lesson.gradient, lesson.advantage_scale = self._gradient.ctypes.data, advantage_scale
         lesson.entropy_bonus, lesson.critic_weight = entropy_bonus, critic_weight

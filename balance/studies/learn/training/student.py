@@ -36,7 +36,7 @@ def known_cards(cards: Cards) -> dict[str, dict[str, float]]:
 
 
 class Student:
-    """`table`, `transposed` and `scales` are changed in place, since players point at them."""
+    """`matrix`, `transposed` and `scales` are changed in place, since players point at them."""
 
     def __init__(self, start: Weights, cards: Cards) -> None:
         self.header = start.header.model_copy(update={"cards": known_cards(cards)})
@@ -58,7 +58,7 @@ class Student:
         ]
         self._matrix = card_matrix(cards, self.header.columns).astype(np.float32)
         self._scales, self.scales = start.scales.copy(), as_read(start.scales)
-        self.table = aligned_rows(len(self._plain) + self._by_name.size // UNITS)
+        self.matrix = aligned_rows(len(self._plain) + self._by_name.size // UNITS)
         self.transposed = aligned_rows(2 * UNITS)
         self._lay_out()
 
@@ -68,8 +68,8 @@ class Student:
         return [piece.reshape(each.shape) for piece, each in zip(pieces, like, strict=True)]
 
     def _lay_out(self) -> None:
-        self.table[: len(self._plain)] = self._plain
-        of_cards = self.table[len(self._plain) :].reshape(self._by_name.shape)
+        self.matrix[: len(self._plain)] = self._plain
+        of_cards = self.matrix[len(self._plain) :].reshape(self._by_name.shape)
         np.add(self._matrix @ self._by_column, self._by_name, out=of_cards)
         squares = self._plain[: 2 * UNITS].reshape(2, UNITS, UNITS)
         self.transposed[:] = squares.transpose(0, 2, 1).reshape(-1, UNITS)
@@ -84,10 +84,10 @@ class Student:
             [each.inputs[: _CENSUS_INPUTS // len(recordings)] for each in recordings]
         )
         rows = (inputs & ROW_MASK).astype(np.int32)
-        ends = np.cumsum(np.bincount(rows, minlength=len(self.table)))
+        ends = np.cumsum(np.bincount(rows, minlength=len(self.matrix)))
         values = np.split((inputs >> SIZE_SHIFT)[np.argsort(rows, kind="stable")], ends[:-1])
         is_new, is_met = not self._all.any(), np.array([len(each) > 0 for each in values])
-        is_unused = np.count_nonzero(self.table, axis=1) == 0
+        is_unused = np.count_nonzero(self.matrix, axis=1) == 0
         for row in np.flatnonzero(
             _number_rows(self.header.features) & is_unused[: len(self._plain)]
         ):
@@ -120,7 +120,7 @@ class Student:
         self._pace_by_name[:, self._edited] = 1
 
     def step(self, gradient: NDArray[np.float32], rate: float) -> None:
-        """Adam (Kingma and Ba, 2015), given the gradient of `table`."""
+        """Adam (Kingma and Ba, 2015), given the gradient of `matrix`."""
         of_plain, of_names, of_columns = self._slopes
         of_plain[:] = gradient[: len(of_plain)]
         of_names[:] = gradient[len(of_plain) :].reshape(of_names.shape)

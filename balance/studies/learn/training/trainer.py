@@ -31,7 +31,7 @@ _GENTLEST = 0.1
 
 
 def _shared_out(cells: Sequence[LoadedCell]) -> list[tuple[LoadedCell, float]]:
-    """Each shard's table, and its share of a round. The first table has half of all the play."""
+    """Each shard's cell, and its share of a round. The first cell has half of all the play."""
     others = list(cells[1:] or cells)
     others *= max(SHARDS // 2 // len(others), 1)
     return [(cells[0], 1 / SHARDS)] * (SHARDS // 2) + [(c, 0.5 / len(others)) for c in others]
@@ -50,8 +50,8 @@ class Trainer:
         plays_itself: bool,
         threads: Executor,
     ) -> None:
-        tables, self._shares = zip(*_shared_out(cells), strict=True)
-        self.shards = [Shard(cell, teachers) for cell in tables]
+        own_cells, self._shares = zip(*_shared_out(cells), strict=True)
+        self.shards = [Shard(cell, teachers) for cell in own_cells]
         self.student = Student(start, cells[0].cards)
         self.games = 0
         """All that it has played. Each is on a deal of its own."""
@@ -100,7 +100,7 @@ class Trainer:
 
     def look_around(self, games: int) -> None:
         """Watches its base play, to learn how large numbers get and how long games last."""
-        blank = Network(np.zeros_like(self.student.table), self.student.for_census())
+        blank = Network(np.zeros_like(self.student.matrix), self.student.for_census())
         self._census = self._play(blank, [games] * len(self.shards))
 
     def begin(self, games: float) -> None:
@@ -136,7 +136,7 @@ class Trainer:
 
     @property
     def games_a_trajectory(self) -> int:
-        """How many of the first table's games fit on a shard's trajectory."""
+        """How many of the first cell's games fit on a shard's trajectory."""
         return max(int(self._sizes[0]), 1)
 
     @property
@@ -147,7 +147,7 @@ class Trainer:
         """`done` is the share of its time that has gone. Its steps shrink as that grows."""
         student, share = self.student, min(most_games / self.games_a_full_round, 1.0)
         counts = [max(int(size * share), 1) for size in self._sizes]
-        played = self._play(Network(student.table, student.scales), counts)
+        played = self._play(Network(student.matrix, student.scales), counts)
         lately = zip(self._turns, _median_turns(played), strict=True)
         self._turns = [old + (new - old) / 5 for old, new in lately]
         rewards = (
@@ -178,4 +178,4 @@ class Trainer:
 
 
 def network_of(weights: Weights, cell: LoadedCell) -> Network:
-    return Network(weights.table_for(cell.cards), as_read(weights.scales), weights.header.patience)
+    return Network(weights.matrix_for(cell.cards), as_read(weights.scales), weights.header.patience)
