@@ -37,6 +37,8 @@ class Command:
     purpose: Purpose
     help: str
     own_flags: tuple[Flag, ...] = ()
+    reworded: tuple[Flag, ...] = ()
+    """Those of `WHAT_TO_PLAY` that mean something else here, or have another default."""
     can_resume: bool = False
     """If not, it searches in memory, and would have to start afresh."""
     is_open_ended: bool = False
@@ -49,7 +51,8 @@ class Command:
 
     @property
     def flags(self) -> tuple[Flag, ...]:
-        return *WHAT_TO_PLAY, *self.own_flags, *CIRCUMSTANCES
+        usual = {flag.key: flag for flag in (*WHAT_TO_PLAY, *self.reworded)}
+        return *usual.values(), *self.own_flags, *CIRCUMSTANCES
 
     def line(self, file: str | Path | None, keywords: Mapping[str, Any]) -> str:
         """The command that plays the same games, or "" if Python gave what no flag can say.

@@ -1,7 +1,7 @@
 """A flag: how its text is read, and how it is written again. Here are those that studies share."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 from balance.errors import BadInput, quoted
 from balance.notation import read_count, read_value, split_assignment, split_list, write_value
@@ -28,6 +28,9 @@ class Flag:
     @property
     def names(self) -> tuple[str, ...]:
         return (self.name,)
+
+    def saying(self, words: str) -> Self:
+        return replace(self, help=words)
 
     def read(self, given: Any) -> Any:
         return given
@@ -167,6 +170,8 @@ PRICE = Switch("price", "", "Also price the first seat in the game's handicap.")
 PRECISION = Number("precision", "0.001", "Stop a cell once its win rates are this sure.")
 ONLY = Repeated("only", "NAME", "A card, or a group of them.")
 BUDGET = Count("budget", "COUNT", "The most games to spend.")
+N_BY_BUDGET = N.saying("Games a cell, such as 1e6. Default: as the budget allows.")
+N_TO_CONFIRM = N.saying("Games for the last measurement, which is on fresh deals.")
 
 WHAT_TO_PLAY = (GAME, N, PLAYERS, STRATEGY, NO_ROTATE, SET, CARDS, SEED, SECONDS)
 CIRCUMSTANCES = (JOBS, REPORT, NO_REPORT, SCHEDULER, OUT)

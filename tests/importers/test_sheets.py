@@ -126,6 +126,15 @@ def refusal(path, game=FARMERS):
     return str(caught.value)
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("points", "pionts"), ("tags", "tgas"), ("type", "tpye")]
+)
+def test_a_misspelt_heading_is_one_error(write, right, wrong):
+    deck = FARMERS.sheet_folder.joinpath("cards.csv").read_text().replace(right, wrong, 1)
+    (line,) = refusal(write("mine/cards.csv", deck)).splitlines()
+    assert f'"{wrong}"' in line and f'"{right}"' in line
+
+
 def test_every_error_is_listed_at_once(write):
     bad = "Rye,Corp,1,1,,,,,\nOats,Crop,two,1.5,,,,,\nBread,Market,1,0,,Gran,3,,\n"
     lines = refusal(write("mine/cards.csv", HEADER + CORN + bad + CORN)).splitlines()

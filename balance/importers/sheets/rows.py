@@ -257,6 +257,8 @@ def read_groups(grid: Grid, kind: type[RowT], *, is_typed: bool = True) -> list[
             flawed.add(number)
             lost_words |= {word.strip() for text in cells for word in text.split(",")} - {""}
     groups, too_many = _grouped(grid, header, rows)
+    if header.problems:  # The cells under a misspelt heading would all seem to be missing.
+        refuse(problems + too_many)
     # A mention of a row that could not be read is not a second mistake.
     problems += too_many + [
         problem

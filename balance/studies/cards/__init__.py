@@ -15,5 +15,6 @@ COMMAND = Command(
         flags.Switch("pairs", "", "Look for combos of two cards instead."),
         flags.BUDGET,
     ),
+    reworded=(flags.N_BY_BUDGET,),
     can_resume=True,
 )

@@ -88,12 +88,11 @@ def advice(check: Check) -> list[tuple[str, str]]:
     if check.updated or not drifted:
         return []
     first = "Make the edit in the scenario or the sheets. Then, to" if check.what_if else "To"
-    unsure = (
-        " (or raise `budget`, or widen the tolerance)"
-        if check.outcome is Outcome.INCONCLUSIVE
-        else ""
-    )
-    return [(f"{first} accept the change{unsure}", check.update_command)]
+    purpose = f"{first} accept the change"
+    if check.outcome is Outcome.INCONCLUSIVE:
+        purpose = "Raise `budget`, or widen the tolerance, to settle it. Or accept it as it is"
+        purpose += ", once the edit is in the scenario or the sheets" * bool(check.what_if)
+    return [(purpose, check.update_command)]
 
 
 def lines_of(check: Check) -> list[str]:

@@ -15,4 +15,5 @@ COMMAND = Command(
         flags.Number("minutes", "M", "How long to train. Default: 5."),
         flags.Flag("write", "FILE", "Default: strategies/learned.toml.", is_recorded=False),
     ),
+    reworded=(flags.N_TO_CONFIRM,),
 )

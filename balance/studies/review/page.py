@@ -194,6 +194,14 @@ def _verdict(findings: list[Finding], is_whole: bool) -> str:
     return f"{', and '.join(parts)}{', worst first' if problems + watched > 1 else ''}."
 
 
+def _way_on(results: Studied[Review]) -> str:
+    if not results.complete:
+        return "A whole review"
+    most = results.manifest.scenario.get("n")
+    is_capped = most and any(cell.games >= most for cell in results.cells)
+    return "A larger --n" if is_capped else "More --minutes"
+
+
 def review_document(results: Studied[Review]) -> Document:
     cells, assessment = played_cells(results), ReviewAssessment(results, results.found)
     flaws = [finding for _, finding in _flaws(results, assessment)]
@@ -237,8 +245,7 @@ def review_document(results: Studied[Review]) -> Document:
     if fine:
         document.remarks.append(("Fine", f"{say.capitalised(say.listed(fine, 8))}."))
     if unknown := [question for _, _, question in _unknown(assessment)]:
-        way_on = "More --minutes" if results.complete else "A whole review"
-        why = why_uninformative(cells[0]) or f"{way_on} may settle that"
+        why = why_uninformative(cells[0]) or f"{_way_on(results)} may settle that"
         document.remarks.append(("Unsure", f"{say.capitalised('; '.join(unknown))}. {why}."))
     return document
 

@@ -8,5 +8,6 @@ COMMAND = Command(
     Purpose.FIX,
     "Find the smallest edits that meet a scenario's goals.",
     (flags.VARY, flags.BUDGET),
+    reworded=(flags.N_TO_CONFIRM,),
     takes_variants=False,
 )

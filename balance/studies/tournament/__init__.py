@@ -14,6 +14,7 @@ COMMAND = Command(
         flags.Count("search_n", "COUNT", "Games a cell where search plays."),
         flags.Wholes("search_budgets", "20,80", "The ladder's levels of search."),
     ),
+    reworded=(flags.N_BY_BUDGET,),
     can_resume=True,
     takes_variants=False,
     takes_player_counts=False,

@@ -13,6 +13,7 @@ COMMAND = Command(
         flags.Flag("write", "FILE", "Where the tuned strategy goes.", is_recorded=False),
         flags.BUDGET,
     ),
+    reworded=(flags.N_TO_CONFIRM,),
     takes_variants=False,
     takes_player_counts=False,
 )

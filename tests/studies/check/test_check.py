@@ -70,7 +70,8 @@ def test_a_failure_explains_itself_in_every_format(check, cli):
 
 
 def test_a_small_budget_is_inconclusive(check):
-    assert check("--budget", 100).code == 3
+    done = check("--budget", 100)
+    assert done.code == 3 and "Raise `budget`" in done.out and "accept the change" not in done.out
 
 
 def test_reordering_cells_changes_nothing(check):

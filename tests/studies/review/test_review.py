@@ -50,6 +50,14 @@ def test_a_planted_flaw_is_ranked_first(cli, change, topic, words):
     assert replay[1] == "replay" and cli(*replay[1:]).code == 0
 
 
+@pytest.mark.parametrize(
+    ("limit", "way_on"), [("--n=64", "A larger --n"), ("--minutes=0.001", "More --minutes")]
+)
+def test_it_names_the_limit_that_left_it_unsure(cli, limit, way_on):
+    done = cli("review", "--game", "derby", "--players", 2, "--no-report", limit)
+    assert f"{way_on} may settle that" in " ".join(done.out.split())
+
+
 @pytest.mark.slow
 def test_the_command_that_it_offers_finds_a_cure(cli):
     run = balance.review(**DERBY, set={"head_start": 4})
