@@ -40,9 +40,8 @@ def assert_same_games(usual, long, deals=300, **options):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("game", "players"), [("farmers", 2), ("farmers", 4), ("growing-season", 4), ("three-seeds", 2)]
-)
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("game", ["farmers", "growing-season", "three-seeds"])
 def test_the_games_are_the_same(game, players):
     usual, long = sittings(game, "greedy", players=players)
     for experiment in (Experiment(), Experiment(gift=20), Experiment(ban=20)):

@@ -154,7 +154,7 @@ FARMERS = shipped_folder("scenarios") / "checks" / "farmers.toml"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.parametrize("seed", range(1, 21))
 def test_unchanged_farmers_passes_under_other_seeds(home, seed):
     assert balance.check(FARMERS, seed=seed, jobs=1).verdict == "pass"
 
