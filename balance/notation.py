@@ -3,7 +3,9 @@
 import json
 import re
 import tomllib
+from collections.abc import Mapping
 from decimal import Decimal
+from typing import Any
 
 from balance.errors import BadInput, quoted
 
@@ -13,6 +15,7 @@ _COUNT = re.compile(
     r"(\d{1,3}(?:,\d{3})+|\d+(?:_\d+)*(?:\.\d+)?(?:e\+?\d{1,2})?)([kmb]?)", re.ASCII
 )
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_RANGE_KEYS = {"min", "max", "step"}
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 
 
@@ -84,3 +87,28 @@ def split_assignment(text: str, flag: str) -> tuple[str, str]:
     if not equals or not key.strip():
         raise BadInput(f"{flag} {quoted(text)}: write it as KEY=VALUE.")
     return key.strip(), value.strip()
+
+
+def flattened(table: Any, prefix: str = "", depth: int = 0) -> Any:
+    """Nested and dotted keys are the same."""
+    if not isinstance(table, Mapping):
+        return table
+    if depth > MAX_NESTING:
+        raise ValueError(f"it is nested beyond the limit of {MAX_NESTING} levels")
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        name = f"{prefix}{key}"
+        is_range = isinstance(value, Mapping) and bool(_RANGE_KEYS & set(value))
+        is_table = isinstance(value, Mapping) and bool(value) and not is_range
+        leaves = flattened(value, f"{name}.", depth + 1) if is_table else {name: value}
+        for leaf, item in leaves.items():
+            if leaf in flat:
+                raise ValueError(f"{leaf} is given twice")
+            if not (is_table or is_plain(list(item.values()) if is_range else item)):
+                raise ValueError(f"{leaf}: {quoted(item)} is not a number, text or a list of those")
+            flat[leaf] = item
+    return flat
+
+
+def as_list(value: Any) -> Any:
+    return list(value) if isinstance(value, list | tuple | range) else [value]

@@ -4,8 +4,15 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 from balance.errors import BadInput, quoted
-from balance.notation import read_count, read_value, split_assignment, split_list, write_value
-from balance.runs.scenario import as_list, flattened
+from balance.notation import (
+    as_list,
+    flattened,
+    read_count,
+    read_value,
+    split_assignment,
+    split_list,
+    write_value,
+)
 
 
 @dataclass(frozen=True)

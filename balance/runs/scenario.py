@@ -19,7 +19,7 @@ from pydantic import (
 
 from balance.errors import BadInput, nearest, quoted, unknown
 from balance.files import relative
-from balance.notation import MAX_NESTING, is_plain, read_count
+from balance.notation import as_list, flattened, read_count
 from balance.resources import shipped_folder
 from balance.sources import read_toml
 from balance.text import is_unicode
@@ -30,32 +30,6 @@ DEFAULT_GAMES = 100_000
 SECONDS_PER_DECISION = 8.0
 BLANK = re.compile(r"\{(\w*)\}")
 _BLANKS = ("value", "reference", "change")
-_RANGE_KEYS = {"min", "max", "step"}
-
-
-def flattened(table: Any, prefix: str = "", depth: int = 0) -> Any:
-    """Nested and dotted keys are the same."""
-    if not isinstance(table, Mapping):
-        return table
-    if depth > MAX_NESTING:
-        raise ValueError(f"it is nested beyond the limit of {MAX_NESTING} levels")
-    flat: dict[str, Any] = {}
-    for key, value in table.items():
-        name = f"{prefix}{key}"
-        is_range = isinstance(value, Mapping) and bool(_RANGE_KEYS & set(value))
-        is_table = isinstance(value, Mapping) and bool(value) and not is_range
-        leaves = flattened(value, f"{name}.", depth + 1) if is_table else {name: value}
-        for leaf, item in leaves.items():
-            if leaf in flat:
-                raise ValueError(f"{leaf} is given twice")
-            if not (is_table or is_plain(list(item.values()) if is_range else item)):
-                raise ValueError(f"{leaf}: {quoted(item)} is not a number, text or a list of those")
-            flat[leaf] = item
-    return flat
-
-
-def as_list(value: Any) -> Any:
-    return list(value) if isinstance(value, list | tuple | range) else [value]
 
 
 def _count(value: Any) -> Any:

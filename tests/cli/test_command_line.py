@@ -134,6 +134,7 @@ def test_help_imports_no_numerical_library(process):
     imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
     assert "typer" in imported and "--strategy" in done.out
     assert not imported & {"numpy", "numba", "llvmlite", "polars", "pandas", "scipy", "matplotlib"}
+    assert "pydantic" not in imported
 
 
 @pytest.mark.slow
