@@ -30,6 +30,7 @@ Outcome = tuple[Block, BlockData | BaseException]
 MOST_DEATHS = 3
 _SECONDS_BEFORE_WORKERS = 0.4
 _FEEDER_SECONDS = 0.5
+_WATCH_SECONDS = 0.5
 _SAFE_PATH = "PYTHONSAFEPATH"
 _STOPS = {
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
@@ -120,6 +121,25 @@ def _cause_of(death: BaseException | None) -> str:
     return "The machine may be short of memory: try fewer --jobs."
 
 
+def _watch_for_death(executor: Any) -> None:
+    """If a worker is killed halfway through an answer, joblib would wait for the rest for ever.
+
+    That is because this process holds the sending end of the pipe too. Closing it ends the wait.
+    """
+    reader, processes = executor._executor_manager_thread, executor._processes
+    sending_end, shutting_down = executor._result_queue._writer, executor._shutdown_lock
+
+    def watch() -> None:
+        while reader.is_alive():
+            has_died = any(process.exitcode for process in list(processes.values()))
+            reader.join(_WATCH_SECONDS)
+            if has_died and processes:  # Else joblib has noticed, and taken it off the list.
+                with shutting_down:  # The reader wakes at once, and must not close it as well.
+                    sending_end.close()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 class _Worker:
     """One process in an executor of its own, so that its death costs only its own block."""
 
@@ -140,7 +160,9 @@ class _Worker:
                     resource_tracker.ensure_running()
             # Starting those helpers lets Ctrl-C through again, so it is held afresh.
             with _stops_held():
-                return self._call(_warm_up, cell_spec)
+                warming_up = self._call(_warm_up, cell_spec)
+                _watch_for_death(self._executor)
+        return warming_up
 
     def submit(self, run: int, task: Task) -> Future[Any]:
         return self._call(_play_for, run, task)

@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 import threading
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import psutil
@@ -24,6 +25,7 @@ from runs.harness import (
 )
 
 import balance
+from balance.runs import workers
 from balance.runs.workers import MOST_DEATHS
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -109,6 +111,25 @@ def test_a_killed_workers_block_is_played_again(parent_held):
 
     balance.sweep(n=2000, out="run", progress=AfterBlocks(2, kill), **PIG | {"jobs": 2})
     assert not workers_of(psutil.Process())
+    balance.sweep(n=2000, out="whole", **PIG)
+    assert_same_run("run", "whole")
+
+
+def test_a_worker_killed_halfway_through_its_answer_is_replaced(monkeypatch, parent_held):
+    def play_and_die_once(run, task):
+        def send_half(connection, data):
+            os.write(connection.fileno(), data[: len(data) // 2])
+            os.kill(os.getpid(), signal.SIGKILL)
+
+        if not Path("died").exists():
+            Path("died").touch()
+            Connection._send = send_half
+        return workers.play_block(*task)
+
+    monkeypatch.setattr(workers, "_play_for", play_and_die_once)
+    let_go = AfterBlocks(2, parent_held.set)
+    balance.sweep(n=2000, out="run", progress=let_go, **PIG | {"jobs": 2})
+    assert Path("died").exists() and not workers_of(psutil.Process())
     balance.sweep(n=2000, out="whole", **PIG)
     assert_same_run("run", "whole")
 
