@@ -13,10 +13,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from balance.compiler.reach import LIBRARIES
-from balance.compiler.source_trees import SOURCE
 from balance.errors import BadInput, BalanceError, place_in
 from balance.files import MAX_FILE_BYTES, decode, read_bytes
+from balance.kit.core.code import LIBRARIES, SOURCE
 from balance.notation import MAX_NESTING
 
 MAX_TOML_BYTES = 1_000_000

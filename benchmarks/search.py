@@ -6,8 +6,8 @@ rollout strategy, so the timed pass runs as it always does.
 
 from collections.abc import Iterator
 
+from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer, silent
-from balance.engine.loop import PlayerRecord
 from balance.engine.simulator import Player
 from balance.kit.core.primitives import address_of, call, record_at
 from balance.players.search.strategy import searcher

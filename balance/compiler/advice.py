@@ -7,7 +7,7 @@ from types import FunctionType
 
 from balance.compiler.constancy import depth_of
 from balance.compiler.numba_adapter import OWN_WORDS
-from balance.compiler.reach import outside_values
+from balance.kit.core.code import outside_values
 from balance.kit.core.rows import READ_ONLY, Pile
 
 _ROW = "keep the numbers in kit.scratch(N), or in a kit.row of the Table"
@@ -23,7 +23,6 @@ _BY_PATTERN = {
         "{} holds different kinds of value. Give each a name of its own"
     ),
     r"Cannot unify": "this gives different kinds of value. Make each branch a number",
-    r"Type of variable '\$": "this use of := is not compiled. Assign on a line of its own",
     r"Can't unify return type": (
         "it returns different kinds of value. Return a number on every path, and -1 for none"
     ),

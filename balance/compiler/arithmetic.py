@@ -23,6 +23,7 @@ _COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt,
 _TOO_LARGE = (
     "a constant of 2**63 or more can be used only inside kit.wrapped(...), or under a smaller mask"
 )
+_NOT_A_WORD = "a plain number never equals a word. Keep it in a field declared with kit.one_of"
 
 
 class _CheckedLowering(Lower):
@@ -52,6 +53,8 @@ class _CheckedLowering(Lower):
         kinds = [types.unliteral(self.typeof(each.name)) for each in operands]
         if function is operator.invert and kinds == [types.boolean]:
             raise refusal("~ on True or False gives -2 or -1. Write `not`")
+        if function in _COMPARISONS and {*kinds} == {WHOLE, types.unicode_type}:
+            raise refusal(_NOT_A_WORD)
         if kinds and all(isinstance(each, types.Integer | types.Boolean) for each in kinds):
             found = self._of_whole_numbers(function, operands, is_exact)
             if found is not None and isinstance(signature.return_type, types.Integer):

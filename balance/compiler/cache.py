@@ -19,10 +19,10 @@ import platformdirs
 
 from balance.compiler.canary import sing
 from balance.compiler.reach import Reach, facts_of
-from balance.compiler.source_trees import code_objects
 from balance.compiler.target import ENTRY, MATHS, WillNotCompile, processor, target_machine
 from balance.errors import RunFailed
 from balance.files import write_atomically
+from balance.kit.core.code import code_objects
 
 _DIGEST_SIZE = 32
 _SECONDS_TO_WAIT = 120

@@ -2,8 +2,7 @@
 
 import enum
 import inspect
-import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from types import CellType, FunctionType, ModuleType
 from typing import Any, cast
@@ -11,8 +10,6 @@ from typing import Any, cast
 import numba
 from numba import types
 from numba.extending import (
-    intrinsic,
-    lower_builtin,
     lower_getattr_generic,
     models,
     register_model,
@@ -22,13 +19,11 @@ from numba.extending import (
 from balance.compiler.advice import explain
 from balance.compiler.arithmetic import pipeline_for
 from balance.compiler.constancy import depth_of, is_constant
-from balance.compiler.intrinsics import ClassType, reader_maker
+from balance.compiler.intrinsics import ClassType
 from balance.compiler.lookups import Lookup, alike
 from balance.compiler.lowering import (
     ReaderType,
-    RecordType,
     Reference,
-    SetType,
     fields_of,
     read_field,
     type_of,
@@ -40,14 +35,14 @@ from balance.compiler.numba_adapter import (
     Library,
     TypingError,
     infer_getattr,
-    infer_global,
     refusal,
-    signature,
 )
-from balance.compiler.reach import is_library, members, names_in, outside_values
+from balance.compiler.reach import members
 from balance.compiler.unrolling import with_loops
+from balance.kit.core.code import is_library, names_in, outside_values
 from balance.kit.core.records import Record
 from balance.kit.core.small_set import SmallSet, new_set
+from balance.kit.core.words import OneOf
 from balance.kit.views import TableReader
 
 
@@ -60,6 +55,7 @@ class _Unit:
     built: dict[tuple[FunctionType, tuple[Any, ...]], Built | Exception] = field(
         default_factory=dict
     )
+    waiting: list[Callable[[Library], None]] = field(default_factory=list)
 
 
 _units: list[_Unit] = []
@@ -69,9 +65,17 @@ def translate_all(entry: FunctionType, library: Library, forms: Mapping[Any, Any
     """The entry's description. `forms` stand in for the plain functions that have one."""
     _units.append(_Unit(library, forms))
     try:
-        return build(entry, (types.int64,) * 4)[0]
+        description, _ = build(entry, (types.int64,) * 4)
+        while _units[-1].waiting:
+            _units[-1].waiting.pop()(library)
+        return description
     finally:
         _units.pop()
+
+
+def afterwards(work: Callable[[Library], None]) -> None:
+    """For when the entry is translated, and no function is halfway through that."""
+    _units[-1].waiting.append(work)
 
 
 @dataclass(frozen=True)
@@ -100,17 +104,19 @@ def _as_data(value: Any, names: list[str], evened: bool) -> Any:
 def _translated(value: Any, names: list[str], evened: bool = False) -> Any:
     """A global as compiled code should see it."""
     value = getattr(value, "py_func", value)
-    if callable(value) and getattr(value, "__hash__", None) and value in _units[-1].forms:
+    if isinstance(value, FunctionType) and value in _units[-1].forms:
         return _units[-1].forms[value]
     value = new_set if value is SmallSet else value
     if isinstance(value, FunctionType) and not is_library(value):
         return _Constant(_Helper(value))
     if isinstance(value, enum.IntEnum):
         return int(value)
+    if isinstance(value, OneOf):
+        return tuple(value)
     if type(value) in (list, tuple, dict) and (not depth_of(value) or is_constant(value)):
         return _as_data(value, names, evened)
     if isinstance(value, type) and issubclass(value, TableReader):
-        return reader_maker(cast(type, value))
+        return _units[-1].forms[TableReader](value)
     if isinstance(value, type) and issubclass(value, Record):
         return _Constant(ClassType(value))
     is_enum = isinstance(value, type) and issubclass(value, enum.IntEnum)
@@ -165,7 +171,7 @@ def build(function: Any, arguments: tuple[Any, ...]) -> Built:
     return built
 
 
-def _widened(given: Any) -> Any:
+def widened(given: Any) -> Any:
     """One translation serves every constant, but names stay literal."""
     return given if isinstance(given, types.StringLiteral) else types.unliteral(given)
 
@@ -179,8 +185,10 @@ def _call_signature(function: FunctionType, bound: tuple[Any, ...], args: Any, k
     except TypeError as error:
         raise refusal(f"{function.__name__}: {error}") from None
     arguments = tuple(
-        _widened(given[each.name])
+        widened(given[each.name])
         if each.name in given
+        else types.literal(each.default)
+        if isinstance(each.default, str)
         else numba.typeof(_translated(each.default, []))
         for each in parameters
     )
@@ -230,22 +238,6 @@ class _Method(types.BoundFunction):
         return build(self.function, sig.args)[1]
 
 
-@intrinsic
-def attempt(_typing: Any, helper: Any, arguments: Any, _otherwise: Any) -> Any:
-    """The compiled form of `primitives.attempt`."""
-    given = types.Tuple([types.unliteral(each) for each in arguments])
-    description, _ = build(helper.function, tuple(given))
-
-    def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
-        values = [builder.extract_value(args[1], index) for index in range(len(given))]
-        status, result = context.call_internal_no_propagate(
-            builder, description, description.restype(*given), values
-        )
-        return builder.select(status.is_error, args[2], result)
-
-    return types.int64(helper, given, types.int64), emit
-
-
 register_model(_Helper)(models.OpaqueModel)
 register_model(_Method)(lambda manager, method: manager[method.this])
 
@@ -274,40 +266,3 @@ def _get_attribute(context: Any, builder: Any, owner: Any, value: Any, name: str
     member: Any = members(owner.kind)[name]
     description, caller = build(member.fget, (owner,))
     return caller(context, builder, description.restype(owner), [value])
-
-
-_OPERATORS = {
-    "__len__": (len,),
-    "__bool__": (bool,),
-    "__getitem__": (operator.getitem,),
-    "__contains__": (operator.contains,),
-    "__or__": (operator.or_, operator.ior),
-    "__and__": (operator.and_, operator.iand),
-    "__sub__": (operator.sub, operator.isub),
-    "__eq__": (operator.eq,),
-    "__ne__": (operator.ne,),
-}
-
-
-def _offer_operator(operation: Any, name: str) -> None:
-    """On a record or a set, an operator calls its class's method, as in plain Python."""
-
-    @infer_global(operation)
-    class Template(AbstractTemplate):
-        def generic(self, args: Any, _keywords: Any) -> Any:
-            if isinstance(args[0], RecordType | SetType) and name in members(args[0].kind):
-                plain = tuple(map(_widened, args))
-                return signature(build(members(args[0].kind)[name], plain)[0].restype, *plain)
-            return None
-
-    def call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        return build(members(sig.args[0].kind)[name], sig.args)[1](context, builder, sig, args)
-
-    others = () if operation in (len, bool) else (types.Any,)
-    for owner in (RecordType, SetType):
-        lower_builtin(operation, owner, *others)(call)
-
-
-for _name, _operations in _OPERATORS.items():
-    for _operation in _operations:
-        _offer_operator(_operation, _name)

@@ -13,7 +13,7 @@ from operator import is_
 from types import ModuleType
 from typing import Any
 
-from balance.compiler.source_trees import parsed, source_of
+from balance.kit.core.code import parsed, source_of
 
 _READERS = {"len", "sum", "min", "max", "any", "all", "range", "print", "str", "repr", "bool"}
 _COPIERS = {"enumerate", "zip", "reversed", "sorted", "tuple", "list", "dict", "set"}

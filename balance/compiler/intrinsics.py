@@ -1,7 +1,6 @@
 """The compiled forms of `kit.core.primitives`."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 from llvmlite import ir
@@ -13,7 +12,6 @@ from balance.compiler.lowering import (
     WHOLE,
     WORD,
     Access,
-    ReaderType,
     RecordType,
     RowType,
     make_row,
@@ -110,6 +108,14 @@ def _row_at(kind: type) -> Any:
         return RowType(shapes.NUMBERS[kind], False, Access.WRITE)(WHOLE, WHOLE), emit
 
     return row_at
+
+
+@intrinsic
+def _float_at(_typing: Any, _address: Any) -> Any:
+    def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
+        return builder.load(builder.inttoptr(args[0], ir.DoubleType().as_pointer()))
+
+    return types.float64(WHOLE), emit
 
 
 def _record_at(access: Access) -> Any:
@@ -220,10 +226,34 @@ def _as_plain_pile(_typing: Any, cards: Any) -> Any:
     return plain(cards), lambda _context, _builder, _sig, args: args[0]
 
 
+def _read_only(kind: Any) -> Any:
+    if isinstance(kind, types.BaseTuple):
+        return types.Tuple([*map(_read_only, kind)])
+    if isinstance(kind, RecordType) and kind.access == Access.WRITE:
+        return RecordType(kind.kind, Access.READ)
+    if isinstance(kind, RowType) and kind.access == Access.WRITE:
+        keeper = kind.kind if issubclass(kind.kind, kept_piles.KeptPile) else None
+        return RowType(kind.item, kind.counted, Access.READ, keeper)
+    return kind
+
+
 @intrinsic
-def _frozen(_typing: Any, record: Any) -> Any:
-    readable = RecordType(record.kind, Access.READ)
-    return readable(record), lambda _context, _builder, _sig, args: args[0]
+def _frozen(_typing: Any, value: Any) -> Any:
+    """Of a record, or of a tuple of anything."""
+
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        if not isinstance(value, types.BaseTuple):
+            return args[0]
+        context.nrt.incref(builder, value, args[0])
+        return context.make_tuple(builder, sig.return_type, cgutils.unpack_tuple(builder, args[0]))
+
+    return _read_only(value)(value), emit
+
+
+@intrinsic
+def _thawed(_typing: Any, record: Any) -> Any:
+    writable = RecordType(record.kind, Access.WRITE)
+    return writable(record), lambda _context, _builder, _sig, args: args[0]
 
 
 def _require_alike(target: Any, source: Any) -> None:
@@ -311,22 +341,9 @@ def _call(_typing: Any, _function: Any, _first: Any, _second: Any, _third: Any, 
     return WHOLE(*[WHOLE] * 5), emit
 
 
-@cache
-def reader_maker(kind: type) -> Any:
-    """What calling a view or move class does in compiled code."""
-
-    @intrinsic
-    def make(_typing: Any, rules: Any, table: Any, _word: Any) -> Any:
-        def emit(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
-            return cgutils.make_anonymous_struct(builder, args)
-
-        return ReaderType(kind, rules.kind, table.kind)(rules, table, WHOLE), emit
-
-    return make
-
-
 COMPILED_FORMS: dict[Any, Any] = {
     records.frozen: _frozen,
+    primitives.thawed: _thawed,
     kept_piles.tail_of: _tail_of,
     kept_piles.start_of: _start_of,
     rows.as_plain_pile: _as_plain_pile,
@@ -348,6 +365,7 @@ COMPILED_FORMS: dict[Any, Any] = {
     primitives.constant_at: _record_at(Access.CONSTANT),
     primitives.ints_at: _row_at(shapes.Wide),
     primitives.floats_at: _row_at(float),
+    primitives.float_at: _float_at,
     primitives.wipe: _wipe,
     primitives.copy_bytes: _copy_bytes,
     primitives.call: _call,

@@ -11,6 +11,7 @@ from numba.extending import lower_builtin, lower_setattr_generic, models, regist
 
 from balance.compiler.numba_adapter import (
     AbstractTemplate,
+    Conversion,
     RefType,
     cgutils,
     infer_global,
@@ -22,6 +23,7 @@ from balance.compiler.numba_adapter import (
 from balance.kit.core.rows import LANES, READ_ONLY, Pile, Row
 from balance.kit.core.shapes import PILE_HEADER, Many, Nested, Number, Shape
 from balance.kit.core.small_set import SmallSet
+from balance.kit.core.words import OneOf
 from balance.kit.kept_piles import ONLY_BY_METHODS, KeptPile
 
 WHOLE = types.int64
@@ -103,6 +105,37 @@ class _SetModel(models.PrimitiveModel):
         super().__init__(manager, fe_type, WORD)
 
 
+class WordType(types.Integer):
+    """A whole number in every way, which can also be compared with one of its words."""
+
+    def __init__(self, among: OneOf) -> None:
+        self.among = among
+        super().__init__("int64")
+
+    @property
+    def key(self) -> Any:
+        return self.among
+
+    @property
+    def mangling_args(self) -> Any:
+        return "Word", (type_number(self),)
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        return Conversion.promote if other == WHOLE else context.can_convert(WHOLE, other)
+
+    def can_convert_from(self, _context: Any, other: Any) -> Any:
+        return Conversion.unsafe if isinstance(other, types.Integer | types.StringLiteral) else None
+
+    def number_of(self, word: Any) -> Any:
+        try:
+            return WORD(self.among.number_of(word.literal_value))
+        except ValueError as error:
+            raise refusal(str(error)) from None
+
+
+register_model(WordType)(models.IntegerModel)
+
+
 class ReaderType(Reference):
     def __init__(self, kind: type, rules: type, table: type) -> None:
         self.kind, self.identity = kind, (kind, rules, table)
@@ -134,12 +167,6 @@ class _RowIteratorModel(models.StructModel):
         super().__init__(manager, fe_type, parts)
 
 
-@register_model(ReaderType)
-class _ReaderModel(models.StructModel):
-    def __init__(self, manager: Any, fe_type: Any) -> None:
-        super().__init__(manager, fe_type, list(fe_type.parts.items()))
-
-
 def type_of(shape: Shape, access: Access) -> Any:
     """Every whole number is read as 64 bits, so that arithmetic matches Python's."""
     if isinstance(shape, Nested):
@@ -148,6 +175,8 @@ def type_of(shape: Shape, access: Access) -> Any:
         return RowType(shape.item, shape.counted, access, shape.keeper)
     if shape.is_set:
         return SET
+    if shape.words is not None:
+        return WordType(shape.words)
     special = {ctypes.c_double: types.float64, ctypes.c_bool: types.boolean}
     return special.get(shape.ctype, types.int64)
 
@@ -224,6 +253,8 @@ def read_field(builder: Any, record: RecordType, value: Any, name: str) -> Any:
         return WORD(fixed[name])
     part = fields_of(record)[name]
     address = builder.gep(value, [WORD(part.offset)], inbounds=True)
+    if part.is_by_seat:
+        return make_row(builder, address, read_field(builder, record, value, "_players"))
     return read(builder, part.shape, record.access, address, _field_place(part))
 
 
@@ -314,17 +345,6 @@ _type_rows(operator.setitem, lambda _row: types.none)
 _type_rows(operator.contains, lambda _row: types.boolean)
 _type_rows(bool, lambda _row: types.boolean)
 _type_rows(operator.not_, lambda _row: types.boolean)
-
-
-@infer_global(operator.not_)
-class _NotTemplate(AbstractTemplate):
-    def generic(self, args: Any, _keywords: Any) -> Any:
-        return signature(types.boolean, SET) if args == (SET,) else None
-
-
-@lower_builtin(operator.not_, SetType)
-def _has_no_members(_context: Any, builder: Any, _sig: Any, args: Any) -> Any:
-    return cgutils.is_null(builder, args[0])
 
 
 @lower_builtin(len, RowType)

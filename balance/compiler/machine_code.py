@@ -12,8 +12,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from balance.compiler import bitsets, intrinsics, sets, vectors
-from balance.compiler.calls import attempt, translate_all
+from balance.compiler import bitsets, detours, intrinsics, operators, sets, vectors, words
+from balance.compiler.calls import translate_all
 from balance.compiler.numba_adapter import (
     Library,
     TypingError,
@@ -21,15 +21,16 @@ from balance.compiler.numba_adapter import (
     load_runtime,
 )
 from balance.compiler.target import ENTRY, MATHS, WillNotCompile, processor, target_machine
-from balance.kit.core import primitives
 
 _COMPILED_FORMS = (
     intrinsics.COMPILED_FORMS
     | bitsets.COMPILED_FORMS
     | sets.COMPILED_FORMS
     | vectors.COMPILED_FORMS
+    | detours.COMPILED_FORMS
+    | operators.COMPILED_FORMS
+    | words.COMPILED_FORMS
 )
-_COMPILED_FORMS[primitives.attempt] = attempt
 _LLVM_OPTIONS = (
     # The pipeline's own `inlining_threshold` has no effect.
     "-inline-threshold=3000",

@@ -9,8 +9,10 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
 from numba.core.imputils import RefType, iternext_impl, lower_constant
+from numba.core.interpreter import Interpreter
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
+from numba.core.typeconv import Conversion
 from numba.core.typed_passes import NativeLowering
 from numba.core.typing.templates import (
     AbstractTemplate,
@@ -19,12 +21,14 @@ from numba.core.typing.templates import (
     infer_global,
     signature,
 )
+from numba.core.untyped_passes import TranslateByteCode
 
 __all__ = [
     "OWN_WORDS",
     "AbstractTemplate",
     "AttributeTemplate",
     "Built",
+    "Conversion",
     "Library",
     "Lower",
     "RefType",
@@ -68,6 +72,28 @@ def type_number(numba_type: Any) -> int:
     return int(numba_type._code)
 
 
+class _Interpreter(Interpreter):
+    def _remove_unused_temporaries(self) -> None:
+        """Numba drops a value once it is given a name, though `:=` goes on to use it."""
+        body = self.current_block.body
+        copies = [step for step in body if isinstance(getattr(step, "value", None), ir.Var)]
+        named = {step.value.name for step in copies if step.value.is_temp}
+        others = (step for step in body if isinstance(step, ir.Assign) and step not in copies)
+        sums = (step.value for step in others if isinstance(step.value, ir.Expr))
+        read = {v.name for each in sums if each.op != "exhaust_iter" for v in each.list_vars()}
+        if not named & read:
+            super()._remove_unused_temporaries()
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _OwnTranslation(TranslateByteCode):
+    _name = "balanceTranslation"
+
+    def run_pass(self, state: Any) -> bool:
+        state["func_ir"] = _Interpreter(state["func_id"]).interpret(state["bc"])
+        return True
+
+
 def pipeline_with(lowerer: type) -> type:
     """Numba's usual compiler, with another class to turn its typed steps into LLVM's."""
 
@@ -79,7 +105,8 @@ def pipeline_with(lowerer: type) -> type:
     class Pipeline(compiler.Compiler):
         def define_pipelines(self) -> Any:
             (steps,) = super().define_pipelines()
-            steps.passes = [(OwnLowering if s is NativeLowering else s, d) for s, d in steps.passes]
+            own = {NativeLowering: OwnLowering, TranslateByteCode: _OwnTranslation}
+            steps.passes = [(own.get(step, step), title) for step, title in steps.passes]
             steps.finalize()
             return [steps]
 

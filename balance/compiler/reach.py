@@ -4,20 +4,17 @@ import dis
 import enum
 import hashlib
 import re
-import sys
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from balance.compiler.constancy import depth_of, is_constant
-from balance.compiler.source_trees import code_objects
+from balance.kit.core.code import code_objects, is_library, names_in, outside_values
 from balance.kit.core.records import Record
 from balance.kit.core.rows import Pile, Row, past_repeats
 from balance.kit.core.shapes import Many, Nested, Number
 from balance.kit.core.small_set import SmallSet, new_set
+from balance.kit.core.words import OneOf, Word
 from balance.kit.views import TableReader
-
-LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
-
 
 _PLAIN_ONLY = {
     "__int__",
@@ -27,27 +24,8 @@ _PLAIN_ONLY = {
     "__iter__",
     "__hash__",
     "__repr__",
+    "__getattr__",
 }
-
-
-def is_library(value: object) -> bool:
-    """Whether Numba itself, if anything, knows how to compile this function or module."""
-    name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
-    return (name or "").partition(".")[0] in LIBRARIES
-
-
-def names_in(function: FunctionType) -> list[str]:
-    """Every global and attribute name that a function mentions."""
-    return sorted({name for code in code_objects(function.__code__) for name in code.co_names})
-
-
-def outside_values(function: FunctionType) -> dict[str, Any]:
-    """The globals and closure variables that a function reads."""
-    scope = function.__globals__
-    values = {name: scope[name] for name in names_in(function) if name in scope}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        values[name] = cell.cell_contents
-    return values
 
 
 def members(kind: type) -> dict[str, FunctionType | property]:
@@ -100,6 +78,8 @@ class Reach:
         elif isinstance(value, list | tuple | dict):
             if not depth_of(value) or is_constant(value):
                 self._visit_items(value, names)
+        elif isinstance(value, OneOf | Word):
+            self._add(value)
         elif isinstance(value, enum.Enum):
             self._add(value.name)
             self._visit((type(value), value.value), names)
@@ -133,9 +113,9 @@ class Reach:
         elif not issubclass(kind, Record | TableReader | Pile | SmallSet):
             self._add(kind.__name__, getattr(kind, "_fields", None))
         elif self._through_classes:
-            self._add(getattr(kind, "_fixed", None))
+            self._add(getattr(kind, "_fixed", None), getattr(kind, "_glossary", None))
             for name, part in getattr(kind, "_fields", {}).items():
-                self._add(name, part.offset)
+                self._add(name, part.offset, part.is_by_seat)
                 self._visit_shape(part.shape)
             for name, member in members(kind).items():
                 self._add(name, isinstance(member, property))
@@ -143,7 +123,7 @@ class Reach:
 
     def _visit_shape(self, shape: Number | Many | Nested) -> None:
         if isinstance(shape, Number):
-            self._add(shape.ctype, shape.is_set)
+            self._add(shape.ctype, shape.is_set, shape.words)
         elif isinstance(shape, Many):
             self._add(shape.length, shape.counted)
             self._visit((shape.keeper, shape.keeper and shape.keeper.Tail), [])

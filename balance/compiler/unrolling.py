@@ -7,10 +7,10 @@ names that it uses. Lines keep their numbers, so that errors still name the desi
 import ast
 import copy
 import sys
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
-from balance.compiler.source_trees import code_objects, definition_of
+from balance.kit.core.code import code_objects, definition_of, reads_freely
 
 REDUCERS = ("sum", "any", "all", "min", "max")
 _OPTIONS = {"sum": {"start"}, "min": {"key", "default"}, "max": {"key", "default"}}
@@ -58,25 +58,8 @@ def _statements(template: str, place: ast.AST, blanks: dict[str, Any]) -> list[a
     return filled
 
 
-def _names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-
-
 def _loaded(name: str) -> ast.Name:
     return ast.Name(name, ast.Load())
-
-
-def _reads_freely(node: ast.AST) -> set[str]:
-    """The names that an expression takes from around it."""
-    if isinstance(node, ast.Lambda):
-        return _reads_freely(node.body) - {each.arg for each in node.args.args}
-    if isinstance(node, ast.Name):
-        return {node.id}
-    inside = {name for child in ast.iter_child_nodes(node) for name in _reads_freely(child)}
-    if loops := getattr(node, "generators", None):
-        inside -= {name for loop in loops for name in _names(loop.target)}
-        inside |= _reads_freely(loops[0].iter)
-    return inside
 
 
 class _Unrolling(ast.NodeTransformer):
@@ -87,8 +70,23 @@ class _Unrolling(ast.NodeTransformer):
         return node
 
     def visit_ListComp(self, node: ast.ListComp) -> ast.AST:
-        own = {name for loop in node.generators for name in _names(loop.target)}
+        own = {name for loop in node.generators for name in reads_freely(loop.target)}
         return _Unrolling(self._local | own, self._hidden, self.helpers).generic_visit(node)
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        """`x in ("a", "b")` is written out, since a tuple of words does not compile."""
+        self.generic_visit(node)
+        match node:
+            case ast.Compare(left, [ast.In() | ast.NotIn() as test], [ast.Tuple(words)]) if (
+                all(isinstance(getattr(word, "value", 0), str) for word in words)
+                and len(words) > 1
+                and not any(isinstance(part, ast.Call) for part in ast.walk(left))
+            ):
+                self.helpers.append(ast.Pass())
+                found = ast.BoolOp(ast.Or(), [ast.Compare(left, [ast.Eq()], [w]) for w in words])
+                whole = found if isinstance(test, ast.In) else ast.UnaryOp(ast.Not(), found)
+                return ast.copy_location(whole, node)
+        return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name, options = getattr(node.func, "id", ""), {k.arg: k.value for k in node.keywords}
@@ -101,7 +99,7 @@ class _Unrolling(ast.NodeTransformer):
         is_special = any(isinstance(n, ast.NamedExpr | ast.Starred) for n in ast.walk(node))
         if name not in REDUCERS or name in self._hidden or not fits or is_special:
             return self.generic_visit(node)
-        passed = sorted(_reads_freely(node) & self._local)
+        passed = sorted(reads_freely(node) & self._local)
         body = self._loop(name, given[0], options, node)
         (helper,) = _statements(f"def helper({', '.join(passed)}): pass", node, {})
         assert isinstance(helper, ast.FunctionDef)
@@ -157,10 +155,15 @@ def _renamed(key: ast.Lambda) -> Any:
     return key.body
 
 
+def _may_need_it(code: CodeType) -> bool:
+    has_words = any(isinstance(c, tuple) and str in map(type, c) for c in code.co_consts)
+    return has_words or bool({*REDUCERS} & {*code.co_names})
+
+
 def with_loops(function: FunctionType, outside: dict[str, Any]) -> FunctionType:
     """A function that does the same without those calls, or itself. `outside` is what it reads."""
     code = function.__code__
-    if not any({*REDUCERS} & {*each.co_names} for each in code_objects(code)):
+    if not any(map(_may_need_it, code_objects(code))):
         return function
     if not (found := definition_of(function)):
         return function

@@ -5,7 +5,8 @@ from types import FunctionType
 from typing import Any, cast
 
 from balance.compiler.reach import is_blind
-from balance.engine.loop import Entry, PlayerRecord
+from balance.engine.asking import PlayerRecord
+from balance.engine.loop import Entry
 from balance.kit.chance import below, choice_bits, fraction
 from balance.kit.core.bitsets import SET_ROOM, bit_count, lowest_bit, nth_bit
 from balance.kit.core.primitives import (

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterable, Mapping
 from types import FunctionType
 from typing import Any, cast
 
-from balance.compiler.reach import Reach, outside_values
+from balance.compiler.reach import Reach
+from balance.kit.core.code import outside_values
 from balance.kit.state import BaseRules
 
 Digests = dict[str, str]

@@ -4,28 +4,30 @@ There the kind of move is a constant, so most of a short strategy folds away, an
 branches that the processor guesses wrong. The games are the same as the usual loop's.
 """
 
-from dataclasses import replace
 from types import FunctionType
 from typing import Any, cast
 
 from balance.compiler.reach import Reach, is_blind
+from balance.engine.asking import Match, PlayerRecord
 from balance.engine.choosers import LOWEST, Rater, one_of, weigh
-from balance.engine.loop import Decide, Entry, Match, PlayerRecord, make_loop
+from balance.engine.loop import Entry, make_loop
 from balance.engine.memory import slot_address
+from balance.engine.steps import classes_for
 from balance.kit.core.bitsets import SET_ROOM, each_bit
 from balance.kit.core.primitives import (
     address_of,
+    call_with,
     constant_at,
+    ints_at,
     local,
     rarely,
     readable_at,
     record_at,
 )
-from balance.kit.core.records import field
+from balance.kit.core.records import field, frozen
 from balance.kit.core.shapes import Wide
 from balance.kit.core.small_set import SmallSet, bits_of
 from balance.kit.game import Game
-from balance.kit.phases import Step
 from balance.kit.state import NO_CARD, Moves, Offers, pack, refuse_move, too_large
 
 _MOST_BYTECODE = 2000
@@ -46,13 +48,8 @@ def make_fused_loop(game: Game, rate: Rater, players: int) -> Entry:
     It also rates forced moves, gives up at more than 63, and cannot tell a strategy's failure from
     the rules'. So a schedule that fails must be played again by the usual loop.
     """
-    # With these as constants, loops over the seats are unrolled and every `note` falls away.
-    game = replace(
-        game,
-        rules=type("Rules", (game.rules,), {"_fixed": {"players": players}}),
-        table=type("Table", (game.table,), {"_fixed": {"log": 0}}),
-    )
-    Rules, Table, View, Move = game.rules, game.table, game.view, game.move
+    View, Move = game.view, game.move
+    Rules, Table = classes_for(game, players)
 
     class RatedOffers(Offers):
         """Small enough to live in registers. The first four fields are addresses."""
@@ -85,26 +82,27 @@ def make_fused_loop(game: Game, rate: Rater, players: int) -> Entry:
             record_at(Moves, self.moves).packed[self.offered & SET_ROOM] = move
             self.offered += 1
 
+        def _has(self, move: int) -> bool:
+            listed = record_at(Moves, self.moves).packed
+            return move in ints_at(address_of(listed), min(self.offered, SET_ROOM))
+
         def add_each(
             self, places: SmallSet | int, kind: int, card: int = NO_CARD, amount: int = 0
         ) -> None:
             for place in each_bit(bits_of(places)):
                 self.add(kind, card, place + 1, amount)
 
-    def deciding(offer: Step) -> Decide:
-        def decide(match: Match, rules: Any, table: Any) -> int:
-            offers = local(RatedOffers)
-            offers.rules, offers.table = address_of(rules), address_of(table)
-            offers.player, offers.moves, offers.best = match.seated[table.seat], match.moves, LOWEST
-            # Rules that change the table or take a move back while offering would be rated wrongly.
-            # Both are read-only here, so such rules do not compile, and keep to the usual loop.
-            offer(rules, View(rules, table, 0)._table, offers)
-            if rarely(offers.count > SET_ROOM or offers.leaders == 0):
-                raise ValueError("there are too many moves, or none")
-            if offers.leaders & offers.leaders - 1 == 0:
-                return offers.best_move
-            return record_at(Moves, offers.moves).packed[one_of(table, offers.leaders)]
+    def decide(match: Match, rules: Any, table: Any, offer: Any, about: Any) -> int:
+        offers = local(RatedOffers)
+        offers.rules, offers.table = address_of(rules), address_of(table)
+        offers.player, offers.moves, offers.best = match.seated[table.seat], match.moves, LOWEST
+        # Rules that change the table or take a move back while offering would be rated wrongly.
+        # Both are read-only here, so such rules do not compile, and keep to the usual loop.
+        call_with(offer, (rules, frozen(table), offers), frozen(about))
+        if rarely(offers.count > SET_ROOM or offers.leaders == 0):
+            raise ValueError("there are too many moves, or none")
+        if offers.leaders & offers.leaders - 1 == 0:
+            return offers.best_move
+        return record_at(Moves, offers.moves).packed[one_of(table, offers.leaders)]
 
-        return decide
-
-    return make_loop(game, deciding)
+    return make_loop(game, decide, (Rules, Table))

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.engine.function_pointers import FunctionPointer
-from balance.engine.loop import Column
 from balance.engine.simulator import Played
 from balance.errors import RunFailed
 from balance.kit.core.primitives import NativeError, address_of, call, ints_at, rarely, record_at
@@ -41,7 +40,7 @@ class Summary(NamedTuple):
 class _Work(Record):
     """Each event that matters has a slot, from 1. Slot 0 takes all the others."""
 
-    players = cards = games = turns = field(Wide)
+    players = cards = games = field(Wide)
     log = entries = field(Wide)
     lowest_event = event_span = slot_of_event = slots = play_slots = field(Wide)
     """The events that play a card have the first slots."""
@@ -92,12 +91,10 @@ def _close_game(work: _Work, game: int) -> None:
 
 
 def _note_score(work: _Work, game: int, entry: Row[int]) -> None:
-    rows, turns = ints_at(work.score_rows, work.entries * _SCORE_WIDTH), entry[4]
-    rounds = (turns + work.players - 1) // work.players
-    for column, value in enumerate((game, rounds, entry[1], entry[3])):
+    rows = ints_at(work.score_rows, work.entries * _SCORE_WIDTH)
+    for column, value in enumerate((game, entry[4], entry[1], entry[3])):
         rows[column * work.entries + work.score_count] = value
-    is_last = turns == ints_at(work.turns, work.games)[game]
-    work.score_count += (rounds * work.players == turns) | is_last
+    work.score_count += 1
 
 
 def _note_choice(work: _Work, game: int, entry: Row[int]) -> None:
@@ -120,7 +117,7 @@ def _read_log(address: int, _second: int, _third: int, _fourth: int) -> int:
             _note_choice(work, game, entry)
         elif entry[0] == Milestone.TURN:
             work.has_chosen = work.has_acted = False
-        elif entry[0] == Milestone.SCORE:
+        elif entry[0] == Milestone.ROUND_SCORE:
             _note_score(work, game, entry)
         elif entry[0] == Milestone.GAME:
             _close_game(work, game)
@@ -153,7 +150,6 @@ def summarise(played: Played, cards: int, plays: Sequence[int], sums: Sequence[S
     work.term_count, work.card_room = len(terms), min(work.games * cards, len(log)) + 1
     arrays = {
         "log": log,
-        "turns": played.results[Column.TURNS, :, 0].astype(np.int64),
         "slot_of_event": slot_of_event,
         "terms": np.array(terms, np.int64),
         "tallies": np.zeros((cards + 1, 1 + 2 * work.slots), np.int64),

@@ -2,7 +2,8 @@
 
 from enum import IntEnum
 
-from balance.engine.loop import PlayerRecord, Schedule
+from balance.engine.asking import PlayerRecord
+from balance.engine.loop import Schedule
 from balance.kit.core.primitives import call, ints_at, record_at
 from balance.kit.core.records import Record, field, row
 from balance.kit.core.shapes import Wide

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.engine.asking import Decide, Match, PlayerRecord, ask_the_player
 from balance.engine.faults import Fault
 from balance.engine.function_pointers import (
     FunctionPointer,
@@ -15,9 +16,10 @@ from balance.engine.function_pointers import (
     python_errors,
     silent,
 )
-from balance.engine.loop import Column, Match, PlayerRecord, Schedule, Task, make_loop
+from balance.engine.loop import Column, Schedule, Task, make_loop
 from balance.engine.memory import Memories
 from balance.engine.move_filter import MoveFilter, Offered, Order, move_filter
+from balance.engine.trail import Trail
 from balance.engine.watchdog import Stuck, watched
 from balance.kit.core.primitives import NativeError, address_of, call, wrapped
 from balance.kit.draws import DRAW_SUMS, Journal
@@ -37,6 +39,8 @@ class Player:
     """Changes while the player is thinking, if it may think for long."""
     interrupt: Callable[[], object] = int
     """Ends such thinking, after which the player is of no more use."""
+    looks_ahead: bool = False
+    """If so the game keeps a trail, from which it can play on."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,8 @@ class Played:
     """By batch, card and `DRAW_SUMS`, if they were counted."""
     optional: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
     """As `offered`: whether there was ever a choice between it and something else."""
+    swapped: tuple[int, int] = (0, 0)
+    """The two cards, or faces of a die, that a `Tamper` exchanged."""
 
 
 def schedule_of(deals: Sequence[int] | NDArray[Any], rotations: int, players: int) -> NDArray[Any]:
@@ -94,13 +100,21 @@ def _move_filter(compiled: bool) -> FunctionPointer:
 
 
 class Simulator:
-    def __init__(self, game: Game, *, compiled: bool = True, notify: Notify = silent) -> None:
-        self.game, self._compiled, self._notify = game, compiled, notify
+    def __init__(
+        self,
+        game: Game,
+        *,
+        compiled: bool = True,
+        notify: Notify = silent,
+        decide: Decide = ask_the_player,
+    ) -> None:
+        self.game, self._compiled, self._notify, self._decide = game, compiled, notify, decide
         self._most_dealt = 0
 
     @cached_property
     def loop(self) -> FunctionPointer:
-        return FunctionPointer(make_loop(self.game), self.game.title, self._compiled, self._notify)
+        loop = make_loop(self.game, self._decide)
+        return FunctionPointer(loop, self.game.title, self._compiled, self._notify)
 
     def redeal(self, rules: Any, table: Any, seat: int) -> None:
         match = Match()
@@ -118,6 +132,7 @@ class Simulator:
         dealt_width: int | None = None,
         logged: bool = False,
         with_chance: bool = False,
+        tamper: tuple[int, int, int] = (0, 0, 0),
         log_size: int = 0,
         experiment: Experiment = Experiment(),
         fused: FunctionPointer | None = None,
@@ -138,7 +153,8 @@ class Simulator:
             room = 0 if dealt_width is None else max(dealt_width, self._most_dealt)
             job = _Job(self.game, rules, lineup, seed, games, room, capacity, experiment)
             job.seat(seatings)
-            job.log.with_chance = with_chance
+            job.log.with_chance, changed = with_chance, job.log.tamper
+            changed.due, changed.first, changed.second = tamper
             if batches:
                 job.add_journal(batches)
             if experiment.order[0] or experiment.watch:
@@ -151,7 +167,8 @@ class Simulator:
                 results = job.results[: len(job.results) - room + dealt]
                 log = job.entries[: job.log.count]
                 legal, optional = job.offered & Offered.LEGAL, job.offered & Offered.OPTIONAL > 0
-                return Played(results, log, legal, job.table, job.draws, optional)
+                swapped = changed.first, changed.second
+                return Played(results, log, legal, job.table, job.draws, optional, swapped)
             capacity = max(capacity, job.log.count)
             self._most_dealt = max(self._most_dealt, job.schedule.most_dealt)
 
@@ -197,6 +214,11 @@ class _Job:
         schedule.metric_count = len(game.metrics)
         for index, metric in enumerate(game.metrics.values()):
             schedule.metric_offsets[index] = metric.offset
+            schedule.metric_strides[index] = metric.stride
+        if any(player.looks_ahead for player in lineup):
+            self.trail, self.start = Trail(), game.table()
+            self.trail.start, self.trail.size = address_of(self.start), game.table._size
+            schedule.trail = address_of(self.trail)
 
     def seat(self, seatings: NDArray[np.int64]) -> None:
         rules = np.resize([address_of(each) for each in self.rules], len(seatings))

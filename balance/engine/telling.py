@@ -4,19 +4,18 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
+
+from balance.engine.narration import Narration, card_name, phrase_for
 from balance.importers.sheets.cards import Cards
 from balance.kit.game import Game
 from balance.kit.state import Milestone
-from balance.kit.visibility import SeenBy
-
-
-def card_name(cards: Cards, number: int) -> str:
-    if 0 < number <= len(cards):
-        return cards[number].name
-    return f"card {number}" if number else "nothing"
+from balance.kit.visibility import EVERYONE, OWNER
 
 
 def tell_move(game: Game, cards: Cards, move: Any) -> str:
+    if game.course and move.kind in game.course.phrases:
+        return phrase_for(game.course.phrases[move.kind], cards, move._word)
     plain = "pass" if move.is_pass else f"move {move.kind}"
     parts = {
         " {card}": move.card,
@@ -40,9 +39,9 @@ def tell_rating(rating: float) -> str:
 
 def _sentence(game: Game, event: int, seat: int, reader: int | None) -> str:
     whole = game.story.get(event, "")
-    usual = SeenBy.ALL if game.says_who_sees else SeenBy.OWN_SEAT
+    usual = EVERYONE if game.says_who_sees else OWNER
     seen_by = getattr(whole, "seen_by", usual)
-    if reader is None or seen_by is SeenBy.ALL or (seen_by is SeenBy.OWN_SEAT and seat == reader):
+    if reader is None or seen_by is EVERYONE or (seen_by is OWNER and seat == reader):
         return whole
     return getattr(whole, "otherwise", "")
 
@@ -55,8 +54,9 @@ def tell_events(
     For a `reader`, only what that seat may see. That leaves out the scores, which may be secret.
     """
     scores: dict[int, int] = {}
-    for entry in log:
-        event, seat, card, amount, other = map(int, entry)
+    entries = log.tolist() if isinstance(log, np.ndarray) else [*log]
+    narration = Narration(game, cards, entries, reader)
+    for position, (event, seat, card, amount, other) in enumerate(entries):
         if event == Milestone.SCORE:
             scores[seat] = amount
         if event == Milestone.TURN:
@@ -77,9 +77,15 @@ def tell_events(
                 other_seat=f"seat {other + 1}",
                 other_card=card_name(cards, other),
             )
-            yield f"  {sentence[:1].upper()}{sentence[1:]}"
+            yield _as_line(sentence)
+        elif event == Milestone.ROUND and game.course and not game.course.is_plain:
+            yield f"Round {amount}"
         else:
-            yield ""
+            yield _as_line(narration.sentence(position))
+
+
+def _as_line(sentence: str) -> str:
+    return sentence and f"  {sentence[:1].upper()}{sentence[1:]}"
 
 
 def tell_result(game: Game, seat: int, player: str, score: int, win: float, role: str = "") -> str:

@@ -10,7 +10,6 @@ from balance.importers.sheets.cells import (
     Whole,
     Wholes,
     Words,
-    one_of,
     same_word,
     singulars,
 )
@@ -27,15 +26,29 @@ from balance.kit.core.primitives import (
     wipe,
     wrapped,
 )
-from balance.kit.core.records import Record, field, listing, pile, row
+from balance.kit.core.records import Record, listing
 from balance.kit.core.rows import Pile, Row
 from balance.kit.core.shapes import CardSlot, Small, Wide
 from balance.kit.core.small_set import SmallSet, numbers_below
+from balance.kit.core.words import one_of
+from balance.kit.declared.declaring import (
+    counted_pile,
+    deck,
+    field,
+    grouped_pile,
+    pile,
+    row,
+    seats,
+    slot,
+)
+from balance.kit.declared.piles import CardPile
+from balance.kit.declared.table import Move, Player, Table
+from balance.kit.declared.views import View
 from balance.kit.draws import mark_drawn
 from balance.kit.effects import CardEffects, Effect, Pending, load_effects
 from balance.kit.game import CardCount, Game, Group, Handicap, Luck, Namer
 from balance.kit.hidden import Seen, pass_hands, redeal_piles
-from balance.kit.kept_piles import counted_pile, grouped_pile, matching_pile
+from balance.kit.kept_piles import matching_pile
 from balance.kit.phases import Phases
 from balance.kit.ranking import ranked_by
 from balance.kit.settings import BaseSettings, PerSeat, Setup, setting
@@ -61,18 +74,21 @@ from balance.kit.state import (
 from balance.kit.tableaux import Tableau, tableau
 from balance.kit.tunable_columns import Payout, Price
 from balance.kit.views import BaseMove, BaseView
-from balance.kit.visibility import private, public, secret
+from balance.kit.visibility import EVERYONE, NOBODY, OWNER, private, public, secret
 from balance.kit.winning import team_of
 
 __all__ = [
     "CARD_ROWS",
+    "EVERYONE",
     "FIRST_TRIGGER",
     "LASTING",
     "MAX_DEALT",
     "MAX_PILE",
     "MAX_SEATS",
+    "NOBODY",
     "NO_CARD",
     "ON_PLAY",
+    "OWNER",
     "PASS",
     "BadInput",
     "BaseMove",
@@ -83,6 +99,7 @@ __all__ = [
     "Card",
     "CardCount",
     "CardEffects",
+    "CardPile",
     "CardSlot",
     "Cards",
     "Decimal",
@@ -94,6 +111,7 @@ __all__ = [
     "Group",
     "Handicap",
     "Luck",
+    "Move",
     "Moves",
     "Namer",
     "Payout",
@@ -101,6 +119,7 @@ __all__ = [
     "PerSeat",
     "Phases",
     "Pile",
+    "Player",
     "Price",
     "Record",
     "Row",
@@ -108,9 +127,11 @@ __all__ = [
     "Setup",
     "Small",
     "SmallSet",
+    "Table",
     "Tableau",
     "Trigger",
     "Verb",
+    "View",
     "Whole",
     "Wholes",
     "Wide",
@@ -120,6 +141,7 @@ __all__ = [
     "by_card",
     "column",
     "counted_pile",
+    "deck",
     "draw",
     "each_bit",
     "end_turn",
@@ -152,10 +174,12 @@ __all__ = [
     "scratch",
     "scratch_floats",
     "seat_after",
+    "seats",
     "secret",
     "setting",
     "shuffle",
     "singulars",
+    "slot",
     "swap",
     "tableau",
     "team_of",

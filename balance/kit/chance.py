@@ -8,7 +8,7 @@ from array import array
 from functools import cache
 
 from balance.kit.core.bitsets import bit_count
-from balance.kit.core.primitives import mix, rarely, uncleared, wrapped
+from balance.kit.core.primitives import mix, rarely, record_at, uncleared, wrapped
 from balance.kit.core.rows import Pile, Row, as_plain_pile
 from balance.kit.draws import note_shuffle
 from balance.kit.state import (
@@ -18,6 +18,7 @@ from balance.kit.state import (
     NO_CARD,
     BaseRules,
     BaseTable,
+    Log,
     Milestone,
     logs_chance,
     note,
@@ -82,8 +83,18 @@ def roll(table: BaseTable, source: int, sides: int) -> int:
         raise ValueError("a die has from 1 to 2,147,483,648 sides")
     face = 1 + below(_next_bits(table, source), sides)
     if logs_chance(table):
+        if _is_tampered(table):
+            tamper = record_at(Log, table.log).tamper
+            tamper.first, tamper.second = face, face % sides + 1
+            face = tamper.second
         note(table, Milestone.ROLL, source, NO_CARD, face, sides)
     return face
+
+
+def _is_tampered(table: BaseTable) -> bool:
+    tamper = record_at(Log, table.log).tamper
+    tamper.due -= 1
+    return tamper.due == 0
 
 
 @cache
@@ -119,6 +130,11 @@ def shuffle(rules: BaseRules, table: BaseTable, cards: Pile, source: int) -> Non
         while position and rarely(ranked[position - 1] > rank):
             ranked[position], ranked[position - 1] = ranked[position - 1], rank
             position -= 1
+    if logs_chance(table) and _is_tampered(table):
+        tamper = record_at(Log, table.log).tamper
+        one, other = ranked[tamper.first], ranked[tamper.second]
+        ranked[tamper.first], ranked[tamper.second] = other, one
+        tamper.first, tamper.second = one & 0xFFFF, other & 0xFFFF
     for position in range(count):
         as_plain_pile(cards)[position] = ranked[position] & 0xFFFF
     cards._reordered()

@@ -7,8 +7,9 @@ call itself and since an effect may have to stop for a player's choice.
 from balance.errors import BadInput
 from balance.importers.sheets.cards import Cards
 from balance.importers.sheets.effects import LASTING, MAX_TRIGGERS, ON_PLAY, effects_of, targets_of
-from balance.kit.core.primitives import rarely
+from balance.kit.core.primitives import looked_up, rarely
 from balance.kit.core.records import Record, field, listing, row
+from balance.kit.core.rows import Pile
 from balance.kit.core.shapes import Small, Wide
 from balance.kit.state import CARD_ROWS, BaseTable, End, Milestone, by_card, note
 
@@ -30,6 +31,8 @@ class Effect(Record):
         """Whether its TARGETS pick out a card."""
         return self._targets[card // _BITS] >> card % _BITS & 1 == 1
 
+    __contains__ = targets
+
 
 class CardEffects(Record):
     """Every card's effects: a field of `Rules`. `effects[index]` is one of them."""
@@ -41,27 +44,40 @@ class CardEffects(Record):
     def __getitem__(self, index: int) -> Effect:
         return self._each[index]
 
-    def of(self, card: int, trigger: int = ON_PLAY) -> range:
+    def of(self, card: int, trigger: int | str = ON_PLAY) -> range:
         """The indexes of a card's effects, in the order written."""
-        start = self._starts[card][trigger]
-        return range(start, start + self._counts[card][trigger])
+        when = looked_up(self, "trigger", trigger)
+        start = self._starts[card][when]
+        return range(start, start + self._counts[card][when])
 
-    def has(self, card: int, trigger: int = ON_PLAY) -> bool:
-        return self._counts[card][trigger] > 0
+    def has(self, card: int, trigger: int | str = ON_PLAY) -> bool:
+        return self._counts[card][looked_up(self, "trigger", trigger)] > 0  # type: ignore[no-any-return]
 
-    def total(self, card: int, verb: int, trigger: int = ON_PLAY) -> int:
+    def total(self, card: int, verb: int | str, trigger: int | str = ON_PLAY) -> int:
         """The sum of a card's numbers for a verb. An effect with no number counts as 1."""
-        total = 0
+        total, code = 0, looked_up(self, "verb", verb)
         for index in self.of(card, trigger):
-            total += max(self[index].amount, 1) * (self[index].verb == verb)
+            total += max(self[index].amount, 1) * (self[index].verb == code)
         return total
 
-    def covers(self, card: int, verb: int, target: int) -> bool:
-        """Whether a card has a lasting effect with this verb that picks out `target`."""
-        found = False
-        for index in self.of(card, LASTING):
-            found |= self[index].verb == verb and self[index].targets(target)
+    def does(self, card: int, verb: int | str, trigger: int | str = ON_PLAY) -> bool:
+        return self.total(card, verb, trigger) > 0
+
+    def covers(self, card: int, verb: int | str, target: int) -> bool:
+        """Whether a card has an effect with this verb, and no trigger, that picks out `target`."""
+        found, code = False, looked_up(self, "verb", verb)
+        for when in (LASTING, ON_PLAY):
+            for index in self.of(card, when):
+                found |= self[index].verb == code and self[index].targets(target)
         return found
+
+    def matches(self, card: int, verb: int | str, cards: Pile, trigger: int | str = ON_PLAY) -> int:
+        """How many cards of a pile are picked out, added up over a card's effects with a verb."""
+        count, code = 0, looked_up(self, "verb", verb)
+        for index in self.of(card, trigger):
+            for target in cards:
+                count += self[index].verb == code and self[index].targets(target)
+        return count
 
 
 def load_effects(effects: CardEffects, cards: Cards) -> None:

@@ -1,11 +1,12 @@
 """What a game declares. Everything else in the toolkit works from this."""
 
+import copy
 import ctypes
 import operator
 import re
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -14,6 +15,12 @@ from balance.importers.sheets.cards import Card, Cards
 from balance.kit.chance import nameless_keys
 from balance.kit.core.primitives import name_key
 from balance.kit.core.records import frozen
+from balance.kit.declared.binding import player_of, players_field
+from balance.kit.declared.completing import Course, check_deal, complete
+from balance.kit.declared.declaring import Traits
+from balance.kit.declared.layout import every_part, own_parts
+from balance.kit.declared.rules import is_per_seat
+from balance.kit.declared.table import Table
 from balance.kit.phases import Phases, Reveal, Step, by_phase
 from balance.kit.settings import BaseSettings, Setup
 from balance.kit.sides import Outcome, Sides
@@ -102,8 +109,12 @@ class Luck:
     """What each card of its deck pays, where a trip is one card."""
 
 
+class _Unwritten(dict[int, str]):
+    """The story of a game that gives none."""
+
+
 def _nothing(_rules: Any, _table: Any) -> None:
-    """No start-of-turn step."""
+    """The game has no such step."""
 
 
 def _from_phases(_rules: Any, _table: Any, _more: Any) -> None:
@@ -118,6 +129,16 @@ def _no_gift(_rules: Any, _table: Any, _seat: int, _card: int) -> None:
     """Cards cannot be given."""
 
 
+def _usual_handicap(table: type[BaseTable], settings: type[BaseSettings]) -> Handicap | None:
+    """The first of a player's fields that can start differently for each seat."""
+    for part in own_parts(table):
+        if (name := str(part.traits.start)) in settings.model_fields and is_per_seat(
+            settings, name
+        ):
+            return Handicap(name, f"starting {part.name.replace('_', ' ').removesuffix('s')}")
+    return None
+
+
 def _check_wording(sentences: Iterable[str], known: Sequence[str]) -> None:
     for sentence in sentences:
         for _, name, _, _ in string.Formatter().parse(sentence):
@@ -130,7 +151,7 @@ class Game:
     """See docs/reference/kit.md for each part."""
 
     name: str
-    title: str
+    title: str = ""
     summary: str = ""
     rules_version: int = 1
     min_players: int = 2
@@ -146,7 +167,14 @@ class Game:
 
     prepare: Callable[[Any, Setup[Any]], None] | None = None
     """Plain Python: fill in the rules record, or raise `BadInput`."""
-    setup: Callable[[Any, Any], None]
+    setup: Callable[[Any, Any], None] = _nothing
+    turn: Callable[[Any, Any, Any], None] | None = None
+    round: Callable[[Any, Any], None] | None = None
+    """In place of `turn`, where a round is not made of turns."""
+    before_round: Callable[[Any, Any], None] | None = None
+    after_round: Callable[[Any, Any], None] | None = None
+    rounds: int | str = 0
+    """How many there are, or the setting that says."""
     start_turn: Callable[[Any, Any], None] = _nothing
     legal_moves: Step = _from_phases
     apply: Step = _from_phases
@@ -155,32 +183,34 @@ class Game:
     `reveal`."""
     reveal: Reveal | None = None
     """If given, everyone chooses at once. It is called when all their moves have been applied."""
-    score: Callable[[Any, Any, int], int]
-    standing: Callable[[Any, Any, int], float] | None = None
+    score: Any = None
+    """A function of (rules, table, seat). With a `turn`, of a player; or the name of a field."""
+    standing: Callable[[Any, Any, Any], float] | None = None
     """The highest wins; alone, above 0 wins. The score, if not given."""
     outcome: Outcome = "ranked"
     teams: Sequence[Sequence[int]] | Callable[[int], Sequence[Sequence[int]] | None] = ()
     """The seats of each, or a function of the player count that gives them."""
     roles: Sequence[str] = ()
-    role: Callable[[Any, Any, int], int] | None = None
+    role: Callable[[Any, Any, Any], int] | None = None
     """Which of the `roles` a seat had. If not given, the first seat has the first, and so on."""
     endings: Sequence[str] = ()
     ending: Callable[[Any, Any], int] | None = None
     """Which of the `endings` a finished game came to."""
-    redeal: Callable[[Any, Any, int], None] = _all_public
+    redeal: Callable[[Any, Any, Any], None] = _all_public
     nothing_hidden: bool = False
     """Says that every player can see the whole table, so that no `redeal` is needed."""
-    give: Callable[[Any, Any, int, int], None] = _no_gift
+    give: Callable[[Any, Any, Any, int], None] | None = _no_gift
 
-    story: Mapping[int, str] = field(default_factory=dict)
-    """Event -> sentence. `telling` has the fields that it may use."""
+    story: Mapping[int, str] = field(default_factory=_Unwritten)
+    """Event -> sentence. `telling` has the fields that it may use. With a `turn`, to give one,
+    even an empty one, is to do without the kit's own sentences."""
     move_words: Mapping[int, str | Callable[[Any], str]] = field(default_factory=dict)
     """Kind of move -> phrase, or a function of the move that picks one."""
     show: Callable[[Any, Namer], Iterable[str]] | None = None
     """Lines that show a person a view."""
     features: tuple[Callable[..., float], ...] = ()
     """More for a learned player to see: functions of (view) or (view, move) that give a number."""
-    card_moves: tuple[int, ...] = ()
+    card_moves: tuple[Any, ...] = ()
     """The kinds of move that play or buy their card: what a ban forbids."""
     played_events: tuple[int, ...] = ()
     card_counts: tuple[CardCount, ...] = ()
@@ -200,11 +230,48 @@ class Game:
     modes: tuple[tuple[int, Mapping[str, object]], ...] = ()
     """(players, settings) that the conformance suite plays besides the defaults."""
 
+    course: Course | None = None
+    """Worked out for a game that has a `turn` or a `round`."""
+    _worked_out: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)
+    """Each part that was, with what had been given, so that `dataclasses.replace` starts afresh."""
+
+    def _complete(self) -> None:
+        for name, (before, after) in self._worked_out.items():
+            if getattr(self, name) is after:
+                object.__setattr__(self, name, before)
+        usual = {each.name: each.default for each in fields(self)}
+        given = {k: v for k, v in vars(self).items() if v is not usual[k] and v != {}}
+        if not given.keys() & {"turn", "round"}:
+            self._require_moves(given)
+            return
+        for name in given.keys() & {"legal_moves", "apply", "phases", "start_turn", "reveal"}:
+            raise ValueError(f"a game with a turn has no use for {name}. Keep one.")
+        if self.turn and self.round:
+            raise ValueError("round is in place of turn. Use before_round or after_round.")
+        if isinstance(self.rounds, str) and self.rounds not in self.settings.model_fields:
+            hint = nearest(self.rounds, self.settings.model_fields)
+            raise ValueError(f'rounds is a number or a setting, not "{self.rounds}". {hint}')
+        found = complete(self, given, tells_itself=isinstance(self.story, _Unwritten))
+        found["handicap"] = self.handicap or _usual_handicap(found["table"], self.settings)
+        changes = {name: (getattr(self, name), value) for name, value in found.items()}
+        vars(self).update(found, _worked_out=changes)
+
+    def _require_moves(self, given: Mapping[str, Any]) -> None:
+        is_declared = issubclass(self.table, Table) or any(
+            part.is_card_pile or part.is_by_seat or part.traits != Traits()
+            for part in every_part(self.table)
+        )
+        if is_declared or given.keys() & {"before_round", "after_round", "rounds"}:
+            raise TypeError("this game needs turn=, a function of (rules, table, me).")
+        if not callable(self.score):
+            raise TypeError("a game needs score=, a function of (rules, table, seat).")
+        self._join_phases()
+
     def _join_phases(self) -> None:
         own = [getattr(self, name) for name in ("legal_moves", "apply")]
         if not self.phases:
             if _from_phases in own:
-                raise TypeError("a game needs legal_moves and apply, or else phases.")
+                raise TypeError("a game needs a turn, or legal_moves and apply, or else phases.")
         elif self.reveal:
             raise ValueError("in a game with phases, reveal is the third function of its phase.")
         elif "phase" not in self.table._fields:
@@ -243,7 +310,8 @@ class Game:
             )
 
     def __post_init__(self) -> None:
-        self._join_phases()
+        vars(self)["title"] = self.title or self.name.replace("-", " ").title()
+        self._complete()
         self._check_winning()
         _check_wording(self.story.values(), _STORY_FIELDS)
         _check_wording((getattr(s, "otherwise", "") for s in self.story.values()), _STORY_FIELDS)
@@ -288,7 +356,15 @@ class Game:
 
     @property
     def metrics(self) -> dict[str, Metric]:
-        return {name: part for name, part in self.table._fields.items() if isinstance(part, Metric)}
+        found = {
+            name: part for name, part in self.table._fields.items() if isinstance(part, Metric)
+        }
+        if issubclass(self.table, Table) and (players := players_field(self.table)):
+            for name, part in (player := player_of(self.table))._fields.items():
+                if isinstance(part, Metric):
+                    found[name] = own = copy.copy(part)
+                    own.offset, own.stride = players.offset + part.offset, player._size
+        return found
 
     @property
     def each_phase(self) -> Phases:
@@ -313,7 +389,7 @@ class Game:
 
     @property
     def can_give(self) -> bool:
-        return self.give is not _no_gift
+        return self.give not in (_no_gift, None)
 
     def giftable(self, cards: Cards) -> set[int]:
         """The numbers of the cards that `give` can hand over."""
@@ -329,9 +405,19 @@ class Game:
         return self.can_redeal or self.nothing_hidden
 
     @property
+    def how_to_be_searched(self) -> str:
+        if self.course and self.course.unsearchable:
+            return f"Its {self.course.unsearchable}."
+        return "Give the game a redeal, or declare nothing_hidden=True if it has no secrets."
+
+    @property
     def says_who_sees(self) -> bool:
         """If not, a plain sentence may give a secret away, and is told only to its own seat."""
         return self.nothing_hidden or any(isinstance(s, Sentence) for s in self.story.values())
+
+    @property
+    def has_story(self) -> bool:
+        return bool(self.story or self.course)
 
     def read_cards(self, *folders: Path, columns: Mapping[str, str] | None = None) -> Cards:
         """The game's own sheets, replaced by those in `folders`."""
@@ -370,8 +456,12 @@ class Game:
             for position, label in enumerate(card.labels):
                 rules.label_keys[card.number][position] = name_key(label)
         try:
+            if self.course:
+                self.course.fill(rules, setup)
             if self.prepare:
                 self.prepare(rules, setup)
+            if self.course and self.course.may_run_short:
+                check_deal(self, frozen(rules))
         except BadInput as refusal:
             raise setup.placed(refusal) from None
         except BalanceError:

@@ -21,6 +21,7 @@ class KeptPile(Pile):
     """The record of its figures."""
     wiped_bytes: ClassVar[int | None] = None
     """How much of that a new game must clear, if the pile clears the rest for itself."""
+    _tail: Any = None
 
     def __setitem__(self, index: int, value: int) -> None:
         raise TypeError(ONLY_BY_METHODS)
@@ -58,7 +59,10 @@ class KeptPile(Pile):
 
 
 def tail_of(cards: Any) -> Any:
-    return cards.Tail._at(cards._address + cards._shape.tail_offset, cards._frozen, cards._memory)
+    if cards._tail is None:
+        address = cards._address + cards._shape.tail_offset
+        cards._tail = cards.Tail._at(address, cards._frozen, cards._memory)
+    return cards._tail
 
 
 def start_of(values: Row[Any], like: Any) -> int:

@@ -5,8 +5,8 @@ from enum import IntEnum
 from typing import Any, Literal, cast, overload
 
 from balance.importers.sheets.cards import MAX_CARDS
-from balance.kit.core.bitsets import bit_count
-from balance.kit.core.primitives import ints_at, rarely, record_at
+from balance.kit.core.bitsets import SET_ROOM, bit_count
+from balance.kit.core.primitives import address_of, ints_at, name_key, rarely, record_at
 from balance.kit.core.records import Field, Record, field, listing, row
 from balance.kit.core.rows import AT_ONCE, Pile, Row, T, write_members
 from balance.kit.core.shapes import NUMBERS, Many, Small, Wide
@@ -60,6 +60,23 @@ class BaseRules(Record):
     label_count = row(int, CARD_ROWS)
     label_keys = row(row(Wide, MAX_LABELS), CARD_ROWS)
     _side_of_seat = row(int, MAX_SEATS)
+    _back_of = row(Small, CARD_ROWS)
+    _backs = field(int)
+    """Each declared deck has its own back, counted from 1, unless it shares a card with another."""
+
+    def card_is(self, card: int, label: str) -> bool:
+        """Whether a card has this name, group or tag."""
+        found = False
+        for position in range(self.label_count[card]):
+            found |= self.label_keys[card][position] == name_key(label)
+        return found
+
+    def card_named(self, name: str) -> int:
+        """The number of the card with this name, or 0."""
+        for card in range(1, self.card_count + 1):
+            if self.label_keys[card][0] == name_key(name):
+                return card
+        return NO_CARD
 
 
 class BaseTable(Record):
@@ -75,10 +92,11 @@ class BaseTable(Record):
     log = field(Wide)
     _memories = field(Wide)
     _journal = field(Wide)
-    _round_opener = field(int)
-    _round_is_turn = field(bool)
+    _match = field(Wide)
+    _trail = field(Wide)
+    _awaits_reveal = field(bool)
     _commitments = row(Wide, MAX_SEATS)
-    """These three are for simultaneous moves. The seat and the moves count from 1."""
+    """These two are for simultaneous moves, which count from 1."""
     draws = row(int, MAX_SOURCES)
     dealt = row(listing(MAX_DEALT), MAX_SEATS)
 
@@ -88,6 +106,8 @@ class Metric(Field):
 
     def __init__(self, meaning: str, role: str, fractional: bool, only_with: str) -> None:
         super().__init__(Many(NUMBERS[float], MAX_SEATS))
+        self.stride = self.shape.size // MAX_SEATS
+        """From one seat's value to the next one's."""
         self.meaning, self.role, self.fractional = meaning, role, fractional
         self.only_with = only_with
 
@@ -108,6 +128,9 @@ def metric(
 
 class Offers(Record):
     """Where the rules offer the legal moves of the player to move."""
+
+    _sieve = field(Wide)
+    """One bit for each move that `_add_new` has seen, so that few need looking for."""
 
     def add(self, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0) -> None:
         """Offer a move. `kind` is below 256; `target` and `amount` are from 0 to 65,535."""
@@ -130,6 +153,15 @@ class Offers(Record):
         for position, card in enumerate(cards):
             self.add_if(cards.is_first_copy(position), kind, card)
 
+    @abstractmethod
+    def _has(self, move: int) -> bool: ...
+
+    def _add_new(self, kind: int, card: int, target: int, amount: int) -> None:
+        bit = 1 << (kind + card + 7 * target + 23 * amount) % SET_ROOM
+        is_new = not self._sieve & bit or not self._has(pack(kind, card, target, amount))
+        self._sieve |= bit
+        self.add_if(is_new, kind, card, target, amount)
+
 
 class Moves(Offers):
     """The legal moves, as a list."""
@@ -137,6 +169,9 @@ class Moves(Offers):
     count = field(Wide)
     packed = row(Wide, MAX_MOVES)
     ratings = row(float, MAX_MOVES)
+
+    def _has(self, move: int) -> bool:
+        return move in ints_at(address_of(self.packed), self.count)
 
     def add_if(
         self, legal: bool, kind: int, card: int = NO_CARD, target: int = 0, amount: int = 0
@@ -221,6 +256,32 @@ class Milestone(IntEnum):
     """A choice between `amount` moves. `other` is the kind of the move that was made."""
     ENDLESS = -9
     """A chain of effects was cut off, and the game with it."""
+    ROUND_SCORE = -10
+    """A seat's score, as `amount`, after round `other`."""
+    ROUND = -11
+    """Round `amount` begins."""
+    ANSWER = -12
+    """`amount` is the packed move, and `other` whether it was made secretly."""
+    DIE = -13
+    """`amount` is the face, and `other` the seats that see it, as bits. So it is for the rest."""
+    DEALT = -14
+    DRAWN = -15
+    MOVED = -16
+    SHOWN = -17
+    SWAPPED = -18
+    MIXED = -19
+    GATHERED = -20
+    PASSED_ON = -21
+    """These eight have a pile's number as `seat`, and that of any second pile as `amount`."""
+    TOLD = -100
+    """The game's own sentences count down from here. The other four columns fill them in."""
+
+
+class Tamper(Record):
+    """For `verify`: one shuffle or roll, counted from 1, that is to come out otherwise."""
+
+    due = first = second = field(int)
+    """The last two are the positions to swap, and afterwards the cards or faces."""
 
 
 class Log(Record):
@@ -230,6 +291,7 @@ class Log(Record):
     capacity = field(Wide)
     entries = field(Wide)
     with_chance = field(bool)
+    tamper = field(Tamper)
 
 
 def note(

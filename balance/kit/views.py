@@ -6,13 +6,11 @@ Games subclass these with properties and methods. Those may read `_table`; strat
 from typing import Any, Generic, TypeVar
 
 from balance.kit.chance import fraction, habit_bits
-from balance.kit.core.primitives import name_key
 from balance.kit.core.records import frozen
 from balance.kit.state import (
     AMOUNT_SHIFT,
     CARD_SHIFT,
     KIND_MASK,
-    NO_CARD,
     PART_MASK,
     PASS,
     TARGET_SHIFT,
@@ -36,13 +34,6 @@ class TableReader(Generic[RulesT, TableT]):
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise TypeError(f"{name} belongs to the game, and may be read but not changed")
-
-
-def has_label(rules: BaseRules, card: int, key: int) -> bool:
-    found = False
-    for position in range(rules.label_count[card]):
-        found |= rules.label_keys[card][position] == key
-    return found
 
 
 class BaseView(TableReader[RulesT, TableT]):
@@ -70,14 +61,11 @@ class BaseView(TableReader[RulesT, TableT]):
 
     def card_is(self, card: int, label: str) -> bool:
         """Whether a card has this name, group or tag."""
-        return has_label(self._rules, card, name_key(label))
+        return self._rules.card_is(card, label)
 
     def card_named(self, name: str) -> int:
         """The number of the card with this name, or 0."""
-        for card in range(1, self._rules.card_count + 1):
-            if self._rules.label_keys[card][0] == name_key(name):
-                return card
-        return NO_CARD
+        return self._rules.card_named(name)
 
     def whim(self, topic: int) -> float:
         """A random number from 0 to 1 that is yours for the whole game, one for each topic."""
@@ -114,4 +102,4 @@ class BaseMove(TableReader[RulesT, TableT]):
 
     def card_is(self, label: str) -> bool:
         """Whether its card has this name, group or tag."""
-        return has_label(self._rules, self.card, name_key(label))
+        return self._rules.card_is(self.card, label)

@@ -1,13 +1,16 @@
-"""Who may see each event of a game's story."""
+"""Who may see a pile, a field or an event of a game's story."""
 
 from enum import Enum, auto
 from typing import Self
 
 
 class SeenBy(Enum):
-    ALL = auto()
-    OWN_SEAT = auto()
+    EVERYONE = auto()
+    OWNER = auto()
     NOBODY = auto()
+
+
+EVERYONE, OWNER, NOBODY = SeenBy
 
 
 class Sentence(str):
@@ -16,7 +19,7 @@ class Sentence(str):
     seen_by: SeenBy
     otherwise: str
 
-    def __new__(cls, whole: str, seen_by: SeenBy = SeenBy.ALL, otherwise: str = "") -> Self:
+    def __new__(cls, whole: str, seen_by: SeenBy = EVERYONE, otherwise: str = "") -> Self:
         sentence = super().__new__(cls, whole)
         sentence.seen_by, sentence.otherwise = seen_by, otherwise
         return sentence
@@ -29,9 +32,9 @@ def public(sentence: str) -> str:
 
 def private(sentence: str, others: str = "") -> str:
     """An event that only its own seat sees. The rest are told `others`, or nothing."""
-    return Sentence(sentence, SeenBy.OWN_SEAT, others)
+    return Sentence(sentence, OWNER, others)
 
 
 def secret(sentence: str, everyone: str = "") -> str:
     """An event that no player sees, such as a card laid face down."""
-    return Sentence(sentence, SeenBy.NOBODY, everyone)
+    return Sentence(sentence, NOBODY, everyone)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from types import FunctionType, ModuleType
 
-from balance.compiler.reach import Reach, names_in, outside_values
-from balance.compiler.source_trees import code_objects
+from balance.compiler.reach import Reach
 from balance.errors import unknown
 from balance.importers.sheets.cards import Cards
 from balance.importers.sheets.grid import tidy
+from balance.kit.core.code import code_objects, names_in, outside_values
 from balance.players.script import Script
 from balance.sources import place_of
 

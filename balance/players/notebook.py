@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
-from balance.compiler.reach import members, outside_values
+from balance.compiler.reach import members
 from balance.errors import BadInput
+from balance.kit.core.code import outside_values
 from balance.kit.core.shapes import NUMBERS, Many, Nested, Number, Shape
 from balance.notation import is_plain
 from balance.players.remembering import Parts, parts_of

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, ClassVar, Self
 
+from balance.engine.asking import MAX_PARAMETERS
 from balance.engine.function_pointers import FunctionPointer, Notify, silent
-from balance.engine.loop import MAX_PARAMETERS
 from balance.engine.simulator import Player, Simulator
 from balance.errors import BadInput, quoted, unknown
 from balance.importers.sheets.cards import Cards
@@ -86,8 +86,7 @@ class Strategy(ABC):
         if self.plays_games_out and not game.can_be_searched:
             raise BadInput(
                 f"{self.name} cannot play {game.title}, because it would see the whole table and "
-                "could win by peeking. Give the game a redeal, or declare nothing_hidden=True if "
-                "it has no secrets."
+                f"could win by peeking. {game.how_to_be_searched}"
             )
 
     def caveats(self, game: Game, setup: Setup[Any]) -> Iterable[str]:

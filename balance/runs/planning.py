@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from balance.engine.digests import rules_digests
+from balance.engine.stepping import Stepper
 from balance.errors import BadInput, quoted
 from balance.kit.chance import STREAMS_VERSION
 from balance.kit.game import Game
@@ -235,9 +236,8 @@ def make_plan(
 
 def _dealt_width(game: Game, rules: Any) -> int:
     """The most cards that one setup deals to a seat. Any more go in a table of their own."""
-    table = game.table()
     try:
-        game.setup(rules, table)
+        table = Stepper(game, rules).opening()
     except Exception:  # Play itself reports a broken setup, with its line.
         return 0
     return max(len(table.dealt[seat]) for seat in range(rules.players))

@@ -2,9 +2,6 @@
 
 from balance import kit
 
-WEATHER, CREW = 0, 1  # Sources of luck.
-FILL, MEND = 1, 2  # Kinds of move.
-BATTERS, FILLS, MENDS = range(3)  # Events.
 ROLES = ("Keeper", "Mason", "Sailor")
 OIL_FROM = [4, 3, 3]  # By role.
 WALL_FROM = [3, 5, 4]
@@ -17,70 +14,40 @@ class Settings(kit.BaseSettings):
     start: int = kit.setting(6, "Oil, and wall, at dusk", 1, 100)
 
 
-class Rules(kit.BaseRules):
-    hours = start = kit.field(int)
+class Player(kit.Player):
+    role = kit.field(int)
 
 
-class Table(kit.BaseTable):
-    oil = wall = kit.field(int)
-    roles = kit.row(int, kit.MAX_SEATS)
-
-
-class View(kit.BaseView):
-    @property
-    def oil(self) -> int:
-        """The lamp burns 2 an hour."""
-        return self._table.oil
-
-    @property
-    def wall(self) -> int:
-        """The sea takes up to 5 an hour."""
-        return self._table.wall
-
-    def role(self, seat) -> int:
-        """0 for the Keeper, 1 for the Mason and 2 for the Sailor."""
-        return self._table.roles[seat]
-
-
-def prepare(rules, setup):
-    rules.hours, rules.start = setup.settings.hours, setup.settings.start
+class Table(kit.Table):
+    oil = wall = kit.field(int, start="start")
+    players = kit.seats(Player)
 
 
 def setup(rules, table):
-    table.oil = table.wall = rules.start
-    first = kit.roll(table, CREW, len(ROLES))
-    for seat in range(rules.players):
-        table.roles[seat] = (first + seat) % len(ROLES)
+    first = table.first.roll(len(ROLES))
+    for player in table.players:
+        player.role = (first + player.seat) % len(ROLES)
 
 
-def legal_moves(rules, table, moves):
-    moves.add(FILL)
-    moves.add(MEND)
-
-
-def apply(rules, table, move):
-    role = table.roles[table.seat]
-    if move.kind == FILL:
-        table.oil += OIL_FROM[role]
-        kit.note(table, FILLS, table.seat, amount=table.oil)
+def turn(rules, table, me):
+    if me.choose("fill the lamp", "mend the wall") == "fill the lamp":
+        table.oil += OIL_FROM[me.role]
     else:
-        table.wall += WALL_FROM[role]
-        kit.note(table, MENDS, table.seat, amount=table.wall)
+        table.wall += WALL_FROM[me.role]
     table.oil -= 2
-    table.wall -= DAMAGE[kit.roll(table, WEATHER, 6)]
-    kit.note(table, BATTERS, table.seat, amount=table.wall)
+    table.wall -= DAMAGE[table.roll(6)]
+    table.tell("The oil is at {number}, and the wall at {number}.", table.oil, table.wall)
     if min(table.oil, table.wall) <= 0 or table.turns == rules.hours:
-        table.end = kit.End.FINISHED
-    kit.end_turn(table, kit.seat_after(rules, table.seat))
+        table.finish()
 
 
-def score(rules, table, seat):
+def score(rules, table, player):
     """Above 0, everyone wins."""
     return min(table.oil, table.wall)
 
 
-def role(rules, table, seat):
-    return table.roles[seat]
+def role(rules, table, player):
+    return player.role
 
 
 def ending(rules, table):
@@ -88,16 +55,17 @@ def ending(rules, table):
 
 
 GAME = kit.Game(
-    name="lighthouse", title="Lighthouse", min_players=1, max_players=3,
-    outcome="together", roles=ROLES, role=role,
-    endings=("dawn", "darkness", "flood"), ending=ending,
-    settings=Settings, rules=Rules, table=Table, view=View, nothing_hidden=True,
-    prepare=prepare, setup=setup, legal_moves=legal_moves, apply=apply, score=score,
-    story={
-        FILLS: "{seat} fills the lamp to {amount}.",
-        MENDS: "{seat} builds the wall up to {amount}.",
-        BATTERS: "The sea leaves the wall at {amount}.",
-    },
-    move_words={FILL: "fill the lamp", MEND: "mend the wall"},
-    sources={WEATHER: "the weather", CREW: "the crew"},
-)  # fmt: skip
+    name="lighthouse",
+    min_players=1,
+    max_players=3,
+    settings=Settings,
+    table=Table,
+    setup=setup,
+    turn=turn,
+    score=score,
+    outcome="together",
+    roles=ROLES,
+    role=role,
+    endings=("dawn", "darkness", "flood"),
+    ending=ending,
+)

@@ -160,13 +160,12 @@ def test_a_list_that_any_function_may_change_is_no_constant(change):
         ("", "x = (1, 2) if n else 3; return len(x)", "different kinds of value"),
         ("import itertools", "return len(itertools.count(n))", "count is not compiled"),
         ("", "return enter(n - 1, 0, 0, 0) if n else 0", "Use a while loop"),
-        ("", "return x if (x := abs(n)) else 0", "Assign on a line of its own"),
         ("", "return len({x: 1 for x in [[n]]})", "kit.scratch"),
     ],
 )
 def test_a_refusal_names_the_line_and_says_what_to_write(top, body, advice):
     refusal = pointer_of(top, body).refusal
-    line = top.count("\n") + (2 if ":=" in body else 3)  # For := only the function is known.
+    line = top.count("\n") + 3
     assert refusal.startswith(f"mine.py, line {line}: ")
     assert advice in refusal
     assert not any(word in refusal for word in ("int64", "UniTuple", "reflected", "Numba"))

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from balance.engine.asking import PlayerRecord
 from balance.engine.choosers import make_chooser
 from balance.engine.function_pointers import FunctionPointer
-from balance.engine.loop import PlayerRecord
 from balance.engine.simulator import Player, Simulator, schedule_of
 from balance.kit import (
     BaseRules,

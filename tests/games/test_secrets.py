@@ -7,7 +7,7 @@ import pytest
 from support import game_named
 
 import balance
-from balance.engine.simultaneous import forget_commitments
+from balance.engine.asking import forget_commitments
 from balance.engine.verify.questioning import snapshot
 from balance.games import game_names
 from balance.games.growing_season.state import Event

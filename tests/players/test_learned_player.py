@@ -7,8 +7,9 @@ import pytest
 from support import ROOT, Games, game_named, player_for, simulator_of
 
 import balance
+from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer
-from balance.engine.loop import Column, PlayerRecord
+from balance.engine.loop import Column
 from balance.engine.simulator import Player, schedule_of
 from balance.kit.core.primitives import address_of, call, record_at
 from balance.kit.core.records import content, copy_of

@@ -3,30 +3,29 @@
 import dis
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import FunctionType
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 
 from balance.compiler.reach import Reach
-from balance.compiler.source_trees import code_objects
+from balance.engine.asking import Match, PlayerRecord, forget_commitments, pick
 from balance.engine.faults import Fault, describe_error
 from balance.engine.function_pointers import FunctionPointer
-from balance.engine.loop import PlayerRecord, make_loop
-from balance.engine.memory import Memories
+from balance.engine.loop import make_loop
 from balance.engine.simulator import Played, Player, Simulator, schedule_of
-from balance.engine.simultaneous import forget_commitments
+from balance.engine.stepping import Moment, Question, Stepper, record_from
 from balance.engine.telling import tell_events
 from balance.engine.verify.questioning import Questioner, snapshot
 from balance.engine.verify.supplies import kept_as_counts
 from balance.importers.sheets.cards import Cards
 from balance.kit.chance import below, choice_bits
-from balance.kit.core.primitives import address_of, call, mix, record_at
-from balance.kit.core.records import Record, content, copy_of, physical_cards
+from balance.kit.core.code import code_objects
+from balance.kit.core.primitives import call_with, mix, record_at
+from balance.kit.core.records import Record, copy_of, physical_cards
 from balance.kit.core.rows import Pile, Row
 from balance.kit.game import Game
-from balance.kit.phases import Step
 from balance.kit.settings import Setup
 from balance.kit.state import Moves
 
@@ -89,27 +88,16 @@ def _set_in(game: Game) -> str:
     return ""
 
 
-class _Moment(NamedTuple):
-    table: Any
-    moves: list[int]
-
-
-def _moment(table: Any, moves: Moves) -> _Moment:
-    kept = copy_of(table)
-    kept.log = kept._memories = kept._journal = 0
-    return _Moment(kept, [moves.packed[index] for index in range(moves.count)])
-
-
 def _where_they_part(
-    plain: list[_Moment], played: Played, compiled: list[_Moment], replayed: Played
+    game: Game, plain: list[Moment], played: Played, compiled: list[Moment], replayed: Played
 ) -> str:
-    for (table, moves), (twin, twin_moves) in zip(plain, compiled, strict=False):
-        # Past the end of a pile, the bytes mean nothing.
-        part = content(table) != content(twin) and _first_difference(
-            snapshot(table), snapshot(twin)
-        )
-        if part or moves != twin_moves:
-            return f"{part or 'the list of moves'} first differs in turn {table.turns}"
+    for one, other in zip(plain, compiled, strict=False):
+        if (one.table, one.moves) != (other.table, other.moves):
+            # Past the end of a pile, the bytes mean nothing.
+            table, twin = (record_from(game.table, each.table) for each in (one, other))
+            part = _first_difference(snapshot(table), snapshot(twin))
+            if part or one.moves != other.moves:
+                return f"{part or 'the list of moves'} first differs in turn {table.turns}"
     alike = np.array_equal(played.results, replayed.results, equal_nan=True)
     return "" if alike and len(plain) == len(compiled) else "the results differ"
 
@@ -124,34 +112,34 @@ class _Inspection:
         self.made = {PLAYS, MOVES, SEED}
         """The checks that have had anything to look at."""
         self._compiled = Simulator(game)
-        phases: Any = {k: (self._watching(p[0]), *p[1:]) for k, p in game.phases.items()}
-        watched = (
-            {"phases": phases} if phases else {"legal_moves": self._watching(game.legal_moves)}
-        )
-        self._plain = Simulator(replace(game, **watched), compiled=False)
+        self._plain = Simulator(game, compiled=False, decide=self._watch)
+        self._stepper = Stepper(game, self.rules)
         self._watcher = FunctionPointer(self._choose, "", compiled=False)
         self._player = PlayerRecord()
         self._player.choose = self._watcher.address
-        self._decisions: list[_Moment] = []
-        self._moments: list[_Moment] = []
+        self._decisions: list[Moment] = []
+        self._moments: list[Moment] = []
         """Forced moves too, which only uncompiled play can show."""
 
-    def _watching(self, offer: Step) -> Step:
-        def watched(rules: Any, table: Any, moves: Moves) -> None:
-            offer(rules, table, moves)
-            self._moments.append(_moment(table, moves))
-
-        return watched
+    def _watch(self, match: Match, rules: Any, table: Any, offer: Any, about: Any) -> int:
+        moves = record_at(Moves, match.moves)
+        moves.count = 0
+        call_with(offer, (rules, table, moves), about)
+        self._moments.append(Moment.during_play(table, moves))
+        return pick(match, table, moves)
 
     def _choose(self, _rules: int, table_address: int, moves_address: int, _who: int) -> int:
         table, moves = record_at(self.game.table, table_address), record_at(Moves, moves_address)
-        self._decisions.append(_moment(table, moves))
+        self._decisions.append(Moment.during_play(table, moves))
         return below(choice_bits(table), moves.count)
 
     def _play(self, simulator: Simulator, deals: list[int]) -> Played:
         self._decisions, self._moments = [], []
         players = self.setup.players
-        lineup, games = [Player(self._player)] * players, schedule_of(deals, 1, players)
+        lineup, games = (
+            [Player(self._player, looks_ahead=True)] * players,
+            schedule_of(deals, 1, players),
+        )
         played = simulator.play([self.rules], lineup, 0, games, logged=True, log_size=_LOG_ROOM)
         list(tell_events(self.game, self.setup.cards, played.log))
         return played
@@ -168,26 +156,28 @@ class _Inspection:
         if is_compiled:
             self.made.add(COMPILED)
             replayed = self._play(self._compiled, [deal])
-            difference = _where_they_part(decisions, played, self._decisions, replayed)
+            difference = _where_they_part(self.game, decisions, played, self._decisions, replayed)
             repeats = repeats and self._repeats(self._compiled, deal, replayed)
             if difference:
                 yield COMPILED, difference + _set_in(self.game)
         if not repeats:
             yield SEED, "it ends differently a second time. Use only the kit's roll and shuffle"
         # A card that is lost stays lost, so a spread of moments and the end will show it.
-        tables = [each.table for each in moments[:: 1 + len(moments) // _COUNTS_A_GAME]]
+        tables = [*map(self._stepper.table_at, moments[:: 1 + len(moments) // _COUNTS_A_GAME])]
         counted = kept_as_counts([*tables, played.table])
         for table in (*tables, played.table) if tables else ():
             yield from self._card_changes(CARDS, tables[0], table, counted)
         if any(next(physical_cards(table), None) is not None for table in tables):
             self.made.add(CARDS)
-        for table, moves in moments:
-            if len(set(moves)) < len(moves):
-                yield MOVES, f"turn {table.turns} offers one move twice, which doubles its chance"
+        for moment in moments:
+            if len(set(moment.moves)) < len(moment.moves):
+                turn = self._stepper.table_at(moment).turns
+                yield MOVES, f"turn {turn} offers one move twice, which doubles its chance"
         chosen = (decisions or moments) if self.game.can_redeal else []
-        for table, _ in chosen[:: 1 + len(chosen) // _REDEALS_A_GAME]:
-            for seat in {table.seat, (table.seat + 1) % self.setup.players}:
-                yield from self._redeal_failures(self._compiled, table, seat)
+        for moment in chosen[:: 1 + len(chosen) // _REDEALS_A_GAME]:
+            mover = self._stepper.table_at(moment).seat
+            for seat in {mover, (mover + 1) % self.setup.players}:
+                yield from self._redeal_failures(self._compiled, moment, seat)
 
     def _card_changes(
         self, check: str, first: Any, now: Any, but: Container[int]
@@ -209,8 +199,9 @@ class _Inspection:
         return fresh
 
     def _redeal_failures(
-        self, simulator: Simulator, table: Any, seat: int
+        self, simulator: Simulator, moment: Moment, seat: int
     ) -> Iterator[tuple[str, str]]:
+        table = self._stepper.table_at(moment)
         fresh = self._redealt(simulator, table, seat, 1)
         where = f"for seat {seat + 1} in turn {table.turns}"
         before, after = snapshot(table), snapshot(fresh)
@@ -226,31 +217,26 @@ class _Inspection:
                 dict(_pile_sizes(each)).get(pile) == size for each in others
             ):
                 yield VIEW, f"redeal {where} takes {pile} from {sizes[pile]} cards to {size}"
-        if part := _first_difference(self._known(table, seat), self._known(fresh, seat)):
+        if part := _first_difference(*(self._known(moment, t, seat) for t in (table, fresh))):
             causes = "it shows something hidden, or redeal moves too much"
             yield VIEW, f"{part} changes {where}: {causes}"
         twins = [snapshot(self._redealt(simulator, each, seat, 2)) for each in (table, fresh)]
         if part := _first_difference(*twins):
             yield FORGETS, f"after redeal {where}, table.{part} depends on what it was before"
 
-    def _known(self, table: Any, seat: int) -> dict[str, Any]:
+    def _known(self, moment: Moment, table: Any, seat: int) -> dict[str, Any]:
         view = self.game.view(self.rules, table, seat)
         known = {f"view.{name}": answer for name, answer in self._answers(view).items()}
         if seat != table.seat:
             return known
-        moves = Moves()
-        self.game.legal_moves(self.rules, table, moves)
-        known["the list of moves"] = packed = [moves.packed[i] for i in range(moves.count)]
-        for index, word in enumerate(packed):
+        moment = self._stepper.edited(moment, table)
+        known["the list of moves"] = moment.moves
+        for index, word in enumerate(moment.moves):
             answers = self._answers(self.game.move(self.rules, table, word))
             known |= {f"move.{name} of move {index}": each for name, each in answers.items()}
         for number, each in enumerate(self.strategies, 1):
-            remembering, memories = copy_of(table), Memories()
-            remembering._memories = address_of(memories)
-            records = (self.rules, remembering, moves, each.record)
-            known[f"the choice of strategy {number}"] = call(
-                each.record.choose, *map(address_of, records)
-            )
+            question = Question(self.game, moment)
+            known[f"the choice of strategy {number}"] = question.put_to(each.record, self.rules)
         return known
 
 

@@ -7,13 +7,14 @@ from functools import cache
 from types import FunctionType
 from typing import Any, get_args
 
-from balance.compiler.reach import members, outside_values
-from balance.compiler.source_trees import code_objects
+from balance.compiler.reach import members
 from balance.importers.sheets.cards import Cards
+from balance.kit.core.code import code_objects, outside_values
 from balance.kit.core.records import Record
 from balance.kit.core.rows import Row
 from balance.kit.views import BaseMove, BaseView
 
+WORKING_SPACE = "_handfuls"
 _SAMPLE_CARDS, _SAMPLE_LABELS = 6, 100
 _SAMPLE_NUMBERS = range(4)
 _UNSAID = inspect.Parameter.empty
@@ -23,7 +24,8 @@ _FROM_THE_SHEETS = (BaseView.card_is, BaseView.card_named, BaseMove.card_is)
 def snapshot(value: Any) -> Any:
     """Records and rows as plain, comparable values."""
     if isinstance(value, Record):
-        return {name: snapshot(getattr(value, name)) for name in value._fields}
+        names = (name for name in value._fields if name != WORKING_SPACE)
+        return {name: snapshot(getattr(value, name)) for name in names}
     if isinstance(value, Row) and value._numbers is not None:
         return value._numbers[: len(value)]
     return [snapshot(item) for item in value] if isinstance(value, Row | tuple) else value
@@ -55,7 +57,7 @@ class Questioner:
     def answers(self, reader: Any) -> dict[str, Any]:
         found = {}
         for name, member in members(type(reader)).items():
-            if name.startswith("_") or name == "rules" or member in _FROM_THE_SHEETS:
+            if name.startswith("_") or name in ("rules", "asks") or member in _FROM_THE_SHEETS:
                 continue
             if isinstance(member, property):
                 found[name] = _attempt(getattr, reader, name)

@@ -2,65 +2,36 @@
 
 from enum import IntEnum
 
-from balance.kit import (
-    MAX_SEATS,
-    NO_CARD,
-    PASS,
-    BadInput,
-    BaseMove,
-    BaseRules,
-    BaseSettings,
-    BaseTable,
-    BaseView,
-    End,
-    Moves,
-    PerSeat,
-    Row,
-    Setup,
-    end_turn,
-    field,
-    metric,
-    note,
-    roll,
-    row,
-    seat_after,
-    setting,
-)
+from balance import kit
 
 SIDES = 6
 BUST = 1
 
 
 class Kind(IntEnum):
-    HOLD = PASS
+    HOLD = kit.PASS
     ROLL = 1
 
 
-class Event(IntEnum):
-    ROLLS = 0
-    BUSTS = 1
-    HOLDS = 2
+class Settings(kit.BaseSettings):
+    target_points: int = kit.setting(100, "Points that win", 1, 10_000)
+    start_points: kit.PerSeat = kit.setting(0, "Points at the start: one value, or one a seat")
 
 
-class Settings(BaseSettings):
-    target_points: int = setting(100, "Points that win", 1, 10_000)
-    start_points: PerSeat = setting(0, "Points at the start: one value, or one a seat")
+class Rules(kit.BaseRules):
+    target_points: int
+    start_points: kit.Row[int]
 
 
-class Rules(BaseRules):
-    target_points = field(int)
-    start_points = row(int, MAX_SEATS)
+class Table(kit.Table):
+    points = kit.seats(kit.field(int, start="start_points"))
+    turn_total = kit.field(int)
+    decisions = kit.metric("Rolls and holds")
 
 
-class Table(BaseTable):
-    points = row(int, MAX_SEATS)
-    turn_total = field(int)
-    decisions = metric("Rolls and holds")
-
-
-class View(BaseView[Rules, Table]):
+class View(kit.BaseView[Rules, Table]):
     @property
-    def points(self) -> Row[int]:
+    def points(self) -> kit.Row[int]:
         """Banked points, by seat."""
         return self._table.points
 
@@ -70,50 +41,32 @@ class View(BaseView[Rules, Table]):
         return self._table.turn_total
 
 
-class Move(BaseMove[Rules, Table]):
+class Move(kit.Move):
     @property
     def is_roll(self) -> bool:
         """Whether this rolls the die. Holding is the pass."""
         return self.kind == Kind.ROLL
 
 
-def prepare(rules: Rules, setup: Setup[Settings]) -> None:
-    rules.target_points = setup.settings.target_points
-    for seat, points in enumerate(setup.by_seat("start_points")):
-        if points >= rules.target_points:
-            raise BadInput(f"Setting start_points must be below the target, {rules.target_points}.")
-        rules.start_points[seat] = points
+def prepare(rules: Rules, _setup: kit.Setup[Settings]) -> None:
+    if max(rules.start_points) >= rules.target_points:
+        raise kit.BadInput(f"Setting start_points must be below the target, {rules.target_points}.")
 
 
-def setup(rules: Rules, table: Table) -> None:
-    for seat in range(rules.players):
-        table.points[seat] = rules.start_points[seat]
-
-
-def legal_moves(rules: Rules, table: Table, moves: Moves) -> None:
-    moves.add(Kind.HOLD)
-    moves.add_if(table.points[table.seat] + table.turn_total < rules.target_points, Kind.ROLL)
-
-
-def apply(rules: Rules, table: Table, move: Move) -> None:
+def turn(rules: Rules, table: Table, me: kit.Player) -> None:
     seat = table.seat
-    table.decisions[seat] += 1
-    if move.is_roll:
-        # Each seat has its own die, so one player's choices never change another's rolls.
-        face = roll(table, seat, SIDES)
-        if face != BUST:
-            table.turn_total += face
-            note(table, Event.ROLLS, seat, NO_CARD, face, table.turn_total)
-            return
-        note(table, Event.BUSTS, seat, NO_CARD, table.turn_total)
-    else:
-        table.points[seat] += table.turn_total
-        note(table, Event.HOLDS, seat, NO_CARD, table.turn_total)
-        if table.points[seat] >= rules.target_points:
-            table.end = End.FINISHED
+    while True:
+        table.decisions[seat] += 1
+        has_enough = table.points[seat] + table.turn_total >= rules.target_points
+        if me.choose({"hold": True, "roll": not has_enough}) == "hold":
+            table.points[seat] += table.turn_total
+            table.tell("{seat} holds and banks {number}.", seat, table.turn_total)
+            break
+        if (face := me.roll(SIDES)) == BUST:
+            table.tell("{seat} rolls 1 and loses {number}.", seat, table.turn_total)
+            break
+        table.turn_total += face
+        table.tell("{seat} rolls {number}, making {number}.", seat, face, table.turn_total)
     table.turn_total = 0
-    end_turn(table, seat_after(rules, seat))
-
-
-def score(_rules: Rules, table: Table, seat: int) -> int:
-    return table.points[seat]
+    if has_enough:
+        table.finish()

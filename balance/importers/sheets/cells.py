@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -110,18 +110,12 @@ def singulars(word: str) -> set[str]:
     return {word} | {word.removesuffix(old) + new for old, new in endings if word.endswith(old)}
 
 
-def one_of(choices: Iterable[str]) -> BeforeValidator:
-    """For a column of fixed words: `Annotated[str, one_of(["Crop", "Animal"])]`."""
-    known = tuple(choices)
-
-    def read(value: Any) -> str:
-        exact = [choice for choice in known if choice.casefold() == str(value).casefold()]
-        for choice in exact or known:
-            if same_word(choice, str(value)):
-                return choice
-        raise ValueError(f"{quoted(value)} is not one of the choices. {nearest(value, known)}")
-
-    return BeforeValidator(read)
+def read_choice(known: Sequence[str], value: Any) -> str:
+    exact = [choice for choice in known if choice.casefold() == str(value).casefold()]
+    for choice in exact or known:
+        if same_word(choice, str(value)):
+            return choice
+    raise ValueError(f"{quoted(value)} is not one of the choices. {nearest(value, known)}")
 
 
 Whole = Annotated[int, BeforeValidator(read_whole)]

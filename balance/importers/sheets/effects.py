@@ -1,8 +1,10 @@
 """Effects as designers write them in a cell, such as `draw 2; steal Crop`, read into data."""
 
 import difflib
+import inspect
+import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -15,7 +17,7 @@ from balance.importers.sheets.cells import read_whole, same_word
 ON_PLAY, LASTING, FIRST_TRIGGER = 0, 1, 2
 """When an effect happens. A game's own triggers count on from the last."""
 MAX_TRIGGERS, MAX_EFFECTS_A_CARD, MAX_EFFECT_TEXT = 8, 12, 1000
-_NUMBER, _TARGETS = "N", "TARGETS"
+_PARTS = _NUMBER, _TARGETS = "N", "TARGETS"
 _FORM = re.compile(rf"([a-z]+(?: [a-z]+)*)( {_NUMBER})?( {_TARGETS})?")
 _UNION = re.compile(r"&|(?:^| )(?:or|and) ", re.IGNORECASE)
 
@@ -34,12 +36,30 @@ class Verb:
     lasting: bool = False
     """If so it never happens, but holds while its card is in play."""
     most: int = 1000
+    does: Callable[..., None] | None = None
+    """Of (rules, table, me), and then any of `n`, `targets` and `card`."""
+
+    @classmethod
+    def of(cls, code: int, given: str | Callable[..., None]) -> "Verb":
+        """From "FORM" or "FORM: meaning"; or from a function's name, arguments and docstring."""
+        if isinstance(given, str):
+            form, _, meaning = given.partition(":")
+            return cls(code, form.strip(), meaning.strip())
+        takes = [*inspect.signature(given).parameters][3:]
+        words = [*given.__name__.strip("_").split("_"), *(w for w in _PARTS if w.lower() in takes)]
+        return cls(code, " ".join(words), (inspect.getdoc(given) or "").rstrip("."), does=given)
 
     def __post_init__(self) -> None:
         if not _FORM.fullmatch(self.form):
             raise ValueError(
                 "a verb's form is words in small letters, then N, TARGETS or both: not "
                 f'"{self.form}".'
+            )
+        takes = [*inspect.signature(self.does).parameters] if self.does else [""] * 3
+        if len(takes) < 3 or {*takes[3:]} - {"n", "targets", "card"}:
+            raise ValueError(
+                f"the verb {self.words} must take (rules, table, me), and then any of n, targets "
+                "and card."
             )
 
     @property
@@ -108,11 +128,22 @@ class EffectText(str):
 
 
 class Effects:
-    """A game's verbs and triggers. A column of them is declared as `Annotated[str, EFFECTS]`."""
+    """A game's verbs and triggers. A column of them is declared as `effect: EFFECTS`."""
 
-    def __init__(self, *parts: Verb | Trigger) -> None:
-        self.verbs = [each for each in parts if isinstance(each, Verb)]
+    def __init__(
+        self, *parts: Verb | Trigger | str | Callable[..., None], triggers: Sequence[str] = ()
+    ) -> None:
+        """A function or a text is a verb, and is numbered after those that give their own code."""
+        codes = itertools.count(1 + max((p.code for p in parts if isinstance(p, Verb)), default=0))
+        self.verbs = [
+            each if isinstance(each, Verb) else Verb.of(next(codes), each)
+            for each in parts
+            if not isinstance(each, Trigger)
+        ]
         self.triggers = [each for each in parts if isinstance(each, Trigger)]
+        first = max((each.code + 1 for each in self.triggers), default=FIRST_TRIGGER)
+        for code, words in enumerate([triggers] if isinstance(triggers, str) else triggers, first):
+            self.triggers.append(Trigger(code, words, ""))
         alike: Any
         for alike in (self.verbs, self.triggers):
             if min(len({e.code for e in alike}), len({e.words for e in alike})) < len(alike):

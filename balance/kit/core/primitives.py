@@ -1,11 +1,13 @@
 """The few operations that have one body for plain Python and another in `compiler.intrinsics`."""
 
+import contextlib
 import ctypes
 import hashlib
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, cast
 
+from balance.errors import nearest, quoted
 from balance.kit.core.records import R, Record, copy_of
 from balance.kit.core.rows import Row, refuse_if_frozen
 from balance.kit.core.shapes import NUMBERS, Many, Wide
@@ -24,6 +26,10 @@ NativeFunction = ctypes.CFUNCTYPE(
 
 class NativeError(Exception):
     """Compiled code raised. What it raised is found by playing that game again uncompiled."""
+
+
+class Stopped(BaseException):
+    """Play has left the rules halfway through, which is no error."""
 
 
 def mix(key: int, counter: int) -> int:
@@ -80,6 +86,11 @@ def record_at(kind: type[R], address: int) -> R:
     return cast(R, _kept_proxy(cast(type, kind), address, False))
 
 
+def thawed(record: R) -> R:
+    """The same record, writable."""
+    return record_at(type(record), record._address)
+
+
 def record_or_blank(kind: type[R], address: int) -> R:
     """In plain Python, an address of 0 gives a new record. Compiled code refuses it."""
     return record_at(kind, address) if address else kind()
@@ -119,6 +130,11 @@ def floats_at(address: int, length: int) -> Row[float]:
     return Row(Many(NUMBERS[float], length), address, False)
 
 
+def float_at(address: int) -> float:
+    """Whatever field or item it is."""
+    return ctypes.c_double.from_address(address).value
+
+
 def wipe(record: Record) -> None:
     """Set every field of a record to 0, and empty its piles."""
     refuse_if_frozen(record._frozen)
@@ -151,6 +167,40 @@ def attempt(function: Callable[..., int], arguments: tuple[Any, ...], otherwise:
         return function(*arguments)
     except Exception:
         return otherwise
+
+
+def stop() -> None:
+    """Leave every function between here and `until_stopped`."""
+    raise Stopped
+
+
+def until_stopped(function: Callable[..., None], arguments: tuple[Any, ...]) -> None:
+    with contextlib.suppress(Stopped):
+        function(*arguments)
+
+
+def apart(function: Callable[..., None], arguments: tuple[Any, ...]) -> None:
+    """Call it. Compiled, it is not copied into its caller, and so may lead back there."""
+    function(*arguments)
+
+
+def call_with(function: Callable[..., None], arguments: tuple[Any, ...], last: Any) -> None:
+    """Call it, with one more argument unless that is None."""
+    function(*arguments, *[last] * (last is not None))
+
+
+def looked_up(record: Record, topic: str, word: str | int) -> Any:
+    """What a word stands for in a record's glossary. Compiled code needs it written out."""
+    return look_up(type(record), topic, word) if isinstance(word, str) else word
+
+
+def look_up(kind: type[Record], topic: str, word: str) -> Any:
+    entries = kind._glossary.get(topic, {})
+    if word not in entries:
+        raise ValueError(
+            f"there is no {topic} {quoted(word)}. {nearest(word, entries)}".rstrip(".")
+        )
+    return entries[word]
 
 
 def call(function: int, first: int, second: int, third: int, fourth: int) -> int:

@@ -11,9 +11,11 @@ import ctypes
 import itertools
 import mmap
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
-from typing import Any, ClassVar, Self, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, overload
 
+from balance.errors import nearest
 from balance.kit.core.rows import LANES, Pile, Row, T, proxy, refuse_if_frozen
 from balance.kit.core.shapes import (
     NUMBERS,
@@ -26,6 +28,7 @@ from balance.kit.core.shapes import (
     Wide,
     rounded_up,
 )
+from balance.kit.core.words import OneOf
 
 _ALIGNMENT = 8
 _PAGE = 4096
@@ -36,6 +39,11 @@ _STAGGER = itertools.count(0, 5 * 64)
 
 class Field:
     """One named part of a record."""
+
+    traits: Any = None
+    """What a game says of it besides its shape, such as who sees it."""
+    is_by_seat = False
+    """If so it is a row of the table, with an item for each seat that is taken."""
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
@@ -48,7 +56,12 @@ class Field:
         if isinstance(self.shape, Number):
             return self.shape.read(self.shape.ctype.from_address(address).value)
         if self.name not in record._parts:
-            record._parts[self.name] = proxy(self.shape, address, record._frozen, record._memory)
+            shape: Any = self.shape
+            if self.is_by_seat:
+                shape = replace(shape, length=cast(Any, record)._players)
+                if not shape.length:
+                    return Row(shape, address, record._frozen)
+            record._parts[self.name] = proxy(shape, address, record._frozen, record._memory)
         return record._parts[self.name]
 
     def __set__(self, record: Record, value: Any) -> None:
@@ -67,6 +80,8 @@ class Record:
     _never_changes: ClassVar[bool] = False
     _fixed: ClassVar[dict[str, int]] = {}
     """Fields whose values compiled code may take as given."""
+    _glossary: ClassVar[dict[str, dict[str, Any]]] = {}
+    """By topic, the numbers that words in the rules stand for."""
     _address: int
     _frozen: bool
     _memory: object
@@ -100,8 +115,20 @@ class Record:
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self._fields:
-            raise AttributeError(f"{type(self).__name__} declares no field {name!r}")
+            raise AttributeError(no_such_part(type(self), name, "field"))
         self._fields[name].__set__(self, value)
+
+    if not TYPE_CHECKING:  # It would hide misspellings from the type checker.
+
+        def __getattr__(self, name: str) -> Any:
+            if hasattr(type(self), name):  # A property failed, and must say why itself.
+                return object.__getattribute__(self, name)
+            raise AttributeError(no_such_part(type(self), name, "field or method"))
+
+
+def no_such_part(kind: type, name: str, what: str) -> str:
+    parts = [each for each in dir(kind) if not each.startswith("_")]
+    return f"{kind.__name__} declares no {what} {name!r}. {nearest(name, parts)}".rstrip(".")
 
 
 R = TypeVar("R", bound=Record)
@@ -111,7 +138,7 @@ def _refuse_overlaps(kind: type[Record]) -> None:
     """Each of these would give two names to one piece of memory, or two meanings to one name."""
     for name in vars(kind).keys() & kind._fields.keys():
         raise TypeError(f"{kind.__name__}.{name} is already a field of its base class")
-    for base in kind.__mro__[1:]:
+    for base in (each for each in kind.__mro__[1:] if each not in kind.__bases__[0].__mro__):
         for name, part in vars(base).items():
             if isinstance(part, Field) and kind._fields.get(name) is not part:
                 raise TypeError(
@@ -123,6 +150,8 @@ def _refuse_overlaps(kind: type[Record]) -> None:
 def shape_of(kind: Any) -> Shape:
     if isinstance(kind, Field):
         return kind.shape
+    if isinstance(kind, OneOf):
+        return replace(NUMBERS[int], words=kind)
     if kind in NUMBERS:
         return NUMBERS[kind]
     if isinstance(kind, type) and issubclass(kind, Record):

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any
 
 from balance.kit.core.small_set import SmallSet, bits_of
+from balance.kit.core.words import OneOf, Word
 
 PILE_HEADER = 4
 TAIL_ALIGNMENT = 8
@@ -32,6 +33,7 @@ class Number:
     ctype: Any
     holds_card: bool = False
     is_set: bool = False
+    words: OneOf | None = None
 
     @property
     def size(self) -> int:
@@ -43,12 +45,19 @@ class Number:
         return None if self.ctype in (ctypes.c_bool, ctypes.c_double) else 1 << 8 * self.size - 1
 
     def read(self, stored: Any) -> Any:
+        if self.words is not None:
+            return Word(stored, self.words)
         return SmallSet(stored) if self.is_set else stored
 
     def checked(self, value: Any, name: str) -> Any:
         """The value, which memory would otherwise cut down to size without a word."""
         if self.is_set:
             return bits_of(value)
+        if self.words is not None and isinstance(value, str):
+            return self.words.number_of(value)
+        if not isinstance(value, int) and not hasattr(value, "__float__"):
+            way_out = ". Store its seat: player.seat" * hasattr(value, "seat")
+            raise TypeError(f"{name} holds a number, and was given {type(value).__name__}{way_out}")
         if self.limit and not -self.limit <= value < self.limit:
             way_out = "" if self.size == 8 else ". Declare it as kit.Wide if it must hold more"
             raise OverflowError(

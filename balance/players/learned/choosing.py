@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from balance.engine.asking import PlayerRecord
 from balance.engine.choosers import LOWEST, one_of, one_rated, weigh, with_mistakes
-from balance.engine.loop import Entry, PlayerRecord
+from balance.engine.loop import Entry
 from balance.kit.chance import choice_bits, fraction
 from balance.kit.core.bitsets import SET_ROOM
 from balance.kit.core.primitives import (

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer
-from balance.engine.loop import PlayerRecord
 from balance.engine.simulator import Player
 from balance.kit.core.primitives import address_of
 from balance.players.learned.choosing import Learner

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
+from balance.engine.asking import PlayerRecord
 from balance.engine.choosers import make_chooser
 from balance.engine.faults import describe_error
 from balance.engine.function_pointers import FunctionPointer, Notify, silent
 from balance.engine.fusing import gains_by_fusing, make_fused_loop
-from balance.engine.loop import Entry, PlayerRecord
+from balance.engine.loop import Entry
 from balance.engine.simulator import Player, Simulator
 from balance.importers.sheets.cards import Cards
 from balance.players.guards import Misconduct, misconduct

@@ -10,10 +10,11 @@ from typing import Any, cast
 
 import numpy as np
 
+from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer, Notify, silent
-from balance.engine.loop import PlayerRecord
 from balance.engine.memory import Memories
 from balance.engine.simulator import Player, Simulator
+from balance.engine.trail import fit_copier
 from balance.importers.sheets.cards import Cards
 from balance.kit.core.primitives import address_of
 from balance.kit.game import Game
@@ -101,7 +102,8 @@ def searcher(
     parts = table, _, _ = simulator.game.table(), Moves(), Memories()
     space.match.table, space.match.moves, space.match.memories = map(address_of, parts)
     space.nodes, space.loop = nodes.ctypes.data, simulator.loop.address
-    space.table_size, space.rollout = table._size, address_of(rollout.record)
+    space.rollout = address_of(rollout.record)
+    fit_copier(space.copier, type(table))
     record, descender = PlayerRecord(), PlayerRecord()
     record.choose, descender.choose = choose.address, descend.address
     record.workspace = descender.workspace = address_of(space)
@@ -111,4 +113,4 @@ def searcher(
     def interrupt() -> None:
         space.budget, space.match.stop = 0, True
 
-    return Player(record, keep, lambda: space.simulations, interrupt)
+    return Player(record, keep, lambda: space.simulations, interrupt, looks_ahead=True)

@@ -1,8 +1,8 @@
 """Information-set Monte Carlo tree search, for any game (Cowling, Powley and Whitehouse 2012).
 
-Each simulation copies the table, deals afresh what the searcher cannot see, gives it new random
-streams and hands it to the game's own loop, with `descend` choosing for every seat. So this file
-is compiled once and knows no game.
+Each simulation has the game's own loop follow the trail back to the question, with `descend`
+choosing for every seat. That first deals afresh what the searcher cannot see, with new random
+streams. So this file is compiled once and knows no game.
 
 Three things make small budgets useful. The root's moves are tried on the same fresh deals, so
 their differences are not drowned in luck. At every node the rollout strategy's own move is kept
@@ -12,12 +12,13 @@ but not the root's comparison, which a deliberate bad move further down would ti
 
 import math
 
+from balance.engine.asking import Match, PlayerRecord, awaits_reveal, forget_commitments
 from balance.engine.choosers import with_mistakes
-from balance.engine.loop import Match, PlayerRecord, Task
+from balance.engine.loop import Task
 from balance.engine.memory import Memories, copy_seat, forget
-from balance.engine.simultaneous import forget_commitments, is_in_round
+from balance.engine.trail import Copier, Trail, retrace
 from balance.kit.chance import below, choice_bits
-from balance.kit.core.primitives import address_of, call, copy_bytes, mix, record_at
+from balance.kit.core.primitives import address_of, call, mix, record_at
 from balance.kit.core.records import Record, field, row
 from balance.kit.core.shapes import Wide
 from balance.kit.state import MAX_MOVES, MAX_SEATS, MAX_SOURCES, BaseTable, Moves
@@ -52,6 +53,7 @@ NODE_SIZE = Node._size
 class Candidate(Record):
     """A move at the root, measured against the rollout strategy's own choice on the same deals."""
 
+    move = field(Wide)
     node = field(int)
     live = field(bool)
     rounds = field(int)
@@ -65,7 +67,8 @@ class Search(Record):
     budget = field(int)
     caution = field(float)
     loop = field(Wide)
-    table_size = field(Wide)
+    copier = field(Copier)
+    trail = field(Trail)
     descender = field(Wide)
     rollout = field(Wide)
     match = field(Match)
@@ -80,6 +83,7 @@ class Search(Record):
     node_count = field(int)
     exploring = field(bool)
     forced = field(int)
+    forced_move = key = field(Wide)
     depth = field(int)
     path = row(int, _MAX_DEPTH)
     candidates = row(Candidate, MAX_MOVES)
@@ -121,15 +125,29 @@ def _habit(search: Search, rules: int, table: int, moves: int) -> int:
     return call(record_at(PlayerRecord, search.rollout).choose, rules, table, moves, search.rollout)
 
 
+def _branch(search: Search, table: BaseTable, moves: Moves) -> int:
+    """At the question itself. Gives the place of the move that is being tried."""
+    table.chance_key, table.choice_key, table._trail = mix(search.key, 0), mix(search.key, 1), 0
+    forget_commitments(table)
+    for source in range(MAX_SOURCES):
+        table.draws[source] = 0
+    call(search.loop, Task.REDEAL, address_of(search.match), table.seat, 0)
+    for index in range(moves.count):
+        if moves.packed[index] == search.forced_move:
+            return index
+    raise ValueError("the same choices did not lead to the same question")
+
+
 def descend(rules: int, table: int, moves_address: int, who: int) -> int:
     """Chooses for every seat while a simulation is inside the tree."""
     search = record_at(Search, record_at(PlayerRecord, who).workspace)
-    if search.depth and is_in_round(record_at(BaseTable, table)):
+    if search.depth and awaits_reveal(record_at(BaseTable, table)):
         # In the tree, this seat's choice would follow from a commitment that it cannot see.
         _leave_tree(search)
         return _habit(search, rules, table, moves_address)
     if search.depth == 0:
-        chosen, node = search.forced, search.candidates[search.forced].node
+        chosen = _branch(search, record_at(BaseTable, table), record_at(Moves, moves_address))
+        node = search.candidates[search.forced].node
     else:
         habit = _habit(search, rules, table, moves_address)
         seat, moves = record_at(BaseTable, table).seat, record_at(Moves, moves_address)
@@ -166,25 +184,20 @@ def _select(search: Search, parent: Node, moves: Moves, seat: int, habit: int) -
 
 def _simulate(search: Search, true_table: int, key: int, candidate: int) -> float:
     """What the searcher gets from one game played on from a fresh deal."""
-    match = search.match
-    copy_bytes(match.table, true_table, search.table_size)
-    table = record_at(BaseTable, match.table)
-    seat = table.seat
-    table.chance_key, table.choice_key, table.log = mix(key, 0), mix(key, 1), 0
-    table._journal = 0
-    forget_commitments(table)
+    match, true = search.match, record_at(BaseTable, true_table)
+    search.copier.copy(match.table, record_at(Trail, true._trail).start)
+    table, seat = record_at(BaseTable, match.table), true.seat
+    table.log, table._journal, table._memories = 0, 0, match.memories
+    table._match, table._trail, search.trail.count = address_of(match), address_of(search.trail), 0
     # It takes its own memory along. The others start blank, as it cannot know theirs.
     memories = record_at(Memories, match.memories)
     forget(memories, MAX_SEATS)
-    if table._memories:
-        copy_seat(memories, record_at(Memories, table._memories), seat)
-    table._memories = match.memories
-    for source in range(MAX_SOURCES):
-        table.draws[source] = 0
-    call(search.loop, Task.REDEAL, address_of(match), seat, 0)
+    if true._memories:
+        copy_seat(memories, record_at(Memories, true._memories), seat)
     for each in range(MAX_SEATS):
         match.seated[each] = search.descender
-    search.forced, search.depth = candidate, 0
+    search.forced, search.key, search.depth = candidate, key, 0
+    search.forced_move = search.candidates[candidate].move
     call(search.loop, Task.PLAY_ON, address_of(match), 0, 0)
     for step in range(search.depth):
         node = _node(search, search.path[step])
@@ -243,13 +256,16 @@ def choose(rules: int, table: int, moves_address: int, who: int) -> int:
     habit = _habit(search, rules, table, moves_address)
     seat, bits = record_at(BaseTable, table).seat, choice_bits(record_at(BaseTable, table))
     search.match.rules, search.node_count = rules, 0
+    if record_at(BaseTable, table)._trail == 0:
+        raise ValueError("a player that looks ahead needs a game that keeps a trail")
+    retrace(search.trail, record_at(Trail, record_at(BaseTable, table)._trail))
     search.floor, search.span = 0.0, 1.0
     search.results = search.total = search.total_squared = 0.0
     for index in range(moves.count):
         candidate = search.candidates[index]
         has_room = search.node_count < search.node_room
         candidate.node = _new_node(search, moves.packed[index], seat, _NONE) if has_room else _NONE
-        candidate.live, candidate.rounds = index != habit, 0
+        candidate.move, candidate.live, candidate.rounds = moves.packed[index], index != habit, 0
         candidate.gain, candidate.gain_squared = 0.0, 0.0
     spent, used, rounds = 0, 2, 0
     while search.budget - spent > 1 and used > 1:

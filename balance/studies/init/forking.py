@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from balance.compiler.reach import LIBRARIES
 from balance.errors import BadInput, quoted, unknown
 from balance.games import shipped_games
+from balance.kit.core.code import LIBRARIES
 from balance.players.finding import FOLDER, Catalogue
 from balance.players.learned.weights import read_weights
 from balance.players.loading import load_strategy

@@ -9,24 +9,20 @@ from typing import Any, NamedTuple
 
 from balance.engine.faults import Fault
 from balance.engine.function_pointers import Notify, python_errors
-from balance.engine.memory import Memories
 from balance.engine.simulator import Player, Simulator
+from balance.engine.stepping import Moment, Question
 from balance.engine.watchdog import Stuck, watched
 from balance.errors import RunFailed
 from balance.importers.sheets.cards import Cards
-from balance.kit.core.primitives import NativeError, address_of, call
+from balance.kit.core.primitives import NativeError, address_of
 from balance.kit.game import Game
-from balance.kit.state import Moves
 from balance.players.scripted.strategy import describe_failure
 from balance.players.strategies import Strategy
 
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """A table as the mover found it, and the moves on offer there."""
-
-    table: bytes
-    moves: tuple[int, ...]
+    moment: Moment
     memory_after: dict[Strategy, bytes] = field(default_factory=dict)
     """What each strategy that has been through this choice then remembered."""
 
@@ -35,12 +31,6 @@ class Opinion(NamedTuple):
     chosen: int
     ratings: list[float]
     memory: bytes
-
-
-def table_from(game: Game, content: bytes) -> Any:
-    table = game.table()
-    ctypes.memmove(address_of(table), content, len(content))
-    return table
 
 
 class Bots:
@@ -76,18 +66,15 @@ class Bots:
         return opinion
 
     def _choose(self, player: Player, choice: Choice, memory: bytes) -> Opinion:
-        table, moves, memories = table_from(self._game, choice.table), Moves(), Memories()
-        table._memories, own = address_of(memories), memories.seats[table.seat]
+        question = Question(self._game, choice.moment)
+        table, moves = question.table, question.moves
+        own = question.memories.seats[table.seat]
         ctypes.memmove(address_of(own), memory, len(memory))
-        moves.count = len(choice.moves)
-        for index, move in enumerate(choice.moves):
-            moves.packed[index] = move
 
         def choose() -> Opinion:
             python_errors.last = None
-            records = self._rules, table, moves, player.record
             try:
-                chosen = call(player.record.choose, *map(address_of, records))
+                chosen = question.put_to(player.record, self._rules)
             except NativeError:
                 raise Fault(0, table.seat, python_errors.last) from None
             ratings = [moves.ratings[index] for index in range(moves.count)]

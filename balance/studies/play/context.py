@@ -5,9 +5,8 @@ from types import FunctionType
 from typing import Any
 
 from balance.engine.function_pointers import Notify, silent
-from balance.engine.loop import steps_of
-from balance.engine.telling import card_name
-from balance.kit.phases import by_phase
+from balance.engine.narration import card_name
+from balance.engine.stepping import Stepper
 from balance.players.notebook import define
 from balance.players.strategies import Strategy
 from balance.runs.resolving import Resolver
@@ -24,8 +23,7 @@ class Context:
         self._resolver, game = resolver, resolver.game
         self.setup, self.rules = resolver.set_up(lineup, resolver.scenario.set, resolver.cards)
         self.game, self.cards = game, self.setup.cards
-        self.steps = steps_of(game)
-        self.make_move = by_phase(self.steps.makes) if game.phases else self.steps.makes[0]
+        self.stepper = Stepper(game, self.rules)
         self.bots = Bots(game, self.rules, self.cards, notify)
         self._notify = notify
         self._strategies: dict[Named, Strategy] = {}

@@ -2,22 +2,19 @@
 
 import ctypes
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
-from balance.engine.loop import NO_LEGAL_MOVE, Match, require_mover
-from balance.engine.simultaneous import forget_commitments, is_in_round
+from balance.engine.asking import awaits_reveal, forget_commitments
+from balance.engine.stepping import Moment
 from balance.engine.telling import tell_events, tell_move
 from balance.errors import BadInput, nearest, quoted
-from balance.kit.chance import start_streams
 from balance.kit.core.primitives import address_of, name_key
-from balance.kit.core.records import content, copy_of
+from balance.kit.core.records import copy_of
 from balance.kit.game import Game
-from balance.kit.state import LOG_WIDTH, End, Log, Moves
+from balance.kit.state import End
 from balance.plurals import counted
 from balance.runs.resolving import Resolver
 from balance.runs.scenario import Scenario
@@ -25,7 +22,6 @@ from balance.studies.play.bots import Choice, Opinion
 from balance.studies.play.context import Context, Named
 from balance.studies.play.panel import plain_panel
 
-_EVENTS_A_STEP = 1024
 _MOST_DEALS = 2**62
 
 
@@ -50,12 +46,10 @@ class Position:
     def __init__(self, context: Context, seed: int, deal: int) -> None:
         self._context = context
         self.rules: Any = context.rules
-        self.table: Any = context.game.table()
+        self._moment, self._events = context.stepper.deal(seed, deal)
+        self.table: Any = context.stepper.table_at(self._moment)
         """Everything, hidden or not. A test may change it to set a scene."""
-        self._events: list[list[int]] = []
         self._choices: list[tuple[int, Choice]] = []
-        start_streams(self.table, seed, deal)
-        self._step(lambda: context.game.setup(self.rules, self.table))
 
     @property
     def players(self) -> int:
@@ -77,22 +71,22 @@ class Position:
     @property
     def awaits_reveal(self) -> bool:
         """Whether some have chosen a simultaneous move, and others have yet to."""
-        return is_in_round(self.table)
+        return awaits_reveal(self.table)
 
     @property
     def result(self) -> Result | None:
         """None until the game is over."""
         if not self.is_over:
             return None
-        match, table, seats = Match(), copy_of(self.table), range(self.players)
-        self._context.steps.finish(match, self.rules, table)
+        table, seats = copy_of(self.table), range(self.players)
+        match = self._context.stepper.outcome(table)
         scores = tuple(self._context.game.score(self.rules, table, seat) for seat in seats)
         wins = tuple(match.wins[seat] for seat in seats)
         return Result(scores, wins, self.turns, End(table.end).name.lower())
 
     def legal_moves(self) -> list[str]:
         """In words, in the order that the rules offer them. There are none once it is over."""
-        return [] if self.is_over else self._words(self._offer(copy_of(self.table)))
+        return [] if self.is_over else self._words(self._now())
 
     def apply(self, move: str) -> None:
         """Make one of `legal_moves()`, and play on to the next. If that fails, nothing changes."""
@@ -103,13 +97,11 @@ class Position:
                 f"{quoted(move)} is not a legal move for seat {self.seat + 1}. "
                 f"{nearest(move, words)}"
             )
-        seat, packed = self.seat, choice.moves[keys.index(name_key(move))]
+        seat, packed = self.seat, choice.moment.moves[keys.index(name_key(move))]
 
-        def make() -> None:
-            self._offer(self.table)  # Rules may change the table as they offer.
-            self._context.make_move(self.rules, self.table, packed)
-
-        self._step(make)
+        self._moment, events = self._context.stepper.after(choice.moment, packed)
+        ctypes.memmove(address_of(self.table), self._moment.table, len(self._moment.table))
+        self._events += events
         # No strategy hears of a forced move.
         self._choices += [(seat, choice)] if len(words) > 1 else []
 
@@ -150,6 +142,7 @@ class Position:
         twin = object.__new__(type(self))
         twin._events, twin._choices = self._events.copy(), self._choices.copy()
         twin._context, twin.rules, twin.table = self._context, self.rules, copy_of(self.table)
+        twin._moment = self._moment
         return twin
 
     __copy__ = copy
@@ -168,18 +161,15 @@ class Position:
             raise BadInput(f"Seats go from 0 to {self.players - 1}, not {quoted(seat)}.")
         return int(seat)
 
-    def _offer(self, table: Any) -> Choice:
-        require_mover(self.rules, table)
-        moves = Moves()
-        self._context.game.legal_moves(self.rules, table, moves)
-        if moves.count == 0:
-            raise ValueError(NO_LEGAL_MOVE)
-        return Choice(content(table), tuple(moves.packed[at] for at in range(moves.count)))
+    def _now(self) -> Moment:
+        """With any changes that have been made to the table since."""
+        self._moment = self._context.stepper.edited(self._moment, self.table)
+        return self._moment
 
-    def _words(self, choice: Choice) -> list[str]:
+    def _words(self, moment: Moment) -> list[str]:
         """Moves that the game words alike are numbered, so that each can be asked for."""
         game, uses, words = self._context.game, Counter[int](), []
-        for move in choice.moves:
+        for move in moment.moves:
             plain = tell_move(game, self._context.cards, game.move(self.rules, self.table, move))
             uses[key := name_key(plain)] += 1
             words.append(plain if uses[key] == 1 else f"{plain} ({uses[key]})")
@@ -188,8 +178,7 @@ class Position:
     def _open_choice(self) -> tuple[Choice, list[str]]:
         if self.is_over:
             raise BadInput("The game is over, so there is no move to make.")
-        choice = self._offer(copy_of(self.table))
-        return choice, self._words(choice)
+        return Choice(self._now()), self._words(self._moment)
 
     def _opinion(self, named: Named) -> tuple[list[str], Opinion]:
         strategy, (now, words) = self._context.strategy(named), self._open_choice()
@@ -197,26 +186,6 @@ class Position:
             return words, Opinion(0, [float("nan")], b"")
         earlier = [choice for seat, choice in self._choices if seat == self.seat]
         return words, self._context.bots.opinion(strategy, earlier, now)
-
-    def _step(self, change: Callable[[], None], room: int = _EVENTS_A_STEP) -> None:
-        """Make a change, and begin any turns that follow, with their events logged."""
-        table, before = self.table, content(self.table)
-        log, entries = Log(), np.empty((room, LOG_WIDTH), np.int64)
-        log.capacity, log.entries, table.log = room, entries.ctypes.data, address_of(log)
-        is_whole = False
-        try:
-            change()
-            while not table.in_turn and not self.is_over:
-                self._context.steps.next_turn(self.rules, table)
-            is_whole = log.count <= room
-        finally:
-            table.log = 0
-            if not is_whole:
-                ctypes.memmove(address_of(table), before, len(before))
-        if is_whole:
-            self._events += entries[: log.count].tolist()
-        else:
-            self._step(change, log.count)
 
 
 def start(

@@ -79,7 +79,7 @@ class Session:
                 return
             if position.seat != self.seat:
                 move = position.choice(self._specs[position.seat])
-                if game.nothing_hidden and not game.story:
+                if game.nothing_hidden and not game.has_story:
                     self._unrevealed.append(f"  Seat {position.seat + 1}: {move}")
             elif len(moves := position.legal_moves()) == 1:
                 yield f"  Your only move: {(move := moves[0])}"

@@ -10,9 +10,9 @@ from typing import Any
 import polars as pl
 from numpy.typing import NDArray
 
+from balance.engine.asking import PlayerRecord
 from balance.engine.digests import rules_digests
 from balance.engine.function_pointers import FunctionPointer, Notify
-from balance.engine.loop import PlayerRecord
 from balance.engine.simulator import Player
 from balance.engine.telling import tell_events, tell_move, tell_rating, tell_result
 from balance.errors import BadInput, RunFailed
@@ -138,7 +138,8 @@ class _Narrator:
     def _stand_in(self, index: int) -> Player:
         player = PlayerRecord()
         player.choose, player.workspace = self._pointer.address, index
-        return Player(player, pulse=self.loaded.lineup[index].pulse)
+        real = self.loaded.lineup[index]
+        return Player(player, pulse=real.pulse, looks_ahead=real.looks_ahead)
 
     def _choose(self, rules_at: int, table_at: int, moves_at: int, who: int) -> int:
         game, index = self.loaded.game, record_at(PlayerRecord, who).workspace

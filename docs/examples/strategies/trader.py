@@ -6,4 +6,4 @@ def trader(view, move, wait_for=12.0):
     """Waits for a sale that is worth it, and sells what it can in its last turns."""
     if move.is_pass:
         return wait_for if view.deck_size >= 2 * view.players else 0.0
-    return move.pays
+    return view.rules.value[move.card] * view.hand.count(move.card) ** 2

@@ -2,8 +2,8 @@
 
 from support import Position, game_named, player_for
 
+from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer
-from balance.engine.loop import PlayerRecord
 from balance.engine.simulator import Player, Simulator, schedule_of
 from balance.games.three_seeds import Seed
 from balance.games.three_seeds.plots import add_seed

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.engine.telling import card_name
+from balance.engine.narration import card_name
 from balance.kit.game import Game
 from balance.kit.state import CARD_ROWS, CARD_SHIFT, KIND_MASK, PART_MASK, PASS
 from balance.players.learned.weights import Weights

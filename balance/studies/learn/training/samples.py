@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer
-from balance.engine.loop import PlayerRecord
 from balance.engine.simulator import Player, schedule_of
 from balance.errors import BalanceError
 from balance.kit.core.primitives import address_of, call, record_at
@@ -60,7 +60,8 @@ def _play(cell: LoadedCell, games: int, choose: Choose) -> None:
 
     record, pointer = PlayerRecord(), FunctionPointer(stand_in, "", compiled=False)
     record.choose = pointer.address
-    cell.play(schedule_of(range(games), 1, cell.players), lineup=[Player(record)] * cell.players)
+    player = Player(record, looks_ahead=cell.lineup[0].looks_ahead)
+    cell.play(schedule_of(range(games), 1, cell.players), lineup=[player] * cell.players)
 
 
 def _choices(cell: LoadedCell, games: int, chance: random.Random) -> list[_Choice]:

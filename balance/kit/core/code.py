@@ -1,15 +1,19 @@
-"""The syntax trees of functions that have been loaded, where their source can be had."""
+"""Reading loaded functions: what they name, and their syntax trees where the source can be had."""
 
 import ast
 import linecache
+import sys
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 SOURCE = "__source__"
 """The global in which a module that was run from text keeps that text."""
+TREE = "__tree__"
+"""The attribute in which a function that the kit has rewritten keeps its new syntax tree."""
+LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 
 
 def code_objects(code: CodeType) -> Iterator[CodeType]:
@@ -17,6 +21,26 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from code_objects(constant)
+
+
+def is_library(value: object) -> bool:
+    """Whether Numba itself, if anything, knows how to compile this function or module."""
+    name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+    return (name or "").partition(".")[0] in LIBRARIES
+
+
+def names_in(function: FunctionType) -> list[str]:
+    """Every global and attribute name that a function mentions."""
+    return sorted({name for code in code_objects(function.__code__) for name in code.co_names})
+
+
+def outside_values(function: FunctionType) -> dict[str, Any]:
+    """The globals and closure variables that a function reads."""
+    scope = function.__globals__
+    values = {name: scope[name] for name in names_in(function) if name in scope}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        values[name] = cell.cell_contents
+    return values
 
 
 def source_of(path: str, scope: dict[str, Any]) -> str:
@@ -46,6 +70,8 @@ def _outline(code: CodeType) -> list[object]:
 
 def definition_of(function: FunctionType) -> ast.FunctionDef | ast.Lambda | None:
     """None if there is no source, or if it has been edited since it was run."""
+    if tree := vars(function).get(TREE):
+        return tree  # type: ignore[no-any-return]
     code = function.__code__
     tree, codes = parsed(source_of(code.co_filename, function.__globals__))
     place = code.co_name, code.co_firstlineno
@@ -58,3 +84,16 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | ast.Lambda | None
             if (getattr(node, "name", "<lambda>"), first) == place:
                 return node
     return None
+
+
+def reads_freely(node: ast.AST) -> set[str]:
+    """The names that an expression takes from around it."""
+    if isinstance(node, ast.Lambda):
+        return reads_freely(node.body) - {each.arg for each in node.args.args}
+    if isinstance(node, ast.Name):
+        return {node.id}
+    inside = {name for child in ast.iter_child_nodes(node) for name in reads_freely(child)}
+    if loops := getattr(node, "generators", None):
+        inside -= {name for loop in loops for name in reads_freely(loop.target)}
+        inside |= reads_freely(loops[0].iter)
+    return inside

@@ -1,0 +1,77 @@
+"""Fixed sets of words, such as suits. In play each is a number that knows its own word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
+
+from pydantic_core import core_schema
+
+from balance.errors import nearest, quoted
+from balance.importers.sheets.cells import read_choice
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """Its words are numbered from 1, and 0 is none. With no `choices`, any text will do."""
+
+    choices: tuple[str, ...] = ()
+
+    def __get_pydantic_core_schema__(self, _kind: Any, _handler: Any) -> Any:
+        return core_schema.no_info_plain_validator_function(partial(read_choice, self.choices))
+
+    def __iter__(self) -> Iterator[Word]:
+        return (Word(number, self) for number in range(1, len(self) + 1))
+
+    def __len__(self) -> int:
+        return len(self.choices)
+
+    def __getitem__(self, position: int) -> Word:
+        return [*self][position]
+
+    def number_of(self, word: str) -> int:
+        if word and not self.choices:
+            raise ValueError(
+                f"to compare a column with {quoted(word)}, declare it as kit.one_of([...])"
+            )
+        if word and word not in self.choices:
+            raise ValueError(
+                f"{quoted(word)} is not one of the choices. {nearest(word, self.choices)}"
+            )
+        return ("", *self.choices).index(word)
+
+    def word_for(self, number: int) -> str:
+        return self.choices[number - 1] if 0 < number <= len(self) else str(number or "none")
+
+
+class Word(int):
+    among: OneOf
+
+    def __new__(cls, number: int, among: OneOf) -> Self:
+        word = super().__new__(cls, number)
+        word.among = among
+        return word
+
+    def __eq__(self, other: object) -> bool:
+        return int(self) == (self.among.number_of(other) if isinstance(other, str) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = int.__hash__
+
+    def __repr__(self) -> str:
+        return self.among.word_for(int(self))
+
+
+def one_of(choices: Iterable[str]) -> OneOf:
+    """A set of fixed words, for a column or a field: `Suit = one_of(["Sun", "Moon"])`."""
+    if isinstance(choices, str):
+        raise TypeError(f'one_of takes a list of words, as in one_of(["{choices}", ...])')
+    return OneOf(tuple(choices))
+
+
+def word_like(example: Word, number: int) -> Word:
+    return Word(number, example.among)

@@ -1,0 +1,242 @@
+"""Works out each part of a `Game` that its author has left out."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from balance.errors import BadInput, nearest, quoted, unknown, with_place
+from balance.kit.core.code import is_library, names_in, outside_values
+from balance.kit.core.primitives import Stopped, name_key
+from balance.kit.core.records import Record
+from balance.kit.declared import binding, checking
+from balance.kit.declared.generating import function
+from balance.kit.declared.layout import Part, every_part, own_parts
+from balance.kit.declared.phrases import Phrase, kinds_of
+from balance.kit.declared.piles import TooFewCards
+from balance.kit.declared.rewriting import rewrite
+from balance.kit.declared.rules import Fill, effects_in, rules_for
+from balance.kit.declared.showing import show
+from balance.kit.declared.table import Move, Table
+from balance.kit.declared.views import View, view_for
+from balance.kit.settings import Setup
+from balance.kit.visibility import EVERYONE
+
+_TABLE = ("rules", "table")
+_HOOKS = {
+    **dict.fromkeys(("setup", "before_round", "round", "after_round", "ending"), _TABLE),
+    **dict.fromkeys(("score", "standing", "role", "redeal"), (*_TABLE, "player")),
+    "turn": (*_TABLE, "me"),
+    "give": (*_TABLE, "player", "card"),
+}
+_LONG_ROUNDS = {"end_round", "leave_round"}
+_OUT_OF_ORDER = {
+    *("leave_game", "take_extra_turn", "skip_turn", "go_next", "go_first", "reverse"),
+    *("finish_after_round", *_LONG_ROUNDS),
+}
+
+
+@dataclass(frozen=True)
+class Course:
+    """What the engine needs to know of a game that has a `turn`."""
+
+    phrases: Mapping[int, Phrase]
+    """By kind of move."""
+    sentences: list[Phrase]
+    has_long_rounds: bool
+    is_plain: bool
+    """Whether each seat simply follows the last, with nothing between rounds."""
+    fills: list[Fill]
+    cards_named: list[tuple[str, str]]
+    may_run_short: bool
+    unsearchable: str
+    """Why its hidden parts cannot be dealt afresh, or ""."""
+
+    def fill(self, rules: Any, setup: Setup[Any]) -> None:
+        labels = {name_key(label): label for card in setup.cards for label in card.labels}
+        for name, place in self.cards_named:
+            if name_key(name) not in labels:
+                raise unknown("card, group or tag", name, labels.values(), place)
+        for each in self.fills:
+            each(rules, setup)
+
+
+def check_deal(game: Any, rules: Any) -> None:
+    """A deck that is too small to deal is bad input. Play itself reports any other failure."""
+    table = game.table()
+    with contextlib.suppress(Stopped):
+        try:
+            table._lay_out(rules)
+            game.setup(rules, table)
+            table.round = 1
+            if game.before_round:
+                game.before_round(rules, table)
+        except TooFewCards as error:
+            place = with_place(error).partition(type(error).__name__)[0]
+            raise BadInput(f"{place}with {rules.players} players, {error}.") from None
+        except Exception:
+            return
+
+
+def _is_own(value: Any) -> bool:
+    module = value.__name__ if isinstance(value, ModuleType) else value.__module__
+    return not is_library(value) and not f"{module}.".startswith("balance.kit.")
+
+
+def _methods(kind: type) -> Iterator[Any]:
+    for member in (each for base in kind.__mro__ for each in vars(base).values()):
+        yield member.fget if isinstance(member, property) else member
+        shape = getattr(member, "shape", None)
+        while hasattr(shape, "item"):
+            shape = shape.item  # type: ignore[union-attr]
+        if issubclass(inner := getattr(shape, "record", int), Record) and _is_own(inner):
+            yield from _methods(inner)
+
+
+def _reached(starts: Iterable[Any], visit: Callable[[FunctionType], object]) -> list[FunctionType]:
+    """The game's own functions. Each is visited before what it names is followed."""
+    found: dict[FunctionType, None] = {}
+    waiting = [*starts]
+    while waiting:
+        each = waiting.pop()
+        if isinstance(each, FunctionType) and each not in found and _is_own(each):
+            found[each] = None
+            visit(each)
+            for value in outside_values(each).values():
+                is_module = isinstance(value, ModuleType) and _is_own(value)
+                waiting += map(vars(value).get, names_in(each)) if is_module else [value]
+    return [*found]
+
+
+def _by_seat(hook: Any, more: str = "") -> Any:
+    """The engine speaks of seats, and the rules of players."""
+    call = f"return hook(rules, table, table._seats[seat]{more})"
+    return function(f"by_seat(rules, table, seat{more})", [call], {"hook": hook})
+
+
+def _score(given: Any, parts: list[Part]) -> Any:
+    if callable(given):
+        return _by_seat(given)
+    own = {p.name: p for p in parts if p.is_by_seat and len(p.indexes) == 1 and not p.is_pile}
+    if (name := given or "points") not in own:
+        raise ValueError(
+            f"a player has no field {quoted(name)} to score by. {nearest(name, own)} Or give "
+            "score=, a function of (rules, table, player)"
+        )
+    return function("score(rules, table, seat)", [f"return int({own[name].code('table')})"], {})
+
+
+def _card_moves(given: Iterable[Any], phrases: Mapping[int, Phrase], names: Any) -> tuple[int, ...]:
+    """If only one choice has a card, it is the one that plays or buys it."""
+    for name in (each for each in given if isinstance(each, str) and each not in names):
+        raise ValueError(f"card_moves: there is no choice {quoted(name)}. {nearest(name, names)}")
+    kinds = (kind for each in given for kind in (names.get(each, [each])))
+    with_cards = {kind: p.name for kind, p in phrases.items() if "card" in p.slots}
+    return tuple(kinds) or tuple(with_cards) * (len({*with_cards.values()}) == 1)
+
+
+def _hidden_parts(given: Mapping[str, Any], table: type[Table]) -> tuple[dict[str, Any], str]:
+    hidden = [part for part in own_parts(table) if part.seen_by is not EVERYONE]
+    if "redeal" in given or "nothing_hidden" in given:
+        return {}, ""
+    for part in (each for each in hidden if not each.is_card_pile and not each.traits.could_be):
+        return {}, (
+            f"{part.code('table')} is hidden, so say what it might be, as in "
+            "could_be=range(1, 7), or write a redeal"
+        )
+    return {"redeal": binding.redealing(table)} if hidden else {"nothing_hidden": True}, ""
+
+
+def _glossary(phrases: Mapping[int, Phrase], sentences: list[Phrase]) -> dict[str, Any]:
+    names: dict[str, tuple[int, ...]] = {}
+    for kind, phrase in phrases.items():
+        for name in dict.fromkeys((phrase.name, phrase.text)):
+            names[name] = (*names.get(name, ()), kind)
+    return {
+        "choice": names,
+        "kind": {phrase.text: kind for kind, phrase in phrases.items()},
+        "sentence": {sentence.text: number for number, sentence in enumerate(sentences)},
+    }
+
+
+def _words_of(*records: type[Record]) -> list[str]:
+    kinds = (getattr(part.shape, "words", None) for each in records for part in every_part(each))
+    return [word for kind in kinds if kind for word in kind.choices]
+
+
+def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[str, Any]:
+    """`given` has those of the game's parts that are not as they are by default."""
+    if not isinstance(game.table, type) or not issubclass(game.table, Table):
+        raise TypeError("in a game with a turn, the table's class is `class Table(kit.Table)`")
+    hooks = {name: given[name] for name in _HOOKS if given.get(name) is not None}
+    for name, hook in hooks.items():
+        if (name, type(hook)) != ("score", str):
+            checking.check_arguments(name, hook, _HOOKS[name])
+    table = binding.with_players(game.table)
+    has_own_view = "view" in given and not issubclass(game.view, View)
+    checking.check_table(table, game.settings, has_own_view and "redeal" in given)
+    parts = own_parts(table)
+    decks = [part for part in parts if part.traits.contents]
+    dealt = (part.traits.contents.cards for part in decks if part.traits.contents)
+    sheets = tuple(dict.fromkeys([*game.sheets, *(e for e in dealt if isinstance(e, type))]))
+    effects = effects_in(sheets)
+    verbs = [verb.does for verb in effects.verbs] if effects else []
+
+    functions = _reached([*hooks.values(), *verbs, *_methods(table)], rewrite)
+    said = [rewrite(each) for each in functions]
+    by_text: dict[str, Phrase] = {}
+    for phrase in (phrase for each in said for phrase in each.questions):
+        by_text[phrase.text] = phrase.beside(by_text.get(phrase.text, phrase))
+    phrases = {kind: by_text[text] for text, kind in kinds_of(by_text, game.move_words).items()}
+    sentences = sorted({s for each in said for s in each.sentences}, key=lambda s: s.text)
+    glossary = _glossary(phrases, sentences)
+
+    rules, fills = rules_for(game.rules, game.settings, sheets, decks)
+    move = given.get("move", Move)
+    members = binding.members_for(table, game.settings, game.max_players, effects, tells_itself)
+    table = binding.bound(table, rules, move, _glossary=glossary, **members)
+    is_shipped = game.table.__module__.startswith("balance.games.")
+    if not is_shipped:
+        player = binding.player_of(table)
+        owners = {"rules": rules, "table": table, "me": player}
+        checking.check_rules(functions, owners, [*glossary["choice"], *_words_of(rules, table)])
+
+    named = {name for each in functions for name in names_in(each)}
+    hidden, unsearchable = _hidden_parts(given, table)
+    between_rounds = given.keys() & {"before_round", "after_round", "round", "rounds"}
+    course = Course(
+        phrases=phrases,
+        sentences=sentences,
+        has_long_rounds=bool(named & _LONG_ROUNDS) and "turn" in given,
+        is_plain=not (named & _OUT_OF_ORDER or between_rounds),
+        fills=fills,
+        cards_named=[] if is_shipped else [*checking.cards_named(functions)],
+        may_run_short="deal" in named and not is_shipped,
+        unsearchable=unsearchable,
+    )
+    found = hidden | {
+        "course": course,
+        "table": table,
+        "rules": rules,
+        "move": move,
+        "sheets": sheets,
+        "score": _score(given.get("score"), parts),
+        "card_moves": _card_moves(game.card_moves, phrases, glossary["choice"]),
+        "sources": binding.source_names(table, game.max_players) | dict(game.sources),
+    }
+    found |= {n: _by_seat(hooks[n]) for n in ("standing", "role", "redeal") if n in hooks}
+    if not has_own_view:
+        found |= {"view": view_for(given.get("view", View), table), "show": game.show or show}
+    if sheets and not game.sheet_folder:
+        path = (hooks.get("turn") or hooks["round"]).__code__.co_filename
+        found["sheet_folder"] = Path(path).with_name(f"{game.name}-cards")
+    hand = None if named & {"gather", "pass_on"} else binding.gift_pile(parts)
+    if "give" in hooks:
+        found["give"] = _by_seat(hooks["give"], ", card")
+    elif hand and "give" not in given:
+        found["give"] = function(
+            "give(rules, table, seat, card)", [f"{hand.code('table')}.add(card)"], {}
+        )
+    return found

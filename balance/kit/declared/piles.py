@@ -1,0 +1,302 @@
+"""Piles that say who sees them, and the ways in which cards pass between those."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from balance.kit.chance import mark_dealt, roll, shuffle
+from balance.kit.core.primitives import address_of, rarely, record_at
+from balance.kit.core.records import Record, field
+from balance.kit.core.rows import Pile, resize
+from balance.kit.core.shapes import Small
+from balance.kit.declared.knowledge import (
+    ANY_CARD,
+    CardTable,
+    Handful,
+    join_backs,
+    join_pools,
+    rules_of,
+)
+from balance.kit.draws import mark_drawn
+from balance.kit.kept_piles import CountedPile, GroupedPile, KeptPile, tail_of
+from balance.kit.state import MAX_DEALT, NO_CARD, Milestone, note
+
+NO_OWNER = -1
+
+
+class TooFewCards(ValueError):
+    pass
+
+
+class Place(Record):
+    """What a pile knows of itself."""
+
+    offset = field(int)
+    """From the start of the table, so that it holds for any copy of that."""
+    number = owner = source = back = field(Small)
+    seen_by = field(Small)
+    """The seats, as bits."""
+    is_hand = field(bool)
+    """If so its order tells nobody anything. Any other pile is a stack."""
+
+
+def place_of(cards: Any) -> Place:
+    place: Place = tail_of(cards).place
+    return place
+
+
+def table_of(cards: Any) -> CardTable:
+    return record_at(CardTable, address_of(cards) - place_of(cards).offset)
+
+
+def tell_of(table: CardTable, event: int, pile: int, card: int, second: int, seats: int) -> None:
+    if rarely(table.log) and table._tells_itself:
+        note(table, event, pile, card, second, seats)
+
+
+class CardPile(KeptPile):
+    """The top card is the last. Asked for no card, or for more than it has, it does what it can."""
+
+    class Tail(Record):
+        place = field(Place)
+
+    _take_at = KeptPile.take
+
+    def _empty(self) -> None:
+        resize(self, 0)
+
+    @property
+    def top(self) -> int:
+        """The top card, or a slot's only one; 0 if it is empty."""
+        return self[len(self) - 1] if len(self) else NO_CARD
+
+    def draw(self, to: CardPile, count: int = 1, reshuffle: CardPile | None = None) -> int:
+        """Move cards from the top, or at random from a hand, and give the last of them.
+
+        When it is empty, the pile `reshuffle` is shuffled into it.
+        """
+        card = NO_CARD
+        for _ in range(count):
+            if reshuffle is not None and rarely(len(self) == 0) and len(reshuffle):
+                self.shuffle_in(reshuffle)
+            card = self._draw_one(to, Milestone.DRAWN) if len(self) else card
+        return card
+
+    def deal(self, to: CardPile, count: int = 1) -> None:
+        """Like `draw`, but there must be that many cards."""
+        if rarely(len(self) < count):
+            raise TooFewCards("there are too few cards to deal. Add copies, or deal fewer")
+        for _ in range(count):
+            self._draw_one(to, Milestone.DEALT)
+
+    def move(self, card: int, to: CardPile, under: bool = False) -> None:
+        """Move one copy of a card to the top of another pile, or to its bottom."""
+        if card != NO_CARD:
+            position = self.index(card)
+            if rarely(position < 0):
+                raise ValueError("the card to move is not in that pile")
+            self._hand_over(position, to, Milestone.MOVED, under)
+
+    def move_all(self, card: int, to: CardPile) -> int:
+        """Move every copy of a card, and say how many that was."""
+        copies = self.count(card)
+        for _ in range(copies):
+            self.move(card, to)
+        return copies
+
+    def move_all_to(self, other: Any) -> None:
+        """Put the whole pile on top of another."""
+        table, here, there = table_of(self), place_of(self), place_of(other)
+        handful = table._handfuls[0]
+        self._lift(handful, there.is_hand)
+        other._lay(handful)
+        if here.seen_by | there.seen_by != table._everyone:
+            join_pools(table, here.number, there.number)
+        for position in range(len(handful.cards) if table.log else 0):
+            seats = handful.marks[position] | there.seen_by
+            card = handful.cards[position]
+            tell_of(table, Milestone.MOVED, here.number, card, there.number, seats)
+
+    def swap(self, other: CardPile) -> None:
+        """Exchange all that two piles hold."""
+        table, here, there = table_of(self), place_of(self), place_of(other)
+        self._lift(table._handfuls[0], there.is_hand)
+        other._lift(table._handfuls[1], here.is_hand)
+        other._lay(table._handfuls[0])
+        self._lay(table._handfuls[1])
+        join_pools(table, here.number, there.number)
+        tell_of(table, Milestone.SWAPPED, here.number, NO_CARD, there.number, 0)
+
+    def reveal(self, card: int = ANY_CARD) -> None:
+        """Show everyone the whole pile, or one copy of a card. It stays where it is."""
+        everyone = table_of(self)._everyone
+        if card == ANY_CARD:
+            self._show(0, len(self), everyone)
+        elif card != NO_CARD:
+            position = self.index(card)
+            if rarely(position < 0):
+                raise ValueError("the card to reveal is not in that pile")
+            self._show(position, position + 1, everyone)
+
+    def shuffle(self) -> None:
+        table, place = table_of(self), place_of(self)
+        shuffle(rules_of(table), table, self, place.source)
+        if rarely(len(table._known)) and not place.is_hand:
+            table._known.forget(place.number, table._everyone)
+        if rarely(rules_of(table)._backs > 1):
+            for card in self:
+                join_backs(table, self[0], card)
+        tell_of(table, Milestone.MIXED, place.number, NO_CARD, 0, 0)
+
+    def shuffle_in(self, other: CardPile) -> None:
+        """Take all of another pile, and shuffle."""
+        table = table_of(self)
+        if place_of(other).seen_by != table._everyone:
+            join_pools(table, place_of(self).number, place_of(other).number)
+        for card in other:
+            self.add(card)
+        other.clear()
+        self.shuffle()
+
+    def take(self, position: int) -> int:
+        self._forget()
+        card: int = self._take_at(position)
+        return card
+
+    def pull(self, card: int) -> None:
+        self.take(self.index(card))
+
+    def add_under(self, card: int) -> None:
+        self._forget()
+        self._put_under(card)
+
+    _put_under = KeptPile.add_under
+
+    def clear(self) -> None:
+        self._forget()
+        self._empty()
+
+    def _forget(self) -> None:
+        table = table_of(self)
+        if rarely(len(table._known)):
+            table._known.forget(place_of(self).number, table._everyone)
+
+    def _at(self, position: int) -> int:
+        """As `Knowledge` counts it."""
+        if not place_of(self).is_hand:
+            return position
+        copies = 0
+        for earlier in range(position):
+            copies += self[earlier] == self[position]
+        return copies
+
+    def _knowers(self, position: int) -> int:
+        place, known = place_of(self), table_of(self)._known
+        if len(known) == 0:
+            return place.seen_by
+        return place.seen_by | known.knowers(place.number, self[position], self._at(position))
+
+    def _show(self, start: int, stop: int, seats: int) -> None:
+        table, place = table_of(self), place_of(self)
+        for position in range(start, stop):
+            card = self[position]
+            table._known.add(place.number, card, self._at(position), seats & ~place.seen_by)
+            tell_of(table, Milestone.SHOWN, place.number, card, seats, seats | place.seen_by)
+
+    def _draw_one(self, to: CardPile, event: int) -> int:
+        table, here, taker = table_of(self), place_of(self), place_of(to).owner
+        position = len(self) - 1
+        if rarely(here.is_hand):
+            position = roll(table, here.source, len(self)) - 1
+        is_luck = taker != NO_OWNER and not self._knowers(position) >> taker & 1
+        card = self._hand_over(position, to, event, False)
+        if is_luck and (table.turns or table.moves_this_turn):
+            mark_drawn(table, taker, self)
+        elif is_luck and len(table.dealt[taker]) < MAX_DEALT:
+            mark_dealt(table, taker, card)
+        return card
+
+    def _hand_over(self, position: int, to: CardPile, event: int, under: bool) -> int:
+        table, here, there = table_of(self), place_of(self), place_of(to)
+        card, seats = self[position], here.seen_by | there.seen_by
+        is_named = event == Milestone.MOVED
+        if is_named and table._chosen == card:
+            seats |= 1 << table._chooser
+        if rarely(len(table._known)):
+            seats = self._let_go(position, seats, is_named)
+        self._take_at(position)
+        if rarely(under):
+            if not there.is_hand:
+                table._known.raise_all(there.number)
+            to._put_under(card)
+        else:
+            to.add(card)
+        if rarely(seats != there.seen_by):
+            to._remember(0 if under else len(to) - 1, seats)
+        if seats != table._everyone:
+            join_pools(table, here.number, there.number)
+        tell_of(table, event, here.number, card, there.number, seats)
+        return card
+
+    def _let_go(self, position: int, seats: int, is_named: bool) -> int:
+        """Who knows which card is leaving. The rest can no longer be sure of any that stay."""
+        table, place, card = table_of(self), place_of(self), self[position]
+        if len(self) == 1 or not (place.is_hand or is_named):
+            seats |= self._knowers(position)
+        else:
+            table._known.forget(place.number, table._everyone & ~seats)
+        if place.is_hand:
+            table._known.close_up(place.number, card, 0)
+        else:
+            table._known.close_up(place.number, ANY_CARD, position)
+        return seats
+
+    def _remember(self, position: int, seats: int) -> None:
+        known, place = table_of(self)._known, place_of(self)
+        if place.is_hand:
+            known.add_copy(place.number, self[position], seats & ~place.seen_by)
+        else:
+            known.add(place.number, self[position], position, seats & ~place.seen_by)
+
+    def _lift(self, handful: Handful, is_for_a_hand: bool) -> None:
+        """To know what is in a hand is not to know the order in which it is laid down."""
+        place = place_of(self)
+        keeps = is_for_a_hand or not place.is_hand or len(self) == 1
+        handful.clear()
+        for position, card in enumerate(self):
+            handful.add(card, self._knowers(position) if keeps else place.seen_by)
+        self.clear()
+
+    def _lay(self, handful: Handful) -> None:
+        for position, card in enumerate(handful.cards):
+            self.add(card)
+            self._remember(len(self) - 1, handful.marks[position])
+
+    def _fill(self, cards: Pile, is_shuffled: bool) -> None:
+        """A deck, as the game starts."""
+        table = table_of(self)
+        for card in cards:
+            self.add(card)
+        if len(cards):
+            place_of(self).back = rules_of(table)._back_of[cards[0]]
+        if is_shuffled:
+            shuffle(rules_of(table), table, self, place_of(self).source)
+
+
+class GroupedCardPile(CardPile, GroupedPile):
+    class Tail(GroupedPile.Tail):  # type: ignore[override]
+        place = field(Place)
+
+    _pull, _empty = GroupedPile.pull, KeptPile.clear
+
+    def _take_at(self, position: int) -> int:  # type: ignore[override]
+        card = self[position]
+        self._pull(card)
+        return card
+
+
+class CountedCardPile(CardPile, CountedPile):
+    class Tail(CountedPile.Tail):  # type: ignore[override]
+        place = field(Place)
+
+    _empty = KeptPile.clear

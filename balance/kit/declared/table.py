@@ -1,0 +1,364 @@
+"""The table and the players of a game that has a `turn`: who is in, who starts, who is next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, Self, TypeVar
+from weakref import WeakValueDictionary
+
+from balance.kit.chance import roll
+from balance.kit.core.primitives import apart, looked_up, rarely, stop, thawed
+from balance.kit.core.records import Record, field, row
+from balance.kit.core.rows import Row
+from balance.kit.core.shapes import NUMBERS, Small, Wide
+from balance.kit.core.words import word_like
+from balance.kit.declared.knowledge import CardTable, join_pools, rules_of
+from balance.kit.declared.piles import NO_OWNER, CardPile, place_of, table_of, tell_of
+from balance.kit.state import (
+    MAX_PILE,
+    MAX_SEATS,
+    NO_CARD,
+    End,
+    Metric,
+    Milestone,
+    note,
+)
+from balance.kit.views import BaseMove, TableReader
+
+P = TypeVar("P", bound="Player")
+NOT_WRITTEN_OUT = (
+    "{} must be called from your rules, with its words written out in quotes where it is called"
+)
+_IN, _OUT_OF_ROUND, _OUT_OF_GAME = range(3)
+_SEAT_BITS, _COUNT_SHIFT = 3, 32
+_players_in_use: WeakValueDictionary[tuple[type, int, bool], Any] = WeakValueDictionary()
+
+
+def _refuse_clashes(kind: type[Record], base: type[Record]) -> None:
+    for name in vars(kind).keys() & {name for name in dir(base) if name[0] != "_"}:
+        raise TypeError(
+            f"{kind.__name__}.{name} is something that every kit.{base.__name__} has already. "
+            "Use that, or choose another name"
+        )
+
+
+class Move(BaseMove[Any, Any]):
+    """One of the options of a question."""
+
+    def __eq__(self, name: Any) -> bool:
+        """Whether it has this name: all of its words, or those before the first brace."""
+        return self.kind in looked_up(self._table, "choice", name)
+
+    def __ne__(self, name: Any) -> bool:
+        return not self == name
+
+    __hash__ = BaseMove.__hash__
+
+    @property
+    def number(self) -> int:
+        """The number or the word that it names, or 0."""
+        return self.amount
+
+
+class Answer(Move):
+    """What a player chose, as the rules get it. A pass is false."""
+
+    def __bool__(self) -> bool:
+        return not self.is_pass
+
+    @property
+    def player(self) -> Any:
+        return thawed(self._table)._seats[self.target]
+
+
+class Players(TableReader[Any, Any], Generic[P]):
+    """Some players in order, which stay the same whatever happens to them meanwhile."""
+
+    def __len__(self) -> int:
+        return self._word >> _COUNT_SHIFT
+
+    def __getitem__(self, position: int) -> P:
+        if not 0 <= position < len(self):
+            raise IndexError("there is no player at that position. Positions count from 0")
+        player: P = thawed(self._table)._seats[self._word >> _SEAT_BITS * position & MAX_SEATS - 1]
+        return player
+
+    def __contains__(self, player: P) -> bool:
+        found = False
+        for each in self:
+            found |= each.seat == player.seat
+        return found
+
+    def __iter__(self) -> Iterator[P]:
+        return (self[position] for position in range(len(self)))
+
+
+class Player(Record):
+    """One seat. A game adds its piles, fields and metrics."""
+
+    seat = field(int)
+    """Counted from 0."""
+    _standing = _extra_turns = _skipped_turns = field(Small)
+    _answer = field(Wide)
+    _table: Any
+
+    def __init_subclass__(cls) -> None:
+        _refuse_clashes(cls, Player)
+        for part in vars(cls).values():
+            if isinstance(part, Metric):
+                part.shape = NUMBERS[float]
+        super().__init_subclass__()
+
+    @classmethod
+    def _at(cls, address: int, frozen: bool = False, memory: object = None) -> Self:
+        """One object for each player, so that `is` works as it does when compiled."""
+        player = _players_in_use.get((cls, address, frozen))
+        if player is None or (memory is not None and player._memory is not memory):
+            fresh = super()._at(address, frozen, memory)
+            if player is None:
+                return _players_in_use.setdefault((cls, address, frozen), fresh)  # type: ignore[no-any-return]
+            vars(player).update(vars(fresh))
+        return player  # type: ignore[no-any-return]
+
+    @property
+    def is_in(self) -> bool:
+        """Whether they have left neither the round nor the game."""
+        return self._standing == _IN
+
+    @property
+    def rivals(self) -> Players[Self]:
+        """The others who are in, in order of play from this one."""
+        return self._table._in_from(self.seat, 1)  # type: ignore[no-any-return]
+
+    @property
+    def and_rivals(self) -> Players[Self]:
+        """This player, if in, and then the rivals."""
+        return self._table._in_from(self.seat, 0)  # type: ignore[no-any-return]
+
+    @property
+    def next(self) -> Self:
+        """The next who is in; or this one, if nobody else is."""
+        return self.rivals[0] if self.rivals else self
+
+    @property
+    def previous(self) -> Self:
+        return self.rivals[len(self.rivals) - 1] if self.rivals else self
+
+    @property
+    def is_last(self) -> bool:
+        """Whether play comes round to the round's first player after this one."""
+        order = self._table.still_in
+        return len(order) > 0 and order[len(order) - 1].seat == self.seat
+
+    @property
+    def answer(self) -> Answer:
+        """What they chose last, as in `table.choose_all`."""
+        return Answer(self._table._rules, self._table, self._answer)
+
+    def leave_round(self) -> None:
+        self._standing = max(self._standing, _OUT_OF_ROUND)
+
+    def leave_game(self) -> None:
+        self._standing = _OUT_OF_GAME
+
+    def take_extra_turn(self) -> None:
+        """After this turn. Play then goes on from where it was."""
+        self._extra_turns += 1
+
+    def skip_turn(self) -> None:
+        self._skipped_turns += 1
+
+    def go_next(self) -> None:
+        """Have the next turn of this round. Play goes on from there."""
+        self._table._next = self.seat + 1
+
+    def go_first(self) -> None:
+        """Start each round from now on."""
+        self._table._first = self.seat
+
+    def look_at(self, cards: CardPile, top: int = MAX_PILE) -> None:
+        """See a whole pile, or its top cards, and remember them."""
+        cards._show(max(len(cards) - top, 0), len(cards), 1 << self.seat)
+
+    def roll(self, sides: int = 6, secretly: bool = False) -> int:
+        """Each player has their own die, so nobody's choices change another's rolls."""
+        seats = 1 << self.seat if secretly else self._table._everyone
+        return self._table._roll(self.seat, sides, seats)  # type: ignore[no-any-return]
+
+    def resolve(self, card: int, when: str | int = "") -> None:
+        """Carry out a card's effects for this player: its plain ones, or those of a trigger."""
+        table = self._table
+        trigger = looked_up(table._rules.effects, "trigger", when)
+        if len(table._rules.effects.of(card, trigger)):
+            apart(_resolve, (table, self.seat, card, trigger))
+
+    def choose(self, *question: Any, may_pass: bool = False, secretly: bool = False) -> Any:
+        """Ask this player. See docs/reference/kit.md for the forms of a question."""
+        raise TypeError(NOT_WRITTEN_OUT.format("choose"))
+
+    def may(self, words: str, *parts: Any, secretly: bool = False) -> bool:
+        """Ask this player for a yes or a no."""
+        raise TypeError(NOT_WRITTEN_OUT.format("may"))
+
+    def _choose(self, offer: Any, about: Any, words: str, secretly: bool) -> Answer:
+        table = self._table
+        table._asked, mover = table._kind(words), table.seat
+        table.seat = self.seat
+        self._answer = table._ask(offer, about)
+        table.seat, table._chooser, table._chosen = mover, self.seat, self.answer.card
+        tell_of(table, Milestone.ANSWER, self.seat, NO_CARD, self._answer, secretly)
+        return self.answer
+
+
+def _resolve(table: Any, seat: int, card: int, trigger: int) -> None:
+    table._resolve(seat, card, trigger)
+
+
+def _give_back(cards: CardPile, deck: CardPile) -> None:
+    table, here, home = table_of(cards), place_of(cards), place_of(deck)
+    if here.number != home.number and home.owner in (NO_OWNER, here.owner):
+        for position in range(len(cards) - 1, -1, -1):
+            if rules_of(table)._back_of[cards[position]] == home.back:
+                deck.add(cards.take(position))
+
+
+class Table(CardTable):
+    """Everything that changes during a game. A game adds its piles, fields and `seats`."""
+
+    round = field(int)
+    """Counted from 1."""
+    _stage = _first = _cursor = _next = _passed = _asked = field(Small)
+    """`_cursor` is who had the last turn that was no extra one. `_next` counts from 1."""
+    _is_backwards = _ends_round = _ends_game = field(bool)
+    _gifts = row(Small, 2)
+    _gifted = _depth = field(Small)
+    _effects_turn = _effects_done = field(int)
+
+    # These are added for each game, once all its parts are known.
+    _rules: Any
+    _seats: Row[Any]
+    _first_die: int
+    _lay_out: Callable[[Any], None]
+    _each_pile: Callable[[Any, Any], None]
+    _as_move: Callable[[int], Any]
+
+    def __init_subclass__(cls) -> None:
+        _refuse_clashes(cls, Table)
+        super().__init_subclass__()
+
+    @property
+    def first(self) -> Any:
+        """The player who starts the round."""
+        return self._seats[self._first]
+
+    @property
+    def still_in(self) -> Players[Any]:
+        """Those who are in, in order of play from the first."""
+        return self._in_from(self._first, 0)
+
+    def finish(self) -> None:
+        """End the game here and now."""
+        self.end = End.FINISHED
+        stop()
+
+    def stall(self) -> None:
+        """End it because nobody can go on, which reports count as unfinished."""
+        self.end = End.STALLED
+        stop()
+
+    def finish_after_round(self) -> None:
+        self._ends_game = True
+
+    def end_round(self) -> None:
+        """Nobody has another turn in this round."""
+        self._ends_round = True
+
+    def reverse(self) -> None:
+        """Play goes the other way round."""
+        self._is_backwards = not self._is_backwards
+
+    def roll(self, sides: int = 6) -> int:
+        return self._roll(MAX_SEATS, sides, self._everyone)
+
+    def gather(self, deck: CardPile) -> None:
+        """Bring all of a deck's cards back from wherever they lie, and shuffle it."""
+        self._each_pile(_give_back, deck)
+        tell_of(self, Milestone.GATHERED, place_of(deck).number, NO_CARD, 0, 0)
+        deck.shuffle()
+
+    def pass_on(self, name: str, backwards: bool = False) -> None:
+        """Each player who is in hands their pile of this name to the next, or to the one before."""
+        order, held, taken = self.still_in, self._handfuls[0], self._handfuls[1]
+        first = getattr(order[0], name)
+        first._lift(held, place_of(first).is_hand)
+        for step in range(1, len(order) + 1):
+            cards = getattr(order[(len(order) - step if backwards else step) % len(order)], name)
+            cards._lift(taken, place_of(cards).is_hand)
+            cards._lay(held)
+            join_pools(self, place_of(first).number, place_of(cards).number)
+            held, taken = taken, held
+        tell_of(self, Milestone.PASSED_ON, place_of(first).number, NO_CARD, backwards, 0)
+
+    def ask(self, offer: Callable[..., None], about: Any = None) -> Any:
+        """Ask `table.seat` for one of the moves that `offer(rules, table, moves)` adds.
+
+        With `about`, the offer gets that as a fourth argument.
+        """
+        return self._as_move(self._ask(offer, about))
+
+    def ask_all(self, offer: Callable[..., None], about: Any = None) -> None:
+        """Like `ask`, of everyone at once. Each move is then that player's `answer`."""
+        self._ask_all(offer, about)
+
+    def choose_all(self, *question: Any, may_pass: Any = False, secretly: bool = False) -> None:
+        """Ask everyone who is in, all at once. Each choice is then that player's `answer`."""
+        raise TypeError(NOT_WRITTEN_OUT.format("choose_all"))
+
+    def tell(self, sentence: str, *parts: Any) -> None:
+        """Add a sentence to the story that everyone is told."""
+        raise TypeError(NOT_WRITTEN_OUT.format("tell"))
+
+    def _ask(self, offer: Any, about: Any) -> int:
+        raise TypeError("a player can be asked only from setup, a turn or a round")
+
+    def _ask_all(self, offer: Any, about: Any) -> None:
+        self._ask(offer, about)
+
+    def _choose_all(self, offer: Any, about: Any, words: str, secretly: bool) -> None:
+        self._asked = self._kind(words)
+        self._ask_all(offer, about)
+        for player in self.still_in:
+            tell_of(self, Milestone.ANSWER, player.seat, NO_CARD, player._answer, secretly)
+
+    def _tell(self, sentence: str, first: int, second: int, third: int, fourth: int) -> None:
+        event = Milestone.TOLD - looked_up(self, "sentence", sentence)
+        note(self, event, first, second, third, fourth)
+
+    def _kind(self, words: str) -> int:
+        return looked_up(self, "kind", words)  # type: ignore[no-any-return]
+
+    def _word_like(self, example: Any, number: int) -> Any:
+        return word_like(example, number)
+
+    def _roll(self, die: int, sides: int, seats: int) -> int:
+        face = roll(self, self._first_die + die, sides)
+        tell_of(self, Milestone.DIE, die, NO_CARD, face, seats)
+        return face
+
+    def _after(self, seat: int) -> int:
+        later = seat + (self._players - 1 if rarely(self._is_backwards) else 1)
+        return later - self._players if later >= self._players else later
+
+    def _in_from(self, seat: int, skipped: int) -> Players[Any]:
+        order, count = 0, 0
+        for step in range(self._players):
+            if step >= skipped and self._seats[seat].is_in:
+                order, count = order | seat << _SEAT_BITS * count, count + 1
+            seat = self._after(seat)
+        return Players(self._rules, self, order | count << _COUNT_SHIFT)
+
+    def _bring_back(self) -> bool:
+        """Those who left the last round. False if nobody is left in the game."""
+        for player in self._seats:
+            player._standing *= player._standing == _OUT_OF_GAME
+        return len(self.still_in) > 0
