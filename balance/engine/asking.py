@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from balance.engine.trail import NO_ANSWER, follow_edit, given_answer, note_answer
+from balance.engine.trail import follow_edit, note_answer
 from balance.kit.chance import below, choice_bits
 from balance.kit.core.bitsets import bit_count
 from balance.kit.core.primitives import call, call_with, rarely, record_at, stop, wrapped
@@ -71,44 +71,49 @@ def ask_the_player(match: Match, rules: Any, table: Any, offer: Any, about: Any)
 
 
 def pick(match: Match, table: BaseTable, moves: Moves) -> int:
-    if rarely(table._trail) and given_answer(table) != NO_ANSWER:
-        return given_answer(table)
     if moves.count <= 1:
         if rarely(moves.count == 0):
             raise ValueError(NO_LEGAL_MOVE)
         return moves.packed[0]
-    player, count = match.seated[table.seat], moves.count
+    player = match.seated[table.seat]
     if record_at(PlayerRecord, player).indifferent:
-        chosen = below(choice_bits(table), count)
-    else:
-        match.choosing = True
-        choose = record_at(PlayerRecord, player).choose
-        chosen = call(choose, match.rules, match.table, match.moves, player)
-        match.choosing = False
-    if rarely(table.log) and moves.count > 1:
-        kind = moves.packed[chosen] & KIND_MASK
-        note(table, Milestone.CHOICE, table.seat, NO_CARD, moves.count, kind)
+        return moves.packed[below(choice_bits(table), moves.count)]
+    match.choosing = True
+    choose = record_at(PlayerRecord, player).choose
+    chosen = call(choose, match.rules, match.table, match.moves, player)
+    match.choosing = False
     return moves.packed[chosen]
+
+
+def _look_into(table: BaseTable) -> None:
+    """Before a question that may not be put, or not at this table."""
+    if table._trail:
+        follow_edit(table)
+    if table.end != End.LIVE or table.moves_this_turn >= MAX_MOVES_A_TURN:
+        table.end = table.end or End.CAPPED
+        stop()
 
 
 def asking(game: Game, decide: Decide) -> Ask:
     # The log says which cards are played, unless the game's own events do.
     card_moves = (*map(int, game.card_moves if not game.played_events else ()), -1)
 
+    def take_note(table: BaseTable, move: int) -> None:
+        if table._trail:
+            note_answer(table, move)
+        count = record_at(Moves, record_at(Match, table._match).moves).count
+        if count > 1:
+            note(table, Milestone.CHOICE, table.seat, NO_CARD, count, move & KIND_MASK)
+        if move & KIND_MASK in card_moves:
+            note(table, Milestone.PLAYS, table.seat, move >> CARD_SHIFT & PART_MASK)
+
     def ask(rules: Any, table: Any, offer: Any, about: Any) -> int:
-        if rarely(table._trail):
-            follow_edit(table)
-        if rarely(table.moves_this_turn >= MAX_MOVES_A_TURN):
-            table.end = End.CAPPED
-            stop()
-        if rarely(not 0 <= table.seat < rules.players):
-            raise ValueError("the turn has passed to a seat where nobody sits. Seats count from 0")
+        if rarely(table._trail | table.end) or rarely(table.moves_this_turn >= MAX_MOVES_A_TURN):
+            _look_into(table)
         match = record_at(Match, table._match)
         move = decide(match, rules, table, offer, about)
-        if rarely(table._trail):
-            note_answer(table, move)
-        if rarely(table.log) and move & KIND_MASK in card_moves:
-            note(table, Milestone.PLAYS, table.seat, move >> CARD_SHIFT & PART_MASK)
+        if rarely(table._trail | table.log):
+            take_note(table, move)
         match.path = wrapped(match.path * _PATH_FACTOR + move + 1)
         table.moves_this_turn += 1
         return move

@@ -70,7 +70,7 @@ class Narration:
             return self._answer(position)
         if event == Milestone.DIE:
             who = f"seat {seat + 1} rolls" if seat < MAX_SEATS else "the die shows"
-            return f"{who} {amount if self._is_among(other) else 'in secret'}."
+            return f"{who} {amount if not other or self._is_among(1 << seat) else 'in secret'}."
         return self._of_cards(position) if event in _OF_CARDS else self._of_pile(entry)
 
     def _is_among(self, seats: int) -> bool:

@@ -114,6 +114,7 @@ class _Run:
         self.entries = np.empty((room, LOG_WIDTH), np.int64)
         self.log.capacity, self.log.entries = room, self.entries.ctypes.data
         self.trail.count, self.trail.given = 0, len(moment.answers)
+        self.match.moves = address_of(self.moves)
         table._match, table._trail = address_of(self.match), address_of(self.trail)
 
     def decide(self, rules: Any, offer: Any, about: Any) -> int:

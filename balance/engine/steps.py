@@ -13,7 +13,7 @@ from balance.kit.declared.generating import function
 from balance.kit.draws import Journal, disown_draws, ignore_draws, mark_drawn, notice_draws
 from balance.kit.game import Game
 from balance.kit.phases import Reveal, Step, by_phase
-from balance.kit.state import NO_CARD, End, Milestone, note, seat_after
+from balance.kit.state import NO_CARD, End, Milestone, note, require_mover, seat_after
 from balance.kit.winning import win_alone, win_in_teams, win_together
 
 Act = Callable[[Any, Any], None]
@@ -119,6 +119,7 @@ def _move_by_move(game: Game, ask: Ask) -> tuple[Any, Act]:
 
     def step(rules: Any, table: Any) -> None:
         if table.in_turn:
+            require_mover(rules, table)
             next_move(rules, table, 0)
         elif rarely(table.turns >= rules.max_turns):
             table.end = End.CAPPED
@@ -200,6 +201,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
                 note_round(rules, table)
             table.round += mover == 0
             open_turn(rules, table)
+            table._chosen = NO_CARD
             turn(rules, table, table._seats[mover])
             table.seat, table.in_turn = seat_after(rules, mover), False
 
@@ -212,6 +214,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
         table._cursor, table._next = table._first, table._next or table._first + 1
 
     def step(rules: Any, table: Any) -> None:
+        table._chosen = NO_CARD
         if table._stage == Stage.SETUP:
             set_up(rules, table)
             table._stage = Stage.BEFORE_ROUND

@@ -55,6 +55,7 @@ def tell_events(
     """
     scores: dict[int, int] = {}
     entries = log.tolist() if isinstance(log, np.ndarray) else [*log]
+    tells_rounds = game.course and game.course.tells_itself and not game.course.is_plain
     narration = Narration(game, cards, entries, reader)
     for position, (event, seat, card, amount, other) in enumerate(entries):
         if event == Milestone.SCORE:
@@ -78,7 +79,7 @@ def tell_events(
                 other_card=card_name(cards, other),
             )
             yield _as_line(sentence)
-        elif event == Milestone.ROUND and game.course and not game.course.is_plain:
+        elif event == Milestone.ROUND and tells_rounds:
             yield f"Round {amount}"
         else:
             yield _as_line(narration.sentence(position))

@@ -36,6 +36,7 @@ from balance.kit.declared.declaring import (
     deck,
     field,
     grouped_pile,
+    matching_pile,
     pile,
     row,
     seats,
@@ -48,7 +49,6 @@ from balance.kit.draws import mark_drawn
 from balance.kit.effects import CardEffects, Effect, Pending, load_effects
 from balance.kit.game import CardCount, Game, Group, Handicap, Luck, Namer
 from balance.kit.hidden import Seen, pass_hands, redeal_piles
-from balance.kit.kept_piles import matching_pile
 from balance.kit.phases import Phases
 from balance.kit.ranking import ranked_by
 from balance.kit.settings import BaseSettings, PerSeat, Setup, setting

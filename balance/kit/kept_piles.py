@@ -167,25 +167,29 @@ class _MatchesOfEachCard(Record):
     values = by_card(listing(CARD_ROWS))
 
 
+class _Counts(Record):
+    of = by_card(Small)
+
+
 class MatchingPile(KeptPile):
     """Cards in play, which knows how many of them each card of the game bears on."""
 
     class Tail(Record):
         source = field(Wide)
-        matches = by_card(Small)
+        matches = field(_Counts)
 
     wiped_bytes = NUMBERS[Wide].size
 
     def match_by(self, matched_by: Row[Pile]) -> None:
         """Call in `setup`, with the row of the rules that lists the cards that match each card."""
-        wipe(tail_of(self))
+        wipe(tail_of(self).matches)
         tail_of(self).source = start_of(matched_by, _MatchesOfEachCard)
         for card in self:
             self._count(card, 1)
 
     def matches(self, card: int) -> int:
         """How many of the cards here this one matches."""
-        count: int = tail_of(self).matches[card]
+        count: int = tail_of(self).matches.of[card]
         return count
 
     def _count(self, card: int, change: int) -> None:
@@ -193,7 +197,7 @@ class MatchingPile(KeptPile):
         if rarely(tail.source == 0):
             raise ValueError("a matching pile needs match_by, in setup, before it takes a card")
         for other in constant_at(_MatchesOfEachCard, tail.source).values[card]:
-            tail.matches[other] += change
+            tail.matches.of[other] += change
 
     def _entered(self, card: int, position: int) -> None:
         self._count(card, 1)
@@ -207,17 +211,14 @@ def _declared(keeper: type[KeptPile], capacity: int) -> Field:
 
 
 def counted_pile(capacity: int) -> Pile:
-    """Declare a large pile that keeps its own count of each card, so that `count` is instant."""
     return cast(Pile, _declared(CountedPile, capacity))
 
 
 def grouped_pile(capacity: int) -> GroupedPile:
-    """Declare a hand whose cards are asked for by group, such as by suit or by phase."""
     if capacity > SET_ROOM:
         raise ValueError(f"a grouped pile holds up to {SET_ROOM} cards")
     return cast(GroupedPile, _declared(GroupedPile, capacity))
 
 
 def matching_pile(capacity: int) -> MatchingPile:
-    """Declare a pile of cards in play, which other cards often count."""
     return cast(MatchingPile, _declared(MatchingPile, capacity))

@@ -220,6 +220,11 @@ def end_turn(table: BaseTable, next_seat: int) -> None:
     table.in_turn = False
 
 
+def require_mover(rules: BaseRules, table: BaseTable) -> None:
+    if rarely(not 0 <= table.seat < rules.players):
+        raise ValueError("the turn has passed to a seat where nobody sits. Seats count from 0")
+
+
 def seat_after(rules: BaseRules, seat: int, steps: int = 1) -> int:
     """Round the table. `steps` goes from 0 to the number of players."""
     later = seat + steps
@@ -261,9 +266,8 @@ class Milestone(IntEnum):
     ROUND = -11
     """Round `amount` begins."""
     ANSWER = -12
-    """`amount` is the packed move, and `other` whether it was made secretly."""
     DIE = -13
-    """`amount` is the face, and `other` the seats that see it, as bits. So it is for the rest."""
+    """In these two, `amount` is the packed move or the face, and `other` whether it is secret."""
     DEALT = -14
     DRAWN = -15
     MOVED = -16
@@ -272,7 +276,8 @@ class Milestone(IntEnum):
     MIXED = -19
     GATHERED = -20
     PASSED_ON = -21
-    """These eight have a pile's number as `seat`, and that of any second pile as `amount`."""
+    """These eight have a pile's number as `seat`, that of any second pile as `amount`, and as
+    `other` the seats that see the card, as bits."""
     TOLD = -100
     """The game's own sentences count down from here. The other four columns fill them in."""
 

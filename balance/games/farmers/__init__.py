@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from balance.games.farmers import dealing, facts, turn, words
+from balance.games.farmers import facts, turn, words
 from balance.games.farmers.cards import RESOURCES, FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
-from balance.games.farmers.state import DECK, EACH_TURN, Does, Event, Kind, Phase, Table
+from balance.games.farmers.state import EACH_TURN, Does, Event, Kind, Phase, Table
 from balance.games.farmers.view import Move, View
 from balance.kit import CardCount, Game, Group, Handicap, Payout, Price, Setup
 
@@ -38,7 +38,6 @@ def _caveats(setup: Setup[Settings]) -> Iterator[str]:
 
 GAME = Game(
     name="farmers",
-    title="Farmers",
     summary="Plant Crops and Animals, then play Markets that pay every farm that has them.",
     max_players=8,
     settings=Settings,
@@ -49,12 +48,9 @@ GAME = Game(
     view=View,
     move=Move,
     prepare=facts.prepare_with_facts,
-    setup=dealing.setup,
-    start_turn=turn.start_turn,
-    phases=turn.PHASES,
+    setup=turn.setup,
+    turn=turn.turn,
     score=turn.score,
-    redeal=dealing.redeal,
-    give=dealing.give,
     story=words.STORY,
     move_words=words.MOVE_WORDS,
     show=words.show,
@@ -91,7 +87,6 @@ GAME = Game(
     ),
     card_remark=_card_remark,
     handicap=Handicap("start_points", "starting point"),
-    sources={DECK: "the deck"},
     caveats=_caveats,
     modes=(
         (3, {"ending": "end_of_round", "debt": True, "replace_resource": True, "farm_size": 2}),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Annotated, Self
 
+from balance.games.farmers import effects
 from balance.games.farmers.state import EACH_TURN, Does
 from balance.kit import (
     Card,
@@ -32,27 +33,15 @@ _USED_BY = {
     "count": ("Improvement", "Setback"),
     "who": ("Market", "Overhead"),
 }
+_STEAL = "Move a match from an opponent's farm to yours, if it fits"
+_DISCARD = "Each opponent discards that many cards, of their choice"
+_RECOVER = "Take a match from the discards into your hand"
 EFFECTS = Effects(
-    Verb(Does.DRAW, "draw N", "Draw that many cards", most=20),
-    Verb(Does.GAIN, "gain N", "Gain that many points"),
-    Verb(
-        Does.STEAL,
-        "steal TARGETS",
-        "Move a match from an opponent's farm to yours, if it fits",
-        among=PERMANENTS,
-    ),
-    Verb(
-        Does.DISCARD,
-        "discard N",
-        "Each opponent discards that many cards, of their choice",
-        most=20,
-    ),
-    Verb(
-        Does.RECOVER,
-        "recover TARGETS",
-        "Take a match from the discards into your hand",
-        among=TYPES,
-    ),
+    Verb(Does.DRAW, "draw N", "Draw that many cards", most=20, does=effects.draw),
+    Verb(Does.GAIN, "gain N", "Gain that many points", does=effects.gain),
+    Verb(Does.STEAL, "steal TARGETS", _STEAL, among=PERMANENTS, does=effects.steal),
+    Verb(Does.DISCARD, "discard N", _DISCARD, most=20, does=effects.discard),
+    Verb(Does.RECOVER, "recover TARGETS", _RECOVER, among=TYPES, does=effects.recover),
     Verb(
         Does.PROTECT,
         "protect TARGETS",

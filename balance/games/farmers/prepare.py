@@ -3,7 +3,7 @@
 from balance.games.farmers.cards import RESOURCES, FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
 from balance.games.farmers.state import EACH_TURN, MAX_FARM, Does, Ending, Phase, Rules
-from balance.kit import MAX_PILE, ON_PLAY, BadInput, Setup, load_effects
+from balance.kit import ON_PLAY, BadInput, Setup
 
 _PHASE_OF = {
     "Improvement": Phase.IMPROVEMENT,
@@ -22,23 +22,17 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
     _check_deck(settings, cards, setup.players)
     for seat, points in enumerate(setup.by_seat("start_points", _DEEPEST_DEBT * settings.debt)):
         rules.start_points[seat] = points
-    rules.target_points, rules.farm_size = settings.target_points, settings.farm_size
-    rules.start_hand, rules.hand_limit = settings.start_hand, settings.hand_limit
-    rules.extra_card_cost, rules.debt = settings.extra_card_cost, settings.debt
     rules.ending = Ending[settings.ending.upper()]
     rules.keep_excess = settings.over_limit == "keep"
-    rules.replace_resource = settings.replace_resource
     rules.cheapest_resource = min(
         (card.price for card in cards if card.copies and card.type in RESOURCES),
         default=_UNAFFORDABLE,
     )
-    load_effects(rules.effects, setup.cards)
     earners = (c for c in cards if c.copies and _gains_points(rules, c.number))
     rules.cheapest_income = min([rules.cheapest_resource, *(card.price for card in earners)])
     matcher = matcher_of(setup.cards)
     for card in cards:
         rules.phase[card.number], rules.cost[card.number] = _PHASE_OF[card.type], card.price
-        rules.points[card.number] = card.points or 0
         rules.points_for[card.number][0] = (card.points or 0) * (card.who != "opponents")
         rules.points_for[card.number][1] = (card.points or 0) * (card.who != "me")
         rules.aimless[card.number] = not card.targets
@@ -59,8 +53,6 @@ def resources_in(cards: list[FarmCard]) -> int:
 
 def _check_deck(settings: Settings, cards: list[FarmCard], players: int) -> None:
     size = sum(card.copies for card in cards)
-    if size >= MAX_PILE:
-        raise BadInput(f"A deck of {size:,} cards is over the limit of {MAX_PILE - 1:,}.")
     if size == 0:
         raise BadInput("The deck has no cards.")
     if settings.start_hand * players > size:

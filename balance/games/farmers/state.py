@@ -2,38 +2,13 @@
 
 from enum import IntEnum
 
-from balance.kit import (
-    CARD_ROWS,
-    FIRST_TRIGGER,
-    MAX_DEALT,
-    MAX_PILE,
-    MAX_SEATS,
-    PASS,
-    BaseRules,
-    BaseTable,
-    CardEffects,
-    CardSlot,
-    Pending,
-    Record,
-    Seen,
-    counted_pile,
-    field,
-    grouped_pile,
-    listing,
-    matching_pile,
-    metric,
-    pile,
-    rarely,
-    row,
-)
+from balance import kit
 
-MAX_HAND = MAX_DEALT
+MAX_HAND = kit.MAX_DEALT
 MAX_FARM = 500
 # Room for a card given at setup, and in a hand for the turn's two draws.
 FARM_ROOM = MAX_FARM + 2
 HAND_ROOM = MAX_HAND + 3
-DECK = 0
-"""The one source of chance."""
 
 
 class Phase(IntEnum):
@@ -56,7 +31,7 @@ class Phase(IntEnum):
 class Kind(IntEnum):
     """A move has the number of its phase, but that a card is given up by `DISCARD`."""
 
-    SKIP = PASS
+    SKIP = kit.PASS
     BUY = Phase.FARM
     IMPROVE = Phase.IMPROVEMENT
     PLANT = Phase.PLANT
@@ -81,7 +56,7 @@ class Does(IntEnum):
     PROTECT = 6
 
 
-EACH_TURN = FIRST_TRIGGER
+EACH_TURN = kit.FIRST_TRIGGER
 
 
 class Ending(IntEnum):
@@ -111,63 +86,54 @@ class Event(IntEnum):
     FORCES = 17
 
 
-class Rules(BaseRules):
-    target_points = field(int)
-    start_points = row(int, MAX_SEATS)
-    start_hand = field(int)
-    hand_limit = field(int)
-    farm_size = field(int)
-    extra_card_cost = field(int)
-    ending = field(int)
-    debt = field(bool)
-    keep_excess = field(bool)
-    replace_resource = field(bool)
-    cheapest_resource = field(int)
-    cheapest_income = field(int)
-    """The least cost of a Resource, or of a card that gains points."""
+class Rules(kit.BaseRules):
+    target_points: int
+    start_hand: int
+    hand_limit: int
+    farm_size: int
+    extra_card_cost: int
+    debt: bool
+    replace_resource: bool
+    points: kit.Row[int]
+    effects: kit.CardEffects
+    """Those come from the settings and the sheet, and `prepare` works out the rest."""
 
-    phase = row(int, CARD_ROWS)
-    """The phase in which each card is played."""
-    cost = row(int, CARD_ROWS)
-    points = row(int, CARD_ROWS)
-    count = row(int, CARD_ROWS)
-    hits = row(row(bool, CARD_ROWS), CARD_ROWS)
+    start_points = kit.row(int, kit.MAX_SEATS)
+    ending = kit.field(int)
+    keep_excess = kit.field(bool)
+    cheapest_resource = cheapest_income = kit.field(int)
+    """The least cost of a Resource; of that, or a card that gains points."""
+    phase = cost = count = kit.by_card(int)
+    """`phase` is the one in which each card is played."""
+    hits = kit.by_card(kit.by_card(bool))
     """`hits[card][permanent]`: whether a card targets that Permanent."""
-    hit_by = row(listing(CARD_ROWS), CARD_ROWS)
+    hit_by = kit.by_card(kit.listing(kit.CARD_ROWS))
     """The cards that target each Permanent."""
-    points_for = row(row(int, 2), CARD_ROWS)
+    points_for = kit.by_card(kit.row(int, 2))
     """A card's `points` as they apply to its player, and to an opponent."""
-    aimless = row(bool, CARD_ROWS)
+    aimless = kit.by_card(bool)
     """Whether a Setback has only its effect, and so needs no target."""
-    effects = field(CardEffects)
 
 
-class Farm(Record):
-    resources = matching_pile(FARM_ROOM)
-    improvements = matching_pile(FARM_ROOM)
+class Farm(kit.Player):
+    resources = improvements = kit.matching_pile(FARM_ROOM, seen_by=kit.EVERYONE)
 
 
-class Table(BaseTable):
-    phase = field(int)
-    active = field(int)
-    """Whose turn it is. `seat` differs while an opponent discards."""
-    setback = field(int)
-    to_destroy = field(int)
-    points = row(int, MAX_SEATS)
-    own_market_income = metric("Points from one's own Markets", "income")
-    other_market_income = metric("Points from opponents' Markets", "income")
-    hands = row(grouped_pile(HAND_ROOM), MAX_SEATS)
-    deck = pile(MAX_PILE)
-    discards = counted_pile(MAX_PILE)
-    farms = row(Farm, MAX_SEATS)
-    pending = field(Pending)
-    resume = field(int)
-    """The phase that effects have interrupted, or 0 at the start of a turn."""
-    resolving = field(CardSlot)
-    """A card that is discarded once its effects are over."""
-    to_give_up = field(int)
-    seen = field(Seen)
-    """Recovered cards."""
+class Table(kit.Table):
+    phase = kit.field(int)
+    points = kit.row(int, kit.MAX_SEATS)
+    own_market_income = kit.metric("Points from one's own Markets", "income")
+    other_market_income = kit.metric("Points from opponents' Markets", "income")
+    hands = kit.seats(kit.grouped_pile(HAND_ROOM, seen_by=kit.OWNER))
+    deck = kit.deck()
+    discards = kit.counted_pile(seen_by=kit.EVERYONE)
+    resolving = kit.slot(seen_by=kit.EVERYONE)
+    """A card stays out of the discards during its own effects, so that it cannot recover itself."""
+    farms = kit.seats(Farm)
+
+
+def place_of(rules: Rules, farm: Farm, card: int) -> kit.CardPile:
+    return farm.resources if rules.phase[card] == Phase.PLANT else farm.improvements
 
 
 def matches(farm: Farm, card: int) -> int:
@@ -182,7 +148,7 @@ def amount_for(rules: Rules, table: Table, card: int, seat: int, is_opponent: bo
 
 def is_protected(rules: Rules, farm: Farm, card: int) -> bool:
     """From Setbacks and stealing."""
-    if not rarely(rules.effects.count):
+    if not kit.rarely(rules.effects.count):
         return False
     for guards in (farm.resources, farm.improvements):
         for guard in guards:

@@ -1,14 +1,15 @@
-"""A turn, phase by phase, and the end of the game."""
+"""Setting up, a turn, and the end of the game."""
 
-from balance.games.farmers import effects, moves
-from balance.games.farmers.hands import discard_card, draw_card, has_full_hand, take_from_hand
-from balance.games.farmers.room import excess, fits
+from balance.games.farmers.actions import discard_down, draw_card, has_full_hand, lose, shed
+from balance.games.farmers.moves import offer_plays, offer_targets
+from balance.games.farmers.room import fits
 from balance.games.farmers.state import (
     EACH_TURN,
     Does,
     Ending,
     Event,
     Farm,
+    Kind,
     Phase,
     Rules,
     Table,
@@ -16,142 +17,96 @@ from balance.games.farmers.state import (
     can_afford,
     is_protected,
     matches,
+    place_of,
 )
 from balance.games.farmers.view import Move
-from balance.kit import NO_CARD, End, Pile, end_turn, note, opponent, rarely, seat_after
-
-_BEFORE_THE_DRAW = 0
+from balance.kit import note, opponent, rarely
 
 
-def start_turn(rules: Rules, table: Table) -> None:
-    table.active = table.seat
+def setup(rules: Rules, table: Table) -> None:
+    for seat, farm in enumerate(table.farms):
+        table.points[seat] = rules.start_points[seat]
+        table.hands[seat].group_by(rules.phase)
+        farm.resources.match_by(rules.hit_by)
+        farm.improvements.match_by(rules.hit_by)
+        table.deck.deal(table.hands[seat], rules.start_hand)
+        for card in table.hands[seat]:
+            note(table, Event.IS_DEALT, seat, card)
+
+
+def turn(rules: Rules, table: Table, me: Farm) -> None:
+    """Draw; play up to one card in each phase that the hand has a card for; discard down."""
+    hand = table.hands[table.seat]
     if rarely(rules.effects.count):
-        effects.wake_farm(rules, table)
-        table.resume = _BEFORE_THE_DRAW
-        _go_on_with_effects(rules, table)
-    else:
-        _draw_for_turn(rules, table)
-
-
-def _draw_for_turn(rules: Rules, table: Table) -> None:
-    table.phase = Phase.FARM
-    draw_card(rules, table)
+        _wake(me)
+    draw_card(table)
     if table.log:
         _note_hand(rules, table)
     can_draw = len(table.deck) + len(table.discards) > 0 and not has_full_hand(table)
+    table.phase = Phase.FARM
     if not (can_draw and can_afford(table, table.seat, rules.extra_card_cost)):
-        next_phase(rules, table)
+        table.phase = hand.groups.first(otherwise=Phase.END)
+    while table.phase != Phase.END:
+        move, phase = table.ask(offer_plays), table.phase
+        if not move.is_pass:
+            _play(rules, table, me, move)
+        table.phase = hand.groups.above(phase).first(otherwise=Phase.END)
+    discard_down(table, rules.hand_limit)
+    round_ends = rules.ending == Ending.END_OF_ROUND and table.seat == rules.players - 1
+    if (round_ends or rules.ending == Ending.END_OF_TURN) and target_reached(rules, table):
+        table.finish()
+    if nobody_can_score(rules, table):
+        table.stall()
 
 
-def _after_playing(rules: Rules, table: Table, card: int) -> None:
-    """A card's own effects follow its usual one."""
-    if rarely(rules.effects.count):
-        table.pending.add(rules.effects, card, table.seat)
-        table.resume = table.phase
-        _go_on_with_effects(rules, table)
-    else:
-        next_phase(rules, table)
+def _wake(farm: Farm) -> None:
+    """What is stolen meanwhile waits for the next turn."""
+    improvements = len(farm.improvements)
+    for card in farm.resources:
+        farm.resolve(card, EACH_TURN)
+    for position in range(improvements):
+        farm.resolve(farm.improvements[position], EACH_TURN)
 
 
-def _go_on_with_effects(rules: Rules, table: Table) -> None:
-    if not effects.resolve(rules, table):
+def _play(rules: Rules, table: Table, me: Farm, move: Move) -> None:
+    seat, card, hand = table.seat, move.card, table.hands[table.seat]
+    table.points[seat] -= move.cost
+    if move.kind == Kind.BUY:
+        note(table, Event.BUYS, seat, card, move.cost)
+        draw_card(table)
         return
-    if table.resolving != NO_CARD:
-        table.discards.add(table.resolving)
-        table.resolving = NO_CARD
-    table.phase = table.resume
-    if table.phase == _BEFORE_THE_DRAW:
-        _draw_for_turn(rules, table)
+    has_effects = rarely(rules.effects.count and rules.effects.has(card))
+    if move.kind in (Kind.IMPROVE, Kind.PLANT):
+        if move.loses:
+            lose(rules, table, seat, move.loses, Event.SHEDS)
+        hand.move(card, place_of(rules, me, card))
+        note(table, Event.PLACES, seat, card, move.cost)
     else:
-        next_phase(rules, table)
+        if has_effects:
+            hand.move(card, table.resolving)
+        else:
+            hand.move(card, table.discards)
+        note(table, Event.PLAYS, seat, card)
+        if move.kind == Kind.MARKET:
+            _sell(rules, table, card)
+        elif move.kind == Kind.OVERHEAD:
+            _charge(rules, table, card)
+        elif not rarely(rules.aimless[card]):
+            _destroy(rules, table, move)
+    if has_effects:
+        me.resolve(card)
+        table.resolving.move(table.resolving.top, table.discards)
 
 
-def next_phase(rules: Rules, table: Table) -> None:
-    """Go on to the next phase that the hand has a card for."""
-    hand = table.hands[table.seat]
-    table.phase = hand.groups.above(table.phase).first(otherwise=Phase.END)
-    if table.phase == Phase.END and len(hand) <= rules.hand_limit:
-        finish_turn(rules, table)
-
-
-def buy_extra_card(rules: Rules, table: Table, move: Move) -> None:
-    if not move.is_pass:
-        table.points[table.seat] -= rules.extra_card_cost
-        note(table, Event.BUYS, table.seat, NO_CARD, rules.extra_card_cost)
-        draw_card(rules, table)
-    next_phase(rules, table)
-
-
-def place(rules: Rules, table: Table, move: Move) -> None:
-    """Put a Resource or an Improvement on the mover's farm."""
-    if not move.is_pass:
-        _pay_for(rules, table, move.card)
-        if move.loses != NO_CARD:
-            lose(rules, table, table.seat, move.loses, Event.SHEDS)
-        note(table, Event.PLACES, table.seat, move.card, rules.cost[move.card])
-        _place_of(rules, table.farms[table.seat], move.card).add(move.card)
-    _after_playing(rules, table, move.card)
-
-
-def _place_of(rules: Rules, farm: Farm, card: int) -> Pile:
-    return farm.resources if rules.phase[card] == Phase.PLANT else farm.improvements
-
-
-def _pay_for(rules: Rules, table: Table, card: int) -> None:
-    take_from_hand(rules, table, card)
-    table.points[table.seat] -= rules.cost[card]
-
-
-def _play(rules: Rules, table: Table, card: int) -> None:
-    """A card stays out of the discards during its own effects, so that it cannot recover itself."""
-    _pay_for(rules, table, card)
-    if rarely(rules.effects.count and rules.effects.has(card)):
-        table.resolving = card
-    else:
-        table.discards.add(card)
-    note(table, Event.PLAYS, table.seat, card)
-
-
-def lose(rules: Rules, table: Table, seat: int, card: int, how: int) -> None:
-    _place_of(rules, table.farms[seat], card).pull(card)
-    table.discards.add(card)
-    note(table, how, seat, card)
-
-
-def play_setback(rules: Rules, table: Table, move: Move) -> None:
-    if move.is_pass:
-        next_phase(rules, table)
-        return
-    _play(rules, table, move.card)
-    if rarely(rules.aimless[move.card]):
-        _after_playing(rules, table, move.card)
-    else:
-        table.setback, table.to_destroy = move.card, rules.count[move.card]
-        destroy(rules, table, move)
-
-
-def destroy(rules: Rules, table: Table, move: Move) -> None:
-    lose(rules, table, move.target, move.loses, Event.LOSES)
-    table.to_destroy -= 1
-    _after_a_loss(rules, table, move.target)
-
-
-def shed(rules: Rules, table: Table, move: Move) -> None:
-    lose(rules, table, table.seat, move.card, Event.SHEDS)
-    _after_a_loss(rules, table, table.seat)
-
-
-def _after_a_loss(rules: Rules, table: Table, victim: int) -> None:
-    """The victim discards down at once; then a Setback takes any further cards."""
-    table.seat, table.phase = table.active, Phase.SETBACK
-    if not rules.keep_excess and excess(rules, table.farms[victim]):
-        table.seat, table.phase = victim, Phase.SHED
-    elif rarely(table.setback == NO_CARD):
-        _go_on_with_effects(rules, table)
-    elif table.to_destroy and _has_target(rules, table, table.setback):
+def _destroy(rules: Rules, table: Table, move: Move) -> None:
+    setback = move.card
+    for left in range(rules.count[setback] - 1, -1, -1):
+        lose(rules, table, move.target, move.loses, Event.LOSES)
+        shed(rules, table, move.target)
+        if not left or not _has_target(rules, table, setback):
+            return
         table.phase = Phase.DESTROY_MORE
-    else:
-        _after_playing(rules, table, table.setback)
+        move = table.ask(offer_targets, setback)
 
 
 def _has_target(rules: Rules, table: Table, card: int) -> bool:
@@ -165,92 +120,26 @@ def _has_target(rules: Rules, table: Table, card: int) -> bool:
     return targets > 0
 
 
-def steal(rules: Rules, table: Table, move: Move) -> None:
-    _place_of(rules, table.farms[move.target], move.loses).pull(move.loses)
-    _place_of(rules, table.farms[table.seat], move.loses).add(move.loses)
-    note(table, Event.STEALS, table.seat, move.loses, 0, move.target)
-    table.setback = NO_CARD
-    _after_a_loss(rules, table, move.target)
-
-
-def recover(rules: Rules, table: Table, move: Move) -> None:
-    table.discards.pull(move.card)
-    table.hands[table.seat].add(move.card)
-    table.seen.gain(table.seat, move.card)
-    note(table, Event.RECOVERS, table.seat, move.card)
-    _go_on_with_effects(rules, table)
-
-
-def give_up(rules: Rules, table: Table, move: Move) -> None:
-    discard_card(rules, table, move.card)
-    table.to_give_up -= 1
-    if table.to_give_up == 0 and not effects.ask_next_opponent(rules, table):
-        _go_on_with_effects(rules, table)
-
-
-def sell(rules: Rules, table: Table, move: Move) -> None:
+def _sell(rules: Rules, table: Table, market: int) -> None:
     """A Market pays every farm, not only the seller's."""
-    if not move.is_pass:
-        _play(rules, table, move.card)
-        for seat in range(rules.players):
-            payout = amount_for(rules, table, move.card, seat, seat != table.seat)
-            _pay_out(table, seat, move.card, payout)
-        if rules.ending == Ending.AT_ONCE and target_reached(rules, table):
-            table.end = End.FINISHED
-            return
-    _after_playing(rules, table, move.card)
+    for seat in range(rules.players):
+        is_seller = seat == table.seat
+        payout = amount_for(rules, table, market, seat, not is_seller)
+        table.points[seat] += payout
+        (table.own_market_income if is_seller else table.other_market_income)[seat] += payout
+        if table.log and payout:
+            note(table, Event.EARNS_OWN if is_seller else Event.EARNS_OTHERS, seat, market, payout)
+    if rules.ending == Ending.AT_ONCE and target_reached(rules, table):
+        table.finish()
 
 
-def _pay_out(table: Table, seat: int, market: int, payout: int) -> None:
-    is_seller = seat == table.seat
-    table.points[seat] += payout
-    (table.own_market_income if is_seller else table.other_market_income)[seat] += payout
-    if table.log and payout:
-        note(table, Event.EARNS_OWN if is_seller else Event.EARNS_OTHERS, seat, market, payout)
-
-
-def charge(rules: Rules, table: Table, move: Move) -> None:
-    if not move.is_pass:
-        _play(rules, table, move.card)
-        for seat in range(rules.players):
-            bill = amount_for(rules, table, move.card, seat, seat != table.seat)
-            paid = bill if rules.debt else min(bill, table.points[seat])
-            table.points[seat] -= paid
-            if table.log and paid:
-                note(table, Event.PAYS, seat, move.card, paid)
-    _after_playing(rules, table, move.card)
-
-
-def discard(rules: Rules, table: Table, move: Move) -> None:
-    discard_card(rules, table, move.card)
-    if len(table.hands[table.seat]) <= rules.hand_limit:
-        finish_turn(rules, table)
-
-
-PHASES = {
-    Phase.FARM: (moves.offer_extra_card, buy_extra_card),
-    Phase.IMPROVEMENT: (moves.offer_cards, place),
-    Phase.PLANT: (moves.offer_planting, place),
-    Phase.SETBACK: (moves.offer_setbacks, play_setback),
-    Phase.MARKET: (moves.offer_cards, sell),
-    Phase.OVERHEAD: (moves.offer_cards, charge),
-    Phase.END: (moves.offer_discards, discard),
-    Phase.DESTROY_MORE: (moves.offer_more_targets, destroy),
-    Phase.SHED: (moves.offer_shedding, shed),
-    Phase.STEAL: (moves.offer_loot, steal),
-    Phase.RECOVER: (moves.offer_recovery, recover),
-    Phase.GIVE_UP: (moves.offer_discards, give_up),
-}
-
-
-def finish_turn(rules: Rules, table: Table) -> None:
-    next_seat = seat_after(rules, table.seat)
-    round_ends = rules.ending == Ending.END_OF_ROUND and next_seat == 0
-    if (round_ends or rules.ending == Ending.END_OF_TURN) and target_reached(rules, table):
-        table.end = End.FINISHED
-    elif nobody_can_score(rules, table):
-        table.end = End.STALLED
-    end_turn(table, next_seat)
+def _charge(rules: Rules, table: Table, overhead: int) -> None:
+    for seat in range(rules.players):
+        bill = amount_for(rules, table, overhead, seat, seat != table.seat)
+        paid = bill if rules.debt else min(bill, table.points[seat])
+        table.points[seat] -= paid
+        if table.log and paid:
+            note(table, Event.PAYS, seat, overhead, paid)
 
 
 def target_reached(rules: Rules, table: Table) -> bool:
@@ -272,8 +161,8 @@ def nobody_can_score(rules: Rules, table: Table) -> bool:
     return True
 
 
-def score(_rules: Rules, table: Table, seat: int) -> int:
-    return table.points[seat]
+def score(_rules: Rules, table: Table, farm: Farm) -> int:
+    return table.points[farm.seat]
 
 
 def _note_hand(rules: Rules, table: Table) -> None:

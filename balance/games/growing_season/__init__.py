@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from balance.games.growing_season import dealing, facts, prepare, settings, turn, words
+from balance.games.growing_season import dealing, draft, facts, prepare, settings, turn, words
 from balance.games.growing_season.cards import SHEETS, Crop
 from balance.games.growing_season.settings import Settings
 from balance.games.growing_season.state import (
@@ -37,7 +37,6 @@ def _card_facts(_setup: Setup[Settings], card: Card) -> dict[str, float]:
 
 GAME = Game(
     name="growing-season",
-    title="Growing Season",
     summary="Water and harvest crops, build up a farm, and be first to invest 100 coins.",
     min_players=1,
     max_players=MAX_PLAYERS,
@@ -50,8 +49,8 @@ GAME = Game(
     move=Move,
     prepare=facts.prepare_with_facts,
     setup=dealing.setup,
-    start_turn=turn.start_turn,
-    phases=turn.PHASES,
+    before_round=draft.draft,
+    turn=turn.turn,
     score=turn.score,
     standing=turn.standing,
     redeal=dealing.redeal,

@@ -12,7 +12,7 @@ from balance.games.growing_season.state import (
     Source,
     Table,
 )
-from balance.kit import NO_CARD, Pile, roll, scratch, shuffle
+from balance.kit import NO_CARD, Pile, Player, roll, scratch, shuffle
 
 
 def setup(rules: Rules, table: Table) -> None:
@@ -65,9 +65,9 @@ def _set_up_stores(rules: Rules, table: Table) -> None:
         _make_deck(rules, table, rules.events, deck, Source.CROPS)
 
 
-def give(rules: Rules, table: Table, seat: int, card: int) -> None:
+def give(rules: Rules, table: Table, player: Player, card: int) -> None:
     """An extra copy: an upgrade installed, a crop planted, or a tool in place of a starter."""
-    farm = table.farms[seat]
+    seat, farm = player.seat, table.farms[player.seat]
     if rules.effect[card]:
         install(rules, farm, card)
     elif rules.level[card]:
@@ -80,14 +80,14 @@ def give(rules: Rules, table: Table, seat: int, card: int) -> None:
         replace_tool(table, farm, card, old)
 
 
-def redeal(rules: Rules, table: Table, seat: int) -> None:
+def redeal(rules: Rules, table: Table, player: Player) -> None:
     """Hidden: the order of every deck, the crops left out of the solo game, and the draft."""
     for each in range(rules.players):
         shuffle(rules, table, table.farms[each].deck, Source.PLAYER_DECK + each)
     shuffle(rules, table, table.side_deck, side_source(rules))
     shuffle(rules, table, table.tool_deck, Source.TOOLS)
     _redeal_crops(rules, table)
-    redeal_draft(rules, table, seat)
+    redeal_draft(rules, table, player.seat)
 
 
 def _redeal_crops(rules: Rules, table: Table) -> None:

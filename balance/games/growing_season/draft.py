@@ -2,15 +2,13 @@
 
 from balance.games.growing_season.farm import install
 from balance.games.growing_season.shops import refill_upgrades
-from balance.games.growing_season.state import DRAFT_HAND, Event, Phase, Rules, Source, Table
-from balance.games.growing_season.view import Move
+from balance.games.growing_season.state import DRAFT_HAND, Event, Kind, Phase, Rules, Source, Table
 from balance.kit import (
+    Moves,
     SmallSet,
-    end_turn,
     mark_dealt,
     note,
     pass_hands,
-    play_before_first_turn,
     redeal_piles,
     shuffle,
 )
@@ -22,12 +20,31 @@ def deal_draft(rules: Rules, table: Table) -> None:
             upgrade = table.upgrade_deck.pop()
             table.draft_hands[seat].add(upgrade)
             mark_dealt(table, seat, upgrade)
+
+
+def _offer_draft(_rules: Rules, table: Table, moves: Moves) -> None:
+    hand = table.draft_hands[table.seat]
+    for kept in hand.different():
+        for thrown in hand.different():
+            moves.add_if(kept != thrown or hand.count(kept) > 1, Kind.DRAFT, kept, 0, thrown)
+
+
+def draft(rules: Rules, table: Table) -> None:
+    """Before the first round."""
+    if len(table.draft_hands[0]) == 0:
+        return
     table.phase = Phase.DRAFT
-    play_before_first_turn(table)
+    while len(table.draft_hands[0]):
+        table.ask_all(_offer_draft)
+        for player in table.still_in:
+            _pick(rules, table, player.seat, player.answer.card, player.answer.amount)
+        pass_hands(rules, table.draft_hands, table.draft_seen)
+    table.draft_discards.move_all_to(table.upgrade_deck)
+    shuffle(rules, table, table.upgrade_deck, Source.UPGRADES)
+    refill_upgrades(table)
 
 
-def pick(rules: Rules, table: Table, move: Move) -> None:
-    seat, kept, thrown = table.seat, move.card, move.replaces
+def _pick(rules: Rules, table: Table, seat: int, kept: int, thrown: int) -> None:
     for upgrade in (kept, thrown):
         table.draft_hands[seat].remove(upgrade)
         table.draft_seen.remove(seat, upgrade)
@@ -35,16 +52,6 @@ def pick(rules: Rules, table: Table, move: Move) -> None:
     table.draft_discards.add(thrown)
     table.upgrades_taken[seat] += 1
     note(table, Event.DRAFTS, seat, kept, 0, thrown)
-
-
-def pass_on(rules: Rules, table: Table) -> None:
-    if len(table.draft_hands[0]):
-        pass_hands(rules, table.draft_hands, table.draft_seen)
-    else:
-        table.draft_discards.move_all_to(table.upgrade_deck)
-        shuffle(rules, table, table.upgrade_deck, Source.UPGRADES)
-        refill_upgrades(table)
-        end_turn(table, 0)
 
 
 def redeal_draft(rules: Rules, table: Table, seat: int) -> None:

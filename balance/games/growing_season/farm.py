@@ -10,7 +10,7 @@ from balance.games.growing_season.state import (
     Rules,
     Table,
 )
-from balance.kit import NO_CARD, Row, note
+from balance.kit import NO_CARD, Row, SmallSet, note
 
 NOWHERE = -1
 
@@ -80,6 +80,12 @@ def warehouse_has_room(rules: Rules, farm: Farm) -> bool:
 
 def has_room(rules: Rules, farm: Farm) -> bool:
     return bool(farm.plots.of_kind(Growth.EMPTY)) or warehouse_has_room(rules, farm)
+
+
+def open_plots(farm: Farm) -> SmallSet:
+    """The empty starter plots are alike, so they are one move."""
+    empty = farm.plots.of_kind(Growth.EMPTY)
+    return empty.below(STARTER_PLOTS).only_first() | empty.above(STARTER_PLOTS - 1)
 
 
 def empty_machine(farm: Farm, effect: int) -> int:

@@ -42,7 +42,6 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
 def _copy_settings(rules: Rules, setup: Setup[Settings]) -> None:
     settings = setup.settings
     rules.fishing = settings.side_deck == "fishing"
-    rules.haggling = settings.haggling
     rules.bust_loses_all = settings.fishing_bust == "all"
     rules.draft, rules.ends_at_once = settings.board == "quick", settings.ending == "at_once"
     rules.stores = setup.players if setup.players in _STORE_SIZES else 1

@@ -1,7 +1,15 @@
 """Keeping the crop stores, the blacksmith and the upgrade display filled."""
 
-from balance.games.growing_season.state import DISPLAY_SIZE, Event, Phase, Rules, Source, Table
-from balance.kit import NO_CARD, Pile, draw, note, shuffle
+from balance.games.growing_season.state import (
+    DISPLAY_SIZE,
+    Event,
+    Kind,
+    Phase,
+    Rules,
+    Source,
+    Table,
+)
+from balance.kit import NO_CARD, Moves, Pile, draw, note, shuffle
 
 _NEW_STORE_DECK = 20
 
@@ -58,17 +66,17 @@ def refill_store(rules: Rules, table: Table, store: int) -> None:
         show(table, display, draw_crop(rules, table, store))
 
 
-def clear_crop(rules: Rules, table: Table, crop: int) -> None:
-    """Discard a crop from one's own store, during a refresh."""
-    display = table.stores[table.seat].display
-    display.remove(crop)
-    table.crop_discards.add(crop)
-    table.cleared += 1
-    note(table, Event.CLEARS, table.seat, crop)
-    if len(display) == 0:
-        finish_refresh(rules, table)
+def _offer_clearing(_rules: Rules, table: Table, moves: Moves, may_stop: bool) -> None:
+    moves.add_if(may_stop, Kind.DONE)
+    moves.add_cards(table.stores[table.seat].display, Kind.CLEAR)
 
 
-def finish_refresh(rules: Rules, table: Table) -> None:
+def refresh(rules: Rules, table: Table) -> None:
+    """Discard one crop or more from one's own store, and refill it."""
+    display, table.phase = table.stores[table.seat].display, Phase.REFRESH
+    shown = len(display)
+    while len(display) and (crop := table.ask(_offer_clearing, len(display) < shown).card):
+        display.remove(crop)
+        table.crop_discards.add(crop)
+        note(table, Event.CLEARS, table.seat, crop)
     refill_store(rules, table, table.seat)
-    table.cleared, table.phase = 0, Phase.SPARE_CARDS

@@ -1,25 +1,26 @@
 """The solo game: NATSUME's advance, and the events in the crop deck."""
 
-from balance.games.growing_season.farm import lose_crop, pay, uproot
+from balance.games.growing_season.farm import dismantle, lose_crop, pay, uproot
 from balance.games.growing_season.shops import refill_upgrade, show
 from balance.games.growing_season.state import (
     DISPLAY_SIZE,
     Event,
     Farm,
     Growth,
+    Kind,
     Mishap,
     Phase,
     Rules,
     Source,
     Table,
+    ask,
 )
-from balance.kit import NO_CARD, End, end_turn, note, shuffle
+from balance.kit import NO_CARD, End, Moves, note, shuffle
 
 
-def finish_solo_turn(rules: Rules, table: Table) -> None:
-    """Refill the store, and let NATSUME advance. After Havoc, this is called again to go on."""
+def restock(rules: Rules, table: Table) -> None:
+    """Refill the store, and let NATSUME advance."""
     display = table.stores[0].display
-    table.phase = table.resume = Phase.RESTOCK
     while len(display) < rules.store_size:
         crop = draw_past_events(rules, table)
         if crop == NO_CARD:
@@ -28,13 +29,12 @@ def finish_solo_turn(rules: Rules, table: Table) -> None:
     finish_drawing(rules, table)
     if table.end == End.LIVE and table.turns % rules.natsume_every == 0:
         advance(rules, table)
-    end_turn(table, 0)
 
 
 def draw_past_events(rules: Rules, table: Table) -> int:
-    """The next crop, or `NO_CARD` if the game is lost or Havoc needs a choice first."""
+    """The next crop, or `NO_CARD` if the game is lost."""
     deck = table.stores[0].deck
-    while table.end == End.LIVE and table.phase != Phase.HAVOC:
+    while table.end == End.LIVE:
         if len(deck) == 0:
             _run_out(table)
             break
@@ -68,6 +68,12 @@ def _has_target(farm: Farm, mishap: int) -> bool:
     return mishap != Mishap.PESTICIDES or bool(farm.plots.other_than(Growth.EMPTY))
 
 
+def _offer_havoc(_rules: Rules, table: Table, moves: Moves) -> None:
+    upgrades = table.farms[table.seat].upgrades
+    for position in range(len(upgrades)):
+        moves.add(Kind.GIVE_UP, upgrades[position].card, position + 1)
+
+
 def _resolve(rules: Rules, table: Table, farm: Farm, card: int) -> None:
     mishap = rules.mishap[card]
     if not _has_target(farm, mishap):
@@ -83,7 +89,7 @@ def _resolve(rules: Rules, table: Table, farm: Farm, card: int) -> None:
     elif mishap == Mishap.THEFT:
         pay(table, table.coins_stolen, farm.coins)
     elif mishap == Mishap.HAVOC:
-        table.phase = Phase.HAVOC
+        dismantle(rules, table, ask(table, Phase.HAVOC, _offer_havoc).target - 1)
     else:
         for position in farm.plots.other_than(Growth.EMPTY):
             lose_crop(rules, table, uproot(farm, position))

@@ -1,12 +1,13 @@
 """What a game of Growing Season is made of."""
 
 from enum import IntEnum
+from typing import Any
 
+from balance import kit
 from balance.kit import (
     CARD_ROWS,
     PASS,
     BaseRules,
-    BaseTable,
     CardSlot,
     Record,
     Seen,
@@ -186,7 +187,7 @@ class Rules(BaseRules):
     bust_loses_all = field(bool)
     draft = field(bool)
     ends_at_once = field(bool)
-    haggling = field(bool)
+    haggling: bool
     start_coins = row(int, MAX_PLAYERS)
     start_wheat = row(int, MAX_PLAYERS)
     squares = row(int, MAX_PLAYERS)
@@ -275,10 +276,8 @@ class Store(Record):
     deck = pile(_CROP_ROOM + MAX_EVENTS)
 
 
-class Table(BaseTable):
+class Table(kit.Table):
     phase = field(int)
-    resume = field(int)
-    """The phase that placing a crop, or Havoc, has interrupted."""
     hand = pile(HAND_SIZE)
     waters_left = field(int)
     harvests_left = field(int)
@@ -292,7 +291,6 @@ class Table(BaseTable):
     free_tools = field(int)
     """How many cards on top of the discard pile came from this blue square."""
     blind_buys = field(int)
-    cleared = field(int)
     to_place = field(CardSlot)
     advances = field(int)
     price_rise = field(int)
@@ -339,3 +337,9 @@ class Table(BaseTable):
     """Cards that have left the game."""
     stores = row(Store, MAX_PLAYERS)
     farms = row(Farm, MAX_PLAYERS)
+
+
+def ask(table: Table, phase: int, offer: Any) -> Any:
+    """Put a phase's question to `table.seat`."""
+    table.phase = phase
+    return table.ask(offer)

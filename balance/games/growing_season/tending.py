@@ -8,12 +8,23 @@ from balance.games.growing_season.farm import (
     earn,
     empty_machine,
     harvest_pay,
+    open_plots,
     plant,
     uproot,
 )
 from balance.games.growing_season.side_decks import send_pet
-from balance.games.growing_season.state import Effect, Event, Farm, Growth, Phase, Rules, Table
-from balance.kit import NO_CARD, note
+from balance.games.growing_season.state import (
+    Effect,
+    Event,
+    Farm,
+    Growth,
+    Kind,
+    Phase,
+    Rules,
+    Table,
+    ask,
+)
+from balance.kit import NO_CARD, Moves, note
 
 
 def collect_from_upgrades(rules: Rules, table: Table, farm: Farm) -> None:
@@ -46,21 +57,41 @@ def run_machines(rules: Rules, table: Table, farm: Farm) -> None:
             _water(rules, table, farm, position)
     for position in farm.plots.of_kind(Growth.RIPE).only_if(farm.has(Effect.HARVESTER)):
         _harvest(rules, table, farm, position)
-    table.phase = Phase.TEND
 
 
-def water_with(rules: Rules, table: Table, farm: Farm, tool: int, position: int) -> None:
-    if table.waters_left == 0:
-        _play(rules, table, tool)
-    table.waters_left -= 1
-    _water(rules, table, farm, position)
+def _offer_tending(rules: Rules, table: Table, moves: Moves) -> None:
+    """A new card is played only once those before it are used up, which loses no choice."""
+    farm = table.farms[table.seat]
+    thirsty, ripe = farm.plots.of_kind(Growth.THIRSTY), farm.plots.of_kind(Growth.RIPE)
+    moves.add(Kind.DONE)
+    moves.add_each(thirsty.only_if(table.waters_left > 0), Kind.WATER, table.can)
+    moves.add_each(ripe.only_if(table.harvests_left > 0), Kind.HARVEST, table.sickle)
+    thirsty, ripe = thirsty.only_if(table.waters_left == 0), ripe.only_if(table.harvests_left == 0)
+    if thirsty | ripe:
+        for tool in table.hand.different():
+            moves.add_each(thirsty.only_if(rules.waters[tool] > 0), Kind.WATER, tool)
+            moves.add_each(ripe.only_if(rules.harvests[tool] > 0), Kind.HARVEST, tool)
+    for position in range(table.unpackable):
+        if farm.warehouse.is_first_copy(position):
+            moves.add_each(open_plots(farm), Kind.UNPACK, farm.warehouse[position])
 
 
-def harvest_with(rules: Rules, table: Table, farm: Farm, tool: int, position: int) -> None:
-    if table.harvests_left == 0:
-        _play(rules, table, tool)
-    table.harvests_left -= 1
-    _harvest(rules, table, farm, position)
+def tend(rules: Rules, table: Table, farm: Farm) -> None:
+    while not (move := ask(table, Phase.TEND, _offer_tending)).is_pass:
+        if move.kind == Kind.UNPACK:
+            farm.warehouse.remove(move.card)
+            table.unpackable -= 1
+            plant(rules, table, table.seat, move.card, move.plot)
+            continue
+        if move.plays_card:
+            _play(rules, table, move.card)
+        if move.kind == Kind.WATER:
+            table.waters_left -= 1
+            _water(rules, table, farm, move.plot)
+        else:
+            table.harvests_left -= 1
+            _harvest(rules, table, farm, move.plot)
+    table.waters_left = table.harvests_left = 0
 
 
 def _play(rules: Rules, table: Table, tool: int) -> None:
@@ -92,27 +123,27 @@ def _harvest(rules: Rules, table: Table, farm: Farm, position: int) -> None:
     table.basket.add(uproot(farm, position))
 
 
-def unpack(rules: Rules, table: Table, farm: Farm, crop: int, position: int) -> None:
-    """Plant a crop from the Warehouse."""
-    farm.warehouse.remove(crop)
-    table.unpackable -= 1
-    plant(rules, table, table.seat, crop, position)
+def _offer_preserving(_rules: Rules, table: Table, moves: Moves) -> None:
+    moves.add(Kind.DONE)
+    if empty_machine(table.farms[table.seat], Effect.PICKLER) != NOWHERE:
+        moves.add_cards(table.basket, Kind.PICKLE)
+    if empty_machine(table.farms[table.seat], Effect.SEED_MAKER) != NOWHERE:
+        moves.add_cards(table.basket, Kind.SAVE_SEED)
 
 
-def can_preserve(table: Table, farm: Farm) -> bool:
-    return len(table.basket) > 0 and (
+def preserve(rules: Rules, table: Table, farm: Farm) -> None:
+    """Crops harvested this turn go into the Pickler or the Seed Maker, or are discarded."""
+    while len(table.basket) and (
         empty_machine(farm, Effect.PICKLER) != NOWHERE
         or empty_machine(farm, Effect.SEED_MAKER) != NOWHERE
-    )
-
-
-def preserve(table: Table, farm: Farm, crop: int, effect: int) -> None:
-    """Put a crop harvested this turn into the Pickler or the Seed Maker."""
-    table.basket.pull(crop)
-    farm.upgrades[empty_machine(farm, effect)].crop = crop
-    note(table, Event.PICKLES if effect == Effect.PICKLER else Event.SAVES_SEED, table.seat, crop)
-
-
-def discard_harvest(rules: Rules, table: Table) -> None:
+    ):
+        move = ask(table, Phase.PRESERVE, _offer_preserving)
+        if move.is_pass:
+            break
+        pickles = move.kind == Kind.PICKLE
+        table.basket.pull(move.card)
+        machine = empty_machine(farm, Effect.PICKLER if pickles else Effect.SEED_MAKER)
+        farm.upgrades[machine].crop = move.card
+        note(table, Event.PICKLES if pickles else Event.SAVES_SEED, table.seat, move.card)
     while len(table.basket):
         discard_crop(rules, table, table.basket.pop())

@@ -4,9 +4,9 @@ Seats, plots and stores count from 0. Card values are in `view.rules`.
 """
 
 from balance.games.growing_season import side_decks
-from balance.games.growing_season.buying import blind_price, price_at, price_of
 from balance.games.growing_season.facts import Facts
 from balance.games.growing_season.farm import harvest_pay, plot_of, printed_harvest
+from balance.games.growing_season.offers import blind_price, price_at, price_of
 from balance.games.growing_season.state import (
     SQUARE_COINS,
     Effect,

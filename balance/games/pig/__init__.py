@@ -1,7 +1,8 @@
 """Pig: roll one die as often as you dare. Small enough to have exact answers."""
 
-from balance.games.pig.rules import Kind, Move, Rules, Settings, Table, View, prepare, turn
-from balance.kit import Game
+from balance.games.pig import rules
+from balance.games.pig.rules import Kind, Move, Rules, Settings, Table, View
+from balance.kit import Game, Handicap
 
 GAME = Game(
     name="pig",
@@ -12,10 +13,13 @@ GAME = Game(
     table=Table,
     view=View,
     move=Move,
-    prepare=prepare,
-    turn=turn,
+    prepare=rules.prepare,
+    setup=rules.setup,
+    turn=rules.turn,
+    score=rules.score,
     story={},
     move_words={Kind.HOLD: "hold", Kind.ROLL: "roll"},
+    handicap=Handicap("start_points", "starting point"),
     modes=((3, {"target_points": 30, "start_points": [0, 5, 10]}),),
 )
 

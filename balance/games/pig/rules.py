@@ -24,7 +24,7 @@ class Rules(kit.BaseRules):
 
 
 class Table(kit.Table):
-    points = kit.seats(kit.field(int, start="start_points"))
+    points = kit.row(int, kit.MAX_SEATS)
     turn_total = kit.field(int)
     decisions = kit.metric("Rolls and holds")
 
@@ -51,6 +51,15 @@ class Move(kit.Move):
 def prepare(rules: Rules, _setup: kit.Setup[Settings]) -> None:
     if max(rules.start_points) >= rules.target_points:
         raise kit.BadInput(f"Setting start_points must be below the target, {rules.target_points}.")
+
+
+def setup(rules: Rules, table: Table) -> None:
+    for seat in range(rules.players):
+        table.points[seat] = rules.start_points[seat]
+
+
+def score(_rules: Rules, table: Table, player: kit.Player) -> int:
+    return table.points[player.seat]
 
 
 def turn(rules: Rules, table: Table, me: kit.Player) -> None:

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from balance.games.three_seeds import dealing, prepare, turn, words
+from balance.games.three_seeds import dealing, prepare, scoring, turn, words
 from balance.games.three_seeds.cards import CropCard, EventCard, HarvestCard, SeedCard
-from balance.games.three_seeds.scoring import total_score
 from balance.games.three_seeds.settings import Settings
 from balance.games.three_seeds.state import (
     MAX_PLAYERS,
@@ -38,9 +37,8 @@ GAME = Game(
     move=Move,
     prepare=prepare.prepare,
     setup=dealing.setup,
-    start_turn=turn.start_turn,
-    phases=turn.PHASES,
-    score=total_score,
+    turn=turn.turn,
+    score=scoring.score,
     redeal=dealing.redeal,
     give=dealing.give,
     story=words.STORY,

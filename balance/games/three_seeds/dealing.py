@@ -1,23 +1,21 @@
 """Setting the table, and dealing afresh what a player cannot see."""
 
 from balance.games.three_seeds.plots import draw_crop, draw_harvest
-from balance.games.three_seeds.scoring import keep_crop
+from balance.games.three_seeds.scoring import discard_down, keep_crop
 from balance.games.three_seeds.state import (
-    EVENT_LIMIT,
     Area,
     Harvest,
     Note,
-    Phase,
     Rules,
     Source,
     Table,
 )
 from balance.kit import (
     Pile,
+    Player,
     add_copies,
     mark_dealt,
     note,
-    play_before_first_turn,
     redeal_piles,
     shuffle,
 )
@@ -47,18 +45,17 @@ def _make_deck(rules: Rules, table: Table, deck: Pile, cards: Pile, source: int)
     shuffle(rules, table, deck, source)
 
 
-def give(rules: Rules, table: Table, seat: int, card: int) -> None:
+def give(rules: Rules, table: Table, player: Player, card: int) -> None:
     """An extra copy: a Crop as if completed, or an Event in hand, where the limit still holds."""
     if rules.crop_cards.count(card):
-        keep_crop(rules, table, seat, card)
+        keep_crop(rules, table, player.seat, card)
     elif rules.event_cards.count(card):
-        table.events[seat].add(card)
-        if len(table.events[seat]) > EVENT_LIMIT:
-            table.seat, table.phase = seat, Phase.DISCARD
-            play_before_first_turn(table)
+        table.events[player.seat].add(card)
+        discard_down(table, player.seat)
 
 
-def redeal(rules: Rules, table: Table, seat: int) -> None:
+def redeal(rules: Rules, table: Table, player: Player) -> None:
+    seat = player.seat
     shuffle(rules, table, table.crop_deck, Source.CROPS)
     redeal_piles(rules, table, table.events, table.event_deck, seat, Source.EVENTS)
     _redeal_harvests(rules, table, seat)

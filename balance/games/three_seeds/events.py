@@ -1,9 +1,10 @@
 """The nine Events and the two combos."""
 
-from balance.games.three_seeds.plots import draw_harvest, fill_slot, reveal_harvest
+from balance.games.three_seeds.moves import offer_crop_swaps, offer_placements
+from balance.games.three_seeds.plots import draw_harvest, fill_slot, place_seed, reveal_harvest
 from balance.games.three_seeds.state import SEED_TYPE_COUNT, Effect, Kind, Note, Phase, Rules, Table
 from balance.games.three_seeds.view import Move
-from balance.kit import note
+from balance.kit import NO_CARD, note, swap
 
 
 def play_event(rules: Rules, table: Table, move: Move) -> None:
@@ -16,18 +17,29 @@ def play_event(rules: Rules, table: Table, move: Move) -> None:
     else:
         note(table, Note.PLAYS_ABILITY, table.seat, move.card)
         table.event_discards.add(move.card)
-        is_extra_seed = rules.effect[move.card] == Effect.EXTRA_SEED
-        table.phase = Phase.EXTRA_SEED if is_extra_seed else Phase.CROP_SWAP
+        _use_ability(rules, table, rules.effect[move.card] == Effect.EXTRA_SEED)
 
 
-def play_combo(table: Table, move: Move) -> None:
+def play_combo(rules: Rules, table: Table, move: Move) -> None:
     """Any two Events buy an Extra Seed or a Crop Swap."""
     for event in (move.card, move.other_card):
         table.events[table.seat].pull(event)
         table.event_discards.add(event)
         note(table, Note.SPENDS, table.seat, event)
     table.combos[table.seat] += 1
-    table.phase = Phase.EXTRA_SEED if move.kind == Kind.COMBO_EXTRA_SEED else Phase.CROP_SWAP
+    _use_ability(rules, table, move.kind == Kind.COMBO_EXTRA_SEED)
+
+
+def _use_ability(rules: Rules, table: Table, is_extra_seed: bool) -> None:
+    """In a Crop Swap, seeds, Wild Seeds and typed bonuses go along. Harvest cards stay."""
+    table.phase = Phase.EXTRA_SEED if is_extra_seed else Phase.CROP_SWAP
+    if is_extra_seed:
+        move = table.ask(offer_placements)
+        place_seed(rules, table, move.plot, move.card)
+    else:
+        move = table.ask(offer_crop_swaps)
+        note(table, Note.SWAPS_CROPS, table.seat, NO_CARD, move.target, move.amount)
+        swap(table.crops[move.plot], table.crops[move.other_plot])
 
 
 def _play_wild_seed(rules: Rules, table: Table, move: Move) -> None:

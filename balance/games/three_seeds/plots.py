@@ -53,3 +53,9 @@ def fill_slot(table: Table, plot: int, seed_type: int) -> None:
 def add_seed(rules: Rules, table: Table, plot: int, seed: int) -> None:
     fill_slot(table, plot, rules.seed_type[seed])
     table.crops[plot].seeds[table.seat].add(seed)
+
+
+def place_seed(rules: Rules, table: Table, plot: int, seed: int) -> None:
+    table.areas[table.seat].hand.pull(seed)
+    add_seed(rules, table, plot, seed)
+    note(table, Note.PLACES, table.seat, seed, plot + 1)

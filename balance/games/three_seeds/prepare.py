@@ -33,8 +33,6 @@ def prepare(rules: Rules, setup: Setup[Settings]) -> None:
     for plot in range(rules.plots):
         rules.owner[plot] = plot // plots_each
     rules.ends_on_last_draw = settings.ending == "deck_empty"
-    rules.must_place, rules.wild_uses_placement = settings.must_place, settings.wild_uses_placement
-    rules.early_harvest_min_seeds = settings.early_harvest_min_seeds
     _enter_crops(rules, setup.cards.of(CropCard))
     for harvest in setup.cards.of(HarvestCard):
         rules.harvest_cards.add(harvest.number)

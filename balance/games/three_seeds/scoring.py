@@ -1,5 +1,6 @@
-"""The end of a turn: completed crops, the Events that they earn, and the end of the game."""
+"""The end of a turn: completed crops, the Events that they earn, and the score."""
 
+from balance.games.three_seeds.moves import offer_discards
 from balance.games.three_seeds.plots import (
     draw_crop,
     draw_harvest,
@@ -8,7 +9,6 @@ from balance.games.three_seeds.plots import (
 )
 from balance.games.three_seeds.state import (
     EVENT_LIMIT,
-    IDLE_ROUNDS,
     SEED_TYPE_COUNT,
     Note,
     Phase,
@@ -18,9 +18,9 @@ from balance.games.three_seeds.state import (
 )
 from balance.kit import (
     NO_CARD,
-    End,
+    Player,
+    SmallSet,
     draw,
-    end_turn,
     mark_drawn,
     note,
     numbers_below,
@@ -30,7 +30,7 @@ from balance.kit import (
 
 
 def score_completed_crops(rules: Rules, table: Table) -> None:
-    """The mover's area first, then clockwise. Stops early if someone has to discard."""
+    """The mover's area first, then clockwise."""
     complete, first = (
         numbers_below(rules.plots) - incomplete_plots(table),
         rules.first_plot[table.active],
@@ -39,15 +39,8 @@ def score_completed_crops(rules: Rules, table: Table) -> None:
         for plot in plots:
             if table.crops[plot].card != NO_CARD:
                 _score_crop(rules, table, plot)
-                if not _finish_crop(rules, table):
-                    return
-    _pass_the_marker(rules, table)
-
-
-def resume_scoring(rules: Rules, table: Table) -> None:
-    """Go on from where a discard interrupted."""
-    if _finish_crop(rules, table):
-        score_completed_crops(rules, table)
+                _clear_plot(table, plot)
+                _refill_plot(rules, table, plot)
 
 
 def keep_crop(rules: Rules, table: Table, seat: int, card: int) -> None:
@@ -58,19 +51,22 @@ def keep_crop(rules: Rules, table: Table, seat: int, card: int) -> None:
 
 def _score_crop(rules: Rules, table: Table, plot: int) -> None:
     crop, owner = table.crops[plot], rules.owner[plot]
-    table.scoring, table.last_scored, table.last_progress = plot, table.turns, table.turns
+    table.last_scored, table.last_progress, owed = table.turns, table.turns, SmallSet()
     reveal_harvest(rules, table, plot)
     for seat in range(rules.players):
         if len(crop.seeds[seat]):
-            _score_seeds(rules, table, plot, seat)
+            owed = owed.plus(seat, only_if=_score_seeds(rules, table, plot, seat) > 0)
             _return_seeds(rules, table, plot, seat)
     note(table, Note.KEEPS_CROP, owner, crop.card, set_gain(rules, table, owner, crop.card))
     keep_crop(rules, table, owner, crop.card)
     table.crops_completed[owner] += 1
     crop.card = NO_CARD
+    for step in range(rules.players):
+        if (seat := seat_after(rules, table.active, step)) in owed and seat != owner:
+            _earn_event(rules, table, seat)
 
 
-def _score_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
+def _score_seeds(rules: Rules, table: Table, plot: int, seat: int) -> int:
     crop, harvest = table.crops[plot], table.harvests[plot]
     value, points = rules.value[harvest.card] + harvest.bonus, 0
     for seed in crop.seeds[seat]:
@@ -78,8 +74,8 @@ def _score_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
     table.points[seat] += points
     is_owner = seat == rules.owner[plot]
     (table.own_crop_income if is_owner else table.other_crop_income)[seat] += points
-    table.owed_event[seat] = points > 0 and not is_owner
     note(table, Note.SCORES, seat, crop.card, points)
+    return points
 
 
 def _return_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
@@ -91,28 +87,24 @@ def _return_seeds(rules: Rules, table: Table, plot: int, seat: int) -> None:
         table.areas[seat].deck.add_under(seeds.pop())
 
 
-def _finish_crop(rules: Rules, table: Table) -> bool:
-    """Hand out Events, then clear and refill the plot. False if someone must discard first."""
-    for step in range(rules.players):
-        seat = seat_after(rules, table.active, step)
-        if table.owed_event[seat]:
-            _earn_event(rules, table, seat)
-            if len(table.events[seat]) > EVENT_LIMIT:
-                table.seat, table.phase = seat, Phase.DISCARD
-                return False
-    _clear_plot(table, table.scoring)
-    _refill_plot(rules, table, table.scoring)
-    return True
-
-
 def _earn_event(rules: Rules, table: Table, seat: int) -> None:
-    table.owed_event[seat] = False
     event = draw(rules, table, table.event_deck, table.event_discards, Source.EVENTS)
     if event != NO_CARD:
         table.events[seat].add(event)
         table.events_earned[seat] += 1
         mark_drawn(table, seat, table.event_deck)
         note(table, Note.EARNS_EVENT, seat, event)
+        discard_down(table, seat)
+
+
+def discard_down(table: Table, seat: int) -> None:
+    if len(table.events[seat]) > EVENT_LIMIT:
+        table.seat, table.phase = seat, Phase.DISCARD
+        event = table.ask(offer_discards).card
+        table.events[seat].pull(event)
+        table.event_discards.add(event)
+        note(table, Note.DISCARDS, seat, event)
+        table.seat = table.active
 
 
 def _clear_plot(table: Table, plot: int) -> None:
@@ -134,17 +126,12 @@ def _refill_plot(rules: Rules, table: Table, plot: int) -> None:
     table.is_last_turn = rules.ends_on_last_draw and len(table.crop_deck) == 0
 
 
-def _pass_the_marker(rules: Rules, table: Table) -> None:
-    if table.is_last_turn:
-        table.end = End.FINISHED
-    elif table.turns - table.last_progress >= IDLE_ROUNDS * rules.players:
-        table.end = End.STALLED
-        note(table, Note.STALLS, table.active)
-    end_turn(table, seat_after(rules, table.active))
-
-
 def total_score(_rules: Rules, table: Table, seat: int) -> int:
     return table.points[seat] + int(table.set_income[seat])
+
+
+def score(rules: Rules, table: Table, player: Player) -> int:
+    return total_score(rules, table, player.seat)
 
 
 def set_gain(rules: Rules, table: Table, seat: int, crop: int) -> int:

@@ -6,11 +6,11 @@ from 0 round the table, and from 1 wherever people read them.
 
 from enum import IntEnum
 
+from balance import kit
 from balance.kit import (
     CARD_ROWS,
     PASS,
     BaseRules,
-    BaseTable,
     CardSlot,
     Record,
     field,
@@ -119,9 +119,9 @@ class Rules(BaseRules):
     start_points = row(int, MAX_PLAYERS)
     start_events = row(int, MAX_PLAYERS)
     ends_on_last_draw = field(bool)
-    must_place = field(bool)
-    wild_uses_placement = field(bool)
-    early_harvest_min_seeds = field(int)
+    must_place: bool
+    wild_uses_placement: bool
+    early_harvest_min_seeds: int
 
     plots = field(int)
     owner = row(int, MAX_PLOTS)
@@ -185,7 +185,7 @@ class Area(Record):
     completed = pile(_DECK_ROOM)
 
 
-class Table(BaseTable):
+class Table(kit.Table):
     phase = field(int)
     active = field(int)
     """Whose turn it is. `seat` differs while an opponent discards down."""
@@ -195,9 +195,6 @@ class Table(BaseTable):
     last_progress = field(int)
     """The last turn on which a seed was placed or moved, or a crop scored."""
     last_scored = field(int)
-    scoring = field(int)
-    """The plot being scored."""
-    owed_event = row(bool, MAX_PLAYERS)
     is_last_turn = field(bool)
     points = row(int, MAX_PLAYERS)
 

@@ -55,10 +55,9 @@ def with_players(table: type[Table]) -> type[Table]:
 def bound(table: Any, rules: type, move: type, **members: Any) -> type[Table]:
     """A subclass of the same layout, whose players know that they sit at one of its kind."""
     row = copy.copy(cast(Field, players_field(table)))
-    start, size = row.offset, _item(row).size
 
     def table_of(player: Any) -> Any:
-        return record_at(made, address_of(player) - start - size * player.seat)
+        return record_at(made, address_of(player) - player._offset)
 
     def rules_of(self: Any) -> Any:
         return constant_at(rules, self._rules_at)
@@ -92,10 +91,8 @@ def sources_of(table: type[Table], most_players: int) -> tuple[dict[Part, int], 
 def source_names(table: type[Table], most_players: int) -> dict[int, str]:
     names = {}
     for part, first in sources_of(table, most_players)[0].items():
-        if part.seen_by is not NOBODY or part.is_slot:
-            names[first % _PILE_SOURCES] = "the other shuffles"
-            continue
-        for seat in range(most_players if part.is_by_seat else 1):
+        is_own = part.seen_by is NOBODY and not part.is_slot
+        for seat in range((most_players if part.is_by_seat else 1) * is_own):
             whose = "each player's" if part.is_by_seat else "the"
             names[(first + seat) % _PILE_SOURCES] = f"{whose} {part.name.replace('_', ' ')}"
     return names
@@ -145,7 +142,8 @@ def _laying_out(
         "table._rules_at, table._players = address_of(rules), rules.players",
         f"table._everyone, table._tells_itself = (1 << rules.players) - 1, {tells_itself}",
         "for seat in range(rules.players):",
-        "    table._seats[seat].seat = seat",
+        "    player = table._seats[seat]",
+        "    player.seat, player._offset = seat, address_of(player) - address_of(table)",
         *_settling(table, most_players),
         *_starting(table, settings),
     ]

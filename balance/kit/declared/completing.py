@@ -8,6 +8,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from balance.errors import BadInput, nearest, quoted, unknown, with_place
+from balance.importers.sheets.cards import Card
 from balance.kit.core.code import is_library, names_in, outside_values
 from balance.kit.core.primitives import Stopped, name_key
 from balance.kit.core.records import Record
@@ -48,6 +49,7 @@ class Course:
     has_long_rounds: bool
     is_plain: bool
     """Whether each seat simply follows the last, with nothing between rounds."""
+    tells_itself: bool
     fills: list[Fill]
     cards_named: list[tuple[str, str]]
     may_run_short: bool
@@ -180,7 +182,8 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
     parts = own_parts(table)
     decks = [part for part in parts if part.traits.contents]
     dealt = (part.traits.contents.cards for part in decks if part.traits.contents)
-    sheets = tuple(dict.fromkeys([*game.sheets, *(e for e in dealt if isinstance(e, type))]))
+    named_sheets = (each for each in dealt if isinstance(each, type) and each is not Card)
+    sheets = tuple(dict.fromkeys([*game.sheets, *named_sheets]))
     effects = effects_in(sheets)
     verbs = [verb.does for verb in effects.verbs] if effects else []
 
@@ -211,6 +214,7 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
         sentences=sentences,
         has_long_rounds=bool(named & _LONG_ROUNDS) and "turn" in given,
         is_plain=not (named & _OUT_OF_ORDER or between_rounds),
+        tells_itself=tells_itself,
         fills=fills,
         cards_named=[] if is_shipped else [*checking.cards_named(functions)],
         may_run_short="deal" in named and not is_shipped,

@@ -11,7 +11,7 @@ from balance.kit.core.records import Field
 from balance.kit.core.rows import Row, T
 from balance.kit.core.shapes import CardSlot, Many, Small, Wide
 from balance.kit.core.words import OneOf
-from balance.kit.declared.piles import CardPile, CountedCardPile, GroupedCardPile
+from balance.kit.declared.piles import CardPile, CountedCardPile, GroupedCardPile, MatchingCardPile
 from balance.kit.state import MAX_PILE, MAX_SEATS
 from balance.kit.visibility import NOBODY, SeenBy
 
@@ -91,6 +91,8 @@ def seats(kind: Any) -> Any:
 
 
 def _seen(part: Any, keeper: type[CardPile], seen_by: SeenBy | None, **said: Any) -> Any:
+    if seen_by is NOBODY and keeper is not CardPile:
+        raise ValueError("this kind of pile does not keep its order, so use kit.pile for a stack")
     if seen_by is not None:
         part.shape = replace(cast(Many, part.shape), keeper=keeper)
     return _with(part, seen_by=seen_by, **said)
@@ -109,14 +111,14 @@ def slot(*, seen_by: SeenBy) -> CardPile:
 
 
 def deck(
-    cards: type[Card] | Sequence[int],
+    cards: type[Card] | Sequence[int] = Card,
     only: Callable[[Any], bool] | None = None,
     *,
     copies: str = "copies",
     seen_by: SeenBy = NOBODY,
     source: int | None = None,
 ) -> CardPile:
-    """Declare a pile that starts with a sheet's cards, or with plain numbers.
+    """Declare a pile that starts with a sheet's cards, every sheet's, or plain numbers.
 
     `only` picks rows, and `copies` names the column that counts them. A deck that nobody sees
     starts shuffled.
@@ -139,3 +141,9 @@ def counted_pile(capacity: int = MAX_PILE, *, seen_by: SeenBy | None = None) -> 
 def grouped_pile(capacity: int, *, seen_by: SeenBy | None = None) -> GroupedCardPile:
     """Declare a hand whose cards are asked for by group, such as by suit or by phase."""
     return cast(GroupedCardPile, _seen(kept_piles.grouped_pile(capacity), GroupedCardPile, seen_by))
+
+
+def matching_pile(capacity: int, *, seen_by: SeenBy | None = None) -> MatchingCardPile:
+    """Declare a pile of cards in play, which other cards often count."""
+    made = _seen(kept_piles.matching_pile(capacity), MatchingCardPile, seen_by)
+    return cast(MatchingCardPile, made)

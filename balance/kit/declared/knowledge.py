@@ -109,8 +109,8 @@ class CardTable(BaseTable):
     _rules_at = field(Wide)
     _players = _everyone = field(int)
     _tells_itself = field(bool)
-    _chooser = _chosen = field(Small)
-    """Whoever has just chosen a card knows which it is, wherever it goes."""
+    _chooser = _chosen = field(int)
+    """Whoever has just chosen a card knows which it is, wherever it goes next."""
     _known = field(Knowledge)
     _pools = listing(MAX_PILES)
     _joined_backs = row(Small, MAX_DECKS + 1)

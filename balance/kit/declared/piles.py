@@ -18,7 +18,7 @@ from balance.kit.declared.knowledge import (
     rules_of,
 )
 from balance.kit.draws import mark_drawn
-from balance.kit.kept_piles import CountedPile, GroupedPile, KeptPile, tail_of
+from balance.kit.kept_piles import CountedPile, GroupedPile, KeptPile, MatchingPile, tail_of
 from balance.kit.state import MAX_DEALT, NO_CARD, Milestone, note
 
 NO_OWNER = -1
@@ -60,7 +60,7 @@ class CardPile(KeptPile):
     class Tail(Record):
         place = field(Place)
 
-    _take_at = KeptPile.take
+    _take_at, _pull, _put_under = KeptPile.take, KeptPile.pull, KeptPile.add_under
 
     def _empty(self) -> None:
         resize(self, 0)
@@ -164,13 +164,12 @@ class CardPile(KeptPile):
         return card
 
     def pull(self, card: int) -> None:
-        self.take(self.index(card))
+        self._forget()
+        self._pull(card)
 
     def add_under(self, card: int) -> None:
         self._forget()
         self._put_under(card)
-
-    _put_under = KeptPile.add_under
 
     def clear(self) -> None:
         self._forget()
@@ -221,7 +220,7 @@ class CardPile(KeptPile):
         card, seats = self[position], here.seen_by | there.seen_by
         is_named = event == Milestone.MOVED
         if is_named and table._chosen == card:
-            seats |= 1 << table._chooser
+            seats, table._chosen = seats | 1 << table._chooser, NO_CARD
         if rarely(len(table._known)):
             seats = self._let_go(position, seats, is_named)
         self._take_at(position)
@@ -283,20 +282,29 @@ class CardPile(KeptPile):
             shuffle(rules_of(table), table, self, place_of(self).source)
 
 
-class GroupedCardPile(CardPile, GroupedPile):
-    class Tail(GroupedPile.Tail):  # type: ignore[override]
-        place = field(Place)
+class _QuickPile(CardPile):
+    """It keeps figures and not its order: the top card takes the place of one that leaves."""
 
-    _pull, _empty = GroupedPile.pull, KeptPile.clear
+    _empty = KeptPile.clear
 
-    def _take_at(self, position: int) -> int:  # type: ignore[override]
+    def _take_at(self, position: int) -> int:
         card = self[position]
         self._pull(card)
         return card
 
 
-class CountedCardPile(CardPile, CountedPile):
+class GroupedCardPile(_QuickPile, GroupedPile):
+    class Tail(GroupedPile.Tail):  # type: ignore[override]
+        place = field(Place)
+
+    _pull = GroupedPile.pull
+
+
+class CountedCardPile(_QuickPile, CountedPile):
     class Tail(CountedPile.Tail):  # type: ignore[override]
         place = field(Place)
 
-    _empty = KeptPile.clear
+
+class MatchingCardPile(_QuickPile, MatchingPile):
+    class Tail(MatchingPile.Tail):  # type: ignore[override]
+        place = field(Place)

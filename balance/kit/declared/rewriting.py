@@ -152,7 +152,8 @@ class _Offer:
         phrase = self.phrase(words, options)
         if phrase.blanks:
             return self.add_all(phrase, options)
-        return _code("if TEST:\n    ADD", options, TEST=options, ADD=self.add(phrase, [], words))
+        add = f"moves_.add_if(bool(TEST), table_._kind({phrase.text!r}))"
+        return _code(add, options, TEST=options)
 
     def _find(self, node: ast.expr) -> Any:
         if isinstance(node, ast.Attribute):
@@ -264,20 +265,31 @@ class _Rewriting(ast.NodeTransformer):
             LINES=lines,
         )
         words = self.said.questions[count].text
-        method = "_choose_all" if form == "choose_all" else "_choose"
+        has_card = form != "choose_all" and any(
+            "card" in p.slots for p in self.said.questions[count:]
+        )
+        given_to = f"offer_{title}, ({about or None}), {words!r}, secretly_"
+        asking = (
+            f"_choose_all({given_to})" if form == "choose_all" else f"_choose(asked_, {given_to})"
+        )
         ask = _code(
-            f"def ask_{title}(asked_, secretly_, {about}):\n"
-            f"    answer_ = asked_.{method}(offer_{title}, ({about or None}), {words!r}, secretly_)\n"
-            f"    {_returning(phrase, form)}",
+            f"def ask_{title}(table_, asked_, secretly_, {about}):\n"
+            f"    answer_ = table_.{asking}\n"
+            + "    table_._chooser, table_._chosen = asked_.seat, answer_.card\n" * has_card
+            + f"    {_returning(phrase, form)}",
             node,
         )
         for (tree,) in (offer, ask):
             self._function.__globals__[tree.name] = made = _define(tree, self._function)
             made.__defaults__ = None
+        # Compiled code is quicker for knowing that this is the table that it has in hand.
+        has_table = "table" in inspect.signature(self._function).parameters
+        if not has_table and any(isinstance(each, ast.Call) for each in ast.walk(asked)):
+            raise mistake(self._function, node, "give this player a name first, and ask by that")
+        table = "ASKED" if form == "choose_all" else "table" if has_table else "ASKED._table"
         secretly = options.get("secretly", ast.Constant(False))
-        return _value(
-            f"ask_{title}(ASKED, SECRETLY, {about})", node, ASKED=asked, SECRETLY=secretly
-        )
+        call = f"ask_{title}({table}, ASKED, SECRETLY, {about})"
+        return _value(call, node, ASKED=asked, SECRETLY=secretly)
 
     def _free(self, nodes: list[ast.expr]) -> Iterator[str]:
         return (name for node in nodes for name in reads_freely(node) & self._locals)
@@ -301,9 +313,9 @@ def _returning(phrase: Phrase | None, form: str) -> str:
     for slot, blank in zip(phrase.slots, phrase.blanks, strict=True):
         part = f"answer_.{slot}"
         if blank.sort == "player":
-            part = f"(asked_._table._seats[{part}] if answer_ else None)"
+            part = f"(table_._seats[{part}] if answer_ else None)"
         elif blank.words:
-            part = f"asked_._table._word_like({blank.sort}[0], {part})"
+            part = f"table_._word_like({blank.sort}[0], {part})"
         parts.append(part)
     return f"return {', '.join(parts)}"
 

@@ -105,7 +105,7 @@ def _fill_column(name: str, kind: Any, rules: Any, setup: Setup[Any]) -> None:
 def _cards_in(contents: Contents, setup: Setup[Any]) -> list[int]:
     if isinstance(contents.cards, tuple):
         return [*filter(contents.only or (lambda _: True), contents.cards)]
-    rows = filter(contents.only, setup.cards.of(contents.cards))
+    rows = filter(contents.only, (each for each in setup.cards if isinstance(each, contents.cards)))
     return [card.number for card in rows for _ in range(getattr(card, contents.copies))]
 
 
@@ -116,7 +116,7 @@ def _fill_decks(decks: Sequence[Part], rules: Any, setup: Setup[Any]) -> None:
         assert deck.traits.contents
         cards = _cards_in(deck.traits.contents, setup)
         if (total := total + len(cards) * len([*deck.places(setup.players)])) >= MAX_PILE:
-            raise BadInput(f"The decks are over the limit of {MAX_PILE - 1:,} cards in all.")
+            raise BadInput(f"A deck of {total:,} cards is over the limit of {MAX_PILE - 1:,}.")
         if not all(0 < card < CARD_ROWS for card in cards):
             raise BadInput(f"The numbers in {deck.name} must be from 1 to {CARD_ROWS - 1:,}.")
         for card in cards:

@@ -22,6 +22,7 @@ from balance.kit.state import (
     Metric,
     Milestone,
     note,
+    require_mover,
 )
 from balance.kit.views import BaseMove, TableReader
 
@@ -98,6 +99,8 @@ class Player(Record):
 
     seat = field(int)
     """Counted from 0."""
+    _offset = field(int)
+    """From the start of the table."""
     _standing = _extra_turns = _skipped_turns = field(Small)
     _answer = field(Wide)
     _table: Any
@@ -182,8 +185,7 @@ class Player(Record):
 
     def roll(self, sides: int = 6, secretly: bool = False) -> int:
         """Each player has their own die, so nobody's choices change another's rolls."""
-        seats = 1 << self.seat if secretly else self._table._everyone
-        return self._table._roll(self.seat, sides, seats)  # type: ignore[no-any-return]
+        return self._table._roll(self.seat, sides, secretly)  # type: ignore[no-any-return]
 
     def resolve(self, card: int, when: str | int = "") -> None:
         """Carry out a card's effects for this player: its plain ones, or those of a trigger."""
@@ -199,15 +201,6 @@ class Player(Record):
     def may(self, words: str, *parts: Any, secretly: bool = False) -> bool:
         """Ask this player for a yes or a no."""
         raise TypeError(NOT_WRITTEN_OUT.format("may"))
-
-    def _choose(self, offer: Any, about: Any, words: str, secretly: bool) -> Answer:
-        table = self._table
-        table._asked, mover = table._kind(words), table.seat
-        table.seat = self.seat
-        self._answer = table._ask(offer, about)
-        table.seat, table._chooser, table._chosen = mover, self.seat, self.answer.card
-        tell_of(table, Milestone.ANSWER, self.seat, NO_CARD, self._answer, secretly)
-        return self.answer
 
 
 def _resolve(table: Any, seat: int, card: int, trigger: int) -> None:
@@ -227,7 +220,7 @@ class Table(CardTable):
 
     round = field(int)
     """Counted from 1."""
-    _stage = _first = _cursor = _next = _passed = _asked = field(Small)
+    _stage = _first = _cursor = _next = _passed = _asked = field(int)
     """`_cursor` is who had the last turn that was no extra one. `_next` counts from 1."""
     _is_backwards = _ends_round = _ends_game = field(bool)
     _gifts = row(Small, 2)
@@ -278,7 +271,7 @@ class Table(CardTable):
         self._is_backwards = not self._is_backwards
 
     def roll(self, sides: int = 6) -> int:
-        return self._roll(MAX_SEATS, sides, self._everyone)
+        return self._roll(MAX_SEATS, sides, False)
 
     def gather(self, deck: CardPile) -> None:
         """Bring all of a deck's cards back from wherever they lie, and shuffle it."""
@@ -304,6 +297,7 @@ class Table(CardTable):
 
         With `about`, the offer gets that as a fourth argument.
         """
+        require_mover(self._rules, self)
         return self._as_move(self._ask(offer, about))
 
     def ask_all(self, offer: Callable[..., None], about: Any = None) -> None:
@@ -324,6 +318,13 @@ class Table(CardTable):
     def _ask_all(self, offer: Any, about: Any) -> None:
         self._ask(offer, about)
 
+    def _choose(self, player: Player, offer: Any, about: Any, words: str, secretly: bool) -> Answer:
+        self._asked, mover, self.seat = self._kind(words), self.seat, player.seat
+        player._answer = move = self._ask(offer, about)
+        self.seat = mover
+        tell_of(self, Milestone.ANSWER, player.seat, NO_CARD, move, secretly)
+        return Answer(self._rules, self, move)
+
     def _choose_all(self, offer: Any, about: Any, words: str, secretly: bool) -> None:
         self._asked = self._kind(words)
         self._ask_all(offer, about)
@@ -340,9 +341,9 @@ class Table(CardTable):
     def _word_like(self, example: Any, number: int) -> Any:
         return word_like(example, number)
 
-    def _roll(self, die: int, sides: int, seats: int) -> int:
+    def _roll(self, die: int, sides: int, secretly: bool) -> int:
         face = roll(self, self._first_die + die, sides)
-        tell_of(self, Milestone.DIE, die, NO_CARD, face, seats)
+        tell_of(self, Milestone.DIE, die, NO_CARD, face, secretly)
         return face
 
     def _after(self, seat: int) -> int:

@@ -16,7 +16,7 @@ from balance.engine.asking import Match, PlayerRecord, awaits_reveal, forget_com
 from balance.engine.choosers import with_mistakes
 from balance.engine.loop import Task
 from balance.engine.memory import Memories, copy_seat, forget
-from balance.engine.trail import Copier, Trail, retrace
+from balance.engine.trail import NO_ANSWER, Copier, Trail, given_answer, retrace
 from balance.kit.chance import below, choice_bits
 from balance.kit.core.primitives import address_of, call, mix, record_at
 from balance.kit.core.records import Record, field, row
@@ -83,7 +83,7 @@ class Search(Record):
     node_count = field(int)
     exploring = field(bool)
     forced = field(int)
-    forced_move = key = field(Wide)
+    key = field(Wide)
     depth = field(int)
     path = row(int, _MAX_DEPTH)
     candidates = row(Candidate, MAX_MOVES)
@@ -132,8 +132,12 @@ def _branch(search: Search, table: BaseTable, moves: Moves) -> int:
     for source in range(MAX_SOURCES):
         table.draws[source] = 0
     call(search.loop, Task.REDEAL, address_of(search.match), table.seat, 0)
+    return _place_of(search.candidates[search.forced].move, moves)
+
+
+def _place_of(move: int, moves: Moves) -> int:
     for index in range(moves.count):
-        if moves.packed[index] == search.forced_move:
+        if moves.packed[index] == move:
             return index
     raise ValueError("the same choices did not lead to the same question")
 
@@ -141,6 +145,11 @@ def _branch(search: Search, table: BaseTable, moves: Moves) -> int:
 def descend(rules: int, table: int, moves_address: int, who: int) -> int:
     """Chooses for every seat while a simulation is inside the tree."""
     search = record_at(Search, record_at(PlayerRecord, who).workspace)
+    if (
+        record_at(BaseTable, table)._trail
+        and given_answer(record_at(BaseTable, table)) != NO_ANSWER
+    ):
+        return _place_of(given_answer(record_at(BaseTable, table)), record_at(Moves, moves_address))
     if search.depth and awaits_reveal(record_at(BaseTable, table)):
         # In the tree, this seat's choice would follow from a commitment that it cannot see.
         _leave_tree(search)
@@ -197,7 +206,6 @@ def _simulate(search: Search, true_table: int, key: int, candidate: int) -> floa
     for each in range(MAX_SEATS):
         match.seated[each] = search.descender
     search.forced, search.key, search.depth = candidate, key, 0
-    search.forced_move = search.candidates[candidate].move
     call(search.loop, Task.PLAY_ON, address_of(match), 0, 0)
     for step in range(search.depth):
         node = _node(search, search.path[step])

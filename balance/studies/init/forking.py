@@ -55,8 +55,7 @@ class Fork:
         text = re.sub(rf"(?m)^(from|import) {self._old_module}_", rf"\1 {self.module}_", text)
         text = re.sub(rf"\bbalance\.games\.{self._old_module}\b", self.module, text)
         text = re.sub(rf'\b(game ?= ?|name=)"{self.original}"', rf'\1"{self.name}"', text)
-        title = self.name.replace("-", " ").title()
-        return re.sub(r'(?m)^    title=".*",$', f'    title="{title}",', text).encode()
+        return re.sub(r'(?m)^    title=".*",\n', "", text).encode()
 
     def files(self) -> Iterator[tuple[Path, bytes]]:
         package, strategies = shipped_folder("games") / self._old_module, shipped_folder(FOLDER)
