@@ -142,20 +142,22 @@ def _find_mover(table: Any, is_long: bool) -> bool:
     """Whose turn is next, as `table.seat`. False if the round is over."""
     if table._ends_round:
         return False
-    for player in table._seats[table._cursor].and_rivals:
-        if player._extra_turns:
-            player._extra_turns -= 1
-            table.seat = player.seat
-            return True
-    while table.still_in and (is_long or table._passed < table._players):
+    if rarely(table._has_extra_turns):
+        for player in table._seats[table._cursor].and_rivals:
+            if player._extra_turns:
+                player._extra_turns -= 1
+                table.seat = player.seat
+                return True
+    while is_long or table._passed < table._players:
         table._cursor = table._next - 1 if table._next else table._after(table._cursor)
         table._next, table._passed = 0, table._passed + (not is_long)
         player = table._seats[table._cursor]
-        if player.is_in and player._skipped_turns:
-            player._skipped_turns -= 1
-        elif player.is_in:
+        if player.is_in and not rarely(player._skipped_turns):
             table.seat = player.seat
             return True
+        player._skipped_turns -= player.is_in
+        if not table.still_in:
+            break
     return False
 
 

@@ -49,9 +49,10 @@ class KeptPile(Pile):
         self._left(card)
         return card
 
-    def pull(self, card: int) -> None:
-        as_plain_pile(self).pull(card)
+    def _pull_at(self, position: int) -> int:
+        card: int = as_plain_pile(self)._pull_at(position)
         self._left(card)
+        return card
 
     def clear(self) -> None:
         while len(self):
@@ -148,16 +149,17 @@ class GroupedPile(KeptPile):
         for position, card in enumerate(self):
             self._mark(self._group_of(card), position)
 
-    def pull(self, card: int) -> None:
-        tail, position, top = tail_of(self), self.index(card), len(self) - 1
+    def _pull_at(self, position: int) -> int:
+        tail, card, top = tail_of(self), self[position], len(self) - 1
         group, top_group = self._group_of(card), self._group_of(self[top])
-        as_plain_pile(self).pull(card)
+        as_plain_pile(self)._pull_at(position)
         # The top card takes its position. If that is the same card, the first step cancels out.
         tail.positions[top_group] = as_set(
             bits_of(tail.positions[top_group]) ^ 1 << top ^ 1 << position
         )
         tail.positions[group] = left = as_set(bits_of(tail.positions[group]) ^ 1 << position)
         tail.groups = tail.groups.without(group, only_if=not left)
+        return card
 
 
 class _MatchesOfEachCard(Record):

@@ -180,9 +180,13 @@ class Pile(Row[int]):
 
     def pull(self, card: int) -> None:
         """Like `remove`, and faster, for a pile whose order does not matter."""
-        position, top = self.index(card), len(self) - 1
+        self._pull_at(self.index(card))
+
+    def _pull_at(self, position: int) -> int:
+        card, top = self[position], len(self) - 1
         self[position] = self[top]
         resize(self, top)
+        return card
 
     def add_under(self, card: int) -> None:
         """Put a card at the bottom."""

@@ -7,7 +7,7 @@ from typing import Any
 from balance.kit.chance import mark_dealt, roll, shuffle
 from balance.kit.core.primitives import address_of, rarely, record_at
 from balance.kit.core.records import Record, field
-from balance.kit.core.rows import Pile, resize
+from balance.kit.core.rows import Pile, as_plain_pile, resize
 from balance.kit.core.shapes import Small
 from balance.kit.declared.knowledge import (
     ANY_CARD,
@@ -60,7 +60,11 @@ class CardPile(KeptPile):
     class Tail(Record):
         place = field(Place)
 
-    _take_at, _pull, _put_under = KeptPile.take, KeptPile.pull, KeptPile.add_under
+    _put_under = KeptPile.add_under
+
+    def _take_at(self, position: int) -> int:
+        cards = as_plain_pile(self)
+        return cards.pop() if position == len(cards) - 1 else cards.take(position)
 
     def _empty(self) -> None:
         resize(self, 0)
@@ -165,7 +169,7 @@ class CardPile(KeptPile):
 
     def pull(self, card: int) -> None:
         self._forget()
-        self._pull(card)
+        self._pull_at(self.index(card))
 
     def add_under(self, card: int) -> None:
         self._forget()
@@ -288,16 +292,12 @@ class _QuickPile(CardPile):
     _empty = KeptPile.clear
 
     def _take_at(self, position: int) -> int:
-        card = self[position]
-        self._pull(card)
-        return card
+        return self._pull_at(position)
 
 
 class GroupedCardPile(_QuickPile, GroupedPile):
     class Tail(GroupedPile.Tail):  # type: ignore[override]
         place = field(Place)
-
-    _pull = GroupedPile.pull
 
 
 class CountedCardPile(_QuickPile, CountedPile):

@@ -167,6 +167,7 @@ class Player(Record):
     def take_extra_turn(self) -> None:
         """After this turn. Play then goes on from where it was."""
         self._extra_turns += 1
+        self._table._has_extra_turns = True
 
     def skip_turn(self) -> None:
         self._skipped_turns += 1
@@ -222,7 +223,7 @@ class Table(CardTable):
     """Counted from 1."""
     _stage = _first = _cursor = _next = _passed = _asked = field(int)
     """`_cursor` is who had the last turn that was no extra one. `_next` counts from 1."""
-    _is_backwards = _ends_round = _ends_game = field(bool)
+    _is_backwards = _has_extra_turns = _ends_round = _ends_game = field(bool)
     _gifts = row(Small, 2)
     _gifted = _depth = field(Small)
     _effects_turn = _effects_done = field(int)
@@ -360,6 +361,8 @@ class Table(CardTable):
 
     def _bring_back(self) -> bool:
         """Those who left the last round. False if nobody is left in the game."""
+        is_anyone_in = False
         for player in self._seats:
             player._standing *= player._standing == _OUT_OF_GAME
-        return len(self.still_in) > 0
+            is_anyone_in |= player.is_in
+        return is_anyone_in
