@@ -69,33 +69,39 @@ def _wake(farm: Farm) -> None:
 
 
 def _play(rules: Rules, table: Table, me: Farm, move: Move) -> None:
-    seat, card, hand = table.seat, move.card, table.hands[table.seat]
-    table.points[seat] -= move.cost
+    seat, card = table.seat, move.card
     if move.kind == Kind.BUY:
-        note(table, Event.BUYS, seat, card, move.cost)
+        table.points[seat] -= rules.extra_card_cost
+        note(table, Event.BUYS, seat, card, rules.extra_card_cost)
         draw_card(table)
         return
+    table.points[seat] -= rules.cost[card]
     has_effects = rarely(rules.effects.count and rules.effects.has(card))
-    if move.kind in (Kind.IMPROVE, Kind.PLANT):
-        if move.loses:
+    if move.kind == Kind.MARKET:
+        _spend(table, card, has_effects)
+        _sell(rules, table, card)
+    elif move.kind <= Kind.PLANT:
+        if rarely(move.loses):
             lose(rules, table, seat, move.loses, Event.SHEDS)
-        hand.move(card, place_of(rules, me, card))
-        note(table, Event.PLACES, seat, card, move.cost)
+        table.hands[seat].move(card, place_of(rules, me, card))
+        note(table, Event.PLACES, seat, card, rules.cost[card])
     else:
-        if has_effects:
-            hand.move(card, table.resolving)
-        else:
-            hand.move(card, table.discards)
-        note(table, Event.PLAYS, seat, card)
-        if move.kind == Kind.MARKET:
-            _sell(rules, table, card)
-        elif move.kind == Kind.OVERHEAD:
+        _spend(table, card, has_effects)
+        if move.kind == Kind.OVERHEAD:
             _charge(rules, table, card)
         elif not rarely(rules.aimless[card]):
             _destroy(rules, table, move)
     if has_effects:
         me.resolve(card)
         table.resolving.move(table.resolving.top, table.discards)
+
+
+def _spend(table: Table, card: int, has_effects: bool) -> None:
+    if rarely(has_effects):
+        table.hands[table.seat].move(card, table.resolving)
+    else:
+        table.hands[table.seat].move(card, table.discards)
+    note(table, Event.PLAYS, table.seat, card)
 
 
 def _destroy(rules: Rules, table: Table, move: Move) -> None:

@@ -78,19 +78,20 @@ def _offer_tending(rules: Rules, table: Table, moves: Moves) -> None:
 
 def tend(rules: Rules, table: Table, farm: Farm) -> None:
     while not (move := ask(table, Phase.TEND, _offer_tending)).is_pass:
-        if move.kind == Kind.UNPACK:
+        if move.kind == Kind.WATER:
+            if table.waters_left == 0:
+                _play(rules, table, move.card)
+            table.waters_left -= 1
+            _water(rules, table, farm, move.plot)
+        elif move.kind == Kind.HARVEST:
+            if table.harvests_left == 0:
+                _play(rules, table, move.card)
+            table.harvests_left -= 1
+            _harvest(rules, table, farm, move.plot)
+        else:
             farm.warehouse.remove(move.card)
             table.unpackable -= 1
             plant(rules, table, table.seat, move.card, move.plot)
-            continue
-        if move.plays_card:
-            _play(rules, table, move.card)
-        if move.kind == Kind.WATER:
-            table.waters_left -= 1
-            _water(rules, table, farm, move.plot)
-        else:
-            table.harvests_left -= 1
-            _harvest(rules, table, farm, move.plot)
     table.waters_left = table.harvests_left = 0
 
 

@@ -102,6 +102,7 @@ def _settle(cards: CardPile, table: Table, number: int, owner: int, seen_by: int
     place = place_of(cards)
     place.offset = address_of(cards) - address_of(table)
     place.number, place.owner, place.seen_by = number, owner, seen_by
+    place.is_open, place.fed_by = seen_by == table._everyone, 0
     return place
 
 

@@ -36,6 +36,9 @@ class Place(Record):
     number = owner = source = back = field(Small)
     seen_by = field(Small)
     """The seats, as bits."""
+    is_open = field(bool)
+    fed_by = field(Small)
+    """Cards go to an open pile, or from this one, counted from 1, with nothing new to record."""
     is_hand = field(bool)
     """If so its order tells nobody anything. Any other pile is a stack."""
 
@@ -211,7 +214,9 @@ class CardPile(KeptPile):
         position = len(self) - 1
         if rarely(here.is_hand):
             position = roll(table, here.source, len(self)) - 1
-        is_luck = taker != NO_OWNER and not self._knowers(position) >> taker & 1
+        is_luck = taker != NO_OWNER and not here.seen_by >> taker & 1
+        if rarely(len(table._known)):
+            is_luck = is_luck and not self._knowers(position) >> taker & 1
         card = self._hand_over(position, to, event, False)
         if is_luck and (table.turns or table.moves_this_turn):
             mark_drawn(table, taker, self)
@@ -220,6 +225,15 @@ class CardPile(KeptPile):
         return card
 
     def _hand_over(self, position: int, to: CardPile, event: int, under: bool) -> int:
+        table, there = table_of(self), place_of(to)
+        is_routine = there.is_open | (there.fed_by == place_of(self).number + 1)
+        if rarely(len(table._known) | table.log | table._chosen | under | (not is_routine)):
+            return self._hand_over_with_care(position, to, event, under)
+        card = self._take_at(position)
+        to.add(card)
+        return card
+
+    def _hand_over_with_care(self, position: int, to: CardPile, event: int, under: bool) -> int:
         table, here, there = table_of(self), place_of(self), place_of(to)
         card, seats = self[position], here.seen_by | there.seen_by
         is_named = event == Milestone.MOVED
@@ -238,6 +252,7 @@ class CardPile(KeptPile):
             to._remember(0 if under else len(to) - 1, seats)
         if seats != table._everyone:
             join_pools(table, here.number, there.number)
+            there.fed_by = (here.number + 1) * (here.seen_by & ~there.seen_by == 0)
         tell_of(table, event, here.number, card, there.number, seats)
         return card
 
