@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+LOADED = "balance_loaded_"
+"""How the names of a designer's modules start."""
 _LONGEST_QUOTE = 60
 _MOST_CHOICES = 12
 _AFTER_PLACE = re.compile(r"(?:, column (\w+))?:? (.*)", re.DOTALL)
@@ -116,6 +118,12 @@ def place_in(frames: Iterable[traceback.FrameSummary]) -> str:
         elif not path.is_relative_to(standard) and not frame.filename.startswith("<"):
             own.append(place)
     return (own or installed or [""])[-1]
+
+
+def arose_in_a_designers_file(error: BaseException) -> bool:
+    """Or in something that such a file called."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(frame.f_globals.get("__name__", "").startswith(LOADED) for frame, _ in frames)
 
 
 def with_place(error: BaseException) -> str:

@@ -13,13 +13,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from balance.errors import BadInput, BalanceError, place_in
+from balance.errors import LOADED, BadInput, BalanceError, place_in
 from balance.files import MAX_FILE_BYTES, decode, read_bytes
 from balance.kit.core.code import LIBRARIES, SOURCE
 from balance.notation import MAX_NESTING
 
 MAX_TOML_BYTES = 1_000_000
-_PREFIX = "balance_loaded_"
 
 
 def place_of(path: str, line: int) -> str:
@@ -148,7 +147,7 @@ class _Importer:
     def __init__(self, bundle: Bundle) -> None:
         self._files = {file.module: file for file in bundle.files}
         self._modules: dict[str, ModuleType] = {}
-        self._prefix = f"{_PREFIX}{id(self)}"
+        self._prefix = f"{LOADED}{id(self)}"
 
     def _serves(self, name: str) -> bool:
         return not name or any(f"{known}.".startswith(f"{name}.") for known in self._files)

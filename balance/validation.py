@@ -25,6 +25,18 @@ _LIMITS = {
 }
 
 
+def build_now(model: Any, what: str, kinds: str) -> None:
+    """A designer's class, so that a mistake in it is found at its own line and not in use."""
+    try:
+        if not model.__module__.startswith("balance."):
+            model.model_rebuild(force=True)
+    except Exception as error:
+        why = str(error).partition("\n")[0].partition(". Set")[0].rstrip(".")
+        raise TypeError(
+            f"a {what} of {model.__name__} has a type that cannot be read ({why}). Use {kinds}"
+        ) from None
+
+
 def cause(problem: Any) -> str:
     """One sentence for one of a `ValidationError`'s errors."""
     kind, given, context = problem["type"], problem["input"], problem.get("ctx", {})

@@ -8,7 +8,6 @@ from typer import Argument, Option
 from balance import shell
 from balance.cli import options as flag
 from balance.cli.output import print_json, say, wrapped
-from balance.errors import BadInput
 
 
 def init(
@@ -18,26 +17,29 @@ def init(
     ] = None,
     name: Annotated[
         str | None,
-        Option("--name", metavar="NAME", help="What to call the copy. Default: my-GAME."),
+        Option(
+            "--name",
+            metavar="NAME",
+            help="Start a game of your own with this name, or give the name to a fork.",
+        ),
     ] = None,
     as_json: flag.Json = False,
 ) -> None:
-    """Start a workspace: sheets, a scenario, strategies and CI."""
-    from balance.studies.init.forking import Fork
+    """Start a workspace, or a game of your own: sheets, scenarios and CI."""
+    from balance.studies.init.forking import Fork, checked_name, module_of
     from balance.studies.init.installing import Installation
-    from balance.studies.init.workspace import write_workspace
+    from balance.studies.init.workspace import own_games, write_workspace
 
-    if name is not None and fork is None:
-        raise BadInput("--name is for the copy that --fork makes. Give --fork GAME too.")
+    new_game = checked_name(name) if name is not None and fork is None else ""
     copy = None if fork is None else Fork.checked(fork, name)
-    written, kept = write_workspace(folder, copy)
+    written, kept = write_workspace(folder, copy, new_game)
     if as_json:
         print_json(
             "init",
             {
                 "written": [*map(str, written)],
                 "kept": [*map(str, kept)],
-                "game": copy and copy.name,
+                "game": copy.name if copy else new_game or None,
             },
         )
         return
@@ -55,12 +57,28 @@ def init(
                 "have edited elsewhere. Change either, and run:"
             ),
         )
+    elif folder / f"{module_of(new_game)}.py" in written:
+        say(
+            "",
+            wrapped(
+                f"Your game is {new_game}. Its rules are in {module_of(new_game)}.py, and its "
+                f"cards in {new_game}-cards. Change either, and run the first three of these. The "
+                "last records how the game stands, which CI needs."
+            ),
+        )
+    elif own_games(folder):
+        say("\nNext, record how your games stand, which CI needs, and commit the baselines:")
     else:
         say("\nNext, edit a sheet under cards/ and run:")
     if folder.resolve() != Path.cwd():
         say(f"  cd {shell.join([str(folder)])}")
     if copy:
         say(*(f"  balance {command} --game {copy.name}" for command in ("verify", "sweep")))
+        return
+    if folder / f"{module_of(new_game)}.py" in written:
+        say(*(f"  balance {command} --game {new_game}" for command in ("play", "verify", "review")))
+    if own_games(folder):
+        say("  balance check scenarios --update")
         return
     for scenario in sorted((folder / "scenarios").glob("*.toml"))[:1]:
         say("  " + shell.join(["balance", "sweep", scenario.relative_to(folder).as_posix()]))

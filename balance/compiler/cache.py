@@ -50,6 +50,15 @@ def _toolchain() -> bytes:
     return hashlib.sha256(b"".join(facts)).digest()
 
 
+def _key(function: FunctionType) -> str:
+    return hashlib.sha256(_toolchain() + Reach(function).fingerprint.encode()).hexdigest()[:32]
+
+
+def is_cached(function: FunctionType) -> bool:
+    key = _key(function)
+    return key in _loaded or (cache_folder() / f"{key}.code").exists()
+
+
 def address_of_compiled(
     function: FunctionType, announce: Callable[[], None], *, optional: bool = False
 ) -> int:
@@ -57,7 +66,7 @@ def address_of_compiled(
 
     If it is `optional`, nobody is told why it will not compile, so a refusal is cached too.
     """
-    key = hashlib.sha256(_toolchain() + Reach(function).fingerprint.encode()).hexdigest()[:32]
+    key = _key(function)
     with _lock:
         if key not in _loaded:
             path = cache_folder() / f"{key}.code"

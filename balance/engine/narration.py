@@ -127,9 +127,8 @@ class Narration:
         return f"seat {taker + 1} draws {cards} from {source}."
 
     def _answer(self, position: int) -> str:
-        assert self._game.course
         _, seat, _, move, is_secret = self._log[position]
-        phrase, is_own = self._game.course.phrases.get(move & KIND_MASK), self._is_among(1 << seat)
+        phrase, is_own = self._game.phrases.get(move & KIND_MASK), self._is_among(1 << seat)
         if is_secret and not is_own:
             return f"seat {seat + 1} chooses in secret."
         if not phrase:

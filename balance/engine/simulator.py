@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any
+from types import FunctionType
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.compiler.cache import is_cached
 from balance.engine.asking import Decide, Match, PlayerRecord, ask_the_player
 from balance.engine.faults import Fault
 from balance.engine.function_pointers import (
@@ -110,6 +112,11 @@ class Simulator:
     ) -> None:
         self.game, self._compiled, self._notify, self._decide = game, compiled, notify, decide
         self._most_dealt = 0
+
+    @property
+    def has_to_compile(self) -> bool:
+        is_due = self._compiled and "loop" not in vars(self)
+        return is_due and not is_cached(cast(FunctionType, make_loop(self.game, self._decide)))
 
     @cached_property
     def loop(self) -> FunctionPointer:

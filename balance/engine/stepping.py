@@ -1,7 +1,8 @@
 """Goes from question to question in plain Python, and back to any that it has come to."""
 
 import ctypes
-from collections.abc import Iterator
+import traceback
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,10 +16,15 @@ from balance.engine.trail import NO_ANSWER, Trail, given_answer
 from balance.kit.chance import start_streams
 from balance.kit.core.primitives import address_of, call, call_with, record_at, stop, until_stopped
 from balance.kit.core.records import R, content, copy_of
+from balance.kit.core.small_set import SmallSet
+from balance.kit.declared.table import Player
 from balance.kit.game import Game
 from balance.kit.state import LOG_WIDTH, BaseTable, End, Log, Milestone, Moves, note
+from balance.kit.views import TableReader
 
 Events = list[list[int]]
+Variables = dict[tuple[str, str], object]
+"""By the place of the line that is waiting, and by name."""
 _EVENTS_A_STEP = 1024
 
 
@@ -114,6 +120,7 @@ class _Run:
         self.entries = np.empty((room, LOG_WIDTH), np.int64)
         self.log.capacity, self.log.entries = room, self.entries.ctypes.data
         self.trail.count, self.trail.given = 0, len(moment.answers)
+        self.on_pause: Callable[[], object] = tuple
         self.match.moves = address_of(self.moves)
         table._match, table._trail = address_of(self.match), address_of(self.trail)
 
@@ -146,7 +153,28 @@ class _Run:
             failure=failure,
         )
         self.is_paused = True
+        self.on_pause()
         stop()
+
+
+def _plain_value(value: Any) -> object:
+    if isinstance(value, tuple | list):
+        return [*map(_plain_value, value)]
+    if isinstance(value, Player | TableReader):
+        return value.seat if isinstance(value, Player) else value._word
+    return value if isinstance(value, int | float | SmallSet) else None
+
+
+def _variables_in_the_rules() -> Variables:
+    found: Variables = {}
+    for frame, line in traceback.walk_stack(None):
+        module, code = frame.f_globals.get("__name__", ""), frame.f_code
+        if code is until_stopped.__code__:
+            break
+        if not module.startswith(("balance.kit.", "balance.engine.")) and code.co_name[-1] != "_":
+            place = f"{code.co_filename}, line {line}"
+            found |= {(place, name): _plain_value(each) for name, each in frame.f_locals.items()}
+    return found
 
 
 class Stepper:
@@ -197,6 +225,14 @@ class Stepper:
 
     def after(self, moment: Moment, move: int) -> tuple[Moment, Events]:
         return self._run(Moment(moment.start, (*moment.answers, move), (*moment.edits, b"")))
+
+    def variables_at(self, moment: Moment) -> Variables:
+        run = _Run(table := record_from(self.steps.table, moment.start), moment, 0)
+        run.on_pause = lambda: found.update(_variables_in_the_rules())
+        found: Variables = {}
+        with self._running(run):
+            until_stopped(self.steps.step, (self.rules, table))
+        return found
 
     def outcome(self, table: Any) -> Match:
         self.steps.finish(match := Match(), self.rules, copy_of(table))

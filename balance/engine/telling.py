@@ -14,8 +14,8 @@ from balance.kit.visibility import EVERYONE, OWNER
 
 
 def tell_move(game: Game, cards: Cards, move: Any) -> str:
-    if game.course and move.kind in game.course.phrases:
-        return phrase_for(game.course.phrases[move.kind], cards, move._word)
+    if move.kind in game.phrases:
+        return phrase_for(game.phrases[move.kind], cards, move._word)
     plain = "pass" if move.is_pass else f"move {move.kind}"
     parts = {
         " {card}": move.card,

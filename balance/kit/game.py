@@ -19,6 +19,7 @@ from balance.kit.declared.binding import player_of, players_field
 from balance.kit.declared.completing import Course, check_deal, complete
 from balance.kit.declared.declaring import Traits
 from balance.kit.declared.layout import every_part, own_parts
+from balance.kit.declared.phrases import Phrase
 from balance.kit.declared.rules import is_per_seat
 from balance.kit.declared.table import Table
 from balance.kit.phases import Phases, Reveal, Step, by_phase
@@ -107,6 +108,10 @@ class Luck:
     trips: str
     payouts: Callable[[Setup[Any]], Sequence[float]] | None = None
     """What each card of its deck pays, where a trip is one card."""
+
+
+class _Unsaid(list[Any]):
+    """Unlike an empty tuple, it leaves the kit to choose."""
 
 
 class _Unwritten(dict[int, str]):
@@ -210,7 +215,7 @@ class Game:
     """Lines that show a person a view."""
     features: tuple[Callable[..., float], ...] = ()
     """More for a learned player to see: functions of (view) or (view, move) that give a number."""
-    card_moves: tuple[Any, ...] = ()
+    card_moves: Sequence[Any] = field(default_factory=_Unsaid)
     """The kinds of move that play or buy their card: what a ban forbids."""
     played_events: tuple[int, ...] = ()
     card_counts: tuple[CardCount, ...] = ()
@@ -240,7 +245,7 @@ class Game:
             if getattr(self, name) is after:
                 object.__setattr__(self, name, before)
         usual = {each.name: each.default for each in fields(self)}
-        given = {k: v for k, v in vars(self).items() if v is not usual[k] and v != {}}
+        given = {k: v for k, v in vars(self).items() if v is not usual[k] and v not in ({}, [])}
         if not given.keys() & {"turn", "round"}:
             self._require_moves(given)
             return
@@ -408,12 +413,17 @@ class Game:
     def how_to_be_searched(self) -> str:
         if self.course and self.course.unsearchable:
             return f"Its {self.course.unsearchable}."
-        return "Give the game a redeal, or declare nothing_hidden=True if it has no secrets."
+        return "Give it a redeal, or declare nothing_hidden=True if it has no secrets."
 
     @property
     def says_who_sees(self) -> bool:
         """If not, a plain sentence may give a secret away, and is told only to its own seat."""
         return self.nothing_hidden or any(isinstance(s, Sentence) for s in self.story.values())
+
+    @property
+    def phrases(self) -> Mapping[int, Phrase]:
+        """By kind of move, the words of the choices that its rules ask for."""
+        return self.course.phrases if self.course else {}
 
     @property
     def has_story(self) -> bool:

@@ -10,7 +10,7 @@ from balance.errors import BadInput, Mistake, Place, quoted, unknown
 from balance.importers.sheets.cards import Cards
 from balance.importers.sheets.rows import places_of
 from balance.kit.state import MAX_TURNS
-from balance.validation import cause
+from balance.validation import build_now, cause
 
 MAX_AMOUNT = 100_000
 
@@ -47,6 +47,11 @@ class BaseSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
 
     max_turns: int = setting(2000, "Turns after which a game is scored as it stands", 1, MAX_TURNS)
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        build_now(cls, "setting", "int, float, bool, kit.PerSeat or kit.one_of([...])")
 
     @classmethod
     def checked(cls, values: Mapping[str, object]) -> Self:

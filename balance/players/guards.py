@@ -16,7 +16,7 @@ from balance.players.script import Script
 from balance.sources import place_of
 
 _PRIVATE = {"_table", "_rules", "_word", "_memories", "_journal"}
-_PRIVATE |= {"_address", "_parts", "_memory", "_numbers", "_frozen"}
+_PRIVATE |= {"_address", "_parts", "_memory", "_numbers", "_frozen", "_tail"}
 _CHANCE_MODULES = ("random", "_random", "secrets", "uuid", "numpy.random", "time", "datetime")
 _CHANCE_NAMES = {"random", "urandom", "getrandom"}
 _CHANGING_METHODS = ("append", "extend", "insert", "add", "update", "pop", "remove", "clear")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.engine import rehearsal
 from balance.engine.digests import DETERMINISM_ADVICE, first_difference, rules_digests
 from balance.engine.faults import Fault, describe_error
 from balance.engine.function_pointers import FunctionPointer, Notify, silent
@@ -62,13 +63,21 @@ class GameFailed(RunFailed):
 _simulators: dict[GameSource, Simulator] = {}
 
 
-def simulator_for(source: GameSource, notify: Notify = silent, warn: Notify = silent) -> Simulator:
+def simulator_for(
+    source: GameSource,
+    rehearse: Callable[[], None] = lambda: None,
+    notify: Notify = silent,
+    warn: Notify = silent,
+) -> Simulator:
+    """The rehearsal comes first if a designer's game has to be compiled."""
     if source not in _simulators:
         game = source.load()
         if len(game.metrics) > MAX_METRICS:
             raise BadInput(f"{game.title} is over the limit of {MAX_METRICS} metrics.")
         _simulators[source] = Simulator(game, notify=notify)
     simulator = _simulators[source]
+    if not source.is_shipped and simulator.has_to_compile:
+        rehearse()
     warn_if_slow(simulator.loop, simulator.game.title, warn)
     return simulator
 
@@ -83,8 +92,7 @@ class LoadedCell:
 
     def __init__(self, cell_spec: CellSpec, notify: Notify = silent, warn: Notify = silent) -> None:
         self.cell_spec = cell_spec
-        self.simulator = simulator_for(cell_spec.source, notify, warn)
-        self.game = self.simulator.game
+        self.game = cell_spec.source.load()
         self.cards = _cards(self.game, cell_spec.sheets)
         self.players = len(cell_spec.lineup)
         labels = tuple(each.label for each in cell_spec.lineup)
@@ -93,12 +101,28 @@ class LoadedCell:
         self.orders = Orders(labels, cell_spec.rotations, partners)
         if cell_spec.digests is not None:
             self._require_deterministic()
+        self.simulator = simulator_for(cell_spec.source, self._rehearse, notify, warn)
         seated = {
             each: each.player(self.simulator, cards=self.cards, notify=notify, warn=warn)
             for each in dict.fromkeys(cell_spec.lineup)
         }
         self.lineup = [seated[each] for each in cell_spec.lineup]
         self.fused = self._fused_loop(notify) if cell_spec.long_run else None
+
+    def _rehearse(self) -> None:
+        """The cell's own first games. A strategy's failure is left for play itself to report."""
+        plain, games = (
+            Simulator(self.game, compiled=False),
+            self.orders.schedule(0, rehearsal.GAMES),
+        )
+        habits = (each.habit for each in self.cell_spec.lineup)
+        lineup = [each.player(plain, cards=self.cards, compiled=False) for each in habits]
+        seed, seatings = self.cell_spec.seed, self.orders.seatings
+        try:
+            rehearsal.rehearse(self.game, self.rules, lineup, seed, games, seatings=seatings)
+        except Fault as fault:
+            if fault.seat is None:
+                raise self._explained(fault, games[fault.index], self.rules, list, {}) from None
 
     def _fused_loop(self, notify: Notify) -> FunctionPointer | None:
         first, *others = lineup = self.cell_spec.lineup

@@ -70,4 +70,5 @@ def game_info(game: Game, setups: list[Setup[Any]]) -> stored.GameInfo:
         roles=[*game.roles],
         roles_by_seat=bool(game.roles and not game.role),
         endings=[*game.endings],
+        has_rounds=game.course is not None,
     )

@@ -1,9 +1,11 @@
 """The checks that every game must pass, shipped or a designer's own."""
 
 import dis
+import random
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from types import FunctionType
 from typing import Any, cast
 
@@ -14,20 +16,23 @@ from balance.engine.asking import Match, PlayerRecord, forget_commitments, pick
 from balance.engine.faults import Fault, describe_error
 from balance.engine.function_pointers import FunctionPointer
 from balance.engine.loop import make_loop
-from balance.engine.simulator import Played, Player, Simulator, schedule_of
+from balance.engine.simulator import Experiment, Played, Player, Simulator, schedule_of
 from balance.engine.stepping import Moment, Question, Stepper, record_from
 from balance.engine.telling import tell_events
 from balance.engine.verify.questioning import Questioner, snapshot
 from balance.engine.verify.supplies import kept_as_counts
+from balance.engine.verify.twins import Twins
+from balance.engine.verify.variables import Variables
 from balance.importers.sheets.cards import Cards
 from balance.kit.chance import below, choice_bits
 from balance.kit.core.code import code_objects
 from balance.kit.core.primitives import call_with, mix, record_at
-from balance.kit.core.records import Record, copy_of, physical_cards
+from balance.kit.core.records import Record, content, copy_of, physical_cards
 from balance.kit.core.rows import Pile, Row
+from balance.kit.declared.layout import own_parts, piles_by_number
 from balance.kit.game import Game
 from balance.kit.settings import Setup
-from balance.kit.state import Moves
+from balance.kit.state import KIND_MASK, Moves
 
 PLAYS = "The rules run without error, and a live game always has a legal move"
 CARDS = "No card is created or lost"
@@ -36,7 +41,9 @@ SEED = "A seed gives one game"
 COMPILED = "Compiled and uncompiled play agree move for move"
 VIEW = "Dealing afresh what a seat cannot see leaves its view, moves and choice unchanged"
 FORGETS = "A fresh deal keeps no trace of what was hidden"
-CHECKS = (PLAYS, CARDS, MOVES, SEED, COMPILED, VIEW, FORGETS)
+SECRETS = "Nothing that a seat has not been shown outlasts its fresh deal"
+CHECKS = (PLAYS, CARDS, MOVES, SEED, COMPILED, VIEW, FORGETS, SECRETS)
+_QUESTIONS_A_GAME, _GIFTS = 8, 3
 _COUNTS_A_GAME = 100
 _REDEALS_A_GAME = 4
 _LOG_ROOM = 1_000_000
@@ -61,17 +68,36 @@ def _pile_sizes(part: Any, path: str = "table") -> Iterator[tuple[str, int]]:
             yield from _pile_sizes(item, f"{path}[{place}]")
 
 
+def _cards_on(game: Game, table: Any) -> list[int]:
+    """As `physical_cards` finds them, and quick enough for every move."""
+    image, found = np.frombuffer(content(table), np.int16), []
+    for offset, is_pile in _card_places(game.table):
+        start, count = (offset + 2, int(image[offset])) if is_pile else (offset, 1)
+        found += image[start : start + count].tolist()
+    return sorted(filter(None, found))
+
+
+@cache
+def _card_places(table: Any) -> list[tuple[int, bool]]:
+    parts = (part for part in own_parts(table) if part.holds_cards)
+    return [(part.offset_of(place) // 2, part.is_pile) for part in parts for place in part.places()]
+
+
 def _first_difference(before: dict[str, Any], after: dict[str, Any]) -> str:
     return next((name for name in before | after if before.get(name) != after.get(name)), "")
+
+
+def at_random(players: int) -> list[Player]:
+    player = PlayerRecord()
+    player.indifferent = True
+    return [Player(player)] * players
 
 
 def play_at_random(
     simulator: Simulator, rules: Any, games: int, seed: int = 0, first: int = 0, **options: Any
 ) -> Played:
-    player = PlayerRecord()
-    player.indifferent = True
     schedule = schedule_of(range(first, first + games), 1, rules.players)
-    return simulator.play([rules], [Player(player)] * rules.players, seed, schedule, **options)
+    return simulator.play([rules], at_random(rules.players), seed, schedule, **options)
 
 
 def _set_in(game: Game) -> str:
@@ -114,6 +140,10 @@ class _Inspection:
         self._compiled = Simulator(game)
         self._plain = Simulator(game, compiled=False, decide=self._watch)
         self._stepper = Stepper(game, self.rules)
+        redeal = partial(self._redealt, self._compiled)
+        fresh = partial(redeal, key=1)
+        self._twins = Twins(self._compiled, self.rules, setup.cards, fresh, self._answers)
+        self._variables = Variables(self._stepper, setup.cards, redeal)
         self._watcher = FunctionPointer(self._choose, "", compiled=False)
         self._player = PlayerRecord()
         self._player.choose = self._watcher.address
@@ -178,6 +208,49 @@ class _Inspection:
             mover = self._stepper.table_at(moment).seat
             for seat in {mover, (mover + 1) % self.setup.players}:
                 yield from self._redeal_failures(self._compiled, moment, seat)
+        for table in map(self._stepper.table_at, chosen):
+            yield from self._changes_in_redeal(
+                table, self._redealt(self._compiled, table, table.seat, 1)
+            )
+        if self.game.can_be_searched:
+            yield from ((SECRETS, leak) for leak in self._leaks(deal, decisions))
+
+    def _changes_in_redeal(self, table: Any, fresh: Any) -> Iterator[tuple[str, str]]:
+        if _cards_on(self.game, table) != _cards_on(self.game, fresh):
+            changes = self._card_changes(VIEW, table, fresh, kept_as_counts([table, fresh]))
+            yield from ((check, f"{change}, in a redeal") for check, change in changes)
+
+    def _leaks(self, deal: int, decisions: Sequence[Moment]) -> Iterator[str]:
+        yield from self._twins.leaks(deal)
+        self.made |= {SECRETS} if self._twins.has_looked else set()
+        course = self.game.course
+        if (
+            course
+            and self.game.can_redeal
+            and (course.tells_itself or piles_by_number(self.game.table))
+        ):
+            # One of each sort of question, and another in the next game.
+            shuffled = random.Random(deal).sample([*decisions], len(decisions))
+            sorts = {frozenset(move & KIND_MASK for move in each.moves): each for each in shuffled}
+            for moment in [*dict.fromkeys([*sorts.values(), *shuffled])][:_QUESTIONS_A_GAME]:
+                self.made.add(SECRETS)
+                yield from self._variables.leaks(moment)
+
+    def gift_failure(self) -> str:
+        """Card studies hand a player an extra copy, which the rules may not be ready for."""
+        cards = sorted(self.game.giftable(self.setup.cards)) if self.game.course else []
+        for card in cards[:: 1 + len(cards) // _GIFTS]:
+            play = partial(play_at_random, rules=self.rules, experiment=Experiment(gift=card))
+            try:
+                play(self._compiled, games=_GIFTS)
+            except Fault as fault:
+                plain = Simulator(self.game, compiled=False)
+                cause = describe_error(fault.cause(partial(play, plain, games=_GIFTS)))
+                return (
+                    f"When a player is given an extra {self.setup.cards[card].name}: {cause}. Write "
+                    "a give that suits the game, or else give=None."
+                )
+        return ""
 
     def _card_changes(
         self, check: str, first: Any, now: Any, but: Container[int]
@@ -208,7 +281,7 @@ class _Inspection:
         own = before.keys() - {"chance_key", "draws", "_commitments"}
         if any(before[name] != after[name] for name in own):
             self.made |= {VIEW, FORGETS}
-        yield from self._card_changes(VIEW, table, fresh, kept_as_counts([table, fresh]))
+        yield from self._changes_in_redeal(table, fresh)
         sizes = dict(_pile_sizes(table))
         for pile, size in _pile_sizes(fresh):
             # A size may itself be hidden, but then fresh deals differ in it.
@@ -254,6 +327,8 @@ def inspect_setup(
             cause = error.error if isinstance(error, Fault) else error
             found[PLAYS] = f"In game {deal}: {describe_error(cause)}."
             break
+    if PLAYS not in found and (failure := inspection.gift_failure()):
+        found[PLAYS] = failure
     return [Failure(check, found[check]) for check in CHECKS if check in found], inspection.made
 
 

@@ -23,6 +23,7 @@ from balance.importers.sheets.rows import (
     refuse,
     to_csv,
 )
+from balance.validation import build_now
 
 MAX_CARDS = 1000
 """Different cards in a game."""
@@ -55,6 +56,7 @@ class Card(SheetRow):
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         """A column with a name that the kit uses would be overwritten or passed over."""
         super().__pydantic_init_subclass__(**options)
+        build_now(cls, "column", "kit.Whole, kit.Decimal, kit.Flag, kit.one_of([...]) or str")
         own = {"number", "place", "sheet_row", *vars(SheetRow), *vars(Card)}
         for name in sorted(own & cls.model_fields.keys()):
             if name not in Card.model_fields or not cls.model_fields[name].exclude:

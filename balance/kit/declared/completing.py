@@ -130,13 +130,17 @@ def _score(given: Any, parts: list[Part]) -> Any:
     return function("score(rules, table, seat)", [f"return int({own[name].code('table')})"], {})
 
 
-def _card_moves(given: Iterable[Any], phrases: Mapping[int, Phrase], names: Any) -> tuple[int, ...]:
+def _card_moves(
+    given: Iterable[Any] | None, phrases: Mapping[int, Phrase], names: Any
+) -> tuple[int, ...]:
     """If only one choice has a card, it is the one that plays or buys it."""
+    if given is None:
+        with_cards = {kind: p.name for kind, p in phrases.items() if "card" in p.slots}
+        return tuple(with_cards) * (len({*with_cards.values()}) == 1)
+    given = [given] if isinstance(given, str) else given
     for name in (each for each in given if isinstance(each, str) and each not in names):
         raise ValueError(f"card_moves: there is no choice {quoted(name)}. {nearest(name, names)}")
-    kinds = (kind for each in given for kind in (names.get(each, [each])))
-    with_cards = {kind: p.name for kind, p in phrases.items() if "card" in p.slots}
-    return tuple(kinds) or tuple(with_cards) * (len({*with_cards.values()}) == 1)
+    return tuple(kind for each in given for kind in names.get(each, [each]))
 
 
 def _hidden_parts(given: Mapping[str, Any], table: type[Table]) -> tuple[dict[str, Any], str]:
@@ -227,7 +231,7 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
         "move": move,
         "sheets": sheets,
         "score": _score(given.get("score"), parts),
-        "card_moves": _card_moves(game.card_moves, phrases, glossary["choice"]),
+        "card_moves": _card_moves(given.get("card_moves"), phrases, glossary["choice"]),
         "sources": binding.source_names(table, game.max_players) | dict(game.sources),
     }
     found |= {n: _by_seat(hooks[n]) for n in ("standing", "role", "redeal") if n in hooks}

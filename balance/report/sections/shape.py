@@ -35,6 +35,17 @@ def minutes_of(results: Results, cell: CellResult) -> int:
     return int(5 * round(minutes / 5) if minutes > 12 else math.ceil(minutes))
 
 
+def _rounds(results: Results, cell: CellResult) -> float:
+    """The game's own, or else the turns that each player has."""
+    own = cell.drawn.get("rounds") if results.manifest.game.has_rounds else None
+    return own.value if own and own.value else (cell["turns"].value or 0) / cell.info.players
+
+
+def _in_rounds(results: Results, count: int) -> str:
+    has_rounds = results.manifest.game.has_rounds
+    return counted(count, "round") if has_rounds else f"{counted(count, 'turn')} each"
+
+
 def _length(results: Results, cell: CellResult) -> Finding:
     short, long = quantile(cell.lengths, 0.05), quantile(cell.lengths, 0.95)
     turns, who = cell["turns"].value or 0, setting_of(results, cell)
@@ -46,7 +57,7 @@ def _length(results: Results, cell: CellResult) -> Finding:
     else:
         text = f"A game lasts about {length} {who}, and nine in ten last from {short} to {long}."
     if minutes := minutes_of(results, cell):
-        rounds = counted(math.ceil(turns / cell.info.players - 0.25), "round")
+        rounds = _in_rounds(results, round(_rounds(results, cell)))
         text += f" That is {rounds}, or an estimated {counted(minutes, 'minute')}."
     return Finding(text, 6, "length")
 
@@ -64,7 +75,7 @@ def _findings(results: Results, cell: CellResult) -> Iterator[Finding]:
     if (rounds := cell["rounds_out_of_running"]).value is not None and rounds.n >= FEWEST_DEALS:
         yield Finding(
             f"{pc(cell['out_of_running'].value)} of players fall out of the running before the "
-            f"last round, and they play about {counted(round(rounds.value), 'round')} that way."
+            f"end, and they play about {_in_rounds(results, round(rounds.value))} that way."
         )
     if (forced := cell["turns_without_choice"]).value is not None:
         yield Finding(
@@ -97,9 +108,9 @@ def _charts(results: Results, cells: list[CellResult]) -> list[Chart]:
                 [(results.title_of(c), c.margins) for c in shown],
             )
         )
-    rounds = range(
-        min(quantile(first.lengths, _SHOWN_ROUNDS) // first.info.players + 1, MOST_ROUNDS)
-    )
+    a_turn = _rounds(results, first) / (first["turns"].value or 1)
+    rounds = range(min(round(quantile(first.lengths, _SHOWN_ROUNDS) * a_turn) + 1, MOST_ROUNDS))
+    unit = "Round" if game.has_rounds else "Turns each"
     series = [
         (
             f"seat {seat}",
@@ -114,10 +125,10 @@ def _charts(results: Results, cells: list[CellResult]) -> list[Chart]:
     if len(series[0][1]) > 1:
         start, end = (series[0][1][at][1].value or 0 for at in (0, -1))
         title = (
-            f"In games still going, seat 1's score moves from {start:.0f} to {end:.0f} by round "
-            f"{series[0][1][-1][0]:.0f}{where}"
+            f"In games still going, seat 1's score moves from {start:.0f} to {end:.0f} in "
+            f"{_in_rounds(results, int(series[0][1][-1][0]))}{where}"
         )
-        charts.append(Lines(title, "Average score", "Round", series))
+        charts.append(Lines(title, "Average score", unit, series))
     incomes = [
         (name.replace("_", " "), first[name])
         for name, each in game.metrics.items()
@@ -142,7 +153,7 @@ def _tables(results: Results, cells: list[CellResult]) -> Iterator[Table]:
     endings: Rows = []
     contested = any(cell.info.sides.is_contest for cell in cells)
     for cell in cells:
-        rounds, minutes = (cell["turns"].value or 0) / cell.info.players, minutes_of(results, cell)
+        rounds, minutes = _rounds(results, cell), minutes_of(results, cell)
         endings.append(
             [
                 results.title_of(cell),
@@ -156,7 +167,7 @@ def _tables(results: Results, cells: list[CellResult]) -> Iterator[Table]:
     columns = [
         "Setup",
         "Turns",
-        "Rounds",
+        "Rounds" if results.manifest.game.has_rounds else "Turns each",
         "Minutes (estimate)",
         *["Winning margin", "Tied"] * contested,
     ]

@@ -80,6 +80,8 @@ class GameInfo(_Model):
     roles_by_seat: bool = False
     """Whether the first seat always has the first role, and so on."""
     endings: list[str] = Field([], max_length=MAX_NAMES)
+    has_rounds: bool = False
+    """Whether it counts its own. If not, a "round" of its tables is only a turn for each seat."""
 
 
 class CardInfo(_Model):

@@ -55,7 +55,10 @@ class _Course:
 
     def halfway(self) -> dict[str, tuple[Array, Array]]:
         """What the halfway leader wins; and would, with the second half of an unrelated game."""
-        middle = self.sample.turns.ravel()[self.games] // (2 * self.by_seat.shape[1])
+        turns, players = self.sample.turns.ravel(), self.by_seat.shape[1]
+        # Where a round is a turn each, an unfinished one is left out.
+        whole = np.where(self.length == -(-turns // players), turns // players, self.length)
+        middle = whole[self.games] // 2
         rows, is_middle = self.is_led & (self.rounds == middle), self.rounds == middle
         gains = self.final.copy()
         gains[self.games[is_middle]] -= self.scores[is_middle]
@@ -99,13 +102,12 @@ class _Course:
 def course(sample: Sample) -> FigureGroups:
     found = _Course(sample)
     yield "rounds", found.average_scores()
+    length = found.length.reshape(sample.turns.shape)
+    yield "length", dense(Formula.MEAN, {f"{HIDDEN}rounds": length})
     if not sample.sides.is_contest:
         return
     yield "lead", dense(Formula.MEAN, {"lead_changes": found.lead_changes()})
-    out, length = (
-        found.rounds_out().reshape(*sample.turns.shape, -1),
-        found.length.reshape(sample.turns.shape),
-    )
+    out = found.rounds_out().reshape(*sample.turns.shape, -1)
     shares = found.halfway() | {"time_out_of_running": (out, length)}
     yield "halfway", dense(Formula.RATIO_RATE, shares, SHARE)
     yield (

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import Any, Literal, get_args, get_origin
 
+from balance import kit
 from balance.compiler.reach import members
 from balance.errors import BadInput, quoted
 from balance.games import find_game, game_names
@@ -60,7 +61,7 @@ def _game_row(name: str) -> list[str]:
     source = find_game(name)
     given = _declared(source.bundle) if source.bundle else vars(source.load())
     counts = dict.fromkeys(str(given.get(key, 2)) for key in ("min_players", "max_players"))
-    about = f"{given.get('title', name)}. {given.get('summary', '')}"
+    about = f"{given.get('title') or name.replace('-', ' ').title()}. {given.get('summary', '')}"
     return [name, " to ".join(counts), " ".join([about, *source.notes])]
 
 
@@ -106,10 +107,15 @@ def _offers(owner: str, kind: type) -> Iterator[list[str]]:
 
 
 def _kinds(game: Game) -> Iterator[list[str]]:
+    if issubclass(game.move, kit.Move):
+        names = sorted({quoted(phrase.name) for phrase in game.phrases.values()})
+        yield ["move == NAME", f"Whether it is one of: {', '.join(names)}"]
     kind = getattr(sys.modules[game.move.__module__], "Kind", None)
     if isinstance(kind, type) and issubclass(kind, IntEnum):
         yield ["Kind", f"Values of move.kind: {', '.join(kind.__members__)}"]
-    if own := [name for name in game.rules._fields if name not in BaseRules._fields]:
+    if own := [
+        name for name in game.rules._fields if name not in BaseRules._fields and name[0] != "_"
+    ]:
         yield ["view.rules", f"Fields: {', '.join(own)}"]
 
 
@@ -145,7 +151,9 @@ def _declared_metrics(game: Game) -> Iterator[tuple[str, str]]:
 def _effects(game: Game) -> Iterator[list[str]]:
     columns = ((name, each) for sheet in game.sheets for name, each in sheet.model_fields.items())
     for name, column in columns:
-        for effects in (each for each in column.metadata if isinstance(each, Effects)):
+        for effects in (
+            each for each in (column.annotation, *column.metadata) if isinstance(each, Effects)
+        ):
             parts: list[Verb | Trigger] = [*effects.verbs, *effects.triggers]
             for part in parts:
                 form = part.form if isinstance(part, Verb) else f"{part.words}: EFFECT"

@@ -18,6 +18,22 @@ _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _LONGEST_NAME = 40
 
 
+def module_of(name: str) -> str:
+    return name.replace("-", "_")
+
+
+def checked_name(name: str) -> str:
+    if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
+        raise BadInput(
+            f"--name {quoted(name)}: use up to {_LONGEST_NAME} small letters, digits and "
+            "hyphens, starting with a letter."
+        )
+    taken = {*shipped_games(), *LIBRARIES, "balance", "games", "tests", "pytest", FOLDER}
+    if {name, module_of(name)} & taken or keyword.iskeyword(module_of(name)):
+        raise BadInput(f"--name {quoted(name)} is taken. Choose another.")
+    return name
+
+
 @dataclass(frozen=True)
 class Fork:
     original: str
@@ -27,20 +43,11 @@ class Fork:
     def checked(cls, original: str, name: str | None) -> "Fork":
         if original not in shipped_games():
             raise unknown("shipped game", original, shipped_games(), "--fork")
-        fork = cls(original, f"my-{original}" if name is None else name)
-        if not _NAME.fullmatch(fork.name) or len(fork.name) > _LONGEST_NAME:
-            raise BadInput(
-                f"--name {quoted(fork.name)}: use up to {_LONGEST_NAME} small letters, digits and "
-                "hyphens, starting with a letter."
-            )
-        taken = {*shipped_games(), *LIBRARIES, "balance", "games", FOLDER}
-        if {fork.name, fork.module} & taken or keyword.iskeyword(fork.module):
-            raise BadInput(f"--name {quoted(fork.name)} is taken. Choose another.")
-        return fork
+        return cls(original, checked_name(f"my-{original}" if name is None else name))
 
     @property
     def module(self) -> str:
-        return self.name.replace("-", "_")
+        return module_of(self.name)
 
     @property
     def folder(self) -> Path:
@@ -48,7 +55,7 @@ class Fork:
 
     @property
     def _old_module(self) -> str:
-        return self.original.replace("-", "_")
+        return module_of(self.original)
 
     def _renamed(self, path: Path) -> bytes:
         text = path.read_text(encoding="utf-8")

@@ -1,25 +1,30 @@
 """Runs the conformance suite on a game, in each of its modes."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+from balance.engine import rehearsal
 from balance.engine.digests import DETERMINISM_ADVICE
 from balance.engine.faults import Fault, describe_error
 from balance.engine.function_pointers import Notify
-from balance.engine.simulator import Simulator
+from balance.engine.simulator import Simulator, schedule_of
 from balance.engine.verify import conformance
 from balance.engine.verify.conformance import (
     CARDS,
     COMPILED,
     FORGETS,
     PLAYS,
+    SECRETS,
     VIEW,
+    at_random,
     inspect_setup,
     play_at_random,
     setups_to_check,
 )
 from balance.engine.verify.fairness import ChanceRecord
 from balance.errors import RunFailed
+from balance.kit.game import Game
 from balance.kit.settings import Setup
 from balance.runs.cell_spec import simulator_for
 from balance.runs.resolving import Resolver
@@ -50,16 +55,14 @@ def _why_not(simulator: Simulator, chance: ChanceRecord) -> dict[str, str]:
     elif game.can_redeal:
         hidden = "redeal never changed anything."
     else:
-        hidden = (
-            "The game has no redeal, so search cannot play it. Give it one, or declare "
-            "nothing_hidden=True."
-        )
+        hidden = f"The game has no redeal, so search cannot play it. {game.how_to_be_searched}"
     few = "It was used too seldom to test."
     return {
         CARDS: "No pile ever held a card.",
         COMPILED: f"The game does not compile: {simulator.loop.refusal}",
         VIEW: hidden,
         FORGETS: hidden,
+        SECRETS: "Nothing was shuffled or hidden." if game.can_be_searched else hidden,
         SHUFFLES: few if chance.shuffles.by_source else "kit.shuffle was never used.",
         DICE: few if chance.rolls.by_source else "kit.roll was never used.",
     }
@@ -85,11 +88,27 @@ def _record_chance(
     )
 
 
+def _rehearse(game: Game, setup: Setup[Any]) -> None:
+    games = schedule_of(range(rehearsal.GAMES), 1, setup.players)
+    rehearsal.rehearse(game, [game.make_rules(setup)], at_random(setup.players), 0, games)
+
+
+def _cut_short(found: Verification) -> Verification:
+    unmade = (each for each in CHECKS if each not in found.failures)
+    found.skipped = dict.fromkeys(unmade, "The rules must run first.")
+    return found
+
+
 def verify_game(scenario: Scenario, games: int, notify: Notify) -> Verification:
     """Of the scenario, only its game and its sheets count."""
     resolver = Resolver(scenario)
-    game, simulator = resolver.game, simulator_for(resolver.source, notify, warn=notify)
-    setups = list(setups_to_check(game, resolver.cards))
+    game, setups = resolver.game, list(setups_to_check(resolver.game, resolver.cards))
+    words, first = setups[0]
+    try:
+        simulator = simulator_for(resolver.source, partial(_rehearse, game, first), notify, notify)
+    except Fault as fault:
+        failure = f"With {words}: In game {fault.index}: {describe_error(fault.error)}."
+        return _cut_short(Verification({PLAYS: failure}, setups=1))
     strategies = [resolver.strategy().player(simulator, notify=notify, warn=notify)]
     for note in resolver.notes:
         notify(note)
@@ -109,9 +128,7 @@ def verify_game(scenario: Scenario, games: int, notify: Notify) -> Verification:
                 f"With {words}: {_explained(simulator, setup, fault, found.setups)}"
             )
         if PLAYS in found.failures:
-            unmade = (each for each in CHECKS if each not in found.failures)
-            found.skipped = dict.fromkeys(unmade, "The rules must run first.")
-            return found
+            return _cut_short(found)
     found.failures |= _unfairness(chance)
     made |= {SHUFFLES} if chance.shuffles.are_enough else set()
     made |= {DICE} if chance.rolls.are_enough else set()

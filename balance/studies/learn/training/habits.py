@@ -32,6 +32,10 @@ def kind_name(game: Game, kind: int) -> str:
             return key.name.lower().replace("_", " ")
         if key == kind and isinstance(phrase, str):
             return phrase.format_map(_Blanks())
+    if own := game.phrases.get(kind):
+        return own.filled(
+            ["N" if b.sort == "number" else f"a {b.sort.lower()}" for b in own.blanks]
+        )
     return "pass" if kind == PASS else f"move {kind}"
 
 

@@ -36,13 +36,15 @@ class Indexer:
     @cached_property
     def aimed_at_seats(self) -> frozenset[int]:
         """The kinds of move whose target is a seat."""
-        words = self._game.move_words
-        return frozenset(
+        words, phrases = self._game.move_words, self._game.phrases
+        declared = {k for k, phrase in phrases.items() if any(b.is_seat for b in phrase.blanks)}
+        return frozenset(declared) | frozenset(
             kind
             for kind, seen in self._targets.items()
             if "{target_seat}" in str(words.get(kind))
             or (
-                len(seen) > 1
+                kind not in phrases
+                and len(seen) > 1
                 and all(own != at < players for at, own, players in seen)
                 and any(at == 0 for at, _, _ in seen)
             )

@@ -80,7 +80,11 @@ class Probe:
         self._reader = Reader(game, samples)
         self._indexer = Indexer(game, self._reader)
         self._met = Counter(move.kind for each in samples for move in each.sight.moves)
-        self._kinds = max([0, *self._met, *game.move_words, *game.card_moves]) + 1
+        named = {0, *self._met, *game.move_words, *game.phrases, *game.card_moves}
+        self._kinds = max(named) + 1
+        self._in_use = (
+            sorted(named) if game.phrases.keys() - game.move_words else range(self._kinds)
+        )
         self._is_small = len(offers_of(game)) <= _FEW_MEMBERS
         self._known: set[object] = set()
         self.sees_the_table = False
@@ -259,7 +263,7 @@ class Probe:
         for each in values:
             by_kind[each.kind].append(each)
         varies = len({each.value for each in values} - {None}) > 1 or reading.text in _PARTS
-        every = range(self._kinds) if reading.is_of_move else [POSITION]
+        every = self._in_use if reading.is_of_move else [POSITION]
         kinds = [
             kind
             for kind in every
