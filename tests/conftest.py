@@ -18,7 +18,7 @@ import polars as pl
 import pytest
 from hypothesis import settings
 from runs.harness import PATIENCE_SECONDS
-from support import EXAMPLES, TESTS, Games
+from support import BY_MOVES, TESTS, Games
 
 import balance
 from balance.cli.main import run
@@ -164,8 +164,8 @@ def rows(cli):
 
 @pytest.fixture
 def bazaar(home):
-    """The tutorial's game, sheet and strategy, in the working folder."""
-    shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)
+    """Bazaar written a move at a time, with its sheet and strategy, in the working folder."""
+    shutil.copytree(BY_MOVES, home, dirs_exist_ok=True)
     return Path("bazaar.py")
 
 

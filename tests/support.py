@@ -1,5 +1,6 @@
 """Helpers for tests: constructed positions, and many games without the run machinery."""
 
+import ctypes
 from functools import cache
 from pathlib import Path
 
@@ -7,16 +8,20 @@ import numpy as np
 
 from balance.engine.loop import Column
 from balance.engine.simulator import Simulator, schedule_of
+from balance.engine.stepping import Stepper
 from balance.engine.telling import tell_move
 from balance.games import find_game
 from balance.kit.chance import start_streams
-from balance.kit.state import End, Moves
+from balance.kit.core.primitives import address_of
+from balance.kit.state import End, seat_after
 from balance.players.finding import Catalogue
 from balance.players.loading import load_strategy
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 EXAMPLES = ROOT / "docs" / "examples"
+BY_MOVES = TESTS / "games" / "own" / "by_moves"
+"""The examples as the first releases wrote them, with `legal_moves` and `apply`."""
 
 
 @cache
@@ -33,6 +38,9 @@ def player_for(game, spec, **options):
     return load_strategy(spec, Catalogue(game.name)).player(simulator_of(game), **options)
 
 
+_WAITING = -1
+
+
 class Position:
     """A game just set up, to be arranged and stepped through in plain Python."""
 
@@ -40,7 +48,9 @@ class Position:
         self.game = game_named(name)
         self.setup = self.game.make_setup(lineup or ["random"] * players, changes or {}, cards)
         self.rules, self.table = self.game.make_rules(self.setup), self.game.table()
+        self._stepper, self._moment = Stepper(self.game, self.rules), None
         start_streams(self.table, 0, deal)
+        self._stepper.steps.begin(self.rules, self.table, 0, (0, 0))
         self.game.setup(self.rules, self.table)
 
     def card(self, name):
@@ -56,18 +66,51 @@ class Position:
             pile.add(self.card(name))
 
     def start_turn(self):
+        self.take_turn(lambda rules, table: self.game.turn(rules, table, table._seats[table.seat]))
+
+    def take_turn(self, play):
+        """With `play` as the whole of it."""
+
+        def turn(rules, table):
+            mover = table.seat
+            play(rules, table)
+            table.seat = seat_after(rules, mover)
+
         self.table.turns += 1
-        self.table.moves_this_turn, self.table.in_turn = 0, True
-        self.game.start_turn(self.rules, self.table)
+        self.table.moves_this_turn = 0
+        self.run(turn)
+
+    def give(self, seat, name):
+        self.run(lambda rules, table: self.game.give(rules, table, seat, self.card(name)))
+
+    def run(self, part):
+        """A part of the rules, as far as its first question. `in_turn` holds until it is over."""
+
+        def step(rules, table):
+            table.in_turn = True
+            part(rules, table)
+            table.in_turn, table.end = False, table.end or _WAITING
+
+        self._stepper.steps = self._stepper.steps._replace(step=step)
+        self._arrive(self._stepper.resume(self.table)[0])
+
+    def _arrive(self, moment):
+        self._moment = moment
+        ctypes.memmove(address_of(self.table), moment.table, len(moment.table))
+        self.table.in_turn &= self.table.end == End.LIVE
+        self.table.end = max(self.table.end, End.LIVE)
+
+    def moment(self, table=None):
+        """The open question, at this table or another."""
+        return self._stepper.edited(self._moment, self.table if table is None else table)
 
     def view(self, seat=None):
         return self.game.view(self.rules, self.table, self.table.seat if seat is None else seat)
 
     def moves(self):
         """The legal moves, by their wording."""
-        moves = Moves()
-        self.game.legal_moves(self.rules, self.table, moves)
-        made = [self.game.move(self.rules, self.table, moves.packed[i]) for i in range(moves.count)]
+        listed = self.moment().moves if self.table.in_turn else ()
+        made = [self.game.move(self.rules, self.table, move) for move in listed]
         worded = {tell_move(self.game, self.setup.cards, move): move for move in made}
         assert len(worded) == len(made), "two moves are worded alike"
         return worded
@@ -78,8 +121,7 @@ class Position:
             assert self.table.in_turn and self.table.end == End.LIVE
             moves = self.moves()
             assert wording in moves, f"{wording!r} is not among {list(moves)}"
-            self.table.moves_this_turn += 1
-            self.game.apply(self.rules, self.table, moves[wording])
+            self._arrive(self._stepper.after(self.moment(), moves[wording]._word)[0])
 
     def best_moves(self, spec):
         """The wordings that a strategy rates highest."""

@@ -51,7 +51,7 @@ class CardEffects(Record):
         return range(start, start + self._counts[card][when])
 
     def has(self, card: int, trigger: int | str = ON_PLAY) -> bool:
-        return self._counts[card][looked_up(self, "trigger", trigger)] > 0  # type: ignore[no-any-return]
+        return self._counts[card][looked_up(self, "trigger", trigger)] > 0
 
     def total(self, card: int, verb: int | str, trigger: int | str = ON_PLAY) -> int:
         """The sum of a card's numbers for a verb. An effect with no number counts as 1."""

@@ -48,6 +48,11 @@ def shuffles_too_little(_rules, table, _seat):
     table.deck.add_under(table.deck.pop())
 
 
+def rests_in_the_third_turn(rules, table, seat):
+    if table.turns != 3:
+        toys.redeal(rules, table, seat)
+
+
 def failed(game):
     failures = check_setup(game, game.make_setup(["a", "b"], {}), 2)
     return {failure.check: failure.detail for failure in failures}
@@ -65,6 +70,10 @@ BROKEN = {
     conformance.COMPILED: (toy(score=counts_on_the_order_of_a_set), "the results differ"),
     conformance.VIEW: (toy(view=Peeking), "view.deck changes"),
     conformance.FORGETS: (toy(redeal=shuffles_too_little), "table.deck depends"),
+    conformance.SECRETS: (
+        toy(redeal=rests_in_the_third_turn),
+        "in turn 3, seat 1 has not been shown",
+    ),
 }
 
 

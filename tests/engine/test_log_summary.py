@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 
 from balance.engine.log_summary import Sum, summarise
 from balance.engine.loop import Column
+from balance.engine.simulator import Simulator
+from balance.engine.verify.conformance import play_at_random
 from balance.errors import RunFailed
+from balance.games import find_game
 from balance.kit.state import Milestone
 
 CARDS, PLAYERS = 4, 3
@@ -25,10 +28,9 @@ EVENT = st.tuples(
 )
 
 
-def summary_of(games, turns=0):
+def summary_of(games):
     log = [entry for game in games for entry in [(Milestone.GAME, 0, 0, 0, 0), *game]]
     results = np.zeros((Column.FIRST_METRIC, len(games), PLAYERS))
-    results[Column.TURNS] = turns
     played = SimpleNamespace(log=np.array(log, np.int64), results=results)
     return summarise(played, CARDS, PLAYS, SUMS)
 
@@ -46,10 +48,17 @@ def test_each_card_of_each_game_has_its_own_sums(games):
     assert summary_of(games).cards.T.tolist() == expected
 
 
-def test_scores_are_kept_at_the_start_after_whole_rounds_and_at_the_end():
-    scores = [(Milestone.SCORE, 1, 0, 10 * turn, turn) for turn in range(8)]
-    rows = summary_of([[], scores], turns=7).scores.T.tolist()
-    assert rows == [[1, 0, 1, 0], [1, 1, 1, 30], [1, 2, 1, 60], [1, 3, 1, 70]]
+@pytest.mark.usefixtures("uncompiled")
+@pytest.mark.parametrize("name", ["pig", "bazaar"])
+def test_scores_are_kept_at_the_start_after_whole_rounds_and_at_the_end(name, bazaar):
+    game = find_game(name).load()
+    rules = game.make_rules(game.make_setup(["random"] * PLAYERS, {"max_turns": 7}))
+    played = play_at_random(Simulator(game), rules, 2, logged=True)
+    second = played.log[np.flatnonzero(played.log[:, 0] == Milestone.GAME)[1] :].tolist()
+    after = {e[4]: e[3] for e in second if e[:2] == [Milestone.SCORE, 1]}
+    rows = summarise(played, 5, PLAYS, SUMS).scores.T.tolist()
+    expected = [[1, number, 1, after[turn]] for number, turn in enumerate((0, 3, 6, 7))]
+    assert [row for row in rows if row[0] == row[2] == 1] == expected
 
 
 @pytest.mark.parametrize("seat", [-1, PLAYERS])

@@ -1,16 +1,14 @@
 import pytest
 from support import Games, Position, assert_clearly_above, player_for, simulator_of, standard_error
 
-from balance.kit.core.primitives import address_of, call
+from balance.engine.stepping import Question
 from balance.kit.core.records import content
-from balance.kit.state import End, Moves
+from balance.kit.state import End
 
 
 def choice(position, player):
-    moves = Moves()
-    position.game.legal_moves(position.rules, position.table, moves)
-    records = (position.rules, position.table, moves, player.record)
-    return list(position.moves())[call(player.record.choose, *map(address_of, records))]
+    question = Question(position.game, position.moment())
+    return list(position.moves())[question.put_to(player.record, position.rules)]
 
 
 def test_it_finds_the_forced_win_in_farmers():
@@ -20,7 +18,7 @@ def test_it_finds_the_forced_win_in_farmers():
             "farmers", changes={"start_points": [18, 19], "start_hand": 0}, deal=deal
         )
         for name in ("Cows", "Cotton", "Milk"):
-            position.game.give(position.rules, position.table, 0, position.card(name))
+            position.give(0, name)
         position.table.deck.add(position.card("Wax"))
         position.start_turn()
         made = []

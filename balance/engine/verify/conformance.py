@@ -71,7 +71,7 @@ def _pile_sizes(part: Any, path: str = "table") -> Iterator[tuple[str, int]]:
 def _cards_on(game: Game, table: Any) -> list[int]:
     """As `physical_cards` finds them, and quick enough for every move."""
     image, found = np.frombuffer(content(table), np.int16), []
-    for offset, is_pile in _card_places(game.table):
+    for offset, is_pile in _card_places(cast(Any, game.table)):
         start, count = (offset + 2, int(image[offset])) if is_pile else (offset, 1)
         found += image[start : start + count].tolist()
     return sorted(filter(None, found))
@@ -247,8 +247,8 @@ class _Inspection:
                 plain = Simulator(self.game, compiled=False)
                 cause = describe_error(fault.cause(partial(play, plain, games=_GIFTS)))
                 return (
-                    f"When a player is given an extra {self.setup.cards[card].name}: {cause}. Write "
-                    "a give that suits the game, or else give=None."
+                    f"When a player is given an extra {self.setup.cards[card].name}: {cause}. "
+                    "Write a give that suits the game, or else give=None."
                 )
         return ""
 

@@ -14,7 +14,7 @@ from balance.kit.core.records import Record
 from balance.kit.core.rows import Row
 from balance.kit.views import BaseMove, BaseView
 
-WORKING_SPACE = "_handfuls"
+_NOT_OF_THE_POSITION = ("_handfuls", "_answer", "_chosen")
 _SAMPLE_CARDS, _SAMPLE_LABELS = 6, 100
 _SAMPLE_NUMBERS = range(4)
 _UNSAID = inspect.Parameter.empty
@@ -24,7 +24,7 @@ _FROM_THE_SHEETS = (BaseView.card_is, BaseView.card_named, BaseMove.card_is)
 def snapshot(value: Any) -> Any:
     """Records and rows as plain, comparable values."""
     if isinstance(value, Record):
-        names = (name for name in value._fields if name != WORKING_SPACE)
+        names = (name for name in value._fields if name not in _NOT_OF_THE_POSITION)
         return {name: snapshot(getattr(value, name)) for name in names}
     if isinstance(value, Row) and value._numbers is not None:
         return value._numbers[: len(value)]

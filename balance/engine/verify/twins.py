@@ -209,7 +209,7 @@ class Twins:
         earlier = zip(first.choices[number::-1], twin.choices[number::-1], strict=True)
         if any(self._sees_a_difference(seat, *each) for each in earlier):
             return True
-        # A seat's own cards are its own to know, even with no view, unless only its rivals see them.
+        # A seat may know its own cards even with no view, unless only its rivals see them.
         owners = {place[:1] for (_, place), _, _ in self._differences(now.table, then.table)}
         others = (each for each in range(self._rules.players) if (each,) not in owners)
         return (seat,) in owners and not any(self._sees_a_difference(o, now, then) for o in others)
@@ -220,9 +220,10 @@ class Twins:
         one, other = (
             card_name(self._cards, n) if part.holds_cards else n for n in twin.played.swapped
         )
+        where = part.code("table", place)
         cure = "give the game a redeal" if self._game.nothing_hidden else "have redeal change it"
         return (
-            f"in turn {turn}, seat {seat + 1} has not been shown whether {part.code('table', place)} "
+            f"in turn {turn}, seat {seat + 1} has not been shown whether {where} "
             f"holds {one} or {other}, yet its fresh deals never change that, so search would "
             f"peek. If it is a secret, {cure}; if not, show it in the View"
         )

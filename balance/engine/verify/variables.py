@@ -77,8 +77,16 @@ class Variables:
             if is_alike and self._told(events, seat) == self._told(twin_events, seat):
                 yield from self._compared(first, twin, self._redeal(table, seat, key))
 
+    def _answers(self, moment: Moment) -> list[int]:
+        return [player._answer for player in self._stepper.table_at(moment)._seats]
+
+    def _variables(self, moment: Moment) -> dict[tuple[str, str], object]:
+        """The players' answers are as far from a redeal's reach as any variable."""
+        found = self._stepper.variables_at(moment)
+        return found | {(place, "answer"): self._answers(moment) for place, _ in [*found][:1]}
+
     def _compared(self, first: Moment, twin: Moment, table: Any) -> Iterator[str]:
-        ours, theirs = self._stepper.variables_at(first), self._stepper.variables_at(twin)
+        ours, theirs = self._variables(first), self._variables(twin)
         differing = [key for key in ours if ours[key] != theirs.get(key)]
         for move in first.moves[:_MOST_MOVES] if differing else ():
             ends = [self._rest_of_step(each, table, move) for each in (first, twin)]
@@ -94,6 +102,8 @@ class Variables:
 
     def _rest_of_step(self, moment: Moment, table: Any, move: int) -> Any:
         """None if it fails, as when it looks for a card where that used to be."""
+        for player, answer in zip(table._seats, self._answers(moment), strict=True):
+            player._answer = answer
         with contextlib.suppress(Exception):
             moment, chance = self._stepper.edited(moment, table), random.Random(move)
             for _ in range(_MOST_QUESTIONS):

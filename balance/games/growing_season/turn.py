@@ -30,7 +30,11 @@ def turn(rules: Rules, table: Table, _me: Player) -> None:
     tending.preserve(rules, table, farm)
     side_decks.use_spare_cards(rules, table, farm)
     haggling.haggle(rules, table)
-    buying.buy(rules, table, farm)
+    buy_and_restock(rules, table)
+
+
+def buy_and_restock(rules: Rules, table: Table) -> None:
+    buying.buy(rules, table, table.farms[table.seat])
     is_checked = table.seat == rules.players - 1 or rules.ends_at_once
     if is_checked and any(_is_full(rules, table, seat) for seat in range(rules.players)):
         table.finish()

@@ -64,18 +64,20 @@ def score(_rules: Rules, table: Table, player: kit.Player) -> int:
 
 def turn(rules: Rules, table: Table, me: kit.Player) -> None:
     seat = table.seat
-    while True:
-        table.decisions[seat] += 1
-        has_enough = table.points[seat] + table.turn_total >= rules.target_points
-        if me.choose({"hold": True, "roll": not has_enough}) == "hold":
-            table.points[seat] += table.turn_total
-            table.tell("{seat} holds and banks {number}.", seat, table.turn_total)
-            break
+    table.decisions[seat] += 1
+    while me.choose({"hold": True, "roll": _is_short(rules, table, seat)}) == "roll":
         if (face := me.roll(SIDES)) == BUST:
             table.tell("{seat} rolls 1 and loses {number}.", seat, table.turn_total)
-            break
+            table.turn_total = 0
+            return
         table.turn_total += face
+        table.decisions[seat] += 1
         table.tell("{seat} rolls {number}, making {number}.", seat, face, table.turn_total)
-    table.turn_total = 0
-    if has_enough:
+    table.tell("{seat} holds and banks {number}.", seat, table.turn_total)
+    table.points[seat], table.turn_total = table.points[seat] + table.turn_total, 0
+    if not _is_short(rules, table, seat):
         table.finish()
+
+
+def _is_short(rules: Rules, table: Table, seat: int) -> bool:
+    return table.points[seat] + table.turn_total < rules.target_points

@@ -29,7 +29,8 @@ class OneOf:
         return len(self.choices)
 
     def __getitem__(self, position: int) -> Word:
-        return [*self][position]
+        words: list[Word] = [*self]
+        return words[position]
 
     def number_of(self, word: str) -> int:
         if word and not self.choices:

@@ -200,7 +200,8 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
     sentences = sorted({s for each in said for s in each.sentences}, key=lambda s: s.text)
     glossary = _glossary(phrases, sentences)
 
-    rules, fills = rules_for(game.rules, game.settings, sheets, decks)
+    named = {name for each in functions for name in names_in(each)}
+    rules, fills = rules_for(game.rules, game.settings, sheets, decks, named)
     move = given.get("move", Move)
     members = binding.members_for(table, game.settings, game.max_players, effects, tells_itself)
     table = binding.bound(table, rules, move, _glossary=glossary, **members)
@@ -210,7 +211,6 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
         owners = {"rules": rules, "table": table, "me": player}
         checking.check_rules(functions, owners, [*glossary["choice"], *_words_of(rules, table)])
 
-    named = {name for each in functions for name in names_in(each)}
     hidden, unsearchable = _hidden_parts(given, table)
     between_rounds = given.keys() & {"before_round", "after_round", "round", "rounds"}
     course = Course(

@@ -1,18 +1,24 @@
 """A table taken apart: each of its numbers and piles, with the way to it."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple
 
 from balance.kit.core.records import Record
+from balance.kit.core.rows import T
 from balance.kit.core.shapes import Many, Nested, Number, Shape
 from balance.kit.declared.declaring import Traits
 from balance.kit.declared.piles import CardPile
 from balance.kit.declared.table import Player, Table
 from balance.kit.state import CARD_ROWS, MAX_SEATS, BaseTable, Metric
 from balance.kit.visibility import EVERYONE, SeenBy
+
+
+def _once(function: Callable[[Any], T]) -> Callable[[Any], T]:
+    """For each class of table."""
+    return cache(function)
 
 
 class Index(NamedTuple):
@@ -108,13 +114,13 @@ def _parts_in(shape: Shape, around: Part, is_by_seat: bool = False) -> Iterator[
         yield from _parts_in(shape.item, replace(around, steps=(*around.steps, index)))
 
 
-@cache
-def every_part(table: type[Record]) -> list[Part]:
+@_once
+def every_part(table: Any) -> list[Part]:
     return [*_parts_in(Nested(table), Part((), 0, None, Traits()))]
 
 
-@cache
-def own_parts(table: type[BaseTable]) -> list[Part]:
+@_once
+def own_parts(table: Any) -> list[Part]:
     """Those that the game declared, and not the kit."""
     return [
         part
@@ -143,8 +149,8 @@ def _count(part: Part) -> int:
     return len([*part.places(1)])
 
 
-@cache
-def numbered_piles(table: type[BaseTable]) -> list[Numbered]:
+@_once
+def numbered_piles(table: Any) -> list[Numbered]:
     """The table's own come first, and then each seat's, so the player count changes no number."""
     piles = sorted((p for p in own_parts(table) if p.is_card_pile), key=lambda p: p.is_by_seat)
     a_seat = sum(_count(part) for part in piles if part.is_by_seat)
@@ -152,7 +158,7 @@ def numbered_piles(table: type[BaseTable]) -> list[Numbered]:
     return [Numbered(part, first, a_seat) for part, first in zip(piles, firsts, strict=False)]
 
 
-@cache
-def piles_by_number(table: type[BaseTable]) -> list[tuple[Part, tuple[int, ...]]]:
+@_once
+def piles_by_number(table: Any) -> list[tuple[Part, tuple[int, ...]]]:
     every = [(e.part, place) for e in numbered_piles(table) for place in e.part.places()]
     return sorted(every, key=lambda each: each[1][0] if each[0].is_by_seat else -1)

@@ -311,15 +311,15 @@ class _QuickPile(CardPile):
 
 
 class GroupedCardPile(_QuickPile, GroupedPile):
-    class Tail(GroupedPile.Tail):  # type: ignore[override]
+    class Tail(GroupedPile.Tail):
         place = field(Place)
 
 
 class CountedCardPile(_QuickPile, CountedPile):
-    class Tail(CountedPile.Tail):  # type: ignore[override]
+    class Tail(CountedPile.Tail):
         place = field(Place)
 
 
 class MatchingCardPile(_QuickPile, MatchingPile):
-    class Tail(MatchingPile.Tail):  # type: ignore[override]
+    class Tail(MatchingPile.Tail):
         place = field(Place)

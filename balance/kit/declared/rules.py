@@ -1,7 +1,7 @@
 """The rules record, with a field for each setting, column and deck that the game has."""
 
 import typing
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 from typing import Any, Literal
 
@@ -17,7 +17,7 @@ from balance.kit.settings import BaseSettings, PerSeat, Setup
 from balance.kit.state import CARD_ROWS, MAX_PILE, MAX_SEATS, BaseRules, by_card
 
 Fill = Callable[[Any, Setup[Any]], None]
-_MOST_LISTED = 64
+_MOST_LISTED, _LARGEST_LISTED = 64, 32_000
 _ONE_A_SEAT = typing.get_args(PerSeat)[1]
 _OF_EVERY_CARD = ("name", "copies", "source")
 
@@ -66,7 +66,7 @@ def _columns(sheets: Sequence[type[Card]]) -> dict[str, Any]:
     for sheet in sheets:
         for name in (each for each in sheet.columns() if each not in _OF_EVERY_CARD):
             kinds.setdefault(name, []).append(_kind_of(sheet.model_fields[name]))
-    found = {}
+    found: dict[str, Any] = {}
     for name, each in kinds.items():
         if all(isinstance(kind, OneOf) for kind in each):
             words = dict.fromkeys(word for kind in each for word in kind.choices)
@@ -96,6 +96,11 @@ def _fill_column(name: str, kind: Any, rules: Any, setup: Setup[Any]) -> None:
     texts = sorted({cell.casefold() for cell in cells.values()}) if kind == OneOf() else []
     for card, cell in cells.items():
         if kind is list:
+            if len(cell) > _MOST_LISTED or max(map(abs, cell)) > _LARGEST_LISTED:
+                raise BadInput(
+                    f"{setup.cards[card].place}, column {name}: the limit is {_MOST_LISTED} "
+                    f"numbers, each up to {_LARGEST_LISTED:,}."
+                )
             for number in cell:
                 values[card].add(number)
         else:
@@ -146,8 +151,12 @@ def rules_for(
     settings: type[BaseSettings],
     sheets: Sequence[type[Card]],
     decks: Sequence[Part],
+    named: Container[str],
 ) -> tuple[type[BaseRules], list[Fill]]:
-    """What the game's own class declares is left to its own `prepare`."""
+    """What the game's own class declares is left to its own `prepare`.
+
+    A column of lists is there only if it is `named` in the rules, since it limits their length.
+    """
     parts: dict[str, Any] = {contents_field(deck): listing(MAX_PILE) for deck in decks}
     fills: list[Fill] = [partial(_fill_decks, decks)]
     columns = _columns(sheets)
@@ -162,7 +171,7 @@ def rules_for(
             parts[name] = row(int, MAX_SEATS) if is_per_seat(settings, name) else one
             fills.append(partial(_fill_setting, name))
     for name, kind in columns.items():
-        if not hasattr(declared, name):
+        if not hasattr(declared, name) and (kind is not list or name in named):
             parts[name] = by_card(listing(_MOST_LISTED) if kind is list else kind)
             fills.append(partial(_fill_column, name, kind))
     if (effects := effects_in(sheets)) and not hasattr(declared, "effects"):

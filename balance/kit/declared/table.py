@@ -103,6 +103,8 @@ class Player(Record):
     """From the start of the table."""
     _standing = _extra_turns = _skipped_turns = field(Small)
     _answer = field(Wide)
+    _secret_in = field(int)
+    """The turn in which that was given secretly, counted from 1, or else 0."""
     _table: Any
 
     def __init_subclass__(cls) -> None:
@@ -156,6 +158,10 @@ class Player(Record):
     @property
     def answer(self) -> Answer:
         """What they chose last, as in `table.choose_all`."""
+        if rarely(0 < self._secret_in <= self._table.turns):
+            raise ValueError(
+                "that answer was a secret of an earlier turn. Keep it in a hidden field or slot"
+            )
         return Answer(self._table._rules, self._table, self._answer)
 
     def leave_round(self) -> None:
@@ -322,7 +328,7 @@ class Table(CardTable):
     def _choose(self, player: Player, offer: Any, about: Any, words: str, secretly: bool) -> Answer:
         self._asked, mover, self.seat = self._kind(words), self.seat, player.seat
         player._answer = move = self._ask(offer, about)
-        self.seat = mover
+        self.seat, player._secret_in = mover, secretly * (self.turns + 1)
         tell_of(self, Milestone.ANSWER, player.seat, NO_CARD, move, secretly)
         return Answer(self._rules, self, move)
 
@@ -330,6 +336,7 @@ class Table(CardTable):
         self._asked = self._kind(words)
         self._ask_all(offer, about)
         for player in self.still_in:
+            player._secret_in = secretly * (self.turns + 1)
             tell_of(self, Milestone.ANSWER, player.seat, NO_CARD, player._answer, secretly)
 
     def _tell(self, sentence: str, first: int, second: int, third: int, fourth: int) -> None:

@@ -107,8 +107,8 @@ def verify_game(scenario: Scenario, games: int, notify: Notify) -> Verification:
     try:
         simulator = simulator_for(resolver.source, partial(_rehearse, game, first), notify, notify)
     except Fault as fault:
-        failure = f"With {words}: In game {fault.index}: {describe_error(fault.error)}."
-        return _cut_short(Verification({PLAYS: failure}, setups=1))
+        why = f"With {words}: In game {fault.index}: {describe_error(fault.error)}."
+        return _cut_short(Verification({PLAYS: why}, setups=1))
     strategies = [resolver.strategy().player(simulator, notify=notify, warn=notify)]
     for note in resolver.notes:
         notify(note)

@@ -1,4 +1,4 @@
-"""Run these with `pytest`, in the game's folder. Add one for each rule that is easy to get wrong."""
+"""Run `pytest` in the game's folder. Add a test for each rule that is easy to get wrong."""
 
 import balance
 

@@ -1,4 +1,4 @@
-"""The manual's examples compile, pass every check, and play."""
+"""The examples that are written a move at a time compile, pass every check, and play."""
 
 import json
 from pathlib import Path

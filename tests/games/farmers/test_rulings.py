@@ -12,7 +12,7 @@ MARKETS = ["Milk", "Wool", "Wax", "Jelly", "Bread", "Stew"]
 
 def test_setup():
     table = Position("farmers", 3).table
-    assert [len(hand) for hand in table.hands][:4] == [3, 3, 3, 0]
+    assert [len(hand) for hand in table.hands] == [3, 3, 3]
     assert (list(table.points)[:3], len(table.deck), table.seat) == ([10] * 3, 74, 0)
 
 

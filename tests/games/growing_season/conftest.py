@@ -5,7 +5,8 @@ from support import Position
 
 from balance.games.growing_season import GAME
 from balance.games.growing_season import farm as farming
-from balance.games.growing_season.state import Growth, Phase
+from balance.games.growing_season.state import Growth
+from balance.games.growing_season.turn import buy_and_restock
 
 CARDS = GAME.read_cards()
 
@@ -44,10 +45,9 @@ class Season(Position):
 
     def shop(self, coins, *discards, seat=0):
         """Go straight to a seat's buying phase."""
-        self.table.seat, self.table.phase, self.table.in_turn = seat, Phase.BUY, True
-        self.table.turns += 1
-        self.table.farms[seat].coins = coins
+        self.table.seat, self.table.farms[seat].coins = seat, coins
         self.fill(self.table.farms[seat].discards, *discards)
+        self.take_turn(buy_and_restock)
 
     def pass_turn(self):
         while self.table.in_turn and not self.table.end:

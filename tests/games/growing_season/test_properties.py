@@ -11,7 +11,6 @@ from balance.engine.simulator import Experiment
 from balance.games.growing_season import state
 from balance.games.growing_season.state import Growth
 from balance.kit.core.records import physical_cards
-from balance.kit.state import Moves
 
 STRATEGIES = ("random", "greedy", "expert", "expert:mistakes=0.3")
 
@@ -72,21 +71,14 @@ def test_coins_are_the_start_plus_income_minus_spending(seed):
 def test_decks_keep_15_cards_and_no_card_is_lost(seed):
     players, changes = random_settings(seed)
     game, chance = Position("growing-season", players, changes, deal=seed), random.Random(seed)
-    rules, table, moves = game.rules, game.table, Moves()
+    rules, table = game.rules, game.table
     cards = Counter(physical_cards(table))
+    game.run(game.game.before_round)
     while not table.end and table.turns < 40:
         if not table.in_turn:
             assert Counter(physical_cards(table)) == cards
             game.start_turn()
-        _, _, *reveal = game.game.each_phase[table.phase]
-        for seat in range(players) if reveal else [table.seat]:
-            moves.count, table.seat = 0, seat
-            game.game.legal_moves(rules, table, moves)
-            chosen = moves.packed[chance.randrange(moves.count)]
-            game.game.apply(rules, table, game.game.move(rules, table, chosen))
-        for show_all in reveal:
-            table.seat = 0
-            show_all(rules, table)
+        game.play(chance.choice([*game.moves()]))
         for seat, farm in enumerate(table.farms[:players]):
             deck = [*farm.deck, *farm.discards, *(table.hand if seat == table.seat else ())]
             assert len(deck) == 15 and farm.coins >= 0

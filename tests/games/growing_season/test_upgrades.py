@@ -223,7 +223,7 @@ def test_equipment_adds_half_a_fish_to_every_card(season):
 def test_a_gift_is_planted_installed_or_replaces_a_starter(season):
     game = season()
     for name in ("Mango", "Seed Maker", "Iridium (3 fish)", CAN_5):
-        game.game.give(game.rules, game.table, 0, game.card(name))
+        game.give(0, name)
     assert (game.crops[0], game.upgrades) == ("Mango", ["Seed Maker"])
     assert (len(game.farm.discards), game.names(game.table.box)) == (15, [SICKLE, CAN])
     assert (game.view().deck_waters(0), game.view().deck_harvests(0)) == (16, 6)

@@ -78,7 +78,7 @@ def test_every_command_works(bazaar, write, process, form):
     assert "card.Saffron.gift_lift" in studied["cells"][0]["metrics"]
     searched = balance("sweep", *BAZAAR, "--strategy", "search:budget=3", "--n", 2, "--no-report")
     assert searched["complete"]
-    if form is as_plain_python:  # The tutorial's own test verifies it as it is.
+    if form is as_plain_python:  # Another test verifies it as it is.
         assert balance("verify", "--game", "bazaar", "--n", 1)["verdict"] == "pass"
 
     write("b.toml", 'game = "bazaar"\nstrategies = ["trader"]\nbudget = 256')
@@ -95,10 +95,9 @@ def test_plain_python_rules_give_the_same_rows(bazaar, rows):
 
 
 @pytest.mark.usefixtures("in_one_process")
-def test_the_tutorial_game_is_short_compiles_and_conforms(bazaar, cli):
-    assert len(bazaar.read_text().splitlines()) < 150
+def test_a_game_written_a_move_at_a_time_compiles_and_conforms(bazaar, cli):
     done = cli("verify", "--game", "bazaar", "--n", 1)
-    assert done.code == 0 and "0 of 9 checks failed" in done.out and "plain Python" not in done.err
+    assert done.code == 0 and "0 of 10 checks failed" in done.out and "plain Python" not in done.err
 
 
 MISTAKES = [

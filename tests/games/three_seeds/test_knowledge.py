@@ -11,7 +11,8 @@ from support import player_for
 from balance.engine.memory import Memories
 from balance.engine.simulator import Simulator
 from balance.engine.verify.questioning import snapshot
-from balance.games.three_seeds import UNSEEN, Kind, View
+from balance.games.three_seeds import UNSEEN, Kind, Phase, View
+from balance.games.three_seeds import moves as offers
 from balance.kit import End
 from balance.kit.core.primitives import address_of, call
 from balance.kit.core.records import copy_of
@@ -163,10 +164,19 @@ def whole_view(rules, table, seat):
     return answers
 
 
+OFFERS = {
+    Phase.LOOK_OR_SWAP: offers.offer_looks_and_swaps,
+    Phase.PLAY: offers.offer_play,
+    Phase.EXTRA_SEED: offers.offer_placements,
+    Phase.CROP_SWAP: offers.offer_crop_swaps,
+    Phase.DISCARD: offers.offer_discards,
+}
+
+
 def moves_and_choices(rules, table, strategies):
     moves, memories, table = Moves(), Memories(), copy_of(table)
     table._memories = address_of(memories)
-    GAME.legal_moves(rules, table, moves)
+    OFFERS[table.phase](rules, table, moves)
     return [moves.packed[index] for index in range(moves.count)], [
         call(each.record.choose, *map(address_of, (rules, table, moves, each.record)))
         for each in strategies

@@ -50,7 +50,7 @@ def test_expert_takes_a_crop_that_completes_its_set():
     scene = Scene(values=(4, 3, 4, 5))
     scene.plant(3, "Crop B1")
     for name in ("Crop B2", "Crop B2", "Dynamite Dandelions"):
-        GAME.give(scene.rules, scene.table, 0, scene.card(name))
+        scene.give(0, name)
     scene.plant(1, "Crop D3")
     scene.plant(2, "Crop E3")
     scene.plant(4, "Crop C3")

@@ -1,7 +1,7 @@
 """Setup, the steps of a turn, scoring and the end of the game."""
 
 import pytest
-from games.three_seeds.scenes import END, GAME, LARGE, SMALL, Scene, nearly_done
+from games.three_seeds.scenes import END, LARGE, SMALL, Scene, nearly_done
 from support import Position
 
 from balance.kit import End
@@ -151,7 +151,7 @@ def test_the_rulebooks_example_of_scoring_seeds():
 def test_set_bonuses_with_the_rulebooks_example(crops, bonus):
     scene = Scene()
     for name in crops:
-        GAME.give(scene.rules, scene.table, 1, scene.card(name))
+        scene.give(1, name)
     assert scene.scores == [0, bonus]
 
 
@@ -263,7 +263,7 @@ def test_what_puts_off_a_stall(move, end):
 
 def test_a_fourth_event_given_at_setup_forces_a_discard_before_the_first_turn():
     scene = Scene(start_events=3)
-    GAME.give(scene.rules, scene.table, 1, scene.card("Early Harvest"))
+    scene.give(1, "Early Harvest")
     assert scene.table.seat == 1
     scene.play("discard Early Harvest")
     assert (scene.table.seat, scene.table.in_turn, scene.table.turns) == (0, False, 0)

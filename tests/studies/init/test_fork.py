@@ -42,7 +42,7 @@ def test_a_fork_is_never_written_over(cli, home):
         (["--fork", "pig", "--name", "farmers"], "is taken"),
         (["--fork", "pig", "--name", "random"], "is taken"),
         (["--fork", "pig", "--name", "../x"], "small letters"),
-        (["--name", "x"], "Give --fork"),
+        (["--name", "pig"], "is taken"),
     ],
 )
 def test_a_bad_fork_is_refused_and_writes_nothing(cli, home, flags, words):

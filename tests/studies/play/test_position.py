@@ -117,30 +117,39 @@ def test_a_changed_card_is_in_play():
 
 
 def test_a_rule_that_fails_leaves_the_position_as_it_was():
-    def broken(rules, table, move):
+    def broken(rules, table, me):
+        me.choose("hold", "roll")
         table.turn_total = 99
         raise KeyError("mistyped")
 
-    position = balance.start(replace(game_named("pig"), apply=broken))
+    position = balance.start(replace(game_named("pig"), turn=broken))
     with pytest.raises(KeyError):
         position.apply("roll")
     assert position.table.turn_total == 0 and position.table.moves_this_turn == 0
 
 
 def test_moves_that_are_worded_alike_can_each_be_made():
-    game = replace(game_named("pig"), move_words={0: "go", 1: "go"})
+    def offer(rules, table, moves):
+        moves.add(0)
+        moves.add(1)
+
+    def turn(rules, table, me):
+        table.tell("{seat} rolls {number}.", me.seat, table.ask(offer).kind)
+
+    game = replace(game_named("pig"), turn=turn, move_words={0: "go", 1: "go"})
     position = balance.start(game)
     assert position.legal_moves() == ["go", "go (2)"]
     position.apply("go (2)")
-    assert "rolls" in position.story()[-1]
+    assert "rolls 1" in position.story()[-2]
 
 
 def test_a_step_may_note_any_number_of_events():
-    def chatty(rules, table, move):
-        for amount in range(5000):
-            kit.note(table, 2, table.seat, 0, amount)
+    def chatty(rules, table, me):
+        while me.choose("hold", "roll"):
+            for amount in range(5000):
+                table.tell("{number}", amount)
 
-    position = balance.start(replace(game_named("pig"), apply=chatty))
+    position = balance.start(replace(game_named("pig"), turn=chatty))
     position.apply("roll")
     assert len(position.story()) == 5001 and position.table.moves_this_turn == 1
 

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES
+from support import BY_MOVES
 
 import balance
 
@@ -113,7 +113,7 @@ def test_bad_flags_are_refused_before_the_game(play, flags, words):
 
 
 def test_a_designers_game_shows_its_view_and_its_rules_faults(play, home):
-    shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)
+    shutil.copytree(BY_MOVES, home, dirs_exist_ok=True)
     flags = "--game=bazaar", "--strategy=random"
     done = play(FIRST_MOVES, *flags)
     assert "(you) scores" in done.out and re.search(r"Hand: \w+, \w+.*\nDeck size: \d+", done.out)

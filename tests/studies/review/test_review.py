@@ -124,7 +124,7 @@ def test_choices_and_minutes_are_counted():
     assert run.metric("turns_without_choice").value == 0
     passed = run.metric("turns_passed")
     assert abs(passed.value - 1 / 8) < 4 * passed.error
-    assert any("8 rounds, or an estimated 8 minutes" in each for each in run.findings)
+    assert any("8 turns each, or an estimated 8 minutes" in each for each in run.findings)
 
 
 def test_a_game_decided_at_the_start_leaves_the_other_player_out():
