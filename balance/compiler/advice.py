@@ -10,11 +10,12 @@ from balance.compiler.numba_adapter import OWN_WORDS
 from balance.kit.core.code import outside_values
 from balance.kit.core.rows import READ_ONLY, Pile
 
+_KIT = str(Path(inspect.getfile(Pile)).parents[1])
 _ROW = "keep the numbers in kit.scratch(N), or in a kit.row of the Table"
 _IN_PREPARE = "work it out in prepare, and keep it in Rules"
 _OF_MODULES = f"Use math, kit.roll and kit.shuffle, or else {_IN_PREPARE}"
 _USE_A_LOOP = "write a for loop"
-_TEXT = "Use numbers or an IntEnum, and put words in story and move_words"
+_TEXT = "Use numbers, or the words of a kit.one_of"
 _BY_PATTERN = {
     r"yield|generator": (
         f"a generator compiles only inside sum, any, all, min or max. Elsewhere {_USE_A_LOOP}"
@@ -95,12 +96,12 @@ def _reason(function: FunctionType, text: str) -> str:
 
 
 def explain(function: FunctionType, error: Exception) -> str:
-    """The reason, at the innermost line that is not in a pile's own methods."""
+    """The reason, at the innermost line that is not the kit's."""
     code, text = function.__code__, re.sub(r"\x1b\[[\d;]*m", "", str(error))
     from_helper = re.search(
         r"^(.+), line \d+: (.*)", text.replace("TypingError: ", ""), re.MULTILINE
     )
-    if from_helper and not from_helper[1].endswith(inspect.getfile(Pile)):
+    if from_helper and _KIT not in from_helper[1]:
         return from_helper[0].strip()
     mention = re.search(re.escape(Path(code.co_filename).name) + r"\D{1,8}(\d+)", text)
     line = mention[1] if mention else getattr(getattr(error, "loc", 0), "line", code.co_firstlineno)

@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir as llvm_ir
 from numba import types
 
-from balance.compiler.lowering import WHOLE, WORD, raise_unless
+from balance.compiler.lowering import WHOLE, WORD, WordType, raise_unless
 from balance.compiler.numba_adapter import Lower, pipeline_with, refusal
 from balance.compiler.rounding import rounded
 from balance.compiler.wrapping import callee_of, operation_of, read_in_full
@@ -23,7 +23,23 @@ _COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt,
 _TOO_LARGE = (
     "a constant of 2**63 or more can be used only inside kit.wrapped(...), or under a smaller mask"
 )
+_WRITE_IT_OUT = 'write the words out where they are compared, as in suit in ("Sun", "Moon")'
 _NOT_A_WORD = "a plain number never equals a word. Keep it in a field declared with kit.one_of"
+
+
+def _holds(kind: Any, sought: Any) -> bool:
+    inner = kind.types if isinstance(kind, types.BaseTuple) else [getattr(kind, "dtype", None)]
+    return isinstance(kind, sought) or any(_holds(each, sought) for each in inner if each)
+
+
+def _refuse_numbers_with_text(kinds: list[Any]) -> None:
+    """Numba would call them unequal, though in plain Python the number may be a word."""
+    if {*map(type, kinds)} == {WordType, types.StringLiteral}:
+        return
+    has_text = [_holds(each, types.UnicodeType | types.StringLiteral) for each in kinds]
+    numbers = [each for each, text in zip(kinds, has_text, strict=True) if not text]
+    if any(has_text) and any(_holds(each, types.Integer) for each in numbers):
+        raise refusal(_WRITE_IT_OUT if _holds(numbers[0], WordType) else _NOT_A_WORD)
 
 
 class _CheckedLowering(Lower):
@@ -53,8 +69,8 @@ class _CheckedLowering(Lower):
         kinds = [types.unliteral(self.typeof(each.name)) for each in operands]
         if function is operator.invert and kinds == [types.boolean]:
             raise refusal("~ on True or False gives -2 or -1. Write `not`")
-        if function in _COMPARISONS and {*kinds} == {WHOLE, types.unicode_type}:
-            raise refusal(_NOT_A_WORD)
+        if function in (*_COMPARISONS, operator.contains):
+            _refuse_numbers_with_text([self.typeof(each.name) for each in operands])
         if kinds and all(isinstance(each, types.Integer | types.Boolean) for each in kinds):
             found = self._of_whole_numbers(function, operands, is_exact)
             if found is not None and isinstance(signature.return_type, types.Integer):

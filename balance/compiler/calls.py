@@ -42,7 +42,7 @@ from balance.compiler.unrolling import with_loops
 from balance.kit.core.code import is_library, names_in, outside_values
 from balance.kit.core.records import Record
 from balance.kit.core.small_set import SmallSet, new_set
-from balance.kit.core.words import OneOf
+from balance.kit.core.words import ByWord, OneOf
 from balance.kit.views import TableReader
 
 
@@ -92,7 +92,7 @@ def _type_constant(constant: _Constant, _context: Any) -> Any:
 
 def _as_data(value: Any, names: list[str], evened: bool) -> Any:
     """A constant list or dictionary as tuples. `evened` is for those that were tuples already."""
-    if type(value) is dict:
+    if type(value) in (dict, ByWord):
         parts = (_as_data([*each], names, evened) for each in (value, value.values()))
         return Lookup(*parts)
     if type(value) not in (list, tuple):
@@ -113,7 +113,7 @@ def _translated(value: Any, names: list[str], evened: bool = False) -> Any:
         return int(value)
     if isinstance(value, OneOf):
         return tuple(value)
-    if type(value) in (list, tuple, dict) and (not depth_of(value) or is_constant(value)):
+    if type(value) in (list, tuple, dict, ByWord) and (not depth_of(value) or is_constant(value)):
         return _as_data(value, names, evened)
     if isinstance(value, type) and issubclass(value, TableReader):
         return _units[-1].forms[TableReader](value)

@@ -20,6 +20,7 @@ from numba.extending import (
     typeof_impl,
 )
 
+from balance.compiler.lowering import WordType
 from balance.compiler.numba_adapter import lower_constant, signature
 
 
@@ -77,16 +78,24 @@ def _keys_in_turn(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return of_keys(builder, [builder.extract_value(args[0], 0)])
 
 
+def _can_find(lookup: Any, key: Any) -> bool:
+    """A word is never equal to text that is not written out."""
+    if not isinstance(lookup, _LookupType):
+        return False
+    keys = getattr(lookup.parts["each_key"], "dtype", None)
+    return {type(keys), type(key)} != {WordType, types.UnicodeType}
+
+
 @overload(operator.getitem)
 def _item(lookup, key):  # type: ignore[no-untyped-def]
-    if isinstance(lookup, _LookupType):
+    if _can_find(lookup, key):
         return lambda lookup, key: lookup.each_value[lookup.each_key.index(key)]
     return None
 
 
 @overload(operator.contains)
 def _contains(lookup, key):  # type: ignore[no-untyped-def]
-    return (lambda lookup, key: key in lookup.each_key) if isinstance(lookup, _LookupType) else None
+    return (lambda lookup, key: key in lookup.each_key) if _can_find(lookup, key) else None
 
 
 @overload(len)

@@ -77,7 +77,9 @@ class _Unrolling(ast.NodeTransformer):
         """`x in ("a", "b")` is written out, since a tuple of words does not compile."""
         self.generic_visit(node)
         match node:
-            case ast.Compare(left, [ast.In() | ast.NotIn() as test], [ast.Tuple(words)]) if (
+            case ast.Compare(
+                left, [ast.In() | ast.NotIn() as test], [ast.Tuple(words) | ast.List(words)]
+            ) if (
                 all(isinstance(getattr(word, "value", 0), str) for word in words)
                 and len(words) > 1
                 and not any(isinstance(part, ast.Call) for part in ast.walk(left))

@@ -7,13 +7,24 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, lower_cast, typeof_impl
 
 from balance.compiler.lowering import WHOLE, WORD, WordType
-from balance.compiler.numba_adapter import AbstractTemplate, infer_global, refusal, signature
+from balance.compiler.numba_adapter import (
+    AbstractTemplate,
+    infer_global,
+    lower_constant,
+    refusal,
+    signature,
+)
 from balance.kit.core import primitives, words
 
 
 @typeof_impl.register(words.Word)
 def _type_word(word: words.Word, _context: Any) -> Any:
     return WordType(word.among)
+
+
+@lower_constant(WordType)
+def _constant(_context: Any, _builder: Any, _kind: Any, word: Any) -> Any:
+    return WORD(int(word))
 
 
 @lower_cast(types.StringLiteral, WordType)

@@ -1,9 +1,24 @@
 """A game that could not be finished, and finding the line at fault."""
 
+import re
 from collections.abc import Callable
 
 from balance.engine.watchdog import Stuck
 from balance.errors import place_in, with_place
+
+_WHAT_TO_WRITE = {
+    r"'int' object has no attribute '(\w+)'": (
+        "A card or a seat is a number, so write rules.{0}[card] or table.players[seat].{0}"
+    ),
+    r"'NoneType' object has no attribute": (
+        "A choice of a player gives None if there is nobody to choose, so test it with if"
+    ),
+    r"'\w*CardPile' object has no attribute": (
+        "Cards change piles with draw, deal and move, as in table.market.move(card, me.hand)"
+    ),
+    r"(?:not supported|unsupported operand).*CardPile": "For a slot's card, write slot.top",
+    r"was given NoneType": "For no card or no word, write 0",
+}
 
 
 class Fault(Exception):
@@ -34,4 +49,10 @@ def describe_error(error: BaseException | None) -> str:
             "a whole number does not fit compiled code, which has 64 bits and no negative powers. "
             "Keep numbers smaller, or put a hash inside kit.wrapped(...)"
         )
-    return f"{place_in(error.frames)}{error}" if isinstance(error, Stuck) else with_place(error)
+    if isinstance(error, Stuck):
+        return f"{place_in(error.frames)}{error}"
+    text = with_place(error).rstrip(".")
+    for pattern, advice in _WHAT_TO_WRITE.items():
+        if found := re.search(pattern, text):
+            return f"{text}. {advice.format(*found.groups())}"
+    return text.removesuffix("?") if text.endswith('"?') else text

@@ -85,6 +85,9 @@ class Narration:
         words = " ".join([part.name.replace("_", " "), *map(str, place[part.is_by_seat :])])
         return f"{whose or f'seat {place[0] + 1}'}'s {words}" if part.is_by_seat else f"the {words}"
 
+    def _pile_for(self, seat: int, pile: int) -> str:
+        return self._pile(pile).replace(f"seat {seat + 1}'s", "their")
+
     def _of_pile(self, entry: Entry) -> str:
         event, pile, _, second, _ = entry
         if event == Milestone.SWAPPED:
@@ -117,14 +120,14 @@ class Narration:
         if event == Milestone.SHOWN:
             if second & second - 1:
                 return f"{self._pile(pile)} shows {cards}."
-            return f"seat {second.bit_length()} looks at {self._pile(pile)}, and sees {cards}."
+            looker = second.bit_length() - 1
+            return f"seat {looker + 1} looks at {self._pile_for(looker, pile)}, and sees {cards}."
         if event == Milestone.MOVED or (taker := self._owner(second)) is None:
             goes = "goes" if is_one else "go"
             return f"{cards} {goes} from {self._pile(pile)} to {self._pile(second)}."
         if event == Milestone.DEALT:
             return f"seat {taker + 1} is dealt {cards}."
-        source = self._pile(pile).replace(f"seat {taker + 1}'s", "their")
-        return f"seat {taker + 1} draws {cards} from {source}."
+        return f"seat {taker + 1} draws {cards} from {self._pile_for(taker, pile)}."
 
     def _answer(self, position: int) -> str:
         _, seat, _, move, is_secret = self._log[position]

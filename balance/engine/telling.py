@@ -60,7 +60,7 @@ def tell_events(
     for position, (event, seat, card, amount, other) in enumerate(entries):
         if event == Milestone.SCORE:
             scores[seat] = amount
-        if event == Milestone.TURN:
+        if event == Milestone.TURN and (reader is None or not game.round):
             standing = f" (scores {', '.join(map(str, scores.values()))})" * (reader is None)
             yield f"Turn {amount}, seat {seat + 1}{standing}"
         elif event == Milestone.ENDLESS:

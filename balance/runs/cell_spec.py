@@ -59,6 +59,9 @@ class GameFailed(RunFailed):
         super().__init__(message, game)
         self.message, self.game = message, game
 
+    def __str__(self) -> str:
+        return self.message
+
 
 _simulators: dict[GameSource, Simulator] = {}
 

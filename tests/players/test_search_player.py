@@ -1,62 +1,45 @@
 import pytest
-from support import Games, Position, assert_clearly_above, player_for, simulator_of, standard_error
+from support import Games, assert_clearly_above, game_named, simulator_of, standard_error
 
-from balance.engine.stepping import Question
+import balance
 from balance.kit.core.records import content
-from balance.kit.state import End
-
-
-def choice(position, player):
-    question = Question(position.game, position.moment())
-    return list(position.moves())[question.put_to(player.record, position.rules)]
 
 
 def test_it_finds_the_forced_win_in_farmers():
     """Milk wins at once, but only after Cows are planted. Otherwise the opponent is likely to."""
     for deal in range(5):
-        position = Position(
-            "farmers", changes={"start_points": [18, 19], "start_hand": 0}, deal=deal
-        )
-        for name in ("Cows", "Cotton", "Milk"):
-            position.give(0, name)
-        position.table.deck.add(position.card("Wax"))
-        position.start_turn()
-        made = []
-        player = player_for(position.game, "search:budget=3000,rollout=random")
-        while position.table.in_turn and position.table.end == End.LIVE:
-            made.append(choice(position, player))
-            position.play(made[-1])
-        assert position.table.end == End.FINISHED, made
-        assert list(position.table.points)[:2] == [20, 19]
+        position = balance.start("farmers", 2, set={"start_points": [18, 19]}, deal=deal)
+        hand = position.table.hands[0]
+        hand.clear()
+        for name in ("Cows", "Cotton", "Milk", "Wax"):
+            hand.add(position.card(name))
+        while position.seat == 0 and not position.is_over:
+            position.apply(position.choice("search:budget=3000,rollout=random"))
+        assert position.result.scores == (20, 19), position.story()
 
 
 def test_it_rolls_in_pig_when_holding_hands_over_the_game():
-    position = Position("pig", changes={"start_points": [70, 99]})
-    position.start_turn()
+    position = balance.start("pig", 2, set={"start_points": [70, 99]})
     position.table.turn_total = 27
-    assert position.best_moves("hold") == {"hold"}
-    assert choice(position, player_for(position.game, "search:rollout=hold")) == "roll"
+    assert position.choice("hold") == "hold"
+    assert position.choice("search:rollout=hold") == "roll"
 
 
 @pytest.mark.parametrize("name", ["farmers", "growing-season", "three-seeds", "pig"])
 def test_what_it_cannot_see_never_changes_its_move(name):
-    position = Position(name)
-    table, simulator = position.table, simulator_of(position.game)
+    position = balance.start(name, 2)
+    table, simulator = position.table, simulator_of(game_named(name))
     # With no caution, any leak would tip its many close decisions.
-    player = player_for(position.game, "search:budget=60,rollout=greedy,caution=0")
+    player = "search:budget=60,rollout=greedy,caution=0"
     for step in range(30):
-        while not table.in_turn:
-            position.start_turn()
-        chosen = next(iter(position.moves()))
-        if len(position.moves()) > 1:
-            before = content(table)
-            chosen = choice(position, player)
-            assert content(table) == before
-            table.chance_key = step
-            simulator.redeal(position.rules, table, table.seat)
-            assert choice(position, player) == chosen
-        position.play(chosen)
-        if table.end != End.LIVE:
+        before = content(table)
+        chosen = position.choice(player)
+        assert content(table) == before
+        table.chance_key = step
+        simulator.redeal(position.rules, table, table.seat)
+        assert position.choice(player) == chosen
+        position.apply(chosen)
+        if position.is_over:
             break
 
 

@@ -40,7 +40,8 @@ class Variables:
             following, more = self._stepper.after(
                 moment, answer if answer in moment.moves else moment.moves[0]
             )
-            if chance and any(each[0] == Milestone.ANSWER and each[4] for each in more[:2]):
+            secrecy = (each[4] for each in more if each[0] == Milestone.ANSWER)
+            if chance and next(secrecy, False):
                 following, more = self._stepper.after(moment, chance.choice(moment.moves))
             moment, events = following, events + more
         return moment, events

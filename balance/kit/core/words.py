@@ -67,6 +67,29 @@ class Word(int):
         return self.among.word_for(int(self))
 
 
+class ByWord(dict[Any, Any]):
+    """Its keys are words, which their text finds too."""
+
+    def __init__(self, by_text: dict[str, Any], among: OneOf) -> None:
+        super().__init__({Word(among.number_of(k), among): each for k, each in by_text.items()})
+        self._among = among
+
+    def _key(self, key: Any) -> Any:
+        return self._among.number_of(key) if isinstance(key, str) else key
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(self._key(key))
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        super().__setitem__(self._key(key), value)
+
+    def __contains__(self, key: Any) -> bool:
+        return super().__contains__(self._key(key))
+
+    def get(self, key: Any, otherwise: Any = None) -> Any:
+        return super().get(self._key(key), otherwise)
+
+
 def one_of(choices: Iterable[str]) -> OneOf:
     """A set of fixed words, for a column or a field: `Suit = one_of(["Sun", "Moon"])`."""
     if isinstance(choices, str):

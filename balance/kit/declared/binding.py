@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -11,9 +11,11 @@ from balance.kit.chance import roll
 from balance.kit.core.primitives import address_of, constant_at, rarely, record_at, stop
 from balance.kit.core.records import Field
 from balance.kit.core.shapes import Many, Nested
+from balance.kit.core.words import word_like
 from balance.kit.declared.declaring import seats
 from balance.kit.declared.generating import for_each, function, indented
 from balance.kit.declared.layout import Part, numbered_piles, own_parts
+from balance.kit.declared.phrases import Phrase
 from balance.kit.declared.piles import NO_OWNER, CardPile, place_of
 from balance.kit.declared.rules import contents_field, is_per_seat
 from balance.kit.declared.table import Player, Table
@@ -216,6 +218,19 @@ def members_for(
         "_resolve": _resolving(effects),
         "_first_die": property(function("first_die(table)", [f"return {first_die}"], {})),
     }
+
+
+def wording(phrases: Mapping[int, Phrase]) -> Any:
+    """Gives a move's amount as the word that it stands for, where it does."""
+    blanks = {
+        k: p.blanks[p.slots.index("amount")] for k, p in phrases.items() if "amount" in p.slots
+    }
+    examples = {f"word_{kind}": each.words[0] for kind, each in blanks.items() if each.words}
+    lines = [f"if kind == {name[5:]}: return word_like({name}, amount)" for name in examples]
+    # Compiled code can compare it with text only if every path gives the same kind of word.
+    last = next((f"word_like({name}, amount)" for name in examples), "amount")
+    scope = {"word_like": word_like, **examples}
+    return function("as_word(table, kind, amount)", [*lines, f"return {last}"], scope)
 
 
 def gift_pile(parts: Sequence[Part]) -> Part | None:

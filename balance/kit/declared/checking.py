@@ -14,20 +14,24 @@ from balance.kit.core.primitives import look_up
 from balance.kit.core.records import no_such_part
 from balance.kit.declared.knowledge import MAX_DECKS, MAX_PILES
 from balance.kit.declared.layout import Part, numbered_piles, own_parts, piles_by_number
-from balance.kit.declared.rewriting import mistake
+from balance.kit.declared.rewriting import is_offer, mistake
 from balance.kit.declared.rules import is_per_seat
 from balance.kit.declared.table import Table
 from balance.kit.settings import BaseSettings
 from balance.kit.visibility import EVERYONE, OWNER
 
 _VERB_AND_TRIGGER = {"does": (1, 2), "total": (1, 2), "covers": (1, 3), "matches": (1, 3)}
+_CHANGING = {
+    *("roll", "draw", "deal", "move", "move_all", "move_all_to", "swap", "reveal", "look_at"),
+    *("shuffle", "shuffle_in", "gather", "pass_on", "resolve", "_choose", "_choose_all"),
+}
 _WAYS_TO_SAY = "seen_by=kit.EVERYONE, kit.OWNER or kit.NOBODY"
 
 
 def _problem_with(part: Part, settings: type[BaseSettings], is_by_hand: bool) -> str:
     start, is_hidden = part.traits.start, part.seen_by is not EVERYONE
     if part.holds_cards and not part.is_card_pile and not is_by_hand:
-        what = "pile" if part.is_pile else "slot"
+        what = "pile" if part.is_pile and part.shape.length > 1 else "slot"
         return f"must say who sees it. Write kit.{what}({_WAYS_TO_SAY})"
     if part.seen_by is OWNER and not part.is_by_seat:
         return "is seen by its owner, but has none. Put it in your kit.Player"
@@ -134,6 +138,30 @@ def check_rules(
         for problems in (*found, _misworded(function, words, effects)):
             for node, cause in problems:
                 raise mistake(function, node, cause)
+
+
+def _calls(node: ast.Call, callee: FunctionType, caller: FunctionType) -> bool:
+    if isinstance(node.func, ast.Attribute):
+        return node.func.attr == callee.__name__
+    return caller.__globals__.get(getattr(node.func, "id", "")) is callee
+
+
+def check_options(functions: Sequence[FunctionType]) -> None:
+    """A question's options are listed again whenever its table is edited or dealt afresh."""
+    listing = [*filter(is_offer, functions)]
+    for function in listing:
+        for node in _nodes(function):
+            if isinstance(node, ast.Call):
+                listing += [f for f in functions if _calls(node, f, function) and f not in listing]
+            match node:
+                case ast.Call(ast.Attribute(attr=name)) if name in _CHANGING:
+                    does = f"calls {name.strip('_')}"
+                case ast.Attribute(attr=name, ctx=ast.Store()) if name[0] != "_":
+                    does = f"sets {name}"
+                case _:
+                    continue
+            cause = f"this {does} while a question's options are being listed, which must change "
+            raise mistake(function, node, f"{cause}nothing. Do it on a line before the question")
 
 
 def cards_named(functions: Sequence[FunctionType]) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,9 @@ from balance.importers.sheets.cards import Card
 from balance.kit.core.code import is_library, names_in, outside_values
 from balance.kit.core.primitives import Stopped, name_key
 from balance.kit.core.records import Record
+from balance.kit.core.words import OneOf
 from balance.kit.declared import binding, checking
+from balance.kit.declared.by_word import key_by_words, scopes_of
 from balance.kit.declared.generating import function
 from balance.kit.declared.layout import Part, every_part, own_parts
 from balance.kit.declared.phrases import Phrase, kinds_of
@@ -46,6 +48,7 @@ class Course:
     phrases: Mapping[int, Phrase]
     """By kind of move."""
     sentences: list[Phrase]
+    words: list[OneOf]
     has_long_rounds: bool
     is_plain: bool
     """Whether each seat simply follows the last, with nothing between rounds."""
@@ -167,9 +170,10 @@ def _glossary(phrases: Mapping[int, Phrase], sentences: list[Phrase]) -> dict[st
     }
 
 
-def _words_of(*records: type[Record]) -> list[str]:
-    kinds = (getattr(part.shape, "words", None) for each in records for part in every_part(each))
-    return [word for kind in kinds if kind for word in kind.choices]
+def _words_of(functions: list[FunctionType], *records: type[Record]) -> list[OneOf]:
+    held = (getattr(part.shape, "words", None) for each in records for part in every_part(each))
+    named = (value for each in functions for scope in scopes_of(each) for value in scope.values())
+    return [*dict.fromkeys(kind for kind in (*held, *named) if isinstance(kind, OneOf) and kind)]
 
 
 def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[str, Any]:
@@ -204,18 +208,24 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
     rules, fills = rules_for(game.rules, game.settings, sheets, decks, named)
     move = given.get("move", Move)
     members = binding.members_for(table, game.settings, game.max_players, effects, tells_itself)
+    members["_as_word"] = binding.wording(phrases)
     table = binding.bound(table, rules, move, _glossary=glossary, **members)
     is_shipped = game.table.__module__.startswith("balance.games.")
+    words = [] if is_shipped else _words_of(functions, rules, table)
     if not is_shipped:
         player = binding.player_of(table)
         owners = {"rules": rules, "table": table, "me": player}
-        checking.check_rules(functions, owners, [*glossary["choice"], *_words_of(rules, table)])
+        texts = [*glossary["choice"], *(text for kind in words for text in kind.choices)]
+        checking.check_rules(functions, owners, texts)
+        key_by_words(functions, words)
+        checking.check_options(functions)
 
     hidden, unsearchable = _hidden_parts(given, table)
     between_rounds = given.keys() & {"before_round", "after_round", "round", "rounds"}
     course = Course(
         phrases=phrases,
         sentences=sentences,
+        words=words,
         has_long_rounds=bool(named & _LONG_ROUNDS) and "turn" in given,
         is_plain=not (named & _OUT_OF_ORDER or between_rounds),
         tells_itself=tells_itself,

@@ -33,6 +33,8 @@ class Traits:
     could_be: tuple[int, ...] = ()
     contents: Contents | None = None
     source: int | None = None
+    labels: OneOf | None = None
+    """Of a row that has a place for each word."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.seen_by, SeenBy | None):
@@ -69,14 +71,17 @@ def field(  # type: ignore[misc]
 
 
 @overload
-def row(kind: type[Small | Wide | CardSlot] | OneOf, length: int, **traits: Any) -> Row[int]: ...
+def row(
+    kind: type[Small | Wide | CardSlot] | OneOf, length: int | OneOf, **traits: Any
+) -> Row[int]: ...
 @overload
-def row(kind: type[T], length: int, **traits: Any) -> Row[T]: ...
+def row(kind: type[T], length: int | OneOf, **traits: Any) -> Row[T]: ...
 @overload
-def row(kind: T, length: int, **traits: Any) -> Row[T]: ...
-def row(kind: Any, length: int, **traits: Any) -> Any:
-    """Declare `length` of something: `row(int, 3)`, `row(slot(seen_by=NOBODY), 16)`."""
-    return _with(records.row(kind, length), field(kind, **traits))
+def row(kind: T, length: int | OneOf, **traits: Any) -> Row[T]: ...
+def row(kind: Any, length: int | OneOf, **traits: Any) -> Any:
+    """Declare `length` of something, `row(int, 3)`, or one for each word: `row(int, Suit)`."""
+    labels, size = (length, len(length) + 1) if isinstance(length, OneOf) else (None, length)
+    return _with(records.row(kind, size), field(kind, **traits), labels=labels)
 
 
 @overload
@@ -105,7 +110,7 @@ def pile(capacity: int = MAX_PILE, *, seen_by: SeenBy | None = None) -> CardPile
     return cast(CardPile, _seen(records.pile(capacity), CardPile, seen_by))
 
 
-def slot(*, seen_by: SeenBy) -> CardPile:
+def slot(*, seen_by: SeenBy | None = None) -> CardPile:
     """Declare a place for one card. With `NOBODY` it lies face down, until it is revealed."""
     return pile(1, seen_by=seen_by)
 

@@ -92,7 +92,10 @@ class CardPile(KeptPile):
     def deal(self, to: CardPile, count: int = 1) -> None:
         """Like `draw`, but there must be that many cards."""
         if rarely(len(self) < count):
-            raise TooFewCards("there are too few cards to deal. Add copies, or deal fewer")
+            raise TooFewCards(
+                "there are too few cards to deal. Add copies, deal fewer, or first bring them "
+                "back with table.gather"
+            )
         for _ in range(count):
             self._draw_one(to, Milestone.DEALT)
 
@@ -133,6 +136,8 @@ class CardPile(KeptPile):
         self._lay(table._handfuls[1])
         join_pools(table, here.number, there.number)
         tell_of(table, Milestone.SWAPPED, here.number, NO_CARD, there.number, 0)
+        self._tell_what_came()
+        other._tell_what_came()
 
     def reveal(self, card: int = ANY_CARD) -> None:
         """Show everyone the whole pile, or one copy of a card. It stays where it is."""
@@ -208,6 +213,10 @@ class CardPile(KeptPile):
             card = self[position]
             table._known.add(place.number, card, self._at(position), seats & ~place.seen_by)
             tell_of(table, Milestone.SHOWN, place.number, card, seats, seats | place.seen_by)
+
+    def _tell_what_came(self) -> None:
+        if rarely(table_of(self).log) and place_of(self).seen_by:
+            self._show(0, len(self), place_of(self).seen_by)
 
     def _draw_one(self, to: CardPile, event: int) -> int:
         table, here, taker = table_of(self), place_of(self), place_of(to).owner

@@ -329,6 +329,10 @@ def _recompiled(tree: ast.FunctionDef, function: FunctionType) -> CodeType:
     return next(code for code in code_objects(whole) if code.co_name == tree.name)
 
 
+def is_offer(function: FunctionType) -> bool:
+    return function.__name__.startswith("offer_") and function.__name__.endswith("_")
+
+
 def rewrite(function: FunctionType) -> Said:
     """Once, however often it is called."""
     codes = code_objects(function.__code__)

@@ -58,7 +58,7 @@ class Move(BaseMove[Any, Any]):
     @property
     def number(self) -> int:
         """The number or the word that it names, or 0."""
-        return self.amount
+        return self._table._as_word(self.kind, self.amount)  # type: ignore[no-any-return]
 
 
 class Answer(Move):
@@ -241,6 +241,7 @@ class Table(CardTable):
     _lay_out: Callable[[Any], None]
     _each_pile: Callable[[Any, Any], None]
     _as_move: Callable[[int], Any]
+    _as_word: Callable[[int, int], int]
 
     def __init_subclass__(cls) -> None:
         _refuse_clashes(cls, Table)
@@ -282,8 +283,10 @@ class Table(CardTable):
 
     def gather(self, deck: CardPile) -> None:
         """Bring all of a deck's cards back from wherever they lie, and shuffle it."""
+        before = len(deck)
         self._each_pile(_give_back, deck)
-        tell_of(self, Milestone.GATHERED, place_of(deck).number, NO_CARD, 0, 0)
+        if len(deck) > before:
+            tell_of(self, Milestone.GATHERED, place_of(deck).number, NO_CARD, 0, 0)
         deck.shuffle()
 
     def pass_on(self, name: str, backwards: bool = False) -> None:
@@ -298,6 +301,8 @@ class Table(CardTable):
             join_pools(self, place_of(first).number, place_of(cards).number)
             held, taken = taken, held
         tell_of(self, Milestone.PASSED_ON, place_of(first).number, NO_CARD, backwards, 0)
+        for player in order:
+            getattr(player, name)._tell_what_came()
 
     def ask(self, offer: Callable[..., None], about: Any = None) -> Any:
         """Ask `table.seat` for one of the moves that `offer(rules, table, moves)` adds.

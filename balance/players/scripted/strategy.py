@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
+from balance.compiler.reach import Reach
 from balance.engine.asking import PlayerRecord
 from balance.engine.choosers import make_chooser
 from balance.engine.faults import describe_error
@@ -13,6 +14,7 @@ from balance.engine.fusing import gains_by_fusing, make_fused_loop
 from balance.engine.loop import Entry
 from balance.engine.simulator import Player, Simulator
 from balance.importers.sheets.cards import Cards
+from balance.kit.declared.by_word import key_by_words
 from balance.players.guards import Misconduct, misconduct
 from balance.players.remembering import parts_of
 from balance.players.script import Script
@@ -75,6 +77,9 @@ class Scripted(Strategy):
         warn: Notify = silent,
     ) -> Player:
         functions, numbers = self._for_chooser()
+        if (course := simulator.game.course) and course.words:
+            reached = Reach(self.function, through_classes=False).functions
+            key_by_words(reached, course.words)
         if offence := misconduct(self.source):
             pointer = FunctionPointer(_stopping(offence), "", compiled=False)
         else:

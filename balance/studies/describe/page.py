@@ -157,8 +157,11 @@ def _effects(game: Game) -> Iterator[list[str]]:
             parts: list[Verb | Trigger] = [*effects.verbs, *effects.triggers]
             for part in parts:
                 form = part.form if isinstance(part, Verb) else f"{part.words}: EFFECT"
+                meaning = part.meaning or "An effect that waits for this" * isinstance(
+                    part, Trigger
+                )
                 where = f". Only on: {', '.join(part.on)}" * bool(part.on)
-                yield [name, form, part.meaning + where]
+                yield [name, form, meaning + where]
 
 
 def game_tables(name: str) -> dict[str, Table]:

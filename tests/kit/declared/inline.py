@@ -23,6 +23,7 @@ class Table(kit.Table):
     discards = kit.pile(20, seen_by=kit.EVERYONE)
     covered = kit.slot(seen_by=kit.NOBODY)
     trump = kit.field(Suit)
+    stock = kit.row(int, Suit)
     players = kit.seats(Player)
 
 def setup(rules, table):
@@ -38,7 +39,8 @@ def text_of(turn, more="", parts="rounds=3", cards="range(1, 13)"):
     body = textwrap.indent(textwrap.dedent(turn).strip(), "    ")
     return (
         f"{TOP.format(cards=cards)}def turn(rules, table, me):\n{body}\n\n{textwrap.dedent(more)}\n"
-        f'GAME = kit.Game(name="mine", max_players=4, table=Table, setup=setup, turn=turn, {parts})\n'
+        'GAME = kit.Game(name="mine", max_players=4, table=Table, setup=setup, turn=turn, '
+        f"{parts})\n"
     )
 
 

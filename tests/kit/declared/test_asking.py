@@ -122,7 +122,7 @@ def test_a_change_to_the_table_holds_through_later_questions():
         ("if table.turns % 4 == 0: table.end_round()", "012001200120", 3),
         (
             "me.points += 1\nif me.points > me.seat * table.round: me.leave_round()",
-            "012122012220122",
+            "01212201220122",
             3,
         ),
         (
@@ -213,7 +213,7 @@ def test_cards_of_two_decks_never_change_places():
             "answer",
         ),
         (
-            'die = me.next.roll(3, True)\nme.points += me.choose("name {number}", (1, 2, 3)) == die',
+            'die = me.next.roll(3, True)\nme.points += me.choose("say {number}", (1, 2, 3)) == die',
             "die",
         ),
         ('top = me.next.hand[0]\nme.points += me.choose("name {card}", range(1, 13)) == 3', ""),
@@ -237,6 +237,8 @@ def test_verify_names_a_variable_that_holds_a_secret(turn, variable, uncompiled)
         ("me.choose(me.hand)", "start with the words"),
         ('me.choose("{number} {number} {number}", [])', "too many parts"),
         ('me.may("use {card}")', "Give one value for each"),
+        ('me.choose("go {number}", range(me.roll()))', "on a line before the question"),
+        ('me.choose("go {number}", range(me.may("run")))', "on a line before the question"),
         ("me.pionts += 1", 'Did you mean "points"?'),
         ("table.dek.draw(me.hand)", 'Did you mean "deck"?'),
         ("rules.players = 3", "Keep what changes in the Table"),

@@ -31,7 +31,7 @@ LINES = [
     "{any}.move_all_to({other})",
     "{any}.shuffle()",
     "me.die = me.roll(6, secretly=True)",
-    'me.points += me.choose("take {{number}}", range(table.roll(3)))',
+    'face = table.roll(3); me.points += me.choose("take {{number}}", range(face))',
     'table.pass_on("hand", {flag})',
     'table.choose_all("keep {{card}}", lambda player: player.hand)\n'
     "for player in table.players: player.hand.move(player.answer.card, player.{own})",

@@ -1,0 +1,71 @@
+"""A word is its text and its number at once, whether or not the rules compile."""
+
+import numpy as np
+import pytest
+from kit.declared.inline import game_of
+
+import balance
+from balance import BadInput
+from balance.engine.loop import Column
+from balance.engine.simulator import Simulator, schedule_of
+from balance.players.finding import Catalogue
+from balance.players.loading import load_strategy
+
+TOP = """
+Space = kit.one_of(["Woods", "Creek", "Hall"])
+GROWS = {"Woods": 3, "Hall": 5}
+WET = ("Creek", "Hall")
+BUSY = {"Woods", "Hall"}
+"""
+HALL = 'space = me.choose("go to {Space}", [s for s in Space if s == "Hall"])\n'
+READINGS = {
+    "sum(GROWS.get(each, 0) * each for each in Space)": 18,
+    'GROWS[space] + (space in GROWS) + GROWS["Woods"]': 9,
+    'space in ["Woods", "Hall"]': 1,
+    'me.choose({"rest": False, "visit {Space}": (space,)}).number == "Hall"': 1,
+}
+UNCOMPILED = {
+    "space in WET": 1,
+    "GROWS.get(WET[table.round], 0)": 5,
+    "space == WET[table.round]": 1,
+}
+
+
+def played(readings, compiled):
+    """Each reading has two digits of the score."""
+    lines = (f"me.points = me.points * 100 + ({each})" for each in readings)
+    game = game_of(HALL + "\n".join(lines), TOP, parts="rounds=1")
+    simulator, setup = Simulator(game, compiled=compiled), game.make_setup(["random"] * 2, {})
+    player = load_strategy("random", Catalogue("pig")).player(simulator, compiled=False)
+    games = schedule_of(np.arange(1), 1, 2)
+    results = simulator.play([game.make_rules(setup)], [player] * 2, 0, games).results
+    expected = int("".join(f"{each:02}" for each in readings.values()))
+    assert results[Column.SCORE, 0, 0] == expected
+    return simulator.loop.refusal
+
+
+@pytest.mark.parametrize("readings", [READINGS, UNCOMPILED])
+def test_words_are_found_among_text(readings):
+    played(readings, compiled=False)
+
+
+@pytest.mark.slow
+def test_they_are_found_when_compiled():
+    assert played(READINGS, compiled=True) == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("reading", UNCOMPILED)
+def test_text_that_is_not_written_out_leaves_the_rules_in_plain_python(reading):
+    assert "mine.py, line" in played({reading: UNCOMPILED[reading]}, compiled=True)
+
+
+@pytest.mark.parametrize("among", ["BUSY", '{"Woods", "Hall"}', '{"Hall": 1}'])
+def test_where_a_word_could_never_be_found_the_game_is_refused(among):
+    with pytest.raises(BadInput, match=r"mine.py, line \d+: a word cannot be looked up .* tuple"):
+        game_of(f"{HALL}me.points = space in {among}", TOP)
+
+
+def test_a_row_with_a_place_for_each_word_is_shown_by_word():
+    position = balance.start(game_of('table.stock[Suit[1]] = 4; me.choose("rest", "work")'), 2)
+    assert "Stock: Sun 0; Moon 4" in position.show()
