@@ -43,7 +43,7 @@ def _by_word(value: Any, kinds: Sequence[OneOf]) -> Any:
 
 def key_by_words(functions: Iterable[FunctionType], kinds: Sequence[OneOf]) -> None:
     """Those at the top of a file are replaced. Any others are refused."""
-    for function in functions:
+    for function in (f for f in functions if not f"{f.__module__}".startswith("balance.")):
         for scope in scopes_of(function):
             for name in scope.keys() & {*names_in(function)}:
                 try:

@@ -78,8 +78,8 @@ class Scripted(Strategy):
     ) -> Player:
         functions, numbers = self._for_chooser()
         if (course := simulator.game.course) and course.words:
-            reached = Reach(self.function, through_classes=False).functions
-            key_by_words(reached, course.words)
+            reached = (Reach(each, through_classes=False).functions for each in functions)
+            key_by_words((each for found in reached for each in found), course.words)
         if offence := misconduct(self.source):
             pointer = FunctionPointer(_stopping(offence), "", compiled=False)
         else:

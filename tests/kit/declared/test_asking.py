@@ -1,9 +1,11 @@
 """Questions, the order of play, and what a seat remembers."""
 
 import re
+import shutil
 
 import pytest
-from kit.declared.inline import FIRST_LINE, game_of
+from kit.declared.inline import FIRST_LINE, game_of, text_of
+from support import EXAMPLES
 
 import balance
 from balance import BadInput
@@ -254,3 +256,32 @@ def test_a_mistake_is_refused_at_its_line_with_what_to_write(turn, advice):
         game_of(f"if table.turns < 0: {turn}")
     assert str(refusal.value).startswith(f"mine.py, line {FIRST_LINE}: ")
     assert advice in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("turn", "advice"),
+    [
+        ("me.points = me.hand[0].value", "write rules.value[card]"),
+        ("me.hand.append(1)", "Cards change piles with draw, deal and move"),
+        ("me.points = table.covered > 2", "write slot.top"),
+        ("table.trump = None", "write 0"),
+        ('me.points = me.choose("rob {player}", []).points', "gives None if there is nobody"),
+        ("table.deck.deal(me.hand, 5)", "table.gather"),
+    ],
+)
+def test_a_slip_in_play_is_named_before_anything_is_compiled(turn, advice, write, cli):
+    write("mine.py", text_of(turn))
+    done = cli("sweep", "--game", "mine", "--n", 100)
+    said = " ".join(done.err.split())
+    assert said.startswith(f"The rules of Mine failed: mine.py, line {FIRST_LINE}: ")
+    assert advice in said and "Compiling" not in said and done.code == 4
+
+
+def test_a_verb_that_sets_itself_off_for_ever_caps_the_game(write, home):
+    shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)
+    text = (home / "wharf.py").read_text().replace("me, n):", "me, n, card):", 1)
+    write("wharf.py", text.replace("    me.coins += n\n", "    me.resolve(card, 'each turn')\n"))
+    position = balance.start("wharf")
+    while not position.is_over:
+        position.apply(position.legal_moves()[-1])
+    assert position.result.end == "capped" and "does not end" in position.story()[-1]

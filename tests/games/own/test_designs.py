@@ -1,0 +1,89 @@
+"""Whole games with turns that ask: the manual's examples, and four of other kinds.
+
+Ferryman and Saltmarsh were written by models that had only the manual.
+"""
+
+import math
+import shutil
+
+import pytest
+from support import EXAMPLES, TESTS
+
+import balance
+
+DESIGNS = TESTS / "games" / "own" / "designs"
+GAMES = sorted(path.stem for folder in (EXAMPLES, DESIGNS) for path in folder.glob("*.py"))
+BY_MOVES = {
+    "bazaar": {"seat_1_win": (0.3732, 0.0011), "seat_2_score": (31.619, 0.030)},
+    "courtship": {
+        "seat_1_win": (0.3322, 0.0011),
+        "seat_2_score": (3.2524, 0.0036),
+        "turns": (74.804, 0.038),
+    },
+    "guilds": {"seat_1_win": (0.3280, 0.0010), "seat_2_score": (16.338, 0.016)},
+}
+"""Of the same games written with `legal_moves` and `apply`: the mean and its standard error over
+200,000 games of three `random` players."""
+
+
+@pytest.fixture(autouse=True)
+def games(home):
+    for folder in (EXAMPLES, DESIGNS):
+        shutil.copytree(folder, home, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize(("game", "most"), [("bazaar", 45), ("courtship", 90), ("guilds", 150)])
+def test_a_game_is_short_and_does_no_bookkeeping(home, game, most):
+    text = (home / f"{game}.py").read_text()
+    assert len([*filter(str.strip, text.splitlines())]) <= most
+    assert not [word for word in ("View", "redeal", "Seen", "phase") if word in text]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_can_be_played_to_its_end_and_told(game):
+    position = balance.start(game)
+    while not position.is_over:
+        assert position.show()
+        moves = position.legal_moves()
+        position.apply(moves[position.turns % len(moves)])
+    assert position.result.end == "finished" and position.story(0)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("in_one_process")
+@pytest.mark.parametrize("game", GAMES)
+def test_it_compiles_passes_verify_and_plays_as_it_does_by_moves(cli, game):
+    verified = cli("verify", "--game", game, "--n", 1)
+    assert verified.code == 0 and "plain Python" not in verified.out + verified.err, verified.out
+    run = balance.sweep(game=game, players=3, strategy="random", n=10_000, jobs=1, report=False)
+    assert run.metric("unfinished").value == 0
+    for name, (expected, its_error) in BY_MOVES.get(game, {}).items():
+        found = run.metric(name)
+        error = math.hypot((found.high - found.low) / 3.92, its_error)
+        assert abs(found.value - expected) < 4 * error, name
+
+
+@pytest.mark.slow
+def test_search_beats_random_though_it_is_asked_in_the_middle_of_turns():
+    lineup = ["search:budget=30", "random"]
+    run = balance.sweep(game="courtship", strategies=lineup, n=60, jobs=1, report=False)
+    searched = run.games().filter(strategy=lineup[0]).collect()["win"]
+    assert searched.mean() - 3 * searched.std() / math.sqrt(len(searched)) > 0.5
+
+
+@pytest.mark.usefixtures("uncompiled")
+def test_a_report_counts_the_games_own_rounds(cli, home):
+    run = cli("sweep", "--game", "saltmarsh", "--players", 2, "--n", 4, "--jobs", 1, "--json").json
+    assert "That is 6 rounds" in (home / run["report"]).read_text()
+
+
+@pytest.mark.usefixtures("uncompiled")
+def test_a_strategy_may_keep_its_figures_by_word(write):
+    write(
+        "strategies/woodsman.py",
+        'from balance import strategy\nLIKES = {"Creek": 1, "Hall": 2}\n'
+        '@strategy(game="saltmarsh")\ndef woodsman(view, move):\n'
+        '    return LIKES.get(move.number, 0) + 2 * (move.number == "Fair")\n',
+    )
+    ratings = balance.start("saltmarsh").ratings("woodsman")
+    assert [ratings[f"go to {each}"] for each in ("Woods", "Creek", "Hall", "Fair")] == [0, 1, 2, 2]
