@@ -1,10 +1,11 @@
 """All that the compiler takes from `numba.core`, which may change in any release of Numba."""
 
 from collections.abc import Callable
+from functools import cached_property
 from types import FunctionType
 from typing import Any
 
-from numba.core import cgutils, compiler, errors, imputils, ir, lowering
+from numba.core import callconv, cgutils, compiler, errors, imputils, ir, lowering
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
@@ -47,7 +48,8 @@ __all__ = [
     "type_number",
 ]
 
-TypingError, Lower = errors.TypingError, lowering.Lower
+TypingError = errors.TypingError
+_RETURNED = callconv.RETCODE_OK, callconv.RETCODE_NONE
 Built = tuple[Any, Callable[..., Any]]
 """A function's description, and code that calls it."""
 
@@ -92,6 +94,34 @@ class _OwnTranslation(TranslateByteCode):
     def run_pass(self, state: Any) -> bool:
         state["func_ir"] = _Interpreter(state["func_id"]).interpret(state["bc"])
         return True
+
+
+class Lower(lowering.Lower):
+    """Frees a function's lists when it stops halfway, as a game's end may make it. Numba's own
+    keeps them for ever."""
+
+    @cached_property
+    def _owning(self) -> set[str]:
+        model_of = self.context.data_model_manager.lookup
+        return {
+            n for n, kind in self.fndesc.typemap.items() if model_of(kind).contains_nrt_meminfo()
+        }
+
+    def _find_singly_assigned_variable(self) -> None:
+        # Any other variable has a slot, which is zero whenever it holds nothing.
+        super()._find_singly_assigned_variable()
+        self._singly_assigned_vars -= self._owning
+
+    def lower_function_body(self) -> Any:
+        entry = super().lower_function_body()
+        held = sorted(self._owning & self.varmap.keys())
+        for last in [block.terminator for block in self.function.blocks]:
+            status = getattr(last, "return_value", _RETURNED[0])
+            if not any(status is each for each in _RETURNED):
+                self.builder.position_before(last)
+                for name in held:
+                    self.decref(self.typeof(name), self.builder.load(self.varmap[name]))
+        return entry
 
 
 def pipeline_with(lowerer: type) -> type:

@@ -47,8 +47,9 @@ from balance.kit.declared.table import Move, Player, Table
 from balance.kit.declared.views import View
 from balance.kit.draws import mark_drawn
 from balance.kit.effects import CardEffects, Effect, Pending, load_effects
-from balance.kit.game import CardCount, Game, Group, Handicap, Luck, Namer
+from balance.kit.game import Game, Namer
 from balance.kit.hidden import Seen, pass_hands, redeal_piles
+from balance.kit.measures import CardCount, Group, Handicap, Luck
 from balance.kit.phases import Phases
 from balance.kit.ranking import ranked_by
 from balance.kit.settings import BaseSettings, PerSeat, Setup, setting

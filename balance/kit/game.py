@@ -8,7 +8,7 @@ import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from balance.errors import BadInput, BalanceError, nearest, with_place
 from balance.importers.sheets.cards import Card, Cards
@@ -18,10 +18,10 @@ from balance.kit.core.records import frozen
 from balance.kit.declared.binding import player_of, players_field
 from balance.kit.declared.completing import Course, check_deal, complete
 from balance.kit.declared.declaring import Traits
-from balance.kit.declared.layout import every_part, own_parts
+from balance.kit.declared.layout import every_part
 from balance.kit.declared.phrases import Phrase
-from balance.kit.declared.rules import is_per_seat
 from balance.kit.declared.table import Table
+from balance.kit.measures import CardCount, Group, Handicap, Luck, usual_handicap
 from balance.kit.phases import Phases, Reveal, Step, by_phase
 from balance.kit.settings import BaseSettings, Setup
 from balance.kit.sides import Outcome, Sides
@@ -35,7 +35,6 @@ Namer = Callable[[Any], str]
 """Gives the name of a card, or the names of several."""
 MAX_NAMES = 32
 """Of roles, and of endings."""
-_WAYS_TO_GET = ("drawn", "bought", "chosen")
 _STORY_FIELDS = ("seat", "card", "amount", "s", "other", "other_seat", "other_card")
 _MOVE_FIELDS = ("card", "target", "target_seat", "target_card", "amount", "amount_card")
 _TAKEN_METRICS = re.compile(
@@ -47,67 +46,6 @@ _TAKEN_CARD_FIGURES = re.compile(
     r"(dealt|gift)_lift|ban_loss(_when_legal)?|removal(_turns|_tie)?|points_worth"
     r"|win_rate_when_played"
 )
-
-
-@dataclass(frozen=True)
-class Handicap:
-    """The `PerSeat` setting that prices seats and cards."""
-
-    setting: str
-    unit: str
-    """In the singular: "starting point"."""
-    usual: Callable[[Setup[Any]], Sequence[int]] | None = None
-    """Each seat's value, where the setting's default depends on the player count."""
-
-    def values(self, setup: Setup[Any]) -> tuple[int, ...]:
-        if self.usual:
-            return tuple(self.usual(setup))
-        value = getattr(setup.settings, self.setting)
-        return value if isinstance(value, tuple) else (value,) * setup.players
-
-
-@dataclass(frozen=True)
-class Group:
-    """Cards that are studied, and ranked among themselves. `name` is their `Card.group`."""
-
-    name: str
-    plural: str
-    giftable: bool = True
-    got_by: Literal["", "drawn", "bought", "chosen"] = ""
-    """How a player gets them, which decides the figure that they are ranked by."""
-    ranked_among: str = ""
-    """A plural name shared by groups whose cards compete, and so should be worth as much."""
-
-    def __post_init__(self) -> None:
-        if self.got_by not in ("", *_WAYS_TO_GET):
-            raise ValueError(
-                f'got_by cannot be "{self.got_by}". {nearest(self.got_by, _WAYS_TO_GET)}'
-            )
-
-
-@dataclass(frozen=True)
-class CardCount:
-    """A descriptive figure for each card, from the events that the rules `note`."""
-
-    name: str
-    meaning: str
-    events: tuple[int, ...]
-    per: tuple[int, ...] = ()
-    """The events to divide by. With none, the figure is for each game."""
-    amounts: bool = False
-    """Whether to add up the events' amounts, instead of counting them."""
-
-
-@dataclass(frozen=True)
-class Luck:
-    """A gamble whose luck is measured. `luck`, `income` and `trips` name metrics."""
-
-    name: str
-    luck: str
-    income: str
-    trips: str
-    payouts: Callable[[Setup[Any]], Sequence[float]] | None = None
-    """What each card of its deck pays, where a trip is one card."""
 
 
 class _Unsaid(list[Any]):
@@ -132,16 +70,6 @@ def _all_public(_rules: Any, _table: Any, _seat: int) -> None:
 
 def _no_gift(_rules: Any, _table: Any, _seat: int, _card: int) -> None:
     """Cards cannot be given."""
-
-
-def _usual_handicap(table: type[BaseTable], settings: type[BaseSettings]) -> Handicap | None:
-    """The first of a player's fields that can start differently for each seat."""
-    for part in own_parts(table):
-        if (name := str(part.traits.start)) in settings.model_fields and is_per_seat(
-            settings, name
-        ):
-            return Handicap(name, f"starting {part.name.replace('_', ' ').removesuffix('s')}")
-    return None
 
 
 def _check_wording(sentences: Iterable[str], known: Sequence[str]) -> None:
@@ -257,7 +185,7 @@ class Game:
             hint = nearest(self.rounds, self.settings.model_fields)
             raise ValueError(f'rounds is a number or a setting, not "{self.rounds}". {hint}')
         found = complete(self, given, tells_itself=isinstance(self.story, _Unwritten))
-        found["handicap"] = self.handicap or _usual_handicap(found["table"], self.settings)
+        found["handicap"] = self.handicap or usual_handicap(found["table"], self.settings)
         changes = {name: (getattr(self, name), value) for name, value in found.items()}
         vars(self).update(found, _worked_out=changes)
 

@@ -3,13 +3,18 @@
 import re
 import shutil
 
+import numpy as np
 import pytest
 from kit.declared.inline import FIRST_LINE, game_of, text_of
+from numba.core.runtime import _nrt_python as counts  # noqa: TID251
 from support import EXAMPLES
 
 import balance
 from balance import BadInput
+from balance.engine.simulator import Simulator, schedule_of
 from balance.engine.verify import conformance
+from balance.players.finding import Catalogue
+from balance.players.loading import load_strategy
 
 
 def start(turn, *more, players=3, **named):
@@ -285,3 +290,30 @@ def test_a_verb_that_sets_itself_off_for_ever_caps_the_game(write, home):
     while not position.is_over:
         position.apply(position.legal_moves()[-1])
     assert position.result.end == "capped" and "does not end" in position.story()[-1]
+
+
+@pytest.mark.slow
+def test_a_game_that_ends_while_it_holds_lists_frees_them():
+    turn = """
+    held = [card for card in me.hand]
+    for player in [each for each in table.players]:
+        close(table, [card for card in player.hand])
+    me.points = len(held)
+    """
+    more = """
+    def close(table, cards):
+        if table.turns == 2:
+            table.finish()
+        table.first.points += len(cards)
+    """
+    simulator = Simulator(game := game_of(turn, more))
+    player = load_strategy("random", Catalogue("pig")).player(simulator)
+    rules = game.make_rules(game.make_setup(["a", "b"], {}))
+    counts.memsys_enable_stats()
+    before = counts.memsys_get_stats_alloc(), counts.memsys_get_stats_free()
+    simulator.play([rules], [player] * 2, 0, schedule_of(np.arange(100), 1, 2))
+    made, freed = np.subtract(
+        (counts.memsys_get_stats_alloc(), counts.memsys_get_stats_free()), before
+    )
+    counts.memsys_disable_stats()
+    assert made == freed > 0
