@@ -1,4 +1,4 @@
-"""Whole games with turns that ask: the manual's examples, and four of other kinds.
+"""Whole games with turns that ask: the manual's examples, and two of other kinds.
 
 Ferryman and Saltmarsh were written by models that had only the manual.
 """
@@ -13,16 +13,8 @@ import balance
 
 DESIGNS = TESTS / "games" / "own" / "designs"
 GAMES = sorted(path.stem for folder in (EXAMPLES, DESIGNS) for path in folder.glob("*.py"))
-BY_MOVES = {
-    "bazaar": {"seat_1_win": (0.3732, 0.0011), "seat_2_score": (31.619, 0.030)},
-    "courtship": {
-        "seat_1_win": (0.3322, 0.0011),
-        "seat_2_score": (3.2524, 0.0036),
-        "turns": (74.804, 0.038),
-    },
-    "guilds": {"seat_1_win": (0.3280, 0.0010), "seat_2_score": (16.338, 0.016)},
-}
-"""Of the same games written with `legal_moves` and `apply`: the mean and its standard error over
+BY_MOVES = {"bazaar": {"seat_1_win": (0.3732, 0.0011), "seat_2_score": (31.619, 0.030)}}
+"""Of the same game written with `legal_moves` and `apply`: the mean and its standard error over
 200,000 games of three `random` players."""
 
 
@@ -32,7 +24,7 @@ def games(home):
         shutil.copytree(folder, home, dirs_exist_ok=True)
 
 
-@pytest.mark.parametrize(("game", "most"), [("bazaar", 45), ("courtship", 90), ("guilds", 150)])
+@pytest.mark.parametrize(("game", "most"), [("bazaar", 45), ("alibi", 90), ("wharf", 150)])
 def test_a_game_is_short_and_does_no_bookkeeping(home, game, most):
     text = (home / f"{game}.py").read_text()
     assert len([*filter(str.strip, text.splitlines())]) <= most
@@ -66,7 +58,7 @@ def test_it_compiles_passes_verify_and_plays_as_it_does_by_moves(cli, game):
 @pytest.mark.slow
 def test_search_beats_random_though_it_is_asked_in_the_middle_of_turns():
     lineup = ["search:budget=30", "random"]
-    run = balance.sweep(game="courtship", strategies=lineup, n=60, jobs=1, report=False)
+    run = balance.sweep(game="alibi", players=2, strategies=lineup, n=100, jobs=1, report=False)
     searched = run.games().filter(strategy=lineup[0]).collect()["win"]
     assert searched.mean() - 3 * searched.std() / math.sqrt(len(searched)) > 0.5
 
