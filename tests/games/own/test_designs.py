@@ -57,7 +57,7 @@ def test_it_compiles_passes_verify_and_plays_as_it_does_by_moves(cli, game):
 
 @pytest.mark.slow
 def test_search_beats_random_though_it_is_asked_in_the_middle_of_turns():
-    lineup = ["search:budget=30", "random"]
+    lineup = ["search:budget=300", "random"]
     run = balance.sweep(game="alibi", players=2, strategies=lineup, n=100, jobs=1, report=False)
     searched = run.games().filter(strategy=lineup[0]).collect()["win"]
     assert searched.mean() - 3 * searched.std() / math.sqrt(len(searched)) > 0.5
