@@ -104,7 +104,7 @@ def _as_data(value: Any, names: list[str], evened: bool) -> Any:
 def _translated(value: Any, names: list[str], evened: bool = False) -> Any:
     """A global as compiled code should see it."""
     value = getattr(value, "py_func", value)
-    if isinstance(value, FunctionType) and value in _units[-1].forms:
+    if callable(value) and getattr(value, "__hash__", None) and value in _units[-1].forms:
         return _units[-1].forms[value]
     value = new_set if value is SmallSet else value
     if isinstance(value, FunctionType) and not is_library(value):

@@ -83,6 +83,7 @@ def test_verify_skips_what_it_cannot_check_and_says_why(verified):
         conformance.COMPILED,
         conformance.VIEW,
         conformance.FORGETS,
+        conformance.SECRETS,
         verify.DICE,
     }
     assert "does not compile" in skipped[conformance.COMPILED]

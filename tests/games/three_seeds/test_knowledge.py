@@ -8,6 +8,7 @@ import pytest
 from games.three_seeds.scenes import END, GAME, Scene, decisions, nearly_done
 from support import player_for
 
+import balance
 from balance.engine.memory import Memories
 from balance.engine.simulator import Simulator
 from balance.engine.verify.questioning import snapshot
@@ -187,7 +188,8 @@ def moves_and_choices(rules, table, strategies):
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize(("deals", "step"), [(2, 13), pytest.param(6, 3, marks=pytest.mark.slow)])
 def test_no_leak(players, deals, step):
-    strategies = [player_for(GAME, listing.name) for listing in Catalogue(GAME.name).files]
+    names = [listing.name for listing in Catalogue(GAME.name).files]
+    strategies = [player_for(GAME, name) for name in names if name != "search"]
     rules, games = decisions("expert:mistakes=0.2", players, deals)
     chance, positions, other_harvests = random.Random(0), 0, 0
     for table, _ in itertools.islice(itertools.chain(*games), 0, None, step):
@@ -202,3 +204,17 @@ def test_no_leak(players, deals, step):
         positions += 1
         other_harvests += [h.card for h in twin.harvests] != [h.card for h in table.harvests]
     assert other_harvests > positions / 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_no_leak_to_search(players):
+    position, chance = balance.start(GAME.name, players), random.Random(0)
+    for step in range(120):
+        if step % 7 == 0:
+            twin, search = position.copy(), "search:budget=40,caution=0"
+            twin.table = scrambled(position.rules, position.table, position.seat, chance)
+            assert twin.choice(search) == position.choice(search)
+        position.apply(chance.choice(position.legal_moves()))
+        if position.is_over:
+            break
