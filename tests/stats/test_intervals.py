@@ -115,3 +115,7 @@ def test_ratings_recover_known_strengths():
 def test_a_cycle_is_flagged():
     shares = _shares({("a", "b"): 0.6, ("b", "c"): 0.6, ("c", "a"): 0.6})
     assert (dominant("abc", shares), cycles("abc", shares)) == (None, [("a", "b", "c")])
+
+
+def test_a_ratio_whose_top_was_never_measured_is_unknown():
+    assert fieller(float("nan"), 0.5, (0.0, 1e-6), 0.0, 300).value is None

@@ -141,7 +141,7 @@ def fieller(
     top_variance, bottom_variance = (each + unseen_variance(deals) for each in variances)
     t2 = student_quantile(deals) ** 2
     a, b = bottom**2 - t2 * bottom_variance, top * bottom - t2 * covariance
-    if a <= 0:
+    if a <= 0 or not math.isfinite(b):
         return Estimate(None, n=deals)
     root = math.sqrt(max(b**2 - a * (top**2 - t2 * top_variance), 0))
     return Estimate(top / bottom, (b - root) / a, (b + root) / a, deals, root / a / math.sqrt(t2))
