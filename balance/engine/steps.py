@@ -11,7 +11,7 @@ from balance.kit.core.primitives import rarely, record_at
 from balance.kit.declared.binding import bound
 from balance.kit.declared.generating import function
 from balance.kit.draws import Journal, disown_draws, ignore_draws, mark_drawn, notice_draws
-from balance.kit.game import Game
+from balance.kit.game import Game, no_gift, no_step
 from balance.kit.phases import Reveal, Step, by_phase
 from balance.kit.state import NO_CARD, End, Milestone, note, require_mover, seat_after
 from balance.kit.winning import win_alone, win_in_teams, win_together
@@ -34,10 +34,6 @@ class Stage(IntEnum):
     BEFORE_ROUND = 1
     TURN = 2
     AFTER_ROUND = 3
-
-
-def _nothing(_rules: Any, _table: Any) -> None:
-    """The game has no such step."""
 
 
 def _noting_scores(game: Game) -> Callable[[Any, Any, int, int], None]:
@@ -79,7 +75,7 @@ def _noticing_draws(game: Game) -> Callable[[Any, int], None]:
 
 def _move_by_move(game: Game, ask: Ask) -> tuple[Any, Act]:
     """For `legal_moves` with `apply`, or `phases`: a step starts a turn, or makes one move."""
-    Move, setup, start_turn, give = game.move, game.setup, game.start_turn, game.give or _no_gift
+    Move, setup, start_turn, give = game.move, game.setup, game.start_turn, game.give or no_gift
     open_turn, note_scores, ask_all = _opening_turns(game), _noting_scores(game), asking_all(ask)
     notice = _noticing_draws(game)
     disown = disown_draws if notice is notice_draws else _leave_draws
@@ -134,10 +130,6 @@ def _move_by_move(game: Game, ask: Ask) -> tuple[Any, Act]:
     return begin, step
 
 
-def _no_gift(_rules: Any, _table: Any, _seat: int, _card: int) -> None:
-    """Cards cannot be given."""
-
-
 def _find_mover(table: Any, is_long: bool) -> bool:
     """Whose turn is next, as `table.seat`. False if the round is over."""
     if table._ends_round:
@@ -164,8 +156,8 @@ def _find_mover(table: Any, is_long: bool) -> bool:
 def _turn_by_turn(game: Game) -> tuple[Any, Act]:
     """For a game with a `turn`: a step is its setup, a turn, or what comes between rounds."""
     assert game.course
-    setup, give, whole_round = game.setup, game.give or _no_gift, game.round or _nothing
-    before_round, after_round = game.before_round or _nothing, game.after_round or _nothing
+    setup, give, whole_round = game.setup, game.give or no_gift, game.round or no_step
+    before_round, after_round = game.before_round or no_step, game.after_round or no_step
     open_turn, note_scores = _opening_turns(game), _noting_scores(game)
     is_long, has_turns = game.course.has_long_rounds, game.turn is not None
     limit = f"rules.{game.rounds}" if isinstance(game.rounds, str) else game.rounds

@@ -56,7 +56,7 @@ class _Unwritten(dict[int, str]):
     """The story of a game that gives none."""
 
 
-def _nothing(_rules: Any, _table: Any) -> None:
+def no_step(_rules: Any, _table: Any) -> None:
     """The game has no such step."""
 
 
@@ -68,7 +68,7 @@ def _all_public(_rules: Any, _table: Any, _seat: int) -> None:
     """Nothing is hidden."""
 
 
-def _no_gift(_rules: Any, _table: Any, _seat: int, _card: int) -> None:
+def no_gift(_rules: Any, _table: Any, _seat: int, _card: int) -> None:
     """Cards cannot be given."""
 
 
@@ -100,7 +100,7 @@ class Game:
 
     prepare: Callable[[Any, Setup[Any]], None] | None = None
     """Plain Python: fill in the rules record, or raise `BadInput`."""
-    setup: Callable[[Any, Any], None] = _nothing
+    setup: Callable[[Any, Any], None] = no_step
     turn: Callable[[Any, Any, Any], None] | None = None
     round: Callable[[Any, Any], None] | None = None
     """In place of `turn`, where a round is not made of turns."""
@@ -108,7 +108,7 @@ class Game:
     after_round: Callable[[Any, Any], None] | None = None
     rounds: int | str = 0
     """How many there are, or the setting that says."""
-    start_turn: Callable[[Any, Any], None] = _nothing
+    start_turn: Callable[[Any, Any], None] = no_step
     legal_moves: Step = _from_phases
     apply: Step = _from_phases
     phases: Phases = field(default_factory=dict)
@@ -132,7 +132,7 @@ class Game:
     redeal: Callable[[Any, Any, Any], None] = _all_public
     nothing_hidden: bool = False
     """Says that every player can see the whole table, so that no `redeal` is needed."""
-    give: Callable[[Any, Any, Any, int], None] | None = _no_gift
+    give: Callable[[Any, Any, Any, int], None] | None = no_gift
 
     story: Mapping[int, str] = field(default_factory=_Unwritten)
     """Event -> sentence. `telling` has the fields that it may use. With a `turn`, to give one,
@@ -322,7 +322,7 @@ class Game:
 
     @property
     def can_give(self) -> bool:
-        return self.give not in (_no_gift, None)
+        return self.give not in (no_gift, None)
 
     def giftable(self, cards: Cards) -> set[int]:
         """The numbers of the cards that `give` can hand over."""
