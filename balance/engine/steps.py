@@ -196,7 +196,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
             table.round += mover == 0
             open_turn(rules, table)
             table._chosen = NO_CARD
-            turn(rules, table, table._seats[mover])
+            turn(rules, table, table._sit(mover))
             table.seat, table.in_turn = seat_after(rules, mover), False
 
     def open_round(rules: Any, table: Any) -> None:
@@ -224,7 +224,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
                 open_round(rules, table)
             else:
                 open_turn(rules, table)
-                turn(rules, table, table._seats[table.seat])
+                turn(rules, table, table._sit(table.seat))
                 table.in_turn = False
             table._stage = Stage.TURN if _find_mover(table, is_long) else Stage.AFTER_ROUND
 

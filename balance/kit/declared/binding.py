@@ -145,8 +145,7 @@ def _laying_out(
         "table._rules_at, table._players = address_of(rules), rules.players",
         f"table._everyone, table._tells_itself = (1 << rules.players) - 1, {tells_itself}",
         "for seat in range(rules.players):",
-        "    player = table._seats[seat]",
-        "    player.seat, player._offset = seat, address_of(player) - address_of(table)",
+        "    table._sit(seat)",
         *_settling(table, most_players),
         *_starting(table, settings),
     ]

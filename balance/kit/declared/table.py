@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 from weakref import WeakValueDictionary
 
 from balance.kit.chance import roll
-from balance.kit.core.primitives import apart, looked_up, rarely, stop, thawed
+from balance.kit.core.primitives import address_of, apart, looked_up, rarely, stop, thawed
 from balance.kit.core.records import Record, field, row
 from balance.kit.core.rows import Row
 from balance.kit.core.shapes import NUMBERS, Small, Wide
@@ -97,10 +97,10 @@ class Players(TableReader[Any, Any], Generic[P]):
 class Player(Record):
     """One seat. A game adds its piles, fields and metrics."""
 
-    seat = field(int)
-    """Counted from 0."""
     _offset = field(int)
     """From the start of the table."""
+    seat = field(int)
+    """Counted from 0. If it came first, compiled code could not tell it from the table's own."""
     _standing = _extra_turns = _skipped_turns = field(Small)
     _answer = field(Wide)
     _secret_in = field(int)
@@ -358,6 +358,12 @@ class Table(CardTable):
         face = roll(self, self._first_die + die, sides)
         tell_of(self, Milestone.DIE, die, NO_CARD, face, secretly)
         return face
+
+    def _sit(self, seat: int) -> Any:
+        """Tells a player where they sit, which spares compiled code from looking that up."""
+        player = self._seats[seat]
+        player.seat, player._offset = seat, address_of(player) - address_of(self)
+        return player
 
     def _after(self, seat: int) -> int:
         later = seat + (self._players - 1 if rarely(self._is_backwards) else 1)
