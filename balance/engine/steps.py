@@ -46,15 +46,19 @@ def _noting_scores(game: Game) -> Callable[[Any, Any, int, int], None]:
     return note_scores
 
 
-def _opening_turns(game: Game) -> Act:
+def _opening_turns(game: Game, note_any_round: Act = no_step) -> Act:
     score, note_scores = game.score, _noting_scores(game)
+
+    def note_turn(rules: Any, table: Any) -> None:
+        note_any_round(rules, table)
+        note_scores(rules, table, Milestone.SCORE, table.turns)
+        note(table, Milestone.TURN, table.seat, NO_CARD, table.turns + 1)
 
     def open_turn(rules: Any, table: Any) -> None:
         if rarely(table.log):
-            note_scores(rules, table, Milestone.SCORE, table.turns)
+            note_turn(rules, table)
         table.turns += 1
         table.moves_this_turn, table.in_turn = 0, True
-        note(table, Milestone.TURN, table.seat, NO_CARD, table.turns)
         if table._journal:
             for seat in range(rules.players):
                 record_at(Journal, table._journal).scores[seat] = int(score(rules, table, seat))
@@ -76,9 +80,14 @@ def _noticing_draws(game: Game) -> Callable[[Any, int], None]:
 def _move_by_move(game: Game, ask: Ask) -> tuple[Any, Act]:
     """For `legal_moves` with `apply`, or `phases`: a step starts a turn, or makes one move."""
     Move, setup, start_turn, give = game.move, game.setup, game.start_turn, game.give or no_gift
-    open_turn, note_scores, ask_all = _opening_turns(game), _noting_scores(game), asking_all(ask)
-    notice = _noticing_draws(game)
+    note_scores, ask_all, notice = _noting_scores(game), asking_all(ask), _noticing_draws(game)
     disown = disown_draws if notice is notice_draws else _leave_draws
+
+    def note_any_round(rules: Any, table: Any) -> None:
+        if table.turns % rules.players == 0:
+            note_scores(rules, table, Milestone.ROUND_SCORE, table.turns // rules.players)
+
+    open_turn = _opening_turns(game, note_any_round)
 
     def begin(rules: Any, table: Any, subject: int, gifts: Any) -> None:
         setup(rules, table)
@@ -120,8 +129,6 @@ def _move_by_move(game: Game, ask: Ask) -> tuple[Any, Act]:
         elif rarely(table.turns >= rules.max_turns):
             table.end = End.CAPPED
         else:
-            if rarely(table.log) and table.turns % rules.players == 0:
-                note_scores(rules, table, Milestone.ROUND_SCORE, table.turns // rules.players)
             open_turn(rules, table)
             mover = table.seat
             start_turn(rules, table)
@@ -158,8 +165,8 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
     assert game.course
     setup, give, whole_round = game.setup, game.give or no_gift, game.round or no_step
     before_round, after_round = game.before_round or no_step, game.after_round or no_step
-    open_turn, note_scores = _opening_turns(game), _noting_scores(game)
-    is_long, has_turns = game.course.has_long_rounds, game.turn is not None
+    note_scores, is_long = _noting_scores(game), game.course.has_long_rounds
+    is_plain = game.course.is_plain and game.turn is not None
     limit = f"rules.{game.rounds}" if isinstance(game.rounds, str) else game.rounds
     last_round = function("last_round(rules)", [f"return {limit}"], {})
 
@@ -183,6 +190,12 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
         note_scores(rules, table, Milestone.ROUND_SCORE, table.round)
         note(table, Milestone.ROUND, table._first, NO_CARD, table.round + 1)
 
+    def note_any_round(rules: Any, table: Any) -> None:
+        if table.seat == 0:
+            note_round(rules, table)
+
+    open_turn = _opening_turns(game, note_any_round if is_plain else no_step)
+
     def plain_step(rules: Any, table: Any) -> None:
         if rarely(table._stage == Stage.SETUP):
             set_up(rules, table)
@@ -191,11 +204,8 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
             table.end = End.CAPPED
         else:
             mover = table.seat
-            if rarely(table.log) and mover == 0:
-                note_round(rules, table)
-            table.round += mover == 0
             open_turn(rules, table)
-            table._chosen = NO_CARD
+            table.round, table._chosen = table.round + (mover == 0), NO_CARD
             turn(rules, table, table._sit(mover))
             table.seat, table.in_turn = seat_after(rules, mover), False
 
@@ -228,7 +238,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
                 table.in_turn = False
             table._stage = Stage.TURN if _find_mover(table, is_long) else Stage.AFTER_ROUND
 
-    return begin, plain_step if game.course.is_plain and has_turns else step
+    return begin, plain_step if is_plain else step
 
 
 def _means_to_ask(game: Game, ask: Ask) -> dict[str, Any]:

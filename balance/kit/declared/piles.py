@@ -53,7 +53,7 @@ def table_of(cards: Any) -> CardTable:
 
 
 def tell_of(table: CardTable, event: int, pile: int, card: int, second: int, seats: int) -> None:
-    if rarely(table.log) and table._tells_itself:
+    if rarely(table.log) and rarely(table._tells_itself):
         note(table, event, pile, card, second, seats)
 
 
