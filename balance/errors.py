@@ -126,6 +126,11 @@ def arose_in_a_designers_file(error: BaseException) -> bool:
     return any(frame.f_globals.get("__name__", "").startswith(LOADED) for frame, _ in frames)
 
 
+def as_sentence(text: str) -> str:
+    """With a full stop, unless it has one or asks something."""
+    return text if (text := text.rstrip()).endswith((".", "?")) else f"{text}."
+
+
 def with_place(error: BaseException) -> str:
     """An error in a designer's code, with the line that led to it."""
     frames = traceback.extract_tb(error.__traceback__)

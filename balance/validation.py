@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance.errors import nearest, quoted
+from balance.errors import as_sentence, nearest, quoted
 
 _EXPECTED = {
     "int": "a whole number",
@@ -53,4 +53,4 @@ def cause(problem: Any) -> str:
         text = f"{quoted(given)} is not {expected}"
     else:
         text = f"{quoted(given)}: {problem['msg']}"
-    return text if text.endswith((".", "?")) else f"{text}."
+    return as_sentence(text)

@@ -16,7 +16,7 @@ from typer.core import TyperGroup
 from balance.cli import check, describe, init, play, replay, stored, studies, studio, verify
 from balance.cli.output import Stopped, fail, tell
 from balance.cli.process import guard_streams, stop_like_ctrl_c
-from balance.errors import BalanceError, arose_in_a_designers_file, with_place
+from balance.errors import BalanceError, arose_in_a_designers_file, as_sentence, with_place
 from balance.runs.commands import Purpose, all_commands, does_not_apply
 from balance.version import __version__
 
@@ -125,7 +125,7 @@ def main() -> NoReturn:
     except Exception as error:  # Python would exit 1, which says that the balance has moved.
         where = traceback.extract_tb(error.__traceback__)[-1]
         message = f"balance itself failed, at {where.filename}, line {where.lineno}: {error!r}."
-        message = f"{with_place(error)}." if arose_in_a_designers_file(error) else message
+        message = as_sentence(with_place(error)) if arose_in_a_designers_file(error) else message
         code = fail(arguments, message, BalanceError.exit_code)
     output.flush()
     # A reader that has gone away, such as `head`, did not want the rest.

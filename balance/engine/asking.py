@@ -63,11 +63,15 @@ Decide = Callable[[Match, Any, Any, Any, Any], int]
 Ask = Callable[[Any, Any, Any, Any], int]
 
 
-def ask_the_player(match: Match, rules: Any, table: Any, offer: Any, about: Any) -> int:
+def list_moves(match: Match, rules: Any, table: Any, offer: Any, about: Any) -> Moves:
     moves = record_at(Moves, match.moves)
     moves.count = 0
     call_with(offer, (rules, table, moves), about)
-    return pick(match, table, moves)
+    return moves
+
+
+def ask_the_player(match: Match, rules: Any, table: Any, offer: Any, about: Any) -> int:
+    return pick(match, table, list_moves(match, rules, table, offer, about))
 
 
 def pick(match: Match, table: BaseTable, moves: Moves) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from balance.engine.watchdog import Stuck
-from balance.errors import place_in, with_place
+from balance.errors import as_sentence, place_in, with_place
 
 _WHAT_TO_WRITE = {
     r"'int' object has no attribute '(\w+)'": (
@@ -43,16 +43,16 @@ class Fault(Exception):
 
 
 def describe_error(error: BaseException | None) -> str:
-    """An error in a game or a strategy, with the last line outside the engine that led to it."""
+    """As sentences, with the last line outside the engine that led to it."""
     if error is None:
         return (
             "a whole number does not fit compiled code, which has 64 bits and no negative powers. "
-            "Keep numbers smaller, or put a hash inside kit.wrapped(...)"
+            "Keep numbers smaller, or put a hash inside kit.wrapped(...)."
         )
     if isinstance(error, Stuck):
-        return f"{place_in(error.frames)}{error}"
-    text = with_place(error).rstrip(".")
+        return as_sentence(f"{place_in(error.frames)}{error}")
+    text = as_sentence(with_place(error))
     for pattern, advice in _WHAT_TO_WRITE.items():
         if found := re.search(pattern, text):
-            return f"{text}. {advice.format(*found.groups())}"
-    return text.removesuffix("?") if text.endswith('"?') else text
+            return f"{text} {advice.format(*found.groups())}."
+    return text

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from balance.engine.asking import NO_LEGAL_MOVE, Match, PlayerRecord
+from balance.engine.asking import NO_LEGAL_MOVE, Match, PlayerRecord, list_moves
 from balance.engine.memory import Memories
 from balance.engine.steps import Stage, steps_of
 from balance.engine.trail import NO_ANSWER, Trail, given_answer
 from balance.kit.chance import start_streams
-from balance.kit.core.primitives import address_of, call, call_with, record_at, stop, until_stopped
+from balance.kit.core.primitives import address_of, call, record_at, stop, until_stopped
 from balance.kit.core.records import R, content, copy_of
 from balance.kit.core.small_set import SmallSet
 from balance.kit.declared.table import Player
@@ -125,11 +125,10 @@ class _Run:
         table._match, table._trail = address_of(self.match), address_of(self.trail)
 
     def decide(self, rules: Any, offer: Any, about: Any) -> int:
-        table, moves, answer = self.table, self.moves, given_answer(self.table)
-        moves.count = 0
+        table, answer = self.table, given_answer(self.table)
         if answer == NO_ANSWER:
             self._pause(rules, offer, about)
-        call_with(offer, (rules, table, moves), about)
+        list_moves(self.match, rules, table, offer, about)
         if self.trail.count + 1 == self.trail.given:  # All before this has been told already.
             table.log = address_of(self.log)
             note(table, Milestone.CHOICE, table.seat)
@@ -138,8 +137,7 @@ class _Run:
     def _pause(self, rules: Any, offer: Any, about: Any) -> None:
         before, failure, self.table.log = image_of(self.table), None, 0
         try:
-            call_with(offer, (rules, self.table, self.moves), about)
-            if self.moves.count == 0:
+            if list_moves(self.match, rules, self.table, offer, about).count == 0:
                 raise ValueError(NO_LEGAL_MOVE)
         except Exception as error:
             failure = error

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from balance.errors import nearest
+from balance.importers.sheets.cards import Card
 from balance.kit.declared.layout import own_parts
 from balance.kit.declared.rules import is_per_seat
 from balance.kit.settings import BaseSettings, Setup
@@ -72,6 +73,21 @@ class Luck:
     trips: str
     payouts: Callable[[Setup[Any]], Sequence[float]] | None = None
     """What each card of its deck pays, where a trip is one card."""
+
+
+def group_by_deck(sheets: Sequence[type[Card]], table: type[BaseTable]) -> None:
+    """Cards of different decks do not compete, so give those that have no `group` one for each."""
+    decks = [(part.name, part.traits.contents) for part in own_parts(table) if part.traits.contents]
+
+    def group(card: Card) -> str:
+        for name, holds in decks:
+            is_own = isinstance(holds.cards, type) and isinstance(card, holds.cards)
+            if is_own and holds.only and name != "deck" and holds.only(card):
+                return f"{name.replace('_', ' ').capitalize()} card"
+        return type(card).__name__ if len(sheets) > 1 else "Card"
+
+    for sheet in [each for each in sheets if each.group is Card.group]:
+        sheet.group = property(group)  # type: ignore[assignment, method-assign]
 
 
 def usual_handicap(table: type[BaseTable], settings: type[BaseSettings]) -> Handicap | None:

@@ -219,10 +219,10 @@ class LoadedCell:
 
         error = fault.cause(again)
         if fault.seat is None:
-            message = f"The rules of {self.game.title} failed: {describe_error(error)}."
+            message = f"The rules of {self.game.title} failed: {describe_error(error)}"
         else:
             strategy = self.cell_spec.lineup[self.orders.seatings[seating, fault.seat]]
-            message = f"Strategy {strategy.label} failed: {describe_failure(strategy, error)}."
+            message = f"Strategy {strategy.label} failed: {describe_failure(strategy, error)}"
         if isinstance(error, Stuck):
             message += " Is there an endless loop?"
         rotations = self.cell_spec.rotations

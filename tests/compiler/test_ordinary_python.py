@@ -90,6 +90,13 @@ def mixed_tuple(_box, n):
     return int(2 * MIXED_TUPLE[n % 3])
 
 
+def naming(box, n):
+    box.hands[1].add(card := _counted(box, n + 1))
+    box.points[0] = (double := 2 * card) + box.hands[1][1]
+    box.calls = (last := _counted(box, double))
+    return box.points[0] + 10 * double + 100 * box.calls + 1000 * last
+
+
 def _entry(function):
     def enter(address, n, _third, _fourth):
         return function(record_at(Box, address), n)
@@ -109,7 +116,7 @@ def _box():
     return box
 
 
-@pytest.mark.parametrize("function", [reductions, laziness, constants, mixed_tuple])
+@pytest.mark.parametrize("function", [reductions, laziness, constants, mixed_tuple, naming])
 def test_it_compiles_and_agrees_with_plain_python(function):
     pointer = FunctionPointer(_entry(function), "", compiled=True)
     assert pointer.compiled, pointer.refusal

@@ -5,14 +5,14 @@ import random
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from types import FunctionType
 from typing import Any, cast
 
 import numpy as np
 
 from balance.compiler.reach import Reach
-from balance.engine.asking import Match, PlayerRecord, forget_commitments, pick
+from balance.engine.asking import Match, PlayerRecord, forget_commitments, list_moves, pick
 from balance.engine.faults import Fault, describe_error
 from balance.engine.function_pointers import FunctionPointer
 from balance.engine.loop import make_loop
@@ -26,10 +26,10 @@ from balance.engine.verify.variables import Variables
 from balance.importers.sheets.cards import Cards
 from balance.kit.chance import below, choice_bits
 from balance.kit.core.code import code_objects
-from balance.kit.core.primitives import call_with, mix, record_at
-from balance.kit.core.records import Record, content, copy_of, physical_cards
+from balance.kit.core.primitives import mix, record_at
+from balance.kit.core.records import Record, copy_of, physical_cards
 from balance.kit.core.rows import Pile, Row
-from balance.kit.declared.layout import own_parts, piles_by_number
+from balance.kit.declared.layout import piles_by_number
 from balance.kit.game import Game
 from balance.kit.settings import Setup
 from balance.kit.state import KIND_MASK, Moves
@@ -66,21 +66,6 @@ def _pile_sizes(part: Any, path: str = "table") -> Iterator[tuple[str, int]]:
     elif isinstance(part, Row) and part._numbers is None:
         for place, item in enumerate(part):
             yield from _pile_sizes(item, f"{path}[{place}]")
-
-
-def _cards_on(game: Game, table: Any) -> list[int]:
-    """As `physical_cards` finds them, and quick enough for every move."""
-    image, found = np.frombuffer(content(table), np.int16), []
-    for offset, is_pile in _card_places(cast(Any, game.table)):
-        start, count = (offset + 2, int(image[offset])) if is_pile else (offset, 1)
-        found += image[start : start + count].tolist()
-    return sorted(filter(None, found))
-
-
-@cache
-def _card_places(table: Any) -> list[tuple[int, bool]]:
-    parts = (part for part in own_parts(table) if part.holds_cards)
-    return [(part.offset_of(place) // 2, part.is_pile) for part in parts for place in part.places()]
 
 
 def _first_difference(before: dict[str, Any], after: dict[str, Any]) -> str:
@@ -140,10 +125,9 @@ class _Inspection:
         self._compiled = Simulator(game)
         self._plain = Simulator(game, compiled=False, decide=self._watch)
         self._stepper = Stepper(game, self.rules)
-        redeal = partial(self._redealt, self._compiled)
-        fresh = partial(redeal, key=1)
+        fresh = partial(self._redealt, key=1)
         self._twins = Twins(self._compiled, self.rules, setup.cards, fresh, self._answers)
-        self._variables = Variables(self._stepper, setup.cards, redeal)
+        self._variables = Variables(self._stepper, setup.cards, self._redealt)
         self._watcher = FunctionPointer(self._choose, "", compiled=False)
         self._player = PlayerRecord()
         self._player.choose = self._watcher.address
@@ -152,9 +136,7 @@ class _Inspection:
         """Forced moves too, which only uncompiled play can show."""
 
     def _watch(self, match: Match, rules: Any, table: Any, offer: Any, about: Any) -> int:
-        moves = record_at(Moves, match.moves)
-        moves.count = 0
-        call_with(offer, (rules, table, moves), about)
+        moves = list_moves(match, rules, table, offer, about)
         self._moments.append(Moment.during_play(table, moves))
         return pick(match, table, moves)
 
@@ -197,7 +179,7 @@ class _Inspection:
         counted = kept_as_counts([*tables, played.table])
         for table in (*tables, played.table) if tables else ():
             yield from self._card_changes(CARDS, tables[0], table, counted)
-        if any(next(physical_cards(table), None) is not None for table in tables):
+        if any(map(physical_cards, tables)):
             self.made.add(CARDS)
         for moment in moments:
             if len(set(moment.moves)) < len(moment.moves):
@@ -207,16 +189,16 @@ class _Inspection:
         for moment in chosen[:: 1 + len(chosen) // _REDEALS_A_GAME]:
             mover = self._stepper.table_at(moment).seat
             for seat in {mover, (mover + 1) % self.setup.players}:
-                yield from self._redeal_failures(self._compiled, moment, seat)
+                yield from self._redeal_failures(moment, seat)
         for table in map(self._stepper.table_at, chosen):
-            yield from self._changes_in_redeal(
-                table, self._redealt(self._compiled, table, table.seat, 1)
-            )
+            for seat in {table.seat, (table.seat + 1) % self.setup.players}:
+                yield from self._changes_in_redeal(table, seat)
         if self.game.can_be_searched:
             yield from ((SECRETS, leak) for leak in self._leaks(deal, decisions))
 
-    def _changes_in_redeal(self, table: Any, fresh: Any) -> Iterator[tuple[str, str]]:
-        if _cards_on(self.game, table) != _cards_on(self.game, fresh):
+    def _changes_in_redeal(self, table: Any, seat: int) -> Iterator[tuple[str, str]]:
+        fresh = self._redealt(table, seat, 1)
+        if sorted(physical_cards(table)) != sorted(physical_cards(fresh)):
             changes = self._card_changes(VIEW, table, fresh, kept_as_counts([table, fresh]))
             yield from ((check, f"{change}, in a redeal") for check, change in changes)
 
@@ -247,7 +229,7 @@ class _Inspection:
                 plain = Simulator(self.game, compiled=False)
                 cause = describe_error(fault.cause(partial(play, plain, games=_GIFTS)))
                 return (
-                    f"When a player is given an extra {self.setup.cards[card].name}: {cause}. "
+                    f"When a player is given an extra {self.setup.cards[card].name}: {cause} "
                     "Write a give that suits the game, or else give=None."
                 )
         return ""
@@ -262,30 +244,27 @@ class _Inspection:
                 name = self.setup.cards[card].name if known else f"card number {card}"
                 yield check, f"a copy of {name} has {verb} by turn {now.turns}"
 
-    def _redealt(self, simulator: Simulator, table: Any, seat: int, key: int) -> Any:
+    def _redealt(self, table: Any, seat: int, key: int) -> Any:
         fresh = copy_of(table)
         forget_commitments(fresh)
         fresh.chance_key = mix(key, table.turns)
         for source in range(len(fresh.draws)):
             fresh.draws[source] = 0
-        simulator.redeal(self.rules, fresh, seat)
+        self._compiled.redeal(self.rules, fresh, seat)
         return fresh
 
-    def _redeal_failures(
-        self, simulator: Simulator, moment: Moment, seat: int
-    ) -> Iterator[tuple[str, str]]:
+    def _redeal_failures(self, moment: Moment, seat: int) -> Iterator[tuple[str, str]]:
         table = self._stepper.table_at(moment)
-        fresh = self._redealt(simulator, table, seat, 1)
+        fresh = self._redealt(table, seat, 1)
         where = f"for seat {seat + 1} in turn {table.turns}"
         before, after = snapshot(table), snapshot(fresh)
         own = before.keys() - {"chance_key", "draws", "_commitments"}
         if any(before[name] != after[name] for name in own):
             self.made |= {VIEW, FORGETS}
-        yield from self._changes_in_redeal(table, fresh)
         sizes = dict(_pile_sizes(table))
         for pile, size in _pile_sizes(fresh):
             # A size may itself be hidden, but then fresh deals differ in it.
-            others = (self._redealt(simulator, table, seat, key) for key in _REDEALS_TO_BE_SURE)
+            others = (self._redealt(table, seat, key) for key in _REDEALS_TO_BE_SURE)
             if size > sizes.get(pile, size) and all(
                 dict(_pile_sizes(each)).get(pile) == size for each in others
             ):
@@ -293,7 +272,7 @@ class _Inspection:
         if part := _first_difference(*(self._known(moment, t, seat) for t in (table, fresh))):
             causes = "it shows something hidden, or redeal moves too much"
             yield VIEW, f"{part} changes {where}: {causes}"
-        twins = [snapshot(self._redealt(simulator, each, seat, 2)) for each in (table, fresh)]
+        twins = [snapshot(self._redealt(each, seat, 2)) for each in (table, fresh)]
         if part := _first_difference(*twins):
             yield FORGETS, f"after redeal {where}, table.{part} depends on what it was before"
 
@@ -325,7 +304,7 @@ def inspect_setup(
                 found.setdefault(check, f"In game {deal}, {detail}.")
         except Exception as error:  # Whatever a game raises is a finding about that game.
             cause = error.error if isinstance(error, Fault) else error
-            found[PLAYS] = f"In game {deal}: {describe_error(cause)}."
+            found[PLAYS] = f"In game {deal}: {describe_error(cause)}"
             break
     if PLAYS not in found and (failure := inspection.gift_failure()):
         found[PLAYS] = failure

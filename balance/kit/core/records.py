@@ -10,7 +10,6 @@ import copy
 import ctypes
 import itertools
 import mmap
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, overload
@@ -19,6 +18,7 @@ from balance.errors import nearest
 from balance.kit.core.rows import LANES, Pile, Row, T, proxy, refuse_if_frozen
 from balance.kit.core.shapes import (
     NUMBERS,
+    PILE_HEADER,
     CardSlot,
     Many,
     Nested,
@@ -208,26 +208,31 @@ def copy_of(record: R) -> R:
     return copy
 
 
-def physical_cards(part: Record | Row[Any]) -> Iterator[int]:
+def physical_cards(record: Record) -> list[int]:
     """Every card in every pile and card slot of a record."""
-    if isinstance(part, Record):
-        kind: type = type(part)
-        items = [getattr(part, name) for name in _fields_with_cards(kind)]
-    else:
-        items = [*part] if _holds_cards(part._shape.item) else []
-    for item in items:
-        if not isinstance(item, int):
-            yield from physical_cards(item)
-        elif item:
-            yield item
+    kind: type = type(record)
+    found: list[int] = []
+    for offset, is_pile in _card_places(kind):
+        address = record._address + offset
+        count = ctypes.c_int32.from_address(address).value if is_pile else 1
+        found += (NUMBERS[CardSlot].ctype * count).from_address(address + PILE_HEADER * is_pile)[:]
+    return [*filter(None, found)]
 
 
 @cache
-def _fields_with_cards(kind: type[Record]) -> list[str]:
-    return [name for name, each in kind._fields.items() if _holds_cards(each.shape)]
+def _card_places(kind: type[Record]) -> list[tuple[int, bool]]:
+    """The offset of each, and whether it is a pile."""
+    parts = kind._fields.values()
+    return [(each.offset + at, is_pile) for each in parts for at, is_pile in _places_in(each.shape)]
 
 
-def _holds_cards(shape: Shape) -> bool:
+def _places_in(shape: Shape) -> list[tuple[int, bool]]:
     if isinstance(shape, Nested):
-        return bool(_fields_with_cards(shape.record))
-    return _holds_cards(shape.item) if isinstance(shape, Many) else shape.holds_card
+        return _card_places(shape.record)
+    if isinstance(shape, Number):
+        return [(0, False)] * shape.holds_card
+    inner = _places_in(shape.item)
+    if shape.counted:
+        return [(0, True)] * bool(inner)
+    starts = range(0, shape.length * shape.item.size, shape.item.size) if inner else ()
+    return [(start + at, is_pile) for start in starts for at, is_pile in inner]

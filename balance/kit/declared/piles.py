@@ -86,7 +86,7 @@ class CardPile(KeptPile):
         for _ in range(count):
             if reshuffle is not None and rarely(len(self) == 0) and len(reshuffle):
                 self.shuffle_in(reshuffle)
-            card = self._draw_one(to, Milestone.DRAWN) if len(self) else card
+            card = self._draw_top(to) if len(self) else card
         return card
 
     def deal(self, to: CardPile, count: int = 1) -> None:
@@ -218,12 +218,32 @@ class CardPile(KeptPile):
         if rarely(table_of(self).log) and place_of(self).seen_by:
             self._show(0, len(self), place_of(self).seen_by)
 
+    def _is_luck_for(self, taker: int) -> bool:
+        return taker != NO_OWNER and not place_of(self).seen_by >> taker & 1
+
+    def _needs_care(self, to: CardPile) -> int:
+        """Whether there may be something to remember or tell."""
+        table, there = table_of(self), place_of(to)
+        is_routine = there.is_open | (there.fed_by == place_of(self).number + 1)
+        return len(table._known) | table.log | table._chosen | (not is_routine)
+
+    def _draw_top(self, to: CardPile) -> int:
+        """As `_draw_one`, and quicker for nearly every draw of a game."""
+        table = table_of(self)
+        if rarely(self._needs_care(to) | place_of(self).is_hand | (table.turns == 0)):
+            return self._draw_one(to, Milestone.DRAWN)
+        card = self._take_at(len(self) - 1)
+        to.add(card)
+        if table._journal and self._is_luck_for(place_of(to).owner):
+            mark_drawn(table, place_of(to).owner, self)
+        return card
+
     def _draw_one(self, to: CardPile, event: int) -> int:
         table, here, taker = table_of(self), place_of(self), place_of(to).owner
         position = len(self) - 1
         if rarely(here.is_hand):
             position = roll(table, here.source, len(self)) - 1
-        is_luck = taker != NO_OWNER and not here.seen_by >> taker & 1
+        is_luck = self._is_luck_for(taker)
         if rarely(len(table._known)):
             is_luck = is_luck and not self._knowers(position) >> taker & 1
         card = self._hand_over(position, to, event, False)
@@ -234,9 +254,7 @@ class CardPile(KeptPile):
         return card
 
     def _hand_over(self, position: int, to: CardPile, event: int, under: bool) -> int:
-        table, there = table_of(self), place_of(to)
-        is_routine = there.is_open | (there.fed_by == place_of(self).number + 1)
-        if rarely(len(table._known) | table.log | table._chosen | under | (not is_routine)):
+        if rarely(self._needs_care(to) | under):
             return self._hand_over_with_care(position, to, event, under)
         card = self._take_at(position)
         to.add(card)

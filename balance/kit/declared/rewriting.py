@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, cast
 
-from balance.errors import BadInput, quoted
+from balance.errors import BadInput, as_sentence, quoted
 from balance.kit.core.code import TREE, code_objects, definition_of, outside_values, reads_freely
 from balance.kit.declared.phrases import MOST_PARTS_TOLD, SLOTS, Phrase
 
@@ -29,8 +29,7 @@ class Said:
 
 def mistake(function: FunctionType, node: ast.AST | None, cause: str) -> BadInput:
     line = getattr(node, "lineno", function.__code__.co_firstlineno)
-    ending = "" if cause.endswith((".", "?")) else "."
-    return BadInput(f"{function.__code__.co_filename}, line {line}: {cause}{ending}")
+    return BadInput(f"{function.__code__.co_filename}, line {line}: {as_sentence(cause)}")
 
 
 def _code(template: str, place: ast.AST, **blanks: Any) -> list[Any]:

@@ -13,6 +13,7 @@ from balance.engine.function_pointers import FunctionPointer, Notify, silent
 from balance.engine.fusing import gains_by_fusing, make_fused_loop
 from balance.engine.loop import Entry
 from balance.engine.simulator import Player, Simulator
+from balance.errors import as_sentence
 from balance.importers.sheets.cards import Cards
 from balance.kit.declared.by_word import key_by_words
 from balance.players.guards import Misconduct, misconduct
@@ -122,15 +123,15 @@ def _stopping(offence: Misconduct) -> Entry:
 def describe_failure(strategy: Strategy, error: BaseException | None) -> str:
     """Why a strategy failed, at its own line if that is known and else where it is defined."""
     if isinstance(error, Misconduct):
-        return str(error)
+        return as_sentence(str(error))
     if strategy.plays_games_out and error is None:
         return (
             "the rules failed in a game that it played out, from a fresh deal of what it cannot "
-            "see. `balance verify` checks the rules and their redeal"
+            "see. `balance verify` checks the rules and their redeal."
         )
     frames = traceback.extract_tb(error.__traceback__ if error else None)
     place = strategy.script.place
     if isinstance(error, TypeError) and frames[-1].filename == _RATER_FILE:
-        return f"{place}: it must return a number for every move, and did not"
+        return f"{place}: it must return a number for every move, and did not."
     cause = describe_error(error)
     return cause if ", line " in cause else f"{place}: {cause}"

@@ -61,7 +61,7 @@ class Bots:
             plain = partial(strategy.player, self._simulator, cards=self._cards, compiled=False)
             error = fault.cause(lambda: self._choose(plain(), choice, memory))
             cause = describe_failure(strategy, error)
-            raise RunFailed(f"Strategy {strategy.label} failed: {cause}.") from None
+            raise RunFailed(f"Strategy {strategy.label} failed: {cause}") from None
         self._players[strategy] = player
         return opinion
 

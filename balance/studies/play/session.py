@@ -63,7 +63,7 @@ class Session:
             raise
         except Exception as error:
             title = self.context.game.title
-            raise RunFailed(f"The rules of {title} failed: {describe_error(error)}.") from None
+            raise RunFailed(f"The rules of {title} failed: {describe_error(error)}") from None
 
     def play_on(self) -> Iterator[str]:
         """What the person sees, until they have a choice or the game is over."""

@@ -107,7 +107,7 @@ def verify_game(scenario: Scenario, games: int, notify: Notify) -> Verification:
     try:
         simulator = simulator_for(resolver.source, partial(_rehearse, game, first), notify, notify)
     except Fault as fault:
-        why = f"With {words}: In game {fault.index}: {describe_error(fault.error)}."
+        why = f"With {words}: In game {fault.index}: {describe_error(fault.error)}"
         return _cut_short(Verification({PLAYS: why}, setups=1))
     strategies = [resolver.strategy().player(simulator, notify=notify, warn=notify)]
     for note in resolver.notes:
@@ -147,4 +147,4 @@ def verify_game(scenario: Scenario, games: int, notify: Notify) -> Verification:
 def _explained(simulator: Simulator, setup: Setup[Any], fault: Fault, seed: int) -> str:
     plain, rules = Simulator(simulator.game, compiled=False), simulator.game.make_rules(setup)
     error = fault.cause(lambda: play_at_random(plain, rules, 1, seed, first=fault.index))
-    return f"In a further game: {describe_error(error)}."
+    return f"In a further game: {describe_error(error)}"

@@ -5,11 +5,13 @@ Ferryman and Saltmarsh were written by models that had only the manual.
 
 import math
 import shutil
+from collections import Counter
 
 import pytest
 from support import EXAMPLES, TESTS
 
 import balance
+from balance.games import find_game
 
 DESIGNS = TESTS / "games" / "own" / "designs"
 GAMES = sorted(path.stem for folder in (EXAMPLES, DESIGNS) for path in folder.glob("*.py"))
@@ -67,6 +69,24 @@ def test_search_beats_random_though_it_is_asked_in_the_middle_of_turns():
 def test_a_report_counts_the_games_own_rounds(cli, home):
     run = cli("sweep", "--game", "saltmarsh", "--players", 2, "--n", 4, "--jobs", 1, "--json").json
     assert "That is 6 rounds" in (home / run["report"]).read_text()
+
+
+def groups_in(game):
+    return {card.name: card.group for card in find_game(game).load().read_cards()}
+
+
+def test_each_sheet_is_ranked_by_itself():
+    assert Counter(groups_in("saltmarsh").values()) == {"Building": 9, "Goal": 6}
+
+
+def test_the_rows_that_a_deck_picks_are_ranked_by_themselves(home):
+    text = (home / "wharf.py").read_text()
+    ships = {name for name, group in groups_in("wharf").items() if group == "Ship"}
+    text = text.replace("def group(", "def kind(").replace('"wharf"', '"quay"')
+    (home / "quay.py").write_text(text[: text.index("    groups=")] + ")\n")
+    shutil.copytree(home / "wharf-cards", home / "quay-cards")
+    found = groups_in("quay")
+    assert ships and found == {name: "Ships card" if name in ships else "Card" for name in found}
 
 
 @pytest.mark.usefixtures("uncompiled")
