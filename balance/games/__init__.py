@@ -14,7 +14,7 @@ from balance.sources import Bundle, gather_file, read_source
 
 ENTRY_POINTS = "balance.games"
 _DEFINES_GAME = re.compile(
-    rb"^(GAME\b.*= *[\w.]+\(|from \S+ import (\([^)]*|.*)\bGAME\b)", re.MULTILINE
+    rb"(?:^|\r)(GAME\b.*= *[\w.]+\(|from \S+ import (\([^)]*|.*)\bGAME\b)", re.MULTILINE
 )
 
 

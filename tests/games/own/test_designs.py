@@ -71,6 +71,13 @@ def test_a_report_counts_the_games_own_rounds(cli, home):
     assert "That is 6 rounds" in (home / run["report"]).read_text()
 
 
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r"])
+def test_a_game_is_found_however_its_lines_end(home, ending):
+    path = home / "alibi.py"
+    path.write_bytes(path.read_bytes().replace(b"\n", ending))
+    assert balance.start("alibi").legal_moves()
+
+
 def groups_in(game):
     return {card.name: card.group for card in find_game(game).load().read_cards()}
 
