@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from balance.errors import nearest, quoted
-from balance.kit.core.code import code_objects, definition_of
+from balance.kit.core.code import code_objects, definition_of, names_in
 from balance.kit.core.primitives import look_up
 from balance.kit.core.records import no_such_part
 from balance.kit.declared.knowledge import MAX_DECKS, MAX_PILES
@@ -162,6 +162,15 @@ def check_options(functions: Sequence[FunctionType]) -> None:
                     continue
             cause = f"this {does} while a question's options are being listed, which must change "
             raise mistake(function, node, f"{cause}nothing. Do it on a line before the question")
+
+
+def check_answers(functions: Sequence[FunctionType], table: type[Table]) -> None:
+    asks_all = any({"_choose_all", "ask_all"} & {*names_in(each)} for each in functions)
+    for function in () if asks_all or hasattr(table, "answer") else functions:
+        for node in _nodes(function):
+            if isinstance(node, ast.Attribute) and node.attr == "answer":
+                cause = "answer is only for table.choose_all. Use what choose gives back"
+                raise mistake(function, node, cause)
 
 
 def cards_named(functions: Sequence[FunctionType]) -> Iterator[tuple[str, str]]:

@@ -219,6 +219,7 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
         checking.check_rules(functions, owners, texts)
         key_by_words(functions, words)
         checking.check_options(functions)
+        checking.check_answers(functions, table)
 
     hidden, unsearchable = _hidden_parts(given, table)
     between_rounds = given.keys() & {"before_round", "after_round", "round", "rounds"}

@@ -157,7 +157,7 @@ class Player(Record):
 
     @property
     def answer(self) -> Answer:
-        """What they chose last, as in `table.choose_all`."""
+        """What they chose in the last `table.choose_all`."""
         if rarely(0 < self._secret_in <= self._table.turns):
             raise ValueError(
                 "that answer was a secret of an earlier turn. Keep it in a hidden field or slot"
@@ -332,8 +332,8 @@ class Table(CardTable):
 
     def _choose(self, player: Player, offer: Any, about: Any, words: str, secretly: bool) -> Answer:
         self._asked, mover, self.seat = self._kind(words), self.seat, player.seat
-        player._answer = move = self._ask(offer, about)
-        self.seat, player._secret_in = mover, secretly * (self.turns + 1)
+        move = self._ask(offer, about)
+        self.seat = mover
         tell_of(self, Milestone.ANSWER, player.seat, NO_CARD, move, secretly)
         return Answer(self._rules, self, move)
 

@@ -94,6 +94,16 @@ def test_nobody_learns_a_choice_made_at_once_until_all_are_in():
     assert [player.points for player in position.table.players] == [1, 2, 3]
 
 
+def test_a_choice_made_at_once_outlasts_a_later_question():
+    position = start("""
+        table.choose_all("bid {number}", [2])
+        me.choose("rest", "work")
+        me.points = me.answer.number
+    """)
+    position.apply("work")
+    assert position.table.players[0].points == 2
+
+
 def test_a_choice_keeps_its_kind_when_others_are_added():
     one = game_of('me.choose("rest", "work")')
     other = game_of('me.choose("act", "rest", "sleep", "work")')
@@ -215,7 +225,7 @@ def test_cards_of_two_decks_never_change_places():
             "plan",
         ),
         (
-            'me.choose("plan {number}", range(3), secretly=True)\n'
+            'table.choose_all("plan {number}", range(3), secretly=True)\n'
             'me.next.points += me.next.choose("guess {number}", range(3)) == me.answer.number',
             "answer",
         ),
@@ -252,6 +262,7 @@ def test_verify_names_a_variable_that_holds_a_secret(turn, variable, uncompiled)
         ("me.points = scroe", "nothing is called scroe"),
         ('me.points = me.choose("rest", "work") == "wrok"', 'Did you mean "work"?'),
         ('me.points = table.trump == "Mon"', 'Did you mean "Moon"?'),
+        ("me.points = me.answer.number", "Use what choose gives back"),
         ("me.resolve(1)", "no sheet has a column of kit.Effects"),
         ('table.tell("{player} wins.")', "values for its braces"),
     ],
