@@ -6,7 +6,7 @@ one table, and if they go different ways, a variable has carried the difference.
 
 import contextlib
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from balance.engine.stepping import Events, Moment, Stepper, record_from
@@ -29,21 +29,20 @@ class Variables:
         self._stepper, self._game, self._cards, self._redeal = stepper, stepper.game, cards, redeal
 
     def _replayed(
-        self, start: Any, answers: tuple[int, ...], chance: random.Random | None = None
+        self, start: Any, answers: tuple[int, ...], secrets: Container[Any] = (), key: int = 0
     ) -> tuple[Moment, Events]:
-        """With `chance`, an answer that was secret or is no longer legal gives way to another."""
+        """Another answer stands in if one is no longer legal, or with its seat is in `secrets`."""
+        chance = random.Random(f"{start.turns} {key}")
         start._tells_itself = True
         moment, events = self._stepper.resume(start)
         for answer in answers:
             if not moment.listed:
                 break
-            following, more = self._stepper.after(
-                moment, answer if answer in moment.moves else moment.moves[0]
-            )
-            secrecy = (each[4] for each in more if each[0] == Milestone.ANSWER)
-            if chance and next(secrecy, False):
-                following, more = self._stepper.after(moment, chance.choice(moment.moves))
-            moment, events = following, events + more
+            is_secret = secrets and (self._stepper.table_at(moment).seat, answer) in secrets
+            usual = answer if answer in moment.moves else moment.moves[0]
+            given = chance.choice(moment.moves) if is_secret else usual
+            moment, more = self._stepper.after(moment, given)
+            events = events + more
         return moment, events
 
     def _with_seen_cards_kept(self, moment: Moment, events: Events, seat: int) -> Any:
@@ -64,8 +63,13 @@ class Variables:
 
     def leaks(self, moment: Moment) -> Iterator[str]:
         table = self._stepper.table_at(moment)
-        seat, chance = table.seat, random.Random(table.turns)
+        seat = table.seat
         first, events = self._replayed(record_from(self._game.table, moment.start), moment.answers)
+        secrets = {
+            (chooser, move)
+            for event, chooser, _, move, is_secret in events
+            if event == Milestone.ANSWER and is_secret and chooser != seat
+        }
         for key in range(_TRIES):
             start = self._with_seen_cards_kept(moment, events, seat)
             fresh = self._redeal(start, seat, key)
@@ -73,7 +77,7 @@ class Variables:
                 fresh.chance_key = start.chance_key
                 for source, drawn in enumerate(start.draws):
                     fresh.draws[source] = drawn
-            twin, twin_events = self._replayed(fresh, moment.answers, chance)
+            twin, twin_events = self._replayed(fresh, moment.answers, secrets, key)
             is_alike = (twin.listed, len(twin.answers)) == (first.listed, len(first.answers))
             if is_alike and self._told(events, seat) == self._told(twin_events, seat):
                 yield from self._compared(first, twin, self._redeal(table, seat, key))

@@ -96,11 +96,12 @@ def test_nobody_learns_a_choice_made_at_once_until_all_are_in():
 
 def test_a_choice_made_at_once_outlasts_a_later_question():
     position = start("""
-        table.choose_all("bid {number}", [2])
+        table.choose_all("bid {number}", [2, 3])
         me.choose("rest", "work")
         me.points = me.answer.number
     """)
-    position.apply("work")
+    for move in ("bid 2", "bid 3", "bid 3", "work"):
+        position.apply(move)
     assert position.table.players[0].points == 2
 
 
