@@ -66,7 +66,8 @@ def turn(rules: Rules, table: Table, me: kit.Player) -> None:
     seat = table.seat
     table.decisions[seat] += 1
     while me.choose({"hold": True, "roll": _is_short(rules, table, seat)}) == "roll":
-        if (face := me.roll(SIDES)) == BUST:
+        # Each seat has its own die, so one player's choices never change another's rolls.
+        if (face := kit.roll(table, seat, SIDES)) == BUST:
             table.tell("{seat} rolls 1 and loses {number}.", seat, table.turn_total)
             table.turn_total = 0
             return
