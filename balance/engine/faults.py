@@ -7,6 +7,10 @@ from balance.engine.watchdog import Stuck
 from balance.errors import as_sentence, place_in, with_place
 
 _WHAT_TO_WRITE = {
+    r"'int' object has no attribute 'top'": "That is the card already, so leave out .top",
+    r"'int' object has no attribute 'reveal'": (
+        "To show a secret number, copy it to a field that everyone sees"
+    ),
     r"'int' object has no attribute '(\w+)'": (
         "A card or a seat is a number, so write rules.{0}[card] or table.players[seat].{0}"
     ),
@@ -17,6 +21,15 @@ _WHAT_TO_WRITE = {
         "Cards change piles with draw, deal and move, as in table.market.move(card, me.hand)"
     ),
     r"(?:not supported|unsupported operand).*CardPile": "For a slot's card, write slot.top",
+    r"argument of type 'int' is not (?:a container or )?iterable": (
+        "If this is an answer, compare its .number or its .card"
+    ),
+    r"'NoneType' object is not subscriptable": (
+        "If this is from choose_all, read each player.answer in its place"
+    ),
+    r"unsupported operand.*'int' and 'str'": (
+        'A card is a number, so write rules.card_named("NAME"). For words, use kit.one_of'
+    ),
     r"was given NoneType": "For no card or no word, write 0",
 }
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from balance.importers.sheets.cards import Cards
-from balance.kit.declared.layout import own_parts, piles_by_number
+from balance.kit.declared.layout import piles_by_number
 from balance.kit.declared.phrases import Blank, Phrase
+from balance.kit.declared.table import OrderChange
 from balance.kit.game import Game
 from balance.kit.state import (
     AMOUNT_SHIFT,
@@ -17,12 +18,19 @@ from balance.kit.state import (
     TARGET_SHIFT,
     Milestone,
 )
-from balance.kit.visibility import EVERYONE
 from balance.plurals import counted
 
 Entry = Sequence[int]
 _SHIFTS = {"card": CARD_SHIFT, "target": TARGET_SHIFT, "amount": AMOUNT_SHIFT}
 _OF_CARDS = (Milestone.DEALT, Milestone.DRAWN, Milestone.MOVED, Milestone.SHOWN)
+_OF_THE_ORDER = {
+    OrderChange.OUT_OF_ROUND: "{} is out until the next round.",
+    OrderChange.OUT_OF_GAME: "{} leaves the game.",
+    OrderChange.KNOCKED_OUT: "{} is knocked out.",
+    OrderChange.EXTRA_TURN: "{} gets an extra turn.",
+    OrderChange.SKIPPED_TURN: "{} will miss a turn.",
+    OrderChange.REVERSED: "play now goes the other way round.",
+}
 _UNSEEN, _MOST_NAMED = -1, 14
 
 
@@ -67,7 +75,9 @@ class Narration:
         if event <= Milestone.TOLD:
             return _filled(course.sentences[Milestone.TOLD - event], self._cards, entry[1:])
         if event == Milestone.ANSWER:
-            return self._answer(position)
+            return self._answer(entry)
+        if event == Milestone.ORDER:
+            return _OF_THE_ORDER[OrderChange(amount)].format(f"seat {seat + 1}")
         if event == Milestone.DIE:
             who = f"seat {seat + 1} rolls" if seat < MAX_SEATS else "the die shows"
             return f"{who} {amount if not other or self._is_among(1 << seat) else 'in secret'}."
@@ -129,34 +139,15 @@ class Narration:
             return f"seat {taker + 1} is dealt {cards}."
         return f"seat {taker + 1} draws {cards} from {self._pile_for(taker, pile)}."
 
-    def _answer(self, position: int) -> str:
-        _, seat, _, move, is_secret = self._log[position]
+    def _answer(self, entry: Entry) -> str:
+        _, seat, _, move, is_secret = entry
         phrase, is_own = self._game.phrases.get(move & KIND_MASK), self._is_among(1 << seat)
         if is_secret and not is_own:
             return f"seat {seat + 1} chooses in secret."
         if not phrase:
             return f"seat {seat + 1} passes."
         parts = _parts_of(phrase, move)
-        hidden = {p.steps[-1] for p in own_parts(self._game.table) if p.seen_by is not EVERYONE}
-        for at, (blank, slot) in enumerate(zip(phrase.blanks, phrase.slots, strict=True)):
-            if blank.sort == "card" and not is_own:
-                is_from_hiding = slot == "card" and bool(hidden & phrase.drawn_from)
-                parts[at] = (
-                    parts[at] if self._sees(position, parts[at], is_from_hiding) else _UNSEEN
-                )
+        assert self._game.course
+        for at, origin in () if is_own else phrase.origins:
+            parts[at] = parts[at] if origin in self._game.course.in_the_open else _UNSEEN
         return f"seat {seat + 1}: {_filled(phrase, self._cards, parts)}."
-
-    def _sees(self, position: int, card: int, is_from_hiding: bool) -> bool:
-        """Whether the reader may be told a chosen card, going by what is done with it next."""
-        chooser, has_begun = self._log[position][1], False
-        for later in range(position + 1, len(self._log)):
-            event, pile, moved, _, seats = self._log[later]
-            if event in (Milestone.CHOICE, Milestone.TURN) or (
-                event == Milestone.ANSWER and has_begun
-            ):
-                break
-            has_begun |= event != Milestone.ANSWER
-            is_it = event in (Milestone.MOVED, Milestone.SHOWN) and moved == card
-            if is_it and self._owner(pile) in (chooser, None):
-                return self._is_among(seats)
-        return not is_from_hiding

@@ -1,5 +1,6 @@
 """A game as steps. Between two, the table is all that there is to it; within one, it may ask."""
 
+import math
 from collections.abc import Callable
 from enum import IntEnum
 from types import FunctionType
@@ -10,6 +11,7 @@ from balance.engine.asking import Ask, Decide, Match, asking, asking_all, forget
 from balance.kit.core.primitives import rarely, record_at
 from balance.kit.declared.binding import bound
 from balance.kit.declared.generating import function
+from balance.kit.declared.table import OrderChange
 from balance.kit.draws import Journal, disown_draws, ignore_draws, mark_drawn, notice_draws
 from balance.kit.game import Game, no_gift, no_step
 from balance.kit.phases import Reveal, Step, by_phase
@@ -166,7 +168,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
     setup, give, whole_round = game.setup, game.give or no_gift, game.round or no_step
     before_round, after_round = game.before_round or no_step, game.after_round or no_step
     note_scores, is_long = _noting_scores(game), game.course.has_long_rounds
-    is_plain = game.course.is_plain and game.turn is not None
+    is_plain, flows_on = game.course.is_plain and game.turn is not None, game.course.flows_on
     limit = f"rules.{game.rounds}" if isinstance(game.rounds, str) else game.rounds
     last_round = function("last_round(rules)", [f"return {limit}"], {})
 
@@ -209,7 +211,16 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
             turn(rules, table, table._sit(mover))
             table.seat, table.in_turn = seat_after(rules, mover), False
 
+    def close_round(table: Any) -> None:
+        table._stage = Stage.AFTER_ROUND
+        for player in table._seats:
+            player._extra_turns = 0
+        if flows_on:
+            table._next = table._next or table._after(table._cursor) + 1
+
     def open_round(rules: Any, table: Any) -> None:
+        if flows_on and table._next:
+            table._first = table._next - 1
         if rarely(table.log):
             note_round(rules, table)
         table.round += 1
@@ -236,7 +247,9 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
                 open_turn(rules, table)
                 turn(rules, table, table._sit(table.seat))
                 table.in_turn = False
-            table._stage = Stage.TURN if _find_mover(table, is_long) else Stage.AFTER_ROUND
+            table._stage = Stage.TURN
+            if not _find_mover(table, is_long):
+                close_round(table)
 
     return begin, plain_step if is_plain else step
 
@@ -267,6 +280,7 @@ def _finishing(game: Game) -> Callable[[Match, Any, Any], None]:
         win_in_teams if game.teams else win_together if game.outcome == "together" else win_alone
     )
     for_payoff = game.outcome == "payoff"
+    is_knocked_out = _is_knocked_out if game.course else _stays_in
     rounds_begun = _own_round if game.course else _turns_each
 
     def finish(match: Match, rules: Any, table: Any) -> None:
@@ -276,12 +290,21 @@ def _finishing(game: Game) -> Callable[[Match, Any, Any], None]:
             note_scores(rules, table, Milestone.SCORE, table.turns)
             note_scores(rules, table, Milestone.ROUND_SCORE, rounds_begun(rules, table))
         for seat in range(rules.players):
-            match.wins[seat] = standing(rules, table, seat)
+            is_beaten = is_knocked_out(table, seat)
+            match.wins[seat] = -math.inf if is_beaten else standing(rules, table, seat)
         judge(rules, match.wins, table.end)
         for seat in range(rules.players):
             match.stakes[seat] = score(rules, table, seat) if for_payoff else match.wins[seat]
 
     return finish
+
+
+def _is_knocked_out(table: Any, seat: int) -> Any:
+    return table._seats[seat]._standing == OrderChange.KNOCKED_OUT
+
+
+def _stays_in(_table: Any, _seat: int) -> Any:
+    return False
 
 
 def _own_round(_rules: Any, table: Any) -> Any:

@@ -278,6 +278,8 @@ class Milestone(IntEnum):
     PASSED_ON = -21
     """These eight have a pile's number as `seat`, that of any second pile as `amount`, and as
     `other` the seats that see the card, as bits."""
+    ORDER = -22
+    """The order of play changes, in the way that `amount` says."""
     TOLD = -100
     """The game's own sentences count down from here. The other four columns fill them in."""
 

@@ -101,7 +101,8 @@ class Variables:
                 yield (
                     f"{place}: while seat {table.seat + 1} is asked, the variable {names} holds "
                     "something that it has not seen, so search would peek. Keep that in a hidden "
-                    "pile, slot or field, and read it from there after the question"
+                    "pile, slot or field, and read it from there after the question. If it is a "
+                    "card that is said aloud, choose it with aloud=True"
                 )
                 return
 

@@ -100,6 +100,8 @@ def _misnamed(function: FunctionType, owners: Mapping[str, type]) -> Iterator[tu
                     yield node, no_such_part(owners[name], part, "field or method")
                 elif name == "rules" and isinstance(node.ctx, ast.Store):
                     yield node, "rules stay the same all game. Keep what changes in the Table"
+            case ast.Call(ast.Name("range"), [ast.Attribute(ast.Name("rules"), "card_count")]):
+                yield node, "cards count from 1, so write range(1, rules.card_count + 1)"
 
 
 def _misworded(
@@ -170,6 +172,14 @@ def check_answers(functions: Sequence[FunctionType], table: type[Table]) -> None
         for node in _nodes(function):
             if isinstance(node, ast.Attribute) and node.attr == "answer":
                 cause = "answer is only for table.choose_all. Use what choose gives back"
+                raise mistake(function, node, cause)
+
+
+def check_none_knocked_out(functions: Sequence[FunctionType]) -> None:
+    for function in functions:
+        for node in _nodes(function):
+            if isinstance(node, ast.Attribute) and node.attr == "knock_out":
+                cause = "knock_out is for games with one winner. Use leave_game, and a standing"
                 raise mistake(function, node, cause)
 
 

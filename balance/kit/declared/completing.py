@@ -17,6 +17,7 @@ from balance.kit.declared import binding, checking
 from balance.kit.declared.by_word import key_by_words, scopes_of
 from balance.kit.declared.generating import function
 from balance.kit.declared.layout import Part, every_part, own_parts
+from balance.kit.declared.origins import argument
 from balance.kit.declared.phrases import Phrase, kinds_of
 from balance.kit.declared.piles import TooFewCards
 from balance.kit.declared.rewriting import rewrite
@@ -36,7 +37,7 @@ _HOOKS = {
 }
 _LONG_ROUNDS = {"end_round", "leave_round"}
 _OUT_OF_ORDER = {
-    *("leave_game", "take_extra_turn", "skip_turn", "go_next", "go_first", "reverse"),
+    *("knock_out", "leave_game", "take_extra_turn", "skip_turn", "go_next", "go_first", "reverse"),
     *("finish_after_round", *_LONG_ROUNDS),
 }
 
@@ -48,8 +49,12 @@ class Course:
     phrases: Mapping[int, Phrase]
     """By kind of move."""
     sentences: list[Phrase]
+    in_the_open: set[str]
+    """The origins of a card that everyone may be told of."""
     words: list[OneOf]
     has_long_rounds: bool
+    flows_on: bool
+    """Whether a round starts with whoever is next, as the rules never say who does."""
     is_plain: bool
     """Whether each seat simply follows the last, with nothing between rounds."""
     tells_itself: bool
@@ -158,6 +163,15 @@ def _hidden_parts(given: Mapping[str, Any], table: type[Table]) -> tuple[dict[st
     return {"redeal": binding.redealing(table)} if hidden else {"nothing_hidden": True}, ""
 
 
+def _in_the_open(parts: list[Part], verbs: list[Any]) -> set[str]:
+    """What everyone sees, and the card whose effect is being carried out."""
+    shown, hidden = {argument(verb.__name__, "card") for verb in verbs if verb}, set[str]()
+    for part in parts:
+        is_shown = part.seen_by is EVERYONE and (part.is_card_pile or not part.holds_cards)
+        (shown if is_shown else hidden).add([s for s in part.steps if isinstance(s, str)][-1])
+    return shown - hidden
+
+
 def _glossary(phrases: Mapping[int, Phrase], sentences: list[Phrase]) -> dict[str, Any]:
     names: dict[str, tuple[int, ...]] = {}
     for kind, phrase in phrases.items():
@@ -220,14 +234,18 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
         key_by_words(functions, words)
         checking.check_options(functions)
         checking.check_answers(functions, table)
+        if game.teams or game.outcome != "ranked":
+            checking.check_none_knocked_out(functions)
 
     hidden, unsearchable = _hidden_parts(given, table)
     between_rounds = given.keys() & {"before_round", "after_round", "round", "rounds"}
     course = Course(
         phrases=phrases,
         sentences=sentences,
+        in_the_open=_in_the_open(parts, verbs),
         words=words,
         has_long_rounds=bool(named & _LONG_ROUNDS) and "turn" in given,
+        flows_on=not named & {"go_first", *_LONG_ROUNDS} and "turn" in given,
         is_plain=not (named & _OUT_OF_ORDER or between_rounds),
         tells_itself=tells_itself,
         fills=fills,

@@ -30,11 +30,11 @@ class Blank(NamedTuple):
 class Phrase:
     text: str
     blanks: tuple[Blank, ...]
-    drawn_from: frozenset[str] = frozenset()
-    """The attributes that its options mention, some of which may be hidden piles."""
+    origins: frozenset[tuple[int, str]] = frozenset()
+    """The place of a card among its blanks, and somewhere that it may come from."""
 
     @classmethod
-    def read(cls, text: str, scope: Mapping[str, Any], drawn_from: Iterable[str] = ()) -> "Phrase":
+    def read(cls, text: str, scope: Mapping[str, Any]) -> "Phrase":
         known = {name: value for name, value in scope.items() if isinstance(value, OneOf)}
         blanks = []
         for _, sort, _, _ in string.Formatter().parse(text):
@@ -42,11 +42,11 @@ class Phrase:
                 hint = nearest(sort, [*_PLAIN_SORTS, *known])
                 raise ValueError(f"{quoted(text)} cannot use {{{sort}}}. {hint}")
             blanks += [Blank(sort, known.get(sort))] if sort else []
-        return cls(text, tuple(blanks), frozenset(drawn_from))
+        return cls(text, tuple(blanks))
 
     def beside(self, other: "Phrase") -> "Phrase":
         """Where two questions have the same words."""
-        return replace(self, drawn_from=self.drawn_from | other.drawn_from)
+        return replace(self, origins=self.origins | other.origins)
 
     @property
     def name(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partialmethod
 from typing import Any
 
 from balance.kit.chance import mark_dealt, roll, shuffle
@@ -57,6 +58,17 @@ def tell_of(table: CardTable, event: int, pile: int, card: int, second: int, sea
         note(table, event, pile, card, second, seats)
 
 
+def never_a_number(advice: str) -> Any:
+    """An `__eq__` for plain Python, where the comparison would just be false."""
+
+    def compare(_self: object, other: object) -> Any:
+        if isinstance(other, int):
+            raise TypeError(advice)
+        return NotImplemented
+
+    return partialmethod(compare)  # The compiler takes up plain methods.
+
+
 class CardPile(KeptPile):
     """The top card is the last. Asked for no card, or for more than it has, it does what it can."""
 
@@ -64,6 +76,9 @@ class CardPile(KeptPile):
         place = field(Place)
 
     _put_under = KeptPile.add_under
+
+    __eq__ = never_a_number("a pile is not a card. To compare a slot's card, write slot.top")
+    __hash__ = KeptPile.__hash__
 
     def _take_at(self, position: int) -> int:
         cards = as_plain_pile(self)

@@ -9,12 +9,13 @@ import ast
 import copy
 import inspect
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, cast
 
 from balance.errors import BadInput, as_sentence, quoted
 from balance.kit.core.code import TREE, code_objects, definition_of, outside_values, reads_freely
+from balance.kit.declared.origins import Tracer
 from balance.kit.declared.phrases import MOST_PARTS_TOLD, SLOTS, Phrase
 
 _REWRITTEN = ("choose", "choose_all", "may", "tell")
@@ -57,10 +58,6 @@ def _text(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
-def _attributes(node: ast.AST) -> set[str]:
-    return {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
-
-
 def _define(tree: ast.FunctionDef, like: FunctionType) -> FunctionType:
     scope: dict[str, Any] = {}
     module = ast.fix_missing_locations(ast.Module([tree], []))
@@ -76,22 +73,39 @@ class _Offer:
     def __init__(self, function: FunctionType, home: FunctionType, asked: list[Phrase]) -> None:
         """The statements are from `function`. Any helpers go among the globals of `home`."""
         self._function, self._home, self._asked = function, home, asked
+        self._tracer = Tracer(cast(ast.FunctionDef, definition_of(function)))
 
     def _fail(self, node: ast.AST, cause: str) -> BadInput:
         return mistake(self._function, node, cause)
 
-    def phrase(self, node: ast.expr, options: ast.AST | None = None) -> Phrase:
+    def phrase(self, node: ast.expr) -> Phrase:
         if (text := _text(node)) is None:
             raise self._fail(node, 'write the words of a choice out, as in "sell {card}"')
         try:
-            phrase = Phrase.read(text, self._function.__globals__, _attributes(options or node))
+            phrase = Phrase.read(text, self._function.__globals__)
             assert len(phrase.slots) == len(phrase.blanks)
         except ValueError as error:
             raise self._fail(node, str(error)) from None
         self._asked.append(phrase)
         return phrase
 
-    def add(self, phrase: Phrase, parts: list[Any], place: ast.AST, method: str = "") -> list[Any]:
+    def _trace(self, phrase: Phrase, parts: list[Any]) -> None:
+        """`parts` has a value for each blank, or one for them all."""
+        is_whole = len(parts) < len(phrase.blanks)
+        origins = {
+            (at, origin)
+            for at, blank in enumerate(phrase.blanks)
+            if blank.sort == "card"
+            for origin in self._tracer.origins(*((parts[0], at) if is_whole else (parts[at],)))
+        }
+        self._asked.append(replace(phrase, origins=frozenset(origins)))
+
+    def add(self, phrase: Phrase, parts: list[Any], place: ast.AST) -> list[Any]:
+        lines = self._add(phrase, parts, place)
+        self._trace(phrase, parts)
+        return lines
+
+    def _add(self, phrase: Phrase, parts: list[Any], place: ast.AST, method: str = "") -> list[Any]:
         before = []
         if len(parts) == 1 and len(phrase.blanks) > 1:
             names = [f"part{at}_" for at in range(len(phrase.blanks))]
@@ -111,12 +125,7 @@ class _Offer:
     def _add_one(self, phrase: Phrase | None, option: ast.expr) -> list[Any]:
         """Where the question has no words of its own, each option starts with them."""
         parts = [*option.elts] if isinstance(option, ast.Tuple) else [option]
-        whole = self._function
-        if phrase is None:
-            phrase = self.phrase(
-                parts.pop(0), definition_of(whole) if whole is not self._home else None
-            )
-        return self.add(phrase, parts, option)
+        return self.add(phrase or self.phrase(parts.pop(0)), parts, option)
 
     def add_all(self, phrase: Phrase | None, options: ast.expr) -> list[Any]:
         match options:
@@ -144,11 +153,12 @@ class _Offer:
         if phrase is None:
             raise self._fail(options, 'start with the words, as in choose("sell {card}", me.hand)')
         is_range = getattr(getattr(options, "func", None), "id", "") == "range"
-        each = self.add(phrase, [ast.Name("each_", ast.Load())], options, "add" * is_range)
+        each = self._add(phrase, [ast.Name("each_", ast.Load())], options, "add" * is_range)
+        self._trace(phrase, [options])
         return _code("for each_ in OPTIONS:\n    EACH", options, OPTIONS=options, EACH=each)
 
     def _add_action(self, words: ast.expr, options: ast.expr) -> list[Any]:
-        phrase = self.phrase(words, options)
+        phrase = self.phrase(words)
         if phrase.blanks:
             return self.add_all(phrase, options)
         add = f"moves_.add_if(bool(TEST), table_._kind({phrase.text!r}))"
@@ -227,7 +237,7 @@ class _Rewriting(ast.NodeTransformer):
         """The question's one phrase, if it gives back that one's parts, and the offer's lines."""
         first, offer = given[0], self._offer
         if form == "may":
-            return None, offer.add(offer.phrase(first, node), given[1:], node)
+            return None, offer.add(offer.phrase(first), given[1:], node)
         if "{" not in (_text(first) or ""):
             if len(given) > 1 and _text(first) and not all(map(_text, given)):
                 example = f'"{_text(first)} {{card}}"'
@@ -236,13 +246,13 @@ class _Rewriting(ast.NodeTransformer):
             return None, [line for each in given for line in offer.add_all(None, each)]
         if len(given) != 2:
             raise mistake(self._function, node, "give the words, and then the options as one value")
-        phrase = offer.phrase(first, given[1])
+        phrase = offer.phrase(first)
         return phrase, offer.add_all(phrase, given[1])
 
     def _question(self, node: ast.Call, asked: ast.expr, form: str) -> Any:
         options = {keyword.arg: keyword.value for keyword in node.keywords}
-        for name in options.keys() - {"secretly", "may_pass" * (form != "may")}:
-            cause = f"{form} has no {name}. It takes may_pass and secretly"
+        for name in options.keys() - {"secretly", "aloud", "may_pass" * (form != "may")}:
+            cause = f"{form} has no {name}. It takes may_pass, secretly and aloud"
             raise mistake(self._function, node, cause)
         may_pass = options.get("may_pass", ast.Constant(form == "may"))
         passed = sorted({*self._free([*node.args, may_pass])})
@@ -252,6 +262,11 @@ class _Rewriting(ast.NodeTransformer):
         phrase, lines = self._options(node, given, form)
         if len(self.said.questions) == count:
             raise mistake(self._function, node, "this question offers nothing")
+        if aloud := options.get("aloud"):
+            if getattr(aloud, "value", None) is not True or "secretly" in options:
+                raise mistake(self._function, node, "write just aloud=True, or leave it out")
+            asked_here = self.said.questions[count:]
+            self.said.questions[count:] = (replace(p, origins=frozenset()) for p in asked_here)
         about, title = "".join(f"{name}, " for name in passed), self._title(node)
         offer = _code(
             f"def offer_{title}(rules_, table_, moves_{', about_' * bool(about)}):\n"

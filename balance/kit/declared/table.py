@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from enum import IntEnum
 from typing import Any, Generic, Self, TypeVar
 from weakref import WeakValueDictionary
 
@@ -13,7 +14,14 @@ from balance.kit.core.rows import Row
 from balance.kit.core.shapes import NUMBERS, Small, Wide
 from balance.kit.core.words import word_like
 from balance.kit.declared.knowledge import CardTable, join_pools, rules_of
-from balance.kit.declared.piles import NO_OWNER, CardPile, place_of, table_of, tell_of
+from balance.kit.declared.piles import (
+    NO_OWNER,
+    CardPile,
+    never_a_number,
+    place_of,
+    table_of,
+    tell_of,
+)
 from balance.kit.state import (
     MAX_PILE,
     MAX_SEATS,
@@ -30,9 +38,20 @@ P = TypeVar("P", bound="Player")
 NOT_WRITTEN_OUT = (
     "{} must be called from your rules, with its words written out in quotes where it is called"
 )
-_IN, _OUT_OF_ROUND, _OUT_OF_GAME = range(3)
+_IN = 0
 _SEAT_BITS, _COUNT_SHIFT = 3, 32
 _players_in_use: WeakValueDictionary[tuple[type, int, bool], Any] = WeakValueDictionary()
+
+
+class OrderChange(IntEnum):
+    """The first three are also how far out a player is."""
+
+    OUT_OF_ROUND = 1
+    OUT_OF_GAME = 2
+    KNOCKED_OUT = 3
+    EXTRA_TURN = 4
+    SKIPPED_TURN = 5
+    REVERSED = 6
 
 
 def _refuse_clashes(kind: type[Record], base: type[Record]) -> None:
@@ -125,6 +144,9 @@ class Player(Record):
             vars(player).update(vars(fresh))
         return player  # type: ignore[no-any-return]
 
+    __eq__ = never_a_number("a player is not a number. To compare one, write player.seat")
+    __hash__ = Record.__hash__
+
     @property
     def is_in(self) -> bool:
         """Whether they have left neither the round nor the game."""
@@ -165,21 +187,33 @@ class Player(Record):
         return Answer(self._table._rules, self._table, self._answer)
 
     def leave_round(self) -> None:
-        self._standing = max(self._standing, _OUT_OF_ROUND)
+        self._leave(OrderChange.OUT_OF_ROUND)
 
     def leave_game(self) -> None:
-        self._standing = _OUT_OF_GAME
+        """Their score still counts."""
+        self._leave(OrderChange.OUT_OF_GAME)
+
+    def knock_out(self) -> None:
+        """They leave the game, and lose to anyone who is not knocked out."""
+        self._leave(OrderChange.KNOCKED_OUT)
+
+    def _leave(self, how: int) -> None:
+        if how > self._standing:
+            self._standing = how
+            tell_of(self._table, Milestone.ORDER, self.seat, NO_CARD, how, 0)
 
     def take_extra_turn(self) -> None:
         """After this turn. Play then goes on from where it was."""
         self._extra_turns += 1
         self._table._has_extra_turns = True
+        tell_of(self._table, Milestone.ORDER, self.seat, NO_CARD, OrderChange.EXTRA_TURN, 0)
 
     def skip_turn(self) -> None:
         self._skipped_turns += 1
+        tell_of(self._table, Milestone.ORDER, self.seat, NO_CARD, OrderChange.SKIPPED_TURN, 0)
 
     def go_next(self) -> None:
-        """Have the next turn of this round. Play goes on from there."""
+        """Have the next turn. Play goes on from there."""
         self._table._next = self.seat + 1
 
     def go_first(self) -> None:
@@ -201,11 +235,13 @@ class Player(Record):
         if len(table._rules.effects.of(card, trigger)):
             apart(_resolve, (table, self.seat, card, trigger))
 
-    def choose(self, *question: Any, may_pass: bool = False, secretly: bool = False) -> Any:
+    def choose(
+        self, *question: Any, may_pass: bool = False, secretly: bool = False, aloud: bool = False
+    ) -> Any:
         """Ask this player. See docs/reference/kit.md for the forms of a question."""
         raise TypeError(NOT_WRITTEN_OUT.format("choose"))
 
-    def may(self, words: str, *parts: Any, secretly: bool = False) -> bool:
+    def may(self, words: str, *parts: Any, secretly: bool = False, aloud: bool = False) -> bool:
         """Ask this player for a yes or a no."""
         raise TypeError(NOT_WRITTEN_OUT.format("may"))
 
@@ -277,6 +313,7 @@ class Table(CardTable):
     def reverse(self) -> None:
         """Play goes the other way round."""
         self._is_backwards = not self._is_backwards
+        tell_of(self, Milestone.ORDER, 0, NO_CARD, OrderChange.REVERSED, 0)
 
     def roll(self, sides: int = 6) -> int:
         return self._roll(MAX_SEATS, sides, False)
@@ -316,7 +353,9 @@ class Table(CardTable):
         """Like `ask`, of everyone at once. Each move is then that player's `answer`."""
         self._ask_all(offer, about)
 
-    def choose_all(self, *question: Any, may_pass: Any = False, secretly: bool = False) -> None:
+    def choose_all(
+        self, *question: Any, may_pass: Any = False, secretly: bool = False, aloud: bool = False
+    ) -> None:
         """Ask everyone who is in, all at once. Each choice is then that player's `answer`."""
         raise TypeError(NOT_WRITTEN_OUT.format("choose_all"))
 
@@ -381,6 +420,6 @@ class Table(CardTable):
         """Those who left the last round. False if nobody is left in the game."""
         is_anyone_in = False
         for player in self._seats:
-            player._standing *= player._standing == _OUT_OF_GAME
+            player._standing *= player._standing != OrderChange.OUT_OF_ROUND
             is_anyone_in |= player.is_in
         return is_anyone_in

@@ -134,6 +134,11 @@ def test_a_change_to_the_table_holds_through_later_questions():
         ("if table.turns == 1: me.next.skip_turn()", "02012012", 3),
         ("if table.turns == 2: me.go_first()", "012120120", 3),
         ("if table.turns == 4: table.reverse()", "012021021", 3),
+        ("if table.turns == 2: table.reverse()", "010210210", 3),
+        ("if table.turns == 3: table.reverse()", "012102102", 3),
+        ("if table.turns == 1: me.previous.go_next()", "020120120", 3),
+        ("me.next.take_extra_turn(); table.end_round()", "000", 3),
+        ("if table.turns == 2: me.knock_out()", "0120202", 3),
         ("if table.turns == 2: me.leave_game()", "0120202", 3),
         ("me.leave_game()", "012", 1),
         ("if table.turns == 4: table.finish_after_round()", "012012", 2),
@@ -156,6 +161,28 @@ def test_the_order_of_play(turn, order, rounds):
         movers += str(position.seat)
         position.apply("go")
     assert (movers, position.table.round) == (order, rounds)
+
+
+@pytest.mark.parametrize(("way", "winners"), [("knock_out", (0, 1, 0)), ("leave_game", (1, 0, 0))])
+def test_a_player_who_is_knocked_out_loses_whatever_their_score(way, winners):
+    position = start(f"me.points = 5 - me.seat\nif me.seat == 0: me.{way}()")
+    while not position.is_over:
+        position.apply(position.legal_moves()[0])
+    assert position.result.wins == winners
+
+
+def test_a_team_game_knocks_nobody_out():
+    with pytest.raises(BadInput, match="Use leave_game"):
+        game_of("me.knock_out()", parts="teams=((0, 2), (1, 3))")
+
+
+def test_changes_to_the_order_of_play_are_told():
+    turn = 'me.take_extra_turn(); me.next.skip_turn(); me.previous.knock_out(); me.choose("go")'
+    assert [line.strip() for line in start(turn).story(1)[-3:]] == [
+        "Seat 1 gets an extra turn.",
+        "Seat 2 will miss a turn.",
+        "Seat 3 is knocked out.",
+    ]
 
 
 def test_rounds_in_which_nobody_moves_are_capped():
@@ -196,7 +223,7 @@ def test_a_card_is_named_only_to_those_who_see_it():
     for move in ("hide card 7", "guess card 3", "plan 4"):
         position.apply(move)
     told = [" ".join(position.story(seat)[4:]) for seat in range(3)]
-    assert [each.count("ard 7") for each in told] == [2, 2, 0]
+    assert [each.count("ard 7") for each in told] == [2, 1, 0]
     assert [("guess card 3" in each, "plan 4" in each) for each in told][::2] == [(1, 1), (1, 0)]
 
 
@@ -251,7 +278,10 @@ def test_verify_names_a_variable_that_holds_a_secret(turn, variable, uncompiled)
     [
         ('me.choose("sell", me.hand)', '"sell {card}", or {player}, or {number}'),
         ('me.choose("sell {crad}", me.hand)', 'Did you mean "card"?'),
-        ('me.choose("sell {card}", me.hand, optional=True)', "It takes may_pass and secretly"),
+        (
+            'me.choose("sell {card}", me.hand, optional=True)',
+            "It takes may_pass, secretly and aloud",
+        ),
         ("me.choose(me.hand)", "start with the words"),
         ('me.choose("{number} {number} {number}", [])', "too many parts"),
         ('me.may("use {card}")', "Give one value for each"),
@@ -264,6 +294,8 @@ def test_verify_names_a_variable_that_holds_a_secret(turn, variable, uncompiled)
         ('me.points = me.choose("rest", "work") == "wrok"', 'Did you mean "work"?'),
         ('me.points = table.trump == "Mon"', 'Did you mean "Moon"?'),
         ("me.points = me.answer.number", "Use what choose gives back"),
+        ('me.choose("name {card}", range(rules.card_count))', "cards count from 1"),
+        ('me.choose("name {card}", me.hand, aloud=me.points)', "just aloud=True"),
         ("me.resolve(1)", "no sheet has a column of kit.Effects"),
         ('table.tell("{player} wins.")', "values for its braces"),
     ],
@@ -281,6 +313,13 @@ def test_a_mistake_is_refused_at_its_line_with_what_to_write(turn, advice):
         ("me.points = me.hand[0].value", "write rules.value[card]"),
         ("me.hand.append(1)", "Cards change piles with draw, deal and move"),
         ("me.points = table.covered > 2", "write slot.top"),
+        ("me.points = table.covered == 2", "write slot.top"),
+        ("me.points = me.next == 1", "write player.seat"),
+        ("me.die.reveal()", "a field that everyone sees"),
+        ("me.points = me.hand.top.top", "leave out .top"),
+        ('me.choose("name {card}", ["Dog", "Ant"])', "rules.card_named"),
+        ('me.points = table.choose_all("bid {number}", [1])[0]', "read each player.answer"),
+        ('table.choose_all("bid {number}", [1]); me.points = me.answer == 1', "its .number"),
         ("table.trump = None", "write 0"),
         ('me.points = me.choose("rob {player}", []).points', "gives None if there is nobody"),
         ("table.deck.deal(me.hand, 5)", "table.gather"),
