@@ -22,7 +22,18 @@ from balance.kit.visibility import EVERYONE, OWNER
 
 _VERB_AND_TRIGGER = {"does": (1, 2), "total": (1, 2), "covers": (1, 3), "matches": (1, 3)}
 _CHANGING = {
-    *("roll", "draw", "deal", "move", "move_all", "move_all_to", "swap", "reveal", "look_at"),
+    *(
+        "roll",
+        "draw",
+        "deal",
+        "move",
+        "move_at",
+        "move_all",
+        "move_all_to",
+        "swap",
+        "reveal",
+        "look_at",
+    ),
     *("shuffle", "shuffle_in", "gather", "pass_on", "resolve", "_choose", "_choose_all"),
 }
 _WAYS_TO_SAY = "seen_by=kit.EVERYONE, kit.OWNER or kit.NOBODY"
@@ -100,6 +111,10 @@ def _misnamed(function: FunctionType, owners: Mapping[str, type]) -> Iterator[tu
                     yield node, no_such_part(owners[name], part, "field or method")
                 elif name == "rules" and isinstance(node.ctx, ast.Store):
                     yield node, "rules stay the same all game. Keep what changes in the Table"
+            case ast.Call(ast.Attribute(pile, "move"), [ast.Subscript(same), *_]) if ast.dump(
+                pile
+            ) == ast.dump(same):
+                yield node, "move may take another copy of that card. Use move_at(position, to)"
             case ast.Call(ast.Name("range"), [ast.Attribute(ast.Name("rules"), "card_count")]):
                 yield node, "cards count from 1, so write range(1, rules.card_count + 1)"
 

@@ -110,7 +110,7 @@ class CardTable(BaseTable):
     _players = _everyone = field(int)
     _tells_itself = field(bool)
     _chooser = _chosen = field(int)
-    """Whoever has just chosen a card knows which it is, wherever it goes next."""
+    """Whoever has just chosen a card that they know can follow it, wherever it goes next."""
     _known = field(Knowledge)
     _pools = listing(MAX_PILES)
     _joined_backs = row(Small, MAX_DECKS + 1)

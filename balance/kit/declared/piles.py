@@ -87,6 +87,15 @@ class CardPile(KeptPile):
     def _empty(self) -> None:
         resize(self, 0)
 
+    def _find(self, card: int) -> int:
+        """The copy that is meant, or -1. In a hand all are alike."""
+        if place_of(self).is_hand:
+            return self.index(card)
+        position = len(self) - 1
+        while position >= 0 and self[position] != card:
+            position -= 1
+        return position
+
     @property
     def top(self) -> int:
         """The top card, or a slot's only one; 0 if it is empty."""
@@ -115,12 +124,18 @@ class CardPile(KeptPile):
             self._draw_one(to, Milestone.DEALT)
 
     def move(self, card: int, to: CardPile, under: bool = False) -> None:
-        """Move one copy of a card to the top of another pile, or to its bottom."""
+        """Move the topmost copy of a card to the top of another pile, or to its bottom."""
         if card != NO_CARD:
-            position = self.index(card)
+            position = self._find(card)
             if rarely(position < 0):
                 raise ValueError("the card to move is not in that pile")
             self._hand_over(position, to, Milestone.MOVED, under)
+
+    def move_at(self, position: int, to: CardPile, under: bool = False) -> int:
+        """Like `move`, for whichever card lies there, counted from 0 at the bottom. Gives it."""
+        if rarely(not 0 <= position < len(self)):
+            raise IndexError("that pile has no card at that position. Positions count from 0")
+        return self._hand_over(position, to, Milestone.MOVED, under)
 
     def move_all(self, card: int, to: CardPile) -> int:
         """Move every copy of a card, and say how many that was."""
@@ -160,7 +175,7 @@ class CardPile(KeptPile):
         if card == ANY_CARD:
             self._show(0, len(self), everyone)
         elif card != NO_CARD:
-            position = self.index(card)
+            position = self._find(card)
             if rarely(position < 0):
                 raise ValueError("the card to reveal is not in that pile")
             self._show(position, position + 1, everyone)
@@ -280,7 +295,7 @@ class CardPile(KeptPile):
         card, seats = self[position], here.seen_by | there.seen_by
         is_named = event == Milestone.MOVED
         if is_named and table._chosen == card:
-            seats, table._chosen = seats | 1 << table._chooser, NO_CARD
+            seats, table._chosen = seats | self._knowers(position) & 1 << table._chooser, NO_CARD
         if rarely(len(table._known)):
             seats = self._let_go(position, seats, is_named)
         self._take_at(position)
@@ -346,7 +361,7 @@ class CardPile(KeptPile):
 class _QuickPile(CardPile):
     """It keeps figures and not its order: the top card takes the place of one that leaves."""
 
-    _empty = KeptPile.clear
+    _empty, _find = KeptPile.clear, KeptPile.index
 
     def _take_at(self, position: int) -> int:
         return self._pull_at(position)

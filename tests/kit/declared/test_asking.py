@@ -213,6 +213,37 @@ def test_how_many_sevens_each_seat_knows_seat_two_to_hold(turn, known):
     assert [position.view(seat).hand_known(1, 7) for seat in range(3)] == known
 
 
+@pytest.mark.parametrize(
+    ("turn", "left"),
+    [
+        ("table.deck.move(table.deck.top, me.hand)", [7, 5, 7, 6]),
+        ("table.deck.move(table.deck.top, table.deck, under=True)", [7, 7, 5, 7, 6]),
+        ("table.deck.move_at(0, me.hand)", [5, 7, 6, 7]),
+    ],
+)
+def test_of_several_copies_the_one_that_is_meant_moves(turn, left):
+    position = start(f'me.choose("go")\n{turn}')
+    position.table.deck.clear()
+    for card in (7, 5, 7, 6, 7):
+        position.table.deck.add(card)
+    position.apply("go")
+    assert [*position.table.deck] == left
+
+
+@pytest.mark.parametrize(("look", "known"), [("pass", 0), ("me.look_at(table.deck, 1)", 7)])
+def test_a_lucky_guess_does_not_show_a_card(look, known):
+    position = start(f"""
+        me.choose("go")
+        {look}
+        me.choose("guess {{card}}", (7,))
+        table.deck.move(table.deck.top, table.covered)
+    """)
+    position.table.deck.add(7)
+    position.apply("go")
+    position.apply("guess card 7")
+    assert position.view(0).covered_known == known
+
+
 def test_a_card_is_named_only_to_those_who_see_it():
     position = start("""
         me.hand.move(me.choose("hide {card}", me.hand), me.next.hand)
@@ -296,6 +327,7 @@ def test_verify_names_a_variable_that_holds_a_secret(turn, variable, uncompiled)
         ("me.points = me.answer.number", "Use what choose gives back"),
         ('me.choose("name {card}", range(rules.card_count))', "cards count from 1"),
         ('me.choose("name {card}", me.hand, aloud=me.points)', "just aloud=True"),
+        ("table.deck.move(table.deck[0], me.hand)", "Use move_at(position, to)"),
         ("me.resolve(1)", "no sheet has a column of kit.Effects"),
         ('table.tell("{player} wins.")', "values for its braces"),
     ],
