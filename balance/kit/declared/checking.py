@@ -4,7 +4,7 @@ import ast
 import builtins
 import dis
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
@@ -196,6 +196,16 @@ def check_none_knocked_out(functions: Sequence[FunctionType]) -> None:
             if isinstance(node, ast.Attribute) and node.attr == "knock_out":
                 cause = "knock_out is for games with one winner. Use leave_game, and a standing"
                 raise mistake(function, node, cause)
+
+
+def check_rotation(functions: Iterable[FunctionType]) -> None:
+    """Of those that may run while some players are out of the round."""
+    for function in functions:
+        for node in _nodes(function):
+            match node:
+                case ast.Attribute(ast.Attribute(attr="next"), "go_first"):
+                    cause = "next passes over those who have left the round. Write neighbour"
+                    raise mistake(function, node, cause)
 
 
 def cards_named(functions: Sequence[FunctionType]) -> Iterator[tuple[str, str]]:

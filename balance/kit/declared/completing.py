@@ -234,6 +234,8 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
         key_by_words(functions, words)
         checking.check_options(functions)
         checking.check_answers(functions, table)
+        if "leave_round" in named:
+            checking.check_rotation(f for f in functions if f is not game.before_round)
         if game.teams or game.outcome != "ranked":
             checking.check_none_knocked_out(functions)
 

@@ -168,6 +168,14 @@ class Player(Record):
         return self.rivals[0] if self.rivals else self
 
     @property
+    def neighbour(self) -> Self:
+        """The next who has not left the game, even if they are out of this round."""
+        table, seat = self._table, self._table._after(self.seat)
+        while seat != self.seat and table._seats[seat]._standing > OrderChange.OUT_OF_ROUND:
+            seat = table._after(seat)
+        return table._seats[seat]  # type: ignore[no-any-return]
+
+    @property
     def previous(self) -> Self:
         return self.rivals[len(self.rivals) - 1] if self.rivals else self
 

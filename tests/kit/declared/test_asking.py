@@ -171,6 +171,18 @@ def test_a_player_who_is_knocked_out_loses_whatever_their_score(way, winners):
     assert position.result.wins == winners
 
 
+def test_the_start_passes_to_a_neighbour_though_all_have_left_the_round():
+    rotate = "def rotate(rules, table):\n    table.first.neighbour.go_first()"
+    turn, parts = 'me.choose("go"); me.leave_round()', "rounds=3, after_round=rotate"
+    position, movers = start(turn, rotate, parts=parts), ""
+    while not position.is_over:
+        movers += str(position.seat)
+        position.apply("go")
+    assert movers == "012120201"
+    with pytest.raises(BadInput, match="Write neighbour"):
+        game_of(turn, rotate.replace("neighbour", "next"), parts=parts)
+
+
 def test_a_team_game_knocks_nobody_out():
     with pytest.raises(BadInput, match="Use leave_game"):
         game_of("me.knock_out()", parts="teams=((0, 2), (1, 3))")
