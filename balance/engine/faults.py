@@ -30,6 +30,9 @@ _WHAT_TO_WRITE = {
     r"unsupported operand.*'int' and 'str'": (
         'A card is a number, so write rules.card_named("NAME"). For words, use kit.one_of'
     ),
+    r"'Row' object has no attribute '_": "That is a row, so take one pile at a time, as in row[0]",
+    r"Row.__init__": "To exchange what two piles hold, write one.swap(other)",
+    r"'int' object is not iterable": "For the numbers up to n, write range(n + 1)",
     r"was given NoneType": "For no card or no word, write 0",
 }
 

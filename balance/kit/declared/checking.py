@@ -36,6 +36,7 @@ _CHANGING = {
     ),
     *("shuffle", "shuffle_in", "gather", "pass_on", "resolve", "_choose", "_choose_all"),
 }
+_TAKING = {"draw", "deal", "move", "move_at", "move_all", "take", "pop", "pull", "remove"}
 _WAYS_TO_SAY = "seen_by=kit.EVERYONE, kit.OWNER or kit.NOBODY"
 
 
@@ -111,12 +112,6 @@ def _misnamed(function: FunctionType, owners: Mapping[str, type]) -> Iterator[tu
                     yield node, no_such_part(owners[name], part, "field or method")
                 elif name == "rules" and isinstance(node.ctx, ast.Store):
                     yield node, "rules stay the same all game. Keep what changes in the Table"
-            case ast.Call(ast.Attribute(pile, "move"), [ast.Subscript(same), *_]) if ast.dump(
-                pile
-            ) == ast.dump(same):
-                yield node, "move may take another copy of that card. Use move_at(position, to)"
-            case ast.Call(ast.Name("range"), [ast.Attribute(ast.Name("rules"), "card_count")]):
-                yield node, "cards count from 1, so write range(1, rules.card_count + 1)"
 
 
 def _misworded(
@@ -145,13 +140,35 @@ def _misworded(
                     yield node, str(error)
 
 
+def _is_same(one: ast.AST, other: ast.AST) -> bool:
+    return ast.dump(one) == ast.dump(other)
+
+
+def _misleading(function: FunctionType) -> Iterator[tuple[Any, str]]:
+    """What would run, but not do as it reads."""
+    for node in _nodes(function):
+        match node:
+            case ast.Call(ast.Name("range"), [ast.Attribute(ast.Name("rules"), "card_count")]):
+                yield node, "cards count from 1, so write range(1, rules.card_count + 1)"
+            case ast.Call(ast.Attribute(pile, "move"), [ast.Subscript(other), *_]):
+                if _is_same(pile, other):
+                    yield node, "move may take another copy of that card. Use move_at(position, to)"
+            case ast.For(_, ast.Attribute() as pile, body):
+                inner = [each for line in body for each in ast.walk(line)]
+                calls = (e for e in inner if isinstance(e, ast.Attribute) and e.attr in _TAKING)
+                is_left = any(isinstance(each, ast.Break | ast.Return) for each in inner)
+                if not is_left and any(_is_same(each.value, pile) for each in calls):
+                    copied = f"[card for card in {ast.unparse(pile)}]"
+                    yield node, f"this loop takes cards from its own pile. Loop over {copied}"
+
+
 def check_rules(
     functions: Sequence[FunctionType], owners: Mapping[str, type], words: Sequence[str]
 ) -> None:
     part = getattr(owners["rules"], "effects", None)
     effects = getattr(getattr(part, "shape", None), "record", None)
     for function in functions:
-        found = (_undefined(function), _misnamed(function, owners))
+        found = (_undefined(function), _misnamed(function, owners), _misleading(function))
         for problems in (*found, _misworded(function, words, effects)):
             for node, cause in problems:
                 raise mistake(function, node, cause)

@@ -35,6 +35,7 @@ class Place(Record):
     offset = field(int)
     """From the start of the table, so that it holds for any copy of that."""
     number = owner = source = back = field(Small)
+    """Only a deck has a back. That of an empty one is on no card."""
     seen_by = field(Small)
     """The seats, as bits."""
     is_open = field(bool)
@@ -195,9 +196,10 @@ class CardPile(KeptPile):
         table = table_of(self)
         if place_of(other).seen_by != table._everyone:
             join_pools(table, place_of(self).number, place_of(other).number)
-        for card in other:
-            self.add(card)
-        other.clear()
+        if address_of(other) != address_of(self):
+            for card in other:
+                self.add(card)
+            other.clear()
         self.shuffle()
 
     def take(self, position: int) -> int:
@@ -316,7 +318,8 @@ class CardPile(KeptPile):
     def _let_go(self, position: int, seats: int, is_named: bool) -> int:
         """Who knows which card is leaving. The rest can no longer be sure of any that stay."""
         table, place, card = table_of(self), place_of(self), self[position]
-        if len(self) == 1 or not (place.is_hand or is_named):
+        is_off_the_top = position == len(self) - 1 or not is_named
+        if len(self) == 1 or (is_off_the_top and not place.is_hand):
             seats |= self._knowers(position)
         else:
             table._known.forget(place.number, table._everyone & ~seats)
@@ -352,8 +355,9 @@ class CardPile(KeptPile):
         table = table_of(self)
         for card in cards:
             self.add(card)
-        if len(cards):
-            place_of(self).back = rules_of(table)._back_of[cards[0]]
+        place_of(self).back = (
+            rules_of(table)._back_of[cards[0]] if len(cards) else -1 - place_of(self).number
+        )
         if is_shuffled:
             shuffle(rules_of(table), table, self, place_of(self).source)
 

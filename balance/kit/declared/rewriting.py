@@ -16,7 +16,7 @@ from typing import Any, cast
 from balance.errors import BadInput, as_sentence, quoted
 from balance.kit.core.code import TREE, code_objects, definition_of, outside_values, reads_freely
 from balance.kit.declared.origins import Tracer
-from balance.kit.declared.phrases import MOST_PARTS_TOLD, SLOTS, Phrase
+from balance.kit.declared.phrases import MOST_PARTS_TOLD, SLOTS, Blank, Phrase
 
 _REWRITTEN = ("choose", "choose_all", "may", "tell")
 _SAID = "__said__"
@@ -262,6 +262,8 @@ class _Rewriting(ast.NodeTransformer):
         phrase, lines = self._options(node, given, form)
         if len(self.said.questions) == count:
             raise mistake(self._function, node, "this question offers nothing")
+        if form == "choose" and phrase and getattr(may_pass, "value", True) is not False:
+            self._require_plain_pass(phrase, given[1])
         if aloud := options.get("aloud"):
             if getattr(aloud, "value", None) is not True or "secretly" in options:
                 raise mistake(self._function, node, "write just aloud=True, or leave it out")
@@ -304,6 +306,19 @@ class _Rewriting(ast.NodeTransformer):
         secretly = options.get("secretly", ast.Constant(False))
         call = f"ask_{title}({table}, ASKED, SECRETLY, {about})"
         return _value(call, node, ASKED=asked, SECRETLY=secretly)
+
+    def _require_plain_pass(self, phrase: Phrase, options: ast.expr) -> None:
+        match options:
+            case ast.ListComp(ast.Name(), [loop]):
+                options = loop.iter
+        match options, phrase.blanks:
+            case ast.Call(ast.Name("range"), [_] | [ast.Constant(0), *_]), [Blank("number")]:
+                words = quoted(phrase.text)
+                cause = (
+                    f"a pass would give 0, and so would the first option. Write choose({{{words}: "
+                    "...}, may_pass=True), whose answer is false for a pass and has a .number"
+                )
+                raise mistake(self._function, options, cause)
 
     def _free(self, nodes: list[ast.expr]) -> Iterator[str]:
         return (name for node in nodes for name in reads_freely(node) & self._locals)

@@ -181,9 +181,17 @@ class Player(Record):
 
     @property
     def is_last(self) -> bool:
-        """Whether play comes round to the round's first player after this one."""
-        order = self._table.still_in
-        return len(order) > 0 and order[len(order) - 1].seat == self.seat
+        """Whether nobody is due a turn after theirs, before play comes round to the first."""
+        table, seat = self._table, self._table._after(self.seat)
+        has_the_turn = table._passed > 0 and table._cursor == self.seat
+        seat = table._next - 1 if has_the_turn and table._next else seat
+        for _ in range(table._players - table._passed * has_the_turn):
+            if seat == table._first and not has_the_turn:
+                break
+            if table._seats[seat].is_in and not table._seats[seat]._skipped_turns:
+                return False
+            seat = table._after(seat)
+        return has_the_turn or self.is_in
 
     @property
     def answer(self) -> Answer:
@@ -261,6 +269,11 @@ def _resolve(table: Any, seat: int, card: int, trigger: int) -> None:
 def _give_back(cards: CardPile, deck: CardPile) -> None:
     table, here, home = table_of(cards), place_of(cards), place_of(deck)
     if here.number != home.number and home.owner in (NO_OWNER, here.owner):
+        if rarely(here.back == home.back):
+            raise ValueError(
+                "another deck has the same cards, so gather cannot tell whose they are. Bring "
+                "them back with shuffle_in"
+            )
         for position in range(len(cards) - 1, -1, -1):
             if rules_of(table)._back_of[cards[position]] == home.back:
                 deck.add(cards.take(position))
@@ -328,6 +341,8 @@ class Table(CardTable):
 
     def gather(self, deck: CardPile) -> None:
         """Bring all of a deck's cards back from wherever they lie, and shuffle it."""
+        if rarely(place_of(deck).back == 0):
+            raise ValueError("gather is for a kit.deck. Fill any other pile with shuffle_in")
         before = len(deck)
         self._each_pile(_give_back, deck)
         if len(deck) > before:

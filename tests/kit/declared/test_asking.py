@@ -183,6 +183,27 @@ def test_the_start_passes_to_a_neighbour_though_all_have_left_the_round():
         game_of(turn, rotate.replace("neighbour", "next"), parts=parts)
 
 
+@pytest.mark.parametrize(
+    ("turn", "lasts"),
+    [
+        ("pass", "222"),
+        ("if me.seat == 0: me.previous.skip_turn()", "111"),
+        ("if table.turns == 1: me.previous.leave_game()", "111"),
+        ("if table.turns == 1: me.previous.go_next()", "000"),
+        ("if table.turns == 2: table.reverse()", "000"),
+        ("if table.turns == 1: me.next.go_first()", "200"),
+    ],
+)
+def test_each_round_has_one_last_player(turn, lasts):
+    position = start(f'{turn}\nme.choose({{"last": me.is_last, "go": not me.is_last}})')
+    found = ""
+    while not position.is_over:
+        (move,) = position.legal_moves()
+        found += str(position.seat) * (move == "last")
+        position.apply(move)
+    assert found == lasts
+
+
 def test_a_team_game_knocks_nobody_out():
     with pytest.raises(BadInput, match="Use leave_game"):
         game_of("me.knock_out()", parts="teams=((0, 2), (1, 3))")
@@ -254,6 +275,34 @@ def test_a_lucky_guess_does_not_show_a_card(look, known):
     position.apply("go")
     position.apply("guess card 7")
     assert position.view(0).covered_known == known
+
+
+def test_a_peek_outlasts_burying_the_top_card():
+    position = start("""
+        me.look_at(table.deck, top=2)
+        me.choose("go")
+        table.deck.move(table.deck.top, table.deck, under=True)
+    """)
+    *rest, second, top = position.table.deck
+    position.apply("go")
+    known = [position.view(0).deck_known(depth) for depth in range(len(rest) + 2)]
+    assert known == [second, *[0] * len(rest), top]
+
+
+def test_a_pile_that_is_shuffled_into_itself_keeps_its_cards():
+    assert len(start('table.omens.shuffle_in(table.omens); me.choose("go")').table.omens) == 4
+
+
+def test_decks_with_the_same_cards_are_not_gathered():
+    with pytest.raises(ValueError, match="cannot tell whose"):
+        start("table.gather(table.omens)", cards="range(15, 25)")
+
+
+def test_a_loop_may_take_cards_from_a_copy_of_its_pile_and_not_from_the_pile():
+    loop = 'for card in {}:\n    me.hand.move(card, me.tableau)\nme.choose("go")'
+    assert not start(loop.format("[card for card in me.hand]")).table.players[0].hand
+    with pytest.raises(BadInput, match=re.escape("Loop over [card for card in me.hand]")):
+        game_of(loop.format("me.hand"))
 
 
 def test_a_card_is_named_only_to_those_who_see_it():
@@ -340,6 +389,8 @@ def test_verify_names_a_variable_that_holds_a_secret(turn, variable, uncompiled)
         ('me.choose("name {card}", range(rules.card_count))', "cards count from 1"),
         ('me.choose("name {card}", me.hand, aloud=me.points)', "just aloud=True"),
         ("table.deck.move(table.deck[0], me.hand)", "Use move_at(position, to)"),
+        ('me.choose("flip {number}", range(4), may_pass=True)', "a pass would give 0"),
+        ('me.choose("flip {number}", [n for n in range(4) if n != 2], may_pass=True)', "a pass"),
         ("me.resolve(1)", "no sheet has a column of kit.Effects"),
         ('table.tell("{player} wins.")', "values for its braces"),
     ],
@@ -364,6 +415,10 @@ def test_a_mistake_is_refused_at_its_line_with_what_to_write(turn, advice):
         ('me.choose("name {card}", ["Dog", "Ant"])', "rules.card_named"),
         ('me.points = table.choose_all("bid {number}", [1])[0]', "read each player.answer"),
         ('table.choose_all("bid {number}", [1]); me.points = me.answer == 1', "its .number"),
+        ("table.gather(table.discards)", "gather is for a kit.deck"),
+        ("me.look_at(table.stock)", "one pile at a time"),
+        ("kit.swap(me.hand, me.stash)", "one.swap(other)"),
+        ('me.choose({"bid {number}": me.points})', "write range(n + 1)"),
         ("table.trump = None", "write 0"),
         ('me.points = me.choose("rob {player}", []).points', "gives None if there is nobody"),
         ("table.deck.deal(me.hand, 5)", "table.gather"),

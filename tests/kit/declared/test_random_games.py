@@ -30,7 +30,7 @@ LINES = [
     "table.covered.move_all_to({dest}); {any}.draw(table.covered)",
     "{any}.move_all_to({other})",
     "{any}.shuffle()",
-    'if me.may("lead"): me.neighbour.go_first()',
+    'if me.is_last and me.may("lead"): me.neighbour.go_first()',
     "if len({any}) > 1: {any}.move_at(1, {other}, under={flag})",
     "{any}.move({any}.top, {other})",
     "me.die = me.roll(6, secretly=True)",
