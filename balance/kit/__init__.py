@@ -31,6 +31,7 @@ from balance.kit.core.rows import Pile, Row
 from balance.kit.core.shapes import CardSlot, Small, Wide
 from balance.kit.core.small_set import SmallSet, numbers_below
 from balance.kit.core.words import one_of
+from balance.kit.declared.answers import Move
 from balance.kit.declared.declaring import (
     counted_pile,
     deck,
@@ -43,7 +44,7 @@ from balance.kit.declared.declaring import (
     slot,
 )
 from balance.kit.declared.piles import CardPile
-from balance.kit.declared.table import Move, Player, Table
+from balance.kit.declared.table import Player, Table
 from balance.kit.declared.views import View
 from balance.kit.draws import mark_drawn
 from balance.kit.effects import CardEffects, Effect, Pending, load_effects

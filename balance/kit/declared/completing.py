@@ -14,6 +14,7 @@ from balance.kit.core.primitives import Stopped, name_key
 from balance.kit.core.records import Record
 from balance.kit.core.words import OneOf
 from balance.kit.declared import binding, checking
+from balance.kit.declared.answers import Move
 from balance.kit.declared.by_word import key_by_words, scopes_of
 from balance.kit.declared.generating import function
 from balance.kit.declared.layout import Part, every_part, own_parts
@@ -23,7 +24,7 @@ from balance.kit.declared.piles import TooFewCards
 from balance.kit.declared.rewriting import rewrite
 from balance.kit.declared.rules import Fill, effects_in, rules_for
 from balance.kit.declared.showing import show
-from balance.kit.declared.table import Move, Table
+from balance.kit.declared.table import Table
 from balance.kit.declared.views import View, view_for
 from balance.kit.settings import Setup
 from balance.kit.visibility import EVERYONE

@@ -13,6 +13,7 @@ from balance.kit.core.records import Record, field, row
 from balance.kit.core.rows import Row
 from balance.kit.core.shapes import NUMBERS, Small, Wide
 from balance.kit.core.words import word_like
+from balance.kit.declared.answers import Answer
 from balance.kit.declared.knowledge import CardTable, join_pools, rules_of
 from balance.kit.declared.piles import (
     NO_OWNER,
@@ -32,7 +33,7 @@ from balance.kit.state import (
     note,
     require_mover,
 )
-from balance.kit.views import BaseMove, TableReader
+from balance.kit.views import TableReader
 
 P = TypeVar("P", bound="Player")
 NOT_WRITTEN_OUT = (
@@ -60,35 +61,6 @@ def _refuse_clashes(kind: type[Record], base: type[Record]) -> None:
             f"{kind.__name__}.{name} is something that every kit.{base.__name__} has already. "
             "Use that, or choose another name"
         )
-
-
-class Move(BaseMove[Any, Any]):
-    """One of the options of a question."""
-
-    def __eq__(self, name: Any) -> bool:
-        """Whether it has this name: all of its words, or those before the first brace."""
-        return self.kind in looked_up(self._table, "choice", name)
-
-    def __ne__(self, name: Any) -> bool:
-        return not self == name
-
-    __hash__ = BaseMove.__hash__
-
-    @property
-    def number(self) -> int:
-        """The number or the word that it names, or 0."""
-        return self._table._as_word(self.kind, self.amount)  # type: ignore[no-any-return]
-
-
-class Answer(Move):
-    """What a player chose, as the rules get it. A pass is false."""
-
-    def __bool__(self) -> bool:
-        return not self.is_pass
-
-    @property
-    def player(self) -> Any:
-        return thawed(self._table)._seats[self.target]
 
 
 class Players(TableReader[Any, Any], Generic[P]):

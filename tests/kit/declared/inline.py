@@ -3,6 +3,7 @@
 import hashlib
 import textwrap
 
+import balance
 from balance.sources import Bundle, SourceFile
 
 TOP = """\
@@ -48,3 +49,14 @@ def game_of(*parts, **named):
     text = text_of(*parts, **named)
     module = f"mine_{hashlib.sha256(text.encode()).hexdigest()[:8]}"
     return Bundle((SourceFile(module, "mine.py", text),)).load().GAME
+
+
+def start(turn, *more, players=3, **named):
+    return balance.start(game_of(turn, *more, **named), players)
+
+
+def hold(position, seat, *cards):
+    hand = position.table.players[seat].hand
+    hand.clear()
+    for card in cards:
+        hand.add(card)
