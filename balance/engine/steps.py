@@ -126,7 +126,7 @@ def _move_by_move(game: Game, ask: Ask) -> tuple[Any, Act]:
 
     def step(rules: Any, table: Any) -> None:
         if table.in_turn:
-            require_mover(rules, table)
+            require_mover(table, rules.players)
             next_move(rules, table, 0)
         elif rarely(table.turns >= rules.max_turns):
             table.end = End.CAPPED

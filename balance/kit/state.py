@@ -220,8 +220,8 @@ def end_turn(table: BaseTable, next_seat: int) -> None:
     table.in_turn = False
 
 
-def require_mover(rules: BaseRules, table: BaseTable) -> None:
-    if rarely(not 0 <= table.seat < rules.players):
+def require_mover(table: BaseTable, players: int) -> None:
+    if rarely(table.seat & 0xFFFFFFFF >= players):  # One test, which a negative seat fails too.
         raise ValueError("the turn has passed to a seat where nobody sits. Seats count from 0")
 
 

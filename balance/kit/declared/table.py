@@ -341,7 +341,7 @@ class Table(CardTable):
 
         With `about`, the offer gets that as a fourth argument.
         """
-        require_mover(self._rules, self)
+        require_mover(self, self._players)
         return self._as_move(self._ask(offer, about))
 
     def ask_all(self, offer: Callable[..., None], about: Any = None) -> None:
