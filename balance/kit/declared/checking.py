@@ -21,22 +21,11 @@ from balance.kit.settings import BaseSettings
 from balance.kit.visibility import EVERYONE, OWNER
 
 _VERB_AND_TRIGGER = {"does": (1, 2), "total": (1, 2), "covers": (1, 3), "matches": (1, 3)}
-_CHANGING = {
-    *(
-        "roll",
-        "draw",
-        "deal",
-        "move",
-        "move_at",
-        "move_all",
-        "move_all_to",
-        "swap",
-        "reveal",
-        "look_at",
-    ),
-    *("shuffle", "shuffle_in", "gather", "pass_on", "resolve", "_choose", "_choose_all"),
-}
 _TAKING = {"draw", "deal", "move", "move_at", "move_all", "take", "pop", "pull", "remove"}
+_CHANGING = {
+    *("roll", "draw", "deal", "move", "move_at", "move_all", "move_all_to", "swap", "reveal"),
+    *("look_at", "shuffle", "shuffle_in", "gather", "pass_on", "resolve", "_choose", "_choose_all"),
+}
 _WAYS_TO_SAY = "seen_by=kit.EVERYONE, kit.OWNER or kit.NOBODY"
 
 

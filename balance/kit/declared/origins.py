@@ -14,7 +14,6 @@ _UNKNOWN: Origins = frozenset({"?"})
 _LOOPS = (ast.For, ast.ListComp, ast.GeneratorExp, ast.SetComp)
 _PICKING = ("sorted", "reversed", "list", "tuple", "set", "min", "max")
 _FILLING = ("append", "extend", "insert", "add", "update")
-_DEEPEST = 12
 _Value = tuple[ast.expr, int | None]
 
 
@@ -49,13 +48,19 @@ class Tracer:
     def __init__(self, function: ast.FunctionDef) -> None:
         self._function, self._nodes = function, [*ast.walk(function)]
 
-    def origins(self, node: ast.AST, part: int | None = None, depth: int = 0) -> Origins:
+    def origins(
+        self, node: ast.AST, part: int | None = None, seen: set[Any] | None = None
+    ) -> Origins:
         """Of a card or of several; or with `part`, of that place in one or several tuples."""
+        seen = set() if seen is None else seen
+        if (node, part) in seen:  # As in `cards = [card for card in cards if ...]`.
+            return frozenset()
+        seen.add((node, part))
 
         def of(*nodes: ast.AST, part: int | None = part) -> Origins:
-            return frozenset().union(*(self.origins(each, part, depth + 1) for each in nodes))
+            return frozenset().union(*(self.origins(each, part, seen) for each in nodes))
 
-        match node if depth < _DEEPEST else None:
+        match node:
             case ast.Constant() | ast.Attribute(ast.Name("rules")):
                 return frozenset()
             case ast.Call(ast.Name("range") | ast.Attribute(attr="card_named")):

@@ -50,6 +50,7 @@ def test_a_true_claim_sounds_like_a_bluff(claim):
         'card = table.deck.draw(me.hand)\nme.may("keep {card}", card)',
         'one, other = me.hand[0], 8\nme.choose("keep {card}", [one, other])',
         'me.choose("keep {card}", held(me))',
+        'few = me.hand\nfew = [c for c in few if c]\nme.choose("keep {card}", few)',
         "offer(me, me.hand[0])",
         'cards = [8]\ncards.append(me.hand[0])\nme.choose("keep {card}", cards)',
         'for card in range(1):\n    card = me.hand[0]\n    me.may("keep {card}", card)',
@@ -71,6 +72,7 @@ def test_a_card_that_may_be_hidden_is_not_named(turn):
         'cheap = [card for card in table.discards if card]\nme.choose("claim {card}", cheap)',
         'card = table.deck.draw(me.tableau)\nme.may("claim {card}", card)',
         'for card in table.discards:\n    me.may("claim {card}", card)',
+        'few = table.discards\nfew = [c for c in few if c]\nme.choose("claim {card}", few)',
         "me.choose(plays(me))",
     ],
 )
