@@ -5,14 +5,11 @@ from balance.games.farmers.state import Kind, Phase, Rules, Table, can_afford, i
 from balance.kit import NO_CARD, Moves, opponent, rarely
 
 
-def offer_extra_card(_rules: Rules, _table: Table, moves: Moves) -> None:
-    moves.add(Kind.SKIP)
-    moves.add(Kind.BUY)
-
-
 def offer_plays(rules: Rules, table: Table, moves: Moves) -> None:
     moves.add(Kind.SKIP)
-    if table.phase == Phase.MARKET:
+    if table.phase == Phase.FARM:
+        moves.add(Kind.BUY)
+    elif table.phase == Phase.MARKET:
         _offer_cards(rules, table, moves, Kind.MARKET)
     elif table.phase == Phase.PLANT:
         _offer_planting(rules, table, moves)

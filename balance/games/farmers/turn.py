@@ -1,7 +1,7 @@
 """Setting up, a turn, and the end of the game."""
 
 from balance.games.farmers.actions import discard_down, draw_card, has_full_hand, lose, shed
-from balance.games.farmers.moves import offer_extra_card, offer_plays, offer_targets
+from balance.games.farmers.moves import offer_plays, offer_targets
 from balance.games.farmers.room import fits
 from balance.games.farmers.state import (
     EACH_TURN,
@@ -20,7 +20,7 @@ from balance.games.farmers.state import (
     place_of,
 )
 from balance.games.farmers.view import Move
-from balance.kit import NO_CARD, note, opponent, rarely
+from balance.kit import note, opponent, rarely
 
 
 def setup(rules: Rules, table: Table) -> None:
@@ -44,9 +44,8 @@ def turn(rules: Rules, table: Table, me: Farm) -> None:
         _note_hand(rules, table)
     can_draw = len(table.deck) + len(table.discards) > 0 and not has_full_hand(table)
     table.phase = Phase.FARM
-    if can_draw and can_afford(table, table.seat, rules.extra_card_cost):
-        _maybe_buy(rules, table)
-    table.phase = hand.groups.first(otherwise=Phase.END)
+    if not (can_draw and can_afford(table, table.seat, rules.extra_card_cost)):
+        table.phase = hand.groups.first(otherwise=Phase.END)
     while table.phase != Phase.END:
         move, phase = table.ask(offer_plays), table.phase
         if not move.is_pass:
@@ -60,13 +59,6 @@ def turn(rules: Rules, table: Table, me: Farm) -> None:
         table.stall()
 
 
-def _maybe_buy(rules: Rules, table: Table) -> None:
-    if not table.ask(offer_extra_card).is_pass:
-        table.points[table.seat] -= rules.extra_card_cost
-        note(table, Event.BUYS, table.seat, NO_CARD, rules.extra_card_cost)
-        draw_card(table)
-
-
 def _wake(farm: Farm) -> None:
     """What is stolen meanwhile waits for the next turn."""
     improvements = len(farm.improvements)
@@ -78,6 +70,11 @@ def _wake(farm: Farm) -> None:
 
 def _play(rules: Rules, table: Table, me: Farm, move: Move) -> None:
     seat, card = table.seat, move.card
+    if move.kind == Kind.BUY:
+        table.points[seat] -= rules.extra_card_cost
+        note(table, Event.BUYS, seat, card, rules.extra_card_cost)
+        draw_card(table)
+        return
     table.points[seat] -= rules.cost[card]
     has_effects = rarely(rules.effects.count and rules.effects.has(card))
     if move.kind == Kind.MARKET:
