@@ -187,31 +187,30 @@ def check_options(functions: Sequence[FunctionType]) -> None:
             raise mistake(function, node, f"{cause}nothing. Do it on a line before the question")
 
 
+def _refuse_use(functions: Iterable[FunctionType], ending: str, cause: str) -> None:
+    """Of any attribute that is written with this ending, such as ".next.go_first"."""
+    for function in functions:
+        for node in _nodes(function):
+            if isinstance(node, ast.Attribute) and ast.unparse(node).endswith(ending):
+                raise mistake(function, node, cause)
+
+
 def check_answers(functions: Sequence[FunctionType], table: type[Table]) -> None:
     asks_all = any({"_choose_all", "ask_all"} & {*names_in(each)} for each in functions)
-    for function in () if asks_all or hasattr(table, "answer") else functions:
-        for node in _nodes(function):
-            if isinstance(node, ast.Attribute) and node.attr == "answer":
-                cause = "answer is only for table.choose_all. Use what choose gives back"
-                raise mistake(function, node, cause)
+    if not asks_all and not hasattr(table, "answer"):
+        cause = "answer is only for table.choose_all. Use what choose gives back"
+        _refuse_use(functions, ".answer", cause)
 
 
 def check_none_knocked_out(functions: Sequence[FunctionType]) -> None:
-    for function in functions:
-        for node in _nodes(function):
-            if isinstance(node, ast.Attribute) and node.attr == "knock_out":
-                cause = "knock_out is for games with one winner. Use leave_game, and a standing"
-                raise mistake(function, node, cause)
+    cause = "knock_out is for games with one winner. Use leave_game, and a standing"
+    _refuse_use(functions, ".knock_out", cause)
 
 
 def check_rotation(functions: Iterable[FunctionType]) -> None:
     """Of those that may run while some players are out of the round."""
-    for function in functions:
-        for node in _nodes(function):
-            match node:
-                case ast.Attribute(ast.Attribute(attr="next"), "go_first"):
-                    cause = "next passes over those who have left the round. Write neighbour"
-                    raise mistake(function, node, cause)
+    cause = "next passes over those who have left the round. Write neighbour"
+    _refuse_use(functions, ".next.go_first", cause)
 
 
 def cards_named(functions: Sequence[FunctionType]) -> Iterator[tuple[str, str]]:
