@@ -114,15 +114,17 @@ class CardPile(KeptPile):
             card = self._draw_top(to) if len(self) else card
         return card
 
-    def deal(self, to: CardPile, count: int = 1) -> None:
+    def deal(self, to: CardPile, count: int = 1) -> int:
         """Like `draw`, but there must be that many cards."""
         if rarely(len(self) < count):
             raise TooFewCards(
                 "there are too few cards to deal. Add copies, deal fewer, or first bring them "
                 "back with table.gather"
             )
+        card = NO_CARD
         for _ in range(count):
-            self._draw_one(to, Milestone.DEALT)
+            card = self._draw_one(to, Milestone.DEALT)
+        return card
 
     def move(self, card: int, to: CardPile, under: bool = False) -> None:
         """Move the topmost copy of a card to the top of another pile, or to its bottom."""

@@ -49,6 +49,16 @@ def test_of_several_copies_the_one_that_is_meant_moves(turn, left):
     assert [*position.table.deck] == left
 
 
+@pytest.mark.parametrize("verb", ["deal", "draw"])
+@pytest.mark.parametrize(("count", "last"), [(0, 0), (1, 7), (2, 5)])
+def test_dealing_and_drawing_give_the_last_card(verb, count, last):
+    position = start(f'me.choose("go")\nme.points = table.deck.{verb}(me.tableau, {count})')
+    for card in (5, 7):
+        position.table.deck.add(card)
+    position.apply("go")
+    assert position.table.players[0].points == last
+
+
 @pytest.mark.parametrize(("look", "known"), [("pass", 0), ("me.look_at(table.deck, 1)", 7)])
 def test_a_lucky_guess_does_not_show_a_card(look, known):
     position = start(f"""
