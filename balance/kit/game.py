@@ -21,7 +21,7 @@ from balance.kit.declared.declaring import Traits
 from balance.kit.declared.layout import every_part
 from balance.kit.declared.phrases import Phrase
 from balance.kit.declared.table import Table
-from balance.kit.measures import CardCount, Group, Handicap, Luck, group_by_deck, usual_handicap
+from balance.kit.measures import CardCount, Group, Handicap, Luck, grouped_by_deck, usual_handicap
 from balance.kit.phases import Phases, Reveal, Step, by_phase
 from balance.kit.settings import BaseSettings, Setup
 from balance.kit.sides import Outcome, Sides
@@ -187,7 +187,7 @@ class Game:
         found = complete(self, given, tells_itself=isinstance(self.story, _Unwritten))
         found["handicap"] = self.handicap or usual_handicap(found["table"], self.settings)
         if "Card" not in (group.name for group in self.groups):
-            group_by_deck(found["sheets"], found["table"])
+            found["sheets"] = grouped_by_deck(found["sheets"], found["table"])
         changes = {name: (getattr(self, name), value) for name, value in found.items()}
         vars(self).update(found, _worked_out=changes)
 

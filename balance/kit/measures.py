@@ -75,19 +75,27 @@ class Luck:
     """What each card of its deck pays, where a trip is one card."""
 
 
-def group_by_deck(sheets: Sequence[type[Card]], table: type[BaseTable]) -> None:
-    """Cards of different decks do not compete, so give those that have no `group` one for each."""
+def grouped_by_deck(sheets: Sequence[type[Card]], table: type[BaseTable]) -> tuple[type[Card], ...]:
+    """Cards of different decks do not compete, so give those that have no `group` one for each.
+
+    That is done in a subclass, since another game may deal the same sheet otherwise.
+    """
     decks = [(part.name, part.traits.contents) for part in own_parts(table) if part.traits.contents]
+    picks = [(name, of.cards, of.only) for name, of in decks if of.only and name != "deck"]
 
     def group(card: Card) -> str:
-        for name, holds in decks:
-            is_own = isinstance(holds.cards, type) and isinstance(card, holds.cards)
-            if is_own and holds.only and name != "deck" and holds.only(card):
+        for name, sheet, holds in picks:
+            if isinstance(sheet, type) and isinstance(card, sheet) and holds(card):
                 return f"{name.replace('_', ' ').capitalize()} card"
         return type(card).__name__ if len(sheets) > 1 else "Card"
 
-    for sheet in [each for each in sheets if each.group is Card.group]:
-        sheet.group = property(group)  # type: ignore[assignment, method-assign]
+    def grouped(sheet: type[Card]) -> type[Card]:
+        if sheet.group is not Card.group or not (picks or len(sheets) > 1):
+            return sheet
+        members = {"__module__": sheet.__module__, "stands_for": sheet, "group": property(group)}
+        return type(sheet.__name__, (sheet,), members)
+
+    return tuple(map(grouped, sheets))
 
 
 def usual_handicap(table: type[BaseTable], settings: type[BaseSettings]) -> Handicap | None:

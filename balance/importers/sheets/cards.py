@@ -34,6 +34,8 @@ class Card(SheetRow):
     """One row of a card sheet. A game subclasses it for each sheet and adds columns."""
 
     sheet: ClassVar[str] = "cards"
+    stands_for: ClassVar[type | None] = None
+    """The class that the designer wrote, in one that a game has made from it."""
     optional_columns = ("source",)
     name: Name = Field(description="What the card is called")
     copies: Whole = Field(1, ge=0, le=MAX_COPIES, description="How many are in the game")
@@ -104,7 +106,8 @@ class Cards:
 
     def of(self, sheet: type[CardT]) -> list[CardT]:
         """The rows of one sheet."""
-        return [row for row in self._rows if type(row) is sheet]
+        rows = (row for row in self._rows if isinstance(row, sheet))
+        return [row for row in rows if sheet in (type(row), row.stands_for)]
 
     def number_of(self, name: str) -> int:
         """The number of the card with this name, written SHEET.NAME where names clash."""

@@ -6,11 +6,13 @@ Ferryman and Saltmarsh were written by models that had only the manual.
 import math
 import shutil
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from support import EXAMPLES, TESTS
 
 import balance
+from balance import kit
 from balance.games import find_game
 
 DESIGNS = TESTS / "games" / "own" / "designs"
@@ -78,6 +80,14 @@ def test_a_game_is_found_however_its_lines_end(home, ending):
     assert balance.start("alibi").legal_moves()
 
 
+def do_nothing(rules, table, me):
+    pass
+
+
+def no_score(rules, table, player):
+    return 0
+
+
 def groups_in(game):
     return {card.name: card.group for card in find_game(game).load().read_cards()}
 
@@ -94,6 +104,24 @@ def test_the_rows_that_a_deck_picks_are_ranked_by_themselves(home):
     shutil.copytree(home / "wharf-cards", home / "quay-cards")
     found = groups_in("quay")
     assert ships and found == {name: "Ships card" if name in ships else "Card" for name in found}
+
+
+def test_two_games_may_deal_one_sheet_differently(home):
+    class Good(kit.Card):
+        value: kit.Whole = kit.column()
+
+    class Split(kit.Table):
+        deck = kit.deck(Good, lambda card: card.value < 6)
+        prizes = kit.deck(Good, lambda card: card.value >= 6)
+
+    class Whole(kit.Table):
+        deck = kit.deck(Good)
+
+    parts = {"turn": do_nothing, "score": no_score, "sheet_folder": home / "bazaar-cards"}
+    games = [kit.Game(name="mine", table=table, **parts) for table in (Whole, Split, Whole)]
+    saffron = [game.read_cards().of(Good)[1] for game in games]
+    assert [card.group for card in saffron] == ["Card", "Prizes card", "Card"]
+    assert replace(games[1], table=Whole).read_cards().of(Good)[1].group == "Card"
 
 
 @pytest.mark.usefixtures("uncompiled")
