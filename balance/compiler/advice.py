@@ -66,6 +66,8 @@ def _of_global(name: str, value: object) -> str:
             f"{name} is not a constant that compiles, as some function may change it. If none "
             f"does, make it a tuple. If one does, keep it in Rules or in the Table"
         )
+    if name == "reversed":
+        return "reversed is not compiled. Count down, with for i in range(len(pile) - 1, -1, -1)"
     if isinstance(value, set | frozenset):
         return f"{name} is a set. Make it a tuple"
     if isinstance(value, type):

@@ -161,7 +161,7 @@ def test_a_list_that_any_function_may_change_is_no_constant(change):
         ("KINDS = {1, 2}\nclass A: pass", "return A().x", "Make it a kit.Record"),
         ("KINDS = frozenset({1, 2})", "return n in KINDS", "KINDS is a set. Make it a tuple"),
         ("KINDS = (1, 'a')", "return KINDS[n]", "Make one tuple for each kind"),
-        ("from balance import kit", "return next(reversed(kit.scratch(3)))", "write a for loop"),
+        ("from balance import kit", "return next(reversed(kit.scratch(3)))", "- 1, -1, -1)"),
         ("from balance import kit", "return kit.scratch(3)[1:][0]", "Loop over range"),
         ("", "return next(x for x in range(n))", "only inside sum, any, all, min or max"),
         ("", "x = (1, 2) if n else 3; return len(x)", "different kinds of value"),
