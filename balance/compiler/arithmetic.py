@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir as llvm_ir
 from numba import types
 
-from balance.compiler.lowering import WHOLE, WORD, WordType, raise_unless
+from balance.compiler.lowering import WHOLE, WORD, WordType, are_of_two_lists, raise_unless
 from balance.compiler.numba_adapter import Lower, pipeline_with, refusal
 from balance.compiler.rounding import rounded
 from balance.compiler.wrapping import callee_of, operation_of, read_in_full
@@ -24,12 +24,18 @@ _TOO_LARGE = (
     "a constant of 2**63 or more can be used only inside kit.wrapped(...), or under a smaller mask"
 )
 _WRITE_IT_OUT = 'write the words out where they are compared, as in suit in ("Sun", "Moon")'
-_NOT_A_WORD = "a plain number never equals a word. Keep it in a field declared with kit.one_of"
+_NOT_A_WORD = (
+    "this is a plain number here, and is compared with text. Give the words names at the top of "
+    "the file, as in SUN, MOON = Suit, and compare it with one of those"
+)
+
+
+def _items_of(kind: Any) -> Any:
+    return kind.types if isinstance(kind, types.BaseTuple) else [getattr(kind, "dtype", None)]
 
 
 def _holds(kind: Any, sought: Any) -> bool:
-    inner = kind.types if isinstance(kind, types.BaseTuple) else [getattr(kind, "dtype", None)]
-    return isinstance(kind, sought) or any(_holds(each, sought) for each in inner if each)
+    return isinstance(kind, sought) or any(_holds(each, sought) for each in _items_of(kind) if each)
 
 
 def _refuse_numbers_with_text(kinds: list[Any]) -> None:
@@ -71,6 +77,14 @@ class _CheckedLowering(Lower):
             raise refusal("~ on True or False gives -2 or -1. Write `not`")
         if function in (*_COMPARISONS, operator.contains):
             _refuse_numbers_with_text([self.typeof(each.name) for each in operands])
+        if function is operator.contains and are_of_two_lists(*_items_of(kinds[0]), kinds[1]):
+            raise refusal(_WRITE_IT_OUT)
+        if function in (operator.eq, operator.ne) and are_of_two_lists(*kinds):
+            one, other = (self.loadvar(each.name) for each in operands)
+            sign = "==" if function is operator.eq else "!="
+            return self.builder.icmp_signed(
+                sign, kinds[0].renumbered(self.builder, one, kinds[1]), other
+            )
         if kinds and all(isinstance(each, types.Integer | types.Boolean) for each in kinds):
             found = self._of_whole_numbers(function, operands, is_exact)
             if found is not None and isinstance(signature.return_type, types.Integer):

@@ -20,8 +20,8 @@ from numba.extending import (
     typeof_impl,
 )
 
-from balance.compiler.lowering import WordType
-from balance.compiler.numba_adapter import lower_constant, signature
+from balance.compiler.lowering import WordType, are_of_two_lists
+from balance.compiler.numba_adapter import lower_constant, signature, type_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,15 @@ class _LookupType(types.IterableType):
     def __init__(self, parts: dict[str, Any]) -> None:
         self.parts = parts
         super().__init__(f"Dict({parts['each_item']})")
+
+    @property
+    def key(self) -> Any:
+        """Its name does not tell a word from a number."""
+        return tuple(self.parts.values())
+
+    @property
+    def mangling_args(self) -> Any:
+        return "Lookup", (type_number(self),)
 
     @property
     def iterator_type(self) -> Any:
@@ -83,7 +92,8 @@ def _can_find(lookup: Any, key: Any) -> bool:
     if not isinstance(lookup, _LookupType):
         return False
     keys = getattr(lookup.parts["each_key"], "dtype", None)
-    return {type(keys), type(key)} != {WordType, types.UnicodeType}
+    is_text = {type(keys), type(key)} == {WordType, types.UnicodeType}
+    return not is_text and not are_of_two_lists(keys, key)
 
 
 @overload(operator.getitem)

@@ -60,10 +60,12 @@ class RecordType(Reference):
 class RowType(Reference, types.IterableType):
     """The length travels with the value, so that one function serves piles of any size."""
 
-    def __init__(self, item: Shape, counted: bool, access: Access, keeper: Any = None) -> None:
-        self.item, self.counted, self.access = item, counted, access
+    def __init__(
+        self, item: Shape, counted: bool, access: Access, keeper: Any = None, labels: Any = None
+    ) -> None:
+        self.item, self.counted, self.access, self.labels = item, counted, access, labels
         self.kind = keeper or (Pile if counted else Row)
-        self.identity = item, self.kind, access
+        self.identity = item, self.kind, access, labels
         super().__init__(self.kind.__name__)
 
     @property
@@ -126,6 +128,13 @@ class WordType(types.Integer):
     def can_convert_from(self, _context: Any, other: Any) -> Any:
         return Conversion.unsafe if isinstance(other, types.Integer | types.StringLiteral) else None
 
+    def renumbered(self, builder: Any, value: Any, other: "WordType") -> Any:
+        """The same word's number in another list, or -1."""
+        found = WORD(-1)
+        for here, there in enumerate(self.among.numbers_in(other.among)):
+            found = builder.select(builder.icmp_signed("==", value, WORD(here)), WORD(there), found)
+        return found
+
     def number_of(self, word: Any) -> Any:
         try:
             return WORD(self.among.number_of(word.literal_value))
@@ -134,6 +143,10 @@ class WordType(types.Integer):
 
 
 register_model(WordType)(models.IntegerModel)
+
+
+def are_of_two_lists(*kinds: Any) -> bool:
+    return len({each for each in kinds if isinstance(each, WordType)}) > 1
 
 
 class ReaderType(Reference):
@@ -172,7 +185,7 @@ def type_of(shape: Shape, access: Access) -> Any:
     if isinstance(shape, Nested):
         return RecordType(shape.record, access)
     if isinstance(shape, Many):
-        return RowType(shape.item, shape.counted, access, shape.keeper)
+        return RowType(shape.item, shape.counted, access, shape.keeper, shape.labels)
     if shape.is_set:
         return SET
     if shape.words is not None:
@@ -294,7 +307,10 @@ def _item_address(builder: Any, row: RowType, value: Any, index: Any) -> Any:
 
 
 def _checked_address(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    row, index = sig.args[0], context.cast(builder, args[1], sig.args[1], types.int64)
+    row, index, kind = sig.args[0], args[1], sig.args[1]
+    if row.labels is not None and isinstance(kind, WordType | types.StringLiteral):
+        index, kind = context.cast(builder, index, kind, WordType(row.labels)), WHOLE
+    index = context.cast(builder, index, kind, WHOLE)
     raise_unless(
         context, builder, builder.icmp_unsigned("<", index, length_of(builder, row, args[0]))
     )
@@ -332,9 +348,13 @@ def _type_rows(operation: Any, result: Any) -> None:
 
     @infer_global(operation)
     class Template(AbstractTemplate):
+        prefer_literal = True
+
         def generic(self, args: Any, _keywords: Any) -> Any:
-            whole = all(isinstance(each, types.Integer | types.Boolean) for each in args[1:2])
-            if args and isinstance(args[0], RowType) and whole:
+            if not args or not isinstance(args[0], RowType):
+                return None
+            fitting = (types.Integer, types.Boolean, *[types.StringLiteral] * bool(args[0].labels))
+            if all(isinstance(each, fitting) for each in args[1:2]):
                 return signature(result(args[0]), *args)
             return None
 

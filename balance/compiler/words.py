@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 from numba.extending import intrinsic, lower_builtin, lower_cast, typeof_impl
 
-from balance.compiler.lowering import WHOLE, WORD, WordType
+from balance.compiler.lowering import WHOLE, WORD, WordType, raise_unless
 from balance.compiler.numba_adapter import (
     AbstractTemplate,
     infer_global,
@@ -32,6 +32,13 @@ def _from_text(_context: Any, _builder: Any, text: Any, kind: Any, _value: Any) 
     return kind.number_of(text)
 
 
+@lower_cast(WordType, WordType)
+def _from_another_list(context: Any, builder: Any, given: Any, kind: Any, value: Any) -> Any:
+    found = given.renumbered(builder, value, kind)
+    raise_unless(context, builder, builder.icmp_signed(">=", found, WORD(0)))
+    return found
+
+
 def _offer_comparison(operation: Any, sign: str) -> None:
     @infer_global(operation)
     class Template(AbstractTemplate):
@@ -52,14 +59,15 @@ _offer_comparison(operator.eq, "==")
 _offer_comparison(operator.ne, "!=")
 
 
-@intrinsic
-def _word_like(_typing: Any, example: Any, _number: Any) -> Any:
-    return example(example, WHOLE), lambda _context, _builder, _sig, args: args[1]
+@intrinsic(prefer_literal=True)
+def _word_like(_typing: Any, example: Any, word: Any) -> Any:
+    given = example if isinstance(word, WordType | types.StringLiteral) else WHOLE
+    return example(example, given), lambda _context, _builder, _sig, args: args[1]
 
 
 @intrinsic(prefer_literal=True)
 def _looked_up(_typing: Any, record: Any, topic: Any, word: Any) -> Any:
-    if isinstance(word, types.Integer):
+    if isinstance(word, types.Integer) and not isinstance(word, WordType):
         return WHOLE(record, topic, WHOLE), lambda _context, _builder, _sig, args: args[2]
     if not isinstance(word, types.StringLiteral) or not isinstance(topic, types.StringLiteral):
         raise refusal("a name must be written out in quotes")

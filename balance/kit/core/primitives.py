@@ -11,6 +11,7 @@ from balance.errors import nearest, quoted
 from balance.kit.core.records import R, Record, copy_of
 from balance.kit.core.rows import Row, refuse_if_frozen
 from balance.kit.core.shapes import NUMBERS, Many, Wide
+from balance.kit.core.words import Word
 
 MIX_STEP = 0x9E3779B97F4A7C15
 MIX_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
@@ -191,6 +192,7 @@ def call_with(function: Callable[..., None], arguments: tuple[Any, ...], last: A
 
 def looked_up(record: Record, topic: str, word: str | int) -> Any:
     """What a word stands for in a record's glossary. Compiled code needs it written out."""
+    word = word.text if isinstance(word, Word) else word
     return look_up(type(record), topic, word) if isinstance(word, str) else word
 
 

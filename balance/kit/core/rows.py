@@ -23,6 +23,7 @@ AT_ONCE = 8
 HEAD = 6
 """How many cards a question about a pile looks at without a loop, whether or not they are there."""
 READ_ONLY = "this belongs to the game, and may be read but not changed"
+_NO_WORDS = "this is looked up by a number. For a place for each word, declare kit.row(int, Suit)"
 
 
 def refuse_if_frozen(frozen: bool) -> None:
@@ -51,14 +52,19 @@ class Row(Generic[T]):
     def __len__(self) -> int:
         return self._shape.length
 
-    def _check(self, index: int) -> None:
+    def _checked(self, index: int) -> int:
+        if self._shape.labels is not None:
+            index = self._shape.labels.own(index)
+        elif isinstance(index, str):
+            raise TypeError(_NO_WORDS)
         if not 0 <= index < len(self):
             raise IndexError(f"index {index} is out of range for {len(self)} items, counted from 0")
+        return index
 
     def __getitem__(self, index: int) -> T:
         if isinstance(index, slice):
             return list(self)[index]
-        self._check(index)
+        index = self._checked(index)
         if self._numbers is not None:
             return cast(T, cast(Number, self._shape.item).read(self._numbers[index]))
         if index not in self._parts:
@@ -69,7 +75,7 @@ class Row(Generic[T]):
 
     def __setitem__(self, index: int, value: T) -> None:
         refuse_if_frozen(self._frozen)
-        self._check(index)
+        index = self._checked(index)
         if self._numbers is None:
             raise TypeError("only numbers can be assigned; change this item's parts instead")
         self._numbers[index] = cast(Number, self._shape.item).checked(value, "this item")
@@ -295,6 +301,6 @@ def write_members(items: Row[int], start: int, members: int, base: int, step: in
 
     Compiled code writes `AT_ONCE` items whatever the set, so those after the last mean nothing.
     """
-    items._check(start + AT_ONCE - 1)
+    items._checked(start + AT_ONCE - 1)
     for position, member in enumerate(each_bit(members % (1 << AT_ONCE)), start):
         items[position] = base + step * member

@@ -53,8 +53,8 @@ class Number:
         """The value, which memory would otherwise cut down to size without a word."""
         if self.is_set:
             return bits_of(value)
-        if self.words is not None and isinstance(value, str):
-            return self.words.number_of(value)
+        if self.words is not None:
+            value = self.words.own(value)
         if not isinstance(value, int) and not hasattr(value, "__float__"):
             way_out = ". Store its seat: player.seat" * hasattr(value, "seat")
             raise TypeError(f"{name} holds a number, and was given {type(value).__name__}{way_out}")
@@ -76,6 +76,8 @@ class Many:
     counted: bool = False
     keeper: Any = None
     """For a pile that keeps figures about its cards: its class, whose `Tail` follows them."""
+    labels: OneOf | None = None
+    """For a row that has a place for each word."""
 
     @property
     def tail_offset(self) -> int:

@@ -43,6 +43,17 @@ class OneOf:
             )
         return ("", *self.choices).index(word)
 
+    def own(self, value: Any) -> Any:
+        """The number here of some text, or of another list's word. A number stays as it is."""
+        if isinstance(value, Word) and value.among != self:
+            value = value.text
+        return self.number_of(value) if isinstance(value, str) else value
+
+    def numbers_in(self, other: OneOf) -> tuple[int, ...]:
+        """For each number here from 0, that of the same word there, or -1."""
+        there = ("", *other.choices)
+        return tuple(there.index(word) if word in there else -1 for word in ("", *self.choices))
+
     def word_for(self, number: int) -> str:
         return self.choices[number - 1] if 0 < number <= len(self) else str(number or "none")
 
@@ -55,7 +66,13 @@ class Word(int):
         word.among = among
         return word
 
+    @property
+    def text(self) -> str:
+        return self.among.word_for(int(self)) if self else ""
+
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, Word) and other.among != self.among:
+            return self.text == other.text
         return int(self) == (self.among.number_of(other) if isinstance(other, str) else other)
 
     def __ne__(self, other: object) -> bool:
@@ -75,7 +92,10 @@ class ByWord(dict[Any, Any]):
         self._among = among
 
     def _key(self, key: Any) -> Any:
-        return self._among.number_of(key) if isinstance(key, str) else key
+        is_foreign = isinstance(key, Word) and key.among != self._among
+        return (
+            key.text if is_foreign and key.text not in self._among.choices else self._among.own(key)
+        )
 
     def __getitem__(self, key: Any) -> Any:
         return super().__getitem__(self._key(key))
@@ -97,5 +117,5 @@ def one_of(choices: Iterable[str]) -> OneOf:
     return OneOf(tuple(choices))
 
 
-def word_like(example: Word, number: int) -> Word:
-    return Word(number, example.among)
+def word_like(example: Word, word: int | str) -> Word:
+    return Word(example.among.own(word), example.among)

@@ -6,7 +6,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from balance.kit.core.code import definition_of, is_library, names_in, outside_values
-from balance.kit.core.words import ByWord, OneOf
+from balance.kit.core.words import ByWord, OneOf, Word
 from balance.kit.declared.rewriting import mistake
 
 _INSTEAD = "Use a tuple, or a dictionary at the top of the file whose keys are words of one one_of"
@@ -33,6 +33,9 @@ def _by_word(value: Any, kinds: Sequence[OneOf]) -> Any:
     if type(value) is not dict:
         return value
     inner = {key: _by_word(each, kinds) for key, each in value.items()}
+    if all(isinstance(each, str) for each in value.values()):
+        for among in [kind for kind in kinds if {*value.values()} <= {*kind.choices}][:1]:
+            inner = {key: Word(among.number_of(each), among) for key, each in value.items()}
     if not _has_word(value, kinds):
         return value if all(inner[key] is value[key] for key in value) else inner
     fitting = [kind for kind in kinds if value.keys() <= {*kind.choices}]

@@ -33,8 +33,6 @@ class Traits:
     could_be: tuple[int, ...] = ()
     contents: Contents | None = None
     source: int | None = None
-    labels: OneOf | None = None
-    """Of a row that has a place for each word."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.seen_by, SeenBy | None):
@@ -81,7 +79,9 @@ def row(kind: T, length: int | OneOf, **traits: Any) -> Row[T]: ...
 def row(kind: Any, length: int | OneOf, **traits: Any) -> Any:
     """Declare `length` of something, `row(int, 3)`, or one for each word: `row(int, Suit)`."""
     labels, size = (length, len(length) + 1) if isinstance(length, OneOf) else (None, length)
-    return _with(records.row(kind, size), field(kind, **traits), labels=labels)
+    part: Any = records.row(kind, size)
+    part.shape = replace(part.shape, labels=labels)
+    return _with(part, field(kind, **traits))
 
 
 @overload

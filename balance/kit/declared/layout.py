@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from balance.kit.core.records import Record
 from balance.kit.core.rows import T
 from balance.kit.core.shapes import Many, Nested, Number, Shape
+from balance.kit.core.words import OneOf
 from balance.kit.declared.declaring import Traits
 from balance.kit.declared.piles import CardPile
 from balance.kit.declared.table import Player, Table
@@ -25,6 +26,7 @@ class Index(NamedTuple):
     length: int
     stride: int
     is_seat: bool
+    labels: OneOf | None
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def _parts_in(shape: Shape, around: Part, is_by_seat: bool = False) -> Iterator[
     elif isinstance(shape, Number) or shape.counted:
         yield replace(around, shape=shape)
     else:
-        index = Index(shape.length, shape.item.size, is_by_seat)
+        index = Index(shape.length, shape.item.size, is_by_seat, shape.labels)
         yield from _parts_in(shape.item, replace(around, steps=(*around.steps, index)))
 
 

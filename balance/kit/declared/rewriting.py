@@ -58,6 +58,13 @@ def _text(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
+def _as_number(blank: Blank, table: str) -> str:
+    """Code for the number that stands for `P` in that blank."""
+    if blank.words:
+        return f"{table}._word_like({blank.sort}[0], P)"
+    return "P.seat" if blank.sort == "player" else "P"
+
+
 def _define(tree: ast.FunctionDef, like: FunctionType) -> FunctionType:
     scope: dict[str, Any] = {}
     module = ast.fix_missing_locations(ast.Module([tree], []))
@@ -116,9 +123,7 @@ class _Offer:
             raise self._fail(place, f"{cause}{len(parts)}. Give one value for each, in order")
         given = dict.fromkeys((slot.upper() for slot in SLOTS), ast.Constant(0))
         for slot, blank, part in zip(phrase.slots, phrase.blanks, parts, strict=True):
-            given[slot.upper()] = (
-                _value("P.seat", place, P=part) if blank.sort == "player" else part
-            )
+            given[slot.upper()] = _value(_as_number(blank, "table_"), place, P=part)
         call = f"moves_.{method or '_add_new'}(table_._kind({phrase.text!r}), CARD, TARGET, AMOUNT)"
         return before + _code(call, place, **given)
 
@@ -139,6 +144,9 @@ class _Offer:
             case ast.IfExp(test, body, otherwise):
                 ways = (self.add_all(phrase, each) or [ast.Pass()] for each in (body, otherwise))
                 return [ast.copy_location(ast.If(test, *ways), options)]
+            case ast.BoolOp(ast.Or(), [one, other]):  # A list and a pile are of different kinds.
+                either = ast.IfExp(one, one, other)
+                return self.add_all(phrase, ast.copy_location(either, options))
             case ast.Tuple(items) | ast.List(items) if not any(
                 isinstance(item, ast.Starred) for item in items
             ):
@@ -229,7 +237,7 @@ class _Rewriting(ast.NodeTransformer):
         self.said.sentences.append(phrase)
         call = _value(f"TABLE._tell({phrase.text!r})", node, TABLE=table)
         for blank, part in zip(phrase.blanks, parts, strict=True):
-            call.args.append(_value("P.seat" if blank.sort == "player" else "int(P)", node, P=part))
+            call.args.append(_value(f"int({_as_number(blank, 'T')})", node, P=part, T=table))
         call.args += [ast.Constant(0)] * (MOST_PARTS_TOLD - len(parts))
         return call
 

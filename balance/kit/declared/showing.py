@@ -54,8 +54,7 @@ def _entries(view: Any, owner: int | None, name: Namer) -> Iterator[str]:
             at = place if owner is None else (owner, *place[1:])
             value, rest = part.of(view._table, at), at[part.is_by_seat :]
             is_by_card = bool(rest) and part.indexes[-1].length == CARD_ROWS
-            words = part.traits.labels
-            if words and rest and part.indexes[-1].length == len(words) + 1:
+            if rest and (words := part.indexes[-1].labels):
                 label = ".".join([*map(str, rest[:-1]), words.word_for(rest[-1])])
                 told += [f"{label} {_value(part, value, view.seat, name)}"] * bool(rest[-1])
             elif value or not is_by_card:

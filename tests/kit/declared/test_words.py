@@ -16,6 +16,19 @@ Space = kit.one_of(["Woods", "Creek", "Hall"])
 GROWS = {"Woods": 3, "Hall": 5}
 WET = ("Creek", "Hall")
 BUSY = {"Woods", "Hall"}
+Omen = kit.one_of(["Moon", "Hall", "Sun"])
+MOON, HALL, SUN = Omen
+FACES = {"Woods": "Sun", "Hall": "Moon"}
+SIGNS = {"Woods": SUN, "Hall": MOON}
+
+def stocked(table):
+    table.stock["Sun"] = 7
+    table.stock[MOON] += 4
+    return table.stock
+
+def trumped(table, omen):
+    table.trump = omen
+    return table.trump
 """
 HALL = 'space = me.choose("go to {Space}", [s for s in Space if s == "Hall"])\n'
 READINGS = {
@@ -24,7 +37,20 @@ READINGS = {
     'space in ["Woods", "Hall"]': 1,
     'me.choose({"rest": False, "visit {Space}": (space,)}).number == "Hall"': 1,
 }
+OF_TWO_LISTS = {
+    "(space == HALL) + 2 * (space == SUN) + 4 * (MOON != Suit[0]) + 8 * (table.trump == SUN)": 5,
+    'stocked(table)["Moon"] + 10 * table.stock[SUN]': 74,
+    "table.stock[FACES[space]] + 10 * table.stock[SIGNS[space]]": 44,
+    "trumped(table, SUN) + 10 * trumped(table, MOON)": 21,
+}
+ASKED = {
+    'me.choose("name {Suit}", [MOON]) + 10 * me.choose("name {Suit}", ["Sun"])': 12,
+    'me.choose("play {card}", [c for c in me.hand if c > 99] or me.hand) in me.hand': 1,
+    'me.choose("play {card}", [7 for c in me.hand] or me.hand)': 7,
+}
 UNCOMPILED = {
+    "GROWS.get(HALL, 0) + GROWS.get(MOON, 0)": 5,
+    "(space in (MOON, SUN)) + 2 * (space in (HALL,))": 2,
     "space in WET": 1,
     "GROWS.get(WET[table.round], 0)": 5,
     "space == WET[table.round]": 1,
@@ -44,14 +70,17 @@ def played(readings, compiled):
     return simulator.loop.refusal
 
 
-@pytest.mark.parametrize("readings", [READINGS, UNCOMPILED])
+@pytest.mark.parametrize(
+    "readings", [READINGS, OF_TWO_LISTS, ASKED, *({k: v} for k, v in UNCOMPILED.items())]
+)
 def test_words_are_found_among_text(readings):
     played(readings, compiled=False)
 
 
 @pytest.mark.slow
-def test_they_are_found_when_compiled():
-    assert played(READINGS, compiled=True) == ""
+@pytest.mark.parametrize("readings", [READINGS, OF_TWO_LISTS, ASKED])
+def test_they_are_found_when_compiled(readings):
+    assert played(readings, compiled=True) == ""
 
 
 @pytest.mark.slow
@@ -64,6 +93,13 @@ def test_text_that_is_not_written_out_leaves_the_rules_in_plain_python(reading):
 def test_where_a_word_could_never_be_found_the_game_is_refused(among):
     with pytest.raises(BadInput, match=r"mine.py, line \d+: a word cannot be looked up .* tuple"):
         game_of(f"{HALL}me.points = space in {among}", TOP)
+
+
+@pytest.mark.parametrize("line", ["table.trump = HALL", "table.stock[HALL] = 1"])
+def test_a_word_is_not_taken_for_the_one_in_its_place_in_another_list(line):
+    position = balance.start(game_of(f'me.choose("rest", "work")\n{line}', TOP), 2)
+    with pytest.raises(Exception, match='"Hall" is not one of the choices'):
+        position.apply("rest")
 
 
 def test_a_row_with_a_place_for_each_word_is_shown_by_word():
