@@ -9,9 +9,16 @@ from typing import Any
 from llvmlite import ir as llvm_ir
 from numba import types
 
-from balance.compiler.lowering import WHOLE, WORD, WordType, are_of_two_lists, raise_unless
+from balance.compiler.lowering import WHOLE, WORD, raise_unless
 from balance.compiler.numba_adapter import Lower, pipeline_with, refusal
 from balance.compiler.rounding import rounded
+from balance.compiler.word_types import (
+    ChosenType,
+    WordType,
+    are_of_two_lists,
+    is_word_and_text,
+    same_word,
+)
 from balance.compiler.wrapping import callee_of, operation_of, read_in_full
 
 _REAL = llvm_ir.DoubleType()
@@ -24,10 +31,7 @@ _TOO_LARGE = (
     "a constant of 2**63 or more can be used only inside kit.wrapped(...), or under a smaller mask"
 )
 _WRITE_IT_OUT = 'write the words out where they are compared, as in suit in ("Sun", "Moon")'
-_NOT_A_WORD = (
-    "this is a plain number here, and is compared with text. Give the words names at the top of "
-    "the file, as in SUN, MOON = Suit, and compare it with one of those"
-)
+_NOT_A_WORD = "a plain number never equals a word. Keep it in a field declared with kit.one_of"
 
 
 def _items_of(kind: Any) -> Any:
@@ -40,12 +44,12 @@ def _holds(kind: Any, sought: Any) -> bool:
 
 def _refuse_numbers_with_text(kinds: list[Any]) -> None:
     """Numba would call them unequal, though in plain Python the number may be a word."""
-    if {*map(type, kinds)} == {WordType, types.StringLiteral}:
+    if is_word_and_text(kinds):
         return
     has_text = [_holds(each, types.UnicodeType | types.StringLiteral) for each in kinds]
     numbers = [each for each, text in zip(kinds, has_text, strict=True) if not text]
     if any(has_text) and any(_holds(each, types.Integer) for each in numbers):
-        raise refusal(_WRITE_IT_OUT if _holds(numbers[0], WordType) else _NOT_A_WORD)
+        raise refusal(_WRITE_IT_OUT if _holds(numbers[0], WordType | ChosenType) else _NOT_A_WORD)
 
 
 class _CheckedLowering(Lower):
@@ -80,11 +84,8 @@ class _CheckedLowering(Lower):
         if function is operator.contains and are_of_two_lists(*_items_of(kinds[0]), kinds[1]):
             raise refusal(_WRITE_IT_OUT)
         if function in (operator.eq, operator.ne) and are_of_two_lists(*kinds):
-            one, other = (self.loadvar(each.name) for each in operands)
-            sign = "==" if function is operator.eq else "!="
-            return self.builder.icmp_signed(
-                sign, kinds[0].renumbered(self.builder, one, kinds[1]), other
-            )
+            is_same = same_word(self.builder, kinds, [self.loadvar(v.name) for v in operands])
+            return is_same if function is operator.eq else self.builder.not_(is_same)
         if kinds and all(isinstance(each, types.Integer | types.Boolean) for each in kinds):
             found = self._of_whole_numbers(function, operands, is_exact)
             if found is not None and isinstance(signature.return_type, types.Integer):

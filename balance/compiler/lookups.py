@@ -11,6 +11,7 @@ import numba
 import numpy as np
 from numba import types
 from numba.extending import (
+    intrinsic,
     lower_builtin,
     make_attribute_wrapper,
     models,
@@ -20,8 +21,9 @@ from numba.extending import (
     typeof_impl,
 )
 
-from balance.compiler.lowering import WordType, are_of_two_lists
+from balance.compiler.lowering import WHOLE
 from balance.compiler.numba_adapter import lower_constant, signature, type_number
+from balance.compiler.word_types import ChosenType, WordType, are_of_two_lists
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,12 +94,28 @@ def _can_find(lookup: Any, key: Any) -> bool:
     if not isinstance(lookup, _LookupType):
         return False
     keys = getattr(lookup.parts["each_key"], "dtype", None)
-    is_text = {type(keys), type(key)} == {WordType, types.UnicodeType}
-    return not is_text and not are_of_two_lists(keys, key)
+    kinds = {type(keys), type(key)}
+    return types.UnicodeType not in kinds or not kinds & {WordType, ChosenType}
+
+
+def _is_foreign(lookup: Any, key: Any) -> bool:
+    keys = getattr(lookup.parts["each_key"], "dtype", None)
+    return isinstance(keys, WordType) and are_of_two_lists(keys, key)
+
+
+@intrinsic
+def _renumbered(_typing: Any, lookup: Any, word: Any) -> Any:
+    """A word of another list, as its number in that of the keys."""
+    among = lookup.parts["each_key"].dtype.among
+    return WHOLE(lookup, word), lambda _c, builder, _s, args: word.number_in(
+        builder, args[1], among
+    )
 
 
 @overload(operator.getitem)
 def _item(lookup, key):  # type: ignore[no-untyped-def]
+    if _can_find(lookup, key) and _is_foreign(lookup, key):
+        return lambda lookup, key: lookup[_renumbered(lookup, key)]
     if _can_find(lookup, key):
         return lambda lookup, key: lookup.each_value[lookup.each_key.index(key)]
     return None
@@ -105,6 +123,8 @@ def _item(lookup, key):  # type: ignore[no-untyped-def]
 
 @overload(operator.contains)
 def _contains(lookup, key):  # type: ignore[no-untyped-def]
+    if _can_find(lookup, key) and _is_foreign(lookup, key):
+        return lambda lookup, key: _renumbered(lookup, key) in lookup.each_key
     return (lambda lookup, key: key in lookup.each_key) if _can_find(lookup, key) else None
 
 

@@ -11,7 +11,6 @@ from numba.extending import lower_builtin, lower_setattr_generic, models, regist
 
 from balance.compiler.numba_adapter import (
     AbstractTemplate,
-    Conversion,
     RefType,
     cgutils,
     infer_global,
@@ -20,10 +19,10 @@ from balance.compiler.numba_adapter import (
     signature,
     type_number,
 )
+from balance.compiler.word_types import ChosenType, WordType
 from balance.kit.core.rows import LANES, READ_ONLY, Pile, Row
 from balance.kit.core.shapes import PILE_HEADER, Many, Nested, Number, Shape
 from balance.kit.core.small_set import SmallSet
-from balance.kit.core.words import OneOf
 from balance.kit.kept_piles import ONLY_BY_METHODS, KeptPile
 
 WHOLE = types.int64
@@ -105,48 +104,6 @@ SET = SetType()
 class _SetModel(models.PrimitiveModel):
     def __init__(self, manager: Any, fe_type: Any) -> None:
         super().__init__(manager, fe_type, WORD)
-
-
-class WordType(types.Integer):
-    """A whole number in every way, which can also be compared with one of its words."""
-
-    def __init__(self, among: OneOf) -> None:
-        self.among = among
-        super().__init__("int64")
-
-    @property
-    def key(self) -> Any:
-        return self.among
-
-    @property
-    def mangling_args(self) -> Any:
-        return "Word", (type_number(self),)
-
-    def can_convert_to(self, context: Any, other: Any) -> Any:
-        return Conversion.promote if other == WHOLE else context.can_convert(WHOLE, other)
-
-    def can_convert_from(self, _context: Any, other: Any) -> Any:
-        return Conversion.unsafe if isinstance(other, types.Integer | types.StringLiteral) else None
-
-    def renumbered(self, builder: Any, value: Any, other: "WordType") -> Any:
-        """The same word's number in another list, or -1."""
-        found = WORD(-1)
-        for here, there in enumerate(self.among.numbers_in(other.among)):
-            found = builder.select(builder.icmp_signed("==", value, WORD(here)), WORD(there), found)
-        return found
-
-    def number_of(self, word: Any) -> Any:
-        try:
-            return WORD(self.among.number_of(word.literal_value))
-        except ValueError as error:
-            raise refusal(str(error)) from None
-
-
-register_model(WordType)(models.IntegerModel)
-
-
-def are_of_two_lists(*kinds: Any) -> bool:
-    return len({each for each in kinds if isinstance(each, WordType)}) > 1
 
 
 class ReaderType(Reference):
@@ -308,7 +265,7 @@ def _item_address(builder: Any, row: RowType, value: Any, index: Any) -> Any:
 
 def _checked_address(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row, index, kind = sig.args[0], args[1], sig.args[1]
-    if row.labels is not None and isinstance(kind, WordType | types.StringLiteral):
+    if row.labels is not None and isinstance(kind, WordType | ChosenType | types.StringLiteral):
         index, kind = context.cast(builder, index, kind, WordType(row.labels)), WHOLE
     index = context.cast(builder, index, kind, WHOLE)
     raise_unless(

@@ -84,6 +84,22 @@ class Word(int):
         return self.among.word_for(int(self))
 
 
+class ChosenWord(Word):
+    """A move's word. Another move's may be from another list, so any list's text may be tried."""
+
+    every: OneOf
+
+    def __eq__(self, other: object) -> bool:
+        is_text = isinstance(other, str)
+        return super().__eq__(Word(self.every.own(other), self.every) if is_text else other)
+
+    __hash__ = Word.__hash__
+
+
+def joined(lists: Iterable[OneOf]) -> OneOf:
+    return OneOf(tuple(dict.fromkeys(word for each in lists for word in each.choices)))
+
+
 class ByWord(dict[Any, Any]):
     """Its keys are words, which their text finds too."""
 
@@ -119,3 +135,12 @@ def one_of(choices: Iterable[str]) -> OneOf:
 
 def word_like(example: Word, word: int | str) -> Word:
     return Word(example.among.own(word), example.among)
+
+
+def word_or_number(examples: tuple[Word, ...], which: int, number: int) -> int:
+    """A word of the same list as that example, counted from 1. With 0, just the number."""
+    if not which:
+        return number
+    word = ChosenWord(number, examples[which - 1].among)
+    word.every = joined(each.among for each in examples)
+    return word

@@ -11,7 +11,7 @@ from balance.kit.chance import roll
 from balance.kit.core.primitives import address_of, constant_at, rarely, record_at, stop
 from balance.kit.core.records import Field
 from balance.kit.core.shapes import Many, Nested
-from balance.kit.core.words import word_like
+from balance.kit.core.words import word_or_number
 from balance.kit.declared.declaring import seats
 from balance.kit.declared.generating import for_each, function, indented
 from balance.kit.declared.layout import Part, numbered_piles, own_parts
@@ -224,12 +224,11 @@ def wording(phrases: Mapping[int, Phrase]) -> Any:
     blanks = {
         k: p.blanks[p.slots.index("amount")] for k, p in phrases.items() if "amount" in p.slots
     }
-    examples = {f"word_{kind}": each.words[0] for kind, each in blanks.items() if each.words}
-    lines = [f"if kind == {name[5:]}: return word_like({name}, amount)" for name in examples]
-    # Compiled code can compare it with text only if every path gives the same kind of word.
-    last = next((f"word_like({name}, amount)" for name in examples), "amount")
-    scope = {"word_like": word_like, **examples}
-    return function("as_word(table, kind, amount)", [*lines, f"return {last}"], scope)
+    lists = [*dict.fromkeys(each.words for each in blanks.values() if each.words)]
+    which = [f"(kind == {k}) * {lists.index(b.words) + 1}" for k, b in blanks.items() if b.words]
+    found = f"word_or_number(examples, {' + '.join(which)}, amount)" if lists else "amount"
+    scope = {"word_or_number": word_or_number, "examples": tuple(each[0] for each in lists)}
+    return function("as_word(table, kind, amount)", [f"return {found}"], scope)
 
 
 def gift_pile(parts: Sequence[Part]) -> Part | None:

@@ -26,6 +26,11 @@ def stocked(table):
     table.stock[MOON] += 4
     return table.stock
 
+def facts(table, chosen):
+    as_text = (chosen == "Sun") + 4 * (chosen in ("Hall", "Creek"))
+    as_words = 2 * (chosen == SUN) + 8 * (chosen == HALL and chosen != "Hall")
+    return int(10 * float(chosen)) + as_text + as_words + max(chosen, 1) - min(chosen, chosen)
+
 def trumped(table, omen):
     table.trump = omen
     return table.trump
@@ -41,6 +46,7 @@ OF_TWO_LISTS = {
     "(space == HALL) + 2 * (space == SUN) + 4 * (MOON != Suit[0]) + 8 * (table.trump == SUN)": 5,
     'stocked(table)["Moon"] + 10 * table.stock[SUN]': 74,
     "table.stock[FACES[space]] + 10 * table.stock[SIGNS[space]]": 44,
+    "GROWS.get(HALL, 0) + GROWS.get(MOON, 0) + 10 * (HALL in GROWS)": 15,
     "trumped(table, SUN) + 10 * trumped(table, MOON)": 21,
 }
 ASKED = {
@@ -48,8 +54,18 @@ ASKED = {
     'me.choose("play {card}", [c for c in me.hand if c > 99] or me.hand) in me.hand': 1,
     'me.choose("play {card}", [7 for c in me.hand] or me.hand)': 7,
 }
+CHOSEN = {
+    "facts(table, me.choose({'see {Omen}': (SUN,)}).number)": 33,
+    "facts(table, me.choose({'visit {Space}': (space,)}).number)": 34,
+    "facts(table, me.choose({'bid {number}': (2,)}).number)": 28,
+}
+LOOKED_UP = {
+    "stocked(table)[me.choose({'see {Omen}': (SUN,)}).number]": 7,
+    "GROWS[me.choose({'see {Omen}': (HALL,)}).number]": 5,
+    "me.choose({'see {Omen}': (HALL,)}).number == me.choose({'visit {Space}': (space,)}).number": 1,
+    "(4, 5, 6, 7)[me.choose({'see {Omen}': (SUN,)}).number]": 7,
+}
 UNCOMPILED = {
-    "GROWS.get(HALL, 0) + GROWS.get(MOON, 0)": 5,
     "(space in (MOON, SUN)) + 2 * (space in (HALL,))": 2,
     "space in WET": 1,
     "GROWS.get(WET[table.round], 0)": 5,
@@ -71,14 +87,15 @@ def played(readings, compiled):
 
 
 @pytest.mark.parametrize(
-    "readings", [READINGS, OF_TWO_LISTS, ASKED, *({k: v} for k, v in UNCOMPILED.items())]
+    "readings",
+    [READINGS, OF_TWO_LISTS, ASKED, CHOSEN, LOOKED_UP, *({k: v} for k, v in UNCOMPILED.items())],
 )
 def test_words_are_found_among_text(readings):
     played(readings, compiled=False)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("readings", [READINGS, OF_TWO_LISTS, ASKED])
+@pytest.mark.parametrize("readings", [READINGS, OF_TWO_LISTS, ASKED, CHOSEN, LOOKED_UP])
 def test_they_are_found_when_compiled(readings):
     assert played(readings, compiled=True) == ""
 
