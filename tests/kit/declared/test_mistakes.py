@@ -83,6 +83,7 @@ def test_a_mistake_is_refused_at_its_line_with_what_to_write(turn, advice):
     ("turn", "advice"),
     [
         ("me.points = me.hand[0].value", "write rules.value[card]"),
+        ('me.points = me.hand["Sun"]', "declare kit.row(int, Suit)"),
         ("me.hand.append(1)", "Cards change piles with draw, deal and move"),
         ("me.points = table.covered > 2", "write slot.top"),
         ("me.points = table.covered == 2", "write slot.top"),

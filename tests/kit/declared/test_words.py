@@ -119,12 +119,6 @@ def test_a_word_is_not_taken_for_the_one_in_its_place_in_another_list(line):
         position.apply("rest")
 
 
-def test_text_finds_nothing_in_a_pile_and_the_error_says_what_to_declare():
-    position = balance.start(game_of('me.choose("rest", "work")\nme.points = me.hand["Sun"]'), 2)
-    with pytest.raises(Exception, match=r"mine.py, line \d+: .* kit.row\(int, Suit\)"):
-        position.apply("rest")
-
-
 def test_a_row_with_a_place_for_each_word_is_shown_by_word():
     position = balance.start(game_of('table.stock[Suit[1]] = 4; me.choose("rest", "work")'), 2)
     assert "Stock: Sun 0; Moon 4" in position.show()
