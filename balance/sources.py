@@ -86,6 +86,26 @@ def parse_source(text: str, path: str) -> ast.Module:
         raise BadInput(f"{path}, line {line}: {cause}.") from None
 
 
+def outline_of(text: str) -> str:
+    """Code without its comments, docstrings and layout, in the same words on every Python."""
+
+    def words(node: Any) -> Iterator[str]:
+        if isinstance(node, list):
+            yield from (word for item in node for word in words(item))
+        elif not isinstance(node, ast.AST):
+            yield repr(node) * (node is not None)
+        elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+            yield f"{type(node).__name__}("
+            yield from (w for name, part in ast.iter_fields(node) for w in named(name, part))
+            yield ")"
+
+    def named(name: str, part: Any) -> list[str]:
+        found = "".join(words(part))
+        return [f"{name}={found} "] if found else []
+
+    return "".join(words(ast.parse(text)))
+
+
 def constants_of(module: ast.Module) -> dict[str, ast.expr]:
     """What each name at the top of a file is set to."""
     assignments = (node for node in module.body if isinstance(node, ast.Assign))

@@ -79,6 +79,10 @@ def _noticing_draws(game: Game) -> Callable[[Any, int], None]:
     return ignore_draws if any(mark_drawn in each for each in reached) else notice_draws
 
 
+def _public_events(game: Game) -> int:
+    return sum(1 << event for event in game.public_events)
+
+
 def _move_by_move(game: Game, ask: Ask) -> tuple[Any, Act]:
     """For `legal_moves` with `apply`, or `phases`: a step starts a turn, or makes one move."""
     Move, setup, start_turn, give = game.move, game.setup, game.start_turn, game.give or no_gift
@@ -89,9 +93,10 @@ def _move_by_move(game: Game, ask: Ask) -> tuple[Any, Act]:
         if table.turns % rules.players == 0:
             note_scores(rules, table, Milestone.ROUND_SCORE, table.turns // rules.players)
 
-    open_turn = _opening_turns(game, note_any_round)
+    open_turn, public_events = _opening_turns(game, note_any_round), _public_events(game)
 
     def begin(rules: Any, table: Any, subject: int, gifts: Any) -> None:
+        table._public_events = public_events
         setup(rules, table)
         for gift in gifts:
             if gift:
@@ -177,9 +182,11 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
         table._ends_round = True
 
     turn = game.turn or round_as_turn
+    public_events, remembers_choices = _public_events(game), game.remembers_choices
 
     def begin(rules: Any, table: Any, subject: int, gifts: Any) -> None:
         table._lay_out(rules)
+        table._public_events, table._remembers_choices = public_events, remembers_choices
         table._gifted, table._gifts[0], table._gifts[1] = subject, gifts[0], gifts[1]
 
     def set_up(rules: Any, table: Any) -> None:
@@ -316,15 +323,15 @@ def _turns_each(rules: Any, table: Any) -> Any:
 
 
 def classes_for(game: Game, players: int) -> tuple[Any, Any]:
-    """Rules and table for one player count, with no log or trail.
+    """Rules and table for one player count, with no log, trail or history.
 
     Loops over the seats are then unrolled, and every `note` falls away.
     """
     rules = type("Rules", (game.rules,), {"_fixed": {"players": players}})
-    fixed = {"log": 0, "_trail": 0}
+    fixed = {"log": 0, "_trail": 0, "_public_events": 0}
     if not game.course:
         return rules, type("Table", (game.table,), {"_fixed": fixed})
-    fixed |= {"_players": players, "_everyone": (1 << players) - 1}
+    fixed |= {"_players": players, "_everyone": (1 << players) - 1, "_remembers_choices": 0}
     return rules, bound(game.table, rules, game.move, _fixed=fixed)
 
 
@@ -332,5 +339,6 @@ def steps_of(game: Game, decide: Decide, classes: tuple[Any, Any] | None = None)
     (rules, table), ask = classes or (game.rules, game.table), asking(game, decide)
     if not game.course:
         return Steps(rules, table, *_move_by_move(game, ask), _finishing(game))
-    table = bound(table, rules, game.move, **_means_to_ask(game, ask))
+    fixed = {"_public_events": _public_events(game), "_remembers_choices": +game.remembers_choices}
+    table = bound(table, rules, game.move, _fixed=fixed | table._fixed, **_means_to_ask(game, ask))
     return Steps(rules, table, *_turn_by_turn(game), _finishing(game))

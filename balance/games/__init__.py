@@ -10,7 +10,7 @@ from pathlib import Path
 
 from balance.errors import BadInput, unknown
 from balance.kit.game import Game
-from balance.sources import Bundle, gather_file, read_source
+from balance.sources import Bundle, gather_file, outline_of, read_source
 
 ENTRY_POINTS = "balance.games"
 _DEFINES_GAME = re.compile(
@@ -64,6 +64,13 @@ class GameSource:
         if self.bundle:
             return self.bundle.digest
         return hashlib.sha256("\0".join(self.texts).encode()).hexdigest()[:16]
+
+    @cached_property
+    def rules_key(self) -> str:
+        """Changes with the rules, but not with their comments or their layout."""
+        if self.is_shipped:
+            return f"version {self.load().rules_version}"
+        return hashlib.sha256(repr(sorted(map(outline_of, self.texts))).encode()).hexdigest()[:16]
 
 
 def _as_name(module: str) -> str:

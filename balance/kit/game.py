@@ -16,7 +16,7 @@ from balance.kit.chance import nameless_keys
 from balance.kit.core.primitives import name_key
 from balance.kit.core.records import frozen
 from balance.kit.declared.binding import player_of, players_field
-from balance.kit.declared.completing import Course, check_deal, complete
+from balance.kit.declared.completing import Course, check_deal, complete, is_shipped
 from balance.kit.declared.declaring import Traits
 from balance.kit.declared.layout import every_part
 from balance.kit.declared.phrases import Phrase
@@ -25,10 +25,10 @@ from balance.kit.measures import CardCount, Group, Handicap, Luck, grouped_by_de
 from balance.kit.phases import Phases, Reveal, Step, by_phase
 from balance.kit.settings import BaseSettings, Setup
 from balance.kit.sides import Outcome, Sides
-from balance.kit.state import MAX_SEATS, BaseRules, BaseTable, Metric
+from balance.kit.state import MAX_SEATS, PUBLIC_EVENTS, BaseRules, BaseTable, Metric
 from balance.kit.tunable_columns import TunableColumn
 from balance.kit.views import BaseMove, BaseView
-from balance.kit.visibility import Sentence
+from balance.kit.visibility import EVERYONE, Sentence
 from balance.plurals import counted
 
 Namer = Callable[[Any], str]
@@ -349,6 +349,24 @@ class Game:
     def says_who_sees(self) -> bool:
         """If not, a plain sentence may give a secret away, and is told only to its own seat."""
         return self.nothing_hidden or any(isinstance(s, Sentence) for s in self.story.values())
+
+    @property
+    def remembers_choices(self) -> bool:
+        """Whether the kit knows which are public, as it does if it tells the story."""
+        return bool(self.course and self.course.tells_itself)
+
+    @property
+    def public_events(self) -> dict[int, str]:
+        """Those that its table remembers. A shipped game's view shows all that matters of them."""
+        is_needed = not self.remembers_choices and not is_shipped(self.table)
+        usual = EVERYONE if self.says_who_sees else None
+        return {
+            event: sentence
+            for event, sentence in (self.story.items() if is_needed else ())
+            if 0 <= event < PUBLIC_EVENTS
+            and "{seat}" in sentence
+            and getattr(sentence, "seen_by", usual) is EVERYONE
+        }
 
     @property
     def phrases(self) -> Mapping[int, Phrase]:

@@ -28,6 +28,10 @@ PASS = 0
 
 CARD_SHIFT, TARGET_SHIFT, AMOUNT_SHIFT = 8, 24, 40
 KIND_MASK, PART_MASK = 0xFF, 0xFFFF
+HISTORY, SPEAKER_SHIFT, SECRET, FORGOTTEN = 8, 56, 1 << 59, 1 << 60
+"""How many moves a table remembers, and what each has above its packed parts."""
+PUBLIC_EVENTS = 62
+"""A game's own events can be remembered if their numbers are below this."""
 
 
 @overload
@@ -97,6 +101,10 @@ class BaseTable(Record):
     _awaits_reveal = field(bool)
     _commitments = row(Wide, MAX_SEATS)
     """These two are for simultaneous moves, which count from 1."""
+    _public_events = _remembered = field(Wide)
+    _history = row(Wide, HISTORY)
+    """A ring of the last choices; or in a game that tells its own story, of the events that are
+    among these bits. Only a learned player reads it."""
     draws = row(int, MAX_SOURCES)
     dealt = row(listing(MAX_DEALT), MAX_SEATS)
 
@@ -307,6 +315,19 @@ def note(
     """Log an event for replays and card counts. It costs next to nothing when nobody listens."""
     if rarely(table.log):
         _write_entry(table.log, event, seat, card, amount, other)
+    if table._public_events and 0 <= event < PUBLIC_EVENTS and table._public_events >> event & 1:
+        remember(table, seat, pack(event, card & PART_MASK, other & PART_MASK, amount & PART_MASK))
+
+
+def remember(table: BaseTable, seat: int, move: int) -> None:
+    table._history[table._remembered & HISTORY - 1] = move | (seat & MAX_SEATS - 1) << SPEAKER_SHIFT
+    table._remembered += 1
+
+
+def forget_secrets(table: BaseTable, seat: int) -> None:
+    """On a table dealt afresh for one seat. The others keep only what everyone was told."""
+    for at in range(HISTORY):
+        table._history[at] |= FORGOTTEN * (table._history[at] >> SPEAKER_SHIFT & MAX_SEATS - 1 != seat)
 
 
 def logs_chance(table: BaseTable) -> bool:

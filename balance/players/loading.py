@@ -104,9 +104,10 @@ def _learned(path: Path, weights: str, base: Strategy, game: Game) -> Learned:
         raise BadInput("the base only rates moves, so put its mistakes under [parameters].")
     if Path(weights).name != weights:
         raise BadInput(f"weights {quoted(weights)} must name a file in the same folder.")
-    content = checked_weights(path.parent / weights, game, base)
+    content = checked_weights(path.parent / weights, game.name, base)
     file = path.name, read_source(path)
-    return Learned(label=path.stem, name=path.stem, base=base, content=content, file=file)
+    name, place = path.stem, str(path.parent / weights)
+    return Learned(label=name, name=name, base=base, content=content, file=file, weights_file=place)
 
 
 def _learned_with_preferences(

@@ -12,6 +12,7 @@ from balance.engine.asking import MAX_PARAMETERS
 from balance.engine.function_pointers import FunctionPointer, Notify, silent
 from balance.engine.simulator import Player, Simulator
 from balance.errors import BadInput, quoted, unknown
+from balance.games import GameSource
 from balance.importers.sheets.cards import Cards
 from balance.kit.game import Game
 from balance.kit.settings import Setup
@@ -89,7 +90,12 @@ class Strategy(ABC):
                 f"could win by peeking. {game.how_to_be_searched}"
             )
 
-    def caveats(self, game: Game, setup: Setup[Any]) -> Iterable[str]:
+    def require_current(self, game: Game) -> None:
+        """Refuses a game that has changed so much that it cannot play as it is stored."""
+        if self.habit is not self:
+            self.habit.require_current(game)
+
+    def caveats(self, source: GameSource, setup: Setup[Any]) -> Iterable[str]:
         """Reasons to doubt its play at this table."""
         return ()
 
@@ -103,6 +109,9 @@ class Strategy(ABC):
     def habit(self) -> "Strategy":
         """The strategy whose memory this one keeps."""
         return self
+
+    def with_habit(self, habit: "Strategy") -> "Strategy":
+        return habit
 
     @property
     def code_key(self) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance.files import REPORT, is_free, write_output
-from balance.report.document import Document
+from balance.report.document import BOTS, Document
 from balance.text import inert
 
 if TYPE_CHECKING:
@@ -45,12 +45,18 @@ class Answer:
     def warnings(self) -> list[str]:
         return self.document.warnings
 
+    @property
+    def trust(self) -> list[str]:
+        """How far each learned player behind it can be believed."""
+        return [text for label, text in self.document.remarks if label == BOTS]
+
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         report = self.report_path and str(self.report_path)
         return {
             "warnings": self.warnings,
             "findings": self.findings,
+            "trust": self.trust,
             "report": report,
             "games_spent": self.games_spent,
         } | self._data()

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from balance.stats.estimators.intervals import Estimate
 
+BOTS = "Bots"
+"""The label of a remark on how far a learned player can be believed."""
 MOST_FINDINGS = 6
 Commands = Sequence[tuple[str, str]]
 """What each does, and the command."""

@@ -47,6 +47,11 @@ class CellSpec:
     """Of what the planning process worked out before play. Whoever plays must get the same."""
 
     @property
+    def orders(self) -> Orders:
+        partners = self.source.load().sides(len(self.lineup)).teams if self.as_partners else ()
+        return Orders(tuple(each.label for each in self.lineup), self.rotations, partners)
+
+    @property
     def code(self) -> tuple[object, ...]:
         """The same for cells that share all their compiled code."""
         return self.source, len(self.lineup), *sorted({each.code_key for each in self.lineup})
@@ -98,10 +103,7 @@ class LoadedCell:
         self.game = cell_spec.source.load()
         self.cards = _cards(self.game, cell_spec.sheets)
         self.players = len(cell_spec.lineup)
-        labels = tuple(each.label for each in cell_spec.lineup)
-        self.sides = self.game.sides(self.players)
-        partners = self.sides.teams if cell_spec.as_partners else ()
-        self.orders = Orders(labels, cell_spec.rotations, partners)
+        self.sides, self.orders = self.game.sides(self.players), cell_spec.orders
         if cell_spec.digests is not None:
             self._require_deterministic()
         self.simulator = simulator_for(cell_spec.source, self._rehearse, notify, warn)
@@ -195,10 +197,10 @@ class LoadedCell:
         try:
             return self.simulator.play(rules, lineup or self.lineup, seed, games, **options)
         except Fault as fault:
-            plain = uncompiled or self._uncompiled
+            plain = uncompiled or self.uncompiled
             raise self._explained(fault, games[fault.index], rules, plain, options) from None
 
-    def _uncompiled(self) -> list[Player]:
+    def uncompiled(self) -> list[Player]:
         lineup = self.cell_spec.lineup
         return [each.player(self.simulator, cards=self.cards, compiled=False) for each in lineup]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from balance.runs.flags import CIRCUMSTANCES, WHAT_TO_PLAY, Flag
 from balance.text import is_unicode
@@ -43,6 +43,8 @@ class Command:
     """If not, it searches in memory, and would have to start afresh."""
     is_open_ended: bool = False
     """Whether it decides how many games to play as it goes."""
+    catches_up: Literal["never", "unless named", "always"] = "never"
+    """When a learned player that is out of date is trained a little first."""
     takes_variants: bool = True
     takes_player_counts: bool = True
     """More than one."""

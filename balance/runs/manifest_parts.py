@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from balance.games import GameSource
 from balance.kit.game import Game
 from balance.kit.settings import Setup
+from balance.players.learned.strategy import Learned
 from balance.players.strategies import Strategy
 from balance.plurals import plural
 from balance.runs.storage import manifest as stored
@@ -34,9 +36,21 @@ def card_info(
     )
 
 
-def caveats_of(game: Game, setup: Setup[Any], lineup: Sequence[Strategy]) -> list[str]:
+def learned_info(player: Learned) -> stored.LearnedInfo:
+    header = player.weights.header
+    return stored.LearnedInfo(
+        name=player.name,
+        games=header.games,
+        mixes=header.mixes,
+        was_improving=header.was_improving,
+        best_reply=header.best_reply and stored.Taken(**header.best_reply.model_dump()),
+    )
+
+
+def caveats_of(source: GameSource, setup: Setup[Any], lineup: Sequence[Strategy]) -> list[str]:
+    game = source.load()
     found = list(game.caveats(setup)) if game.caveats else []
-    own = (caveat for each in dict.fromkeys(lineup) for caveat in each.caveats(game, setup))
+    own = (caveat for each in dict.fromkeys(lineup) for caveat in each.caveats(source, setup))
     return [*found, *dict.fromkeys(own)]
 
 

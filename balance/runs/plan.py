@@ -31,6 +31,10 @@ class Plan:
     readings: list[Reading] = field(default_factory=list)
     counts_repeats: bool = False
     """Whether one game, played over and over, counts as often as it is played."""
+    catches_up: bool = False
+    """Whether a learned player that is out of date is to be trained a little first."""
+    unedited: "Plan | None" = None
+    """For a trial of edits, the cells whose players it borrows, each in turn."""
 
     @property
     def games(self) -> int:

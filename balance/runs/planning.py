@@ -15,12 +15,13 @@ from balance.kit.chance import STREAMS_VERSION
 from balance.kit.game import Game
 from balance.kit.settings import Setup
 from balance.notation import write_value
+from balance.players.learned.strategy import Learned
 from balance.players.notebook import is_from_notebook
 from balance.players.strategies import Strategy
 from balance.plurals import counted
 from balance.runs.cell_spec import CellSpec
 from balance.runs.determinism import constants_in
-from balance.runs.manifest_parts import card_info, caveats_of, game_info, strategy_info
+from balance.runs.manifest_parts import card_info, caveats_of, game_info, learned_info, strategy_info
 from balance.runs.orders import Orders
 from balance.runs.plan import Plan
 from balance.runs.resolving import Resolver
@@ -71,8 +72,9 @@ class _Cell(NamedTuple):
 
 class _Planner:
     def __init__(
-        self, scenario: Scenario, resolver: Resolver, known: Mapping[str, Strategy]
+        self, scenario: Scenario, resolver: Resolver, known: Mapping[str, Strategy], catches_up: bool
     ) -> None:
+        self._catches_up = catches_up
         self.scenario, self._resolver, self._known = scenario, resolver, known
         self.source, self.game = resolver.source, resolver.game
 
@@ -138,7 +140,7 @@ class _Planner:
         constants = constants_in(self.source, lineup)
         setup, rules = self._resolver.set_up(labels, changes, cards)
         for strategy in dict.fromkeys(lineup):
-            self._resolver.admit(strategy, setup.cards)
+            self._resolver.admit(strategy, setup.cards, as_stored=not self._catches_up)
         sheets, twins = setup.cards.as_csv(), self._resolver.twins(setup, rules, lineup)
         info = CellInfo(
             cell=index,
@@ -155,7 +157,7 @@ class _Planner:
             settings=json.loads(json.dumps(dict(setup.settings))),
             sheets={sheet: text_hash(text) for sheet, text in sheets.items()},
             cards=[card_info(game, setup, c, rules, twins.get(c.number, 0)) for c in setup.cards],
-            caveats=caveats_of(game, setup, lineup),
+            caveats=caveats_of(self.source, setup, lineup),
             prepared={} if self.source.is_shipped else rules_digests(rules),
             payouts={each.name: list(each.payouts(setup)) for each in game.luck if each.payouts},
             deals=-(-(scenario.n or DEFAULT_GAMES) // rotations),
@@ -191,11 +193,12 @@ def make_plan(
     known: Mapping[str, Strategy] | None = None,
     resolver: Resolver | None = None,
     combinations: Sequence[Combination] = (),
+    catches_up: bool = False,
 ) -> Plan:
     """A study may hand over strategies by name, and cells in place of the scenario's."""
     resolver = resolver or Resolver(scenario)
     planner, wanted = (
-        _Planner(scenario, resolver, known or {}),
+        _Planner(scenario, resolver, known or {}, catches_up),
         combinations or combinations_of(scenario),
     )
     made = [planner.cell(index, each) for index, each in enumerate(wanted)]
@@ -224,10 +227,12 @@ def make_plan(
         game=about,
         cells=cells,
         sheets={text_hash(text): text for cell_spec in cell_specs for _, text in cell_spec.sheets},
+        learned={e.digest: learned_info(e.habit) for e in strategies if isinstance(e.habit, Learned)},
         sources=dict(sorted({each.digest: each.sources for each in strategies}.items())),
     )
     manifest.format = manifest.needs_format()
     plan = Plan(manifest, cell_specs, game, setups, resolver.notes, readings=resolver.readings)
+    plan.catches_up = catches_up
     for each in resolver.readings:
         (plan.notes if each.is_plain else plan.warnings).append(each.line)
         plan.warnings += each.notes

@@ -117,8 +117,10 @@ class Resolver:
             setup = self.game.make_setup(labels, changes, cards)
             return setup, self.game.make_rules(setup)
 
-    def admit(self, strategy: Strategy, cards: Cards) -> None:
+    def admit(self, strategy: Strategy, cards: Cards, as_stored: bool = True) -> None:
         """Refuses one whose results with these cards would be worthless."""
+        if as_stored:
+            strategy.require_current(self.game)
         strategy.require_fair(self.game)
         with with_doubts(self.readings):
             for script in strategy.scripts:

@@ -147,6 +147,11 @@ class Scenario(_Strict):
         names = [str(part) for part in problem["loc"] if isinstance(part, str) and "[" not in part]
         raise BadInput(f"{start}{'.'.join(names)}: {cause(problem).removeprefix(': ')}")
 
+    @property
+    def names_strategies(self) -> bool:
+        in_variants = any(each.strategies for each in self.variants.values())
+        return bool(self.strategies or in_variants or "strategy" in self.vary)
+
     def with_changes(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 

@@ -20,6 +20,7 @@ from balance.report.sections.run import warnings_for
 from balance.report.sections.seats import shares, side_names
 from balance.report.stakes import stakes_of
 from balance.runs.storage.blocks import bounds
+from balance.report.trust import trust_remarks
 from balance.stats.estimators.intervals import Estimate
 from balance.stats.metrics.results import CellResult, Results
 from balance.stats.verdicts.problems import Assessment
@@ -92,6 +93,7 @@ class Figures:
             [Section("", findings)],
             self._warnings + (warnings_for(results) if results.is_final else []),
             scorecard=scorecard_of(columns, across=True),
+            remarks=trust_remarks(results.manifest),
             most_findings=_MOST_FINDINGS,
         )
 

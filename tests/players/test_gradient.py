@@ -15,8 +15,8 @@ from balance.players.learned.weights import read_weights
 from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario
-from balance.studies.learn.training.shard import Network, Teachers, compile_trainer
-from balance.studies.learn.training.trainer import Trainer
+from balance.training.shard import Network, Teachers, compile_trainer
+from balance.training.trainer import Trainer
 
 ENTROPY_BONUS, CRITIC_WEIGHT, MEMORY = 0.1, 0.5, 0.8
 

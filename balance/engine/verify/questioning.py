@@ -14,7 +14,7 @@ from balance.kit.core.records import Record
 from balance.kit.core.rows import Row
 from balance.kit.views import BaseMove, BaseView
 
-_NOT_OF_THE_POSITION = ("_handfuls", "_answer", "_chosen")
+_NOT_OF_THE_POSITION = ("_handfuls", "_answer", "_chosen", "_history", "_remembered")
 _SAMPLE_CARDS, _SAMPLE_LABELS = 6, 100
 _SAMPLE_NUMBERS = range(4)
 _UNSAID = inspect.Parameter.empty

@@ -59,6 +59,8 @@ class Course:
     is_plain: bool
     """Whether each seat simply follows the last, with nothing between rounds."""
     tells_itself: bool
+    shows_cards: bool
+    """Whether the rules ever let a seat look at a hidden card."""
     fills: list[Fill]
     cards_named: list[tuple[str, str]]
     may_run_short: bool
@@ -89,6 +91,10 @@ def check_deal(game: Any, rules: Any) -> None:
             raise BadInput(f"{place}with {rules.players} players, {error}.") from None
         except Exception:
             return
+
+
+def is_shipped(table: type) -> bool:
+    return table.__module__.startswith("balance.games.")
 
 
 def _is_own(value: Any) -> bool:
@@ -225,9 +231,9 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
     members = binding.members_for(table, game.settings, game.max_players, effects, tells_itself)
     members["_as_word"] = binding.wording(phrases)
     table = binding.bound(table, rules, move, _glossary=glossary, **members)
-    is_shipped = game.table.__module__.startswith("balance.games.")
-    words = [] if is_shipped else _words_of(functions, rules, table)
-    if not is_shipped:
+    is_checked = not is_shipped(game.table)
+    words = _words_of(functions, rules, table) if is_checked else []
+    if is_checked:
         player = binding.player_of(table)
         owners = {"rules": rules, "table": table, "me": player}
         texts = [*glossary["choice"], *(text for kind in words for text in kind.choices)]
@@ -251,9 +257,10 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
         flows_on=not named & {"go_first", *_LONG_ROUNDS} and "turn" in given,
         is_plain=not (named & _OUT_OF_ORDER or between_rounds),
         tells_itself=tells_itself,
+        shows_cards=bool(named & {"look_at", "reveal"}),
         fills=fills,
-        cards_named=[] if is_shipped else [*checking.cards_named(functions)],
-        may_run_short="deal" in named and not is_shipped,
+        cards_named=[*checking.cards_named(functions)] if is_checked else [],
+        may_run_short="deal" in named and is_checked,
         unsearchable=unsearchable,
     )
     found = hidden | {

@@ -27,10 +27,12 @@ from balance.kit.state import (
     MAX_PILE,
     MAX_SEATS,
     NO_CARD,
+    SECRET,
     End,
     Metric,
     Milestone,
     note,
+    remember,
     require_mover,
 )
 from balance.kit.views import TableReader
@@ -259,6 +261,7 @@ class Table(CardTable):
     _stage = _first = _cursor = _next = _passed = _asked = field(int)
     """`_cursor` is who had the last turn that was no extra one. `_next` counts from 1."""
     _is_backwards = _has_extra_turns = _ends_round = _ends_game = field(bool)
+    _remembers_choices = field(int)
     _gifts = row(Small, 2)
     _gifted = _depth = field(Small)
     _effects_turn = _effects_done = field(int)
@@ -368,7 +371,7 @@ class Table(CardTable):
         self._asked, mover, self.seat = self._kind(words), self.seat, player.seat
         move = self._ask(offer, about)
         self.seat = mover
-        tell_of(self, Milestone.ANSWER, player.seat, NO_CARD, move, secretly)
+        self._answered(player.seat, move, secretly)
         return Answer(self._rules, self, move)
 
     def _choose_all(self, offer: Any, about: Any, words: str, secretly: bool) -> None:
@@ -376,7 +379,12 @@ class Table(CardTable):
         self._ask_all(offer, about)
         for player in self.still_in:
             player._secret_in = secretly * (self.turns + 1)
-            tell_of(self, Milestone.ANSWER, player.seat, NO_CARD, player._answer, secretly)
+            self._answered(player.seat, player._answer, secretly)
+
+    def _answered(self, seat: int, move: int, secretly: bool) -> None:
+        tell_of(self, Milestone.ANSWER, seat, NO_CARD, move, secretly)
+        if self._remembers_choices:
+            remember(self, seat, move | SECRET * secretly)
 
     def _tell(self, sentence: str, first: int, second: int, third: int, fourth: int) -> None:
         event = Milestone.TOLD - looked_up(self, "sentence", sentence)

@@ -62,7 +62,7 @@ def _in_full(part: Part, name: str, is_own: bool, meaning: str) -> tuple[str, An
     return _member(name, takes[is_own:], found, gives, meaning)
 
 
-def _members_of(part: Part) -> Iterator[tuple[str, Any]]:
+def members_of(part: Part) -> Iterator[tuple[str, Any]]:
     name, takes, found = part.name, part.index_names, part.code("self._table")
     words = name.replace("_", " ")
     whose = f"a seat's {words}" if part.is_by_seat else f"the {words}"
@@ -92,7 +92,7 @@ def view_for(declared: type[View], table: type[Table]) -> type[View]:
     members: dict[str, Any] = {}
     for part in own_parts(table):
         is_private = any(isinstance(step, str) and step[0] == "_" for step in part.steps)
-        for name, member in () if is_private or part.is_metric else _members_of(part):
+        for name, member in () if is_private or part.is_metric else members_of(part):
             if name in members or hasattr(View, name):
                 raise ValueError(f"view.{name} would mean two things. Rename {part.code('table')}.")
             members[name] = member

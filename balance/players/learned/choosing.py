@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from balance.engine.asking import PlayerRecord
+from balance.engine.asking import PlayerRecord, awaits_reveal
 from balance.engine.choosers import LOWEST, one_of, one_rated, weigh, with_mistakes
 from balance.engine.loop import Entry
 from balance.kit.chance import choice_bits, fraction
@@ -32,6 +32,7 @@ from balance.players.learned.layers import (
     move_units,
     position_units,
     readout_for,
+    shared_readout,
     through,
 )
 from balance.players.learned.trajectory import (
@@ -41,6 +42,7 @@ from balance.players.learned.trajectory import (
     decision_at,
     record_option,
 )
+from balance.players.learned.trials import NO_TRIAL, Trials, learns_from, move_to_try
 
 Look = Callable[[Any, Any, Row[int], int], int]
 """Writes the inputs for a view and a move, given the scales. Returns how many there are."""
@@ -58,10 +60,13 @@ class Learner(Record):
     overruler = field(Wide)
     """The player whose ratings are the `[[rule]]`s that outrank it, or 0."""
     trajectory = field(Wide)
-    explores = field(bool)
-    """If so it draws its move by lot, with better odds for a higher rating."""
+    reach = field(float)
+    """It draws lots among the moves that are rated this near the best."""
+    mixes = field(bool)
+    """If so a higher rating has better odds in that draw, and otherwise all have the same."""
     patience = field(Wide)
-    """After this many turns it does so too, since its best moves may go round in circles."""
+    """After this many turns any move may be drawn, since its best ones may go round in circles."""
+    trials = field(Trials)
 
 
 def _ask(player: int, rules: int, table: int, moves: int) -> int:
@@ -99,16 +104,20 @@ def _overrule(overruler: int, rules: int, table: int, moves_address: int) -> Non
         moves.ratings[index] = own + _RULE_WEIGHT * moves.ratings[index]
 
 
-def _draw(moves: Moves, bits: int) -> tuple[int, float]:
+def _odds(gap: float, reach: float, mixes: bool) -> float:
+    return 0.0 if gap > reach else math.exp(-gap) if mixes else 1.0
+
+
+def _draw(moves: Moves, bits: int, reach: float, mixes: bool) -> tuple[int, float]:
     """A move, and the chance that it had."""
     best, total = _highest(moves), 0.0
     for index in range(moves.count):
-        total += math.exp(moves.ratings[index] - best)
-    left, chosen, odds = fraction(bits) * total, -1, 0.0
-    while left >= 0 and chosen < moves.count - 1:
-        chosen += 1
-        odds = math.exp(moves.ratings[chosen] - best)
-        left -= odds
+        total += _odds(best - moves.ratings[index], reach, mixes)
+    left, chosen, odds = fraction(bits) * total, 0, 0.0
+    for index in range(moves.count):
+        if left >= 0 and best - moves.ratings[index] <= reach:
+            chosen, odds = index, _odds(best - moves.ratings[index], reach, mixes)
+            left -= odds
     return chosen, odds / total
 
 
@@ -119,7 +128,9 @@ def _record(
     chosen: int,
     chance: float,
     outlook: float,
+    is_trial: bool,
 ) -> None:
+    trajectory.has_met_secrets |= awaits_reveal(table)
     if not trajectory.overflows:
         decision = decision_at(trajectory, trajectory.decisions.count)
         decision.deal_key, decision.seat = table.chance_key, table.seat
@@ -128,7 +139,7 @@ def _record(
             moves.count,
         )
         decision.chosen, decision.move = chosen, moves.packed[chosen]
-        decision.chance, decision.forecast = chance, outlook
+        decision.chance, decision.forecast, decision.is_trial = chance, outlook, is_trial
         trajectory.decisions.count += 1
 
 
@@ -144,7 +155,7 @@ def make_chooser(
         learner = readable_at(Learner, player.workspace)
         weights, scales = learner.weights, learner.scales
         trajectory, records = record_at(Trajectory, learner.trajectory), learner.trajectory != 0
-        records &= moves.count <= MOST_OPTIONS
+        records = records and moves.count <= MOST_OPTIONS and learns_from(learner.trials, table)
         view, inputs, best = View(rules, table, table.seat), uncleared(MAX_INPUTS), 0.0
         if learner.base:
             best = moves.ratings[_ask(learner.base, rules_address, table_address, moves_address)]
@@ -152,6 +163,7 @@ def make_chooser(
         count = look_around(view, Move(rules, table, 0), inputs, scales)
         position = position_units(weights, inputs, count)
         context, outlook = through(position, weights, TO_MOVES), 0.0
+        shared = shared_readout(weights, position)
         if records:
             record_option(trajectory, inputs, count, 0, 0.0)
             count = look_further(view, Move(rules, table, 0), inputs, scales)
@@ -164,7 +176,7 @@ def make_chooser(
             if learner.base:
                 count, prior = _add_base(inputs, count, moves.ratings[index], best)
             units = move_units(weights, context, kind, inputs, count)
-            moves.ratings[index] = prior + dot(units, readout_for(weights, kind))
+            moves.ratings[index] = prior + dot(units, readout_for(weights, shared, kind))
             top, leaders = weigh(index, moves.ratings[index], top, leaders)
             if records:
                 record_option(trajectory, inputs, count, kind, prior)
@@ -172,14 +184,18 @@ def make_chooser(
         if learner.overruler:
             _overrule(learner.overruler, rules_address, table_address, moves_address)
         bits = choice_bits(table)
-        if learner.explores or 0 < learner.patience < max(table.turns, table.moves_this_turn):
-            chosen, chance = _draw(moves, bits)
+        if 0 < learner.patience < max(table.turns, table.moves_this_turn):
+            chosen, chance = _draw(moves, bits, math.inf, True)
+        elif learner.reach:
+            chosen, chance = _draw(moves, bits, learner.reach, learner.mixes)
         elif rarely(learner.overruler != 0 or moves.count > SET_ROOM):
             chosen, chance = one_rated(moves, _highest(moves), bits), 1.0
         else:
             chosen, chance = one_of(table, leaders), 1.0
         if records:
-            _record(trajectory, table, moves, chosen, chance, outlook)
+            tried = move_to_try(learner.trials, trajectory, table, moves, top)
+            chosen = chosen if tried == NO_TRIAL else tried
+            _record(trajectory, table, moves, chosen, chance, outlook, tried != NO_TRIAL)
         return with_mistakes(chosen, moves.count, bits, player.mistakes)
 
     return choose

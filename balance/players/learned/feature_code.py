@@ -14,6 +14,7 @@ from balance.kit.state import seat_after
 from balance.players.learned import inputs
 from balance.players.learned.choosing import make_chooser
 from balance.players.learned.features import SEAT_GROUPS, Feature, Features
+from balance.players.learned.history import history_for
 
 _HELPERS = (
     *(inputs.add_number, inputs.add_choice, inputs.add_choices, inputs.add_card, inputs.add_cards),
@@ -28,11 +29,18 @@ _ADDING = {
     "choice": "return add_choice(inputs, count, row, int({0}), {width})",
     "choices": "return add_choices(inputs, count, row, {0}, {width})",
     "seat": "return add_choice(inputs, count, row, ({0} - view.seat) % view.players, {width})",
+    "seat_or_none": (
+        "found = {0}\n"
+        "    later = (found - view.seat) % view.players if found >= 0 else -1\n"
+        "    return add_choice(inputs, count, row, later, {width})"
+    ),
     "card": f"return add_card(inputs, count, row, int({{0}}), {_CARDS}, {{size}})",
     "cards": f"return add_cards(inputs, count, row, {{0}}, {_CARDS}, {{size}})",
     "by_card": (
         f"for card in range(1, {_CARDS} + 1):\n"
-        f"        count = add_card(inputs, count, row, card, {_CARDS}, {{size}} * {{0}})\n"
+        "        size = {size} * {0}\n"
+        "        if size:\n"
+        f"            count = add_card(inputs, count, row, card, {_CARDS}, size)\n"
         "    return count"
     ),
 }
@@ -49,11 +57,14 @@ _SEATS = {
 
 def in_scope(reading: str) -> str:
     """A declared feature's name must not hide a name of ours."""
-    return re.sub(r"^(?=\w+\()", "feature_", reading)
+    reading = re.sub(r"^(?=\w+\()", "feature_", reading)
+    return re.sub(r"^history(?=\.)", "History(view._rules, view._table, view.seat)", reading)
 
 
-def features_of(game: Game) -> dict[str, Any]:
-    return {f"feature_{each.__name__}": each for each in game.features}
+def scope_of(game: Game) -> dict[str, Any]:
+    """What readings may name, beside the view and the move."""
+    declared = {f"feature_{each.__name__}": each for each in game.features}
+    return declared | {"History": history_for(game)}
 
 
 def _reader(number: int, feature: Feature) -> str:
@@ -111,7 +122,7 @@ def chooser_for(game: Game, features: Features) -> Entry:
             f"def {name}(view, move, inputs, scales):\n    count = 0\n{calls}    return count"
         ]
     scope: dict[str, Any] = (
-        {"__name__": __name__} | {each.__name__: each for each in _HELPERS} | features_of(game)
+        {"__name__": __name__} | {each.__name__: each for each in _HELPERS} | scope_of(game)
     )
     exec(compile("\n".join(parts), "<features>", "exec"), scope)
     return make_chooser(game, features.kinds, *(scope[name] for name in _LOOKS))

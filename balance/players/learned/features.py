@@ -3,8 +3,7 @@
 import inspect
 import math
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -23,12 +22,13 @@ SEAT_GROUPS = 3
 # A reading is a chain of public names and of indexes. It can spell nothing else.
 _NAME = r"[^\W\d_]\w*"
 _INDEX = rf"(?:seat|i|j|card|move\.{_NAME}(?: - 1)?)"
-_MEMBER = rf"(?:view|move)\.{_NAME}(?:\((?:{_INDEX}(?:, {_INDEX})*)?\))?"
-_CHAIN = rf"{_MEMBER}(?:\.{_NAME}|\[{_INDEX}\])*(?:\.count\(move\.card\))?"
+_PART = r"move\.(?:card|target|amount)"
+_MEMBER = rf"(?:view|move|history)\.{_NAME}(?:\((?:{_INDEX}(?:, {_INDEX})*)?\))?"
+_CHAIN = rf"{_MEMBER}(?:\.{_NAME}|\[{_INDEX}\])*(?:\.count\({_PART}\)| == {_PART})?"
 _READING = rf"^(?:{_CHAIN}|{_NAME}\(view(?:, move)?\))$"
 _USES = re.compile(rf"(?<![\w.])(?:(view|move)\.({_NAME})(\([^)]*\))?|({_NAME})(\(view[^)]*\)))")
 
-Form = Literal["number", "size", "choice", "choices", "seat", "card", "cards", "by_card"]
+Form = Literal["number", "size", "choice", "choices", "seat", "seat_or_none", "card", "cards", "by_card"]
 Seats = Literal["", "own", "each", "target"]
 _ON_CARD_ROWS = ("card", "cards", "by_card")
 
@@ -72,6 +72,18 @@ class Feature(Stored):
         """Cards share their rows whatever `i` and `j` are, and are counted in whole sheets."""
         return 1 if self.is_of_cards else math.prod(self.ranges) * self.width
 
+    def missing_from(self, game: Game) -> list[str]:
+        """What it reads, and the game does not offer in that way."""
+        offered, found = offers_of(game), []
+        for owner, member, given, declared, passed in _USES.findall(self.reading):
+            name, arguments = (f"{owner}.{member}", given) if owner else (declared, passed)
+            count = len(re.findall(r"[^,()]+", arguments)) if arguments else None
+            takes = offered.get(name, ())
+            if name not in offered or count != (None if takes is None else len(takes)):
+                found.append(name)
+        indexes = re.findall(rf"[(\[ ](move\.{_NAME})", self.reading)
+        return found + [name for name in indexes if offered.get(name, ()) is not None]
+
 
 class Features(Stored):
     kinds: int = Field(ge=1, le=KIND_MASK + 1)
@@ -96,21 +108,8 @@ class Features(Stored):
     def card_sheets(self) -> int:
         return sum(feature.groups for feature in self.each if feature.is_of_cards)
 
-    def missing_from(self, game: Game) -> Iterator[str]:
-        """What these features read, and the game does not offer in that way."""
-        offered = offers_of(game)
-        for feature in self.each:
-            for owner, member, given, declared, passed in _USES.findall(feature.reading):
-                name, arguments = (f"{owner}.{member}", given) if owner else (declared, passed)
-                count = len(re.findall(r"[^,()]+", arguments)) if arguments else None
-                takes = offered.get(name, ())
-                if name not in offered or count != (None if takes is None else len(takes)):
-                    yield name
-            for name in re.findall(rf"[(\[ ](move\.{_NAME})", feature.reading):
-                if offered.get(name, ()) is not None:
-                    yield name
 
-
+@cache
 def offers_of(game: Game) -> dict[str, tuple[inspect.Parameter, ...] | None]:
     """All that a player may read, with the parameters that it must give. A property has None."""
     found: dict[str, tuple[inspect.Parameter, ...] | None] = {}

@@ -29,12 +29,14 @@ from balance.players.learned.layers import (
     READOUT,
     TO_CRITIC,
     TO_MOVES,
+    TO_READOUT,
     critic_units,
     forecast,
     move_units,
     position_units,
     readout_for,
     row_of,
+    shared_readout,
     through,
 )
 from balance.players.learned.trajectory import (
@@ -48,6 +50,8 @@ from balance.players.learned.trajectory import (
 
 _CLIP = 0.2
 _NEGLIGIBLE = 1e-3
+_GIVEN_UP = -6.0
+"""The logarithm of a chance below which a trial that goes badly changes nothing."""
 
 
 class Lesson(Record):
@@ -56,7 +60,7 @@ class Lesson(Record):
     trajectory = field(Wide)
     weights = field(Wide)
     transposed = field(Wide)
-    """The two squares at the top of the weights, each turned over."""
+    """The squares at the top of the weights, each turned over."""
     gradient = field(Wide)
     units = field(Wide)
     ratings = field(Wide)
@@ -66,6 +70,7 @@ class Lesson(Record):
     advantage_scale = field(float)
     entropy_bonus = field(float)
     critic_weight = field(float)
+    barrier = field(float)
 
 
 def number_games(trajectory_address: int, seed: int, first_deal: int, games: int) -> int:
@@ -95,7 +100,9 @@ def assign_credit(lesson_address: int, rewards_address: int, games: int, players
                 targets[seat] = rewards[game * players + seat]
         decision.target = targets[decision.seat]
         decision.advantage = decision.target - decision.forecast
-        targets[decision.seat] = decision.forecast + lesson.memory * decision.advantage
+        # How a trial turns out says nothing of the choices that came before it.
+        memory = 0.0 if decision.is_trial else lesson.memory
+        targets[decision.seat] = decision.forecast + memory * decision.advantage
     return 0
 
 
@@ -118,7 +125,7 @@ def _add_for_units(gradient: int, first_row: int, units: Vector, change: Vector)
 
 
 def _rate_again(
-    lesson: Lesson, trajectory: Trajectory, decision: Decision, context: Vector
+    lesson: Lesson, trajectory: Trajectory, decision: Decision, context: Vector, shared: Vector
 ) -> Row[float]:
     """The logarithm of each move's chance, by the weights as they are now."""
     ratings, best, total = floats_at(lesson.ratings, decision.moves), -math.inf, 0.0
@@ -127,7 +134,7 @@ def _rate_again(
         inputs = inputs_of(trajectory, option)
         units = move_units(lesson.weights, context, option.kind, inputs, len(inputs))
         store_vector(lesson.units + VECTOR_BYTES * index, units)
-        ratings[index] = option.prior + dot(units, readout_for(lesson.weights, option.kind))
+        ratings[index] = option.prior + dot(units, readout_for(lesson.weights, shared, option.kind))
         best = max(best, ratings[index])
     for rating in ratings:
         total += math.exp(rating - best)
@@ -137,38 +144,55 @@ def _rate_again(
     return ratings
 
 
+def _pull(lesson: Lesson, decision: Decision, log: float, entropy: float) -> float:
+    """How hard the chosen move's chance is drawn up, given its logarithm."""
+    advantage = decision.advantage * lesson.advantage_scale
+    if decision.is_trial:
+        # Weighted by its own tiny chance, a move that it had given up could never come back.
+        surprise = advantage - lesson.entropy_bonus * (log + entropy)
+        return surprise if surprise > 0 or log > _GIVEN_UP else 0.0
+    ratio = math.exp(log) / max(decision.chance, 1e-12)
+    has_moved_enough = ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP
+    return 0.0 if has_moved_enough else advantage * min(ratio, 3.0)
+
+
 def _learn_moves(
-    lesson: Lesson, trajectory: Trajectory, decision: Decision, context: Vector
+    lesson: Lesson, trajectory: Trajectory, decision: Decision, position: Vector
 ) -> Vector:
-    """Returns the gradient of the context."""
-    logs, entropy, back = _rate_again(lesson, trajectory, decision, context), 0.0, zeros()
+    """Returns the gradient of the position's units."""
+    context = through(position, lesson.weights, TO_MOVES)
+    shared = shared_readout(lesson.weights, position)
+    logs, entropy = _rate_again(lesson, trajectory, decision, context, shared), 0.0
     for log in logs:
         entropy -= math.exp(log) * log
-    ratio = math.exp(logs[decision.chosen]) / max(decision.chance, 1e-12)
-    advantage = decision.advantage * lesson.advantage_scale
-    has_moved_enough = ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP
-    pull = 0.0 if has_moved_enough else advantage * min(ratio, 3.0)
+    pull = _pull(lesson, decision, logs[decision.chosen], entropy)
+    of_context, of_readout = zeros(), zeros()
     for index in range(decision.moves):
         chance = math.exp(logs[index])
         slope = pull * ((index == decision.chosen) - chance)
         slope -= lesson.entropy_bonus * chance * (logs[index] + entropy)
+        slope += lesson.barrier * (1 / decision.moves - chance)
         if abs(slope) > _NEGLIGIBLE * lesson.entropy_bonus:
             option = option_at(trajectory, decision.position + FIRST_MOVE + index)
             units, bias = row_of(lesson.units, index), FIRST_KIND + 2 * option.kind
-            readout = readout_for(lesson.weights, option.kind)
+            readout = readout_for(lesson.weights, shared, option.kind)
             change = where_positive(plus(zeros(), readout, slope), units)
-            _add_to(lesson.gradient, READOUT, units, slope)
+            of_readout = plus(of_readout, units, slope)
             _add_to(lesson.gradient, bias + 1, units, slope)
             _add_to(lesson.gradient, bias, change, 1.0)
             _add_for_inputs(lesson.gradient, inputs_of(trajectory, option), change)
-            back = plus(back, change, 1.0)
-    return back
+            of_context = plus(of_context, change, 1.0)
+    _add_to(lesson.gradient, READOUT, of_readout, 1.0)
+    _add_for_units(lesson.gradient, TO_READOUT, position, of_readout)
+    _add_for_units(lesson.gradient, TO_MOVES, position, of_context)
+    back = through(of_context, lesson.transposed, TO_MOVES)
+    return plus(back, through(of_readout, lesson.transposed, TO_READOUT), 1.0)
 
 
 def _learn_outlook(
     lesson: Lesson, trajectory: Trajectory, decision: Decision, position: Vector
 ) -> Vector:
-    """Returns the gradient of the critic's units."""
+    """Returns the gradient of the position's units."""
     inputs = inputs_of(trajectory, option_at(trajectory, decision.position + 1))
     units = critic_units(lesson.weights, position, inputs, len(inputs))
     slope = lesson.critic_weight * (decision.target - forecast(lesson.weights, units))
@@ -176,7 +200,8 @@ def _learn_outlook(
     _add_to(lesson.gradient, CRITIC_READOUT, units, slope)
     _add_to(lesson.gradient, CRITIC_BIAS, change, 1.0)
     _add_for_inputs(lesson.gradient, inputs, change)
-    return change
+    _add_for_units(lesson.gradient, TO_CRITIC, position, change)
+    return through(change, lesson.transposed, TO_CRITIC)
 
 
 def add_gradient(lesson_address: int, picks_address: int, count: int, _fourth: int) -> int:
@@ -191,12 +216,9 @@ def add_gradient(lesson_address: int, picks_address: int, count: int, _fourth: i
         decision = decision_at(trajectory, index)
         inputs = inputs_of(trajectory, option_at(trajectory, decision.position))
         position = position_units(weights, inputs, len(inputs))
-        of_moves = _learn_moves(lesson, trajectory, decision, through(position, weights, TO_MOVES))
-        of_critic = _learn_outlook(lesson, trajectory, decision, position)
-        _add_for_units(gradient, TO_MOVES, position, of_moves)
-        _add_for_units(gradient, TO_CRITIC, position, of_critic)
-        back = through(of_moves, lesson.transposed, TO_MOVES)
-        back = plus(back, through(of_critic, lesson.transposed, TO_CRITIC), 1.0)
+        back = _learn_moves(lesson, trajectory, decision, position)
+        if not decision.is_trial:
+            back = plus(back, _learn_outlook(lesson, trajectory, decision, position), 1.0)
         change = where_positive(back, position)
         _add_to(gradient, POSITION_BIAS, change, 1.0)
         _add_for_inputs(gradient, inputs, change)

@@ -1,5 +1,7 @@
 """A network as a player at the table."""
 
+import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,10 +10,13 @@ from numpy.typing import NDArray
 from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer
 from balance.engine.simulator import Player
-from balance.kit.core.primitives import address_of
+from balance.importers.sheets.cards import Cards
+from balance.kit.core.primitives import address_of, assign
 from balance.players.learned.choosing import Learner
 from balance.players.learned.inputs import LARGEST, ONE
 from balance.players.learned.trajectory import Recording
+from balance.players.learned.trials import Trials
+from balance.players.learned.weights import Weights
 
 
 def as_read(scales: NDArray[Any], limit: float = LARGEST) -> NDArray[np.float64]:
@@ -19,22 +24,37 @@ def as_read(scales: NDArray[Any], limit: float = LARGEST) -> NDArray[np.float64]
     return np.column_stack([scales[:, 0], ONE * scales[:, 1], np.full(len(scales), limit)]).copy()
 
 
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Weights as a player reads them. The rest is as in `Learner`."""
+
+    weights: NDArray[np.float32]
+    scales: NDArray[np.float64]
+    patience: int = 0
+    reach: float = math.inf
+    mixes: bool = True
+
+    @classmethod
+    def of(cls, weights: Weights, cards: Cards) -> "Network":
+        header, matrix = weights.header, weights.matrix_for(cards)
+        return cls(matrix, as_read(weights.scales), header.patience, header.reach, header.mixes)
+
+
 def seat_network(
     chooser: FunctionPointer,
-    weights: NDArray[np.float32],
-    scales: NDArray[np.float64],
+    network: Network,
     base: Player | None,
     *,
     overruler: Player | None = None,
     recording: Recording | None = None,
-    explores: bool = False,
-    patience: int = 0,
+    trials: Trials | None = None,
 ) -> Player:
     learner, record = Learner(), PlayerRecord()
-    learner.weights, learner.explores = weights.ctypes.data, explores
-    learner.scales, learner.patience = scales.ctypes.data, patience
+    learner.weights, learner.scales = network.weights.ctypes.data, network.scales.ctypes.data
+    learner.patience, learner.reach, learner.mixes = network.patience, network.reach, network.mixes
     learner.base = address_of(base.record) if base else 0
     learner.overruler = address_of(overruler.record) if overruler else 0
     learner.trajectory = address_of(recording.trajectory) if recording else 0
+    assign(learner.trials, trials or Trials())
     record.choose, record.workspace = chooser.address, address_of(learner)
-    return Player(record, [chooser, learner, weights, scales, base, overruler, recording])
+    return Player(record, [chooser, learner, network, base, overruler, recording])

@@ -12,18 +12,19 @@ from balance.engine.function_pointers import FunctionPointer, Notify, silent
 from balance.engine.simulator import Player, Simulator
 from balance.errors import BadInput, quoted
 from balance.files import read_bytes
+from balance.games import GameSource
 from balance.importers.sheets.cards import Cards
 from balance.kit.game import Game
 from balance.kit.settings import Setup
-from balance.players.learned.distance import differences
+from balance.players.learned.staleness import differences
 from balance.players.learned.feature_code import chooser_for
 from balance.players.learned.features import Features, offers_of
-from balance.players.learned.seating import as_read, seat_network
+from balance.players.learned.seating import Network, seat_network
 from balance.players.learned.weights import MAX_WEIGHTS_BYTES, Weights, read_weights
 from balance.players.script import Script
 from balance.players.scripted.strategy import Scripted, warn_if_slow
 from balance.players.strategies import MISTAKES, Strategy, Value
-from balance.text import inert
+from balance.text import inert, listed
 
 _MOST_NAMED = 3
 
@@ -42,11 +43,6 @@ def network_pointer(
     )
 
 
-def _few(phrases: list[str], between: str) -> str:
-    more = [f"and {len(phrases) - _MOST_NAMED} more"] if phrases[_MOST_NAMED:] else []
-    return between.join([*phrases[:_MOST_NAMED], *more])
-
-
 @dataclass(frozen=True, kw_only=True)
 class Learned(Strategy):
     base: Scripted
@@ -54,6 +50,7 @@ class Learned(Strategy):
     """Of its file of weights."""
     file: tuple[str, str]
     """The name and the text of its TOML file."""
+    weights_file: str = field(default="", compare=False)
     overruler: Scripted | None = None
     """Rates moves by the `[[rule]]`s that outrank the network."""
     usual_mistakes: float = 0.0
@@ -88,21 +85,32 @@ class Learned(Strategy):
         parts = [self.weights.digest, self.base.changed, *(s.bundle.digest for s in self.scripts)]
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
-    def caveats(self, game: Game, setup: Setup[Any]) -> Iterator[str]:
+    def changes_in(self, source: GameSource, setup: Setup[Any]) -> list[str]:
+        """Phrases for what it has not learned of this table."""
         header = self.weights.header
-        reasons = list(differences(header, setup))
+        found = [*differences(header, source, setup)]
         if header.uses_base and not self.script.is_shipped and header.base_hash != self.base.digest:
-            reasons.append(f"its base, {self.base.name}, has been edited")
-        if reasons:
+            found.append(f"its base, {self.base.name}, has been edited")
+        if new := [name for name in offers_of(source.load()) if name not in header.offers]:
+            found.append(f"it does not see {listed(new, _MOST_NAMED)}")
+        return found
+
+    def caveats(self, source: GameSource, setup: Setup[Any]) -> Iterator[str]:
+        if changes := self.changes_in(source, setup):
             yield (
-                f"Strategy {self.name} is far from what it learned on: {_few(reasons, '; ')}. It "
-                f"may play badly. To let it catch up, run balance learn --strategy {self.name} "
-                "with the same game, cards and settings."
+                f"Strategy {self.name} plays as it is stored, and is out of date: "
+                f"{'; '.join(changes)}. It may misjudge the change. `review` and `cards` let it "
+                f"catch up first. So does balance learn --strategy {self.name}, given the same "
+                "game, cards and settings."
             )
-        if new := [name for name in offers_of(game) if name not in header.offers]:
-            yield (
-                f"Strategy {self.name} does not see {_few(new, ', ')}, which the game did not "
-                "offer when it learned. Learn afresh to include that."
+
+    def require_current(self, game: Game) -> None:
+        each = self.weights.header.features.each
+        if missing := [*dict.fromkeys(name for one in each for name in one.missing_from(game))]:
+            raise BadInput(
+                f"{self.weights_file} was learned with another view of {game.title}: "
+                f"{listed(missing, _MOST_NAMED)} has since gone or changed. To go on from what it "
+                f"knows, run balance learn --game {game.name} --strategy {self.name}"
             )
 
     def player(
@@ -115,39 +123,28 @@ class Learned(Strategy):
         warn: Notify = silent,
     ) -> Player:
         weights, game = self.weights, simulator.game
+        self.require_current(game)
         base, overruler = (
             each.player(simulator, compiled=compiled, notify=notify, warn=warn) if each else None
             for each in (self.base if weights.header.uses_base else None, self.overruler)
         )
         pointer = network_pointer(game, weights.header.features, compiled, notify)
         warn_if_slow(pointer, f"Strategy {self.name}", warn)
-        matrix = weights.matrix_for(game.read_cards() if cards is None else cards)
-        player = seat_network(
-            pointer,
-            matrix,
-            as_read(weights.scales),
-            base,
-            overruler=overruler,
-            patience=weights.header.patience,
-        )
+        network = Network.of(weights, game.read_cards() if cards is None else cards)
+        player = seat_network(pointer, network, base, overruler=overruler)
         player.record.mistakes = float(self.parameters[MISTAKES])
         return player
 
 
-def checked_weights(path: Path, game: Game, base: Strategy) -> bytes:
+def checked_weights(path: Path, game: str, base: Strategy) -> bytes:
     """The content of a file of weights, if it is whole and fits this game and base."""
     content = read_bytes(path, MAX_WEIGHTS_BYTES)
     try:
         header = read_weights(content).header
     except BadInput as problem:
         raise BadInput(f"{path} cannot be used: {problem}.") from None
-    if header.game != game.name:
-        raise BadInput(f"{path} holds weights for {quoted(header.game)}, not {game.name}.")
-    if missing := list(dict.fromkeys(header.features.missing_from(game))):
-        raise BadInput(
-            f"{path} was learned with another view of {game.title}: {_few(missing, ', ')} has "
-            "since gone or changed. Run balance learn again."
-        )
+    if header.game != game:
+        raise BadInput(f"{path} holds weights for {quoted(header.game)}, not {game}.")
     if header.base != base.name:
         raise BadInput(f"{path} was learned with the base {quoted(header.base)}, not {base.name}.")
     return content

@@ -36,6 +36,8 @@ class Decision(Record):
     chance = field(float)
     """How likely the chosen move was."""
     forecast = field(float)
+    is_trial = field(Wide)
+    """Whether it was made to try that move."""
     game = field(Wide)
     """This and the two below are filled in once the games are over."""
     advantage = field(float)
@@ -57,6 +59,10 @@ class Trajectory(Record):
     inputs = field(Spool)
     overflows = field(bool)
     """Nothing is recorded after the first choice that does not fit."""
+    has_met_secrets = field(bool)
+    """Whether it has ever had to choose without knowing what another had."""
+    trial_deal = trials = field(Wide)
+    """The last game in which it was made to try a move, and how many it tried in that."""
 
 
 def decision_at(trajectory: Trajectory, index: int) -> Decision:
@@ -109,7 +115,7 @@ class Recording:
             spool.start, spool.room = array.ctypes.data, len(array)
 
     def clear(self) -> None:
-        self.trajectory.overflows = False
+        self.trajectory.overflows, self.trajectory.trial_deal = False, 0
         for spool in self._spools:
             spool.count = 0
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -15,9 +15,9 @@ from balance.engine.function_pointers import FunctionPointer, Notify, silent
 from balance.engine.memory import Memories
 from balance.engine.simulator import Player, Simulator
 from balance.engine.trail import fit_copier
+from balance.games import GameSource
 from balance.importers.sheets.cards import Cards
 from balance.kit.core.primitives import address_of
-from balance.kit.game import Game
 from balance.kit.settings import Setup
 from balance.kit.state import Moves
 from balance.players.script import Script
@@ -51,6 +51,9 @@ class Search(Strategy):
     def habit(self) -> Strategy:
         return self.rollout
 
+    def with_habit(self, habit: Strategy) -> Strategy:
+        return replace(self, rollout=habit)
+
     @property
     def script(self) -> Script:
         return self.rollout.script
@@ -63,8 +66,8 @@ class Search(Strategy):
     def sources(self) -> dict[str, str]:
         return self.rollout.sources
 
-    def caveats(self, game: Game, setup: Setup[Any]) -> Iterator[str]:
-        yield from self.rollout.caveats(game, setup)
+    def caveats(self, source: GameSource, setup: Setup[Any]) -> Iterator[str]:
+        yield from self.rollout.caveats(source, setup)
 
     @property
     def function(self) -> FunctionType:

@@ -21,7 +21,7 @@ from balance.kit.chance import below, choice_bits
 from balance.kit.core.primitives import address_of, call, mix, record_at
 from balance.kit.core.records import Record, field, row
 from balance.kit.core.shapes import Wide
-from balance.kit.state import MAX_MOVES, MAX_SEATS, MAX_SOURCES, BaseTable, Moves
+from balance.kit.state import MAX_MOVES, MAX_SEATS, MAX_SOURCES, BaseTable, Moves, forget_secrets
 
 MAX_BUDGET = 1_000_000
 NODES_A_SIMULATION = 2
@@ -131,6 +131,7 @@ def _branch(search: Search, table: BaseTable, moves: Moves) -> int:
     forget_commitments(table)
     for source in range(MAX_SOURCES):
         table.draws[source] = 0
+    forget_secrets(table, table.seat)
     call(search.loop, Task.REDEAL, address_of(search.match), table.seat, 0)
     return _place_of(search.candidates[search.forced].move, moves)
 

@@ -10,6 +10,7 @@ from balance.report import wording as say
 from balance.report.document import Document, Entry, Rows, Section, Table
 from balance.report.scorecard import MOST_COLUMNS, scorecard_of
 from balance.report.sections.questions import answer_question
+from balance.report.trust import trust_remarks
 from balance.runs.commands import command_named
 from balance.runs.scenario import Question
 from balance.runs.storage.command_lines import how_to_resume, stored_command
@@ -233,6 +234,7 @@ def run_document(
         [*sections, method_section(results)],
         warnings_for(results) if warnings is None else warnings,
         manifest.scenario.get("description", ""),
+        remarks=trust_remarks(manifest),
     )
     mirrors = [cell for cell in cells if not cell.info.is_mixed]
     _add_scorecard(results, assessment or Assessment(results, mirrors or cells[:1]), document)

@@ -13,16 +13,17 @@ from balance.notation import MAX_COUNT, write_value
 from balance.runs.orders import has_several_orders
 from balance.runs.storage.identities import portable
 
-REORDERED_FORMAT, DECLARED_FORMAT, RUN_FORMAT = 2, 3, 4
+REORDERED_FORMAT, DECLARED_FORMAT, PARTIAL_FORMAT, RUN_FORMAT = 2, 3, 4, 5
 """A run has the lowest format whose readers would understand it: 2 where the order round the table
-changes, 3 where a game declares an outcome, teams, roles or endings, and 4 where the run
-`is_partial` or has a table of more dealt cards."""
+changes, 3 where a game declares an outcome, teams, roles or endings, 4 where the run
+`is_partial` or has a table of more dealt cards, and 5 where it holds its own `players`."""
 DETAIL_DEALS = 4096
 """Card counts and scores by round come from this many deals at the start of each cell."""
 
 
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Finite = Annotated[float, Field(allow_inf_nan=False)]
+Hash = Annotated[str, Field(pattern="^[0-9a-f]{16}$")]
 Seed = Annotated[int, Field(ge=0, lt=2**64)]
 _IN_CHECKSUM: Any = dict.fromkeys(("command", "seed", "precision", "dealt_width"), True) | {
     "game": {"name", "metrics", "groups", "card_counts", "luck", "roles", "endings"},
@@ -104,6 +105,31 @@ class StrategyInfo(_Model):
     spec: str
     hash: str
     parameters: dict[str, Any]
+
+
+class Taken(_Model):
+    """What a best reply gained over a learned player."""
+
+    games: Count
+    players: Count
+    value: Finite
+    low: Finite
+    high: Finite
+    unit: Annotated[Finite, Field(gt=0)]
+    is_current: bool
+
+
+class LearnedInfo(_Model):
+    name: str
+    games: Count
+    mixes: bool
+    was_improving: bool
+    best_reply: Taken | None
+    caught_up_from: str = ""
+    """The hash of the strategy as it was stored, if the run holds these weights itself."""
+    games_catching_up: Count = 0
+    changes: list[str] = []
+    """What it caught up with. There is nothing if it only had to match another side's practice."""
 
 
 class CellInfo(_Model):
@@ -255,6 +281,12 @@ class Manifest(_Model):
     """Hash -> CSV."""
     sources: dict[str, dict[str, str]]
     """Strategy hash -> file name -> source. Kept for the record, and never run."""
+    learned: dict[Hash, LearnedInfo] = {}
+    """By strategy hash."""
+    players: dict[str, bytes] = Field({}, exclude=True)
+    """The weights of those that caught up, until they are stored beside it."""
+    moves: list[Seed] = []
+    """In place of games: the packed moves of one that failed in training."""
     findings: dict[str, Any] = {}
     """The study's own `Result`, as it is stored."""
     is_partial: bool = False

@@ -20,7 +20,7 @@ from balance.runs.storage.blocks import MORE_DEALT, Block
 from balance.runs.storage.command_lines import how_to_resume
 from balance.runs.storage.consistency import contradictions, first_problem
 from balance.runs.storage.ledger import LEDGER, Entry, read_ledger
-from balance.runs.storage.manifest import RUN_FORMAT, Manifest
+from balance.runs.storage.manifest import PARTIAL_FORMAT, RUN_FORMAT, Manifest
 
 MANIFEST, LOCK = "manifest.json", ".lock"
 RUNS_FOLDER = Path("runs")
@@ -32,6 +32,10 @@ class Damaged(BadInput):
 
 def damaged_manifest(folder: Path, cause: object) -> BadInput:
     return BadInput(f"{folder / MANIFEST} is damaged, or is not a run's manifest: {cause}.")
+
+
+def weights_file(folder: Path, digest: str) -> Path:
+    return folder / "players" / f"{digest}.npz"
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -143,8 +147,13 @@ class Store(BlockStore):
         self.manifest.checksum = self.manifest.figures_checksum()
         stored = self.manifest
         if stored.is_partial or (self.folder / MORE_DEALT).exists():
+            stored = stored.model_copy(update={"format": PARTIAL_FORMAT})
+        if stored.moves or any(each.caught_up_from for each in stored.learned.values()):
             stored = stored.model_copy(update={"format": RUN_FORMAT})
         with _writing(self.folder):
+            for digest, weights in stored.players.items():
+                if not (file := weights_file(self.folder, digest)).exists():
+                    write_atomically(file, weights)
             write_atomically(self.folder / MANIFEST, stored.model_dump_json(indent=1))
 
 

@@ -17,4 +17,5 @@ COMMAND = Command(
     ),
     reworded=(flags.N_BY_BUDGET,),
     can_resume=True,
+    catches_up="always",
 )

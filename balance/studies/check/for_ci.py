@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from balance.report.document import Entry
+from balance.report.trust import trust_in
 from balance.stats.estimators.drift import Outcome
 from balance.studies.check.cards_page import card_lines
 from balance.studies.check.page import (
@@ -93,7 +94,8 @@ def markdown(checks: Sequence[Check]) -> str:
                 + "\n".join(f"- {_escaped(each)}" for each in check.changes[:MOST_LISTED])
             )
         blocks += [f"{why}:\n\n    {command}" for why, command in advice(check)]
-        blocks += [f"> {_escaped(warning)}" for warning in check_warnings(check)]
+        notes = [*check_warnings(check), *trust_in(check.results.manifest)]
+        blocks += [f"> {_escaped(note)}" for note in notes]
     return inert("\n\n".join(blocks)) + "\n"
 
 

@@ -131,7 +131,11 @@ class Checker:
         self.path, self.update, self.what_if = path, update, bool(flags.get("set"))
         self.scenario: Scenario = load_scenario(path, flags).with_changes(precision=None)
         self.seed = self.scenario.seed + _BASELINE_SEEDS * update
-        self.plan: Plan = make_plan(self.scenario.with_changes(seed=self.seed), "check")
+        self.plan: Plan = make_plan(
+            self.scenario.with_changes(seed=self.seed),
+            "check",
+            catches_up=not self.scenario.names_strategies,
+        )
         # It asks only whether the games have changed, which one game does show.
         self.plan.counts_repeats = True
         self.identities = self.plan.manifest.identities

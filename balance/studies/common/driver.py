@@ -12,6 +12,7 @@ from balance.engine.log_summary import log_reader
 from balance.errors import Cancelled, Interrupted, RunFailed
 from balance.plurals import counted
 from balance.runs.cell_spec import GameFailed, LoadedCell
+from balance.runs.manifest_parts import strategy_info
 from balance.runs.plan import Plan
 from balance.runs.storage.block_store import BlockStore
 from balance.runs.storage.blocks import GAMES, Block, blocks_of, bounds_around, most_games
@@ -23,6 +24,7 @@ from balance.runs.storage.store import Store, run_in
 from balance.runs.workers import Task, Workers
 from balance.stats.metrics.live_tally import LiveTally
 from balance.stats.metrics.results import Results, Tally
+from balance.studies.common.fresh_players import FreshPlayers, go_on_as_stored
 from balance.studies.common.precision import Stopper
 from balance.studies.common.progress import Progress
 from balance.studies.common.resuming import (
@@ -31,6 +33,7 @@ from balance.studies.common.resuming import (
     refusal,
     require_same_inputs,
 )
+from balance.training.failures import TrainingFailed
 
 Watcher = Callable[[LiveTally], None]
 """Is handed a run's tally as play begins, to read the figures so far."""
@@ -56,6 +59,7 @@ class Driver:
         """As a budget counts them: a ban counts in every deal, though it may not be played."""
         self._workers, self._scheduler = workers, scheduler
         self._prepared: set[object] = set()
+        self.fresh_players = FreshPlayers(jobs)
 
     def warn(self, message: str) -> None:
         """Say it now, once, and keep it for the report."""
@@ -70,6 +74,8 @@ class Driver:
             self.progress.note(note)
         for warning in plan.warnings:
             self.warn(warning)
+        with replayable_training(plan):
+            self.fresh_players.seat_in(plan, self.progress)
         workers = self._workers()
         plan.mark_long_runs()
         for cell_spec in plan.cell_specs:
@@ -93,6 +99,7 @@ class Driver:
         """Into a folder that the caller has locked, starting from whatever that already holds."""
         if stored := run_in(folder):
             require_same_inputs(folder, stored, plan)
+            go_on_as_stored(plan, stored, folder)
         workers, store = self.prepare(plan), Store(folder, plan.manifest)
         with self._telling_how_to_resume(plan.manifest, folder):
             kept = self._take_over(store, stored) if stored else {}
@@ -266,15 +273,45 @@ class _Replayable(RunFailed):
     """One game failed, and the message has the command that shows it."""
 
 
-def _with_replay_command(error: GameFailed, store: BlockStore, block: Block) -> RunFailed:
-    if not (folder := store.folder):
+def _replay_command(manifest: Manifest, folder: Path | None, game: int, cell: int) -> str:
+    if not folder:
         # The manifest is all that a replay needs.
         folder = Path(tempfile.mkdtemp(prefix="balance-"))
-        Store(folder, store.manifest).save_manifest()
+        Store(folder, manifest).save_manifest()
+    words = ["balance", "replay", str(folder), "--index", str(game), "--cell", str(cell)]
+    return f"To see that game:\n  {shell.join(words)}"
+
+
+def _with_replay_command(error: GameFailed, store: BlockStore, block: Block) -> RunFailed:
     message = error.message
     if block.part != GAMES:
         message += f" That was in the {block.part} experiments, which alter this game."
-    command = shell.join(
-        ["balance", "replay", str(folder), "--index", str(error.game), "--cell", str(block.cell)]
-    )
-    return _Replayable(f"{message}\nTo see that game:\n  {command}")
+    command = _replay_command(store.manifest, store.folder, error.game, block.cell)
+    return _Replayable(f"{message}\n{command}")
+
+
+@contextmanager
+def replayable_training(plan: Plan) -> Iterator[None]:
+    """For training in this plan's cells."""
+    try:
+        yield
+    except TrainingFailed as failure:
+        plan, failed = plan.unedited or plan, failure.cell_spec
+        like = next(
+            cell
+            for cell, each in zip(plan.manifest.cells, plan.cell_specs, strict=True)
+            if (each.settings, each.sheets, cell.players)
+            == (failed.settings, failed.sheets, len(failed.lineup))
+        )
+        seating = {
+            "lineup": [*map(strategy_info, failed.lineup)],
+            "rotations": failed.rotations,
+            "as_partners": failed.as_partners,
+            "reorders": failed.orders.reorders,
+        }
+        alone = {"cell": 0, "reference_cell": None, "seed_offset": 0, "experiment_deals": 0}
+        cell = like.model_copy(update=seating | alone | {"deals": failure.game + 1, "caveats": []})
+        parts = {"cells": [cell], "seed": failed.seed, "moves": failure.moves, "findings": {}}
+        manifest = plan.manifest.model_copy(update=parts | {"command": "", "command_line": ""})
+        command = _replay_command(manifest, None, failure.game, 0)
+        raise _Replayable(f"{failure} That was in training.\n{command}") from None

@@ -108,6 +108,8 @@ class Request:
     def plan(self, scenario: Scenario | None = None, **options: Any) -> Plan:
         """Of its scenario, or of one that was made from that. The options are `make_plan`'s."""
         name, line = self.command.name, self.command.line(self.file, self.given)
+        when, is_named = self.command.catches_up, self.scenario.names_strategies
+        options["catches_up"] = when == "always" or (when == "unless named" and not is_named)
         return make_plan(scenario or self.scenario, name, line, resolver=self.resolver, **options)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ SCRATCH_SEEDS = 1 << 40
 """A search plays seeds this far past the one given, which is kept for its confirmation."""
 _SEEDS_A_RUN = 1 << 44
 """Beyond the offsets of its cells."""
+_USUAL_SEARCH, _CATCH_UPS_A_SEARCH = 6_000_000, 3
+"""Its games; and as much practice again goes to each side of its confirmation."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,14 @@ class Trials:
             cell.picked, cell.studied = sorted(trial.picked), sorted(trial.studied)
             cell.pairs, cell.handicap_steps = [*trial.pairs], [*trial.priced_by]
             plan.resize(cell.cell, trial.deals * cell.rotations)
+        plan.unedited = self._unedited if seed_offset and plan.catches_up else None
         return plan
+
+    @cached_property
+    def _unedited(self) -> Plan:
+        """As large as a search usually is, which sets how long its players catch up for."""
+        games = (self._request.scenario.budget or _USUAL_SEARCH) // _CATCH_UPS_A_SEARCH
+        return self.plan([Trial(max(games // len(self.setups), 1))])
 
     def play(
         self,

@@ -112,6 +112,7 @@ def history_document(steps: Sequence[Comparison], whole: Comparison) -> Document
         sections,
         [*dict.fromkeys(warning for each in documents for warning in each.warnings)],
         scorecard=overall.scorecard,
+        remarks=[*dict.fromkeys(remark for each in documents for remark in each.remarks)],
     )
 
 

@@ -13,6 +13,7 @@ from balance.report.sections.comparisons import (
     lead_figure,
 )
 from balance.report.sections.run import warnings_for
+from balance.report.trust import trust_remarks
 from balance.stats.verdicts.problems import Assessment
 from balance.studies.compare.two_runs import Comparison
 
@@ -63,6 +64,7 @@ def comparison_document(comparison: Comparison) -> Document:
         [section],
         warnings,
         scorecard=scorecard_of(columns[:MOST_COLUMNS]),
+        remarks=trust_remarks(before.manifest, now.manifest),
     )
 
 

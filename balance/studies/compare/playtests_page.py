@@ -9,6 +9,7 @@ from balance.report.data import run_json
 from balance.report.document import Document, Finding, Intervals, Rows, Section, Table
 from balance.report.sections.run import warnings_for
 from balance.stats.metrics.results import Results
+from balance.report.trust import trust_remarks
 from balance.studies.compare.playtests import Agreement, Playtests
 
 CANNOT_SHOW = "cannot show"
@@ -93,6 +94,7 @@ def playtest_document(results: Results, path: Path, playtests: Playtests) -> Doc
         f"{path} against {results.folder}",
         [section],
         playtests.notes + warnings_for(results),
+        remarks=trust_remarks(results.manifest),
     )
 
 

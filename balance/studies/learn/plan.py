@@ -9,6 +9,7 @@ from balance.errors import BadInput, quoted
 from balance.players.finding import FOLDER, LEARNED
 from balance.players.learned.files import check_learned_file
 from balance.players.learned.strategy import Learned
+from balance.players.learned.weights import Weights
 from balance.players.loading import load_strategy
 from balance.players.notebook import is_from_notebook
 from balance.players.scripted.strategy import Scripted
@@ -72,6 +73,7 @@ class LearningPlan:
         if minutes is not None and request.given.get("budget") is None:
             scenario = scenario.with_changes(budget=None)  # A flag overrides the file.
         self.scenario, self.seconds = scenario, _seconds(minutes, scenario.budget)
+        self.may_stop_sooner = minutes is None and not scenario.budget
         self.game, self.catalogue, self.players = (
             resolver.game,
             resolver.catalogue,
@@ -136,10 +138,17 @@ class LearningPlan:
             raise BadInput("A solo game has no seat for --against.")
         return plan
 
-    def measurement(self, learned: Strategy, staller: Strategy | None, games: int) -> Plan:
-        """Its first two cells have `games` each, and the others half or a quarter as many."""
+    def measurement(
+        self, learned: Strategy, staller: Strategy | None, games: int, weights: Weights | None = None
+    ) -> Plan:
+        """Its first two cells have `games` each, and the others half or a quarter as many.
+
+        `weights` are those of a learned start, as they were fitted to today's game.
+        """
         (first, *others), name, rival = self._setups, self.name, self.rival.label
         start = replace(self.start, label=START if rival != START else "at first")
+        if isinstance(start, Learned):
+            start = replace(start, content=weights.to_bytes()) if weights else replace(self.base, label=start.label)
         is_rival = replace(self.rival, label=start.label) == start
         cells = [
             (self._cell(first, AGAINST_RIVAL, name, rival), 1),
@@ -159,10 +168,4 @@ class LearningPlan:
         plan = self._plan(known, [cell for cell, _ in cells]).without_extras()
         for index, (_, fewer) in enumerate(cells):
             plan.resize(index, max(games // fewer, 1))
-            # That its start needed to catch up is no longer news.
-            cell, stale = (
-                plan.manifest.cells[index],
-                [*start.caveats(self.game, plan.setups[index])],
-            )
-            cell.caveats = [each for each in cell.caveats if each not in stale]
         return plan

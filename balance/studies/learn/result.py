@@ -7,6 +7,7 @@ from pydantic import Field
 
 from balance.runs.storage.manifest import CellInfo
 from balance.studies.common.study import Result, StoredEstimate
+from balance.training.course import Ending
 
 AGAINST_RIVAL, START_AGAINST_RIVAL, AGAINST_ITSELF = "learned", "start", "against itself"
 AGAINST_START, STALLER = "against its start", "never ending"
@@ -44,7 +45,12 @@ class Learning(Result):
     kept: int
     """The games behind the checkpoint that was kept."""
     curve: list[Point] = Field(min_length=1)
+    gains: list[StoredEstimate] = []
+    """Of each point after the first, over its earlier self."""
+    ending: Ending | None = None
     habits: list[Habit]
+    tried: dict[str, int] = {}
+    """By card, the times that it was made to take one that it had given up."""
     sees: list[str]
 
     def fits(self, cells: Sequence[CellInfo]) -> bool:

@@ -33,7 +33,7 @@ class Context:
             spec = define(named) if isinstance(named, FunctionType) else named
             strategy = self._resolver.strategy(str(spec or ""))
             self._resolver.admit(strategy, self.cards)
-            for caveat in strategy.caveats(self.game, self.setup):
+            for caveat in strategy.caveats(self._resolver.source, self.setup):
                 self._notify(caveat)
             self._strategies[named] = strategy
         return self._strategies[named]

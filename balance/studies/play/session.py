@@ -42,7 +42,7 @@ class Session:
         self.labels.insert(seat, PERSON)
         self.context = Context(resolver, self.labels, notify)
         bots = [self.context.strategy(spec) for spec in self._specs]
-        self.notes = [*resolver.notes, *caveats_of(game, self.context.setup, bots)]
+        self.notes = [*resolver.notes, *caveats_of(resolver.source, self.context.setup, bots)]
         if game.story and not game.says_who_sees:
             self.notes.append(
                 f"{game.title} does not say who sees its events, so you are told only your own. "

@@ -19,4 +19,5 @@ COMMAND = Command(
     reworded=(flags.N_TO_CONFIRM,),
     takes_variants=False,
     needs="--write rebalanced",
+    catches_up="always",
 )

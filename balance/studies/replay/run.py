@@ -14,6 +14,7 @@ from balance.engine.asking import PlayerRecord
 from balance.engine.digests import rules_digests
 from balance.engine.function_pointers import FunctionPointer, Notify
 from balance.engine.simulator import Player
+from balance.engine.stepping import listed_in
 from balance.engine.telling import tell_events, tell_move, tell_rating, tell_result
 from balance.errors import BadInput, RunFailed
 from balance.games import find_game
@@ -38,6 +39,7 @@ from balance.runs.playing import rows_of
 from balance.runs.storage.blocks import GAMES, Block, bounds_around
 from balance.runs.storage.manifest import CellInfo, Manifest, StrategyInfo
 from balance.runs.storage.store import Store
+from balance.studies.common.fresh_players import as_in_run
 from balance.studies.common.resuming import rules_made_differently
 
 _LOG_ROOM = 100_000
@@ -68,7 +70,8 @@ def _strategy(manifest: Manifest, stored: StrategyInfo, game: str) -> Strategy:
     return load_strategy(stored.spec, local)
 
 
-def _cell_spec(manifest: Manifest, cell: CellInfo, notify: Notify) -> CellSpec:
+def _cell_spec(store: Store, cell: CellInfo, notify: Notify) -> CellSpec:
+    manifest = store.manifest
     source, versions = find_game(manifest.game.name), manifest.versions
     game = source.load()
     if (game.rules_version, STREAMS_VERSION) != (versions.rules, versions.streams):
@@ -77,7 +80,10 @@ def _cell_spec(manifest: Manifest, cell: CellInfo, notify: Notify) -> CellSpec:
             f"here they are {game.rules_version} and {STREAMS_VERSION}. "
             f"Its games can be replayed with balance {versions.package}."
         )
-    lineup = tuple(_strategy(manifest, each, game.name) for each in cell.lineup)
+    lineup = tuple(
+        as_in_run(_strategy(manifest, each, game.name), each.hash, manifest, store.folder)
+        for each in cell.lineup
+    )
     own = [source.bundle, *(each.script.bundle for each in lineup if not each.script.is_shipped)]
     if paths := dict.fromkeys(bundle.files[0].path for bundle in own if bundle):
         notify(f"Playing with your own {', '.join(paths)}.")
@@ -127,8 +133,11 @@ def _changed(edited: list[str], evidence: str) -> BadInput:
 class _Narrator:
     """Sits in for every player, to note the ratings and to keep the log of a game that fails."""
 
-    def __init__(self, loaded: LoadedCell, explain: bool) -> None:
-        self.loaded, self.explain = loaded, explain
+    def __init__(self, loaded: LoadedCell, players: list[Player], explain: bool, moves: list[int]) -> None:
+        """Any `moves` are made in place of the players' own."""
+        self._players = players
+        self.loaded, self.explain, self._moves = loaded, explain, moves
+        self._made: dict[tuple[int, int], int] = {}
         self.log_so_far: list[list[int]] = []
         # By length of the log and then by move, since a game with a long log is played twice.
         self._ratings: dict[int, dict[int, list[str]]] = {}
@@ -138,16 +147,20 @@ class _Narrator:
     def _stand_in(self, index: int) -> Player:
         player = PlayerRecord()
         player.choose, player.workspace = self._pointer.address, index
-        real = self.loaded.lineup[index]
-        return Player(player, pulse=real.pulse, looks_ahead=real.looks_ahead)
+        real = self._players[index]
+        return Player(player, [self], pulse=real.pulse, looks_ahead=real.looks_ahead)
 
     def _choose(self, rules_at: int, table_at: int, moves_at: int, who: int) -> int:
         game, index = self.loaded.game, record_at(PlayerRecord, who).workspace
         rules, table = constant_at(game.rules, rules_at), readable_at(game.table, table_at)
-        log, real = record_at(Log, table.log), self.loaded.lineup[index].record
+        log, real = record_at(Log, table.log), self._players[index].record
         for entry in range(len(self.log_so_far), min(log.count, log.capacity)):
             self.log_so_far.append(list(ints_at(log.entries + 8 * LOG_WIDTH * entry, LOG_WIDTH)))
         chosen = call(real.choose, rules_at, table_at, moves_at, address_of(real))
+        number = self._made.setdefault((log.count, table.moves_this_turn), len(self._made))
+        offered = listed_in(record_at(Moves, moves_at))
+        if number < len(self._moves) and self._moves[number] in offered:
+            chosen = offered.index(self._moves[number])
         if self.explain:
             strategy, moves = self.loaded.cell_spec.lineup[index], record_at(Moves, moves_at)
             lines = list(self._rate(strategy, rules, table, moves, chosen))
@@ -252,16 +265,20 @@ def replay(folder: Path, index: int, cell_number: int, explain: bool, notify: No
         raise BadInput(
             f"--index {index}: this cell's games are 0 to {cell.deals * cell.rotations - 1:,}."
         )
-    loaded = LoadedCell(_cell_spec(store.manifest, cell, notify), notify, warn=notify)
+    loaded = LoadedCell(_cell_spec(store, cell, notify), notify, warn=notify)
     edited, warnings = _edited(store.manifest, cell, loaded), list(cell.caveats)
     deal, rotation = divmod(index, cell.rotations)
     stored = _stored_rows(store, cell, deal)
     games = _as_seated(loaded, cell, deal, deal + 1)[rotation : rotation + 1]
-    narrator = _Narrator(loaded, explain)
+    narrator = _Narrator(loaded, loaded.lineup, explain, store.manifest.moves)
+
+    def uncompiled() -> list[Player]:
+        return _Narrator(loaded, loaded.uncompiled(), False, store.manifest.moves).lineup
+
     logging: dict[str, Any] = {"logged": True, "log_size": _LOG_ROOM}
     logging["dealt_width"] = loaded.cell_spec.dealt_width
     try:
-        played = loaded.play(games, None, narrator.lineup, **logging)
+        played = loaded.play(games, None, narrator.lineup, uncompiled=uncompiled, **logging)
     except GameFailed as failure:
         if stored is not None:
             raise _changed(edited, f"game {index} now fails. {failure.message[:-1]}") from None

@@ -15,4 +15,5 @@ COMMAND = Command(
     ),
     is_open_ended=True,
     takes_variants=False,
+    catches_up="always",
 )

@@ -204,9 +204,11 @@ class Reviewer:
             f"{plural('minute', self.minutes)}: {counted(len(counts), 'player count')}, played by "
             f"{listed(self.review.levels)}."
         )
-        began = time.monotonic()
+        began, players = time.monotonic(), driver.fresh_players
+        players.allow(60 * self.minutes)
         driver.prepare(plan)
-        self.deadline += max(time.monotonic() - began - _SECONDS_TO_LOAD, 0)  # Compiling is extra.
+        compiling = time.monotonic() - began - players.seconds - _SECONDS_TO_LOAD
+        self.deadline += max(compiling, 0)  # That is extra.
         add_sources(plan)
         cores = min(driver.jobs or cpu_count(), cpu_count())
         self._costs = [self._time_a_deal(cell, cores) for cell in self.cells]

@@ -10,4 +10,5 @@ COMMAND = Command(
     (flags.VARY, flags.BUDGET),
     reworded=(flags.N_TO_CONFIRM,),
     takes_variants=False,
+    catches_up="always",
 )

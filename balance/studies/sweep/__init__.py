@@ -9,4 +9,5 @@ COMMAND = Command(
     "Play many games and report on their balance.",
     (flags.PRICE, flags.VARY, flags.PRECISION),
     can_resume=True,
+    catches_up="unless named",
 )

@@ -18,4 +18,5 @@ COMMAND = Command(
     can_resume=True,
     takes_variants=False,
     takes_player_counts=False,
+    catches_up="always",
 )

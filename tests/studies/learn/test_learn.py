@@ -12,7 +12,7 @@ from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario
 from balance.studies.common.progress import Progress
-from balance.studies.learn.training.samples import _with_blank_first_card
+from balance.training.samples import _with_blank_first_card
 
 PIG = {"game": "pig", "strategy": "random", "jobs": 1}
 HEAP = {"game": "heap", "budget": 12_000, "jobs": 1}

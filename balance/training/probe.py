@@ -1,4 +1,4 @@
-"""Finds what a learner can see of a game, by trying out its view and its moves."""
+"""Finds what a learner can see of a game. What was written by hand is tried out on samples."""
 
 import math
 import re
@@ -25,9 +25,10 @@ from balance.players.learned.features import (
     offers_of,
 )
 from balance.players.learned.weights import MAX_CARD_SHEETS
-from balance.studies.learn.training.indexing import Indexer
-from balance.studies.learn.training.readings import POSITION, Reader, Reading, Value
-from balance.studies.learn.training.samples import Sample
+from balance.training.declared import Declared, history_readings
+from balance.training.indexing import Indexer
+from balance.training.readings import POSITION, Reader, Reading, Value, members
+from balance.training.samples import Sample
 
 _NOT_READ = ("view.rules", "move.kind", "move.is_pass")
 _PARTS = ("move.card", "move.target", "move.amount")
@@ -47,16 +48,12 @@ def _holds_card(shape: Any) -> bool:
     return bool(getattr(shape, "holds_card", False))
 
 
-def _members(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, Pile | SmallSet | list) else [value]
-
-
 def _trimmed(reading: Reading, values: list[Value]) -> tuple[Reading, list[Value]]:
     """To one past the last index at which anything changes, since better play may go further."""
     seen = defaultdict(set)
     for each in values if reading.ranges else ():
         if each.value is not None:
-            seen[each.place].add(tuple(_members(each.value)))
+            seen[each.place].add(tuple(members(each.value)))
     if not (live := [place for place, found in seen.items() if len(found) > 1]):
         return reading, [] if reading.ranges else values
     furthest = map(max, zip(*live, strict=True))
@@ -79,13 +76,14 @@ class Probe:
         self._game, self._cards = game, cards
         self._reader = Reader(game, samples)
         self._indexer = Indexer(game, self._reader)
+        self._declared = Declared(game, self._reader, self._indexer)
         self._met = Counter(move.kind for each in samples for move in each.sight.moves)
         named = {0, *self._met, *game.move_words, *game.phrases, *game.card_moves}
         self._kinds = max(named) + 1
         self._in_use = (
             sorted(named) if game.phrases.keys() - game.move_words else range(self._kinds)
         )
-        self._is_small = len(offers_of(game)) <= _FEW_MEMBERS
+        self._is_small = len(offers_of(game).keys() - self._declared.parts.keys()) <= _FEW_MEMBERS
         self._known: set[object] = set()
         self.sees_the_table = False
         """Whether anything that it reads has varied, beyond what every view and move has."""
@@ -107,13 +105,16 @@ class Probe:
             takes = offers[name]
             if name in _NOT_READ or not is_readable(name, takes):
                 continue
-            if takes is None:
+            if name in self._declared.parts:
+                yield from self._declared.readings(name)
+            elif takes is None:
                 yield Reading(name)
             elif "." not in name:
                 yield Reading(f"{name}({', '.join(['view', 'move'][: len(takes)])})")
             else:
                 yield from self._indexer.calls(name, takes)
         yield from self._of_rules()
+        yield from history_readings(self._game)
 
     def _of_rules(self) -> Iterator[Reading]:
         """Settings, and for cards that are on no sheet, whatever the rules hold for each."""
@@ -141,27 +142,34 @@ class Probe:
             for name, part in example._fields.items():
                 if name[0] != "_" and not isinstance(example, BaseRules):
                     yield from self._explore(
-                        reading.then(f".{name}", holds_card=_holds_card(part.shape))
+                        reading.then(f".{name}", sort="card" if _holds_card(part.shape) else "")
                     )
         elif isinstance(example, Pile | SmallSet | list):
             yield from self._bag(*_trimmed(reading, self._reader.values(reading)))
         if isinstance(example, Row | tuple):
             holds_card = isinstance(example, Row) and _holds_card(example._shape.item)
             for item in self._indexer.items(reading, glanced, isinstance(example, Pile)):
-                yield from self._explore(replace(item, holds_card=holds_card))
+                yield from self._explore(replace(item, sort="card" if holds_card else ""))
 
     def _card_kinds(self, reading: Reading, values: list[Value], by_shape: bool) -> set[int]:
         """The kinds of move for which it gives cards."""
         if reading.text == "move.card" or by_shape:
             return {POSITION, *range(self._kinds)}
+        if reading.text in _PARTS:
+            return {*self._indexer.card_parts.get(reading.text, ())}
+        if reading.sort not in ("", "field"):
+            return set()
         if not self._reader.can_shift:
             return {each.kind for each in values if _NAMES_A_CARD.fullmatch(reading.text)}
-        steps = defaultdict[int, set[int]](set)
-        for old, new in zip(values, self._reader.values(reading, shifted=True), strict=False):
-            if old.value is not None and new.value is not None:
-                pairs = zip(_members(old.value), _members(new.value), strict=False)
-                steps[old.kind] |= {after - before for before, after in pairs if before > 0}
-        return {kind for kind, seen in steps.items() if seen == {1}}
+        return self._reader.kinds_with_cards(reading, values)
+
+    def _relations(self, reading: Reading, test: str, is_sure: bool) -> Iterator[Feature]:
+        """How each card of a move stands to a card or a pile of the position."""
+        for part, kinds in self._indexer.card_parts.items():
+            if not reading.ranges and not reading.uses("move"):
+                kinds &= reading.kinds or kinds
+                related = reading.then(test.format(part), kinds=kinds, is_guess=True, is_sure=is_sure)
+                yield from self._kept(related, self._reader.values(related), "number")
 
     def _are_on_sheets(self, numbers: list[int]) -> bool:
         return bool(self._cards) and max(numbers, default=0) <= len(self._cards)
@@ -178,55 +186,69 @@ class Probe:
         if not all(isinstance(n, Integral) and not isinstance(n, bool) for n in numbers):
             yield from self._kept(reading, values, "number")
             return
-        as_cards = self._card_kinds(reading, values, reading.holds_card)
-        if cards := [each.value for each in values if each.kind in as_cards and each.value]:
+        if reading.sort == "label":
+            yield from self._kept(reading, values, "choice", width=min(reading.width, MAX_WIDTH))
+            return
+        as_cards = self._card_kinds(reading, values, reading.sort == "card")
+        cards = [each.value for each in values if each.kind in as_cards and each.value]
+        if cards or reading.sort == "card":
+            # A card may be known too seldom for the samples to show a move that names it.
+            yield from self._relations(reading, " == {}", not reading.text.startswith("history."))
             if self._are_on_sheets(cards):
                 yield from self._kept(reading, values, "card", as_cards)
                 kinds -= as_cards
             elif not reading.ranges:
-                yield from self._kept(reading, values, "choice", as_cards, width=_width(cards))
+                yield from self._kept(reading, values, "choice", as_cards, width=_width([0, *cards]))
         as_seats = set(self._indexer.aimed_at_seats) if reading.text == "move.target" else set()
-        if _NAMES_A_SEAT.fullmatch(reading.text) and max(numbers) < self._reader.most_players:
+        fits_seats = min(numbers) >= -1 and max(numbers) < self._reader.most_players
+        is_named = not reading.sort and _NAMES_A_SEAT.fullmatch(reading.text)
+        if reading.sort == "seat" or (fits_seats and is_named):
             as_seats = kinds
-        yield from self._kept(reading, values, "seat", as_seats & kinds, width=MAX_SEATS)
+        elif reading.sort == "field" and fits_seats and not reading.seats:
+            yield from self._kept(reading, values, "seat_or_none", kinds, width=MAX_SEATS)
+        yield from self._kept(reading, values, "seat_or_none", as_seats & kinds, width=MAX_SEATS)
         kinds = kinds - as_seats
         if reading.text in _LABELS:
             yield from self._kept(reading, values, "choice", width=_width(numbers))
             return
         yield from self._kept(reading, values, "number", kinds)
         small = {each.value for each in values if each.kind in kinds and each.value is not None}
-        # A view with few members can afford to have each value of one told apart.
-        most = _MOST_CHOICES * (4 if self._is_small and reading.text != "view.turns" else 1)
-        if _PLAIN_MEMBER.fullmatch(reading.text) and len(small) > 2 and max(small) < most:
+        if len(small) > 2 and max(small) < self._most_told_apart(reading):
             yield from self._kept(reading, values, "choice", kinds - as_cards, width=_width(small))
+
+    def _most_told_apart(self, reading: Reading) -> int:
+        """How many of its values may each have weights of their own. A small view can afford more."""
+        if _PLAIN_MEMBER.fullmatch(reading.text):
+            return _MOST_CHOICES * (4 if self._is_small and reading.text != "view.turns" else 1)
+        if not self._is_small or reading.is_of_move:
+            return 0
+        return _MOST_CHOICES // 2 if reading.ranges else _MOST_CHOICES
 
     def _bag(self, reading: Reading, values: list[Value]) -> Iterator[Feature]:
         bags = [each.value for each in values if each.value is not None]
-        members = [member for bag in bags for member in bag]
-        if not bags or not all(isinstance(each, Integral) for each in members):
+        held = [member for bag in bags for member in bag]
+        if not bags or not all(isinstance(each, Integral) for each in held):
             return
         sizes = [v._replace(value=None if v.value is None else len(v.value)) for v in values]
         is_pile = isinstance(bags[0], Pile)
         by_shape = is_pile and _holds_card(bags[0]._shape.item)
         are_cards = is_pile and bool(self._card_kinds(reading, values, by_shape))
-        if are_cards and not reading.ranges and not reading.is_of_move:
-            kinds = frozenset(self._game.card_moves) or None
-            counting = reading.then(".count(move.card)", is_guess=True, kinds=kinds)
-            yield from self._kept(counting, self._reader.values(counting), "number")
+        if are_cards:
+            yield from self._relations(reading, ".count({})", False)
         listed = [v._replace(value=None if v.value is None else tuple(v.value)) for v in values]
         # A long pile is slow to read. Unless it is a player's own, it also says little.
         longest = _MOST_IN_A_BAG if reading.seats else _MOST_IN_COMMON
         is_short = statistics.fmean(map(len, bags)) <= longest
-        if not (is_short and are_cards and self._are_on_sheets(members)):
+        if not (is_short and are_cards and self._are_on_sheets(held)):
             yield from self._kept(reading, sizes, "size")
         if not is_short:
             return
-        if are_cards and self._are_on_sheets(members):
+        if are_cards and self._are_on_sheets(held):
             bulk = statistics.fmean(sum(n * n for n in Counter(bag).values()) for bag in bags)
             size = 2 / math.sqrt(max(bulk * math.prod(reading.ranges), 4))
             yield from self._kept(reading, listed, "cards", size=size)
-        elif members and max(members) >= 0 and math.prod(reading.ranges) <= _MOST_CHOICES:
-            yield from self._kept(reading, listed, "choices", width=_width(members))
+        elif held and max(held) >= 0 and math.prod(reading.ranges) <= _MOST_CHOICES:
+            yield from self._kept(reading, listed, "choices", width=_width(held))
 
     def _adds_something(
         self, reading: Reading, form: Form, kind: int, values: list[Value], varies: bool
@@ -234,6 +256,8 @@ class Probe:
         """Whether it may vary for this kind of move, and is not a reading that it already has."""
         if reading.must_work and any(each.value is None for each in values):
             return False
+        if reading.is_sure and len({each.value for each in values} - {None}) < 2:
+            return True
         if kind != POSITION and self._met[kind] < _ENOUGH_TO_JUDGE:
             return not reading.is_guess or any(each.value for each in values) or form == "card"
         found = tuple(each.value for each in values)

@@ -2,18 +2,23 @@
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from balance.kit.core.rows import Pile
+from balance.kit.core.small_set import SmallSet
 from balance.kit.game import Game
-from balance.players.learned.feature_code import features_of, in_scope
+from balance.players.learned.feature_code import in_scope, scope_of
 from balance.players.learned.features import MAX_RANGE, Feature, Seats
-from balance.studies.learn.training.samples import Sample, Sight
+from balance.training.samples import Sample, Sight
 
 POSITION = -1
 """Stands for the kind of move where a reading is of none."""
 _SAMPLES_FOR_A_RANGE = 24
+Sort = Literal["", "field", "card", "seat", "count", "label"]
+"""What its numbers stand for. The first two are yet to be found out, by trial."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,11 @@ class Reading:
     """If so it is kept only where it is seen to vary."""
     must_work: bool = False
     """If so its index is a guess, which is wrong for any kind of move for which it fails."""
-    holds_card: bool = False
+    is_sure: bool = False
+    """If so it is kept though no sample shows it to vary."""
+    sort: Sort = ""
+    width: int = 0
+    """Of a label."""
 
     @property
     def is_of_move(self) -> bool:
@@ -37,7 +46,7 @@ class Reading:
         return bool(re.search(rf"(?<![\w.]){name}\b", self.text))
 
     def then(self, more: str, **changes: Any) -> "Reading":
-        return replace(replace(self, text=self.text + more, holds_card=False), **changes)
+        return replace(replace(self, text=self.text + more, sort=""), **changes)
 
     def feature(self, **parts: Any) -> Feature:
         return Feature(reading=self.text, seats=self.seats, ranges=self.ranges, **parts)
@@ -51,9 +60,13 @@ class Value(NamedTuple):
     """None where the reading failed."""
 
 
+def members(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Pile | SmallSet | list) else [value]
+
+
 class Reader:
     def __init__(self, game: Game, samples: list[Sample]) -> None:
-        self.samples, self._features = samples, features_of(game)
+        self.samples, self._features = samples, scope_of(game)
         self.can_shift = all(each.shifted for each in samples)
         self.cards = samples[0].sight.view.rules.card_count if samples else 0
         self.most_players = max((each.sight.view.players for each in samples), default=1)
@@ -76,6 +89,19 @@ class Reader:
                 kind = POSITION if move is None else move.kind
                 found.append(Value(kind, (card,) if by_card else tuple(at), value))
         return found
+
+    def parts_met(self, kind: int, part: str) -> set[int]:
+        moves = (move for each in self.samples for move in each.sight.moves)
+        return {getattr(move, part) for move in moves if move.kind == kind}
+
+    def kinds_with_cards(self, reading: Reading, values: list[Value]) -> set[int]:
+        """Those for which it is one higher, once every card's number is."""
+        steps = defaultdict[int, set[int]](set)
+        for old, new in zip(values, self.values(reading, shifted=True), strict=False):
+            if old.value is not None and new.value is not None:
+                pairs = zip(members(old.value), members(new.value), strict=False)
+                steps[old.kind] |= {after - before for before, after in pairs if before > 0}
+        return {kind for kind, seen in steps.items() if seen == {1}}
 
     def glance(self, reading: Reading) -> list[Value]:
         """From only a few of the positions, where that shows every kind of move."""

@@ -10,11 +10,12 @@ from balance.engine.narration import card_name
 from balance.kit.game import Game
 from balance.kit.state import CARD_ROWS, CARD_SHIFT, KIND_MASK, PART_MASK, PASS
 from balance.players.learned.weights import Weights
+from balance.players.strategies import Strategy
 from balance.stats.estimators.intervals import Estimate, mean_estimate, newcombe, normal_quantile
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.studies.learn.result import Habit
-from balance.studies.learn.training.shard import Shard
-from balance.studies.learn.training.trainer import Trainer, network_of
+from balance.training.arena import Arena
+from balance.training.shard import Shard
 
 _FIRST_CARD = KIND_MASK + 1
 _KEYS = _FIRST_CARD + CARD_ROWS
@@ -39,12 +40,14 @@ def kind_name(game: Game, kind: int) -> str:
     return "pass" if kind == PASS else f"move {kind}"
 
 
-def _times_a_game(trainer: Trainer, weights: Weights, games: int) -> dict[int, Estimate]:
-    shards = trainer.first_table
-    network, card_moves = network_of(weights, shards[0].cell), shards[0].cell.game.card_moves
+def _times_a_game(
+    arena: Arena, weights: Weights, rival: Strategy, games: int
+) -> dict[int, Estimate]:
+    shards, network = arena.first_table, arena.network(weights)
+    card_moves = arena.cell.game.card_moves
 
     def count(shard: Shard, deals: range) -> tuple[int, Any, Any]:
-        shard.play(network, deals, alone=True)
+        shard.play(network, deals, rival, records=True)
         made, whole = shard.recording.decisions, len(deals)
         if shard.recording.trajectory.overflows:
             made = made[made["game"] < (whole := int(made["game"][-1]))]
@@ -57,8 +60,8 @@ def _times_a_game(trainer: Trainer, weights: Weights, games: int) -> dict[int, E
         return whole, sums, squares
 
     counted: list[tuple[int, Any, Any]] = []
-    while each := min(games // len(shards), trainer.games_a_trajectory):
-        counted += trainer.on_threads(count, shards, trainer.deals([each] * len(shards)))
+    while each := min(games // len(shards), max(int(shards[0].room), 1)):
+        counted += arena.on_threads(count, shards, arena.deals([each] * len(shards)))
         games -= each * len(shards)
     played = sum(part[0] for part in counted)
     if not played:
@@ -71,10 +74,12 @@ def _times_a_game(trainer: Trainer, weights: Weights, games: int) -> dict[int, E
     }
 
 
-def compare_habits(trainer: Trainer, start: Weights, end: Weights, games: int) -> Iterator[Habit]:
+def compare_habits(
+    arena: Arena, start: Weights, end: Weights, rival: Strategy, games: int
+) -> Iterator[Habit]:
     """Each plays `games` among the rivals."""
-    cell = trainer.first_table[0].cell
-    before, after = (_times_a_game(trainer, each, games) for each in (start, end))
+    cell = arena.cell
+    before, after = (_times_a_game(arena, each, rival, games) for each in (start, end))
     used = [key for key in before if key in after and (before[key].value or after[key].value)]
     for key in used:
         change, is_card = newcombe(after[key], before[key]), key >= _FIRST_CARD

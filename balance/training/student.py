@@ -11,9 +11,16 @@ from balance.kit.core.vectors import UNITS
 from balance.players.learned.card_columns import card_key, card_matrix, values_of
 from balance.players.learned.features import Features
 from balance.players.learned.inputs import ONE, ROW_MASK, SIZE_SHIFT
-from balance.players.learned.layers import CRITIC_READOUT, FIRST_KIND, POSITION_BIAS, READOUT
+from balance.players.learned.layers import (
+    CRITIC_READOUT,
+    FIRST_KIND,
+    READOUT,
+    SQUARES,
+    TO_READOUT,
+)
 from balance.players.learned.seating import as_read
 from balance.players.learned.trajectory import Recording
+from balance.training.tune import T
 from balance.players.learned.weights import Weights, aligned_rows
 
 _CENSUS_CENTRE, _CENSUS_LIMIT = -(2.0**20), 2.0**31 - 1
@@ -51,6 +58,8 @@ class Student:
             0,
         )
         self._pace = np.ones_like(self._all)
+        self._average, self._averaged = self._all.copy(), 0
+        self._lately = self._all.copy()
         self._pace_by_name = self._split(self._pace, parts)[1]
         known = start.header.cards
         self._edited = [
@@ -59,7 +68,7 @@ class Student:
         self._matrix = card_matrix(cards, self.header.columns).astype(np.float32)
         self._scales, self.scales = start.scales.copy(), as_read(start.scales)
         self.matrix = aligned_rows(len(self._plain) + self._by_name.size // UNITS)
-        self.transposed = aligned_rows(2 * UNITS)
+        self.transposed = aligned_rows(SQUARES * UNITS)
         self._lay_out()
 
     @staticmethod
@@ -71,7 +80,7 @@ class Student:
         self.matrix[: len(self._plain)] = self._plain
         of_cards = self.matrix[len(self._plain) :].reshape(self._by_name.shape)
         np.add(self._matrix @ self._by_column, self._by_name, out=of_cards)
-        squares = self._plain[: 2 * UNITS].reshape(2, UNITS, UNITS)
+        squares = self._plain[: SQUARES * UNITS].reshape(SQUARES, UNITS, UNITS)
         self.transposed[:] = squares.transpose(0, 2, 1).reshape(-1, UNITS)
 
     def for_census(self) -> NDArray[np.float64]:
@@ -105,8 +114,8 @@ class Student:
         """The readouts stay at 0, so that it begins by playing as its base does."""
         plain = len(self._plain)
         self._plain[:] = chance.normal(0, 0.15, self._plain.shape) * is_met[:plain, None]
-        self._plain[:POSITION_BIAS] = chance.normal(0, UNITS**-0.5, (POSITION_BIAS, UNITS))
-        self._plain[[CRITIC_READOUT, READOUT]] = 0
+        self._plain[:TO_READOUT] = chance.normal(0, UNITS**-0.5, (TO_READOUT, UNITS))
+        self._plain[[CRITIC_READOUT, READOUT, *range(TO_READOUT, TO_READOUT + UNITS)]] = 0
         kinds = self._plain[FIRST_KIND : FIRST_KIND + 2 * self.header.features.kinds]
         kinds[0::2], kinds[1::2] = chance.normal(0, 0.3, kinds[0::2].shape), 0
         met = is_met[plain:].reshape(self._by_name.shape[:2]).astype(np.float32)
@@ -116,7 +125,8 @@ class Student:
 
     def slow_down(self, share: float) -> None:
         """Keeps what it knows from being shaken loose. New and changed cards go at full pace."""
-        self._pace[:] = share
+        self._pace[:], self._lately[:] = share, self._all
+        self._pace[TO_READOUT * UNITS : (TO_READOUT + UNITS) * UNITS] *= T("ro", 0.1)
         self._pace_by_name[:, self._edited] = 1
 
     def step(self, gradient: NDArray[np.float32], rate: float) -> None:
@@ -137,10 +147,29 @@ class Student:
         self._by_name *= 1 - rate * _FORGETTING * self._pace_by_name
         self._lay_out()
 
-    def weights(self, games: int, patience: int) -> Weights:
-        """As they would be stored."""
-        header = self.header.model_copy(
-            update={"games": self.header.games + games, "patience": patience}
-        )
-        halves = (each.astype(np.float16) for each in (self._plain, self._by_name, self._by_column))
-        return Weights(header, self._scales.copy(), *halves)
+    def damp(self, lag: float, pull: float) -> None:
+        """Draws its weights back towards where they have lately been. Both are by the round."""
+        self._lately += (self._all - self._lately) / lag
+        self._all += pull * (self._lately - self._all)
+        self._lay_out()
+
+    def add_to_average(self) -> None:
+        """In a game of bluff its weights circle round the best, which their average is near."""
+        self._averaged += 1
+        self._average += (self._all - self._average) / self._averaged
+
+    @property
+    def has_average(self) -> bool:
+        return self._averaged > 0
+
+    def settle(self) -> None:
+        """Goes on from the average, and begins another."""
+        if self._averaged:
+            self._all[:], self._averaged = self._average, 0
+            self._lay_out()
+
+    def weights(self, **changes: object) -> Weights:
+        """The average, if it has begun one, as it would be stored."""
+        parts = self._split(self._average if self._averaged else self._all, self._slopes)
+        halves = (each.astype(np.float16) for each in parts)
+        return Weights(self.header.model_copy(update=changes), self._scales.copy(), *halves)

@@ -13,7 +13,7 @@ from typing import Any
 from balance.kit.game import Game
 from balance.kit.state import CARD_ROWS, MAX_SEATS
 from balance.players.learned.features import MAX_RANGE, offers_of
-from balance.studies.learn.training.readings import Reader, Reading
+from balance.training.readings import Reader, Reading
 
 MOST_CARDS_LISTED = 32
 MOST_PLACES = 256
@@ -51,6 +51,21 @@ class Indexer:
         )
 
     @cached_property
+    def card_parts(self) -> dict[str, frozenset[int]]:
+        """For each part of a move, the kinds of move in which it is a card."""
+        game, found = self._game, {"card": {*self._with_cards}}
+        for part in ("amount", "target"):
+            found[part] = {k for k, text in game.move_words.items() if f"{{{part}_card}}" in str(text)}
+            if self._reader.can_shift:
+                reading = Reading(f"move.{part}")
+                tried = self._reader.kinds_with_cards(reading, self._reader.values(reading))
+                found[part] |= tried - game.phrases.keys()
+        for kind, phrase in game.phrases.items():
+            for part, blank in zip(phrase.slots, phrase.blanks, strict=True):
+                found[part] |= {kind} if blank.sort == "card" else set()
+        return {f"move.{part}": frozenset(kinds) for part, kinds in found.items() if kinds}
+
+    @cached_property
     def _aimed_at_places(self) -> frozenset[int]:
         varies = {kind for kind, seen in self._targets.items() if len({at for at, *_ in seen}) > 1}
         return frozenset(varies - self.aimed_at_seats)
@@ -72,18 +87,19 @@ class Indexer:
     def _named_like(self, name: str) -> list[str]:
         return [each for each in self._of_moves if re.fullmatch(rf"move\.(.*_)?{name}", each)]
 
-    def _with_seats(self, reading: Reading, own: bool = False) -> Iterator[Reading]:
+    def with_seats(self, reading: Reading, own: bool = False) -> Iterator[Reading]:
         if reading.seats or not reading.uses("seat"):
             yield reading
             return
         yield replace(reading, seats="own" if own else "each")
-        if self.aimed_at_seats and self._reader.most_players > 2 and not reading.ranges:
-            yield replace(reading, seats="target", kinds=self.aimed_at_seats, is_guess=True)
+        kinds = self.aimed_at_seats & (reading.kinds or self.aimed_at_seats)
+        if kinds and self._game.max_players > 2 and not (reading.ranges or reading.uses("card")):
+            yield replace(reading, seats="target", kinds=kinds, is_guess=True)
 
     def _counted(self, reading: Reading, most: int = MAX_RANGE) -> Reading | None:
         """With a range for its newest index."""
         if len(reading.ranges) < 2:
-            trial = next(self._with_seats(reading))
+            trial = next(self.with_seats(reading))
             ranges = *reading.ranges, self._reader.extent(trial, most)
             if 0 < math.prod(ranges) <= MOST_PLACES:
                 return replace(reading, ranges=ranges, is_guess=True)
@@ -97,14 +113,15 @@ class Indexer:
         """Readings of the items of a row, given some values of it."""
         length, players = max(map(len, rows)), self._reader.most_players
         if length == CARD_ROWS:
-            yield row.then("[move.card]", is_guess=True)
+            for part, kinds in self.card_parts.items():
+                yield row.then(f"[{part}]", is_guess=True, kinds=kinds & (row.kinds or kinds))
             if self._reader.cards <= MOST_CARDS_LISTED and not row.is_of_move:
                 yield row.then("[card]", is_guess=True)
             return
         past_seats = {str(_plain(item)) for each in rows for item in list(each)[players:]}
         may_be_seats = length in (MAX_SEATS, self._game.max_players) and len(past_seats) <= 1
         if may_be_seats and not is_pile and not row.uses("seat"):
-            yield from self._with_seats(row.then("[seat]"))
+            yield from self.with_seats(row.then("[seat]"))
             return
         is_aimless = row.ranges or row.is_of_move or (is_pile and self._target_names)
         for place in () if is_aimless else self._place_of_target:
@@ -156,6 +173,10 @@ class Indexer:
                 given[at] == "i" or self._named_like(takes[at].name) for at in open_places
             )
             yield from self._call(name, list(given), is_named)
+        for part, kinds in self.card_parts.items():
+            if part != "move.card" and roles.count("move.card") == 1 and not open_places:
+                given = ", ".join(role.replace("move.card", part) for role in roles)
+                yield from self.with_seats(Reading(f"{name}({given})", kinds=kinds, is_guess=True))
         lists_cards = 0 < self._reader.cards <= MOST_CARDS_LISTED
         if lists_cards and roles.count("move.card") == 1 and not open_places:
             listed = [role.removeprefix("move.") for role in roles]
@@ -178,7 +199,7 @@ class Indexer:
         if reading:
             reading = replace(reading, text=f"{name}({', '.join(given)})")
             is_own = bool(from_move) and given[0] == "seat" and "move.card" not in given
-            yield from self._with_seats(reading if is_named else self._aimed(reading), is_own)
+            yield from self.with_seats(reading if is_named else self._aimed(reading), is_own)
 
 
 def _plain(value: Any) -> Any:

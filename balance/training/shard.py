@@ -10,19 +10,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.engine.function_pointers import FunctionPointer, Notify, silent
-from balance.engine.loop import Entry
-from balance.engine.simulator import Played, Player
+from balance.engine.loop import Column, Entry
+from balance.engine.simulator import Player
 from balance.kit.core.primitives import address_of, call, wrapped
 from balance.players.learned import gradient
-from balance.players.learned.seating import seat_network
+from balance.players.learned.seating import Network, seat_network
 from balance.players.learned.trajectory import MOST_OPTIONS, Recording
+from balance.players.learned.trials import Trials
 from balance.players.learned.weights import aligned_rows
 from balance.players.strategies import Strategy
 from balance.runs.cell_spec import LoadedCell
-from balance.studies.learn.training.student import Student
+from balance.training.failures import one_game_a_deal, play_deals
+from balance.training.student import Student
 
 INPUT_ROOM = 4_000_000
-
+_SPARE_ROOM, _ROUNDS_REMEMBERED = 1.25, 5
 
 _pointers: dict[Entry, FunctionPointer] = {}
 
@@ -34,28 +36,26 @@ def compile_trainer(notify: Notify) -> None:
             _pointers[function] = FunctionPointer(function, "the trainer", True, tell)
 
 
-@dataclass(frozen=True)
-class Network:
-    """Weights as a player reads them."""
+def median_turns(results: NDArray[Any]) -> float:
+    return max(float(np.median(results[Column.TURNS])), 1.0)
 
-    weights: NDArray[np.float32]
-    scales: NDArray[np.float64]
-    patience: int = 0
+
+Company = Strategy | Network | None
+"""Who fills the other sides' seats. With none, the learner does."""
 
 
 @dataclass(frozen=True)
 class Teachers:
-    """What a learner is built on, and whom it meets."""
+    """What a learner is built on."""
 
     chooser: FunctionPointer
     base: Strategy | None
-    rival: Strategy
 
 
 class Shard:
-    def __init__(self, cell: LoadedCell, teachers: Teachers) -> None:
-        """In the cell's line-up the learner's place is the first."""
-        self.cell, self._teachers = cell, teachers
+    def __init__(self, cell: LoadedCell, teachers: Teachers, share: float) -> None:
+        """In the cell's line-up the learner's place is the first. `share` is of each round."""
+        self.cell, self._teachers, self.share = cell, teachers, share
         self.recording = Recording(INPUT_ROOM)
         self.rules = cell.rules
         self._is_learner = np.array(cell.orders.labels) == cell.orders.labels[0]
@@ -63,6 +63,10 @@ class Shard:
         self._lesson = gradient.Lesson()
         self._units, self._ratings = aligned_rows(MOST_OPTIONS), np.zeros(MOST_OPTIONS)
         self._gradient = aligned_rows(0)
+        self.first_turns = self.turns = 1.0
+        """How long its games last, at first and lately."""
+        self.decisions_a_game = self.room = 1.0
+        """The last is the games that fit in its recording."""
 
     def _player(self, strategy: Strategy, compiled: bool) -> Player:
         if (strategy, compiled) not in self._scripted:
@@ -74,41 +78,49 @@ class Shard:
         self,
         network: Network,
         deals: range,
+        company: Company = None,
         *,
-        alone: bool,
-        explores: bool = False,
-        records: bool = True,
-    ) -> Played:
-        """One game a deal. The learner is `alone` on its side, or else in every seat."""
-        cell, teachers = self.cell, self._teachers
+        records: bool = False,
+        trials: Trials | None = None,
+    ) -> NDArray[np.float64]:
+        """One game a deal. Returns the results, by `Column`, game and seat."""
+        chooser, base = self._teachers.chooser, self._teachers.base
 
         def lineup(compiled: bool) -> list[Player]:
             self.recording.clear()
-            base = self._player(teachers.base, compiled) if teachers.base else None
-            trajectory = self.recording if records else None
-            learner = seat_network(
-                teachers.chooser,
-                network.weights,
-                network.scales,
-                base,
-                recording=trajectory,
-                explores=explores,
-                patience=network.patience,
+            own_base = self._player(base, compiled) if base else None
+            recording = self.recording if records else None
+            other = learner = seat_network(
+                chooser, network, own_base, recording=recording, trials=trials
             )
-            other = self._player(teachers.rival, compiled) if alone else learner
+            if isinstance(company, Network):
+                other = seat_network(chooser, company, own_base)
+            elif company:
+                other = self._player(company, compiled)
             return [learner if is_own else other for is_own in self._is_learner]
 
-        numbers = np.asarray(deals)
-        games = np.column_stack([numbers, numbers % cell.cell_spec.rotations, 0 * numbers])
-        played = cell.play(games, self.rules, lineup(True), uncompiled=lambda: lineup(False))
-        trajectory, seed = address_of(self.recording.trajectory), wrapped(cell.cell_spec.seed)
-        call(_pointers[gradient.number_games].address, trajectory, seed, deals.start, len(deals))
-        return played
+        results = play_deals(self.cell, deals, self.rules, lineup).results
+        if records:
+            self._take_stock(deals, results)
+        return results
 
-    def shares_won(self, played: Played, deals: range) -> NDArray[np.float64]:
-        """In each game, what a learner that was alone got of what it played for."""
-        seatings = self.cell.orders.seatings[np.asarray(deals) % self.cell.cell_spec.rotations]
-        return np.asarray(self.cell.stakes(played).mean(axis=1, where=self._is_learner[seatings]))
+    def _take_stock(self, deals: range, results: NDArray[np.float64]) -> None:
+        recording, seed = self.recording, wrapped(self.cell.cell_spec.seed)
+        pointer, trajectory = _pointers[gradient.number_games], recording.trajectory
+        call(pointer.address, address_of(trajectory), seed, deals.start, len(deals))
+        games = recording.decisions["game"][-1] + 1 if trajectory.overflows else len(deals)
+        used = max(
+            len(recording.inputs) / INPUT_ROOM, len(recording.options) / trajectory.options.room
+        )
+        self.room = games / max(_SPARE_ROOM * used, 1e-9)
+        self.decisions_a_game = max(len(recording.decisions) / games, 1.0)
+        self.turns += (median_turns(results) - self.turns) / _ROUNDS_REMEMBERED
+
+    def stakes(self, results: NDArray[np.float64], deals: range) -> NDArray[np.float64]:
+        """In each game, what the learner's side got of what it played for."""
+        seatings = self.cell.orders.seatings[one_game_a_deal(self.cell, deals)[:, 1]]
+        got = results[Column.SCORE if self.cell.sides.for_payoff else Column.WIN]
+        return np.asarray(got.mean(axis=1, where=self._is_learner[seatings]))
 
     def assign_credit(self, rewards: NDArray[np.float64], memory: float) -> NDArray[Any]:
         """Returns how much better than expected each choice turned out."""
@@ -129,6 +141,8 @@ class Shard:
         )
         lesson.units, lesson.ratings = self._units.ctypes.data, self._ratings.ctypes.data
         lesson.gradient, lesson.advantage_scale = self._gradient.ctypes.data, advantage_scale
+        from balance.training.tune import T
+        lesson.barrier = T('bar', 0) * entropy_bonus
         lesson.entropy_bonus, lesson.critic_weight = entropy_bonus, critic_weight
 
     def gradient(self, picks: NDArray[np.int64]) -> NDArray[np.float32]:

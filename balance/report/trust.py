@@ -1,0 +1,70 @@
+"""How far the learned players behind a report can be believed, in a sentence or two each."""
+
+from collections.abc import Iterator
+
+from balance.plurals import counted
+from balance.report.document import BOTS
+from balance.report.stakes import PAYOFF
+from balance.runs.storage.manifest import LearnedInfo, Manifest, Taken
+
+_LITTLE, _MUCH = 0.03, 0.10
+"""In wins, over what the player itself gets."""
+
+
+def _amount(taken: Taken, for_payoff: bool) -> str:
+    if for_payoff:
+        value, low, high = (PAYOFF.number(each) for each in (taken.value, taken.low, taken.high))
+        return f"scored {value} ({low} to {high}) more a game"
+    value, low, high = (f"{100 * each + 0.0:.1f}" for each in (taken.value, taken.low, taken.high))
+    return f"won {value} ({low} to {high}) more games in 100"
+
+
+def _strength(info: LearnedInfo, for_payoff: bool, has_rivals: bool) -> str:
+    name, taken = info.name, info.best_reply
+    if taken is None:
+        return (
+            f"Nobody has measured how far {name} can be beaten. To find out, run balance learn "
+            f"--strategy {name}."
+        )
+    if taken.high < _LITTLE * taken.unit:
+        verdict = "No easy way to do better than {} was found"
+    elif taken.low > _MUCH * taken.unit:
+        verdict = "It is easy to do better than {}, so take its verdicts as rough"
+    elif taken.low > 0:
+        verdict = "It is possible to do better than {}, so small differences may not hold"
+    else:
+        verdict = "There were too few games to say how far {} can be trusted"
+    who = "a rival trained only to beat it" if has_rivals else "a copy trained further"
+    when = "" if taken.is_current else ", before the game was changed"
+    return (
+        f"{verdict.format(name)}: {who}, for {counted(taken.games, 'game')} with "
+        f"{counted(taken.players, 'player')}, {_amount(taken, for_payoff)}{when}."
+    )
+
+
+def _catching_up(versions: list[LearnedInfo]) -> str:
+    if not (fresh := [each for each in versions if each.caught_up_from]):
+        return ""
+    changes = "; ".join(dict.fromkeys(change for each in fresh for change in each.changes))
+    most = max(each.games_catching_up for each in fresh)
+    if not most:
+        return f" It was out of date ({changes}), and a short practice made it no better."
+    length = f"up to {counted(most, 'game')} on each side" if fresh[1:] else counted(most, "game")
+    return f" It was out of date ({changes}), so it first practised for {length}."
+
+
+def trust_in(manifest: Manifest) -> Iterator[str]:
+    by_name: dict[str, dict[str, LearnedInfo]] = {}
+    for each in (each for cell in manifest.cells for each in cell.lineup):
+        if info := manifest.learned.get(each.hash):
+            by_name.setdefault(info.name, {})[info.model_dump_json()] = info
+    for versions in ([*each.values()] for each in by_name.values()):
+        first, outcome = versions[0], manifest.cells[0].outcome
+        has_rivals = outcome != "together" and bool(first.best_reply and first.best_reply.players > 1)
+        improving = " It was still improving when its training ended." * first.was_improving
+        yield _strength(first, outcome == "payoff", has_rivals) + improving + _catching_up(versions)
+
+
+def trust_remarks(*manifests: Manifest) -> list[tuple[str, str]]:
+    said = dict.fromkeys(sentence for each in manifests for sentence in trust_in(each))
+    return [(BOTS, sentence) for sentence in said]

@@ -1,1 +1,0 @@
-"""Teaches a network to play a game."""

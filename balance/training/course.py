@@ -1,0 +1,169 @@
+"""A whole training, in stages that each double it. Each is tested against the one before."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from balance.players.learned.weights import Weights
+from balance.players.strategies import Strategy
+from balance.stats.estimators.intervals import Estimate
+from balance.training.trainer import WORTH_MIXING, Trainer
+from balance.training.tune import T
+
+_FIRST_DECISIONS, _FEWEST_DECISIONS = T("first", 200_000), 16_000_000
+"""Of the first stage, and of a training that is to stop by itself."""
+_FOR_GAIN, _FOR_SHARE, _FOR_STALLING = 0.05, 0.015, 0.004
+_LOOKS_A_STAGE = 3
+_FOR_TESTS = _FOR_GAIN + _FOR_SHARE + (_LOOKS_A_STAGE + 1) * _FOR_STALLING
+"""Shares of a stage."""
+_FEWEST_TO_TEST, _MOST_FOR_GAIN, _MOST_FOR_SHARE = 8, 100_000, 6000
+_SMALL_GAIN, _CLEARLY = 0.01, 2.5
+_TOO_MANY_UNFINISHED, _TOO_MANY_CAPPED = 0.02, 0.003
+
+
+Ending = Literal["levelled off", "still improving", "unsure"]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    games: int
+    share: Estimate
+    """Of the wins, or its payoff, alone among its rivals."""
+    unfinished: Estimate
+    """In the games that it learns from."""
+    gain: Estimate | None
+    """Over the checkpoint that was kept before it."""
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """A number of games, or else of seconds."""
+
+    games: int | None
+    seconds: float = math.inf
+    may_stop_sooner: bool = False
+
+
+def practise(
+    trainer: Trainer,
+    games: float,
+    after_round: Callable[[float], None] = lambda _: None,
+    seconds: float = math.inf,
+    pace: float | None = None,
+) -> None:
+    """One stage. `after_round` hears what share of it has gone."""
+    trainer.begin_stage(games, pace)
+    first, began, done = trainer.games, time.monotonic(), 0.0
+    fewest = len(trainer.arena.shards)
+    while done < 1 and (left := games - (trainer.games - first)) >= 2 * fewest:
+        trainer.round(done, left - fewest)
+        done = max((trainer.games - first) / games, (time.monotonic() - began) / seconds)
+        after_round(done)
+
+
+class Course:
+    def __init__(self, trainer: Trainer, allowance: Allowance, rival: Strategy) -> None:
+        """The trainer has looked around. The rival is who its checkpoints are shown against."""
+        self._trainer, self._arena, self._allowance = trainer, trainer.arena, allowance
+        self._rival = rival
+        self.checkpoints: list[Checkpoint] = []
+        self.start = self.best = trainer.weights()
+        """`best` is the latest, unless that was clearly worse than the one before."""
+        self.kept = 0
+        self.staller: Weights | None = None
+        """The one that left the most games unfinished, if that is clearly more than at first."""
+        self._began, self._most_unfinished = self._arena.began, 0.0
+
+    @property
+    def _seconds_left(self) -> float:
+        return self._allowance.seconds - (time.monotonic() - self._began)
+
+    @property
+    def _games_left(self) -> float:
+        """As far as can be told."""
+        if self._allowance.games:
+            return self._allowance.games - self._arena.games
+        return self._arena.games / max(time.monotonic() - self._began, 1e-3) * self._seconds_left
+
+    @property
+    def _gain(self) -> Estimate:
+        """Of the last stage, in wins."""
+        return (self.checkpoints[-1].gain or Estimate(None)).over(self._arena.unit)
+
+    @property
+    def has_levelled_off(self) -> bool:
+        is_long = self._trainer.games * self._arena.decisions_a_game >= _FEWEST_DECISIONS
+        return is_long and self._gain.bounds[1] < _SMALL_GAIN
+
+    @property
+    def ending(self) -> Ending:
+        if self.has_levelled_off:
+            return "levelled off"
+        return "still improving" if self._gain.bounds[0] > 0 else "unsure"
+
+    @property
+    def so_far(self) -> Weights:
+        """The best to keep if it is stopped: late in a stage, that stage's own."""
+        return self._trainer.weights() if self._trainer.student.has_average else self.best
+
+    def _stages(self) -> Iterator[float]:
+        """The games of each, with its tests."""
+        earlier = self.start.header.games
+        size = max(_FIRST_DECISIONS / self._arena.decisions_a_game, earlier / 2)
+        if self._allowance.games:
+            halvings = max(math.floor(math.log2(max(self._games_left / size, 1))), 1)
+            size = self._games_left / 2**halvings
+        yield min(size, self._games_left / 2)
+        while 2.5 * size < self._games_left:
+            yield size
+            size *= 2
+            if self._allowance.may_stop_sooner and self.has_levelled_off:
+                return
+        yield self._games_left
+
+    def _look_for_stalling(self, games: float) -> Estimate:
+        trainer, count = self._trainer, max(int(games * _FOR_STALLING), _FEWEST_TO_TEST)
+        stubborn = trainer.weights(patience=0)
+        _, unfinished, capped = self._arena.showing(stubborn, trainer.company, count)
+        trainer.hurry(capped.bounds[0] > _TOO_MANY_CAPPED)
+        low, high = unfinished.bounds
+        if not self.checkpoints:
+            self._most_unfinished = max(high, _TOO_MANY_UNFINISHED)
+        elif low > self._most_unfinished:
+            self.staller, self._most_unfinished = stubborn, low
+        return unfinished
+
+    def _check(self, games: float) -> None:
+        arena, trainer, gain = self._arena, self._trainer, None
+        unfinished, weights = self._look_for_stalling(games), trainer.weights()
+        count = min(max(int(games * _FOR_SHARE), _FEWEST_TO_TEST), _MOST_FOR_SHARE)
+        share = arena.showing(weights, self._rival, count).share
+        if self.checkpoints:
+            # Best moves may beat each other in a circle, where drawn ones show what it has learned.
+            new, old = (e.with_header(reach=WORTH_MIXING, mixes=True) for e in (weights, self.best))
+            count = min(max(int(games * _FOR_GAIN), _FEWEST_TO_TEST), _MOST_FOR_GAIN)
+            gain = arena.gain(new, old, count, self._rival if trainer.company else None)
+        trainer.student.settle()
+        self.checkpoints.append(Checkpoint(trainer.games, share, unfinished, gain))
+        if (self._gain.value or 0) > -_CLEARLY * (self._gain.error or math.inf) - _SMALL_GAIN:
+            self.best, self.kept = weights, trainer.games
+
+    def run(self, tell: Callable[[int], None], in_one_stage: bool = False) -> None:
+        """After each round, `tell` hears of the games that are expected in all."""
+        self._check(min(self._games_left / 8, _FIRST_DECISIONS))
+        for games in [self._games_left] if in_one_stage else self._stages():
+            looks = 1
+
+            def after_round(done: float, games: float = games) -> None:
+                nonlocal looks
+                if looks <= min(done * (_LOOKS_A_STAGE + 1), _LOOKS_A_STAGE):
+                    looks += 1
+                    self._look_for_stalling(games)
+                tell(int(self._arena.games + max(self._games_left, 0)))
+
+            tests = max(games * _FOR_TESTS, 0) + (_LOOKS_A_STAGE + 3) * _FEWEST_TO_TEST
+            seconds = max(self._seconds_left * (1 - _FOR_TESTS), 1e-3)
+            practise(self._trainer, games - tests, after_round, seconds)
+            self._check(games)

@@ -1,0 +1,153 @@
+"""Rounds of play, and of learning from it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.kit.state import CARD_SHIFT, MAX_TURNS, PART_MASK
+from balance.players.learned.seating import Network
+from balance.players.learned.trials import Trials
+from balance.players.learned.weights import Weights
+from balance.training.arena import Arena
+from balance.training.rewards import Rewards
+from balance.training.shard import Company, Shard, median_turns
+from balance.training.student import Student
+from balance.training.tune import T
+
+NEAR_TIE, WORTH_MIXING = T("near", 0.25), 4.0
+"""The `reach` of a player that makes its best move, and of one that mixes."""
+_STEPS_A_ROUND, _WORTH_THREADS = T("steps", 12), 8000
+_FEWEST_ROUNDS, _MANY_ROUNDS, _USUAL_DECISIONS, _MOST_DECISIONS = T("fr", 60), T("mr", 500), T("ud", 32_000), 128_000
+_RATE, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = T("lr", 5e-3), T("cw", 0.5), T("mem", 0.93), T("margin", 0.5)
+_ENTROPY_BONUS = T("ent", 0.1)
+"""For a game of one choice a seat. Each of many choices matters less, and so gets less."""
+_AVERAGED_FROM, _GAMES_WITH_TRIALS = T("avg", 0.4), T("trials", 0.25)
+_CENSUS_GAMES, _LEAST_SURPRISE = 40, T("floor", 0.1)
+_PATIENCE, _ROOM_TO_DAWDLE, _FEWEST_TURNS = 2, 6, 10
+"""The first two are in usual games' lengths."""
+_HASTE_STEP, _MOST_HASTE = 0.5, 1.5
+_GENTLEST = 0.1
+
+
+class Trainer:
+    def __init__(
+        self, arena: Arena, start: Weights, company: Company = None, shards: Iterable[Shard] = ()
+    ) -> None:
+        """It plays at all the arena's tables, unless given some."""
+        self.arena, self.company, self._shards = arena, company, [*shards] or arena.shards
+        self.student = Student(start, arena.cell.cards)
+        self.games = 0
+        """That it has learned from."""
+        self.tried = Counter[int]()
+        """By card, the times that it was made to try it."""
+        self._haste, self._pace = 0.0, 1.0
+
+    def _play(self, network: Network, counts: Iterable[int], share: float) -> list[NDArray[Any]]:
+        """`share` of the games have trials."""
+        in_the_open = not self.arena.has_secrets
+
+        def play(shard: Shard, deals: range) -> NDArray[Any]:
+            trials = Trials()
+            trials.share, trials.players, trials.are_in_the_open = (
+                share,
+                shard.cell.players,
+                in_the_open,
+            )
+            trials.usual_turns = int(shard.turns)
+            return shard.play(network, deals, self.company, records=True, trials=trials)
+
+        return self.arena.on_threads(play, self._shards, self.arena.deals(counts))
+
+    def look_around(self, games: float) -> None:
+        """Watches its base, to learn how large numbers get and how long games last.
+
+        `games` is about how many it will train for.
+        """
+        blank = Network(np.zeros_like(self.student.matrix), self.student.for_census())
+        each = min(max(int(games / 50 / len(self._shards)), 1), _CENSUS_GAMES)
+        played = self._play(blank, [each] * len(self._shards), 0.0)
+        self.student.take_census([each.recording for each in self._shards], self.arena.chance)
+        self.arena.rewards = Rewards.fitted(played, [each.cell.sides for each in self._shards])
+        for shard, results in zip(self._shards, played, strict=True):
+            shard.turns = shard.first_turns = median_turns(results)
+
+    def weights(self, **changes: object) -> Weights:
+        """Only a player that has been seen to go round in circles needs any patience."""
+        header, turns = self.student.header, (each.turns for each in self._shards)
+        patience = min(int(_PATIENCE * max(*turns, _FEWEST_TURNS)), MAX_TURNS)
+        usual = {
+            "games": header.games + self.games,
+            "patience": patience if self._haste or header.patience else 0,
+            "reach": header.reach or NEAR_TIE,
+        }
+        return self.student.weights(**usual | changes)
+
+    def hurry(self, loops: bool) -> None:
+        """Makes long games cost more while its best moves fail to end them, and else less."""
+        for shard in self._shards:
+            cap = int(_ROOM_TO_DAWDLE * max(shard.turns, shard.first_turns, _FEWEST_TURNS))
+            if loops and cap < shard.rules[0].max_turns:
+                shard.rules = shard.cell.make_rules({"max_turns": cap})
+        self._haste = min(self._haste + _HASTE_STEP, _MOST_HASTE) if loops else self._haste * 0.8
+
+    def begin_stage(self, games: float, pace: float | None = None) -> None:
+        """After a long training, a short one with steps as large would lose more than it gains."""
+        earlier = self.student.header.games + self.games
+        self._pace = pace or min(max(2 * games / (games + earlier), _GENTLEST), 1.0)
+        self.student.slow_down(self._pace)
+        decisions = games * self.arena.decisions_a_game
+        usual = min(max(_USUAL_DECISIONS, decisions / _MANY_ROUNDS), _MOST_DECISIONS)
+        # A short stage needs many steps, and a long one can afford steadier ones.
+        self._decisions_a_round = min(usual, decisions / _FEWEST_ROUNDS)
+        self._rounds = decisions / self._decisions_a_round
+
+    def _counts(self, most_games: float) -> list[int]:
+        whole = sum(each.share for each in self._shards)
+        sizes = [
+            min(self._decisions_a_round * each.share / whole / each.decisions_a_game, each.room)
+            for each in self._shards
+        ]
+        return [max(int(size * min(most_games / sum(sizes), 1)), 1) for size in sizes]
+
+    def _entropy_bonus(self, done: float) -> float:
+        shard = self._shards[0]
+        choices = max(shard.decisions_a_game / (1 if self.company else shard.cell.players), 1)
+        bonus = _ENTROPY_BONUS / math.sqrt(choices) * (1 - T("entfall", 0.5) * done)
+        return bonus * math.sqrt(self._pace)
+
+    def round(self, done: float, most_games: float) -> None:
+        """`done` is the share of the stage that has gone. Its steps shrink as that grows."""
+        student, shards, counts = self.student, self._shards, self._counts(most_games)
+        played = self._play(Network(student.matrix, student.scales), counts, _GAMES_WITH_TRIALS)
+        self.games += sum(counts)
+        for_margin = _FOR_MARGIN * max(1 - done / T("mend", 0.7), 0)
+        rewards = (
+            self.arena.rewards.of(results, s.cell.sides, for_margin, self._haste, s.first_turns)
+            for results, s in zip(played, shards, strict=True)
+        )
+        pairs = zip(shards, rewards, strict=True)
+        advantages = np.concatenate([shard.assign_credit(own, _MEMORY) for shard, own in pairs])
+        if not len(advantages):
+            return
+        scale = 1 / max(float(np.sqrt(np.mean(advantages**2))), _LEAST_SURPRISE)
+        for shard in shards:
+            shard.prepare_lessons(student, scale, self._entropy_bonus(done), _CRITIC_WEIGHT)
+            made = shard.recording.decisions
+            self.tried.update((made["move"][made["is_trial"] > 0] >> CARD_SHIFT & PART_MASK).tolist())
+        spread = self.arena.on_threads if len(advantages) > _WORTH_THREADS else map
+        orders = [self.arena.chance.permutation(len(each.recording.decisions)) for each in shards]
+        for picks in zip(*(np.array_split(each, _STEPS_A_ROUND) for each in orders), strict=True):
+            total, *others = spread(Shard.gradient, shards, map(np.sort, picks))
+            for other in others:
+                total += other
+            total *= _STEPS_A_ROUND / len(advantages)
+            student.step(total, _RATE * (1 - T("lrfall", 0.5) * done))
+        if T("damp"):
+            lag = max(T("lag", 0.2) * self._rounds, 1)
+            student.damp(lag, min(T("damp") / lag, 0.9))
+        if done >= _AVERAGED_FROM:
+            student.add_to_average()
