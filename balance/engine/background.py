@@ -12,6 +12,7 @@ from balance.errors import Cancelled
 TICK_SECONDS = 0.05
 T = TypeVar("T")
 _reasons_to_stop = contextvars.ContextVar[tuple[Callable[[], bool], ...]]("stops", default=())
+games_counter = contextvars.ContextVar[Callable[[int], None]]("games", default=lambda _: None)
 
 
 @contextmanager
@@ -32,6 +33,16 @@ def to_the_end() -> Iterator[None]:
         yield
     finally:
         _reasons_to_stop.reset(before)
+
+
+@contextmanager
+def counting_games(count: Callable[[int], None]) -> Iterator[None]:
+    """`count` hears of the games that the work begun inside finishes, every moment or so."""
+    before = games_counter.set(count)
+    try:
+        yield
+    finally:
+        games_counter.reset(before)
 
 
 def stop_if_cancelled() -> None:

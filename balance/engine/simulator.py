@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from balance.compiler.cache import is_cached
 from balance.engine.asking import Decide, Match, PlayerRecord, ask_the_player
+from balance.engine.background import games_counter
 from balance.engine.faults import Fault
 from balance.engine.function_pointers import (
     FunctionPointer,
@@ -208,7 +209,7 @@ class _Job:
         self.offered = np.zeros((len(games), width), np.int64)
         self.draws = np.zeros(0)
         self.error: BaseException | None = None
-        self.failed = False
+        self.failed, self._counted = False, 0
 
         self.schedule = schedule = Schedule()
         schedule.seed, schedule.players = wrapped(seed), len(lineup)
@@ -263,6 +264,7 @@ class _Job:
             raise
         if self.failed:
             raise self._fault(self.error)
+        self._progress()
 
     def _stop(self) -> None:
         self.match.stop = True
@@ -278,6 +280,8 @@ class _Job:
             self.failed, self.error = True, python_errors.last
 
     def _progress(self) -> object:
+        earlier, self._counted = self._counted, self.schedule.done
+        games_counter.get()(self._counted - earlier)
         pulses = [player.pulse() for player in self.lineup]
         return self.schedule.done, self.table.turns, self.table.moves_this_turn, pulses
 

@@ -57,7 +57,7 @@ def retrace(target: Trail, source: Trail) -> None:
         target.edits[question] = source.edits[question]
 
 
-class _AnyPile(Record):
+class AnyPile(Record):
     cards = listing(1 << 20)
 
 
@@ -70,7 +70,7 @@ class Copier(Record):
     def copy(self, target: int, source: int) -> None:
         done = 0
         for gap in range(self.count):
-            held = len(record_at(_AnyPile, source + self.starts[gap]).cards)
+            held = len(record_at(AnyPile, source + self.starts[gap]).cards)
             used = self.starts[gap] + PILE_HEADER + 2 * held
             copy_bytes(target + done, source + done, used - done)
             done = self.ends[gap]

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 
 from balance.plurals import counted
+from balance.report import wording as say
 from balance.report.document import BOTS
-from balance.report.stakes import PAYOFF
 from balance.runs.storage.manifest import LearnedInfo, Manifest, Taken
+from balance.stats.estimators.intervals import Estimate
 
 _LITTLE, _MUCH = 0.03, 0.10
 """In wins, over what the player itself gets."""
 
 
 def _amount(taken: Taken, for_payoff: bool) -> str:
+    gain = Estimate(taken.value, taken.low, taken.high)
     if for_payoff:
-        value, low, high = (PAYOFF.number(each) for each in (taken.value, taken.low, taken.high))
-        return f"scored {value} ({low} to {high}) more a game"
-    value, low, high = (f"{100 * each + 0.0:.1f}" for each in (taken.value, taken.low, taken.high))
-    return f"won {value} ({low} to {high}) more games in 100"
+        return f"gained {say.amount(gain, ' points a game', signed=True)}"
+    return f"gained {say.amount(gain, ' wins in 100 games', 100, signed=True)}"
 
 
 def _strength(info: LearnedInfo, for_payoff: bool, has_rivals: bool) -> str:

@@ -18,7 +18,7 @@ from balance.runs.cell_spec import CellSpec
 from balance.runs.playing import play_block
 from balance.runs.storage.block_data import BlockData, Files
 from balance.runs.storage.blocks import Block
-from balance.runs.workers import Outcome, Task
+from balance.runs.workers import Outcome, Partial, Task, unheard
 from balance.version import __version__
 
 _CONNECT_SECONDS = 4
@@ -86,7 +86,7 @@ class ClusterWorkers:
             pass
         raise RunFailed(f"The Dask scheduler at {self.address} has gone away.")
 
-    def play(self, tasks: Iterator[Task], warn: Notify) -> Generator[Outcome, None, None]:
+    def play(self, tasks: Iterator[Task], warn: Notify, tell: Partial = unheard) -> Generator[Outcome, None, None]:
         in_play: dict[Any, Block] = {}
         try:
             yield from self._play(tasks, in_play)

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from functools import cached_property
 from itertools import islice
@@ -16,7 +16,7 @@ from multiprocessing import Pipe, resource_tracker
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
-from balance.engine.background import TICK_SECONDS, cancelled_when, in_background, stop_if_cancelled
+from balance.engine.background import TICK_SECONDS, cancelled_when, counting_games, in_background, stop_if_cancelled
 from balance.engine.function_pointers import Notify
 from balance.errors import RunFailed
 from balance.runs.cell_spec import CellSpec
@@ -27,6 +27,8 @@ from balance.runs.storage.blocks import Block
 
 Task = tuple[CellSpec, Block]
 Outcome = tuple[Block, BlockData | BaseException]
+Partial = Callable[[Block, int], None]
+"""Hears how many games of an unfinished block are done, where that is known."""
 MOST_DEATHS = 3
 _SECONDS_BEFORE_WORKERS = 0.4
 _FEEDER_SECONDS = 0.5
@@ -38,13 +40,19 @@ _STOPS = {
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
+def unheard(_block: Block, _games: int) -> None:
+    """A `Partial` that nobody listens to."""
+
+
 class Workers(Protocol):
     leaves_a_core: bool
     """Whether this machine can do other work without slowing the games."""
     is_spoilt: bool
     """Whether some had to be let go, so that another run should start with new ones."""
 
-    def play(self, tasks: Iterator[Task], warn: Notify) -> Generator[Outcome, None, None]:
+    def play(
+        self, tasks: Iterator[Task], warn: Notify, tell: Partial = unheard
+    ) -> Generator[Outcome, None, None]:
         """Results as they finish. Tasks are drawn only as they are needed.
 
         Closing it early stops the tasks in hand, and none of their results reaches a later call.
@@ -197,9 +205,16 @@ class _ThisProcess:
 
     def __init__(self) -> None:
         self._last_cancelled = 0
+        self.in_hand: tuple[int, Block] | None = None
+        self.games_done = 0
+        """Of that run's block."""
+
+    def _count(self, games: int) -> None:
+        self.games_done += games
 
     def submit(self, run: int, task: Task) -> Future[Any]:
-        with cancelled_when(lambda: run <= self._last_cancelled):
+        self.in_hand, self.games_done = (run, task[1]), 0
+        with cancelled_when(lambda: run <= self._last_cancelled), counting_games(self._count):
             return in_background(lambda: play_here(*task))[0]
 
     def cancel(self, run: int) -> None:
@@ -231,7 +246,8 @@ class LocalWorkers:
     def __init__(self, jobs: int | None) -> None:
         self._jobs, self._run, self.is_spoilt = jobs, 0, False
         self.leaves_a_core = jobs is not None and jobs < _usable_cores()
-        self._everyone: list[_Worker | _ThisProcess] = [_ThisProcess()]
+        self._here = _ThisProcess()
+        self._everyone: list[_Worker | _ThisProcess] = [self._here]
         self._idle = deque(self._everyone)
         self._done: SimpleQueue[_Finished] = SimpleQueue()
         self._seconds_played = 0.0
@@ -251,10 +267,12 @@ class LocalWorkers:
         finished = _Finished(player, self._run, task, future)
         future.add_done_callback(lambda _: self._done.put(finished))
 
-    def play(self, tasks: Iterator[Task], warn: Notify) -> Generator[Outcome, None, None]:
+    def play(
+        self, tasks: Iterator[Task], warn: Notify, tell: Partial = unheard
+    ) -> Generator[Outcome, None, None]:
         self._run += 1
         try:
-            yield from self._play(tasks, warn)
+            yield from self._play(tasks, warn, tell)
         except BaseException:
             self._give_up()
             raise
@@ -263,7 +281,7 @@ class LocalWorkers:
         for player in self._everyone:
             player.cancel(self._run)
 
-    def _play(self, tasks: Iterator[Task], warn: Notify) -> Iterator[Outcome]:
+    def _play(self, tasks: Iterator[Task], warn: Notify, tell: Partial) -> Iterator[Outcome]:
         # One task is always held ready, to show whether more hands would help.
         waiting = deque(islice(tasks, 1))
         in_play = 0
@@ -284,6 +302,8 @@ class LocalWorkers:
             if waiting and self._jobs != 1 and self._seconds_played > _SECONDS_BEFORE_WORKERS:
                 self._start_workers(waiting[0][0])
             if not (finished := self._next_finished()):
+                if (here := self._here).in_hand and here.in_hand[0] == self._run and here not in self._idle:
+                    tell(here.in_hand[1], here.games_done)
                 continue
             task = finished.task if finished.run == self._run else None
             in_play -= task is not None

@@ -19,7 +19,7 @@ def _taken_from(
     """By a copy that practises against it alone, and the games of that practice."""
     measured = min(int(games * _FOR_MEASURING), _MOST_FOR_MEASURING)
     trainer = Trainer(arena, weights, arena.network(weights), arena.first_table)
-    practise(trainer, games - measured, after_round, pace=T("rpace", 0.5))
+    practise(trainer, games - measured, after_round, pace=T("rpace", 0.3))
     reply = trainer.weights(reach=NEAR_TIE, mixes=False)
     return arena.gain(reply, weights, measured), trainer.games
 

@@ -12,13 +12,15 @@ from balance.stats.estimators.intervals import Estimate
 from balance.training.trainer import WORTH_MIXING, Trainer
 from balance.training.tune import T
 
-_FIRST_DECISIONS, _FEWEST_DECISIONS = T("first", 200_000), 16_000_000
+_FIRST_DECISIONS, _FEWEST_DECISIONS = T("first", 200_000), 8_000_000
 """Of the first stage, and of a training that is to stop by itself."""
 _FOR_GAIN, _FOR_SHARE, _FOR_STALLING = 0.05, 0.015, 0.004
 _LOOKS_A_STAGE = 3
 _FOR_TESTS = _FOR_GAIN + _FOR_SHARE + (_LOOKS_A_STAGE + 1) * _FOR_STALLING
 """Shares of a stage."""
 _FEWEST_TO_TEST, _MOST_FOR_GAIN, _MOST_FOR_SHARE = 8, 100_000, 6000
+_SUBSIDISED, _SUBSIDISED_ALONE = 0.6, 0.25
+"""How much of an early stage, and of one that is also the last."""
 _SMALL_GAIN, _CLEARLY = 0.01, 2.5
 _TOO_MANY_UNFINISHED, _TOO_MANY_CAPPED = 0.02, 0.003
 
@@ -50,11 +52,13 @@ def practise(
     trainer: Trainer,
     games: float,
     after_round: Callable[[float], None] = lambda _: None,
+    *,
     seconds: float = math.inf,
+    subsidised_until: float = 0.0,
     pace: float | None = None,
 ) -> None:
     """One stage. `after_round` hears what share of it has gone."""
-    trainer.begin_stage(games, pace)
+    trainer.begin_stage(games, subsidised_until, pace)
     first, began, done = trainer.games, time.monotonic(), 0.0
     fewest = len(trainer.arena.shards)
     while done < 1 and (left := games - (trainer.games - first)) >= 2 * fewest:
@@ -71,7 +75,7 @@ class Course:
         self.checkpoints: list[Checkpoint] = []
         self.start = self.best = trainer.weights()
         """`best` is the latest, unless that was clearly worse than the one before."""
-        self.kept = 0
+        self.kept, self._subsidised = 0, 0.0
         self.staller: Weights | None = None
         """The one that left the most games unfinished, if that is clearly more than at first."""
         self._began, self._most_unfinished = self._arena.began, 0.0
@@ -94,8 +98,10 @@ class Course:
 
     @property
     def has_levelled_off(self) -> bool:
-        is_long = self._trainer.games * self._arena.decisions_a_game >= _FEWEST_DECISIONS
-        return is_long and self._gain.bounds[1] < _SMALL_GAIN
+        return self._is_long(0) and not self._subsidised and self._gain.bounds[1] < _SMALL_GAIN
+
+    def _is_long(self, more_games: float) -> bool:
+        return (self._trainer.games + more_games) * self._arena.decisions_a_game >= _FEWEST_DECISIONS
 
     @property
     def ending(self) -> Ending:
@@ -108,20 +114,20 @@ class Course:
         """The best to keep if it is stopped: late in a stage, that stage's own."""
         return self._trainer.weights() if self._trainer.student.has_average else self.best
 
-    def _stages(self) -> Iterator[float]:
-        """The games of each, with its tests."""
+    def _stages(self) -> Iterator[tuple[float, float]]:
+        """The games of each with its tests, and how much of it is subsidised."""
         earlier = self.start.header.games
         size = max(_FIRST_DECISIONS / self._arena.decisions_a_game, earlier / 2)
         if self._allowance.games:
             halvings = max(math.floor(math.log2(max(self._games_left / size, 1))), 1)
             size = self._games_left / 2**halvings
-        yield min(size, self._games_left / 2)
+        yield min(size, self._games_left / 2), _SUBSIDISED
         while 2.5 * size < self._games_left:
-            yield size
+            yield size, 0.0 if self._is_long(size) else _SUBSIDISED
             size *= 2
             if self._allowance.may_stop_sooner and self.has_levelled_off:
                 return
-        yield self._games_left
+        yield self._games_left, 0.0
 
     def _look_for_stalling(self, games: float) -> Estimate:
         trainer, count = self._trainer, max(int(games * _FOR_STALLING), _FEWEST_TO_TEST)
@@ -153,7 +159,8 @@ class Course:
     def run(self, tell: Callable[[int], None], in_one_stage: bool = False) -> None:
         """After each round, `tell` hears of the games that are expected in all."""
         self._check(min(self._games_left / 8, _FIRST_DECISIONS))
-        for games in [self._games_left] if in_one_stage else self._stages():
+        only = [(self._games_left, _SUBSIDISED_ALONE)]
+        for games, self._subsidised in only if in_one_stage else self._stages():
             looks = 1
 
             def after_round(done: float, games: float = games) -> None:
@@ -165,5 +172,5 @@ class Course:
 
             tests = max(games * _FOR_TESTS, 0) + (_LOOKS_A_STAGE + 3) * _FEWEST_TO_TEST
             seconds = max(self._seconds_left * (1 - _FOR_TESTS), 1e-3)
-            practise(self._trainer, games - tests, after_round, seconds)
+            practise(self._trainer, games - tests, after_round, seconds=seconds, subsidised_until=self._subsidised)
             self._check(games)

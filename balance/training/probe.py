@@ -68,7 +68,12 @@ def _with_detail_for_critic(features: list[Feature]) -> list[Feature]:
     places = sum(each.groups * math.prod(each.ranges) for each in listings)
     if places <= _MOST_PLACES_IN_PLAY or len(listings) <= _FEW_LISTINGS:
         return features
-    return [s.model_copy(update={"for_critic": s in listings}) for s in features]
+    from balance.training.tune import T
+    mode = T("own", 2)
+    if mode == 3:
+        return features
+    own = [s.model_copy(update={"seats": "own"}) for s in listings if s.seats == "each" and (mode == 2 or (mode == 1 and s.is_of_cards))]
+    return [s.model_copy(update={"for_critic": s in listings}) for s in features] + own
 
 
 class Probe:

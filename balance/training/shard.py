@@ -16,7 +16,6 @@ from balance.kit.core.primitives import address_of, call, wrapped
 from balance.players.learned import gradient
 from balance.players.learned.seating import Network, seat_network
 from balance.players.learned.trajectory import MOST_OPTIONS, Recording
-from balance.players.learned.trials import Trials
 from balance.players.learned.weights import aligned_rows
 from balance.players.strategies import Strategy
 from balance.runs.cell_spec import LoadedCell
@@ -81,7 +80,7 @@ class Shard:
         company: Company = None,
         *,
         records: bool = False,
-        trials: Trials | None = None,
+        mistakes: float = 0.0,
     ) -> NDArray[np.float64]:
         """One game a deal. Returns the results, by `Column`, game and seat."""
         chooser, base = self._teachers.chooser, self._teachers.base
@@ -91,8 +90,9 @@ class Shard:
             own_base = self._player(base, compiled) if base else None
             recording = self.recording if records else None
             other = learner = seat_network(
-                chooser, network, own_base, recording=recording, trials=trials
+                chooser, network, own_base, recording=recording
             )
+            learner.record.mistakes = mistakes
             if isinstance(company, Network):
                 other = seat_network(chooser, company, own_base)
             elif company:
@@ -130,7 +130,7 @@ class Shard:
         return np.asarray(self.recording.decisions["advantage"])
 
     def prepare_lessons(
-        self, student: Student, advantage_scale: float, entropy_bonus: float, critic_weight: float
+        self, student: Student, subsidies: NDArray[np.float64], advantage_scale: float, entropy_bonus: float, critic_weight: float
     ) -> None:
         if self._gradient.shape != student.matrix.shape:
             self._gradient = aligned_rows(len(student.matrix))
@@ -139,10 +139,9 @@ class Shard:
             student.matrix.ctypes.data,
             student.transposed.ctypes.data,
         )
+        lesson.subsidies = subsidies.ctypes.data
         lesson.units, lesson.ratings = self._units.ctypes.data, self._ratings.ctypes.data
         lesson.gradient, lesson.advantage_scale = self._gradient.ctypes.data, advantage_scale
-        from balance.training.tune import T
-        lesson.barrier = T('bar', 0) * entropy_bonus
         lesson.entropy_bonus, lesson.critic_weight = entropy_bonus, critic_weight
 
     def gradient(self, picks: NDArray[np.int64]) -> NDArray[np.float32]:

@@ -1,31 +1,37 @@
 """Rounds of play, and of learning from it."""
 
 import math
-from collections import Counter
+import operator
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.kit.state import CARD_SHIFT, MAX_TURNS, PART_MASK
+from balance.kit.state import MAX_TURNS
 from balance.players.learned.seating import Network
-from balance.players.learned.trials import Trials
 from balance.players.learned.weights import Weights
 from balance.training.arena import Arena
 from balance.training.rewards import Rewards
 from balance.training.shard import Company, Shard, median_turns
 from balance.training.student import Student
+from balance.training.subsidies import Subsidies
 from balance.training.tune import T
 
 NEAR_TIE, WORTH_MIXING = T("near", 0.25), 4.0
 """The `reach` of a player that makes its best move, and of one that mixes."""
 _STEPS_A_ROUND, _WORTH_THREADS = T("steps", 12), 8000
 _FEWEST_ROUNDS, _MANY_ROUNDS, _USUAL_DECISIONS, _MOST_DECISIONS = T("fr", 60), T("mr", 500), T("ud", 32_000), 128_000
-_RATE, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = T("lr", 5e-3), T("cw", 0.5), T("mem", 0.93), T("margin", 0.5)
-_ENTROPY_BONUS = T("ent", 0.1)
-"""For a game of one choice a seat. Each of many choices matters less, and so gets less."""
-_AVERAGED_FROM, _GAMES_WITH_TRIALS = T("avg", 0.4), T("trials", 0.25)
+_RATE, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = T("lr", 5e-3), T("cw", 0.5), T("mem", 0.95), T("margin", 0.5)
+_ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = T("ent", 0.1), 0.6, 0.15
+_AVERAGED_FROM, _WITHDRAWN_WITHIN = T("avg", 0.5), 0.2
+"""Shares of a stage."""
+_DAMPING, _LAG = T("damp", 3), 12
+"""Against going round in circles. It slows all learning, so a game of many choices gets less."""
+_SLIPS_A_GAME, _MOST_SLIPS = T("slips", 0.5), 0.15
+_EARLY_GAMES, _LEAST_OF_BONUS = 20_000, 0.15
+_MANY_CHOICES = T("many", 40)
+"""With fewer, a win says enough about each, and the credit for a margin ends sooner."""
 _CENSUS_GAMES, _LEAST_SURPRISE = 40, T("floor", 0.1)
 _PATIENCE, _ROOM_TO_DAWDLE, _FEWEST_TURNS = 2, 6, 10
 """The first two are in usual games' lengths."""
@@ -42,23 +48,12 @@ class Trainer:
         self.student = Student(start, arena.cell.cards)
         self.games = 0
         """That it has learned from."""
-        self.tried = Counter[int]()
-        """By card, the times that it was made to try it."""
+        self.subsidies = Subsidies()
         self._haste, self._pace = 0.0, 1.0
 
-    def _play(self, network: Network, counts: Iterable[int], share: float) -> list[NDArray[Any]]:
-        """`share` of the games have trials."""
-        in_the_open = not self.arena.has_secrets
-
+    def _play(self, network: Network, counts: Iterable[int], mistakes: float = 0.0) -> list[NDArray[Any]]:
         def play(shard: Shard, deals: range) -> NDArray[Any]:
-            trials = Trials()
-            trials.share, trials.players, trials.are_in_the_open = (
-                share,
-                shard.cell.players,
-                in_the_open,
-            )
-            trials.usual_turns = int(shard.turns)
-            return shard.play(network, deals, self.company, records=True, trials=trials)
+            return shard.play(network, deals, self.company, records=True, mistakes=mistakes)
 
         return self.arena.on_threads(play, self._shards, self.arena.deals(counts))
 
@@ -69,7 +64,7 @@ class Trainer:
         """
         blank = Network(np.zeros_like(self.student.matrix), self.student.for_census())
         each = min(max(int(games / 50 / len(self._shards)), 1), _CENSUS_GAMES)
-        played = self._play(blank, [each] * len(self._shards), 0.0)
+        played = self._play(blank, [each] * len(self._shards))
         self.student.take_census([each.recording for each in self._shards], self.arena.chance)
         self.arena.rewards = Rewards.fitted(played, [each.cell.sides for each in self._shards])
         for shard, results in zip(self._shards, played, strict=True):
@@ -94,8 +89,9 @@ class Trainer:
                 shard.rules = shard.cell.make_rules({"max_turns": cap})
         self._haste = min(self._haste + _HASTE_STEP, _MOST_HASTE) if loops else self._haste * 0.8
 
-    def begin_stage(self, games: float, pace: float | None = None) -> None:
+    def begin_stage(self, games: float, subsidised_until: float, pace: float | None = None) -> None:
         """After a long training, a short one with steps as large would lose more than it gains."""
+        self._subsidised_until = subsidised_until
         earlier = self.student.header.games + self.games
         self._pace = pace or min(max(2 * games / (games + earlier), _GENTLEST), 1.0)
         self.student.slow_down(self._pace)
@@ -103,7 +99,6 @@ class Trainer:
         usual = min(max(_USUAL_DECISIONS, decisions / _MANY_ROUNDS), _MOST_DECISIONS)
         # A short stage needs many steps, and a long one can afford steadier ones.
         self._decisions_a_round = min(usual, decisions / _FEWEST_ROUNDS)
-        self._rounds = decisions / self._decisions_a_round
 
     def _counts(self, most_games: float) -> list[int]:
         whole = sum(each.share for each in self._shards)
@@ -113,18 +108,55 @@ class Trainer:
         ]
         return [max(int(size * min(most_games / sum(sizes), 1)), 1) for size in sizes]
 
-    def _entropy_bonus(self, done: float) -> float:
+    @property
+    def _choices(self) -> float:
+        """Of one seat in one game."""
         shard = self._shards[0]
-        choices = max(shard.decisions_a_game / (1 if self.company else shard.cell.players), 1)
-        bonus = _ENTROPY_BONUS / math.sqrt(choices) * (1 - T("entfall", 0.5) * done)
-        return bonus * math.sqrt(self._pace)
+        return max(shard.decisions_a_game / (1 if self.company else shard.cell.players), 1)
+
+    @property
+    def _may_bluff(self) -> bool:
+        return self.arena.has_secrets and not self.company
+
+    @property
+    def _entropy_bonus(self) -> float:
+        """Each of many choices matters less, and so gets less."""
+        usual = _ENTROPY_BONUS / math.sqrt(self._choices)
+        if not self._may_bluff:
+            return max(usual, min(_BONUS_A_GAME / self._choices, _MOST_BONUS))
+        # It draws the odds of a bluff towards even ones, so it fades as they are pinned down.
+        fading = min(_EARLY_GAMES / (self.student.header.games + self.games), 1)
+        return usual * max(math.pow(fading, 0.5 / math.sqrt(self._choices)), _LEAST_OF_BONUS)
+
+    def _subsidies(self, counts: list[int], done: float) -> NDArray[np.float64]:
+        each = (1 if self.company else shard.cell.players for shard in self._shards)
+        seats = sum(map(operator.mul, counts, each))
+        self.subsidies.count([shard.recording for shard in self._shards], seats)
+        if done < self._subsidised_until:
+            self.subsidies.adjust()
+        left = 1 - (done - self._subsidised_until) / _WITHDRAWN_WITHIN
+        return self.subsidies.amounts * min(max(left, 0), 1) * (self._subsidised_until > 0)
+
+    def _learn(self, decisions: int, rate: float) -> None:
+        shards = self._shards
+        spread = self.arena.on_threads if decisions > _WORTH_THREADS else map
+        orders = [self.arena.chance.permutation(len(each.recording.decisions)) for each in shards]
+        for picks in zip(*(np.array_split(each, _STEPS_A_ROUND) for each in orders), strict=True):
+            total, *others = spread(Shard.gradient, shards, map(np.sort, picks))
+            for other in others:
+                total += other
+            total *= _STEPS_A_ROUND / decisions
+            self.student.step(total, rate)
 
     def round(self, done: float, most_games: float) -> None:
         """`done` is the share of the stage that has gone. Its steps shrink as that grows."""
         student, shards, counts = self.student, self._shards, self._counts(most_games)
-        played = self._play(Network(student.matrix, student.scales), counts, _GAMES_WITH_TRIALS)
+        # With secrets, slips would be taken for bluffs. Without, they show it the odd positions.
+        slips = self.arena.cell.sides.have_rivals and not (self.company or self.arena.has_secrets)
+        mistakes = slips * min(_SLIPS_A_GAME / self._choices, _MOST_SLIPS)
+        played = self._play(Network(student.matrix, student.scales), counts, mistakes)
         self.games += sum(counts)
-        for_margin = _FOR_MARGIN * max(1 - done / T("mend", 0.7), 0)
+        for_margin = _FOR_MARGIN * max(1 - done / min(self._choices / _MANY_CHOICES, 1), 0)
         rewards = (
             self.arena.rewards.of(results, s.cell.sides, for_margin, self._haste, s.first_turns)
             for results, s in zip(played, shards, strict=True)
@@ -134,20 +166,12 @@ class Trainer:
         if not len(advantages):
             return
         scale = 1 / max(float(np.sqrt(np.mean(advantages**2))), _LEAST_SURPRISE)
+        subsidies, easing = self._subsidies(counts, done), 1 - done / 2
+        entropy_bonus = self._entropy_bonus * easing * math.sqrt(self._pace)
         for shard in shards:
-            shard.prepare_lessons(student, scale, self._entropy_bonus(done), _CRITIC_WEIGHT)
-            made = shard.recording.decisions
-            self.tried.update((made["move"][made["is_trial"] > 0] >> CARD_SHIFT & PART_MASK).tolist())
-        spread = self.arena.on_threads if len(advantages) > _WORTH_THREADS else map
-        orders = [self.arena.chance.permutation(len(each.recording.decisions)) for each in shards]
-        for picks in zip(*(np.array_split(each, _STEPS_A_ROUND) for each in orders), strict=True):
-            total, *others = spread(Shard.gradient, shards, map(np.sort, picks))
-            for other in others:
-                total += other
-            total *= _STEPS_A_ROUND / len(advantages)
-            student.step(total, _RATE * (1 - T("lrfall", 0.5) * done))
-        if T("damp"):
-            lag = max(T("lag", 0.2) * self._rounds, 1)
-            student.damp(lag, min(T("damp") / lag, 0.9))
+            shard.prepare_lessons(student, subsidies, scale, entropy_bonus, _CRITIC_WEIGHT)
+        self._learn(len(advantages), _RATE * easing)
+        if self._may_bluff:
+            student.damp(_LAG, _DAMPING / self._choices / _LAG)
         if done >= _AVERAGED_FROM:
             student.add_to_average()

@@ -22,7 +22,7 @@ from balance.kit.core.rows import Row
 from balance.kit.core.shapes import Wide
 from balance.kit.core.vectors import dot
 from balance.kit.game import Game
-from balance.kit.state import BaseTable, Moves
+from balance.kit.state import CARD_ROWS, BaseTable, Moves
 from balance.players.learned.inputs import MAX_INPUTS, ONE, add_input
 from balance.players.learned.layers import (
     BASE_INPUTS,
@@ -36,13 +36,14 @@ from balance.players.learned.layers import (
     through,
 )
 from balance.players.learned.trajectory import (
+    FIRST_CARD,
     FIRST_MOVE,
     MOST_OPTIONS,
+    NO_SUBJECT,
     Trajectory,
     decision_at,
     record_option,
 )
-from balance.players.learned.trials import NO_TRIAL, Trials, learns_from, move_to_try
 
 Look = Callable[[Any, Any, Row[int], int], int]
 """Writes the inputs for a view and a move, given the scales. Returns how many there are."""
@@ -66,7 +67,6 @@ class Learner(Record):
     """If so a higher rating has better odds in that draw, and otherwise all have the same."""
     patience = field(Wide)
     """After this many turns any move may be drawn, since its best ones may go round in circles."""
-    trials = field(Trials)
 
 
 def _ask(player: int, rules: int, table: int, moves: int) -> int:
@@ -128,7 +128,6 @@ def _record(
     chosen: int,
     chance: float,
     outlook: float,
-    is_trial: bool,
 ) -> None:
     trajectory.has_met_secrets |= awaits_reveal(table)
     if not trajectory.overflows:
@@ -139,7 +138,7 @@ def _record(
             moves.count,
         )
         decision.chosen, decision.move = chosen, moves.packed[chosen]
-        decision.chance, decision.forecast, decision.is_trial = chance, outlook, is_trial
+        decision.chance, decision.forecast = chance, outlook
         trajectory.decisions.count += 1
 
 
@@ -148,6 +147,7 @@ def make_chooser(
 ) -> Entry:
     """Moves of a kind past the first `kinds` share the last one's weights."""
     Rules, Table, View, Move = game.rules, game.table, game.view, game.move
+    card_moves = (*map(int, game.card_moves), -1)
 
     def choose(rules_address: int, table_address: int, moves_address: int, who: int) -> int:
         rules, table = constant_at(Rules, rules_address), readable_at(Table, table_address)
@@ -155,7 +155,7 @@ def make_chooser(
         learner = readable_at(Learner, player.workspace)
         weights, scales = learner.weights, learner.scales
         trajectory, records = record_at(Trajectory, learner.trajectory), learner.trajectory != 0
-        records = records and moves.count <= MOST_OPTIONS and learns_from(learner.trials, table)
+        records &= moves.count <= MOST_OPTIONS
         view, inputs, best = View(rules, table, table.seat), uncleared(MAX_INPUTS), 0.0
         if learner.base:
             best = moves.ratings[_ask(learner.base, rules_address, table_address, moves_address)]
@@ -165,10 +165,10 @@ def make_chooser(
         context, outlook = through(position, weights, TO_MOVES), 0.0
         shared = shared_readout(weights, position)
         if records:
-            record_option(trajectory, inputs, count, 0, 0.0)
+            record_option(trajectory, inputs, count, 0, NO_SUBJECT, 0.0)
             count = look_further(view, Move(rules, table, 0), inputs, scales)
             outlook = forecast(weights, critic_units(weights, position, inputs, count))
-            record_option(trajectory, inputs, count, 0, 0.0)
+            record_option(trajectory, inputs, count, 0, NO_SUBJECT, 0.0)
         top, leaders = LOWEST, 0
         for index in range(moves.count):
             move, prior = Move(rules, table, moves.packed[index]), 0.0
@@ -179,7 +179,9 @@ def make_chooser(
             moves.ratings[index] = prior + dot(units, readout_for(weights, shared, kind))
             top, leaders = weigh(index, moves.ratings[index], top, leaders)
             if records:
-                record_option(trajectory, inputs, count, kind, prior)
+                uses_card = 0 < move.card < CARD_ROWS and move.kind in card_moves
+                subject = FIRST_CARD + move.card if uses_card else move.kind
+                record_option(trajectory, inputs, count, kind, subject, prior)
 
         if learner.overruler:
             _overrule(learner.overruler, rules_address, table_address, moves_address)
@@ -193,9 +195,7 @@ def make_chooser(
         else:
             chosen, chance = one_of(table, leaders), 1.0
         if records:
-            tried = move_to_try(learner.trials, trajectory, table, moves, top)
-            chosen = chosen if tried == NO_TRIAL else tried
-            _record(trajectory, table, moves, chosen, chance, outlook, tried != NO_TRIAL)
+            _record(trajectory, table, moves, chosen, chance, outlook)
         return with_mistakes(chosen, moves.count, bits, player.mistakes)
 
     return choose

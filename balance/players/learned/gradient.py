@@ -41,6 +41,7 @@ from balance.players.learned.layers import (
 )
 from balance.players.learned.trajectory import (
     FIRST_MOVE,
+    SUBJECTS,
     Decision,
     Trajectory,
     decision_at,
@@ -50,8 +51,8 @@ from balance.players.learned.trajectory import (
 
 _CLIP = 0.2
 _NEGLIGIBLE = 1e-3
-_GIVEN_UP = -6.0
-"""The logarithm of a chance below which a trial that goes badly changes nothing."""
+_LEAST_CHANCE = 0.1
+"""Of the entropy bonus. Unlike that, it still lifts a move whose chance has all but gone."""
 
 
 class Lesson(Record):
@@ -61,7 +62,7 @@ class Lesson(Record):
     weights = field(Wide)
     transposed = field(Wide)
     """The squares at the top of the weights, each turned over."""
-    gradient = field(Wide)
+    gradient = subsidies = field(Wide)
     units = field(Wide)
     ratings = field(Wide)
     """These two are working space, for each move of a choice."""
@@ -70,7 +71,6 @@ class Lesson(Record):
     advantage_scale = field(float)
     entropy_bonus = field(float)
     critic_weight = field(float)
-    barrier = field(float)
 
 
 def number_games(trajectory_address: int, seed: int, first_deal: int, games: int) -> int:
@@ -100,9 +100,7 @@ def assign_credit(lesson_address: int, rewards_address: int, games: int, players
                 targets[seat] = rewards[game * players + seat]
         decision.target = targets[decision.seat]
         decision.advantage = decision.target - decision.forecast
-        # How a trial turns out says nothing of the choices that came before it.
-        memory = 0.0 if decision.is_trial else lesson.memory
-        targets[decision.seat] = decision.forecast + memory * decision.advantage
+        targets[decision.seat] = decision.forecast + lesson.memory * decision.advantage
     return 0
 
 
@@ -144,13 +142,9 @@ def _rate_again(
     return ratings
 
 
-def _pull(lesson: Lesson, decision: Decision, log: float, entropy: float) -> float:
+def _pull(lesson: Lesson, decision: Decision, log: float) -> float:
     """How hard the chosen move's chance is drawn up, given its logarithm."""
     advantage = decision.advantage * lesson.advantage_scale
-    if decision.is_trial:
-        # Weighted by its own tiny chance, a move that it had given up could never come back.
-        surprise = advantage - lesson.entropy_bonus * (log + entropy)
-        return surprise if surprise > 0 or log > _GIVEN_UP else 0.0
     ratio = math.exp(log) / max(decision.chance, 1e-12)
     has_moved_enough = ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP
     return 0.0 if has_moved_enough else advantage * min(ratio, 3.0)
@@ -163,17 +157,19 @@ def _learn_moves(
     context = through(position, lesson.weights, TO_MOVES)
     shared = shared_readout(lesson.weights, position)
     logs, entropy = _rate_again(lesson, trajectory, decision, context, shared), 0.0
-    for log in logs:
+    subsidies, first, usual_subsidy = floats_at(lesson.subsidies, SUBJECTS), decision.position + FIRST_MOVE, 0.0
+    for index, log in enumerate(logs):
         entropy -= math.exp(log) * log
-    pull = _pull(lesson, decision, logs[decision.chosen], entropy)
+        usual_subsidy += math.exp(log) * subsidies[option_at(trajectory, first + index).subject]
+    pull = _pull(lesson, decision, logs[decision.chosen])
     of_context, of_readout = zeros(), zeros()
     for index in range(decision.moves):
-        chance = math.exp(logs[index])
+        chance, option = math.exp(logs[index]), option_at(trajectory, first + index)
         slope = pull * ((index == decision.chosen) - chance)
         slope -= lesson.entropy_bonus * chance * (logs[index] + entropy)
-        slope += lesson.barrier * (1 / decision.moves - chance)
+        slope += chance * (subsidies[option.subject] - usual_subsidy)
+        slope += _LEAST_CHANCE * lesson.entropy_bonus * (1 / decision.moves - chance)
         if abs(slope) > _NEGLIGIBLE * lesson.entropy_bonus:
-            option = option_at(trajectory, decision.position + FIRST_MOVE + index)
             units, bias = row_of(lesson.units, index), FIRST_KIND + 2 * option.kind
             readout = readout_for(lesson.weights, shared, option.kind)
             change = where_positive(plus(zeros(), readout, slope), units)
@@ -217,8 +213,7 @@ def add_gradient(lesson_address: int, picks_address: int, count: int, _fourth: i
         inputs = inputs_of(trajectory, option_at(trajectory, decision.position))
         position = position_units(weights, inputs, len(inputs))
         back = _learn_moves(lesson, trajectory, decision, position)
-        if not decision.is_trial:
-            back = plus(back, _learn_outlook(lesson, trajectory, decision, position), 1.0)
+        back = plus(back, _learn_outlook(lesson, trajectory, decision, position), 1.0)
         change = where_positive(back, position)
         _add_to(gradient, POSITION_BIAS, change, 1.0)
         _add_for_inputs(gradient, inputs, change)

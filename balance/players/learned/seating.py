@@ -11,11 +11,10 @@ from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer
 from balance.engine.simulator import Player
 from balance.importers.sheets.cards import Cards
-from balance.kit.core.primitives import address_of, assign
+from balance.kit.core.primitives import address_of
 from balance.players.learned.choosing import Learner
 from balance.players.learned.inputs import LARGEST, ONE
 from balance.players.learned.trajectory import Recording
-from balance.players.learned.trials import Trials
 from balance.players.learned.weights import Weights
 
 
@@ -47,7 +46,6 @@ def seat_network(
     *,
     overruler: Player | None = None,
     recording: Recording | None = None,
-    trials: Trials | None = None,
 ) -> Player:
     learner, record = Learner(), PlayerRecord()
     learner.weights, learner.scales = network.weights.ctypes.data, network.scales.ctypes.data
@@ -55,6 +53,5 @@ def seat_network(
     learner.base = address_of(base.record) if base else 0
     learner.overruler = address_of(overruler.record) if overruler else 0
     learner.trajectory = address_of(recording.trajectory) if recording else 0
-    assign(learner.trials, trials or Trials())
     record.choose, record.workspace = chooser.address, address_of(learner)
     return Player(record, [chooser, learner, network, base, overruler, recording])

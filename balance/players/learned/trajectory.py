@@ -9,9 +9,13 @@ from balance.kit.core.primitives import ints_at, record_at
 from balance.kit.core.records import Record, field
 from balance.kit.core.rows import Row
 from balance.kit.core.shapes import Wide
+from balance.kit.state import CARD_ROWS, KIND_MASK
 from balance.players.learned.inputs import MAX_INPUTS, SIZE_SHIFT
 
-FIRST_MOVE = 2
+FIRST_MOVE, NO_SUBJECT = 2, -1
+FIRST_CARD = KIND_MASK + 1
+SUBJECTS = FIRST_CARD + CARD_ROWS
+"""What a move is about: the card that it plays or buys, or else its kind."""
 MOST_OPTIONS = 4096
 """A choice between more moves than this is made, but not learned from."""
 
@@ -21,7 +25,7 @@ class Option(Record):
 
     first_input = field(Wide)
     inputs = field(Wide)
-    kind = field(Wide)
+    kind = subject = field(Wide)
     prior = field(float)
 
 
@@ -36,8 +40,6 @@ class Decision(Record):
     chance = field(float)
     """How likely the chosen move was."""
     forecast = field(float)
-    is_trial = field(Wide)
-    """Whether it was made to try that move."""
     game = field(Wide)
     """This and the two below are filled in once the games are over."""
     advantage = field(float)
@@ -61,8 +63,6 @@ class Trajectory(Record):
     """Nothing is recorded after the first choice that does not fit."""
     has_met_secrets = field(bool)
     """Whether it has ever had to choose without knowing what another had."""
-    trial_deal = trials = field(Wide)
-    """The last game in which it was made to try a move, and how many it tried in that."""
 
 
 def decision_at(trajectory: Trajectory, index: int) -> Decision:
@@ -78,13 +78,14 @@ def inputs_of(trajectory: Trajectory, option: Option) -> Row[int]:
 
 
 def record_option(
-    trajectory: Trajectory, inputs: Row[int], count: int, kind: int, prior: float
+    trajectory: Trajectory, inputs: Row[int], count: int, kind: int, subject: int, prior: float
 ) -> None:
     trajectory.overflows |= trajectory.options.count == trajectory.options.room
     trajectory.overflows |= trajectory.inputs.count + MAX_INPUTS > trajectory.inputs.room
     if not trajectory.overflows:
         option = option_at(trajectory, trajectory.options.count)
         option.first_input, option.kind, option.prior = trajectory.inputs.count, kind, prior
+        option.subject = subject
         kept, used = ints_at(trajectory.inputs.start + 8 * option.first_input, count), 0
         for index in range(count):
             entry = inputs[index]
@@ -115,7 +116,7 @@ class Recording:
             spool.start, spool.room = array.ctypes.data, len(array)
 
     def clear(self) -> None:
-        self.trajectory.overflows, self.trajectory.trial_deal = False, 0
+        self.trajectory.overflows = False
         for spool in self._spools:
             spool.count = 0
 

@@ -1,6 +1,7 @@
 """The strategy `search`, which is built in because it needs the engine and not only a view."""
 
 import hashlib
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -18,18 +19,22 @@ from balance.engine.trail import fit_copier
 from balance.games import GameSource
 from balance.importers.sheets.cards import Cards
 from balance.kit.core.primitives import address_of
+from balance.kit.game import Game
 from balance.kit.settings import Setup
 from balance.kit.state import Moves
 from balance.players.script import Script
+from balance.players.search import solver
 from balance.players.search import tree as engine
 from balance.players.strategies import MISTAKES, Strategy, Value
 from balance.sources import read_source
 
-_SPARE_NODES = 1024
+_SPARE_NODES, _MOST_SOLVED = 1024, 1 << 19
+_USUAL_BUDGET, _FOR_EACH_MOVE = 200, 16
+"""The usual budget grows with the moves on offer."""
 
 
 def search(
-    view: Any, move: Any, budget: int = 200, rollout: str = "", caution: float = 1.0
+    view: Any, move: Any, budget: int = _USUAL_BUDGET, rollout: str = "", caution: float = 1.0
 ) -> float:
     """Plays out `budget` games from each position, on fresh deals of what it cannot see."""
     raise TypeError("search chooses by playing games out, so another strategy cannot call it")
@@ -37,7 +42,8 @@ def search(
 
 @cache
 def _own_digest() -> str:
-    return hashlib.sha256(read_source(Path(engine.__file__)).encode()).hexdigest()
+    texts = map(read_source, sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256("".join(texts).encode()).hexdigest()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,23 +103,42 @@ def searcher(
 ) -> Player:
     choose = FunctionPointer(engine.choose, "the search", True, notify)
     descend = FunctionPointer(engine.descend, "the search's tree", True, notify)
-    space = engine.Search()
+    follow = FunctionPointer(solver.follow, "the search's solver", True, notify)
+    game, space = simulator.game, engine.Search()
     space.budget, space.caution = int(given["budget"]), float(given["caution"])
-    space.for_payoff = simulator.game.outcome == "payoff"
+    space.for_each_move = _FOR_EACH_MOVE * (space.budget == _USUAL_BUDGET)
+    space.for_payoff, space.is_in_the_open = game.outcome == "payoff", game.nothing_hidden
     space.node_room = engine.NODES_A_SIMULATION * space.budget + _SPARE_NODES
     nodes = np.empty(space.node_room * engine.NODE_SIZE, np.uint8)
-    parts = table, _, _ = simulator.game.table(), Moves(), Memories()
-    space.match.table, space.match.moves, space.match.memories = map(address_of, parts)
-    space.nodes, space.loop = nodes.ctypes.data, simulator.loop.address
-    space.rollout = address_of(rollout.record)
-    fit_copier(space.copier, type(table))
-    record, descender = PlayerRecord(), PlayerRecord()
-    record.choose, descender.choose = choose.address, descend.address
+    space.nodes, space.rollout = nodes.ctypes.data, address_of(rollout.record)
+    simulation, match = space.simulation, space.simulation.match
+    parts = game.table(), Moves(), Memories()
+    match.table, match.moves, match.memories = map(address_of, parts)
+    simulation.loop = simulator.loop.address
+    fit_copier(simulation.copier, game.table)
+    record, descender, follower = PlayerRecord(), PlayerRecord(), PlayerRecord()
+    record.choose, descender.choose, follower.choose = choose.address, descend.address, follow.address
     record.workspace = descender.workspace = address_of(space)
     record.mistakes, space.descender = float(given[MISTAKES]), address_of(descender)
-    keep = [space, parts, nodes, descender, rollout, choose, descend, simulator]
+    follower.workspace, space.solver.chooser = address_of(space.solver), address_of(follower)
+    keep = [space, parts, nodes, descender, follower, rollout, choose, descend, follow, simulator]
 
     def interrupt() -> None:
-        space.budget, space.match.stop = 0, True
+        space.budget, space.for_each_move, space.allowed, match.stop = 0, 0, 0, True
 
-    return Player(record, keep, lambda: space.simulations, interrupt, looks_ahead=True)
+    keep += _fit_solver(space, game)
+    return Player(record, keep, lambda: simulation.count, interrupt, looks_ahead=True)
+
+
+def _fit_solver(space: engine.Search, game: Game) -> list[object]:
+    """Returns the memory that it points at."""
+    own, (words, piles) = space.solver, solver.parts_of_a_position(game.table)
+    own.simulation, own.most = address_of(space.simulation), math.inf if space.for_payoff else 1
+    own.words, own.word_count = words.ctypes.data, len(words) // 2
+    own.piles, own.pile_count = piles.ctypes.data, len(piles)
+    own.solved_room = min(2 * space.node_room, _MOST_SOLVED)
+    solved = np.zeros(own.solved_room * solver.SOLVED_SIZE, np.uint8)
+    start = np.zeros(game.table._size // 8 + 1, np.int64)
+    own.solved, own.trail.start = solved.ctypes.data, start.ctypes.data
+    own.trail.size = game.table._size
+    return [words, piles, solved, start]

@@ -1,9 +1,5 @@
 """Information-set Monte Carlo tree search, for any game (Cowling, Powley and Whitehouse 2012).
 
-Each simulation has the game's own loop follow the trail back to the question, with `descend`
-choosing for every seat. That first deals afresh what the searcher cannot see, with new random
-streams. So this file is compiled once and knows no game.
-
 Three things make small budgets useful. The root's moves are tried on the same fresh deals, so
 their differences are not drowned in luck. At every node the rollout strategy's own move is kept
 unless another is clearly better. And only some rounds explore below the root: those feed the tree
@@ -12,16 +8,16 @@ but not the root's comparison, which a deliberate bad move further down would ti
 
 import math
 
-from balance.engine.asking import Match, PlayerRecord, awaits_reveal, forget_commitments
+from balance.engine.asking import PlayerRecord, awaits_reveal
 from balance.engine.choosers import with_mistakes
-from balance.engine.loop import Task
-from balance.engine.memory import Memories, copy_seat, forget
-from balance.engine.trail import NO_ANSWER, Copier, Trail, given_answer, retrace
+from balance.engine.trail import Trail, given_answer, retrace
 from balance.kit.chance import below, choice_bits
-from balance.kit.core.primitives import address_of, call, mix, record_at
+from balance.kit.core.primitives import call, mix, record_at
 from balance.kit.core.records import Record, field, row
 from balance.kit.core.shapes import Wide
-from balance.kit.state import MAX_MOVES, MAX_SEATS, MAX_SOURCES, BaseTable, Moves, forget_secrets
+from balance.kit.state import MAX_MOVES, MAX_SEATS, BaseTable, Moves
+from balance.players.search.simulation import Simulation, branch, is_on_the_way, place_of, simulate
+from balance.players.search.solver import Solver, worth_of
 
 MAX_BUDGET = 1_000_000
 NODES_A_SIMULATION = 2
@@ -55,7 +51,7 @@ class Candidate(Record):
 
     move = field(Wide)
     node = field(int)
-    live = field(bool)
+    live = wins_at_once = field(bool)
     rounds = field(int)
     gain = field(float)
     gain_squared = field(float)
@@ -64,19 +60,19 @@ class Candidate(Record):
 class Search(Record):
     """A searcher's settings and working space."""
 
-    budget = field(int)
+    budget = for_each_move = field(int)
+    """It has whichever comes to more."""
     caution = field(float)
-    loop = field(Wide)
-    copier = field(Copier)
-    trail = field(Trail)
+    simulation = field(Simulation)
+    solver = field(Solver)
     descender = field(Wide)
     rollout = field(Wide)
-    match = field(Match)
     nodes = field(Wide)
     node_room = field(int)
-    simulations = field(Wide)
-    for_payoff = field(bool)
+    for_payoff = is_in_the_open = field(bool)
 
+    allowed = field(int)
+    """Simulations for this choice."""
     floor = span = field(float)
     """The range of results that counts as a loss up to a win: for a payoff, two deviations wide."""
     results = total = total_squared = field(float)
@@ -117,7 +113,7 @@ def _child(search: Search, parent: Node, move: int, seat: int) -> int:
 
 def _leave_tree(search: Search) -> None:
     for seat in range(MAX_SEATS):
-        search.match.seated[seat] = search.rollout
+        search.simulation.match.seated[seat] = search.rollout
 
 
 def _habit(search: Search, rules: int, table: int, moves: int) -> int:
@@ -125,38 +121,18 @@ def _habit(search: Search, rules: int, table: int, moves: int) -> int:
     return call(record_at(PlayerRecord, search.rollout).choose, rules, table, moves, search.rollout)
 
 
-def _branch(search: Search, table: BaseTable, moves: Moves) -> int:
-    """At the question itself. Gives the place of the move that is being tried."""
-    table.chance_key, table.choice_key, table._trail = mix(search.key, 0), mix(search.key, 1), 0
-    forget_commitments(table)
-    for source in range(MAX_SOURCES):
-        table.draws[source] = 0
-    forget_secrets(table, table.seat)
-    call(search.loop, Task.REDEAL, address_of(search.match), table.seat, 0)
-    return _place_of(search.candidates[search.forced].move, moves)
-
-
-def _place_of(move: int, moves: Moves) -> int:
-    for index in range(moves.count):
-        if moves.packed[index] == move:
-            return index
-    raise ValueError("the same choices did not lead to the same question")
-
-
 def descend(rules: int, table: int, moves_address: int, who: int) -> int:
     """Chooses for every seat while a simulation is inside the tree."""
     search = record_at(Search, record_at(PlayerRecord, who).workspace)
-    if (
-        record_at(BaseTable, table)._trail
-        and given_answer(record_at(BaseTable, table)) != NO_ANSWER
-    ):
-        return _place_of(given_answer(record_at(BaseTable, table)), record_at(Moves, moves_address))
+    if is_on_the_way(search.simulation, record_at(BaseTable, table)):
+        return place_of(given_answer(record_at(BaseTable, table)), record_at(Moves, moves_address))
     if search.depth and awaits_reveal(record_at(BaseTable, table)):
         # In the tree, this seat's choice would follow from a commitment that it cannot see.
         _leave_tree(search)
         return _habit(search, rules, table, moves_address)
     if search.depth == 0:
-        chosen = _branch(search, record_at(BaseTable, table), record_at(Moves, moves_address))
+        branch(search.simulation, record_at(BaseTable, table), search.key)
+        chosen = place_of(search.candidates[search.forced].move, record_at(Moves, moves_address))
         node = search.candidates[search.forced].node
     else:
         habit = _habit(search, rules, table, moves_address)
@@ -194,25 +170,13 @@ def _select(search: Search, parent: Node, moves: Moves, seat: int, habit: int) -
 
 def _simulate(search: Search, true_table: int, key: int, candidate: int) -> float:
     """What the searcher gets from one game played on from a fresh deal."""
-    match, true = search.match, record_at(BaseTable, true_table)
-    search.copier.copy(match.table, record_at(Trail, true._trail).start)
-    table, seat = record_at(BaseTable, match.table), true.seat
-    table.log, table._journal, table._memories = 0, 0, match.memories
-    table._match, table._trail, search.trail.count = address_of(match), address_of(search.trail), 0
-    # It takes its own memory along. The others start blank, as it cannot know theirs.
-    memories = record_at(Memories, match.memories)
-    forget(memories, MAX_SEATS)
-    if true._memories:
-        copy_seat(memories, record_at(Memories, true._memories), seat)
-    for each in range(MAX_SEATS):
-        match.seated[each] = search.descender
+    match, seat = search.simulation.match, record_at(BaseTable, true_table).seat
     search.forced, search.key, search.depth = candidate, key, 0
-    call(search.loop, Task.PLAY_ON, address_of(match), 0, 0)
+    simulate(search.simulation, true_table, search.descender)
     for step in range(search.depth):
         node = _node(search, search.path[step])
         node.visits += 1
         node.wins += match.stakes[node.seat]
-    search.simulations += 1
     if search.for_payoff:
         _fit_range(search, match.stakes[seat])
     return match.stakes[seat]
@@ -251,12 +215,61 @@ def _play_round(search: Search, table: int, key: int, count: int, habit: int, ro
         index = (first + offset) % count
         candidate = search.candidates[index]
         if candidate.live and used < room:
-            gain = _simulate(search, table, key, index) - usual
+            result = _simulate(search, table, key, index)
+            ended = record_at(BaseTable, search.simulation.match.table)
+            is_at_once = ended.turns == record_at(BaseTable, table).turns
+            candidate.wins_at_once &= result >= 1 and is_at_once
             used += 1
             if not search.exploring:
-                fewest = max(_FEWEST_ROUNDS, search.budget // (_PATIENCE * count))
-                _record(candidate, gain, fewest, search.span)
+                fewest = max(_FEWEST_ROUNDS, search.allowed // (_PATIENCE * count))
+                _record(candidate, result - usual, fewest, search.span)
     return used
+
+
+def _solve(search: Search, table: int, moves: Moves, habit: int) -> bool:
+    """Whether it has found a sure win, or else what every move is worth. Ratings have those."""
+    solver, last = search.solver, search.simulation.count + search.allowed
+    solver.attempt += 1
+    for index in range(moves.count):
+        moves.ratings[index] = math.nan
+    for offset in range(moves.count):
+        index = (habit + offset) % moves.count
+        moves.ratings[index] = worth = worth_of(solver, table, moves.packed[index], last)
+        if worth != worth or worth >= solver.most:
+            return worth == worth
+    # A rival who cannot see all may be fooled by a move that loses to one who can.
+    return search.is_in_the_open
+
+
+def _best_solved(moves: Moves, habit: int) -> int:
+    chosen = habit
+    for offset in range(moves.count):
+        index = (habit + offset) % moves.count
+        chosen = index if moves.ratings[index] > moves.ratings[chosen] else chosen
+    return chosen
+
+
+def _try_moves(search: Search, table: int, count: int, habit: int, bits: int) -> None:
+    spent, used, rounds = 0, 2, 0
+    while search.allowed - spent > 1 and used > 1:
+        rounds += 1
+        search.exploring = rounds > _TRUSTED_VISITS and rounds % _ROUNDS_TO_ONE_EXPLORING == 0
+        used = _play_round(search, table, mix(bits, 1 + rounds), count, habit, search.allowed - spent)
+        spent += used
+
+
+def _clearly_best(search: Search, count: int, habit: int) -> int:
+    # The more rivals there are, the likelier it is that one was merely lucky.
+    errors = search.caution * math.sqrt(1 + math.log(max(count - 1, 1)))
+    chosen, best = habit, 0.0
+    for index in range(count):
+        candidate = search.candidates[index]
+        if candidate.rounds >= _FEWEST_ROUNDS:
+            if candidate.wins_at_once and candidate.gain > 0:
+                return index
+            if _gain_bound(candidate, -errors, search.span) > best:
+                chosen, best = index, _gain_bound(candidate, -errors, search.span)
+    return chosen
 
 
 def choose(rules: int, table: int, moves_address: int, who: int) -> int:
@@ -264,35 +277,32 @@ def choose(rules: int, table: int, moves_address: int, who: int) -> int:
     search, moves = record_at(Search, player.workspace), record_at(Moves, moves_address)
     habit = _habit(search, rules, table, moves_address)
     seat, bits = record_at(BaseTable, table).seat, choice_bits(record_at(BaseTable, table))
-    search.match.rules, search.node_count = rules, 0
+    search.simulation.match.rules, search.node_count = rules, 0
     if record_at(BaseTable, table)._trail == 0:
         raise ValueError("a player that looks ahead needs a game that keeps a trail")
-    retrace(search.trail, record_at(Trail, record_at(BaseTable, table)._trail))
+    retrace(search.simulation.trail, record_at(Trail, record_at(BaseTable, table)._trail))
+    search.allowed = min(max(search.budget, search.for_each_move * moves.count), MAX_BUDGET)
     search.floor, search.span = 0.0, 1.0
     search.results = search.total = search.total_squared = 0.0
+    is_solved = _solve(search, table, moves, habit)
+    first = _best_solved(moves, habit) if is_solved else habit
     for index in range(moves.count):
         candidate = search.candidates[index]
         has_room = search.node_count < search.node_room
         candidate.node = _new_node(search, moves.packed[index], seat, _NONE) if has_room else _NONE
-        candidate.move, candidate.live, candidate.rounds = moves.packed[index], index != habit, 0
+        candidate.move, candidate.live, candidate.rounds = moves.packed[index], index != first, 0
         candidate.gain, candidate.gain_squared = 0.0, 0.0
-    spent, used, rounds = 0, 2, 0
-    while search.budget - spent > 1 and used > 1:
-        rounds += 1
-        search.exploring = rounds > _TRUSTED_VISITS and rounds % _ROUNDS_TO_ONE_EXPLORING == 0
-        key = mix(bits, 1 + rounds)
-        used = _play_round(search, table, key, moves.count, habit, search.budget - spent)
-        spent += used
-    # The more rivals there are, the likelier it is that one was merely lucky.
-    errors = search.caution * math.sqrt(1 + math.log(max(moves.count - 1, 1)))
-    chosen, best = habit, 0.0
+        candidate.wins_at_once = not search.for_payoff
+        # Among moves that are as good with best play, one may still do better against mistakes.
+        if is_solved and not moves.ratings[first] == moves.ratings[index] < search.solver.most:
+            candidate.live = False
+    _try_moves(search, table, moves.count, first, bits)
+    usual = moves.ratings[habit]
     for index in range(moves.count):
         candidate = search.candidates[index]
+        gain = candidate.gain / max(candidate.rounds, 1)
         is_untried = candidate.rounds == 0 and index != habit
-        moves.ratings[index] = math.nan if is_untried else candidate.gain / max(candidate.rounds, 1)
-        if (
-            candidate.rounds >= _FEWEST_ROUNDS
-            and _gain_bound(candidate, -errors, search.span) > best
-        ):
-            chosen, best = index, _gain_bound(candidate, -errors, search.span)
+        unsolved = math.nan if is_untried else gain
+        moves.ratings[index] = moves.ratings[index] - usual if is_solved else unsolved
+    chosen = _clearly_best(search, moves.count, first)
     return with_mistakes(chosen, moves.count, bits, player.mistakes)

@@ -2,6 +2,7 @@
 
 import heapq
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -168,9 +169,9 @@ class Driver:
             )
         plan.manifest.sources = stored.sources | plan.manifest.sources
 
-    def _count(self, block: Block, cell: CellInfo) -> None:
+    def _count(self, block: Block, cell: CellInfo, shown: int = 0) -> None:
         self.games_spent += block.most_games(cell.rotations)
-        self.progress.advance(block.most_games(cell.rotations))
+        self.progress.advance(block.most_games(cell.rotations) - shown)
 
     @contextmanager
     def _telling_how_to_resume(self, manifest: Manifest, folder: Path) -> Iterator[None]:
@@ -230,7 +231,15 @@ class Driver:
             stoppers = [Stopper(store, cell, precision, kept.get(cell.cell, 0)) for cell in cells]
         store.save_manifest()
         self.progress.begin(title or plan.game.title, sum(_games_left(store, c) for c in cells))
-        outcomes = workers.play(_tasks_left(plan, store), self.warn)
+        shown = Counter[Block]()
+
+        def show(block: Block, games: int) -> None:
+            """With `search`, a block can take minutes."""
+            games = min(games, block.most_games(cells[block.cell].rotations))
+            self.progress.advance(games - shown[block])
+            shown[block] = games
+
+        outcomes = workers.play(_tasks_left(plan, store), self.warn, show)
         with LiveTally(store, so_far) as tally, closing(outcomes):
             if watcher:
                 watcher(tally)
@@ -244,7 +253,7 @@ class Driver:
                 if isinstance(outcome, BaseException):
                     raise outcome
                 store.write(block, outcome)
-                self._count(block, cell)
+                self._count(block, cell, shown.pop(block, 0))
                 if stoppers:
                     stoppers[block.cell].catch_up()
                 if workers.leaves_a_core or watcher:

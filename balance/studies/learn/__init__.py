@@ -12,7 +12,7 @@ COMMAND = Command(
         flags.VARY,
         flags.BUDGET,
         flags.Flag("against", "NAME", "A strategy to beat. Default: it plays itself."),
-        flags.Number("minutes", "M", "How long to train. Default: 5."),
+        flags.Number("minutes", "M", "How long. Default: until it stops improving, up to 5."),
         flags.Flag("write", "FILE", "Default: strategies/learned.toml.", is_recorded=False),
     ),
     reworded=(flags.N_TO_CONFIRM,),

@@ -9,6 +9,7 @@ import numpy as np
 from balance.engine.narration import card_name
 from balance.kit.game import Game
 from balance.kit.state import CARD_ROWS, CARD_SHIFT, KIND_MASK, PART_MASK, PASS
+from balance.players.learned.trajectory import FIRST_CARD, SUBJECTS
 from balance.players.learned.weights import Weights
 from balance.players.strategies import Strategy
 from balance.stats.estimators.intervals import Estimate, mean_estimate, newcombe, normal_quantile
@@ -17,9 +18,6 @@ from balance.studies.learn.result import Habit
 from balance.training.arena import Arena
 from balance.training.shard import Shard
 
-_FIRST_CARD = KIND_MASK + 1
-_KEYS = _FIRST_CARD + CARD_ROWS
-"""Kinds of move are counted first, and then cards."""
 
 
 class _Blanks(dict[str, str]):
@@ -53,10 +51,10 @@ def _times_a_game(
             made = made[made["game"] < (whole := int(made["game"][-1]))]
         kinds, cards = made["move"] & KIND_MASK, made["move"] >> CARD_SHIFT & PART_MASK
         uses = (cards > 0) & (cards < CARD_ROWS) & (np.isin(kinds, card_moves) | (not card_moves))
-        starts = made["game"] * _KEYS
-        keys = np.concatenate([starts + kinds, (starts + _FIRST_CARD + cards)[uses]])
+        starts = made["game"] * SUBJECTS
+        keys = np.concatenate([starts + kinds, (starts + FIRST_CARD + cards)[uses]])
         found, times = np.unique(keys, return_counts=True)
-        sums, squares = (np.bincount(found % _KEYS, times**power, _KEYS) for power in (1, 2))
+        sums, squares = (np.bincount(found % SUBJECTS, times**power, SUBJECTS) for power in (1, 2))
         return whole, sums, squares
 
     counted: list[tuple[int, Any, Any]] = []
@@ -70,7 +68,7 @@ def _times_a_game(
     spreads = np.maximum(squares - means**2, 0) / played
     return {
         key: mean_estimate(float(means[key]), float(spreads[key]), played, played)
-        for key in range(_KEYS)
+        for key in range(SUBJECTS)
     }
 
 
@@ -82,8 +80,8 @@ def compare_habits(
     before, after = (_times_a_game(arena, each, rival, games) for each in (start, end))
     used = [key for key in before if key in after and (before[key].value or after[key].value)]
     for key in used:
-        change, is_card = newcombe(after[key], before[key]), key >= _FIRST_CARD
+        change, is_card = newcombe(after[key], before[key]), key >= FIRST_CARD
         least = normal_quantile(len(used)) * (change.error or np.inf)
-        name = card_name(cell.cards, key - _FIRST_CARD) if is_card else kind_name(cell.game, key)
+        name = card_name(cell.cards, key - FIRST_CARD) if is_card else kind_name(cell.game, key)
         is_clear = abs(change.value or 0) > least and change.n >= FEWEST_DEALS
         yield Habit(name, is_card, before[key], after[key], bool(is_clear))

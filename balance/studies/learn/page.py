@@ -1,13 +1,15 @@
 """What `balance learn` says: whether it got better, and what it does differently."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import Document, Finding, Lines, Rows, Section, Table
 from balance.report.sections.run import run_document
-from balance.report.stakes import WINS, stakes_of
+from balance.report.stakes import WINS, Stakes, stakes_of
+from balance.runs.storage.manifest import LearnedInfo
 from balance.stats.estimators.intervals import Estimate, newcombe
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult
@@ -17,7 +19,8 @@ from balance.studies.learn.result import AGAINST_START, Habit, Learning
 
 _SURE = 3.0
 """Standard errors. Two figures may show a gain, and neither may do so by chance."""
-_HABITS_TOLD = 3
+_HABITS_TOLD, _HARDLY_EVER = 3, 0.02
+"""The last is in times a game."""
 
 
 def _habits(results: Studied[Learning]) -> list[Habit]:
@@ -29,13 +32,23 @@ def _habits(results: Studied[Learning]) -> list[Habit]:
     return sorted(results.found.habits, key=lambda each: (not each.is_clear, -size(each)))
 
 
+def _certain(figure: Estimate, cell: CellResult) -> Estimate:
+    """Where every deal gives one game, that says little of the rules, but all of its players."""
+    value = figure.value
+    return Estimate(value, value, value, cell.deals, 0.0) if cell.repeats.is_one_game else figure
+
+
 def _share(cell: CellResult) -> Estimate:
     """Of the first in its line-up."""
     return cell[cell.info.label_figure(cell.info.labels[0])]
 
 
+def _edge(cell: CellResult) -> Estimate:
+    return _certain(cell.label_edge(cell.info.labels[0]), cell)
+
+
 def _gain(results: Studied[Learning]) -> Estimate:
-    return newcombe(*map(_share, results.cells[:2]))
+    return newcombe(*(_certain(_share(cell), cell) for cell in results.cells[:2]))
 
 
 def _is_clear(effect: Estimate) -> bool:
@@ -49,12 +62,43 @@ def _against_start(results: Studied[Learning]) -> CellResult | None:
 
 def _has_improved(results: Studied[Learning]) -> bool:
     cell = _against_start(results)
-    beats_start = cell is not None and _is_clear(cell.label_edge(cell.info.labels[0]))
+    beats_start = cell is not None and _is_clear(_edge(cell))
     # Alone, a player may always win, or never, and then only its score can show anything.
     learned, start = results.cells[:2]
     is_level = not learned.info.sides.have_rivals and _share(learned).value == _share(start).value
-    scores_more = is_level and _is_clear(newcombe(learned["score"], start["score"]))
+    scores = (_certain(cell["score"], cell) for cell in (learned, start))
+    scores_more = is_level and _is_clear(newcombe(*scores))
     return _is_clear(_gain(results)) or beats_start or scores_more
+
+
+def _info(results: Studied[Learning]) -> LearnedInfo | None:
+    return results.manifest.learned.get(results.cells[0].info.lineup[0].hash)
+
+
+def _mixes(results: Studied[Learning]) -> bool:
+    """Such a player may gain nothing over another, and yet be far harder to beat."""
+    return bool((info := _info(results)) and info.mixes)
+
+
+def _how_it_ended(found: Learning, stakes: Stakes) -> str:
+    games = counted(found.curve[-1].games - found.curve[-2].games, "game")
+    last = f"its last {games} gained {stakes.gain(found.gains[-1])} on its earlier self"
+    way_on = f"To go on, run this again with --strategy {found.strategy}."
+    if found.ending == "levelled off":
+        return f"It has levelled off: {last}."
+    if found.ending == "still improving":
+        return f"It was still improving: {last}. {way_on}"
+    return f"It is too soon to say whether it has levelled off: {last}. {way_on}"
+
+
+def _progress(found: Learning, stakes: Stakes) -> Lines:
+    title = {
+        "levelled off": "More practice no longer gains much",
+        "still improving": "More practice was still gaining",
+    }.get(found.ending or "", "What each stage of practice gained")
+    gains = [(point.games, gain) for point, gain in zip(found.curve[1:], found.gains, strict=True)]
+    axis = f"{stakes.gain_axis}, over the stage before"
+    return Lines(title, axis, "Games played", [(found.strategy, gains)], 0, scale=stakes.scale)
 
 
 def _strength(results: Studied[Learning]) -> Iterator[Finding]:
@@ -76,7 +120,9 @@ def _strength(results: Studied[Learning]) -> Iterator[Finding]:
         text += f" It scores {say.amount(learned['score'])}, from {say.amount(start['score'])}."
     yield Finding(text, 10)
     saved = f"It is saved as {found.file}"
-    if not _has_improved(results):
+    if not _has_improved(results) and _mixes(results):
+        yield Finding(f"{saved}. Play with it as --strategy {name}.", 9)
+    elif not _has_improved(results):
         yield Finding(
             "That is no clear gain: it has learned nothing that these games can show. "
             f"{saved} all the same. It may need longer or a view that shows more, or there may be "
@@ -85,7 +131,11 @@ def _strength(results: Studied[Learning]) -> Iterator[Finding]:
         )
     else:
         yield Finding(f"{saved}. Play with it as --strategy {name}.", 9)
-    if not found.plays_itself and _is_clear(edge := learned.label_edge(learned.info.labels[0])):
+    if found.ending and found.gains:
+        yield Finding(_how_it_ended(found, stakes), 8.8)
+    if _mixes(results):
+        yield Finding("It mixes its moves, because always making its best one gave more away.", 8.7)
+    if not found.plays_itself and _is_clear(edge := _edge(learned)):
         yield Finding(
             f"{rival} can be exploited by {stakes.gain(edge, signed=False)} over a fair share. A "
             "longer search "
@@ -105,6 +155,7 @@ def _learning(results: Studied[Learning]) -> Section:
     fair = sides.fair if sides.is_contest else None
     axis = f"Wins{against} (%)" if stakes is WINS else f"Score{against}"
     chart = Lines(title, axis, "Games played", [(found.strategy, curve)], fair, scale=stakes.scale)
+    progress = [_progress(found, stakes)] if found.gains else []
     rows: Rows = [
         [
             results.title_of(cell),
@@ -123,7 +174,7 @@ def _learning(results: Studied[Learning]) -> Section:
         f"{found.kept:,}. The curve helped to choose that, so only the fresh deals count.",
         f"It sees: {', '.join(found.sees)}.",
     ]
-    return Section("Learning", list(_strength(results)), [chart, table], notes)
+    return Section("Learning", list(_strength(results)), [*progress, chart, table], notes)
 
 
 def _told(habit: Habit) -> str:
@@ -133,6 +184,10 @@ def _told(habit: Habit) -> str:
     )
     name = habit.name if habit.is_card else f'"{habit.name}"'
     return f"{name} ({after} times a game, from {before})"
+
+
+def _is_unused(habit: Habit) -> bool:
+    return habit.after.bounds[1] < _HARDLY_EVER
 
 
 def _unlike_its_start(results: Studied[Learning]) -> Iterator[Section]:
@@ -149,6 +204,14 @@ def _unlike_its_start(results: Studied[Learning]) -> Iterator[Section]:
                 section.findings.append(
                     Finding(f"It {verb} these {word} often than {start}: {told}.", 5)
                 )
+        unused = [each.name for each in own if each.name in found.tried and _is_unused(each)]
+        if is_card and unused:
+            fewest = counted(min(found.tried[name] for name in unused), "time")
+            text = (
+                f"It hardly ever takes {say.listed(unused)}, though it tried "
+                f"{'each' if unused[1:] else 'that'} at least {fewest} in practice."
+            )
+            section.findings.append(Finding(text, 5))
         rows: Rows = [
             [
                 each.name,
@@ -176,9 +239,16 @@ def learn_document(results: Studied[Learning]) -> Document:
     return run_document(results, sections, "learning")
 
 
+def _best_reply(results: Studied[Learning]) -> dict[str, Any] | None:
+    taken = (info := _info(results)) and info.best_reply
+    return taken.model_dump(include={"value", "low", "high", "games"}) if taken else None
+
+
 def learn_json(results: Studied[Learning]) -> dict[str, Any]:
     found = results.found
-    return found.model_dump(include={"strategy", "start", "opponent", "file", "sees"}) | {
+    return found.model_dump(include={"strategy", "start", "opponent", "file", "sees", "ending", "tried"}) | {
+        "mixes": _mixes(results),
+        "best_reply": _best_reply(results),
         "games_trained": found.games,
         "win": _share(results.cells[0]).as_json(),
         "gain": _gain(results).as_json(),
@@ -188,8 +258,9 @@ def learn_json(results: Studied[Learning]) -> dict[str, Any]:
                 "games": games,
                 "win": share.as_json(),
                 "unfinished": unfinished.as_json(),
+                "gain": gain and gain.as_json(),
             }
-            for games, share, unfinished in found.curve
+            for (games, share, unfinished), gain in zip_longest(found.curve, [None, *found.gains])
         ],
         "habits": [
             {

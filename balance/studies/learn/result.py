@@ -50,8 +50,8 @@ class Learning(Result):
     ending: Ending | None = None
     habits: list[Habit]
     tried: dict[str, int] = {}
-    """By card, the times that it was made to take one that it had given up."""
+    """By card, the times that it took one in practice."""
     sees: list[str]
 
     def fits(self, cells: Sequence[CellInfo]) -> bool:
-        return len(cells) >= 2
+        return len(cells) >= 2 and len(self.gains) in (0, len(self.curve) - 1)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from balance.engine.narration import card_name
 from balance.players.finding import FOLDER
 from balance.players.learned.files import strategy_text, write_learned
 from balance.players.learned.strategy import Learned
+from balance.players.learned.trajectory import FIRST_CARD
 from balance.players.learned.weights import Weights
 from balance.players.strategies import plain_label
 from balance.plurals import counted
@@ -142,7 +142,7 @@ class Learner:
             about = " Leaves games unfinished."
             self._staller = self._as_strategy(course.staller, self._staller_file, about)
             self._save(self._staller, driver)
-        cards = arena.cell.cards
+        cards, uses = arena.cell.cards, trainer.subsidies.uses[FIRST_CARD:]
         return Learning(
             strategy=plan.name,
             start=plan.start.label,
@@ -155,7 +155,7 @@ class Learner:
             gains=[each.gain for each in course.checkpoints if each.gain],
             ending=course.ending,
             habits=habits,
-            tried={card_name(cards, n): times for n, times in sorted(trainer.tried.items()) if n},
+            tried={card.name: int(uses[card.number]) for card in cards if uses[card.number]},
             sees=list(dict.fromkeys(map(member_of, first.header.features.each))),
         )
 
