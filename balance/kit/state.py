@@ -327,7 +327,9 @@ def remember(table: BaseTable, seat: int, move: int) -> None:
 def forget_secrets(table: BaseTable, seat: int) -> None:
     """On a table dealt afresh for one seat. The others keep only what everyone was told."""
     for at in range(HISTORY):
-        table._history[at] |= FORGOTTEN * (table._history[at] >> SPEAKER_SHIFT & MAX_SEATS - 1 != seat)
+        table._history[at] |= FORGOTTEN * (
+            table._history[at] >> SPEAKER_SHIFT & MAX_SEATS - 1 != seat
+        )
 
 
 def logs_chance(table: BaseTable) -> bool:

@@ -60,7 +60,9 @@ def trust_in(manifest: Manifest) -> Iterator[str]:
             by_name.setdefault(info.name, {})[info.model_dump_json()] = info
     for versions in ([*each.values()] for each in by_name.values()):
         first, outcome = versions[0], manifest.cells[0].outcome
-        has_rivals = outcome != "together" and bool(first.best_reply and first.best_reply.players > 1)
+        has_rivals = outcome != "together" and bool(
+            first.best_reply and first.best_reply.players > 1
+        )
         improving = " It was still improving when its training ended." * first.was_improving
         yield _strength(first, outcome == "payoff", has_rivals) + improving + _catching_up(versions)
 

@@ -86,7 +86,9 @@ class ClusterWorkers:
             pass
         raise RunFailed(f"The Dask scheduler at {self.address} has gone away.")
 
-    def play(self, tasks: Iterator[Task], warn: Notify, tell: Partial = unheard) -> Generator[Outcome, None, None]:
+    def play(
+        self, tasks: Iterator[Task], warn: Notify, tell: Partial = unheard
+    ) -> Generator[Outcome, None, None]:
         in_play: dict[Any, Block] = {}
         try:
             yield from self._play(tasks, in_play)

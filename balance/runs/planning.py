@@ -21,7 +21,13 @@ from balance.players.strategies import Strategy
 from balance.plurals import counted
 from balance.runs.cell_spec import CellSpec
 from balance.runs.determinism import constants_in
-from balance.runs.manifest_parts import card_info, caveats_of, game_info, learned_info, strategy_info
+from balance.runs.manifest_parts import (
+    card_info,
+    caveats_of,
+    game_info,
+    learned_info,
+    strategy_info,
+)
 from balance.runs.orders import Orders
 from balance.runs.plan import Plan
 from balance.runs.resolving import Resolver
@@ -72,7 +78,11 @@ class _Cell(NamedTuple):
 
 class _Planner:
     def __init__(
-        self, scenario: Scenario, resolver: Resolver, known: Mapping[str, Strategy], catches_up: bool
+        self,
+        scenario: Scenario,
+        resolver: Resolver,
+        known: Mapping[str, Strategy],
+        catches_up: bool,
     ) -> None:
         self._catches_up = catches_up
         self.scenario, self._resolver, self._known = scenario, resolver, known
@@ -227,7 +237,9 @@ def make_plan(
         game=about,
         cells=cells,
         sheets={text_hash(text): text for cell_spec in cell_specs for _, text in cell_spec.sheets},
-        learned={e.digest: learned_info(e.habit) for e in strategies if isinstance(e.habit, Learned)},
+        learned={
+            e.digest: learned_info(e.habit) for e in strategies if isinstance(e.habit, Learned)
+        },
         sources=dict(sorted({each.digest: each.sources for each in strategies}.items())),
     )
     manifest.format = manifest.needs_format()

@@ -16,7 +16,13 @@ from multiprocessing import Pipe, resource_tracker
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
-from balance.engine.background import TICK_SECONDS, cancelled_when, counting_games, in_background, stop_if_cancelled
+from balance.engine.background import (
+    TICK_SECONDS,
+    cancelled_when,
+    counting_games,
+    in_background,
+    stop_if_cancelled,
+)
 from balance.engine.function_pointers import Notify
 from balance.errors import RunFailed
 from balance.runs.cell_spec import CellSpec
@@ -302,7 +308,11 @@ class LocalWorkers:
             if waiting and self._jobs != 1 and self._seconds_played > _SECONDS_BEFORE_WORKERS:
                 self._start_workers(waiting[0][0])
             if not (finished := self._next_finished()):
-                if (here := self._here).in_hand and here.in_hand[0] == self._run and here not in self._idle:
+                if (
+                    (here := self._here).in_hand
+                    and here.in_hand[0] == self._run
+                    and here not in self._idle
+                ):
                     tell(here.in_hand[1], here.games_done)
                 continue
             task = finished.task if finished.run == self._run else None

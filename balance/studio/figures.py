@@ -19,8 +19,8 @@ from balance.report.sections.problems import problem_findings
 from balance.report.sections.run import warnings_for
 from balance.report.sections.seats import shares, side_names
 from balance.report.stakes import stakes_of
-from balance.runs.storage.blocks import bounds
 from balance.report.trust import trust_remarks
+from balance.runs.storage.blocks import bounds
 from balance.stats.estimators.intervals import Estimate
 from balance.stats.metrics.results import CellResult, Results
 from balance.stats.verdicts.problems import Assessment

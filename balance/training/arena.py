@@ -115,8 +115,10 @@ class Arena:
         stakes, *ends = self._at_first_table(games, play)
         return Showing(_mean(stakes, not self.cell.sides.for_payoff), *map(_mean, ends))
 
-    def gain(self, new: Weights, old: Weights, games: int, rival: Strategy | None = None) -> Estimate:
-        """What `new` gets in the place of `old`, on the same deals, among rivals or more of `old`."""
+    def gain(
+        self, new: Weights, old: Weights, games: int, rival: Strategy | None = None
+    ) -> Estimate:
+        """What `new` gains in the place of `old` on the same deals, among rivals or copies."""
         networks = self.network(new), self.network(old)
 
         def play(shard: Shard, deals: range) -> tuple[NDArray[Any]]:

@@ -8,9 +8,9 @@ from balance.stats.estimators.intervals import Estimate
 from balance.training.arena import Arena
 from balance.training.course import practise
 from balance.training.trainer import NEAR_TIE, WORTH_MIXING, Trainer
-from balance.training.tune import T
 
 _FOR_MEASURING, _MOST_FOR_MEASURING = 0.4, 200_000
+_PACE = 0.3
 
 
 def _taken_from(
@@ -19,7 +19,7 @@ def _taken_from(
     """By a copy that practises against it alone, and the games of that practice."""
     measured = min(int(games * _FOR_MEASURING), _MOST_FOR_MEASURING)
     trainer = Trainer(arena, weights, arena.network(weights), arena.first_table)
-    practise(trainer, games - measured, after_round, pace=T("rpace", 0.3))
+    practise(trainer, games - measured, after_round, pace=_PACE)
     reply = trainer.weights(reach=NEAR_TIE, mixes=False)
     return arena.gain(reply, weights, measured), trainer.games
 
@@ -32,13 +32,18 @@ def tested(
     if arena.has_secrets and arena.cell.sides.have_rivals:
         ways.append(weights.with_header(reach=WORTH_MIXING, mixes=True))
     found = [_taken_from(arena, each, games // len(ways), after_round) for each in ways]
-    if T("dbg"): print([(round(e.value, 4), round(e.error or 0, 4)) for e, _ in found])
     (plain, _), (mixed, _) = found[0], found[-1]
     doubt = math.hypot(plain.error or 0, mixed.error or 0)
     chosen = -1 if (mixed.value or 0) < (plain.value or 0) - doubt else 0
     taken, practice = found[chosen]
     if taken.value is None or taken.low is None or taken.high is None:
         return ways[chosen].with_header(best_reply=None)
-    figures = {"value": taken.value, "low": taken.low, "high": taken.high, "unit": arena.unit}
-    reply = BestReply(games=practice, players=arena.cell.players, **figures)
+    reply = BestReply(
+        games=practice,
+        players=arena.cell.players,
+        value=taken.value,
+        low=taken.low,
+        high=taken.high,
+        unit=arena.unit,
+    )
     return ways[chosen].with_header(best_reply=reply)

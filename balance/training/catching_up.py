@@ -16,7 +16,7 @@ from balance.players.learned.strategy import Learned
 from balance.players.learned.weights import read_weights
 from balance.runs.cell_spec import CellSpec, LoadedCell
 from balance.training.arena import arena_for
-from balance.training.course import Course, Allowance
+from balance.training.course import Allowance, Course
 from balance.training.starting import Start
 from balance.training.trainer import Trainer
 
@@ -81,7 +81,7 @@ def _trained(
         a_game = arena.decisions_a_game
         games = int(min(max(amount.games, amount.decisions / a_game), _MOST_DECISIONS / a_game))
         course = Course(trainer, Allowance(arena.games + games), player.base)
-        course.run(lambda in_all: tell(arena.games, in_all), in_one_stage=True)
+        course.catch_up(lambda in_all: tell(arena.games, in_all))
     reply = start.header.best_reply
     reply = reply and reply.model_copy(update={"is_current": False})
     return course.best.with_header(best_reply=reply).to_bytes()

@@ -10,15 +10,15 @@ from balance.players.learned.weights import Weights
 from balance.players.strategies import Strategy
 from balance.stats.estimators.intervals import Estimate
 from balance.training.trainer import WORTH_MIXING, Trainer
-from balance.training.tune import T
 
-_FIRST_DECISIONS, _FEWEST_DECISIONS = T("first", 200_000), 8_000_000
+_FIRST_DECISIONS, _FEWEST_DECISIONS = 200_000, 8_000_000
 """Of the first stage, and of a training that is to stop by itself."""
 _FOR_GAIN, _FOR_SHARE, _FOR_STALLING = 0.05, 0.015, 0.004
 _LOOKS_A_STAGE = 3
 _FOR_TESTS = _FOR_GAIN + _FOR_SHARE + (_LOOKS_A_STAGE + 1) * _FOR_STALLING
 """Shares of a stage."""
 _FEWEST_TO_TEST, _MOST_FOR_GAIN, _MOST_FOR_SHARE = 8, 100_000, 6000
+_MOST_FOR_FIRST_CHECK = 200_000
 _SUBSIDISED, _SUBSIDISED_ALONE = 0.6, 0.25
 """How much of an early stage, and of one that is also the last."""
 _SMALL_GAIN, _CLEARLY = 0.01, 2.5
@@ -78,7 +78,9 @@ class Course:
         self.kept, self._subsidised = 0, 0.0
         self.staller: Weights | None = None
         """The one that left the most games unfinished, if that is clearly more than at first."""
-        self._began, self._most_unfinished = self._arena.began, 0.0
+        self._began, self._most_unfinished = time.monotonic(), 0.0
+        self._stage_began = 0, self._arena.began
+        """The games and the time. Its pace is taken from here on, as compiling came before."""
 
     @property
     def _seconds_left(self) -> float:
@@ -89,7 +91,8 @@ class Course:
         """As far as can be told."""
         if self._allowance.games:
             return self._allowance.games - self._arena.games
-        return self._arena.games / max(time.monotonic() - self._began, 1e-3) * self._seconds_left
+        games, since = self._arena.games - self._stage_began[0], self._stage_began[1]
+        return games / max(time.monotonic() - since, 1e-3) * self._seconds_left
 
     @property
     def _gain(self) -> Estimate:
@@ -101,7 +104,9 @@ class Course:
         return self._is_long(0) and not self._subsidised and self._gain.bounds[1] < _SMALL_GAIN
 
     def _is_long(self, more_games: float) -> bool:
-        return (self._trainer.games + more_games) * self._arena.decisions_a_game >= _FEWEST_DECISIONS
+        return (
+            self._trainer.games + more_games
+        ) * self._arena.decisions_a_game >= _FEWEST_DECISIONS
 
     @property
     def ending(self) -> Ending:
@@ -121,7 +126,7 @@ class Course:
         if self._allowance.games:
             halvings = max(math.floor(math.log2(max(self._games_left / size, 1))), 1)
             size = self._games_left / 2**halvings
-        yield min(size, self._games_left / 2), _SUBSIDISED
+        yield size, _SUBSIDISED
         while 2.5 * size < self._games_left:
             yield size, 0.0 if self._is_long(size) else _SUBSIDISED
             size *= 2
@@ -141,14 +146,14 @@ class Course:
             self.staller, self._most_unfinished = stubborn, low
         return unfinished
 
-    def _check(self, games: float) -> None:
+    def _check(self, games: float, by_lot: bool = False) -> None:
         arena, trainer, gain = self._arena, self._trainer, None
         unfinished, weights = self._look_for_stalling(games), trainer.weights()
         count = min(max(int(games * _FOR_SHARE), _FEWEST_TO_TEST), _MOST_FOR_SHARE)
         share = arena.showing(weights, self._rival, count).share
         if self.checkpoints:
-            # Best moves may beat each other in a circle, where drawn ones show what it has learned.
-            new, old = (e.with_header(reach=WORTH_MIXING, mixes=True) for e in (weights, self.best))
+            way = {"reach": WORTH_MIXING, "mixes": True} if by_lot else {}
+            new, old = (each.with_header(**way) for each in (weights, self.best))
             count = min(max(int(games * _FOR_GAIN), _FEWEST_TO_TEST), _MOST_FOR_GAIN)
             gain = arena.gain(new, old, count, self._rival if trainer.company else None)
         trainer.student.settle()
@@ -156,21 +161,34 @@ class Course:
         if (self._gain.value or 0) > -_CLEARLY * (self._gain.error or math.inf) - _SMALL_GAIN:
             self.best, self.kept = weights, trainer.games
 
-    def run(self, tell: Callable[[int], None], in_one_stage: bool = False) -> None:
+    def _stage(self, games: float, subsidised: float, tell: Callable[[int], None]) -> float:
+        """Returns how many games it came to, with the tests that are to follow."""
+        looks, self._subsidised, first = 1, subsidised, self._arena.games
+        self._stage_began = first, time.monotonic()
+
+        def after_round(done: float) -> None:
+            nonlocal looks
+            if looks <= min(done * (_LOOKS_A_STAGE + 1), _LOOKS_A_STAGE):
+                looks += 1
+                self._look_for_stalling(min(games, (self._arena.games - first) / done))
+            tell(int(self._arena.games + max(self._games_left, 0)))
+
+        tests = max(games * _FOR_TESTS, 0) + (_LOOKS_A_STAGE + 3) * _FEWEST_TO_TEST
+        seconds = max(self._seconds_left * (1 - _FOR_TESTS), 1e-3) / (2 if subsidised else 1)
+        practise(
+            self._trainer, games - tests, after_round, seconds=seconds, subsidised_until=subsidised
+        )
+        return min(games, (self._arena.games - first) / (1 - _FOR_TESTS))
+
+    def run(self, tell: Callable[[int], None]) -> None:
         """After each round, `tell` hears of the games that are expected in all."""
-        self._check(min(self._games_left / 8, _FIRST_DECISIONS))
-        only = [(self._games_left, _SUBSIDISED_ALONE)]
-        for games, self._subsidised in only if in_one_stage else self._stages():
-            looks = 1
+        self._check(min(self._games_left / 8, _MOST_FOR_FIRST_CHECK))
+        for games, subsidised in self._stages():
+            played = self._stage(games, subsidised, tell)
+            # Best moves may beat each other in a circle, where drawn ones show what it has learned.
+            self._check(played, by_lot=self._arena.has_secrets)
 
-            def after_round(done: float, games: float = games) -> None:
-                nonlocal looks
-                if looks <= min(done * (_LOOKS_A_STAGE + 1), _LOOKS_A_STAGE):
-                    looks += 1
-                    self._look_for_stalling(games)
-                tell(int(self._arena.games + max(self._games_left, 0)))
-
-            tests = max(games * _FOR_TESTS, 0) + (_LOOKS_A_STAGE + 3) * _FEWEST_TO_TEST
-            seconds = max(self._seconds_left * (1 - _FOR_TESTS), 1e-3)
-            practise(self._trainer, games - tests, after_round, seconds=seconds, subsidised_until=self._subsidised)
-            self._check(games)
+    def catch_up(self, tell: Callable[[int], None]) -> None:
+        """In one stage, for a player whose way of playing is settled."""
+        self._check(min(self._games_left / 8, _MOST_FOR_FIRST_CHECK))
+        self._check(self._stage(self._games_left, _SUBSIDISED_ALONE, tell))

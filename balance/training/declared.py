@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 from balance.kit.declared.layout import Index, Part, own_parts
 from balance.kit.declared.views import View, members_of

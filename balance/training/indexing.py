@@ -55,7 +55,9 @@ class Indexer:
         """For each part of a move, the kinds of move in which it is a card."""
         game, found = self._game, {"card": {*self._with_cards}}
         for part in ("amount", "target"):
-            found[part] = {k for k, text in game.move_words.items() if f"{{{part}_card}}" in str(text)}
+            found[part] = {
+                k for k, text in game.move_words.items() if f"{{{part}_card}}" in str(text)
+            }
             if self._reader.can_shift:
                 reading = Reading(f"move.{part}")
                 tried = self._reader.kinds_with_cards(reading, self._reader.values(reading))

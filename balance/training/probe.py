@@ -63,16 +63,12 @@ def _trimmed(reading: Reading, values: list[Value]) -> tuple[Reading, list[Value
 
 
 def _with_detail_for_critic(features: list[Feature]) -> list[Feature]:
-    """Where a view says much about many places, a move needs only what it says of its own."""
+    """Where a view says much about many places, play needs only the move's and the seat's own."""
     listings = [each for each in features if each.ranges and not each.is_of_move]
     places = sum(each.groups * math.prod(each.ranges) for each in listings)
     if places <= _MOST_PLACES_IN_PLAY or len(listings) <= _FEW_LISTINGS:
         return features
-    from balance.training.tune import T
-    mode = T("own", 2)
-    if mode == 3:
-        return features
-    own = [s.model_copy(update={"seats": "own"}) for s in listings if s.seats == "each" and (mode == 2 or (mode == 1 and s.is_of_cards))]
+    own = [s.model_copy(update={"seats": "own"}) for s in listings if s.seats == "each"]
     return [s.model_copy(update={"for_critic": s in listings}) for s in features] + own
 
 
@@ -173,7 +169,9 @@ class Probe:
         for part, kinds in self._indexer.card_parts.items():
             if not reading.ranges and not reading.uses("move"):
                 kinds &= reading.kinds or kinds
-                related = reading.then(test.format(part), kinds=kinds, is_guess=True, is_sure=is_sure)
+                related = reading.then(
+                    test.format(part), kinds=kinds, is_guess=True, is_sure=is_sure
+                )
                 yield from self._kept(related, self._reader.values(related), "number")
 
     def _are_on_sheets(self, numbers: list[int]) -> bool:
@@ -203,7 +201,9 @@ class Probe:
                 yield from self._kept(reading, values, "card", as_cards)
                 kinds -= as_cards
             elif not reading.ranges:
-                yield from self._kept(reading, values, "choice", as_cards, width=_width([0, *cards]))
+                yield from self._kept(
+                    reading, values, "choice", as_cards, width=_width([0, *cards])
+                )
         as_seats = set(self._indexer.aimed_at_seats) if reading.text == "move.target" else set()
         fits_seats = min(numbers) >= -1 and max(numbers) < self._reader.most_players
         is_named = not reading.sort and _NAMES_A_SEAT.fullmatch(reading.text)
@@ -222,7 +222,7 @@ class Probe:
             yield from self._kept(reading, values, "choice", kinds - as_cards, width=_width(small))
 
     def _most_told_apart(self, reading: Reading) -> int:
-        """How many of its values may each have weights of their own. A small view can afford more."""
+        """How many of its values may have weights of their own. A small view can afford more."""
         if _PLAIN_MEMBER.fullmatch(reading.text):
             return _MOST_CHOICES * (4 if self._is_small and reading.text != "view.turns" else 1)
         if not self._is_small or reading.is_of_move:

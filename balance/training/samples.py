@@ -18,7 +18,15 @@ from balance.engine.stepping import listed_in
 from balance.errors import BalanceError
 from balance.kit.chance import choice_bits
 from balance.kit.core.primitives import address_of, call, record_at
-from balance.kit.state import AMOUNT_SHIFT, CARD_SHIFT, KIND_MASK, PART_MASK, TARGET_SHIFT, End, Moves
+from balance.kit.state import (
+    AMOUNT_SHIFT,
+    CARD_SHIFT,
+    KIND_MASK,
+    PART_MASK,
+    TARGET_SHIFT,
+    End,
+    Moves,
+)
 from balance.runs.cell_spec import LoadedCell
 from balance.training.failures import play_deals
 

@@ -89,9 +89,7 @@ class Shard:
             self.recording.clear()
             own_base = self._player(base, compiled) if base else None
             recording = self.recording if records else None
-            other = learner = seat_network(
-                chooser, network, own_base, recording=recording
-            )
+            other = learner = seat_network(chooser, network, own_base, recording=recording)
             learner.record.mistakes = mistakes
             if isinstance(company, Network):
                 other = seat_network(chooser, company, own_base)
@@ -130,7 +128,12 @@ class Shard:
         return np.asarray(self.recording.decisions["advantage"])
 
     def prepare_lessons(
-        self, student: Student, subsidies: NDArray[np.float64], advantage_scale: float, entropy_bonus: float, critic_weight: float
+        self,
+        student: Student,
+        subsidies: NDArray[np.float64],
+        advantage_scale: float,
+        entropy_bonus: float,
+        critic_weight: float,
     ) -> None:
         if self._gradient.shape != student.matrix.shape:
             self._gradient = aligned_rows(len(student.matrix))

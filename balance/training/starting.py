@@ -46,7 +46,9 @@ def _carried_over(earlier: Weights, features: Features) -> Weights:
     spans = [(False, 0, 0, FIRST_KIND + 2 * old.kinds)]
     for feature, start in zip(features.each, features.starts, strict=True):
         if (before := places.get(_key(feature))) is not None:
-            spans.append((feature.is_of_cards, start, before, feature.groups * feature.rows_a_group))
+            spans.append(
+                (feature.is_of_cards, start, before, feature.groups * feature.rows_a_group)
+            )
     for is_of_cards, start, before, rows in spans:
         for name in ("by_name", "by_column") if is_of_cards else ("plain", "scales"):
             getattr(fresh, name)[start:][:rows] = getattr(earlier, name)[before:][:rows]

@@ -1,6 +1,6 @@
 """A network while it learns: its weights, and how they move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,21 +11,15 @@ from balance.kit.core.vectors import UNITS
 from balance.players.learned.card_columns import card_key, card_matrix, values_of
 from balance.players.learned.features import Features
 from balance.players.learned.inputs import ONE, ROW_MASK, SIZE_SHIFT
-from balance.players.learned.layers import (
-    CRITIC_READOUT,
-    FIRST_KIND,
-    READOUT,
-    SQUARES,
-    TO_READOUT,
-)
+from balance.players.learned.layers import CRITIC_READOUT, FIRST_KIND, POSITION_BIAS, READOUT
 from balance.players.learned.seating import as_read
 from balance.players.learned.trajectory import Recording
-from balance.training.tune import T
 from balance.players.learned.weights import Weights, aligned_rows
 
 _CENSUS_CENTRE, _CENSUS_LIMIT = -(2.0**20), 2.0**31 - 1
 _CENSUS_INPUTS = 12_000_000
 _MOMENTUM, _PATIENCE, _FLOOR = 0.9, 0.995, 1e-5
+_PACE_OF_EXTRAS = 0.3
 _FORGETTING = 0.03
 """Draws what it knows of a card by name towards 0, so that the card's columns must say it."""
 
@@ -36,6 +30,15 @@ def _number_rows(features: Features) -> NDArray[np.bool_]:
         if feature.form in ("number", "size"):
             found[start : start + feature.groups * feature.rows_a_group] = True
     return found
+
+
+def _extras(features: Features) -> Iterator[tuple[bool, slice]]:
+    """Rows, or sheets of cards, that most games have little use for. Their noise would slow it."""
+    numbers = {each.reading for each in features.each if each.form == "number"}
+    for feature, start in zip(features.each, features.starts, strict=True):
+        repeats = feature.form == "choice" and feature.reading in numbers and not feature.is_of_move
+        if repeats or feature.reading.startswith("history."):
+            yield feature.is_of_cards, slice(start, start + feature.groups * feature.rows_a_group)
 
 
 def known_cards(cards: Cards) -> dict[str, dict[str, float]]:
@@ -61,6 +64,11 @@ class Student:
         self._average, self._averaged = self._all.copy(), 0
         self._lately = self._all.copy()
         self._pace_by_name = self._split(self._pace, parts)[1]
+        self._usual_pace = np.ones_like(self._all)
+        plain, *of_cards = self._split(self._usual_pace, parts)
+        for is_of_cards, rows in _extras(self.header.features):
+            for part in of_cards if is_of_cards else [plain]:
+                part[rows] = _PACE_OF_EXTRAS
         known = start.header.cards
         self._edited = [
             card.number for card in cards if known.get(card_key(card)) != values_of(card)
@@ -68,7 +76,7 @@ class Student:
         self._matrix = card_matrix(cards, self.header.columns).astype(np.float32)
         self._scales, self.scales = start.scales.copy(), as_read(start.scales)
         self.matrix = aligned_rows(len(self._plain) + self._by_name.size // UNITS)
-        self.transposed = aligned_rows(SQUARES * UNITS)
+        self.transposed = aligned_rows(2 * UNITS)
         self._lay_out()
 
     @staticmethod
@@ -80,7 +88,7 @@ class Student:
         self.matrix[: len(self._plain)] = self._plain
         of_cards = self.matrix[len(self._plain) :].reshape(self._by_name.shape)
         np.add(self._matrix @ self._by_column, self._by_name, out=of_cards)
-        squares = self._plain[: SQUARES * UNITS].reshape(SQUARES, UNITS, UNITS)
+        squares = self._plain[: 2 * UNITS].reshape(2, UNITS, UNITS)
         self.transposed[:] = squares.transpose(0, 2, 1).reshape(-1, UNITS)
 
     def for_census(self) -> NDArray[np.float64]:
@@ -114,19 +122,19 @@ class Student:
         """The readouts stay at 0, so that it begins by playing as its base does."""
         plain = len(self._plain)
         self._plain[:] = chance.normal(0, 0.15, self._plain.shape) * is_met[:plain, None]
-        self._plain[:TO_READOUT] = chance.normal(0, UNITS**-0.5, (TO_READOUT, UNITS))
-        self._plain[[CRITIC_READOUT, READOUT, *range(TO_READOUT, TO_READOUT + UNITS)]] = 0
+        self._plain[:POSITION_BIAS] = chance.normal(0, UNITS**-0.5, (POSITION_BIAS, UNITS))
+        self._plain[[CRITIC_READOUT, READOUT]] = 0
         kinds = self._plain[FIRST_KIND : FIRST_KIND + 2 * self.header.features.kinds]
         kinds[0::2], kinds[1::2] = chance.normal(0, 0.3, kinds[0::2].shape), 0
         met = is_met[plain:].reshape(self._by_name.shape[:2]).astype(np.float32)
         self._by_name[:] = chance.normal(0, 0.05, self._by_name.shape) * met[..., None]
         is_used = met @ np.abs(self._matrix) > 0
         self._by_column[:] = chance.normal(0, 0.05, self._by_column.shape) * is_used[..., None]
+        self._all *= self._usual_pace == 1
 
     def slow_down(self, share: float) -> None:
         """Keeps what it knows from being shaken loose. New and changed cards go at full pace."""
-        self._pace[:], self._lately[:] = share, self._all
-        self._pace[TO_READOUT * UNITS : (TO_READOUT + UNITS) * UNITS] *= T("ro", 0.1)
+        self._pace[:], self._lately[:] = share * self._usual_pace, self._all
         self._pace_by_name[:, self._edited] = 1
 
     def step(self, gradient: NDArray[np.float32], rate: float) -> None:

@@ -10,12 +10,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from balance.players.learned.trajectory import FIRST_MOVE, SUBJECTS, Recording
-from balance.training.tune import T
 
-_MOST_USES, _USES_IN_ALL, _SHARE_OF_EVEN = T("uses", 0.2), T("all", 6.0), 0.3
+_MOST_USES, _USES_IN_ALL, _SHARE_OF_EVEN = 0.2, 6.0, 0.3
 """What it is paid to reach, for each seat and game: of one subject, of all together, and beside
 what a player who chose by lot would use."""
-_STEP, _LARGEST = T("sstep", 0.03), T("smax", 1.0)
+_STEP, _LARGEST = 0.03, 1.0
 """In usual sizes of a surprise."""
 _ROUNDS_REMEMBERED = 3
 
@@ -31,15 +30,21 @@ class Subsidies:
         used, by_lot = np.zeros(SUBJECTS, np.int64), np.zeros(SUBJECTS)
         for recording in recordings:
             made, subjects = recording.decisions, recording.options["subject"]
-            used += np.bincount(subjects[made["position"] + FIRST_MOVE + made["chosen"]], None, SUBJECTS)
+            used += np.bincount(
+                subjects[made["position"] + FIRST_MOVE + made["chosen"]], None, SUBJECTS
+            )
             chances = np.repeat(1 / made["moves"], made["moves"] + FIRST_MOVE)
             offered = subjects[: len(chances)]
             by_lot += np.bincount(offered[offered >= 0], chances[offered >= 0], SUBJECTS)
         most = seats * min(_MOST_USES, _USES_IN_ALL / max(np.count_nonzero(by_lot), 1))
         self.uses += used
         self._used += (used - self._used) / _ROUNDS_REMEMBERED
-        self._wanted += (np.minimum(_SHARE_OF_EVEN * by_lot, most) - self._wanted) / _ROUNDS_REMEMBERED
+        self._wanted += (
+            np.minimum(_SHARE_OF_EVEN * by_lot, most) - self._wanted
+        ) / _ROUNDS_REMEMBERED
 
     def adjust(self) -> None:
-        shortfall = np.clip(1 - self._used / np.maximum(self._wanted, 1e-9), -1, 1) * (self._wanted > 0)
+        shortfall = np.clip(1 - self._used / np.maximum(self._wanted, 1e-9), -1, 1) * (
+            self._wanted > 0
+        )
         np.clip(self.amounts + _STEP * shortfall, 0, _LARGEST, out=self.amounts)

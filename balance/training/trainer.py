@@ -16,23 +16,22 @@ from balance.training.rewards import Rewards
 from balance.training.shard import Company, Shard, median_turns
 from balance.training.student import Student
 from balance.training.subsidies import Subsidies
-from balance.training.tune import T
 
-NEAR_TIE, WORTH_MIXING = T("near", 0.25), 4.0
+NEAR_TIE, WORTH_MIXING = 0.25, 4.0
 """The `reach` of a player that makes its best move, and of one that mixes."""
-_STEPS_A_ROUND, _WORTH_THREADS = T("steps", 12), 8000
-_FEWEST_ROUNDS, _MANY_ROUNDS, _USUAL_DECISIONS, _MOST_DECISIONS = T("fr", 60), T("mr", 500), T("ud", 32_000), 128_000
-_RATE, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = T("lr", 5e-3), T("cw", 0.5), T("mem", 0.95), T("margin", 0.5)
-_ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = T("ent", 0.1), 0.6, 0.15
-_AVERAGED_FROM, _WITHDRAWN_WITHIN = T("avg", 0.5), 0.2
+_STEPS_A_ROUND, _WORTH_THREADS = 12, 8000
+_FEWEST_ROUNDS, _MANY_ROUNDS, _USUAL_DECISIONS, _MOST_DECISIONS = 60, 500, 32_000, 128_000
+_RATE, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = 5e-3, 0.5, 0.95, 0.5
+_ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = 0.1, 0.6, 0.15
+_AVERAGED_FROM, _WITHDRAWN_WITHIN = 0.5, 0.2
 """Shares of a stage."""
-_DAMPING, _LAG = T("damp", 3), 12
+_DAMPING, _LAG = 3, 12
 """Against going round in circles. It slows all learning, so a game of many choices gets less."""
-_SLIPS_A_GAME, _MOST_SLIPS = T("slips", 0.5), 0.15
+_SLIPS_A_GAME, _MOST_SLIPS = 0.5, 0.15
 _EARLY_GAMES, _LEAST_OF_BONUS = 20_000, 0.15
-_MANY_CHOICES = T("many", 40)
+_MANY_CHOICES = 40
 """With fewer, a win says enough about each, and the credit for a margin ends sooner."""
-_CENSUS_GAMES, _LEAST_SURPRISE = 40, T("floor", 0.1)
+_CENSUS_GAMES, _LEAST_SURPRISE = 40, 0.1
 _PATIENCE, _ROOM_TO_DAWDLE, _FEWEST_TURNS = 2, 6, 10
 """The first two are in usual games' lengths."""
 _HASTE_STEP, _MOST_HASTE = 0.5, 1.5
@@ -51,7 +50,9 @@ class Trainer:
         self.subsidies = Subsidies()
         self._haste, self._pace = 0.0, 1.0
 
-    def _play(self, network: Network, counts: Iterable[int], mistakes: float = 0.0) -> list[NDArray[Any]]:
+    def _play(
+        self, network: Network, counts: Iterable[int], mistakes: float = 0.0
+    ) -> list[NDArray[Any]]:
         def play(shard: Shard, deals: range) -> NDArray[Any]:
             return shard.play(network, deals, self.company, records=True, mistakes=mistakes)
 

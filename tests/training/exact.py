@@ -14,7 +14,9 @@ from balance.games import find_game
 class Tree:
     def __init__(self, name, strategy="learned", changes=None):
         self.game = game = find_game(name).load()
-        self.rules = game.make_rules(game.make_setup([strategy] * game.usual_players, changes or {}))
+        self.rules = game.make_rules(
+            game.make_setup([strategy] * game.usual_players, changes or {})
+        )
         self.stepper, self.player = Stepper(game, self.rules), player_for(game, strategy)
 
     def deal(self, deal=0):
@@ -57,7 +59,9 @@ def kuhn_figures(strategy="learned", draws=20_000):
         if table.end:
             return table.players[seat].points
         if plan and table.seat == seat:
-            place = 2 * (table.players[seat].card.top - 1) + (len(moment.answers) > 1 or moment.answers[-1:] == (bet,))
+            place = 2 * (table.players[seat].card.top - 1) + (
+                len(moment.answers) > 1 or moment.answers[-1:] == (bet,)
+            )
             return worth(after(moment)[plan[place]], seat, plan)
         return chances(moment) @ [worth(each, seat, plan) for each in after(moment)]
 

@@ -32,7 +32,6 @@ from balance.players.learned.layers import (
     move_units,
     position_units,
     readout_for,
-    shared_readout,
     through,
 )
 from balance.players.learned.trajectory import (
@@ -163,7 +162,6 @@ def make_chooser(
         count = look_around(view, Move(rules, table, 0), inputs, scales)
         position = position_units(weights, inputs, count)
         context, outlook = through(position, weights, TO_MOVES), 0.0
-        shared = shared_readout(weights, position)
         if records:
             record_option(trajectory, inputs, count, 0, NO_SUBJECT, 0.0)
             count = look_further(view, Move(rules, table, 0), inputs, scales)
@@ -176,7 +174,7 @@ def make_chooser(
             if learner.base:
                 count, prior = _add_base(inputs, count, moves.ratings[index], best)
             units = move_units(weights, context, kind, inputs, count)
-            moves.ratings[index] = prior + dot(units, readout_for(weights, shared, kind))
+            moves.ratings[index] = prior + dot(units, readout_for(weights, kind))
             top, leaders = weigh(index, moves.ratings[index], top, leaders)
             if records:
                 uses_card = 0 < move.card < CARD_ROWS and move.kind in card_moves

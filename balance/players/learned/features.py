@@ -28,7 +28,9 @@ _CHAIN = rf"{_MEMBER}(?:\.{_NAME}|\[{_INDEX}\])*(?:\.count\({_PART}\)| == {_PART
 _READING = rf"^(?:{_CHAIN}|{_NAME}\(view(?:, move)?\))$"
 _USES = re.compile(rf"(?<![\w.])(?:(view|move)\.({_NAME})(\([^)]*\))?|({_NAME})(\(view[^)]*\)))")
 
-Form = Literal["number", "size", "choice", "choices", "seat", "seat_or_none", "card", "cards", "by_card"]
+Form = Literal[
+    "number", "size", "choice", "choices", "seat", "seat_or_none", "card", "cards", "by_card"
+]
 Seats = Literal["", "own", "each", "target"]
 _ON_CARD_ROWS = ("card", "cards", "by_card")
 

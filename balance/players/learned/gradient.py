@@ -29,14 +29,12 @@ from balance.players.learned.layers import (
     READOUT,
     TO_CRITIC,
     TO_MOVES,
-    TO_READOUT,
     critic_units,
     forecast,
     move_units,
     position_units,
     readout_for,
     row_of,
-    shared_readout,
     through,
 )
 from balance.players.learned.trajectory import (
@@ -61,7 +59,7 @@ class Lesson(Record):
     trajectory = field(Wide)
     weights = field(Wide)
     transposed = field(Wide)
-    """The squares at the top of the weights, each turned over."""
+    """The two squares at the top of the weights, each turned over."""
     gradient = subsidies = field(Wide)
     units = field(Wide)
     ratings = field(Wide)
@@ -123,7 +121,7 @@ def _add_for_units(gradient: int, first_row: int, units: Vector, change: Vector)
 
 
 def _rate_again(
-    lesson: Lesson, trajectory: Trajectory, decision: Decision, context: Vector, shared: Vector
+    lesson: Lesson, trajectory: Trajectory, decision: Decision, context: Vector
 ) -> Row[float]:
     """The logarithm of each move's chance, by the weights as they are now."""
     ratings, best, total = floats_at(lesson.ratings, decision.moves), -math.inf, 0.0
@@ -132,7 +130,7 @@ def _rate_again(
         inputs = inputs_of(trajectory, option)
         units = move_units(lesson.weights, context, option.kind, inputs, len(inputs))
         store_vector(lesson.units + VECTOR_BYTES * index, units)
-        ratings[index] = option.prior + dot(units, readout_for(lesson.weights, shared, option.kind))
+        ratings[index] = option.prior + dot(units, readout_for(lesson.weights, option.kind))
         best = max(best, ratings[index])
     for rating in ratings:
         total += math.exp(rating - best)
@@ -155,14 +153,17 @@ def _learn_moves(
 ) -> Vector:
     """Returns the gradient of the position's units."""
     context = through(position, lesson.weights, TO_MOVES)
-    shared = shared_readout(lesson.weights, position)
-    logs, entropy = _rate_again(lesson, trajectory, decision, context, shared), 0.0
-    subsidies, first, usual_subsidy = floats_at(lesson.subsidies, SUBJECTS), decision.position + FIRST_MOVE, 0.0
+    logs, entropy = _rate_again(lesson, trajectory, decision, context), 0.0
+    subsidies, first, usual_subsidy = (
+        floats_at(lesson.subsidies, SUBJECTS),
+        decision.position + FIRST_MOVE,
+        0.0,
+    )
     for index, log in enumerate(logs):
         entropy -= math.exp(log) * log
         usual_subsidy += math.exp(log) * subsidies[option_at(trajectory, first + index).subject]
     pull = _pull(lesson, decision, logs[decision.chosen])
-    of_context, of_readout = zeros(), zeros()
+    of_context = zeros()
     for index in range(decision.moves):
         chance, option = math.exp(logs[index]), option_at(trajectory, first + index)
         slope = pull * ((index == decision.chosen) - chance)
@@ -171,18 +172,15 @@ def _learn_moves(
         slope += _LEAST_CHANCE * lesson.entropy_bonus * (1 / decision.moves - chance)
         if abs(slope) > _NEGLIGIBLE * lesson.entropy_bonus:
             units, bias = row_of(lesson.units, index), FIRST_KIND + 2 * option.kind
-            readout = readout_for(lesson.weights, shared, option.kind)
+            readout = readout_for(lesson.weights, option.kind)
             change = where_positive(plus(zeros(), readout, slope), units)
-            of_readout = plus(of_readout, units, slope)
+            _add_to(lesson.gradient, READOUT, units, slope)
             _add_to(lesson.gradient, bias + 1, units, slope)
             _add_to(lesson.gradient, bias, change, 1.0)
             _add_for_inputs(lesson.gradient, inputs_of(trajectory, option), change)
             of_context = plus(of_context, change, 1.0)
-    _add_to(lesson.gradient, READOUT, of_readout, 1.0)
-    _add_for_units(lesson.gradient, TO_READOUT, position, of_readout)
     _add_for_units(lesson.gradient, TO_MOVES, position, of_context)
-    back = through(of_context, lesson.transposed, TO_MOVES)
-    return plus(back, through(of_readout, lesson.transposed, TO_READOUT), 1.0)
+    return through(of_context, lesson.transposed, TO_MOVES)
 
 
 def _learn_outlook(

@@ -1,8 +1,8 @@
 """The network itself. All its weights are rows of one matrix.
 
 The position's inputs feed one layer, once a choice. That and a move's own inputs feed a second
-layer, from which the move's rating is read. The position also says how much each of those units
-counts just now. While it learns, a critic beside the second layer guesses how the game will end.
+layer, from which the move's rating is read. While it learns, a critic beside the second layer
+guesses how the game will end.
 """
 
 from balance.kit.core.bitsets import lowest_bit
@@ -21,10 +21,9 @@ from balance.kit.core.vectors import (
 )
 from balance.players.learned.inputs import ONE, ROW_MASK, SIZE_SHIFT
 
-SQUARES = 3
-TO_MOVES, TO_CRITIC, TO_READOUT = range(0, SQUARES * UNITS, UNITS)
+TO_MOVES, TO_CRITIC = 0, UNITS
 """Each is a row for every unit of the first layer."""
-POSITION_BIAS, CRITIC_BIAS, CRITIC_READOUT, READOUT = range(SQUARES * UNITS, SQUARES * UNITS + 4)
+POSITION_BIAS, CRITIC_BIAS, CRITIC_READOUT, READOUT = range(2 * UNITS, 2 * UNITS + 4)
 BASE_INPUTS, BASE_INPUT_COUNT = READOUT + 1, 4
 FIRST_KIND = BASE_INPUTS + BASE_INPUT_COUNT
 """Each kind of move has a bias, and then a readout that is added to the shared one."""
@@ -63,12 +62,8 @@ def move_units(weights: int, context: Vector, kind: int, inputs: Row[int], count
     )
 
 
-def shared_readout(weights: int, position: Vector) -> Vector:
-    return plus(row_of(weights, READOUT), through(position, weights, TO_READOUT), 1.0)
-
-
-def readout_for(weights: int, shared: Vector, kind: int) -> Vector:
-    return plus(shared, row_of(weights, FIRST_KIND + 2 * kind + 1), 1.0)
+def readout_for(weights: int, kind: int) -> Vector:
+    return plus(row_of(weights, READOUT), row_of(weights, FIRST_KIND + 2 * kind + 1), 1.0)
 
 
 def critic_units(weights: int, position: Vector, inputs: Row[int], count: int) -> Vector:

@@ -16,10 +16,10 @@ from balance.games import GameSource
 from balance.importers.sheets.cards import Cards
 from balance.kit.game import Game
 from balance.kit.settings import Setup
-from balance.players.learned.staleness import differences
 from balance.players.learned.feature_code import chooser_for
 from balance.players.learned.features import Features, offers_of
 from balance.players.learned.seating import Network, seat_network
+from balance.players.learned.staleness import differences
 from balance.players.learned.weights import MAX_WEIGHTS_BYTES, Weights, read_weights
 from balance.players.script import Script
 from balance.players.scripted.strategy import Scripted, warn_if_slow

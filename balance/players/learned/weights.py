@@ -18,7 +18,6 @@ from balance.kit.core.vectors import UNITS
 from balance.kit.state import MAX_SEATS, MAX_TURNS
 from balance.players.learned.card_columns import MAX_COLUMNS, Column, card_key, card_matrix
 from balance.players.learned.features import Features, Stored
-from balance.players.learned.layers import TO_READOUT
 
 WEIGHTS_FORMAT = 2
 MAX_WEIGHTS_BYTES = 50_000_000
@@ -86,8 +85,6 @@ class Weights:
     """For each feature of cards, a row for card 0 and for each card in the header."""
     by_column: NDArray[Any]
     """For each feature of cards, a row for each column. A card's row is the sum of both kinds."""
-    digest: str = ""
-    """Of what decides its moves, if it was read from a file."""
 
     def with_header(self, **changes: object) -> "Weights":
         return replace(self, header=self.header.model_copy(update=changes))
@@ -120,13 +117,14 @@ class Weights:
         np.savez_compressed(file := io.BytesIO(), header=header, **arrays)
         return file.getvalue()
 
-
-def _digest(header: Header, arrays: dict[str, NDArray[Any]]) -> str:
-    parts = {"features", "uses_base", "columns", "patience"}
-    parts |= {"reach", "mixes"} if header.reach else set()
-    facts = [header.model_dump_json(include=parts, by_alias=True), *header.cards]
-    numbers = b"".join(arrays[name].tobytes() for name in _ARRAYS)
-    return hashlib.sha256(json.dumps(facts).encode() + numbers).hexdigest()
+    @property
+    def digest(self) -> str:
+        """Of what decides its moves."""
+        parts = {"features", "uses_base", "columns", "patience"}
+        parts |= {"reach", "mixes"} if self.header.reach else set()
+        facts = [self.header.model_dump_json(include=parts, by_alias=True), *self.header.cards]
+        arrays = b"".join(getattr(self, name).tobytes() for name in _ARRAYS)
+        return hashlib.sha256(json.dumps(facts).encode() + arrays).hexdigest()
 
 
 def aligned_rows(count: int) -> NDArray[np.float32]:
@@ -178,15 +176,9 @@ def read_weights(content: bytes) -> Weights:
         place = ".".join(map(str, error.errors()[0]["loc"]))
         raise BadInput(f"it is damaged: {place} in its header is impossible") from None
     shapes, sheets = _shapes_of(header), header.features.card_sheets
-    # Format 1 lacks the rows from `TO_READOUT` on, and zeros there change nothing.
-    lacking = dict.fromkeys(("scales", "plain"), UNITS) if header.format == 1 else {}
-    shapes |= {name: (shapes[name][0] - rows, shapes[name][1]) for name, rows in lacking.items()}
     for name in sorted(shapes.keys() | arrays.keys()):
         array = arrays.get(name, np.empty(0))
         fits = array.shape == shapes.get(name) and array.dtype == _ARRAYS[name]
         if not fits or sheets > MAX_CARD_SHEETS or not np.isfinite(array).all():
             raise BadInput(f"it is damaged: the array {name} does not fit its header")
-    digest = _digest(header, arrays)
-    for name, rows in lacking.items():
-        arrays[name] = np.insert(arrays[name], [TO_READOUT] * rows, 0, axis=0)
-    return Weights(header, **arrays, digest=digest).with_header(format=WEIGHTS_FORMAT)
+    return Weights(header, **arrays).with_header(format=WEIGHTS_FORMAT)

@@ -117,7 +117,11 @@ def searcher(
     simulation.loop = simulator.loop.address
     fit_copier(simulation.copier, game.table)
     record, descender, follower = PlayerRecord(), PlayerRecord(), PlayerRecord()
-    record.choose, descender.choose, follower.choose = choose.address, descend.address, follow.address
+    record.choose, descender.choose, follower.choose = (
+        choose.address,
+        descend.address,
+        follow.address,
+    )
     record.workspace = descender.workspace = address_of(space)
     record.mistakes, space.descender = float(given[MISTAKES]), address_of(descender)
     follower.workspace, space.solver.chooser = address_of(space.solver), address_of(follower)

@@ -254,7 +254,9 @@ def _try_moves(search: Search, table: int, count: int, habit: int, bits: int) ->
     while search.allowed - spent > 1 and used > 1:
         rounds += 1
         search.exploring = rounds > _TRUSTED_VISITS and rounds % _ROUNDS_TO_ONE_EXPLORING == 0
-        used = _play_round(search, table, mix(bits, 1 + rounds), count, habit, search.allowed - spent)
+        used = _play_round(
+            search, table, mix(bits, 1 + rounds), count, habit, search.allowed - spent
+        )
         spent += used
 
 

@@ -283,7 +283,7 @@ class Manifest(_Model):
     """Strategy hash -> file name -> source. Kept for the record, and never run."""
     learned: dict[Hash, LearnedInfo] = {}
     """By strategy hash."""
-    players: dict[str, bytes] = Field({}, exclude=True)
+    players: dict[str, bytes] = Field(default={}, exclude=True)
     """The weights of those that caught up, until they are stored beside it."""
     moves: list[Seed] = []
     """In place of games: the packed moves of one that failed in training."""

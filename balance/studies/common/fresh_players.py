@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from balance.players.learned.strategy import Learned, checked_weights
@@ -11,7 +12,7 @@ from balance.runs.cell_spec import CellSpec
 from balance.runs.manifest_parts import caveats_of, learned_info, strategy_info
 from balance.runs.plan import Plan
 from balance.runs.storage.blocks import most_games
-from balance.runs.storage.manifest import LearnedInfo, Manifest
+from balance.runs.storage.manifest import CellInfo, LearnedInfo, Manifest
 from balance.runs.storage.store import weights_file
 from balance.studies.common.progress import Progress
 
@@ -57,17 +58,16 @@ def _seat(plan: Plan, cell: int, change: Callable[[Learned, int], Fresh | None])
 
 def go_on_as_stored(plan: Plan, stored: Manifest, folder: Path) -> None:
     """A run that is resumed keeps the players that it began with."""
-    if plan.catches_up and len(stored.cells) == len(plan.cell_specs):
-        plan.catches_up = False
-        for cell in stored.cells:
 
-            def kept(player: Learned, place: int, lineup: Sequence = cell.lineup) -> Fresh | None:  # type: ignore[type-arg]
-                digest = lineup[place].hash if place < len(lineup) else ""
-                if (info := stored.learned.get(digest)) and info.caught_up_from == player.digest:
-                    return checked_weights(weights_file(folder, digest), stored.game.name, player.base), info
-                return None
+    def kept(cell: CellInfo, player: Learned, place: int) -> Fresh | None:
+        digest = cell.lineup[place].hash
+        if not (info := stored.learned.get(digest)) or info.caught_up_from != player.digest:
+            return None
+        return checked_weights(weights_file(folder, digest), stored.game.name, player.base), info
 
-            _seat(plan, cell.cell, kept)
+    for cell in stored.cells if plan.catches_up else ():
+        _seat(plan, cell.cell, partial(kept, cell))
+    plan.catches_up = False
 
 
 class FreshPlayers:
@@ -93,31 +93,43 @@ class FreshPlayers:
             self._catch_up(player, model, progress)
         plan.catches_up = False
         for cell in range(len(plan.cell_specs)):
-            like = model.cell_specs[cell % len(model.cell_specs)]
-            where = (like.settings, like.sheets), len(like.lineup)
-            _seat(plan, cell, lambda player, _, at=where: self._known.get((player.digest, *at)))  # type: ignore[misc]
+            _seat(
+                plan, cell, partial(self._known_at, model.cell_specs[cell % len(model.cell_specs)])
+            )
             if plan.unedited:  # It is not meant to know each trial's edits.
                 plan.manifest.cells[cell].caveats = []
+
+    def _known_at(self, cell_spec: CellSpec, player: Learned, _place: int) -> Fresh | None:
+        edition = cell_spec.settings, cell_spec.sheets
+        return self._known.get((player.digest, edition, len(cell_spec.lineup)))
 
     def _catch_up(self, player: Learned, plan: Plan, progress: Progress) -> None:
         """In every cell if in any, so that no side of a comparison has had more practice."""
         editions: dict[Edition, dict[int, CellSpec]] = {}
         changes: dict[Edition, list[str]] = {}
         games = 0
-        for cell, spec, setup in zip(plan.manifest.cells, plan.cell_specs, plan.setups, strict=True):
+        for cell, spec, setup in zip(
+            plan.manifest.cells, plan.cell_specs, plan.setups, strict=True
+        ):
             if any(each.digest == player.digest for each in _learned_in(spec)):
-                editions.setdefault(key := (spec.settings, spec.sheets), {}).setdefault(cell.players, spec)
+                editions.setdefault(key := (spec.settings, spec.sheets), {}).setdefault(
+                    cell.players, spec
+                )
                 changes.setdefault(key, []).extend(player.changes_in(spec.source, setup))
                 games += most_games(cell)
         if not player.weights.header.setups[-1].rules:
-            changes = {key: found or ["it did not record its rules"] for key, found in changes.items()}
+            changes = {
+                key: found or ["it did not record its rules"] for key, found in changes.items()
+            }
         if not any(changes.values()):
             return
         if not any(self._amount):
             self._amount = _rounded(games * _SHARE_OF_GAMES / len(editions)), _FEWEST_DECISIONS
         for key, cells in editions.items():
             if any((player.digest, key, count) not in self._known for count in cells):
-                fresh = self._trained(player, [*cells.values()], [*dict.fromkeys(changes[key])], progress)
+                fresh = self._trained(
+                    player, [*cells.values()], [*dict.fromkeys(changes[key])], progress
+                )
                 self._known |= {(player.digest, key, count): fresh for count in cells}
 
     def _trained(

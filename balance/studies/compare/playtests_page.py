@@ -8,8 +8,8 @@ from balance.report import wording as say
 from balance.report.data import run_json
 from balance.report.document import Document, Finding, Intervals, Rows, Section, Table
 from balance.report.sections.run import warnings_for
-from balance.stats.metrics.results import Results
 from balance.report.trust import trust_remarks
+from balance.stats.metrics.results import Results
 from balance.studies.compare.playtests import Agreement, Playtests
 
 CANNOT_SHOW = "cannot show"

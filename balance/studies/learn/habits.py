@@ -19,7 +19,6 @@ from balance.training.arena import Arena
 from balance.training.shard import Shard
 
 
-
 class _Blanks(dict[str, str]):
     def __missing__(self, key: str) -> str:
         return "a card" if key.endswith("card") else "a seat" if key.endswith("seat") else "N"

@@ -246,7 +246,9 @@ def _best_reply(results: Studied[Learning]) -> dict[str, Any] | None:
 
 def learn_json(results: Studied[Learning]) -> dict[str, Any]:
     found = results.found
-    return found.model_dump(include={"strategy", "start", "opponent", "file", "sees", "ending", "tried"}) | {
+    return found.model_dump(
+        include={"strategy", "start", "opponent", "file", "sees", "ending", "tried"}
+    ) | {
         "mixes": _mixes(results),
         "best_reply": _best_reply(results),
         "games_trained": found.games,

@@ -139,7 +139,11 @@ class LearningPlan:
         return plan
 
     def measurement(
-        self, learned: Strategy, staller: Strategy | None, games: int, weights: Weights | None = None
+        self,
+        learned: Strategy,
+        staller: Strategy | None,
+        games: int,
+        weights: Weights | None = None,
     ) -> Plan:
         """Its first two cells have `games` each, and the others half or a quarter as many.
 
@@ -148,7 +152,11 @@ class LearningPlan:
         (first, *others), name, rival = self._setups, self.name, self.rival.label
         start = replace(self.start, label=START if rival != START else "at first")
         if isinstance(start, Learned):
-            start = replace(start, content=weights.to_bytes()) if weights else replace(self.base, label=start.label)
+            start = (
+                replace(start, content=weights.to_bytes())
+                if weights
+                else replace(self.base, label=start.label)
+            )
         is_rival = replace(self.rival, label=start.label) == start
         cells = [
             (self._cell(first, AGAINST_RIVAL, name, rival), 1),

@@ -45,11 +45,11 @@ class Learning(Result):
     kept: int
     """The games behind the checkpoint that was kept."""
     curve: list[Point] = Field(min_length=1)
-    gains: list[StoredEstimate] = []
+    gains: list[StoredEstimate] = Field(default_factory=list)
     """Of each point after the first, over its earlier self."""
     ending: Ending | None = None
     habits: list[Habit]
-    tried: dict[str, int] = {}
+    tried: dict[str, int] = Field(default_factory=dict)
     """By card, the times that it took one in practice."""
     sees: list[str]
 

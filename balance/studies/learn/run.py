@@ -87,7 +87,9 @@ class Learner:
 
     def _announce(self, driver: Driver) -> None:
         plan, budget = self._plan, self._plan.scenario.budget
-        length = f"for up to {counted(budget, 'game')}" if budget else f"for {plan.seconds / 60:g} min"
+        length = (
+            f"for up to {counted(budget, 'game')}" if budget else f"for {plan.seconds / 60:g} min"
+        )
         length = f"until it stops improving, or {length}" if plan.may_stop_sooner else length
         start = "nothing" if plan.from_nothing and plan.start is plan.base else plan.start.label
         opponent = "by itself" if plan.plays_itself else f"against {plan.rival.label}"
@@ -116,7 +118,10 @@ class Learner:
         """Saves the player, and perhaps one that stalls. `final` games are to be left over."""
         plan, budget = self._plan, self._plan.scenario.budget or 0
         watched, replying = int(budget * _FOR_HABITS / 2), int(budget * _FOR_BEST_REPLY)
-        watched, replying = min(watched, _HABIT_GAMES), replying * (replying >= _FEWEST_FOR_BEST_REPLY)
+        watched, replying = (
+            min(watched, _HABIT_GAMES),
+            replying * (replying >= _FEWEST_FOR_BEST_REPLY),
+        )
         practice = budget and budget - driver.games_spent - final - 2 * watched - replying
         trainer = Trainer(arena, first, None if plan.plays_itself else plan.rival)
         trainer.look_around(practice or 1000 * plan.seconds)
@@ -132,7 +137,9 @@ class Learner:
                 replying = max(int(trained * _FOR_BEST_REPLY), _FEWEST_FOR_BEST_REPLY)
             title, in_all = "Training a rival to beat it", trained + replying
             if replying:
-                best = tested(arena, best, replying, lambda _: self._tell(driver, arena, title, in_all))
+                best = tested(
+                    arena, best, replying, lambda _: self._tell(driver, arena, title, in_all)
+                )
             habits = [*compare_habits(arena, course.start, best, plan.rival, watched)]
         driver.progress.end()
         driver.games_spent += arena.games

@@ -133,7 +133,9 @@ def _changed(edited: list[str], evidence: str) -> BadInput:
 class _Narrator:
     """Sits in for every player, to note the ratings and to keep the log of a game that fails."""
 
-    def __init__(self, loaded: LoadedCell, players: list[Player], explain: bool, moves: list[int]) -> None:
+    def __init__(
+        self, loaded: LoadedCell, players: list[Player], explain: bool, moves: list[int]
+    ) -> None:
         """Any `moves` are made in place of the players' own."""
         self._players = players
         self.loaded, self.explain, self._moves = loaded, explain, moves

@@ -1,2 +1,0 @@
-import json, os
-T = json.loads(os.environ.get("TUNE", "{}")).get
