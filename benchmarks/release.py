@@ -26,7 +26,7 @@ for _ in sys.stdin:
 """
 
 
-def _checked_out(revision: str) -> Path:
+def checked_out(revision: str) -> Path:
     folder = Path(fresh_folder()).resolve()
     archive = subprocess.run(["git", "archive", revision], cwd=_ROOT, capture_output=True)
     if archive.returncode:
@@ -62,7 +62,7 @@ def _speed_up(earlier: Path, game: str, games: int) -> float:
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    earlier = _checked_out(bench.revision)
+    earlier = checked_out(bench.revision)
     for game, least in _LEAST.items():
         yield Figure(
             f"{game}, expert: games a second, over {bench.revision}",

@@ -26,6 +26,7 @@ from balance.engine.simulator import Simulator
 from balance.games import shipped_games
 from balance.players.notebook import DEFINED
 from balance.runs import cell_spec, workers
+from benchmarks.exact import DESIGNS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -180,6 +181,12 @@ def fete(home):
 def own_games(home):
     """Guilds, Tricks and Heap, in the working folder."""
     shutil.copytree(TESTS / "studies/learn/games", home, dirs_exist_ok=True)
+
+
+@pytest.fixture
+def designs(home):
+    """The benchmarks' games, in the working folder."""
+    shutil.copytree(DESIGNS, home, dirs_exist_ok=True)
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,5 @@
 """The compiled gradient, against finite differences of a network written out in NumPy."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 
@@ -9,16 +7,17 @@ from balance.engine.function_pointers import silent
 from balance.kit.core.vectors import UNITS
 from balance.players.learned import layers
 from balance.players.learned.inputs import ONE, ROW_MASK, SIZE_SHIFT
-from balance.players.learned.strategy import network_pointer
-from balance.players.learned.trajectory import FIRST_MOVE
+from balance.players.learned.seating import Network
+from balance.players.learned.trajectory import FIRST_MOVE, SUBJECTS
 from balance.players.learned.weights import read_weights
 from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario
-from balance.training.shard import Network, Teachers, compile_trainer
-from balance.training.trainer import Trainer
+from balance.training.arena import arena_for
+from balance.training.student import Student
 
 ENTROPY_BONUS, CRITIC_WEIGHT, MEMORY = 0.1, 0.5, 0.8
+SUBSIDIES = np.random.default_rng(2).random(SUBJECTS)
 
 
 @pytest.fixture
@@ -26,12 +25,9 @@ def lesson(learned_pig):
     """A student, a shard that has played four games, and their rewards."""
     plan = make_plan(Scenario.checked({"game": "pig", "strategies": ["greedy"]}))
     cell, weights = LoadedCell(plan.cell_specs[0]), read_weights(learned_pig.read_bytes())
-    base = cell.cell_spec.lineup[0]
-    compile_trainer(silent)
-    chooser = network_pointer(plan.game, weights.header.features, True, silent)
-    trainer = Trainer([cell], Teachers(chooser, base, base), weights, True, ThreadPoolExecutor(1))
-    student, shard = trainer.student, trainer.shards[0]
-    shard.play(Network(student.matrix, student.scales), range(4), alone=False, explores=True)
+    with arena_for([cell], weights.header, cell.cell_spec.lineup[0], 1, silent, silent) as arena:
+        student, shard = Student(weights, cell.cards), arena.shards[0]
+        shard.play(Network(student.matrix, student.scales), range(4), records=True)
     rewards = np.random.default_rng(0).normal(size=(4, 2))
     shard.assign_credit(rewards, MEMORY)
     return student, shard, rewards
@@ -56,7 +52,8 @@ def objective(weights, recording):
             ratings.append(option["prior"] + move @ (weights[layers.READOUT] + readout))
         chances = np.exp(ratings) / np.exp(ratings).sum()
         total += decision["advantage"] * chances[decision["chosen"]] / decision["chance"]
-        total -= ENTROPY_BONUS * chances @ np.log(chances)
+        total += ENTROPY_BONUS * (0.1 * np.log(chances).mean() - chances @ np.log(chances))
+        total += chances @ SUBSIDIES[options[FIRST_MOVE:]["subject"]]
         total -= (
             CRITIC_WEIGHT / 2 * (decision["target"] - critic @ weights[layers.CRITIC_READOUT]) ** 2
         )
@@ -65,7 +62,7 @@ def objective(weights, recording):
 
 def test_the_gradient_is_the_slope_of_the_objective(lesson):
     student, shard, _ = lesson
-    shard.prepare_lessons(student, 1.0, ENTROPY_BONUS, CRITIC_WEIGHT)
+    shard.prepare_lessons(student, SUBSIDIES, 1.0, ENTROPY_BONUS, CRITIC_WEIGHT)
     gradient = shard.gradient(np.arange(len(shard.recording.decisions)))
     weights, chance = student.matrix.astype(float), np.random.default_rng(1)
     for _ in range(4):

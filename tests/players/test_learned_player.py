@@ -11,6 +11,7 @@ from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer
 from balance.engine.loop import Column
 from balance.engine.simulator import Player, schedule_of
+from balance.games import find_game
 from balance.kit.core.primitives import address_of, call, record_at
 from balance.kit.core.records import content, copy_of
 from balance.kit.state import Moves
@@ -119,19 +120,22 @@ def test_it_is_explained_checked_and_played_on_workers(cli, learned_pig):
 
 def caveats(name, players=2, **changes):
     game, strategy = game_named(name), load_strategy("learned", Catalogue(name))
-    return " ".join(strategy.caveats(game, game.make_setup(["learned"] * players, changes)))
+    return " ".join(
+        strategy.caveats(find_game(name), game.make_setup(["learned"] * players, changes))
+    )
 
 
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        ({"card.Pigs.cost": 2, "target_points": 22}, ""),
-        ({"target_points": 80}, "target_points=80"),
-        ({"card.Milk.points": 40}, "Milk has points 40"),
-        ({"card.type:Market.points": 7}, "cards are new or changed"),
+        ({"max_turns": 500, "card.Pigs.source": "guess"}, ""),
+        ({"target_points": 22}, "target_points=22"),
+        ({"card.Milk.points": 4}, "Milk is new or changed"),
+        ({"card.Milk.copies": 1}, "the deck has changed"),
+        ({"card.type:Market.points": 7}, "more are new or changed"),
     ],
 )
-def test_it_says_when_a_table_is_far_from_those_that_it_learned_on(changes, said):
+def test_it_says_when_it_plays_a_table_that_it_has_not_learned(changes, said):
     found = caveats("farmers", **changes)
     assert said in found and bool(found) == bool(said)
 

@@ -3,6 +3,7 @@ from support import Games, assert_clearly_above, game_named, simulator_of, stand
 
 import balance
 from balance.kit.core.records import content
+from balance.studies.common.progress import Progress
 
 
 def test_it_finds_the_forced_win_in_farmers():
@@ -70,3 +71,48 @@ def test_it_plays_at_any_player_count_and_repeats_itself(name, players):
 def test_it_beats_the_expert(name, budget, deals):
     shares = Games(name, [f"search:budget={budget}", "expert"], deals).share_of(0)
     assert shares.mean() - 1.96 * standard_error(shares) > 0.5
+
+
+NEEDLE = """
+from balance import kit
+
+
+class Player(kit.Player):
+    points = kit.field(int)
+
+
+class Table(kit.Table):
+    needle = kit.field(int)
+    players = kit.seats(Player)
+
+
+def turn(rules, table, me):
+    table.needle = table.roll(60)
+    if me.choose("try {number}", range(1, 61)) == table.needle:
+        me.points = 1
+        table.finish()
+    if table.turns == 2:
+        table.players[table.roll(2) - 1].points = 1
+        table.finish()
+
+
+GAME = kit.Game(name="needle", table=Table, turn=turn)
+"""
+
+
+@pytest.mark.slow
+def test_its_usual_budget_finds_one_win_among_many_moves(write):
+    """The other moves lead to a die, so this game cannot be solved."""
+    write("needle.py", NEEDLE)
+    assert Games("needle", ["search"] * 2, 100).win[:, 0].all()
+    assert not Games("needle", ["search:budget=100"] * 2, 100).win[:, 0].all()
+
+
+def test_the_bar_moves_within_a_block(home):
+    class Steps(Progress):
+        def advance(self, games):
+            steps.append(games)
+
+    steps = []
+    balance.sweep(game="pig", strategy="search", n=60, jobs=1, progress=Steps())
+    assert sum(steps) == 60 and len([each for each in steps if each]) > 1

@@ -60,7 +60,7 @@ class Trap:
         (with_nan, "plain does not fit"),
         (lambda path: path.write_bytes(bytes(MAX_WEIGHTS_BYTES + 1)), "limit of 50 MB"),
         (bomb, "limit of 50 MB"),
-        (lambda path: rewrite(path, lambda h: h.update(format=2, more=1)), "Upgrade balance"),
+        (lambda path: rewrite(path, lambda h: h.update(format=3, more=1)), "Upgrade balance"),
         (lambda path: rewrite(path, lambda h: h.update(game="farmers")), '"farmers", not pig'),
         (lambda path: rewrite(path, lambda h: h.update(base="hold")), "with the base"),
         (reading("view.banked"), "another view of Pig: view.banked"),
@@ -93,7 +93,7 @@ def test_a_changed_byte_is_noticed_or_changes_nothing(learned_pig, place, flip):
 
 def test_weights_open_without_balance(learned_pig):
     with np.load(io.BytesIO(learned_pig.read_bytes()), allow_pickle=False) as archive:
-        assert json.loads(archive["header"].tobytes())["format"] == 1
+        assert json.loads(archive["header"].tobytes())["format"] == 2
 
 
 @pytest.mark.slow

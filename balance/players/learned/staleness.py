@@ -19,9 +19,11 @@ _MOST_NAMED = 3
 
 def _sheets_key(cards: Cards) -> str:
     """A card's source, and columns that the game does not read, change nothing."""
-    facts = sorted((card_key(card), card.copies, sorted(values_of(card).items())) for card in cards)
-    texts = sorted(str(getattr(card, "effect", "")) for card in cards)
-    return hashlib.sha256(json.dumps([facts, texts]).encode()).hexdigest()[:16]
+    facts = sorted(
+        [card.sheet, *(repr(getattr(card, name)) for name in card.columns() if name != "source")]
+        for card in cards
+    )
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
 def as_practised(source: GameSource, setup: Setup[Any]) -> Practised:

@@ -1,7 +1,7 @@
 """Puts learned players that have caught up with a game in place of those that are out of date."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path

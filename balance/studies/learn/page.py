@@ -1,7 +1,6 @@
 """What `balance learn` says: whether it got better, and what it does differently."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import Any
 
 from balance.plurals import counted
@@ -255,14 +254,14 @@ def learn_json(results: Studied[Learning]) -> dict[str, Any]:
         "win": _share(results.cells[0]).as_json(),
         "gain": _gain(results).as_json(),
         "improved": _has_improved(results),
+        "gains": [each.as_json() for each in found.gains],
         "curve": [
             {
                 "games": games,
                 "win": share.as_json(),
                 "unfinished": unfinished.as_json(),
-                "gain": gain and gain.as_json(),
             }
-            for (games, share, unfinished), gain in zip_longest(found.curve, [None, *found.gains])
+            for games, share, unfinished in found.curve
         ],
         "habits": [
             {

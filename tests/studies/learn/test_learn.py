@@ -30,6 +30,7 @@ def test_from_nothing_it_soon_beats_random(cli):
     assert done.json["curve"][0]["win"]["high"] < done.json["curve"][-1]["win"]["low"]
     rolls = next(each for each in done.json["habits"] if each.get("move") == "roll")
     assert rolls["clear"] and rolls["after"]["low"] > rolls["before"]["high"]
+    assert done.json["ending"] == "still improving" and "still improving" in done.json["trust"][0]
     assert "It got better as it played" in Path(done.json["report"]).read_text()
     assert balance.load(done.json["run"]).findings == done.json["findings"]
     run = balance.sweep(game="pig", strategies=["learned", "random"], n=400, jobs=1)
@@ -155,6 +156,12 @@ class TestWhatItFinds:
         run = balance.learn(**HEAP | {"budget": 1000}, set={"blind": True})
         assert any("too little to learn from" in each for each in run.warnings)
 
+    def test_left_to_itself_it_stops_when_it_levels_off(self, monkeypatch):
+        monkeypatch.setattr("balance.training.course._FEWEST_DECISIONS", 400_000)
+        run = balance.learn(game="heap", jobs=1, n=200)
+        assert run.to_dict()["ending"] == "levelled off" and run.to_dict()["games_trained"] < 1e6
+        assert "It has levelled off" in " ".join(run.findings) and "still" not in run.trust[0]
+
     def test_a_sure_win(self, cli):
         (hole,) = balance.learn(**HEAP).to_dict()["holes"]
         assert "seat 1 takes 100%" in hole["sentence"]
@@ -169,6 +176,9 @@ class TestWhatItFinds:
         done = cli("learn", "--game", "heap", "--set", "breaks_after=3", "--budget", 12_000)
         assert done.code == 4
         assert "heap.py, line" in done.err and "the heap fell over" in done.err
+        replay = cli(*shlex.split(done.err.splitlines()[-1])[1:])
+        assert replay.code == 4 and "Turn 3" in replay.err and "Turn 4" not in replay.err
+        assert "heap.py, line" in replay.err and "the heap fell over" in replay.err
 
 
 @pytest.mark.slow

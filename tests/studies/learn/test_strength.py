@@ -3,28 +3,15 @@
 import shutil
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 import pytest
 from support import EXAMPLES, Games, assert_clearly_above, assert_mean
 
 import balance
+from benchmarks.exact import write_optimal_pig
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("home")]
 LEAST = {"farmers": 0.58, "growing-season": 0.62, "three-seeds": 0.90}
-OPTIMAL = """\
-import numpy as np
-
-from balance import strategy
-
-ROLLS = np.load("rolls.npy")
-
-
-@strategy(game="pig")
-def optimal(view, move):
-    mine, other, total = view.points[view.seat], view.points[1 - view.seat], view.turn_total
-    return move.is_roll == (ROLLS[mine, other, total // 8] >> 7 - total % 8 & 1)
-"""
 
 
 @pytest.mark.parametrize("game", LEAST)
@@ -37,29 +24,10 @@ def test_the_shipped_player_beats_the_expert(game):
     assert games.unfinished.mean() < 0.01
 
 
-def optimal_pig(target=100):
-    """The first player's chance, and whether to roll, by own points, the other's and the total."""
-    wins, rolls = np.ones((target, target, target + 6)), np.zeros((target,) * 3, bool)
-    # Banked points never fall, so positions with the most of them can be solved first.
-    for both in range(2 * target - 2, -1, -1):
-        mine = np.arange(max(both - target + 1, 0), min(both, target - 1) + 1)
-        other, before = both - mine, np.inf
-        while np.abs(wins[mine, other, 0] - before).max() > 1e-9:
-            before = wins[mine, other, 0]
-            for total in range(target - 1 - mine[0], -1, -1):
-                i, j = (each[mine + total < target] for each in (mine, other))
-                hold = 1 - wins[j, i + total, 0]
-                roll = (1 - wins[j, i, 0] + wins[i, j, total + 2 : total + 7].sum(axis=1)) / 6
-                wins[i, j, total], rolls[i, j, total] = np.maximum(hold, roll), roll > hold
-    return wins[0, 0, 0], rolls
-
-
 def test_from_nothing_it_nearly_matches_optimal_pig():
-    first_wins, rolls = optimal_pig()
+    first_wins = write_optimal_pig()
     assert first_wins == pytest.approx(0.5306, abs=1e-4)  # Neller and Presser, 2004.
-    np.save("rolls.npy", np.packbits(rolls, axis=2))
-    balance.learn(game="pig", strategy="random", budget=500_000, n=1000, jobs=1)
-    Path("strategies/optimal.py").write_text(OPTIMAL)
+    balance.learn(game="pig", strategy="random", budget=300_000, n=1000, jobs=1)
     assert_mean(Games("pig", ["optimal"] * 2, 100_000).win[:, 0], first_wins)
     share = Games("pig", ["learned", "optimal"], 200_000).share_of(0)
     assert share.mean() >= 0.49
