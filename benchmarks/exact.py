@@ -1,4 +1,4 @@
-"""Exact best replies to a strategy, in the games under `designs/` that are small enough for them."""
+"""Exact best replies to a strategy, in those games under `designs/` that are small enough."""
 
 import itertools
 from collections import Counter

@@ -1,4 +1,4 @@
-"""How well a learner plays: where the answer is known, on whole designs, and beside the last one."""
+"""How well a learner plays: against exact answers, on whole designs, and beside an earlier one."""
 
 import shutil
 import statistics

@@ -10,6 +10,8 @@ from balance.stats.estimators.intervals import Estimate
 
 _LITTLE, _MUCH = 0.03, 0.10
 """In wins, over what the player itself gets."""
+_FEWEST_GAMES = 2000
+"""A shorter attempt that finds nothing shows nothing."""
 
 
 def _amount(taken: Taken, for_payoff: bool) -> str:
@@ -26,7 +28,7 @@ def _strength(info: LearnedInfo, for_payoff: bool, has_rivals: bool) -> str:
             f"Nobody has measured how far {name} can be beaten. To find out, run balance learn "
             f"--strategy {name}."
         )
-    if taken.high < _LITTLE * taken.unit:
+    if taken.high < _LITTLE * taken.unit and taken.games >= _FEWEST_GAMES:
         verdict = "No easy way to do better than {} was found"
     elif taken.low > _MUCH * taken.unit:
         verdict = "It is easy to do better than {}, so take its verdicts as rough"

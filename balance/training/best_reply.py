@@ -10,7 +10,7 @@ from balance.training.course import practise
 from balance.training.trainer import NEAR_TIE, WORTH_MIXING, Trainer
 
 _FOR_MEASURING, _MOST_FOR_MEASURING = 0.4, 200_000
-_PACE = 0.3
+_PACE, _MANY_CHOICES = 0.3, 20
 
 
 def _taken_from(
@@ -19,7 +19,10 @@ def _taken_from(
     """By a copy that practises against it alone, and the games of that practice."""
     measured = min(int(games * _FOR_MEASURING), _MOST_FOR_MEASURING)
     trainer = Trainer(arena, weights, arena.network(weights), arena.first_table)
-    practise(trainer, games - measured, after_round, pace=_PACE)
+    # With few choices it can afford to think again, and must, to leave a move that it is sure of.
+    kept = min(arena.decisions_a_game / _MANY_CHOICES, 1)
+    trainer.student.soften(kept)
+    practise(trainer, games - measured, after_round, pace=max(1 - kept, _PACE))
     reply = trainer.weights(reach=NEAR_TIE, mixes=False)
     return arena.gain(reply, weights, measured), trainer.games
 

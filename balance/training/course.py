@@ -18,6 +18,7 @@ _LOOKS_A_STAGE = 3
 _FOR_TESTS = _FOR_GAIN + _FOR_SHARE + (_LOOKS_A_STAGE + 1) * _FOR_STALLING
 """Shares of a stage."""
 _FEWEST_TO_TEST, _MOST_FOR_GAIN, _MOST_FOR_SHARE = 8, 100_000, 6000
+_ENOUGH_FOR_SHARE, _MOST_OF_STAGE = 200, 0.06
 _MOST_FOR_FIRST_CHECK = 200_000
 _SUBSIDISED, _SUBSIDISED_ALONE = 0.6, 0.25
 """How much of an early stage, and of one that is also the last."""
@@ -46,6 +47,11 @@ class Allowance:
     games: int | None
     seconds: float = math.inf
     may_stop_sooner: bool = False
+
+
+def _games_for_share(stage: float) -> int:
+    enough = min(stage * _MOST_OF_STAGE, _ENOUGH_FOR_SHARE)
+    return int(min(max(stage * _FOR_SHARE, enough, _FEWEST_TO_TEST), _MOST_FOR_SHARE))
 
 
 def practise(
@@ -149,8 +155,7 @@ class Course:
     def _check(self, games: float, by_lot: bool = False) -> None:
         arena, trainer, gain = self._arena, self._trainer, None
         unfinished, weights = self._look_for_stalling(games), trainer.weights()
-        count = min(max(int(games * _FOR_SHARE), _FEWEST_TO_TEST), _MOST_FOR_SHARE)
-        share = arena.showing(weights, self._rival, count).share
+        share = arena.showing(weights, self._rival, _games_for_share(games)).share
         if self.checkpoints:
             way = {"reach": WORTH_MIXING, "mixes": True} if by_lot else {}
             new, old = (each.with_header(**way) for each in (weights, self.best))
@@ -173,7 +178,8 @@ class Course:
                 self._look_for_stalling(min(games, (self._arena.games - first) / done))
             tell(int(self._arena.games + max(self._games_left, 0)))
 
-        tests = max(games * _FOR_TESTS, 0) + (_LOOKS_A_STAGE + 3) * _FEWEST_TO_TEST
+        tests = games * (_FOR_TESTS - _FOR_SHARE) + _games_for_share(games)
+        tests += (_LOOKS_A_STAGE + 2) * _FEWEST_TO_TEST
         seconds = max(self._seconds_left * (1 - _FOR_TESTS), 1e-3) / (2 if subsidised else 1)
         practise(
             self._trainer, games - tests, after_round, seconds=seconds, subsidised_until=subsidised

@@ -80,7 +80,7 @@ class Shard:
         company: Company = None,
         *,
         records: bool = False,
-        mistakes: float = 0.0,
+        odd_games: float = 0.0,
     ) -> NDArray[np.float64]:
         """One game a deal. Returns the results, by `Column`, game and seat."""
         chooser, base = self._teachers.chooser, self._teachers.base
@@ -89,8 +89,14 @@ class Shard:
             self.recording.clear()
             own_base = self._player(base, compiled) if base else None
             recording = self.recording if records else None
-            other = learner = seat_network(chooser, network, own_base, recording=recording)
-            learner.record.mistakes = mistakes
+            other = learner = seat_network(
+                chooser,
+                network,
+                own_base,
+                recording=recording,
+                odd_games=odd_games,
+                usual_turns=int(self.turns),
+            )
             if isinstance(company, Network):
                 other = seat_network(chooser, company, own_base)
             elif company:

@@ -37,7 +37,7 @@ def _extras(features: Features) -> Iterator[tuple[bool, slice]]:
     numbers = {each.reading for each in features.each if each.form == "number"}
     for feature, start in zip(features.each, features.starts, strict=True):
         repeats = feature.form == "choice" and feature.reading in numbers and not feature.is_of_move
-        if repeats or feature.reading.startswith("history."):
+        if (repeats and "(" in feature.reading) or feature.reading.startswith("history."):
             yield feature.is_of_cards, slice(start, start + feature.groups * feature.rows_a_group)
 
 
@@ -153,6 +153,13 @@ class Student:
             for averages in (self._mean, self._square):
                 averages[np.abs(averages) < 1e-25] = 0
         self._by_name *= 1 - rate * _FORGETTING * self._pace_by_name
+        self._lay_out()
+
+    def soften(self, share: float) -> None:
+        """Shrinks the gaps between its ratings, so that it tries other moves again."""
+        kinds = self._plain[FIRST_KIND : FIRST_KIND + 2 * self.header.features.kinds]
+        self._plain[READOUT] *= share
+        kinds[1::2] *= share
         self._lay_out()
 
     def damp(self, lag: float, pull: float) -> None:

@@ -11,10 +11,10 @@ import numpy as np
 
 from balance.players.learned.trajectory import FIRST_MOVE, SUBJECTS, Recording
 
-_MOST_USES, _USES_IN_ALL, _SHARE_OF_EVEN = 0.2, 6.0, 0.3
+_MOST_USES, _USES_IN_ALL, _SHARE_OF_EVEN = 0.5, 6.0, 0.9
 """What it is paid to reach, for each seat and game: of one subject, of all together, and beside
 what a player who chose by lot would use."""
-_STEP, _LARGEST = 0.03, 1.0
+_STEP, _LARGEST = 0.08, 1.0
 """In usual sizes of a surprise."""
 _ROUNDS_REMEMBERED = 3
 

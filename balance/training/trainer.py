@@ -27,7 +27,7 @@ _AVERAGED_FROM, _WITHDRAWN_WITHIN = 0.5, 0.2
 """Shares of a stage."""
 _DAMPING, _LAG = 3, 12
 """Against going round in circles. It slows all learning, so a game of many choices gets less."""
-_SLIPS_A_GAME, _MOST_SLIPS = 0.5, 0.15
+_ODD_GAMES, _MOST_ODD_GAMES = 3, 0.6
 _EARLY_GAMES, _LEAST_OF_BONUS = 20_000, 0.15
 _MANY_CHOICES = 40
 """With fewer, a win says enough about each, and the credit for a margin ends sooner."""
@@ -51,10 +51,10 @@ class Trainer:
         self._haste, self._pace = 0.0, 1.0
 
     def _play(
-        self, network: Network, counts: Iterable[int], mistakes: float = 0.0
+        self, network: Network, counts: Iterable[int], odd_games: float = 0.0
     ) -> list[NDArray[Any]]:
         def play(shard: Shard, deals: range) -> NDArray[Any]:
-            return shard.play(network, deals, self.company, records=True, mistakes=mistakes)
+            return shard.play(network, deals, self.company, records=True, odd_games=odd_games)
 
         return self.arena.on_threads(play, self._shards, self.arena.deals(counts))
 
@@ -153,9 +153,9 @@ class Trainer:
         """`done` is the share of the stage that has gone. Its steps shrink as that grows."""
         student, shards, counts = self.student, self._shards, self._counts(most_games)
         # With secrets, slips would be taken for bluffs. Without, they show it the odd positions.
-        slips = self.arena.cell.sides.have_rivals and not (self.company or self.arena.has_secrets)
-        mistakes = slips * min(_SLIPS_A_GAME / self._choices, _MOST_SLIPS)
-        played = self._play(Network(student.matrix, student.scales), counts, mistakes)
+        share = min(_ODD_GAMES / self._choices, _MOST_ODD_GAMES)
+        odd_games = 0.0 if self.company or self.arena.has_secrets else share
+        played = self._play(Network(student.matrix, student.scales), counts, odd_games)
         self.games += sum(counts)
         for_margin = _FOR_MARGIN * max(1 - done / min(self._choices / _MANY_CHOICES, 1), 0)
         rewards = (

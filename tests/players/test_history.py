@@ -54,7 +54,7 @@ def test_a_hidden_card_and_a_secret_choice_are_known_only_to_their_player(positi
     for way in (0, 1):
         line = position.copy()
         for _ in range(2):
-            line.apply(line.legal_moves[way])
+            line.apply(line.legal_moves()[way])
         seen.append([everything(told(line, seat)) for seat in (0, 1)])
     assert seen[0][1] == seen[1][1] and seen[0][0] != seen[1][0]
     assert told(line, 0).number(0) == 1 and told(line, 0).card(0) > 0
@@ -64,7 +64,7 @@ def test_a_hidden_card_and_a_secret_choice_are_known_only_to_their_player(positi
 
 def test_choices_made_at_once_are_told_only_when_all_are_in(position):
     for _ in range(2):
-        position.apply(position.legal_moves[0])
+        position.apply(position.legal_moves()[0])
     before = everything(told(position, 1))
     position.apply("vote 6")
     assert everything(told(position, 1)) == before

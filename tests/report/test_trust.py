@@ -8,12 +8,12 @@ from balance.runs.scenario import Scenario
 from balance.runs.storage.manifest import LearnedInfo, Taken
 
 
-def said(low=None, high=None, **facts):
+def said(low=None, high=None, games=9000, **facts):
     manifest = make_plan(Scenario.checked({"game": "pig"})).manifest
     taken = None
     if low is not None:
         figures = {"value": (low + high) / 2, "low": low, "high": high}
-        taken = Taken(games=900, players=2, unit=1, is_current=True, **figures)
+        taken = Taken(games=games, players=2, unit=1, is_current=True, **figures)
     usual = {"name": "bot", "games": 1, "mixes": False, "was_improving": False, "best_reply": taken}
     manifest.learned[manifest.cells[0].lineup[0].hash] = LearnedInfo(**usual | facts)
     return " ".join(trust_in(manifest))
@@ -34,7 +34,8 @@ def test_the_verdict_follows_the_interval(low, high, start):
 
 
 def test_it_gives_the_figure_and_only_what_else_is_so():
-    assert said(0.11, 0.19).endswith("gained +15 wins in 100 games (+11 to +19).")
+    assert said(0.11, 0.19).endswith("gained +15.0 wins in 100 games (+11.0 to +19.0).")
+    assert said(0, 0.01, games=900).startswith("There were too few games")
     assert "still improving" in said(0, 0.01, was_improving=True)
     fresh = {"caught_up_from": "0" * 16, "changes": ["the rules have changed"]}
     assert said(**fresh, games_catching_up=70).endswith("first practised for 70 games.")

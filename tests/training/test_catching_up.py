@@ -14,7 +14,7 @@ from benchmarks.exact import DESIGNS
 
 pytestmark = pytest.mark.slow
 RELICS = {"game": "relics", "jobs": 1}
-RICH_PIN = {"card.Pin.points": 12}
+POOR_RELICS = {"bonus": 2, "card.Pin.points": 1}
 DICE = 4 * 3.5
 
 
@@ -22,7 +22,7 @@ DICE = 4 * 3.5
 def _trained(tmp_path_factory):
     shutil.copytree(DESIGNS, folder := tmp_path_factory.mktemp("relics"), dirs_exist_ok=True)
     with contextlib.chdir(folder):
-        balance.learn(**RELICS, budget=60_000, n=100)
+        balance.learn(**RELICS, budget=100_000, n=100)
     return folder
 
 
@@ -58,26 +58,28 @@ def test_it_is_left_alone_where_it_knows_the_game():
 
 
 def test_named_in_a_sweep_it_plays_as_stored_and_says_so():
-    run = balance.sweep(**RELICS, strategy="learned", set=RICH_PIN, n=400)
+    run = balance.sweep(**RELICS, strategy="learned", set=POOR_RELICS, n=400)
     assert "out of date: Pin is new or changed" in " ".join(run.warnings)
     assert not (run.path / "players").exists() and run.trust
+    assert run.metric("score").high < 7 + DICE
 
 
 def test_for_a_verdict_it_catches_up_once_and_the_run_keeps_that_player(cli):
     stored = Path("strategies/learned.npz").read_bytes()
-    first, again = (study(set=RICH_PIN, progress=notes) for notes in [told := Notes()] * 2)
-    assert first.metric("score").low > 27 + DICE and told.catching_up == 1
+    told = Notes()
+    first, again = (study(set=POOR_RELICS, progress=told) for _ in range(2))
+    assert first.metric("score").low > 13 + DICE and told.catching_up == 1
     assert first.metric("score") == again.metric("score")
-    assert "Pin is new or changed), so it first practised" in first.trust[0]
+    assert "never played with bonus=2), so it first practised" in first.trust[0]
     assert "out of date" not in " ".join(first.warnings)
     assert Path("strategies/learned.npz").read_bytes() == stored
 
     shutil.rmtree("cache")
     assert read_manifest(first.path).format == 5 and balance.load(first.path).trust == first.trust
     replay = cli("replay", first.path, "--index", 3)
-    assert replay.code == 0 and "take Pin" in replay.out and "Edited" not in replay.out
+    assert replay.code == 0 and "take Ring" in replay.out and "Edited" not in replay.out
     more = balance.cards(
-        **RELICS, strategy="learned", only=["Pin"], set=RICH_PIN, n=4000, out=first.path
+        **RELICS, strategy="learned", only=["Pin"], set=POOR_RELICS, n=4000, out=first.path
     )
     assert more.metric("score").n == 4000 and not Path("cache").exists()
 

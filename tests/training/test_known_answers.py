@@ -14,7 +14,7 @@ def test_it_bluffs_in_kuhn_poker_and_knows_how_far_it_can_be_beaten():
     found = balance.learn(game="kuhn", budget=1e6, **QUICK).to_dict()
     taken, first_seat = exact.kuhn_figures()
     assert found["mixes"] and taken <= 0.05 and first_seat == pytest.approx(-1 / 18, abs=0.02)
-    assert found["best_reply"]["low"] <= taken and found["best_reply"]["high"] < 0.06
+    assert found["best_reply"]["value"] == pytest.approx(taken, abs=0.03)
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,12 @@ from typing import Any
 from balance.engine.asking import PlayerRecord, awaits_reveal
 from balance.engine.choosers import LOWEST, one_of, one_rated, weigh, with_mistakes
 from balance.engine.loop import Entry
-from balance.kit.chance import choice_bits, fraction
+from balance.kit.chance import below, choice_bits, fraction, habit_bits
 from balance.kit.core.bitsets import SET_ROOM
 from balance.kit.core.primitives import (
     call,
     constant_at,
+    mix,
     rarely,
     readable_at,
     record_at,
@@ -48,6 +49,8 @@ Look = Callable[[Any, Any, Row[int], int], int]
 """Writes the inputs for a view and a move, given the scales. Returns how many there are."""
 _HUGE = 1e9
 _RULE_WEIGHT = 1e6
+_SLIPS, _TOPIC = 0.4, 1 << 40
+"""The last is far from any that a strategy would use for a whim."""
 
 
 class Learner(Record):
@@ -66,6 +69,15 @@ class Learner(Record):
     """If so a higher rating has better odds in that draw, and otherwise all have the same."""
     patience = field(Wide)
     """After this many turns any move may be drawn, since its best ones may go round in circles."""
+    odd_games = field(float)
+    usual_turns = field(Wide)
+    """In that share of its games it slips often, and learns nothing, until some turn up to this."""
+
+
+def _is_odd_opening(learner: Learner, table: BaseTable) -> bool:
+    bits = habit_bits(table, 0, _TOPIC)
+    is_odd = fraction(bits) < learner.odd_games
+    return is_odd and table.turns <= below(mix(bits, 0), learner.usual_turns)
 
 
 def _ask(player: int, rules: int, table: int, moves: int) -> int:
@@ -154,7 +166,8 @@ def make_chooser(
         learner = readable_at(Learner, player.workspace)
         weights, scales = learner.weights, learner.scales
         trajectory, records = record_at(Trajectory, learner.trajectory), learner.trajectory != 0
-        records &= moves.count <= MOST_OPTIONS
+        slips = rarely(learner.odd_games > 0) and _is_odd_opening(learner, table)
+        records &= moves.count <= MOST_OPTIONS and not slips
         view, inputs, best = View(rules, table, table.seat), uncleared(MAX_INPUTS), 0.0
         if learner.base:
             best = moves.ratings[_ask(learner.base, rules_address, table_address, moves_address)]
@@ -194,6 +207,6 @@ def make_chooser(
             chosen, chance = one_of(table, leaders), 1.0
         if records:
             _record(trajectory, table, moves, chosen, chance, outlook)
-        return with_mistakes(chosen, moves.count, bits, player.mistakes)
+        return with_mistakes(chosen, moves.count, bits, _SLIPS if slips else player.mistakes)
 
     return choose

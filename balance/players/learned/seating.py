@@ -46,10 +46,13 @@ def seat_network(
     *,
     overruler: Player | None = None,
     recording: Recording | None = None,
+    odd_games: float = 0.0,
+    usual_turns: int = 1,
 ) -> Player:
     learner, record = Learner(), PlayerRecord()
     learner.weights, learner.scales = network.weights.ctypes.data, network.scales.ctypes.data
     learner.patience, learner.reach, learner.mixes = network.patience, network.reach, network.mixes
+    learner.odd_games, learner.usual_turns = odd_games, usual_turns
     learner.base = address_of(base.record) if base else 0
     learner.overruler = address_of(overruler.record) if overruler else 0
     learner.trajectory = address_of(recording.trajectory) if recording else 0

@@ -25,7 +25,7 @@ from balance.runs.storage.store import Store, run_in
 from balance.runs.workers import Task, Workers
 from balance.stats.metrics.live_tally import LiveTally
 from balance.stats.metrics.results import Results, Tally
-from balance.studies.common.fresh_players import FreshPlayers, go_on_as_stored
+from balance.studies.common.fresh_players import FreshPlayers
 from balance.studies.common.precision import Stopper
 from balance.studies.common.progress import Progress
 from balance.studies.common.resuming import (
@@ -100,7 +100,7 @@ class Driver:
         """Into a folder that the caller has locked, starting from whatever that already holds."""
         if stored := run_in(folder):
             require_same_inputs(folder, stored, plan)
-            go_on_as_stored(plan, stored, folder)
+            self.fresh_players.go_on_as_stored(plan, stored, folder)
         workers, store = self.prepare(plan), Store(folder, plan.manifest)
         with self._telling_how_to_resume(plan.manifest, folder):
             kept = self._take_over(store, stored) if stored else {}

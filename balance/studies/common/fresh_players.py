@@ -56,20 +56,6 @@ def _seat(plan: Plan, cell: int, change: Callable[[Learned, int], Fresh | None])
     manifest.cells[cell].caveats = caveats_of(cell_spec.source, plan.setups[cell], lineup)
 
 
-def go_on_as_stored(plan: Plan, stored: Manifest, folder: Path) -> None:
-    """A run that is resumed keeps the players that it began with."""
-
-    def kept(cell: CellInfo, player: Learned, place: int) -> Fresh | None:
-        digest = cell.lineup[place].hash
-        if not (info := stored.learned.get(digest)) or info.caught_up_from != player.digest:
-            return None
-        return checked_weights(weights_file(folder, digest), stored.game.name, player.base), info
-
-    for cell in stored.cells if plan.catches_up else ():
-        _seat(plan, cell.cell, partial(kept, cell))
-    plan.catches_up = False
-
-
 class FreshPlayers:
     """For one command. Whoever catches up in it gets as much practice as the first did."""
 
@@ -83,6 +69,21 @@ class FreshPlayers:
     def allow(self, seconds: float) -> None:
         """For a study that goes by time."""
         self._amount = 0, _rounded(seconds * _SHARE_OF_TIME * _DECISIONS_A_SECOND)
+
+    def go_on_as_stored(self, plan: Plan, stored: Manifest, folder: Path) -> None:
+        """A run that is resumed keeps the players that it began with."""
+
+        def kept(cell: CellInfo, player: Learned, place: int) -> Fresh | None:
+            digest, spec = cell.lineup[place].hash, plan.cell_specs[cell.cell]
+            if not (info := stored.learned.get(digest)) or info.caught_up_from != player.digest:
+                return None
+            content = checked_weights(weights_file(folder, digest), stored.game.name, player.base)
+            self._known[player.digest, (spec.settings, spec.sheets), cell.players] = content, info
+            return content, info
+
+        for cell in stored.cells if plan.catches_up else ():
+            _seat(plan, cell.cell, partial(kept, cell))
+        plan.catches_up = False
 
     def seat_in(self, plan: Plan, progress: Progress) -> None:
         if not plan.catches_up or not any(next(_learned_in(e), None) for e in plan.cell_specs):

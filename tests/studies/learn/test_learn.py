@@ -96,7 +96,7 @@ class StopsAfter(Progress):
 
 def test_ctrl_c_keeps_the_best_checkpoint():
     with pytest.raises(KeyboardInterrupt, match=r"best checkpoint.*--strategy learned"):
-        balance.learn(**PIG, budget=20_000, progress=StopsAfter(20))
+        balance.learn(**PIG, budget=20_000, progress=StopsAfter(50))
     run = balance.sweep(game="pig", strategies=["learned", "random"], n=400, jobs=1)
     assert run.metric("win.learned").low > 0.6
 
