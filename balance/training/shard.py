@@ -3,6 +3,7 @@
 There are always as many shards, so the result does not depend on the number of cores.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,8 @@ from balance.training.failures import one_game_a_deal, play_deals
 from balance.training.student import Student
 
 INPUT_ROOM = 4_000_000
+_OPENING = 0.8
+"""Of a usual game, the most that an odd opening lasts."""
 _SPARE_ROOM, _ROUNDS_REMEMBERED = 1.25, 5
 
 _pointers: dict[Entry, FunctionPointer] = {}
@@ -95,7 +98,7 @@ class Shard:
                 own_base,
                 recording=recording,
                 odd_games=odd_games,
-                usual_turns=int(self.turns),
+                usual_turns=math.ceil(self.turns * _OPENING),
             )
             if isinstance(company, Network):
                 other = seat_network(chooser, company, own_base)

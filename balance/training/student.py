@@ -37,7 +37,9 @@ def _extras(features: Features) -> Iterator[tuple[bool, slice]]:
     numbers = {each.reading for each in features.each if each.form == "number"}
     for feature, start in zip(features.each, features.starts, strict=True):
         repeats = feature.form == "choice" and feature.reading in numbers and not feature.is_of_move
-        if (repeats and "(" in feature.reading) or feature.reading.startswith("history."):
+        if (repeats and feature.seats and not feature.ranges) or feature.reading.startswith(
+            "history."
+        ):
             yield feature.is_of_cards, slice(start, start + feature.groups * feature.rows_a_group)
 
 

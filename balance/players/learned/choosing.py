@@ -49,7 +49,7 @@ Look = Callable[[Any, Any, Row[int], int], int]
 """Writes the inputs for a view and a move, given the scales. Returns how many there are."""
 _HUGE = 1e9
 _RULE_WEIGHT = 1e6
-_SLIPS, _TOPIC = 0.4, 1 << 40
+_EARLIER_SLIPS, _TOPIC = 0.2, 1 << 40
 """The last is far from any that a strategy would use for a whim."""
 
 
@@ -71,13 +71,15 @@ class Learner(Record):
     """After this many turns any move may be drawn, since its best ones may go round in circles."""
     odd_games = field(float)
     usual_turns = field(Wide)
-    """In that share of its games it slips often, and learns nothing, until some turn up to this."""
+    """In that share of its games, one seat slips before this turn, and learns from what follows."""
 
 
-def _is_odd_opening(learner: Learner, table: BaseTable) -> bool:
+def _chance_of_a_slip(learner: Learner, table: BaseTable, players: int) -> float:
     bits = habit_bits(table, 0, _TOPIC)
-    is_odd = fraction(bits) < learner.odd_games
-    return is_odd and table.turns <= below(mix(bits, 0), learner.usual_turns)
+    if fraction(bits) >= learner.odd_games or below(mix(bits, 0), players) != table.seat:
+        return 0.0
+    to_go = below(mix(bits, 1), learner.usual_turns) - table.turns
+    return 0.0 if to_go < 0 else 1.0 if to_go < players else _EARLIER_SLIPS
 
 
 def _ask(player: int, rules: int, table: int, moves: int) -> int:
@@ -166,8 +168,12 @@ def make_chooser(
         learner = readable_at(Learner, player.workspace)
         weights, scales = learner.weights, learner.scales
         trajectory, records = record_at(Trajectory, learner.trajectory), learner.trajectory != 0
-        slips = rarely(learner.odd_games > 0) and _is_odd_opening(learner, table)
-        records &= moves.count <= MOST_OPTIONS and not slips
+        slips = (
+            _chance_of_a_slip(learner, table, rules.players)
+            if rarely(learner.odd_games > 0)
+            else 0.0
+        )
+        records &= moves.count <= MOST_OPTIONS and slips == 0
         view, inputs, best = View(rules, table, table.seat), uncleared(MAX_INPUTS), 0.0
         if learner.base:
             best = moves.ratings[_ask(learner.base, rules_address, table_address, moves_address)]
@@ -207,6 +213,6 @@ def make_chooser(
             chosen, chance = one_of(table, leaders), 1.0
         if records:
             _record(trajectory, table, moves, chosen, chance, outlook)
-        return with_mistakes(chosen, moves.count, bits, _SLIPS if slips else player.mistakes)
+        return with_mistakes(chosen, moves.count, bits, slips or player.mistakes)
 
     return choose
