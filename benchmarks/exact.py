@@ -55,7 +55,7 @@ class Tree:
         for key in range(draws):
             question.table.choice_key = key
             chosen[question.put_to(self.player.record, self.rules)] += 1
-        return np.array([chosen[index] for index in range(len(moment.moves))]) / draws
+        return np.array([chosen[index] / draws for index in range(len(moment.moves))])
 
 
 def first_chances(name: str, changes: Mapping[str, object] | None = None) -> Chances:

@@ -38,6 +38,7 @@ Partial = Callable[[Block, int], None]
 MOST_DEATHS = 3
 _SECONDS_BEFORE_WORKERS = 0.4
 _FEEDER_SECONDS = 0.5
+_SLOW_SECONDS = 1.0
 _WATCH_SECONDS = 0.5
 _SAFE_PATH = "PYTHONSAFEPATH"
 _STOPS = {
@@ -211,15 +212,21 @@ class _ThisProcess:
 
     def __init__(self) -> None:
         self._last_cancelled = 0
-        self.in_hand: tuple[int, Block] | None = None
-        self.games_done = 0
-        """Of that run's block."""
+        self._in_hand: tuple[int, Block, float] | None = None
+        """The run, the block, and when it was begun."""
+        self._games_done = 0
 
     def _count(self, games: int) -> None:
-        self.games_done += games
+        self._games_done += games
+
+    def tell_of(self, run: int, tell: Partial) -> None:
+        if self._in_hand:
+            own_run, block, began = self._in_hand
+            if own_run == run and self._games_done and time.monotonic() - began > _SLOW_SECONDS:
+                tell(block, self._games_done)
 
     def submit(self, run: int, task: Task) -> Future[Any]:
-        self.in_hand, self.games_done = (run, task[1]), 0
+        self._in_hand, self._games_done = (run, task[1], time.monotonic()), 0
         with cancelled_when(lambda: run <= self._last_cancelled), counting_games(self._count):
             return in_background(lambda: play_here(*task))[0]
 
@@ -308,12 +315,8 @@ class LocalWorkers:
             if waiting and self._jobs != 1 and self._seconds_played > _SECONDS_BEFORE_WORKERS:
                 self._start_workers(waiting[0][0])
             if not (finished := self._next_finished()):
-                if (
-                    (here := self._here).in_hand
-                    and here.in_hand[0] == self._run
-                    and here not in self._idle
-                ):
-                    tell(here.in_hand[1], here.games_done)
+                if self._here not in self._idle:
+                    self._here.tell_of(self._run, tell)
                 continue
             task = finished.task if finished.run == self._run else None
             in_play -= task is not None

@@ -57,7 +57,7 @@ def one_game_a_deal(cell: LoadedCell, deals: range) -> NDArray[np.int64]:
     """The line-up moves round from each to the next."""
     rotations = cell.cell_spec.rotations
     games = cell.orders.schedule(deals.start, deals.stop)
-    return games[np.arange(len(deals)) * rotations + np.asarray(deals, np.int64) % rotations]
+    return games.take(np.arange(len(deals)) * rotations + np.array(deals, np.int64) % rotations, 0)
 
 
 def play_deals(

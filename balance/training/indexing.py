@@ -177,8 +177,10 @@ class Indexer:
             yield from self._call(name, list(given), is_named)
         for part, kinds in self.card_parts.items():
             if part != "move.card" and roles.count("move.card") == 1 and not open_places:
-                given = ", ".join(role.replace("move.card", part) for role in roles)
-                yield from self.with_seats(Reading(f"{name}({given})", kinds=kinds, is_guess=True))
+                arguments = ", ".join(role.replace("move.card", part) for role in roles)
+                yield from self.with_seats(
+                    Reading(f"{name}({arguments})", kinds=kinds, is_guess=True)
+                )
         lists_cards = 0 < self._reader.cards <= MOST_CARDS_LISTED
         if lists_cards and roles.count("move.card") == 1 and not open_places:
             listed = [role.removeprefix("move.") for role in roles]

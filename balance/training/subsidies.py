@@ -36,7 +36,7 @@ class Subsidies:
             chances = np.repeat(1 / made["moves"], made["moves"] + FIRST_MOVE)
             offered = subjects[: len(chances)]
             by_lot += np.bincount(offered[offered >= 0], chances[offered >= 0], SUBJECTS)
-        most = seats * min(_MOST_USES, _USES_IN_ALL / max(np.count_nonzero(by_lot), 1))
+        most = seats * min(_MOST_USES, _USES_IN_ALL / max(int(np.count_nonzero(by_lot)), 1))
         self.uses += used
         self._used += (used - self._used) / _ROUNDS_REMEMBERED
         self._wanted += (

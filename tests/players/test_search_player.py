@@ -108,7 +108,9 @@ def test_its_usual_budget_finds_one_win_among_many_moves(write):
     assert not Games("needle", ["search:budget=100"] * 2, 100).win[:, 0].all()
 
 
-def test_the_bar_moves_within_a_block(home):
+def test_the_bar_moves_within_a_block(home, monkeypatch):
+    monkeypatch.setattr("balance.runs.workers._SLOW_SECONDS", 0)
+
     class Steps(Progress):
         def advance(self, games):
             steps.append(games)

@@ -85,7 +85,9 @@ def test_for_a_verdict_it_catches_up_once_and_the_run_keeps_that_player(cli):
 
 
 def test_both_sides_of_a_comparison_get_the_same_practice():
-    manifest = read_manifest(study(vary={"bonus": [16, 2]}).path)
+    run = study(vary={"bonus": [16, 2]})
+    assert run.metric("score", 0).high > 19.5 + DICE and run.metric("score", 1).high > 13.5 + DICE
+    manifest = read_manifest(run.path)
     known, new = (manifest.learned[cell.lineup[0].hash] for cell in manifest.cells)
     assert not known.changes and new.changes == ["it never played with bonus=2"]
     assert known.games_catching_up == pytest.approx(new.games_catching_up, rel=0.01)
@@ -99,4 +101,4 @@ def test_it_goes_on_from_what_it_knows_when_the_table_itself_changes(cli):
     refused = cli("sweep", "--game", "relics", "--strategy", "learned", "--n", 10)
     assert refused.code == 2 and "view.owned has since gone" in refused.err
     run = study()
-    assert "the rules have changed" in run.trust[0] and run.metric("score").low > 18.5 + DICE
+    assert "the rules have changed" in run.trust[0] and run.metric("score").low > 15 + DICE

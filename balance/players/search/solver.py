@@ -18,6 +18,7 @@ from balance.kit.core.primitives import address_of, assign, ints_at, mix, record
 from balance.kit.core.records import Record, field, row
 from balance.kit.core.shapes import Wide
 from balance.kit.declared.layout import every_part
+from balance.kit.game import Game
 from balance.kit.state import MAX_SEATS, BaseTable, End, Moves
 from balance.players.search.simulation import (
     Simulation,
@@ -80,10 +81,10 @@ class Solver(Record):
 
 
 @cache
-def parts_of_a_position(table: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+def parts_of_a_position(game: Game) -> tuple[NDArray[Any], NDArray[Any]]:
     """For `Solver.words` and `Solver.piles`."""
-    masks, piles = np.zeros(table._size // 8 + 1, np.int64), []
-    for part in every_part(table):
+    masks, piles = np.zeros(game.table._size // 8 + 1, np.int64), []
+    for part in every_part(game.table):
         for place in () if part.steps[0] in _NO_PART_OF_A_POSITION else part.places():
             if part.is_pile:
                 piles.append(part.offset_of(place))

@@ -136,7 +136,7 @@ def searcher(
 
 def _fit_solver(space: engine.Search, game: Game) -> list[object]:
     """Returns the memory that it points at."""
-    own, (words, piles) = space.solver, solver.parts_of_a_position(game.table)
+    own, (words, piles) = space.solver, solver.parts_of_a_position(game)
     own.simulation, own.most = address_of(space.simulation), math.inf if space.for_payoff else 1
     own.words, own.word_count = words.ctypes.data, len(words) // 2
     own.piles, own.pile_count = piles.ctypes.data, len(piles)

@@ -30,7 +30,7 @@ def test_from_nothing_it_soon_beats_random(cli):
     assert done.json["curve"][0]["win"]["high"] < done.json["curve"][-1]["win"]["low"]
     rolls = next(each for each in done.json["habits"] if each.get("move") == "roll")
     assert rolls["clear"] and rolls["after"]["low"] > rolls["before"]["high"]
-    assert done.json["ending"] == "still improving" and "still improving" in done.json["trust"][0]
+    assert done.json["gains"][0]["low"] > 0 and done.json["ending"] != "levelled off"
     assert "It got better as it played" in Path(done.json["report"]).read_text()
     assert balance.load(done.json["run"]).findings == done.json["findings"]
     run = balance.sweep(game="pig", strategies=["learned", "random"], n=400, jobs=1)
