@@ -11,6 +11,7 @@ from support import Position
 import balance
 from balance.engine.simulator import Simulator
 from balance.games import find_game
+from balance.players.learned.weights import read_weights
 from balance.runs.scenario import load_scenario
 from balance.studies.check.baseline import read_baseline
 from balance.studies.rebalance.deck_folder import check_folder
@@ -186,6 +187,14 @@ def test_a_partial_run_and_one_with_more_dealt_cards_open():
     assert (found["complete"], found["improved"], found["edits"]) == (False, None, [])
     assert found["unconfirmed_edits"] and stopped.write_report().exists()
     assert uneven.metric("card.Star.dealt_lift").value > 0.3
+
+
+def test_a_run_whose_player_caught_up_opens_with_that_player():
+    shutil.copytree(SAMPLES.with_name("5"), "five")
+    run, (weights,) = balance.load("five/caught-up-run"), Path("five").glob("*/players/*.npz")
+    assert run.metric("win.learned").value == pytest.approx(0.8625)
+    assert "first practised for 57,174 games" in run.trust[0]
+    assert read_weights(weights.read_bytes()).header.setups[-1].settings == {"bonus": 2}
 
 
 def test_a_draft_opens_with_its_edits_and_its_proposals():

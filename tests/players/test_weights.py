@@ -103,3 +103,11 @@ def test_the_frozen_sample_plays_the_games_that_it_always_did(home):
     run = balance.sweep(game="farmers", strategies=["frozen", "greedy"], n=200, jobs=1)
     games = run.games().collect()
     assert (games["score"].sum(), games["turns"].sum()) == (6961, 25846)
+
+
+@pytest.mark.slow
+def test_the_frozen_sample_that_mixes_its_moves_does_too(designs):
+    shutil.copytree(TESTS / "formats/samples/weights-2", "strategies")
+    run = balance.sweep(game="kuhn", strategies=["frozen", "random"], n=400, jobs=1)
+    scores = run.games().collect().filter(strategy="frozen")["score"]
+    assert (scores.sum(), scores.abs().sum()) == (54, 514)

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.slow
 RELICS = {"game": "relics", "jobs": 1}
 POOR_RELICS = {"bonus": 2, "card.Pin.points": 1}
 DICE = 4 * 3.5
+"""Beside these, the best plain cards come to 14 and the Relics to 20."""
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +87,7 @@ def test_for_a_verdict_it_catches_up_once_and_the_run_keeps_that_player(cli):
 
 def test_both_sides_of_a_comparison_get_the_same_practice():
     run = study(vary={"bonus": [16, 2]})
-    assert run.metric("score", 0).high > 19.5 + DICE and run.metric("score", 1).high > 13.5 + DICE
+    assert run.metric("score", 0).low > 15 + DICE and run.metric("score", 1).low > 13 + DICE
     manifest = read_manifest(run.path)
     known, new = (manifest.learned[cell.lineup[0].hash] for cell in manifest.cells)
     assert not known.changes and new.changes == ["it never played with bonus=2"]

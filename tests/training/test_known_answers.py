@@ -51,9 +51,9 @@ def test_search_solves_noughts_and_crosses_given_the_budget():
     assert max(exact.noughts_losses("search:budget=10", draws=1)) > 0
 
 
-@pytest.mark.parametrize(("bonus", "best"), [(16, 20), (4, 14)])
-def test_it_finds_cards_that_pay_only_together_if_they_do(bonus, best):
+@pytest.mark.parametrize(("bonus", "least"), [(16, 15), (4, 13)])
+def test_it_finds_cards_that_pay_only_together_if_they_do(bonus, least):
+    """Before the dice, plain cards give 14 at most, and the Relics 4 more than their bonus."""
     run = balance.learn(game="relics", set={"bonus": bonus}, budget=100_000, **QUICK)
-    score = run.metric("score", 2)
-    assert score.value == pytest.approx(best + 4 * 3.5, abs=4 * score.error)
+    assert run.metric("score", 2).low > least + 4 * 3.5
     assert min(run.to_dict()["tried"][name] for name in ("Bell", "Book", "Candle")) > 2000
