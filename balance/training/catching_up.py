@@ -23,6 +23,8 @@ from balance.training.trainer import Trainer
 _SEED = 1 << 62
 """Far from any study's, and the same for every side of a comparison."""
 _MOST_DECISIONS = 30_000_000
+_UNCOMPILED = 200
+"""So many times slower."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def _own_code() -> list[bytes]:
 
 
 def _cache_file(player: Learned, cell_specs: Sequence[CellSpec], amount: Amount) -> Path:
-    tables = [(e.source.rules_key, e.settings, e.sheets, len(e.lineup)) for e in cell_specs]
+    tables = [(e.source.rules_key, e.settings, e.sheets, e.orders.labels) for e in cell_specs]
     facts = repr((player.content, player.digest, tables, amount, _own_code()))
     return cache_folder() / "players" / f"{hashlib.sha256(facts.encode()).hexdigest()[:32]}.npz"
 
@@ -78,7 +80,7 @@ def _trained(
     with arena_for(cells, start.header, player.base, jobs, notify, notify) as arena:
         trainer = Trainer(arena, start)
         trainer.look_around(max(amount.games, amount.decisions // 100))
-        a_game = arena.decisions_a_game
+        a_game = arena.decisions_a_game * (1 if cells[0].simulator.loop.compiled else _UNCOMPILED)
         games = int(min(max(amount.games, amount.decisions / a_game), _MOST_DECISIONS / a_game))
         course = Course(trainer, Allowance(arena.games + games), player.base)
         course.catch_up(lambda in_all: tell(arena.games, in_all))

@@ -110,9 +110,8 @@ class Course:
         return self._is_long(0) and not self._subsidised and self._gain.bounds[1] < _SMALL_GAIN
 
     def _is_long(self, more_games: float) -> bool:
-        return (
-            self._trainer.games + more_games
-        ) * self._arena.decisions_a_game >= _FEWEST_DECISIONS
+        games = self._trainer.games + more_games
+        return games * self._arena.decisions_a_game >= _FEWEST_DECISIONS
 
     @property
     def ending(self) -> Ending:

@@ -1,8 +1,7 @@
 """Pays a learner to use the cards and moves that it neglects, until it has learned how.
 
-It takes a subsidised card where that costs it least, which is beside the cards that go with it. So
-it finds lines in which no card pays by itself. The subsidies are then withdrawn, and it keeps only
-what is worth having.
+With each card in use about as often as another, it sees which do well together, and so finds lines
+in which no card pays by itself. The subsidies then end, and it keeps what is worth having.
 """
 
 from collections.abc import Sequence
@@ -30,21 +29,17 @@ class Subsidies:
         used, by_lot = np.zeros(SUBJECTS, np.int64), np.zeros(SUBJECTS)
         for recording in recordings:
             made, subjects = recording.decisions, recording.options["subject"]
-            used += np.bincount(
-                subjects[made["position"] + FIRST_MOVE + made["chosen"]], None, SUBJECTS
-            )
+            chosen = subjects[made["position"] + FIRST_MOVE + made["chosen"]]
+            used += np.bincount(chosen, minlength=SUBJECTS)
             chances = np.repeat(1 / made["moves"], made["moves"] + FIRST_MOVE)
             offered = subjects[: len(chances)]
             by_lot += np.bincount(offered[offered >= 0], chances[offered >= 0], SUBJECTS)
         most = seats * min(_MOST_USES, _USES_IN_ALL / max(int(np.count_nonzero(by_lot)), 1))
         self.uses += used
         self._used += (used - self._used) / _ROUNDS_REMEMBERED
-        self._wanted += (
-            np.minimum(_SHARE_OF_EVEN * by_lot, most) - self._wanted
-        ) / _ROUNDS_REMEMBERED
+        wanted = np.minimum(_SHARE_OF_EVEN * by_lot, most)
+        self._wanted += (wanted - self._wanted) / _ROUNDS_REMEMBERED
 
     def adjust(self) -> None:
-        shortfall = np.clip(1 - self._used / np.maximum(self._wanted, 1e-9), -1, 1) * (
-            self._wanted > 0
-        )
-        np.clip(self.amounts + _STEP * shortfall, 0, _LARGEST, out=self.amounts)
+        shortfall = np.clip(1 - self._used / np.maximum(self._wanted, 1e-9), -1, 1)
+        np.clip(self.amounts + _STEP * shortfall * (self._wanted > 0), 0, _LARGEST, self.amounts)

@@ -1,6 +1,5 @@
 """Rounds of play, and of learning from it."""
 
-import math
 import operator
 from collections.abc import Iterable
 from typing import Any
@@ -12,6 +11,7 @@ from balance.kit.state import MAX_TURNS
 from balance.players.learned.seating import Network
 from balance.players.learned.weights import Weights
 from balance.training.arena import Arena
+from balance.training.recipe import Recipe
 from balance.training.rewards import Rewards
 from balance.training.shard import Company, Shard, median_turns
 from balance.training.student import Student
@@ -21,16 +21,9 @@ NEAR_TIE, WORTH_MIXING = 0.25, 4.0
 """The `reach` of a player that makes its best move, and of one that mixes."""
 _STEPS_A_ROUND, _WORTH_THREADS = 12, 8000
 _FEWEST_ROUNDS, _MANY_ROUNDS, _USUAL_DECISIONS, _MOST_DECISIONS = 60, 500, 32_000, 128_000
-_RATE, _CRITIC_WEIGHT, _MEMORY, _FOR_MARGIN = 5e-3, 0.5, 0.95, 0.5
-_ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = 0.1, 0.6, 0.15
+_CRITIC_WEIGHT, _MEMORY, _ROUNDS_OF_LAG = 0.5, 0.95, 12
 _AVERAGED_FROM, _WITHDRAWN_WITHIN = 0.5, 0.2
 """Shares of a stage."""
-_DAMPING, _LAG = 3, 12
-"""Against going round in circles. It slows all learning, so a game of many choices gets less."""
-_ODD_GAMES, _MOST_ODD_GAMES = 3, 0.6
-_EARLY_GAMES, _LEAST_OF_BONUS = 20_000, 0.15
-_MANY_CHOICES = 40
-"""With fewer, a win says enough about each, and the credit for a margin ends sooner."""
 _CENSUS_GAMES, _LEAST_SURPRISE = 40, 0.1
 _PATIENCE, _ROOM_TO_DAWDLE, _FEWEST_TURNS = 2, 6, 10
 """The first two are in usual games' lengths."""
@@ -49,6 +42,7 @@ class Trainer:
         """That it has learned from."""
         self.subsidies = Subsidies()
         self._haste, self._pace = 0.0, 1.0
+        self._subsidised_until = self._decisions_a_round = 0.0
 
     def _play(
         self, network: Network, counts: Iterable[int], odd_games: float = 0.0
@@ -109,25 +103,11 @@ class Trainer:
         ]
         return [max(int(size * min(most_games / sum(sizes), 1)), 1) for size in sizes]
 
-    @property
-    def _choices(self) -> float:
-        """Of one seat in one game."""
-        shard = self._shards[0]
-        return max(shard.decisions_a_game / (1 if self.company else shard.cell.players), 1)
-
-    @property
-    def _may_bluff(self) -> bool:
-        return self.arena.has_secrets and not self.company
-
-    @property
-    def _entropy_bonus(self) -> float:
-        """Each of many choices matters less, and so gets less."""
-        usual = _ENTROPY_BONUS / math.sqrt(self._choices)
-        if not self._may_bluff:
-            return max(usual, min(_BONUS_A_GAME / self._choices, _MOST_BONUS))
-        # It draws the odds of a bluff towards even ones, so it fades as they are pinned down.
-        fading = min(_EARLY_GAMES / (self.student.header.games + self.games), 1)
-        return usual * max(math.pow(fading, 0.5 / math.sqrt(self._choices)), _LEAST_OF_BONUS)
+    def _recipe(self, done: float) -> Recipe:
+        shard, plays_itself = self._shards[0], not self.company
+        choices = max(shard.decisions_a_game / (shard.cell.players if plays_itself else 1), 1)
+        games = self.student.header.games + self.games
+        return Recipe(choices, self.arena.has_secrets, plays_itself, games, done, self._pace)
 
     def _subsidies(self, counts: list[int], done: float) -> NDArray[np.float64]:
         each = (1 if self.company else shard.cell.players for shard in self._shards)
@@ -150,29 +130,26 @@ class Trainer:
             self.student.step(total, rate)
 
     def round(self, done: float, most_games: float) -> None:
-        """`done` is the share of the stage that has gone. Its steps shrink as that grows."""
+        """`done` is the share of the stage that has gone."""
         student, shards, counts = self.student, self._shards, self._counts(most_games)
-        # With secrets, slips would be taken for bluffs. Without, they show it the odd positions.
-        share = min(_ODD_GAMES / self._choices, _MOST_ODD_GAMES)
-        odd_games = 0.0 if self.company or self.arena.has_secrets else share
-        played = self._play(Network(student.matrix, student.scales), counts, odd_games)
+        network = Network(student.matrix, student.scales)
+        played = self._play(network, counts, self._recipe(done).odd_games)
         self.games += sum(counts)
-        for_margin = _FOR_MARGIN * max(1 - done / min(self._choices / _MANY_CHOICES, 1), 0)
+        recipe = self._recipe(done)
         rewards = (
-            self.arena.rewards.of(results, s.cell.sides, for_margin, self._haste, s.first_turns)
-            for results, s in zip(played, shards, strict=True)
+            self.arena.rewards.of(own, s.cell.sides, recipe.for_margin, self._haste, s.first_turns)
+            for own, s in zip(played, shards, strict=True)
         )
         pairs = zip(shards, rewards, strict=True)
         advantages = np.concatenate([shard.assign_credit(own, _MEMORY) for shard, own in pairs])
         if not len(advantages):
             return
         scale = 1 / max(float(np.sqrt(np.mean(advantages**2))), _LEAST_SURPRISE)
-        subsidies, easing = self._subsidies(counts, done), 1 - done / 2
-        entropy_bonus = self._entropy_bonus * easing * math.sqrt(self._pace)
+        subsidies = self._subsidies(counts, done)
         for shard in shards:
-            shard.prepare_lessons(student, subsidies, scale, entropy_bonus, _CRITIC_WEIGHT)
-        self._learn(len(advantages), _RATE * easing)
-        if self._may_bluff:
-            student.damp(_LAG, _DAMPING / self._choices / _LAG)
+            shard.prepare_lessons(student, subsidies, scale, recipe.entropy_bonus, _CRITIC_WEIGHT)
+        self._learn(len(advantages), recipe.rate)
+        if recipe.damping:
+            student.damp(_ROUNDS_OF_LAG, recipe.damping / _ROUNDS_OF_LAG)
         if done >= _AVERAGED_FROM:
             student.add_to_average()

@@ -1,9 +1,11 @@
 """Puts learned players that have caught up with a game in place of those that are out of date."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 from balance.players.learned.strategy import Learned, checked_weights
@@ -22,6 +24,10 @@ _SHARE_OF_TIME, _DECISIONS_A_SECOND = 0.12, 250_000
 Edition = tuple[str, tuple[tuple[str, str], ...]]
 """Settings and sheets."""
 Fresh = tuple[bytes, LearnedInfo]
+
+
+def _edition(cell_spec: CellSpec) -> Edition:
+    return cell_spec.settings, cell_spec.sheets
 
 
 def _learned_in(cell_spec: CellSpec) -> Iterator[Learned]:
@@ -78,7 +84,7 @@ class FreshPlayers:
             if not (info := stored.learned.get(digest)) or info.caught_up_from != player.digest:
                 return None
             content = checked_weights(weights_file(folder, digest), stored.game.name, player.base)
-            self._known[player.digest, (spec.settings, spec.sheets), cell.players] = content, info
+            self._known[player.digest, _edition(spec), cell.players] = content, info
             return content, info
 
         for cell in stored.cells if plan.catches_up else ():
@@ -93,44 +99,33 @@ class FreshPlayers:
         for player in stored.values():
             self._catch_up(player, model, progress)
         plan.catches_up = False
-        for cell in range(len(plan.cell_specs)):
-            _seat(
-                plan, cell, partial(self._known_at, model.cell_specs[cell % len(model.cell_specs)])
-            )
+        for cell, like in zip(range(len(plan.cell_specs)), cycle(model.cell_specs)):
+            _seat(plan, cell, partial(self._known_at, like))
             if plan.unedited:  # It is not meant to know each trial's edits.
                 plan.manifest.cells[cell].caveats = []
 
     def _known_at(self, cell_spec: CellSpec, player: Learned, _place: int) -> Fresh | None:
-        edition = cell_spec.settings, cell_spec.sheets
-        return self._known.get((player.digest, edition, len(cell_spec.lineup)))
+        return self._known.get((player.digest, _edition(cell_spec), len(cell_spec.lineup)))
 
     def _catch_up(self, player: Learned, plan: Plan, progress: Progress) -> None:
         """In every cell if in any, so that no side of a comparison has had more practice."""
-        editions: dict[Edition, dict[int, CellSpec]] = {}
-        changes: dict[Edition, list[str]] = {}
-        games = 0
-        for cell, spec, setup in zip(
-            plan.manifest.cells, plan.cell_specs, plan.setups, strict=True
-        ):
+        editions = defaultdict[Edition, dict[int, CellSpec]](dict)
+        changes, games = defaultdict[Edition, list[str]](list), 0
+        unknown = ["it did not record its rules"] * (not player.weights.header.setups[-1].rules)
+        for cell, spec in zip(plan.manifest.cells, plan.cell_specs, strict=True):
             if any(each.digest == player.digest for each in _learned_in(spec)):
-                editions.setdefault(key := (spec.settings, spec.sheets), {}).setdefault(
-                    cell.players, spec
-                )
-                changes.setdefault(key, []).extend(player.changes_in(spec.source, setup))
+                editions[_edition(spec)].setdefault(cell.players, spec)
+                found = player.changes_in(spec.source, plan.setups[cell.cell])
+                changes[_edition(spec)] += found or unknown
                 games += most_games(cell)
-        if not player.weights.header.setups[-1].rules:
-            changes = {
-                key: found or ["it did not record its rules"] for key, found in changes.items()
-            }
         if not any(changes.values()):
             return
         if not any(self._amount):
             self._amount = _rounded(games * _SHARE_OF_GAMES / len(editions)), _FEWEST_DECISIONS
         for key, cells in editions.items():
             if any((player.digest, key, count) not in self._known for count in cells):
-                fresh = self._trained(
-                    player, [*cells.values()], [*dict.fromkeys(changes[key])], progress
-                )
+                met = [*dict.fromkeys(changes[key])]
+                fresh = self._trained(player, [*cells.values()], met, progress)
                 self._known |= {(player.digest, key, count): fresh for count in cells}
 
     def _trained(

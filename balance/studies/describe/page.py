@@ -18,6 +18,7 @@ from balance.notation import write_value
 from balance.players.finding import Catalogue
 from balance.players.learned.card_columns import UNREAD_COLUMNS
 from balance.players.learned.features import is_readable, offers_of
+from balance.players.learned.history import kinds_told
 from balance.players.reading import outline
 from balance.report.document import Table
 from balance.sources import Bundle, constants_of, parse_source
@@ -129,6 +130,8 @@ def _learner_sees(game: Game) -> Iterator[list[str]]:
         yield [f"Each card in {sheet.sheet}.csv", ", ".join(["name", *columns])]
     for feature in game.features:
         yield [f"Feature {feature.__name__}", _first_paragraph(inspect.getdoc(feature) or "")]
+    if kinds_told(game):
+        yield ["The last few moves", "As much of each as its seat was told"]
     yield ["Not seen", ", ".join(name for name in offers if name not in read)]
 
 

@@ -96,8 +96,8 @@ def _progress(found: Learning, stakes: Stakes) -> Lines:
         "still improving": "More practice was still gaining",
     }.get(found.ending or "", "What each stage of practice gained")
     gains = [(point.games, gain) for point, gain in zip(found.curve[1:], found.gains, strict=True)]
-    axis = f"{stakes.gain_axis}, over the stage before"
-    return Lines(title, axis, "Games played", [(found.strategy, gains)], 0, scale=stakes.scale)
+    series = [(found.strategy, gains)]
+    return Lines(title, "Gain on its earlier self", "Games played", series, scale=stakes.scale)
 
 
 def _strength(results: Studied[Learning]) -> Iterator[Finding]:
@@ -131,7 +131,7 @@ def _strength(results: Studied[Learning]) -> Iterator[Finding]:
     else:
         yield Finding(f"{saved}. Play with it as --strategy {name}.", 9)
     if found.ending and found.gains:
-        yield Finding(_how_it_ended(found, stakes), 8.8)
+        yield Finding(_how_it_ended(found, stakes), 8.8, chart=_progress(found, stakes))
     if _mixes(results):
         yield Finding("It mixes its moves, because always making its best one gave more away.", 8.7)
     if not found.plays_itself and _is_clear(edge := _edge(learned)):
@@ -154,7 +154,6 @@ def _learning(results: Studied[Learning]) -> Section:
     fair = sides.fair if sides.is_contest else None
     axis = f"Wins{against} (%)" if stakes is WINS else f"Score{against}"
     chart = Lines(title, axis, "Games played", [(found.strategy, curve)], fair, scale=stakes.scale)
-    progress = [_progress(found, stakes)] if found.gains else []
     rows: Rows = [
         [
             results.title_of(cell),
@@ -173,7 +172,7 @@ def _learning(results: Studied[Learning]) -> Section:
         f"{found.kept:,}. The curve helped to choose that, so only the fresh deals count.",
         f"It sees: {', '.join(found.sees)}.",
     ]
-    return Section("Learning", list(_strength(results)), [*progress, chart, table], notes)
+    return Section("Learning", list(_strength(results)), [chart, table], notes)
 
 
 def _told(habit: Habit) -> str:

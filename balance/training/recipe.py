@@ -1,0 +1,58 @@
+"""How each round of practice is run. Most of it depends on how many choices a game has."""
+
+import math
+from dataclasses import dataclass
+
+_RATE, _FOR_MARGIN, _MANY_CHOICES = 5e-3, 0.5, 40
+_ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = 0.1, 0.6, 0.15
+_EARLY_GAMES, _LEAST_OF_BONUS = 20_000, 0.15
+_DAMPING, _ODD_GAMES, _MOST_ODD_GAMES = 3, 3, 0.6
+
+
+@dataclass(frozen=True)
+class Recipe:
+    choices: float
+    """Of one seat in one game."""
+    has_secrets: bool
+    plays_itself: bool
+    games: int
+    """All that it has learned from."""
+    done: float
+    """The share of the stage that has gone."""
+    pace: float
+
+    @property
+    def _may_bluff(self) -> bool:
+        return self.has_secrets and self.plays_itself
+
+    @property
+    def rate(self) -> float:
+        return _RATE * (1 - self.done / 2)
+
+    @property
+    def for_margin(self) -> float:
+        """With few choices, a win says enough about each, so the credit for a margin ends soon."""
+        return _FOR_MARGIN * max(1 - self.done / min(self.choices / _MANY_CHOICES, 1), 0)
+
+    @property
+    def entropy_bonus(self) -> float:
+        """Each of many choices matters less, and so gets less."""
+        bonus = _ENTROPY_BONUS / math.sqrt(self.choices)
+        if self._may_bluff:
+            # It draws the odds of a bluff towards even ones, so it fades as they are pinned down.
+            fading = min(_EARLY_GAMES / self.games, 1)
+            bonus *= max(math.pow(fading, 0.5 / math.sqrt(self.choices)), _LEAST_OF_BONUS)
+        else:
+            bonus = max(bonus, min(_BONUS_A_GAME / self.choices, _MOST_BONUS))
+        return bonus * (1 - self.done / 2) * math.sqrt(self.pace)
+
+    @property
+    def damping(self) -> float:
+        """Against going round in circles. It slows all learning, so many choices get little."""
+        return _DAMPING / self.choices if self._may_bluff else 0.0
+
+    @property
+    def odd_games(self) -> float:
+        """The share with slips. Where there are secrets, those would be taken for bluffs."""
+        is_safe = self.plays_itself and not self.has_secrets
+        return min(_ODD_GAMES / self.choices, _MOST_ODD_GAMES) if is_safe else 0.0
