@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 _RATE, _FOR_MARGIN, _MANY_CHOICES = 5e-3, 0.5, 40
 _ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = 0.1, 0.6, 0.15
+_FEW_CHOICES = 4
 _EARLY_GAMES, _LEAST_OF_BONUS = 20_000, 0.15
 _DAMPING, _ODD_GAMES, _MOST_ODD_GAMES = 3, 3, 0.6
 
@@ -45,6 +46,11 @@ class Recipe:
         else:
             bonus = max(bonus, min(_BONUS_A_GAME / self.choices, _MOST_BONUS))
         return bonus * (1 - self.done / 2) * math.sqrt(self.pace)
+
+    @property
+    def subsidy_scale(self) -> float:
+        """Among many choices, a subsidy of full size would outweigh all that a move is worth."""
+        return min(_FEW_CHOICES / self.choices, 1)
 
     @property
     def damping(self) -> float:

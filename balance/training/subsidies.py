@@ -15,7 +15,7 @@ _MOST_USES, _USES_IN_ALL, _SHARE_OF_EVEN = 0.5, 6.0, 0.9
 what a player who chose by lot would use."""
 _STEP, _LARGEST = 0.08, 1.0
 """In usual sizes of a surprise."""
-_ROUNDS_REMEMBERED = 3
+_ROUNDS_REMEMBERED, _FASTEST_FALL = 3, 4
 
 
 class Subsidies:
@@ -40,6 +40,8 @@ class Subsidies:
         wanted = np.minimum(_SHARE_OF_EVEN * by_lot, most)
         self._wanted += (wanted - self._wanted) / _ROUNDS_REMEMBERED
 
-    def adjust(self) -> None:
-        shortfall = np.clip(1 - self._used / np.maximum(self._wanted, 1e-9), -1, 1)
-        np.clip(self.amounts + _STEP * shortfall * (self._wanted > 0), 0, _LARGEST, self.amounts)
+    def adjust(self, scale: float) -> None:
+        """One that has overshot falls faster than it rose."""
+        shortfall = np.clip(1 - self._used / np.maximum(self._wanted, 1e-9), -_FASTEST_FALL, 1)
+        step = scale * _STEP * shortfall * (self._wanted > 0)
+        np.clip(self.amounts + step, 0, scale * _LARGEST, self.amounts)

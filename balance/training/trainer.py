@@ -114,7 +114,7 @@ class Trainer:
         seats = sum(map(operator.mul, counts, each))
         self.subsidies.count([shard.recording for shard in self._shards], seats)
         if done < self._subsidised_until:
-            self.subsidies.adjust()
+            self.subsidies.adjust(self._recipe(done).subsidy_scale)
         left = 1 - (done - self._subsidised_until) / _WITHDRAWN_WITHIN
         return self.subsidies.amounts * min(max(left, 0), 1) * (self._subsidised_until > 0)
 

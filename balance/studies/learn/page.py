@@ -234,7 +234,9 @@ def _unlike_its_start(results: Studied[Learning]) -> Iterator[Section]:
 
 def learn_document(results: Studied[Learning]) -> Document:
     sections = [_learning(results), hole_section(results), *_unlike_its_start(results)]
-    return run_document(results, sections, "learning")
+    document = run_document(results, sections, "learning")
+    del document.remarks[1:]  # The others are only there to be measured against.
+    return document
 
 
 def _best_reply(results: Studied[Learning]) -> dict[str, Any] | None:
