@@ -10,18 +10,15 @@ from balance.kit.declared.phrases import Blank, Phrase
 from balance.kit.declared.table import OrderChange
 from balance.kit.game import Game
 from balance.kit.state import (
-    AMOUNT_SHIFT,
-    CARD_SHIFT,
     KIND_MASK,
     MAX_SEATS,
     PART_MASK,
-    TARGET_SHIFT,
+    PART_SHIFTS,
     Milestone,
 )
 from balance.plurals import counted
 
 Entry = Sequence[int]
-_SHIFTS = {"card": CARD_SHIFT, "target": TARGET_SHIFT, "amount": AMOUNT_SHIFT}
 _OF_CARDS = (Milestone.DEALT, Milestone.DRAWN, Milestone.MOVED, Milestone.SHOWN)
 _OF_THE_ORDER = {
     OrderChange.OUT_OF_ROUND: "{} is out until the next round.",
@@ -55,7 +52,7 @@ def _filled(phrase: Phrase, cards: Cards, values: Sequence[int]) -> str:
 
 
 def _parts_of(phrase: Phrase, move: int) -> list[int]:
-    return [move >> _SHIFTS[slot] & PART_MASK for slot in phrase.slots]
+    return [move >> PART_SHIFTS[slot] & PART_MASK for slot in phrase.slots]
 
 
 def phrase_for(phrase: Phrase, cards: Cards, move: int) -> str:

@@ -27,6 +27,7 @@ PASS = 0
 """The kind of move that does nothing, in every game."""
 
 CARD_SHIFT, TARGET_SHIFT, AMOUNT_SHIFT = 8, 24, 40
+PART_SHIFTS = {"card": CARD_SHIFT, "target": TARGET_SHIFT, "amount": AMOUNT_SHIFT}
 KIND_MASK, PART_MASK = 0xFF, 0xFFFF
 HISTORY, SPEAKER_SHIFT, SECRET, FORGOTTEN = 8, 56, 1 << 59, 1 << 60
 """How many moves a table remembers, and what each has above its packed parts."""

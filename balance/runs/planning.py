@@ -220,6 +220,7 @@ def make_plan(
     left_out = tuple(name for name in game.metrics if name not in about.metrics)
     cell_specs = [replace(each.cell_spec, dealt_width=width, left_out=left_out) for each in made]
     strategies = [strategy for cell_spec in cell_specs for strategy in cell_spec.lineup]
+    habits = {each.digest: each.habit for each in strategies}
     manifest = Manifest(
         format=1,
         versions=stored.Versions(
@@ -237,9 +238,7 @@ def make_plan(
         game=about,
         cells=cells,
         sheets={text_hash(text): text for cell_spec in cell_specs for _, text in cell_spec.sheets},
-        learned={
-            e.digest: learned_info(e.habit) for e in strategies if isinstance(e.habit, Learned)
-        },
+        learned={k: learned_info(each) for k, each in habits.items() if isinstance(each, Learned)},
         sources=dict(sorted({each.digest: each.sources for each in strategies}.items())),
     )
     manifest.format = manifest.needs_format()

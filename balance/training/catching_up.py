@@ -38,10 +38,10 @@ class Amount:
 def for_practice(cell_spec: CellSpec, player: Learned) -> CellSpec:
     """Its base holds every seat, under the labels that they had."""
     labels = [each.label for each in cell_spec.lineup]
-    if len({*labels}) == 1:
-        labels = cell_spec.source.load().sides(len(labels)).lineup(labels[0], f"{labels[0]} too")
-    lineup = tuple(replace(player.base, label=label) for label in labels)
     sides = cell_spec.source.load().sides(len(labels))
+    if len({*labels}) == 1:
+        labels = sides.lineup(labels[0], f"{labels[0]} too")
+    lineup = tuple(replace(player.base, label=label) for label in labels)
     as_partners = bool(sides.as_partners(labels) == labels)
     rotations = 1 if len({*labels}) == 1 else len(sides.teams if as_partners else labels)
     return replace(

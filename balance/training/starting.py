@@ -1,9 +1,6 @@
 """The weights that a training starts from: blank ones, or earlier ones fitted to today's game."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
 
 from balance.engine.function_pointers import Notify
 from balance.players.learned.card_columns import columns_of
@@ -52,7 +49,7 @@ def _carried_over(earlier: Weights, features: Features) -> Weights:
     for is_of_cards, start, before, rows in spans:
         for name in ("by_name", "by_column") if is_of_cards else ("plain", "scales"):
             getattr(fresh, name)[start:][:rows] = getattr(earlier, name)[before:][:rows]
-    return replace(fresh, scales=np.ascontiguousarray(fresh.scales))
+    return fresh
 
 
 class Start:

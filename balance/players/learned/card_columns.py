@@ -26,10 +26,6 @@ class Column(Stored):
     centre: float = 0.0
     spread: float = Field(default=1 / _WORD_SIZE, gt=0)
 
-    @property
-    def is_number(self) -> bool:
-        return "=" not in self.name
-
 
 def card_key(card: Card) -> str:
     return f"{card.sheet}.{card.name}".casefold()

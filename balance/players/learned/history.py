@@ -6,23 +6,20 @@ from typing import Any
 
 from balance.kit.game import Game
 from balance.kit.state import (
-    AMOUNT_SHIFT,
-    CARD_SHIFT,
     FORGOTTEN,
     HISTORY,
     KIND_MASK,
     MAX_SEATS,
     PART_MASK,
+    PART_SHIFTS,
     SECRET,
     SPEAKER_SHIFT,
-    TARGET_SHIFT,
 )
 from balance.kit.views import TableReader
 
 SPEAKERS = 3
 """The seat itself, the next one, or another."""
 _NONE = -1
-_SHIFTS = {"card": CARD_SHIFT, "target": TARGET_SHIFT, "amount": AMOUNT_SHIFT}
 _MEMBERS = ("card", "second_card", "player", "number")
 _IN_A_STORY = {
     "card": ("card", "card"),
@@ -73,7 +70,7 @@ def history_for(game: Game) -> type[TableReader[Any, Any]]:
     def shifts(name: str) -> tuple[int, ...]:
         """By kind. Below 0 where only its own seat knows it, and 0 where there is none."""
         parts = (layouts.get(kind, {}).get(name, ("", True)) for kind in kinds)
-        return tuple(_SHIFTS.get(slot, 0) * (1 if is_told else -1) for slot, is_told in parts)
+        return tuple(PART_SHIFTS.get(slot, 0) * (1 if is_told else -1) for slot, is_told in parts)
 
     cards, second_cards, players, numbers = map(shifts, _MEMBERS)
 
