@@ -11,11 +11,9 @@ import polars as pl
 
 import balance
 from balance.api.run import Run
-from balance.engine.asking import PlayerRecord
-from balance.engine.function_pointers import FunctionPointer
-from balance.engine.simulator import Player
+from balance.engine.stand_ins import stand_ins
 from balance.engine.stepping import listed_in
-from balance.kit.core.primitives import address_of, call, record_at
+from balance.kit.core.primitives import record_at
 from balance.kit.state import Moves
 from balance.runs.storage.store import read_manifest
 from benchmarks import exact
@@ -83,10 +81,9 @@ def known_answers(bench: Bench) -> Iterator[Figure]:
 def _names_known_card(game: str, knows: Callable[[Any, Any], bool], games: int) -> float:
     """Of the choices in which it could."""
     cell, named = loaded(game, "learned"), list[bool]()
-    real, rules = cell.lineup[0].record, cell.rules[0]
+    rules = cell.rules[0]
 
-    def choose(rules_at: int, table_at: int, moves_at: int, _who: int) -> int:
-        chosen = call(real.choose, rules_at, table_at, moves_at, address_of(real))
+    def note(_place: int, chosen: int, _rules: int, table_at: int, moves_at: int) -> int:
         table = record_at(cell.game.table, table_at)
         view, moves = (
             cell.game.view(rules, table, table.seat),
@@ -96,9 +93,7 @@ def _names_known_card(game: str, knows: Callable[[Any, Any], bool], games: int) 
         named.extend([sure[chosen]] * any(sure))
         return chosen
 
-    record, pointer = PlayerRecord(), FunctionPointer(choose, "", compiled=False)
-    record.choose = pointer.address
-    cell.play(schedule(games), lineup=[Player(record)] * 2)
+    cell.play(schedule(games), lineup=stand_ins(cell.lineup, note))
     return statistics.fmean(named)
 
 

@@ -7,11 +7,13 @@ from balance.report import wording as say
 from balance.report.document import BOTS
 from balance.runs.storage.manifest import LearnedInfo, Manifest, Taken
 from balance.stats.estimators.intervals import Estimate
+from balance.text import listed
 
 _LITTLE, _MUCH = 0.03, 0.10
 """In wins, over what the player itself gets."""
 _FEWEST_GAMES = 2000
 """A shorter attempt that finds nothing shows nothing."""
+_MOST_NAMED = 3
 
 
 def _amount(taken: Taken, for_payoff: bool) -> str:
@@ -55,6 +57,11 @@ def _catching_up(versions: list[LearnedInfo]) -> str:
     return f" It was out of date ({changes}), so it first practised for {length}."
 
 
+def _blindness(versions: list[LearnedInfo]) -> str:
+    names = [*dict.fromkeys(name for each in versions for name in each.blind_to)]
+    return f" It does not see {listed(names, _MOST_NAMED)}, which will not compile." * bool(names)
+
+
 def trust_in(manifest: Manifest) -> Iterator[str]:
     by_name: dict[str, dict[str, LearnedInfo]] = {}
     for each in (each for cell in manifest.cells for each in cell.lineup):
@@ -66,7 +73,8 @@ def trust_in(manifest: Manifest) -> Iterator[str]:
             first.best_reply and first.best_reply.players > 1
         )
         improving = " It was still improving when its training ended." * first.was_improving
-        yield _strength(first, outcome == "payoff", has_rivals) + improving + _catching_up(versions)
+        strength = _strength(first, outcome == "payoff", has_rivals)
+        yield strength + improving + _catching_up(versions) + _blindness(versions)
 
 
 def trust_remarks(*manifests: Manifest) -> list[tuple[str, str]]:

@@ -158,9 +158,9 @@ class LoadedCell:
             made.append(distinct.setdefault(content(rules), rules))
         return made
 
-    def stakes(self, played: Played) -> NDArray[np.float64]:
+    def stakes(self, results: NDArray[np.float64]) -> NDArray[np.float64]:
         """By game and seat, what was played for."""
-        return np.asarray(played.results[Column.SCORE if self.sides.for_payoff else Column.WIN])
+        return np.asarray(results[Column.SCORE if self.sides.for_payoff else Column.WIN])
 
     def _require_deterministic(self) -> None:
         ours = constants_in(self.cell_spec.source, self.cell_spec.lineup)

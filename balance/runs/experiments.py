@@ -33,7 +33,7 @@ def _price(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
     setup = loaded.setup()
     for step in block.steps:
         rules = loaded.make_rules(with_handicap(loaded.game, setup, step))
-        yield {"step": step, "seat_1_win": loaded.stakes(loaded.play(games, rules))[:, 0]}
+        yield {"step": step, "seat_1_win": loaded.stakes(loaded.play(games, rules).results)[:, 0]}
 
 
 def _outcome(loaded: LoadedCell, played: Played, games: Schedule) -> NDArray[np.float64]:
@@ -42,7 +42,7 @@ def _outcome(loaded: LoadedCell, played: Played, games: Schedule) -> NDArray[np.
         (np.arange(len(games)), games[:, 2]),
         loaded.sides.margins(played.results[Column.SCORE]),
     )
-    return np.stack([loaded.stakes(played)[own], margins[own]])
+    return np.stack([loaded.stakes(played.results)[own], margins[own]])
 
 
 def _outcome_under(loaded: LoadedCell, games: Schedule, **experiment: Any) -> NDArray[np.float64]:
@@ -72,7 +72,8 @@ def _cards(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
 def _removal(loaded: LoadedCell, games: Schedule, base: Played, card: int) -> dict[str, Any]:
     def outcome(played: Played) -> NDArray[Any]:
         tied = loaded.sides.are_tied(played.results[Column.WIN])
-        return np.stack([loaded.stakes(played)[:, 0], played.results[Column.TURNS, :, 0], tied])
+        stakes = loaded.stakes(played.results)[:, 0]
+        return np.stack([stakes, played.results[Column.TURNS, :, 0], tied])
 
     try:
         change = outcome(loaded.play(games, loaded.make_rules(without=card))) - outcome(base)
@@ -112,7 +113,7 @@ def _chance(loaded: LoadedCell, games: Schedule, block: Block) -> Columns:
     """
 
     def wins(**experiment: Any) -> NDArray[np.float64]:
-        return loaded.stakes(loaded.play(games, experiment=Experiment(**experiment)))
+        return loaded.stakes(loaded.play(games, experiment=Experiment(**experiment)).results)
 
     usual, unrelated = wins(), wins(redraw=True)
     for number, sources in enumerate(block.sources):

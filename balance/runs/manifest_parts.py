@@ -43,6 +43,7 @@ def learned_info(player: Learned) -> stored.LearnedInfo:
         games=header.games,
         mixes=header.mixes,
         was_improving=header.was_improving,
+        blind_to=header.blind_to,
         best_reply=stored.Taken(**header.best_reply.model_dump()) if header.best_reply else None,
     )
 

@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.engine.asking import PlayerRecord
 from balance.engine.faults import Fault
-from balance.engine.function_pointers import FunctionPointer
 from balance.engine.simulator import Played, Player
+from balance.engine.stand_ins import stand_ins
 from balance.errors import RunFailed
-from balance.kit.core.primitives import address_of, call, record_at
+from balance.kit.core.primitives import record_at
 from balance.kit.state import Moves
 from balance.runs.cell_spec import CellSpec, GameFailed, LoadedCell
 
@@ -36,20 +35,13 @@ def _moves_of(
 ) -> list[int]:
     made: list[int] = []
 
-    def choose(rules_at: int, table_at: int, moves_at: int, who: int) -> int:
-        real = lineup[record_at(PlayerRecord, who).workspace].record
-        chosen = call(real.choose, rules_at, table_at, moves_at, address_of(real))
+    def note(_place: int, chosen: int, _rules: int, _table: int, moves_at: int) -> int:
         made.append(record_at(Moves, moves_at).packed[chosen])
         return chosen
 
-    pointer, stand_ins = FunctionPointer(choose, "", compiled=False), []
-    for index, real in enumerate(lineup):
-        record = PlayerRecord()
-        record.choose, record.workspace = pointer.address, index
-        stand_ins.append(Player(record, pulse=real.pulse, looks_ahead=real.looks_ahead))
     with contextlib.suppress(Fault):
-        seatings = cell.orders.seatings
-        cell.simulator.play(rules, stand_ins, cell.cell_spec.seed, game, seatings=seatings)
+        players, seatings = stand_ins(lineup, note), cell.orders.seatings
+        cell.simulator.play(rules, players, cell.cell_spec.seed, game, seatings=seatings)
     return made[:_MOST_MOVES]
 
 

@@ -10,10 +10,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from balance.engine.asking import PlayerRecord
 from balance.engine.choosers import with_mistakes
-from balance.engine.function_pointers import FunctionPointer
 from balance.engine.simulator import Player
+from balance.engine.stand_ins import python_player
 from balance.engine.stepping import listed_in
 from balance.errors import BalanceError
 from balance.kit.chance import choice_bits
@@ -62,7 +61,7 @@ Choose = Callable[[int, int, int, Moves], int]
 def _play(cell: LoadedCell, games: int, choose: Choose) -> None:
     made = Counter[int]()
 
-    def stand_in(rules: int, table_address: int, moves: int, _who: int) -> int:
+    def stand_in(rules: int, table_address: int, moves: int) -> int:
         table = record_at(cell.game.table, table_address)
         chosen = choose(made.total(), rules, table_address, record_at(Moves, moves))
         made[table.chance_key] += 1
@@ -72,10 +71,9 @@ def _play(cell: LoadedCell, games: int, choose: Choose) -> None:
 
     def lineup(_compiled: bool) -> list[Player]:
         made.clear()
-        return [Player(record, looks_ahead=cell.lineup[0].looks_ahead)] * cell.players
+        return [player] * cell.players
 
-    record, pointer = PlayerRecord(), FunctionPointer(stand_in, "", compiled=False)
-    record.choose = pointer.address
+    player = replace(python_player(stand_in), looks_ahead=cell.lineup[0].looks_ahead)
     play_deals(cell, range(games), cell.rules, lineup)
 
 

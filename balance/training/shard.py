@@ -126,8 +126,7 @@ class Shard:
     def stakes(self, results: NDArray[np.float64], deals: range) -> NDArray[np.float64]:
         """In each game, what the learner's side got of what it played for."""
         seatings = self.cell.orders.seatings[one_game_a_deal(self.cell, deals)[:, 1]]
-        got = results[Column.SCORE if self.cell.sides.for_payoff else Column.WIN]
-        return np.asarray(got.mean(axis=1, where=self._is_learner[seatings]))
+        return np.asarray(self.cell.stakes(results).mean(axis=1, where=self._is_learner[seatings]))
 
     def assign_credit(self, rewards: NDArray[np.float64], memory: float) -> NDArray[Any]:
         """Returns how much better than expected each choice turned out."""

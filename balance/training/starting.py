@@ -67,7 +67,8 @@ class Start:
         self.games = 0
         """That it has played to find what can be seen."""
 
-    def _features(self, earlier: Features | None = None) -> Features:
+    def _features(self, earlier: Features | None = None) -> tuple[Features, tuple[str, ...]]:
+        """And what it has to do without."""
         game, samples = self._game, sample_positions(self._cells, self._games_a_cell)
         probe = Probe(game, self._cells[0].cards, samples)
         self.games += PASSES * self._games_a_cell * len(self._cells)
@@ -81,14 +82,15 @@ class Start:
                 "the turn and the moves themselves. Give its View a property for each thing that "
                 "a player looks at, such as the scores, the hand and the cards on offer."
             )
-        return features
+        return features, (*left_out,)
 
     def afresh(self, uses_base: bool) -> Weights:
-        cards = self._cells[0].cards
+        cards, (features, blind_to) = self._cells[0].cards, self._features()
         header = Header(
             game=self._game.name,
             offers=tuple(offers_of(self._game)),
-            senses=self._features(),
+            senses=features,
+            blind_to=blind_to,
             base=self._base.name,
             base_hash=self._base.digest,
             uses_base=uses_base,
@@ -104,8 +106,10 @@ class Start:
         offers = tuple(offers_of(game))
         if header.setups[-1].rules != now.rules or header.offers != offers:
             kept = (each for each in header.features.each if not each.missing_from(game))
-            features = self._features(Features(kinds=header.features.kinds, each=(*kept,)))
-            earlier = _carried_over(earlier, features)
+            features, blind_to = self._features(
+                Features(kinds=header.features.kinds, each=(*kept,))
+            )
+            earlier = _carried_over(earlier, features).with_header(blind_to=blind_to)
         still_known = (s for s in header.setups if (s.rules, s.sheets) == (now.rules, now.sheets))
         setups = [*(each for each in still_known if each not in self._practised), *self._practised]
         return earlier.with_columns(columns_of(self._cells[0].cards)).with_header(

@@ -37,6 +37,7 @@ def test_it_gives_the_figure_and_only_what_else_is_so():
     assert said(0.11, 0.19).endswith("gained +15.0 wins in 100 games (+11.0 to +19.0).")
     assert said(0, 0.01, games=900).startswith("There were too few games")
     assert "still improving" in said(0, 0.01, was_improving=True)
+    assert "does not see view.suits, which" in said(0, 0.01, blind_to=["view.suits"])
     fresh = {"caught_up_from": "0" * 16, "changes": ["the rules have changed"]}
     assert said(**fresh, games_catching_up=70).endswith("first practised for 70 games.")
     assert said(**fresh).endswith("made it no better.")

@@ -191,8 +191,7 @@ def test_a_learn_that_is_stopped_is_saved(home, monkeypatch, ending):
     studio.choose(strategy="random")
     studio.begin("learn", minutes=2)
     job = studio.opened.job
-    # It starts near 1% against the expert, and levels off near 50%.
-    until(lambda: re.search(r"wins [2-9]\d% v expert", job.news["doing"]))
+    until(lambda: re.search(r"\+[\d.]+% on its earlier self", job.news["doing"]))
     if ending == "cancel":
         studio.cancel()
         job.wait()

@@ -4,7 +4,7 @@ import dis
 import random
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from types import FunctionType
 from typing import Any, cast
@@ -14,9 +14,9 @@ import numpy as np
 from balance.compiler.reach import Reach
 from balance.engine.asking import Match, PlayerRecord, forget_commitments, list_moves, pick
 from balance.engine.faults import Fault, describe_error
-from balance.engine.function_pointers import FunctionPointer
 from balance.engine.loop import make_loop
 from balance.engine.simulator import Experiment, Played, Player, Simulator, schedule_of
+from balance.engine.stand_ins import python_player
 from balance.engine.stepping import Moment, Question, Stepper, record_from
 from balance.engine.telling import tell_events
 from balance.engine.verify.questioning import Questioner, snapshot
@@ -128,9 +128,7 @@ class _Inspection:
         fresh = partial(self._redealt, key=1)
         self._twins = Twins(self._compiled, self.rules, setup.cards, fresh, self._answers)
         self._variables = Variables(self._stepper, setup.cards, self._redealt)
-        self._watcher = FunctionPointer(self._choose, "", compiled=False)
-        self._player = PlayerRecord()
-        self._player.choose = self._watcher.address
+        self._player = replace(python_player(self._choose), looks_ahead=True)
         self._decisions: list[Moment] = []
         self._moments: list[Moment] = []
         """Forced moves too, which only uncompiled play can show."""
@@ -140,7 +138,7 @@ class _Inspection:
         self._moments.append(Moment.during_play(table, moves))
         return pick(match, table, moves)
 
-    def _choose(self, _rules: int, table_address: int, moves_address: int, _who: int) -> int:
+    def _choose(self, _rules: int, table_address: int, moves_address: int) -> int:
         table, moves = record_at(self.game.table, table_address), record_at(Moves, moves_address)
         self._decisions.append(Moment.during_play(table, moves))
         return below(choice_bits(table), moves.count)
@@ -149,7 +147,7 @@ class _Inspection:
         self._decisions, self._moments = [], []
         players = self.setup.players
         lineup, games = (
-            [Player(self._player, looks_ahead=True)] * players,
+            [self._player] * players,
             schedule_of(deals, 1, players),
         )
         played = simulator.play([self.rules], lineup, 0, games, logged=True, log_size=_LOG_ROOM)

@@ -13,10 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from balance.engine.asking import PlayerRecord
-from balance.engine.function_pointers import FunctionPointer
 from balance.engine.narration import card_name
-from balance.engine.simulator import Played, Player, Simulator, schedule_of
+from balance.engine.simulator import Played, Simulator, schedule_of
+from balance.engine.stand_ins import python_player
 from balance.engine.stepping import image_of, listed_in, record_from
 from balance.engine.telling import tell_events
 from balance.importers.sheets.cards import Cards
@@ -71,12 +70,11 @@ class Twins:
         spots = [(part, place) for part in parts for place in part.places(rules.players)]
         self._spots = sorted(spots, key=lambda spot: spot[0].offset_of(spot[1]))
         self._starts = [part.offset_of(place) for part, place in self._spots]
-        self._pointer, self._player = FunctionPointer(self._choose, "", False), PlayerRecord()
-        self._player.choose = self._pointer.address
+        self._player = python_player(self._choose)
         self._now, self._following = _Game(), list[_Choice]()
         self.has_looked = False
 
-    def _choose(self, _rules: int, table_at: int, moves_at: int, _who: int) -> int:
+    def _choose(self, _rules: int, table_at: int, moves_at: int) -> int:
         table, moves = record_at(self._game.table, table_at), listed_in(record_at(Moves, moves_at))
         when, made = (table.seat, table.turns, table.moves_this_turn), self._now.choices
         move = moves[below(choice_bits(table), len(moves))]
@@ -94,7 +92,7 @@ class Twins:
     def _play(self, deal: int, following: list[_Choice], tamper: Any = (0, 0, 0)) -> _Game:
         self._now, self._following, players = _Game(), following, self._rules.players
         self._now.played = self._simulator.play(
-            *([self._rules], [Player(self._player)] * players, 0, schedule_of([deal], 1, players)),
+            *([self._rules], [self._player] * players, 0, schedule_of([deal], 1, players)),
             log_size=_LOG_ROOM,
             with_chance=True,
             tamper=tamper,

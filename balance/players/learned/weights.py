@@ -73,6 +73,8 @@ class Header(Stored):
     best_reply: BestReply | None = None
     was_improving: bool = False
     """When its training ended."""
+    blind_to: tuple[str, ...] = ()
+    """What the view offers that will not compile."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -125,6 +125,7 @@ class LearnedInfo(_Model):
     mixes: bool
     was_improving: bool
     best_reply: Taken | None
+    blind_to: tuple[str, ...] = ()
     caught_up_from: str = ""
     """The hash of the strategy as it was stored, if the run holds these weights itself."""
     games_catching_up: Count = 0

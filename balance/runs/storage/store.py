@@ -148,7 +148,7 @@ class Store(BlockStore):
         stored = self.manifest
         if stored.is_partial or (self.folder / MORE_DEALT).exists():
             stored = stored.model_copy(update={"format": PARTIAL_FORMAT})
-        if stored.moves or any(each.caught_up_from for each in stored.learned.values()):
+        if stored.moves or stored.players or any(e.caught_up_from for e in stored.learned.values()):
             stored = stored.model_copy(update={"format": RUN_FORMAT})
         with _writing(self.folder):
             for digest, weights in stored.players.items():

@@ -42,9 +42,10 @@ def _rounded(count: float) -> int:
 def as_in_run(strategy: Strategy, digest: str, manifest: Manifest, folder: Path) -> Strategy:
     """With the weights that the run holds for the strategy of that hash, if it holds any."""
     info, habit = manifest.learned.get(digest), strategy.habit
-    if not (info and info.caught_up_from and isinstance(habit, Learned)):
+    file = weights_file(folder, digest)
+    if not (info and isinstance(habit, Learned) and (info.caught_up_from or file.exists())):
         return strategy
-    content = checked_weights(weights_file(folder, digest), manifest.game.name, habit.base)
+    content = checked_weights(file, manifest.game.name, habit.base)
     return strategy.with_habit(replace(habit, content=content))
 
 

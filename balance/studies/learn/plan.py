@@ -176,4 +176,6 @@ class LearningPlan:
         plan = self._plan(known, [cell for cell, _ in cells]).without_extras()
         for index, (_, fewer) in enumerate(cells):
             plan.resize(index, max(games // fewer, 1))
+        if isinstance(start, Learned):  # No file holds these, and a replay needs them.
+            plan.manifest.players[start.digest] = start.content
         return plan

@@ -10,18 +10,16 @@ from typing import Any
 import polars as pl
 from numpy.typing import NDArray
 
-from balance.engine.asking import PlayerRecord
 from balance.engine.digests import rules_digests
-from balance.engine.function_pointers import FunctionPointer, Notify
+from balance.engine.function_pointers import Notify
 from balance.engine.simulator import Player
+from balance.engine.stand_ins import stand_ins
 from balance.engine.stepping import listed_in
 from balance.engine.telling import tell_events, tell_move, tell_rating, tell_result
 from balance.errors import BadInput, RunFailed
 from balance.games import find_game
 from balance.kit.chance import STREAMS_VERSION
 from balance.kit.core.primitives import (
-    address_of,
-    call,
     constant_at,
     ints_at,
     readable_at,
@@ -137,28 +135,19 @@ class _Narrator:
         self, loaded: LoadedCell, players: list[Player], explain: bool, moves: list[int]
     ) -> None:
         """Any `moves` are made in place of the players' own."""
-        self._players = players
         self.loaded, self.explain, self._moves = loaded, explain, moves
         self._made: dict[tuple[int, int], int] = {}
         self.log_so_far: list[list[int]] = []
         # By length of the log and then by move, since a game with a long log is played twice.
         self._ratings: dict[int, dict[int, list[str]]] = {}
-        self._pointer = FunctionPointer(self._choose, "", compiled=False)
-        self.lineup = [self._stand_in(index) for index in range(loaded.players)]
+        self.lineup = stand_ins(players, self._review)
 
-    def _stand_in(self, index: int) -> Player:
-        player = PlayerRecord()
-        player.choose, player.workspace = self._pointer.address, index
-        real = self._players[index]
-        return Player(player, [self], pulse=real.pulse, looks_ahead=real.looks_ahead)
-
-    def _choose(self, rules_at: int, table_at: int, moves_at: int, who: int) -> int:
-        game, index = self.loaded.game, record_at(PlayerRecord, who).workspace
+    def _review(self, index: int, chosen: int, rules_at: int, table_at: int, moves_at: int) -> int:
+        game = self.loaded.game
         rules, table = constant_at(game.rules, rules_at), readable_at(game.table, table_at)
-        log, real = record_at(Log, table.log), self._players[index].record
+        log = record_at(Log, table.log)
         for entry in range(len(self.log_so_far), min(log.count, log.capacity)):
             self.log_so_far.append(list(ints_at(log.entries + 8 * LOG_WIDTH * entry, LOG_WIDTH)))
-        chosen = call(real.choose, rules_at, table_at, moves_at, address_of(real))
         number = self._made.setdefault((log.count, table.moves_this_turn), len(self._made))
         offered = listed_in(record_at(Moves, moves_at))
         if number < len(self._moves) and self._moves[number] in offered:

@@ -67,7 +67,7 @@ def test_it_stops_when_its_minutes_are_up():
 
 
 @pytest.mark.slow
-def test_it_goes_on_from_earlier_weights_and_keeps_those(learned_pig):
+def test_it_goes_on_from_earlier_weights_and_keeps_those(learned_pig, cli):
     earlier = learned_pig.read_bytes()
     run = balance.learn(game="pig", strategy="learned", players=3, budget=1000, jobs=1)
     header = weights_in().header
@@ -76,6 +76,8 @@ def test_it_goes_on_from_earlier_weights_and_keeps_those(learned_pig):
     assert Path("strategies/earlier/1/learned.npz").read_bytes() == earlier
     (warning,) = run.warnings
     assert "strategies/earlier/1" in warning
+    replayed = cli("replay", run.path, "--cell", 1, "--index", 0)
+    assert replayed.code == 0 and "(start)" in replayed.out and "Edited" not in replayed.err
 
 
 @pytest.mark.slow

@@ -49,6 +49,7 @@ def test_from_nothing_it_beats_the_tutorials_trader(home):
 def test_it_plays_cards_that_are_on_no_sheet_and_skips_what_will_not_compile(own_games):
     run = balance.learn(game="tricks", budget=60_000, n=1000, jobs=1)
     assert "does not see view.suits_held" in " ".join(run.warnings)
+    assert "does not see view.suits_held" in run.to_dict()["trust"][0]
     assert share_against("tricks", "random").low > 0.62
 
 
