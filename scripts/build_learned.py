@@ -31,9 +31,9 @@ _IN_GROWING_SEASON = [
     *((players, mode) for players in (1, 3, 4) for mode in ("printed", "long")),
 ]
 COURSES: dict[str, tuple[int, list[tuple[int, str]]]] = {
-    "farmers": (1_200_000, [(players, "printed") for players in range(2, 9)]),
-    "growing-season": (750_000, _IN_GROWING_SEASON),
-    "three-seeds": (280_000, [(players, "printed") for players in range(2, 5)]),
+    "farmers": (2_000_000, [(players, "printed") for players in range(2, 9)]),
+    "growing-season": (1_500_000, _IN_GROWING_SEASON),
+    "three-seeds": (560_000, [(players, "printed") for players in range(2, 5)]),
 }
 """A budget, and setups as (players, mode). The first setup has half of the play."""
 

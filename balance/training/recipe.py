@@ -7,6 +7,7 @@ _RATE, _FOR_MARGIN, _MANY_CHOICES = 5e-3, 0.5, 40
 _ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = 0.1, 0.6, 0.15
 _FEW_CHOICES = 4
 _EARLY_GAMES, _LEAST_OF_BONUS = 20_000, 0.15
+_MOST_FORGOTTEN, _LEAST_FORGOTTEN, _GAMES_A_CHOICE = 0.05, 0.01, 700
 _DAMPING, _ODD_GAMES, _MOST_ODD_GAMES = 3, 3, 0.6
 
 
@@ -34,6 +35,12 @@ class Recipe:
     def for_margin(self) -> float:
         """With few choices, a win says enough about each, so the credit for a margin ends soon."""
         return _FOR_MARGIN * max(1 - self.done / min(self.choices / _MANY_CHOICES, 1), 0)
+
+    @property
+    def memory(self) -> float:
+        """Forecasts are steadier than results, but a little wrong: it leans on them ever less."""
+        share = min(math.sqrt(_GAMES_A_CHOICE * self.choices / self.games), 1)
+        return 1 - max(_MOST_FORGOTTEN * share, _LEAST_FORGOTTEN)
 
     @property
     def entropy_bonus(self) -> float:

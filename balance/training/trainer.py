@@ -21,7 +21,7 @@ NEAR_TIE, WORTH_MIXING = 0.25, 4.0
 """The `reach` of a player that makes its best move, and of one that mixes."""
 _STEPS_A_ROUND, _WORTH_THREADS = 12, 8000
 _FEWEST_ROUNDS, _MANY_ROUNDS, _USUAL_DECISIONS, _MOST_DECISIONS = 60, 500, 32_000, 128_000
-_CRITIC_WEIGHT, _MEMORY, _ROUNDS_OF_LAG = 0.5, 0.95, 12
+_CRITIC_WEIGHT, _ROUNDS_OF_LAG = 0.5, 12
 _AVERAGED_FROM, _WITHDRAWN_WITHIN = 0.5, 0.2
 """Shares of a stage."""
 _CENSUS_GAMES, _LEAST_SURPRISE = 40, 0.1
@@ -141,7 +141,7 @@ class Trainer:
             for own, s in zip(played, shards, strict=True)
         )
         pairs = zip(shards, rewards, strict=True)
-        advantages = np.concatenate([shard.assign_credit(own, _MEMORY) for shard, own in pairs])
+        advantages = np.concatenate([s.assign_credit(own, recipe.memory) for s, own in pairs])
         if not len(advantages):
             return
         scale = 1 / max(float(np.sqrt(np.mean(advantages**2))), _LEAST_SURPRISE)
