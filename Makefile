@@ -53,7 +53,7 @@ bench: .venv/bench
 	  $(if $(AGAINST),--against $(AGAINST)) $(ONLY)
 
 performance: .venv/bench
-	$(BIN)/python -m benchmarks --write $(if $(YARDSTICK),--yardstick "$(YARDSTICK)")
+	$(BIN)/python -m benchmarks --write $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") $(ONLY)
 
 reference: .venv/run
 	$(BIN)/python -m scripts.build_reference

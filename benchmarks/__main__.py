@@ -33,6 +33,7 @@ from benchmarks.figures import HEADER, Figure
 from benchmarks.measuring import Bench, Unmeasurable
 from scripts.marked import DOCS, fill, table
 
+PAGE = DOCS / "performance.md"
 GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "games": games.rates,
     "farmers": commands.farmers,
@@ -74,8 +75,10 @@ def read_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--write", action="store_true", help="put the figures in the manual")
     arguments = parser.parse_args()
-    if arguments.write and (arguments.names or arguments.scale != 1):
-        parser.error("--write is for every group, at full size")
+    if arguments.write and arguments.scale != 1:
+        parser.error("--write is for groups at full size")
+    if arguments.write and arguments.names and machine() not in PAGE.read_text("utf-8"):
+        parser.error("the page's other figures are from another machine, so --write needs them all")
     if unknown := [name for name in arguments.names if name not in GROUPS]:
         parser.error(f"there is no group {unknown[0]}. Choose from: {', '.join(GROUPS)}")
     if not arguments.scale > 0:
@@ -83,14 +86,17 @@ def read_arguments() -> argparse.Namespace:
     return arguments
 
 
-def as_page(found: dict[str, list[Figure]]) -> str:
-    machine = (
+def machine() -> str:
+    return (
         f"Measured on {os.cpu_count()} cores of a {processor()[0]} processor, with "
         f"{platform.system()} and Python {platform.python_version()}.\n"
     )
+
+
+def write(found: dict[str, list[Figure]]) -> None:
     columns = ["What", "Measured", "Target"]
-    groups = (f"### {name}\n\n{table(columns, map(Figure.row, found[name]))}" for name in found)
-    return "\n".join([machine, *groups])
+    parts = {name: table(columns, map(Figure.row, each)) for name, each in found.items()}
+    fill(PAGE, "performance", (parts | {"machine": machine()}).get)
 
 
 def main() -> int:
@@ -117,7 +123,7 @@ def main() -> int:
                 print(f"  Not measured: {problem}", flush=True)
                 failed = True
     if arguments.write and not failed:
-        fill(DOCS / "performance.md", "performance", lambda _: as_page(found))
+        write(found)
     return int(failed)
 
 
