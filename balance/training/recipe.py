@@ -6,7 +6,7 @@ from dataclasses import dataclass
 _RATE, _FOR_MARGIN, _MANY_CHOICES = 5e-3, 0.5, 40
 _ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = 0.1, 0.6, 0.15
 _FEW_CHOICES = 4
-_EARLY_GAMES, _LEAST_OF_BONUS = 20_000, 0.15
+_EARLY_GAMES, _LEAST_OF_BONUS, _LEAST_OF_RATE = 20_000, 0.15, 0.03
 _MOST_FORGOTTEN, _LEAST_FORGOTTEN, _GAMES_A_CHOICE = 0.05, 0.01, 700
 _DAMPING, _ODD_GAMES, _MOST_ODD_GAMES = 3, 3, 0.6
 
@@ -28,8 +28,14 @@ class Recipe:
         return self.has_secrets and self.plays_itself
 
     @property
+    def _fading(self) -> float:
+        return min(_EARLY_GAMES / max(self.games, 1), 1)
+
+    @property
     def rate(self) -> float:
-        return _RATE * (1 - self.done / 2)
+        """A short game of bluff can afford ever smaller steps, and so circles more tightly."""
+        shortness = max(1 - self.choices / _FEW_CHOICES, 0) * self._may_bluff
+        return _RATE * (1 - self.done / 2) * max(math.pow(self._fading, shortness), _LEAST_OF_RATE)
 
     @property
     def for_margin(self) -> float:
@@ -38,8 +44,9 @@ class Recipe:
 
     @property
     def memory(self) -> float:
-        """Forecasts are steadier than results, but a little wrong: it leans on them ever less."""
-        share = min(math.sqrt(_GAMES_A_CHOICE * self.choices / self.games), 1)
+        """Forecasts are steadier than results. Secrets skew them, so it leans on them ever less."""
+        early = math.sqrt(_GAMES_A_CHOICE * self.choices / self.games)
+        share = min(early, 1) if self.has_secrets else 1
         return 1 - max(_MOST_FORGOTTEN * share, _LEAST_FORGOTTEN)
 
     @property
@@ -48,8 +55,7 @@ class Recipe:
         bonus = _ENTROPY_BONUS / math.sqrt(self.choices)
         if self._may_bluff:
             # It draws the odds of a bluff towards even ones, so it fades as they are pinned down.
-            fading = min(_EARLY_GAMES / self.games, 1)
-            bonus *= max(math.pow(fading, 0.5 / math.sqrt(self.choices)), _LEAST_OF_BONUS)
+            bonus *= max(math.pow(self._fading, 0.5 / math.sqrt(self.choices)), _LEAST_OF_BONUS)
         else:
             bonus = max(bonus, min(_BONUS_A_GAME / self.choices, _MOST_BONUS))
         return bonus * (1 - self.done / 2) * math.sqrt(self.pace)
