@@ -130,8 +130,8 @@ class Learner:
         driver.progress.begin("Learning", budget or 1)
         with on_stop(lambda: self._keep_the_best(course, driver)):
             course.run(lambda in_all: self._tell(driver, arena, self._title(course), in_all))
-            trained, is_improving = arena.games, course.ending == "still improving"
-            best = course.best.with_header(was_improving=is_improving)
+            trained, ending = arena.games, course.ending
+            best = course.best.with_header(was_improving=ending == "still improving")
             if not budget:
                 watched = min(int(trained * _FOR_HABITS), _HABIT_GAMES)
                 replying = max(int(trained * _FOR_BEST_REPLY), _FEWEST_FOR_BEST_REPLY)
@@ -160,7 +160,7 @@ class Learner:
             kept=course.kept,
             curve=[Point(each.games, each.share, each.unfinished) for each in course.checkpoints],
             gains=[each.gain for each in course.checkpoints if each.gain],
-            ending=course.ending,
+            ending=ending,
             habits=habits,
             tried={card.name: int(uses[card.number]) for card in cards if uses[card.number]},
             sees=list(dict.fromkeys(map(member_of, first.header.features.each))),
