@@ -69,10 +69,13 @@ class Arena:
         return 2 / self.rewards.per_point if self.cell.sides.for_payoff else 1
 
     @property
+    def choose_at_once(self) -> bool:
+        return any(each.recording.trajectory.has_met_secrets for each in self.shards)
+
+    @property
     def has_secrets(self) -> bool:
         """Whether a player may have to choose without knowing all that another does."""
-        has_met = any(each.recording.trajectory.has_met_secrets for each in self.shards)
-        return has_met or not self.cell.game.nothing_hidden
+        return self.choose_at_once or not self.cell.game.nothing_hidden
 
     @property
     def decisions_a_game(self) -> float:

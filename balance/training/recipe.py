@@ -6,7 +6,7 @@ from dataclasses import dataclass
 _RATE, _FOR_MARGIN, _MANY_CHOICES = 5e-3, 0.5, 40
 _ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = 0.1, 0.6, 0.15
 _FEW_CHOICES = 4
-_EARLY_GAMES, _LEAST_OF_BONUS, _LEAST_OF_RATE = 20_000, 0.15, 0.03
+_EARLY_GAMES, _LEAST_OF_BONUS, _LEAST_OF_RATE = 20_000, 0.15, 0.1
 _MOST_FORGOTTEN, _LEAST_FORGOTTEN, _GAMES_A_CHOICE = 0.05, 0.01, 700
 _DAMPING, _ODD_GAMES, _MOST_ODD_GAMES = 3, 3, 0.6
 
@@ -16,6 +16,8 @@ class Recipe:
     choices: float
     """Of one seat in one game."""
     has_secrets: bool
+    at_once: bool
+    """Whether players choose at the same time."""
     plays_itself: bool
     games: int
     """All that it has learned from."""
@@ -33,8 +35,8 @@ class Recipe:
 
     @property
     def rate(self) -> float:
-        """A short game of bluff can afford ever smaller steps, and so circles more tightly."""
-        shortness = max(1 - self.choices / _FEW_CHOICES, 0) * self._may_bluff
+        """Over a few choices made at once, large steps would swing the odds too far to average."""
+        shortness = max(1 - self.choices / _FEW_CHOICES, 0) * self.at_once * self.plays_itself
         return _RATE * (1 - self.done / 2) * max(math.pow(self._fading, shortness), _LEAST_OF_RATE)
 
     @property

@@ -107,7 +107,8 @@ class Trainer:
         shard, plays_itself = self._shards[0], not self.company
         choices = max(shard.decisions_a_game / (shard.cell.players if plays_itself else 1), 1)
         games = self.student.header.games + self.games
-        return Recipe(choices, self.arena.has_secrets, plays_itself, games, done, self._pace)
+        secrets = self.arena.has_secrets, self.arena.choose_at_once
+        return Recipe(choices, *secrets, plays_itself, games, done, self._pace)
 
     def _subsidies(self, counts: list[int], done: float) -> NDArray[np.float64]:
         each = (1 if self.company else shard.cell.players for shard in self._shards)
