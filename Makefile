@@ -18,7 +18,7 @@ test: .venv/dev
 	$(BIN)/pytest -q -n auto
 
 test-slow: .venv/dev
-	$(BIN)/pytest -q -n auto -m slow
+	$(BIN)/pytest -q -n auto -m slow --durations 40
 
 test-newest: .venv/dev
 	bash scripts/newest_python.sh

@@ -131,7 +131,7 @@ def caveats(name, players=2, **changes):
         ({"max_turns": 500, "card.Pigs.source": "guess"}, ""),
         ({"target_points": 22}, "target_points=22"),
         ({"card.Milk.points": 4}, "Milk is new or changed"),
-        ({"card.Milk.copies": 1}, "the deck has changed"),
+        ({"card.Milk.copies": 3}, "the deck has changed"),
         ({"card.type:Market.points": 7}, "more are new or changed"),
     ],
 )
