@@ -72,7 +72,7 @@ def trust_in(manifest: Manifest) -> Iterator[str]:
         has_rivals = outcome != "together" and bool(
             first.best_reply and first.best_reply.players > 1
         )
-        improving = " It was still improving when its training ended." * first.was_improving
+        improving = f" Training ended while {first.name} was still improving." * first.was_improving
         strength = _strength(first, outcome == "payoff", has_rivals)
         yield strength + improving + _catching_up(versions) + _blindness(versions)
 

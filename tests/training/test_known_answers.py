@@ -26,6 +26,12 @@ def test_it_shows_each_sign_as_often_as_its_stakes_say(stakes, budget, best):
     assert exact.first_chances("signs", stakes) == pytest.approx(best, abs=0.04)
 
 
+def test_a_long_training_does_not_swing_wide_and_levels_off(monkeypatch):
+    monkeypatch.setattr("balance.training.course._FEWEST_DECISIONS", 2_500_000)
+    assert balance.learn(game="signs", seed=2, **QUICK).to_dict()["ending"] == "levelled off"
+    assert exact.first_chances("signs") == pytest.approx([1 / 3] * 3, abs=0.015)
+
+
 def test_a_counter_that_always_wins_is_a_clear_gain_and_is_easily_beaten_itself(write):
     write(
         "strategies/rock.toml", 'game = "signs"\n[[rule]]\nprefer = "any move"\nwhen = "amount = 1"'

@@ -8,7 +8,7 @@ from balance.report import wording as say
 from balance.report.data import cell_json
 from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
 from balance.report.sections.run import warnings_for
-from balance.report.trust import trust_in, trust_remarks
+from balance.report.trust import trust_remarks
 from balance.stats.estimators.drift import Outcome, worst
 from balance.stats.estimators.intervals import Estimate
 from balance.studies.check.baseline import baseline_path
@@ -119,7 +119,7 @@ def check_text(checks: Sequence[Check]) -> str:
         for line in (
             headline(check),
             *lines_of(check),
-            *trust_in(check.results.manifest),
+            *(f"{label}: {text}" for label, text in trust_remarks(check.results.manifest)),
             *(f"{why}:\n  {command}" for why, command in advice(check)),
         )
     )
