@@ -27,9 +27,10 @@ def stand_ins(
     """`review` has the last word. It is given a place in the line-up, the move that the player
     there has chosen, and the three addresses."""
 
-    def choose(place: int, *addresses: int) -> int:
+    def choose(place: int, rules_at: int, table_at: int, moves_at: int) -> int:
         real = lineup[place].record
-        return review(place, call(real.choose, *addresses, address_of(real)), *addresses)
+        chosen = call(real.choose, rules_at, table_at, moves_at, address_of(real))
+        return review(place, chosen, rules_at, table_at, moves_at)
 
     made = (python_player(partial(choose, place)) for place in range(len(lineup)))
     return [
