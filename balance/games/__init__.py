@@ -70,7 +70,11 @@ class GameSource:
         """Changes with the rules, but not with their comments or their layout."""
         if self.is_shipped:
             return f"version {self.load().rules_version}"
-        return hashlib.sha256(repr(sorted(map(outline_of, self.texts))).encode()).hexdigest()[:16]
+        return key_of_rules(self.texts)
+
+
+def key_of_rules(texts: list[str]) -> str:
+    return hashlib.sha256(repr(sorted(map(outline_of, texts))).encode()).hexdigest()[:16]
 
 
 def _as_name(module: str) -> str:

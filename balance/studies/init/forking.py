@@ -3,11 +3,11 @@
 import keyword
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from balance.errors import BadInput, quoted, unknown
-from balance.games import shipped_games
+from balance.games import key_of_rules, shipped_games
 from balance.kit.core.code import LIBRARIES
 from balance.players.finding import FOLDER, Catalogue
 from balance.players.learned.weights import read_weights
@@ -77,9 +77,14 @@ class Fork:
 
     def learned_files(self, home: Path) -> Iterator[tuple[Path, bytes]]:
         """Once the others are written, since the weights record which base they stand on."""
+        own = ((path, text) for path, text in self.files() if path.is_relative_to(self.folder))
+        rules = key_of_rules([text.decode() for path, text in own if path.suffix == ".py"])
         for path in sorted((shipped_folder(FOLDER) / self.original).glob("*.toml")):
             weights = read_weights(path.with_suffix(".npz").read_bytes())
             base = load_strategy(weights.header.base, Catalogue(self.name, home))
-            header = weights.header.model_copy(update={"game": self.name, "base_hash": base.digest})
+            setups = (
+                *(each.model_copy(update={"rules": rules}) for each in weights.header.setups),
+            )
+            weights = weights.with_header(game=self.name, base_hash=base.digest, setups=setups)
             yield Path(FOLDER, path.name), self._renamed(path)
-            yield Path(FOLDER, f"{path.stem}.npz"), replace(weights, header=header).to_bytes()
+            yield Path(FOLDER, f"{path.stem}.npz"), weights.to_bytes()
