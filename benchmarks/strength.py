@@ -11,7 +11,7 @@ import polars as pl
 
 import balance
 from balance.api.run import Run
-from balance.engine.stand_ins import stand_ins
+from balance.engine.stand_ins import Ask, stand_ins
 from balance.engine.stepping import listed_in
 from balance.kit.core.primitives import record_at
 from balance.kit.state import Moves
@@ -83,8 +83,8 @@ def _names_known_card(game: str, knows: Callable[[Any, Any], bool], games: int) 
     cell, named = loaded(game, "learned"), list[bool]()
     rules = cell.rules[0]
 
-    def note(_place: int, chosen: int, _rules: int, table_at: int, moves_at: int) -> int:
-        table = record_at(cell.game.table, table_at)
+    def note(_place: int, ask: Ask, _rules: int, table_at: int, moves_at: int) -> int:
+        chosen, table = ask(), record_at(cell.game.table, table_at)
         view, moves = (
             cell.game.view(rules, table, table.seat),
             listed_in(record_at(Moves, moves_at)),

@@ -10,6 +10,7 @@ from balance.kit.core.primitives import address_of, call
 
 Choose = Callable[[int, int, int], int]
 """Given the addresses of the rules, the table and the moves, returns the place of a move."""
+Ask = Callable[[], int]
 
 
 def python_player(choose: Choose) -> Player:
@@ -22,15 +23,14 @@ def python_player(choose: Choose) -> Player:
 
 
 def stand_ins(
-    lineup: Sequence[Player], review: Callable[[int, int, int, int, int], int]
+    lineup: Sequence[Player], stand_in: Callable[[int, Ask, int, int, int], int]
 ) -> list[Player]:
-    """`review` has the last word. It is given a place in the line-up, the move that the player
-    there has chosen, and the three addresses."""
+    """`stand_in` is given a place in the line-up, a way to ask its player, and the addresses."""
 
     def choose(place: int, rules_at: int, table_at: int, moves_at: int) -> int:
         real = lineup[place].record
-        chosen = call(real.choose, rules_at, table_at, moves_at, address_of(real))
-        return review(place, chosen, rules_at, table_at, moves_at)
+        ask = partial(call, real.choose, rules_at, table_at, moves_at, address_of(real))
+        return stand_in(place, ask, rules_at, table_at, moves_at)
 
     made = (python_player(partial(choose, place)) for place in range(len(lineup)))
     return [

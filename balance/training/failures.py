@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from balance.engine.faults import Fault
 from balance.engine.simulator import Played, Player
-from balance.engine.stand_ins import stand_ins
+from balance.engine.stand_ins import Ask, stand_ins
 from balance.errors import RunFailed
 from balance.kit.core.primitives import record_at
 from balance.kit.state import Moves
@@ -35,7 +35,8 @@ def _moves_of(
 ) -> list[int]:
     made: list[int] = []
 
-    def note(_place: int, chosen: int, _rules: int, _table: int, moves_at: int) -> int:
+    def note(_place: int, ask: Ask, _rules: int, _table: int, moves_at: int) -> int:
+        chosen = ask()
         made.append(record_at(Moves, moves_at).packed[chosen])
         return chosen
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from balance.engine.digests import rules_digests
 from balance.engine.function_pointers import Notify
 from balance.engine.simulator import Player
-from balance.engine.stand_ins import stand_ins
+from balance.engine.stand_ins import Ask, stand_ins
 from balance.engine.stepping import listed_in
 from balance.engine.telling import tell_events, tell_move, tell_rating, tell_result
 from balance.errors import BadInput, RunFailed
@@ -140,14 +140,15 @@ class _Narrator:
         self.log_so_far: list[list[int]] = []
         # By length of the log and then by move, since a game with a long log is played twice.
         self._ratings: dict[int, dict[int, list[str]]] = {}
-        self.lineup = stand_ins(players, self._review)
+        self.lineup = stand_ins(players, self._choose)
 
-    def _review(self, index: int, chosen: int, rules_at: int, table_at: int, moves_at: int) -> int:
+    def _choose(self, index: int, ask: Ask, rules_at: int, table_at: int, moves_at: int) -> int:
         game = self.loaded.game
         rules, table = constant_at(game.rules, rules_at), readable_at(game.table, table_at)
         log = record_at(Log, table.log)
         for entry in range(len(self.log_so_far), min(log.count, log.capacity)):
             self.log_so_far.append(list(ints_at(log.entries + 8 * LOG_WIDTH * entry, LOG_WIDTH)))
+        chosen = ask()  # Only now, so that the log is kept if the player fails.
         number = self._made.setdefault((log.count, table.moves_this_turn), len(self._made))
         offered = listed_in(record_at(Moves, moves_at))
         if number < len(self._moves) and self._moves[number] in offered:
