@@ -13,7 +13,6 @@ _LITTLE, _MUCH = 0.03, 0.10
 """In wins, over what the player itself gets."""
 _FEWEST_GAMES = 2000
 """A shorter attempt that finds nothing shows nothing."""
-_MOST_NAMED = 3
 
 
 def _amount(taken: Taken, for_payoff: bool) -> str:
@@ -59,13 +58,14 @@ def _catching_up(versions: list[LearnedInfo]) -> str:
 
 def _blindness(versions: list[LearnedInfo]) -> str:
     names = [*dict.fromkeys(name for each in versions for name in each.blind_to)]
-    return f" It does not see {listed(names, _MOST_NAMED)}, which will not compile." * bool(names)
+    return f" It does not see {listed(names)}, which will not compile." * bool(names)
 
 
-def trust_in(manifest: Manifest) -> Iterator[str]:
+def trust_in(manifest: Manifest, only: str | None = None) -> Iterator[str]:
+    """Of each learned player, or of the one that `only` names."""
     by_name: dict[str, dict[str, LearnedInfo]] = {}
     for each in (each for cell in manifest.cells for each in cell.lineup):
-        if info := manifest.learned.get(each.hash):
+        if (info := manifest.learned.get(each.hash)) and only in (None, info.name):
             by_name.setdefault(info.name, {})[info.model_dump_json()] = info
     for versions in ([*each.values()] for each in by_name.values()):
         first, outcome = versions[0], manifest.cells[0].outcome
@@ -77,6 +77,6 @@ def trust_in(manifest: Manifest) -> Iterator[str]:
         yield strength + improving + _catching_up(versions) + _blindness(versions)
 
 
-def trust_remarks(*manifests: Manifest) -> list[tuple[str, str]]:
-    said = dict.fromkeys(sentence for each in manifests for sentence in trust_in(each))
+def trust_remarks(*manifests: Manifest, only: str | None = None) -> list[tuple[str, str]]:
+    said = dict.fromkeys(sentence for each in manifests for sentence in trust_in(each, only))
     return [(BOTS, sentence) for sentence in said]

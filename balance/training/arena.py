@@ -70,7 +70,7 @@ class Arena:
 
     @property
     def choose_at_once(self) -> bool:
-        return any(each.recording.trajectory.has_met_secrets for each in self.shards)
+        return any(each.recording.trajectory.has_chosen_at_once for each in self.shards)
 
     @property
     def has_secrets(self) -> bool:

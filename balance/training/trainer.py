@@ -110,13 +110,13 @@ class Trainer:
         secrets = self.arena.has_secrets, self.arena.choose_at_once
         return Recipe(choices, *secrets, plays_itself, games, done, self._pace)
 
-    def _subsidies(self, counts: list[int], done: float) -> NDArray[np.float64]:
+    def _subsidies(self, counts: list[int], recipe: Recipe) -> NDArray[np.float64]:
         each = (1 if self.company else shard.cell.players for shard in self._shards)
         seats = sum(map(operator.mul, counts, each))
         self.subsidies.count([shard.recording for shard in self._shards], seats)
-        if done < self._subsidised_until:
-            self.subsidies.adjust(self._recipe(done).subsidy_scale)
-        left = 1 - (done - self._subsidised_until) / _WITHDRAWN_WITHIN
+        if recipe.done < self._subsidised_until:
+            self.subsidies.adjust(recipe.subsidy_scale)
+        left = 1 - (recipe.done - self._subsidised_until) / _WITHDRAWN_WITHIN
         return self.subsidies.amounts * min(max(left, 0), 1) * (self._subsidised_until > 0)
 
     def _learn(self, decisions: int, rate: float) -> None:
@@ -146,7 +146,7 @@ class Trainer:
         if not len(advantages):
             return
         scale = 1 / max(float(np.sqrt(np.mean(advantages**2))), _LEAST_SURPRISE)
-        subsidies = self._subsidies(counts, done)
+        subsidies = self._subsidies(counts, recipe)
         for shard in shards:
             shard.prepare_lessons(student, subsidies, scale, recipe.entropy_bonus, _CRITIC_WEIGHT)
         self._learn(len(advantages), recipe.rate)

@@ -7,10 +7,9 @@ import pytest
 from support import ROOT, Games, game_named, player_for, simulator_of
 
 import balance
-from balance.engine.asking import PlayerRecord
-from balance.engine.function_pointers import FunctionPointer
 from balance.engine.loop import Column
-from balance.engine.simulator import Player, schedule_of
+from balance.engine.simulator import schedule_of
+from balance.engine.stand_ins import python_player
 from balance.games import find_game
 from balance.kit.core.primitives import address_of, call, record_at
 from balance.kit.core.records import content, copy_of
@@ -48,16 +47,15 @@ def ratings_side_by_side(game, players, deals, other_table, player, other_player
         chosen, offered = call(who.record.choose, *addresses), record_at(Moves, moves)
         return chosen, [offered.ratings[index] for index in range(offered.count)]
 
-    def choose(_rules, table_address, moves, _who):
+    def choose(_rules, table_address, moves):
         table = record_at(game.table, table_address)
         _, theirs = ask(other_player, other_table(rules, table), moves)
         chosen, own = ask(player, table, moves)
         pairs.append((own, theirs))
         return chosen
 
-    record, pointer = PlayerRecord(), FunctionPointer(choose, "", compiled=False)
-    record.choose = pointer.address
-    simulator.play([rules], [Player(record)] * players, 0, schedule_of(range(deals), 1, players))
+    lineup = [python_player(choose)] * players
+    simulator.play([rules], lineup, 0, schedule_of(range(deals), 1, players))
     return pairs
 
 

@@ -142,7 +142,7 @@ def _record(
     chance: float,
     outlook: float,
 ) -> None:
-    trajectory.has_met_secrets |= awaits_reveal(table)
+    trajectory.has_chosen_at_once |= awaits_reveal(table)
     if not trajectory.overflows:
         decision = decision_at(trajectory, trajectory.decisions.count)
         decision.deal_key, decision.seat = table.chance_key, table.seat

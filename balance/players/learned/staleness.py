@@ -14,8 +14,6 @@ from balance.players.learned.weights import Header, Practised
 from balance.plurals import counted
 from balance.text import listed
 
-_MOST_NAMED = 3
-
 
 def _sheets_key(cards: Cards) -> str:
     """A card's source, and columns that the game does not read, change nothing."""
@@ -52,7 +50,7 @@ def _of_settings(known: tuple[Practised, ...], now: Practised) -> Iterator[str]:
     if not new and not any(all(agrees(each, name) for name in now.settings) for each in alike):
         new.append(f"these settings and {counted(now.players, 'player')} together")
     if new:
-        yield f"it never played with {listed(new, _MOST_NAMED)}"
+        yield f"it never played with {listed(new)}"
 
 
 def differences(header: Header, source: GameSource, setup: Setup[Any]) -> Iterator[str]:
@@ -61,7 +59,7 @@ def differences(header: Header, source: GameSource, setup: Setup[Any]) -> Iterat
     if latest.rules not in ("", now.rules):
         yield "the rules have changed"
     if changed := [c.name for c in setup.cards if header.cards.get(card_key(c)) != values_of(c)]:
-        yield f"{listed(changed, _MOST_NAMED)} {'are' if changed[1:] else 'is'} new or changed"
+        yield f"{listed(changed)} {'are' if changed[1:] else 'is'} new or changed"
     elif latest.sheets not in ("", now.sheets):
         yield "the deck has changed"
     yield from _of_settings(header.setups, now)

@@ -26,8 +26,6 @@ from balance.players.scripted.strategy import Scripted, warn_if_slow
 from balance.players.strategies import MISTAKES, Strategy, Value
 from balance.text import inert, listed
 
-_MOST_NAMED = 3
-
 
 def learned(view: Any, move: Any) -> float:
     """Declares that it has no parameter but `mistakes`."""
@@ -92,7 +90,7 @@ class Learned(Strategy):
         if header.uses_base and not self.script.is_shipped and header.base_hash != self.base.digest:
             found.append(f"its base, {self.base.name}, has been edited")
         if new := [name for name in offers_of(source.load()) if name not in header.offers]:
-            found.append(f"it does not see {listed(new, _MOST_NAMED)}")
+            found.append(f"it does not see {listed(new)}")
         return found
 
     def caveats(self, source: GameSource, setup: Setup[Any]) -> Iterator[str]:
@@ -109,7 +107,7 @@ class Learned(Strategy):
         if missing := [*dict.fromkeys(name for one in each for name in one.missing_from(game))]:
             raise BadInput(
                 f"{self.weights_file} was learned with another view of {game.title}: "
-                f"{listed(missing, _MOST_NAMED)} has since gone or changed. To go on from what it "
+                f"{listed(missing)} has since gone or changed. To go on from what it "
                 f"knows, run balance learn --game {game.name} --strategy {self.name}"
             )
 

@@ -61,7 +61,7 @@ class Trajectory(Record):
     inputs = field(Spool)
     overflows = field(bool)
     """Nothing is recorded after the first choice that does not fit."""
-    has_met_secrets = field(bool)
+    has_chosen_at_once = field(bool)
     """Whether it has ever had to choose without knowing what another had."""
 
 

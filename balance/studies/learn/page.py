@@ -8,6 +8,7 @@ from balance.report import wording as say
 from balance.report.document import Document, Finding, Lines, Rows, Section, Table
 from balance.report.sections.run import run_document
 from balance.report.stakes import WINS, Stakes, stakes_of
+from balance.report.trust import trust_remarks
 from balance.runs.storage.manifest import LearnedInfo
 from balance.stats.estimators.intervals import Estimate, newcombe
 from balance.stats.estimators.sizes import FEWEST_DEALS
@@ -119,17 +120,15 @@ def _strength(results: Studied[Learning]) -> Iterator[Finding]:
         text += f" It scores {say.amount(learned['score'])}, from {say.amount(start['score'])}."
     yield Finding(text, 10)
     saved = f"It is saved as {found.file}"
-    if not _has_improved(results) and _mixes(results):
+    if _has_improved(results) or _mixes(results):
         yield Finding(f"{saved}. Play with it as --strategy {name}.", 9)
-    elif not _has_improved(results):
+    else:
         yield Finding(
             "That is no clear gain: it has learned nothing that these games can show. "
             f"{saved} all the same. It may need longer or a view that shows more, or there may be "
             "little to learn.",
             9,
         )
-    else:
-        yield Finding(f"{saved}. Play with it as --strategy {name}.", 9)
     if found.ending and found.gains:
         yield Finding(_how_it_ended(found, stakes), 8.8, chart=_progress(found, stakes))
     if _mixes(results):
@@ -137,8 +136,7 @@ def _strength(results: Studied[Learning]) -> Iterator[Finding]:
     if not found.plays_itself and _is_clear(edge := _edge(learned)):
         yield Finding(
             f"{rival} can be exploited by {stakes.gain(edge, signed=False)} over a fair share. A "
-            "longer search "
-            "may find more.",
+            "longer search may find more.",
             8,
         )
 
@@ -235,7 +233,8 @@ def _unlike_its_start(results: Studied[Learning]) -> Iterator[Section]:
 def learn_document(results: Studied[Learning]) -> Document:
     sections = [_learning(results), hole_section(results), *_unlike_its_start(results)]
     document = run_document(results, sections, "learning")
-    del document.remarks[1:]  # The others are only there to be measured against.
+    # The others are only there to be measured against.
+    document.remarks = trust_remarks(results.manifest, only=results.found.strategy)
     return document
 
 
