@@ -1,6 +1,7 @@
 """A designer's game gets all that a shipped one does."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -56,11 +57,11 @@ def test_every_run_of_a_slow_game_is_warned_of_that_alone(bazaar, cli):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("form", [as_file, as_package, as_entry_point, as_plain_python])
-def test_every_command_works(bazaar, write, process, form):
-    environment = form(bazaar)
+def test_every_command_works(bazaar, write, process, cli, form):
+    run = partial(process, **form(bazaar))
 
     def balance(*arguments, codes=(0,)):
-        done = process(*arguments, "--json", **environment)
+        done = run(*arguments, "--json")
         assert done.code in codes, done.err
         return done.json
 
@@ -73,6 +74,7 @@ def test_every_command_works(bazaar, write, process, form):
     assert balance("replay", "two", "--index", n - 1, "--explain")["checked"]
     if form in (as_package, as_entry_point):
         return  # Those differ only in how the game is found, and sent to workers.
+    run = cli  # Each new process would try again to compile what cannot be.
     assert "Saffron" in Path(balance("report", "two")["report"]).read_text()
     studied = balance("cards", *BAZAAR, "--n", 20, "--only", "Saffron", "--no-report")
     assert "card.Saffron.gift_lift" in studied["cells"][0]["metrics"]
