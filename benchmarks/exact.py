@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,8 @@ from balance.players.loading import load_strategy
 
 DESIGNS = Path(__file__).with_name("designs")
 Chances = NDArray[np.float64]
+_POKERS = {"kuhn": ((1, 2, 3), 2), "leduc": ((1, 1, 2, 2, 3, 3), 3)}
+"""The deck, and how many of its cards are dealt."""
 _OPTIMAL_PIG = """\
 import numpy as np
 
@@ -63,28 +65,47 @@ def first_chances(name: str, changes: Mapping[str, object] | None = None) -> Cha
     return tree.chances(tree.deal(), 20_000)
 
 
-def kuhn_figures(spec: str = "learned") -> tuple[float, float]:
+def poker_figures(name: str, spec: str = "learned", draws: int = 20_000) -> tuple[float, float]:
     """What a best reply takes a hand, over both seats, and what seat 1 gets against itself."""
-    tree, deals = Tree("kuhn", spec), dict[tuple[int, ...], Moment]()
+    tree, (deck, dealt) = Tree(name, spec), _POKERS[name]
     table_at, after = cache(tree.stepper.table_at), cache(tree.after)
-    for moment in map(tree.deal, range(100)):
-        deals[tuple(table_at(moment).players[seat].card.top for seat in (0, 1))] = moment
-    chances, (_, bet) = cache(lambda moment: tree.chances(moment, 20_000)), moment.moves
+    ways, deals = Counter(itertools.permutations(deck, dealt)), dict[tuple[int, ...], Moment]()
+    for moment in map(tree.deal, range(400)):
+        table = table_at(moment)
+        slots = [each.card for each in table.players] + ([table.board] if dealt > 2 else [])
+        deals[tuple(slot.top for slot in slots)] = moment
+    known = dict[tuple[Any, ...], Chances]()
 
-    def worth(moment: Moment, seat: int, plan: Sequence[int]) -> Any:
-        """A plan has that seat's move for each card, before a bet and after one."""
-        if (table := table_at(moment)).end:
-            return table.players[seat].points
-        if plan and table.seat == seat:
-            place = 2 * (table.players[seat].card.top - 1) + (bet in moment.answers)
-            return worth(after(moment, moment.moves[plan[place]]), seat, plan)
-        return chances(moment) @ [worth(after(moment, move), seat, plan) for move in moment.moves]
+    def seen(moment: Moment) -> tuple[Any, ...]:
+        view: Any = tree.game.view(tree.rules, table := table_at(moment), table.seat)
+        return moment.answers, view.card, view.board_known if dealt > 2 else None
 
-    def mean(seat: int, plan: Sequence[int]) -> float:
-        return float(np.mean([worth(moment, seat, plan) for moment in deals.values()]))
+    def chances(moment: Moment) -> Chances:
+        if (key := seen(moment)) not in known:
+            known[key] = tree.chances(moment, draws)
+        return known[key]
 
-    plans = [*itertools.product((0, 1), repeat=6)]
-    return sum(max(mean(seat, plan) for plan in plans) for seat in (0, 1)) / 2, mean(0, ())
+    def worth(moments: list[Moment], reached: Chances, seat: int, replies: bool) -> Any:
+        """To `seat`, in each deal after the same bets, times the chance of getting there."""
+        if (table := table_at(moments[0])).end:
+            return reached * [table_at(each).players[seat].points for each in moments]
+        is_free = replies and table.seat == seat
+        odds = np.array([np.ones(len(m.moves)) if is_free else chances(m) for m in moments]).T
+        by_move = np.array(
+            [
+                worth([after(each, move) for each in moments], reached * own, seat, replies)
+                for move, own in zip(moments[0].moves, odds, strict=True)
+            ]
+        )
+        if not is_free:
+            return by_move.sum(axis=0)
+        views = [*map(seen, moments)]
+        alike = np.array([[one == other for other in views] for one in views])
+        return by_move[(by_move @ alike).argmax(axis=0), range(len(moments))]
+
+    starts, odds = [deals[cards] for cards in ways], np.array([*ways.values()]) / ways.total()
+    taken = sum(worth(starts, odds, seat, True).sum() for seat in (0, 1)) / 2
+    return float(taken), float(worth(starts, odds, 0, False).sum())
 
 
 def noughts_losses(spec: str = "learned", draws: int = 40) -> list[float]:

@@ -61,11 +61,16 @@ def _by_seed(game: str, figure: Callable[[], Any], **options: Any) -> Iterator[A
 
 def known_answers(bench: Bench) -> Iterator[Figure]:
     """Each figure is the worst of five seeds."""
-    taken, first = zip(*_by_seed("kuhn", exact.kuhn_figures, budget=bench.count(2e6)), strict=True)
+    budget = bench.count(2e6)
+    kuhn = _by_seed("kuhn", lambda: exact.poker_figures("kuhn"), budget=budget)
+    taken, first = zip(*kuhn, strict=True)
     yield Figure("Kuhn poker: a best reply takes, a hand", max(taken), at_most=0.05)
     yield Figure(
         "  seat 1's distance from -1/18", max(abs(e + 1 / 18) for e in first), at_most=0.02
     )
+    leduc = _by_seed("leduc", lambda: exact.poker_figures("leduc", draws=2000), budget=budget)
+    yield Figure("Leduc poker: a best reply takes, a hand", max(each for each, _ in leduc))
+    yield Figure("  from random play", exact.poker_figures("leduc", "random", 2000)[0])
     for title, stakes in (("even", dict.fromkeys(_STAKES, 1)), ("uneven", _STAKES)):
         best = np.array([stakes[sign] for sign in ("scissors", "rock", "paper")])
         found = _by_seed("signs", lambda s=stakes: exact.first_chances("signs", s), set=stakes)  # type: ignore[misc]

@@ -49,6 +49,12 @@ class Allowance:
     may_stop_sooner: bool = False
 
 
+def is_surely_small(gain: Estimate) -> bool:
+    """A rough test may read low by luck, so a loss counts only as no gain."""
+    low, high = gain.bounds
+    return max(high, (high - low) / 2) < _SMALL_GAIN
+
+
 def _games_for_share(stage: float) -> int:
     enough = min(stage * _MOST_OF_STAGE, _ENOUGH_FOR_SHARE)
     return int(min(max(stage * _FOR_SHARE, enough, _FEWEST_TO_TEST), _MOST_FOR_SHARE))
@@ -107,7 +113,7 @@ class Course:
 
     @property
     def has_levelled_off(self) -> bool:
-        return self._is_long(0) and not self._subsidised and self._gain.bounds[1] < _SMALL_GAIN
+        return self._is_long(0) and not self._subsidised and is_surely_small(self._gain)
 
     def _is_long(self, more_games: float) -> bool:
         games = self._trainer.games + more_games

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 _RATE, _FOR_MARGIN, _MANY_CHOICES = 5e-3, 0.5, 40
 _ENTROPY_BONUS, _BONUS_A_GAME, _MOST_BONUS = 0.1, 0.6, 0.15
-_FEW_CHOICES = 4
+_FEW_CHOICES, _BONUS_A_BLUFFING_GAME = 4, 0.25
 _EARLY_GAMES, _LEAST_OF_BONUS, _LEAST_OF_RATE = 20_000, 0.15, 0.1
 _MOST_FORGOTTEN, _LEAST_FORGOTTEN, _GAMES_A_CHOICE = 0.05, 0.01, 700
 _DAMPING, _ODD_GAMES, _MOST_ODD_GAMES = 3, 3, 0.6
@@ -15,6 +15,8 @@ _DAMPING, _ODD_GAMES, _MOST_ODD_GAMES = 3, 3, 0.6
 class Recipe:
     choices: float
     """Of one seat in one game."""
+    most_choices: float
+    """In any round so far, since a player may first learn to end its games early."""
     has_secrets: bool
     at_once: bool
     """Whether players choose at the same time."""
@@ -28,6 +30,11 @@ class Recipe:
     @property
     def _may_bluff(self) -> bool:
         return self.has_secrets and self.plays_itself
+
+    @property
+    def _depth(self) -> float:
+        """From 0, where a seat makes one choice, to 1 where it makes two or more."""
+        return min(self.most_choices - 1, 1)
 
     @property
     def _fading(self) -> float:
@@ -58,6 +65,8 @@ class Recipe:
         if self._may_bluff:
             # It draws the odds of a bluff towards even ones, so it fades as they are pinned down.
             bonus *= max(math.pow(self._fading, 0.5 / math.sqrt(self.choices)), _LEAST_OF_BONUS)
+            # It learns a rare line of play only while it still strays there, as a rival will.
+            bonus = max(bonus, self._depth * _BONUS_A_BLUFFING_GAME / max(self.choices, 2))
         else:
             bonus = max(bonus, min(_BONUS_A_GAME / self.choices, _MOST_BONUS))
         return bonus * (1 - self.done / 2) * math.sqrt(self.pace)
@@ -65,7 +74,9 @@ class Recipe:
     @property
     def subsidy_scale(self) -> float:
         """Among many choices, a subsidy of full size would outweigh all that a move is worth."""
-        return min(_FEW_CHOICES / self.choices, 1)
+        scale = min(_FEW_CHOICES / self.choices, 1)
+        # One choice has no line of moves to find, and a subsidy would only wreck its bluffs.
+        return scale * self._depth if self._may_bluff else scale
 
     @property
     def damping(self) -> float:

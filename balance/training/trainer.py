@@ -41,7 +41,7 @@ class Trainer:
         self.games = 0
         """That it has learned from."""
         self.subsidies = Subsidies()
-        self._haste, self._pace = 0.0, 1.0
+        self._haste, self._pace, self._most_choices = 0.0, 1.0, 1.0
         self._subsidised_until = self._decisions_a_round = 0.0
 
     def _play(
@@ -106,9 +106,10 @@ class Trainer:
     def _recipe(self, done: float) -> Recipe:
         shard, plays_itself = self._shards[0], not self.company
         choices = max(shard.decisions_a_game / (shard.cell.players if plays_itself else 1), 1)
+        self._most_choices = most = max(self._most_choices, choices)
         games = self.student.header.games + self.games
         secrets = self.arena.has_secrets, self.arena.choose_at_once
-        return Recipe(choices, *secrets, plays_itself, games, done, self._pace)
+        return Recipe(choices, most, *secrets, plays_itself, games, done, self._pace)
 
     def _subsidies(self, counts: list[int], recipe: Recipe) -> NDArray[np.float64]:
         each = (1 if self.company else shard.cell.players for shard in self._shards)

@@ -10,11 +10,18 @@ QUICK = {"n": 400, "jobs": 1}
 
 
 def test_it_bluffs_in_kuhn_poker_and_knows_how_far_it_can_be_beaten():
-    assert exact.kuhn_figures("random") == pytest.approx((0.458, 0.125), abs=0.01)
-    found = balance.learn(game="kuhn", budget=1e6, **QUICK).to_dict()
-    taken, first_seat = exact.kuhn_figures()
+    assert exact.poker_figures("kuhn", "random") == pytest.approx((0.458, 0.125), abs=0.01)
+    # With this seed, a subsidy of full size leaves it giving away 0.14.
+    found = balance.learn(game="kuhn", budget=2e6, seed=46, n=200, jobs=1).to_dict()
+    taken, first_seat = exact.poker_figures("kuhn")
     assert found["mixes"] and taken <= 0.05 and first_seat == pytest.approx(-1 / 18, abs=0.02)
     assert found["best_reply"]["value"] == pytest.approx(taken, abs=0.03)
+
+
+def test_it_keeps_up_its_rare_lines_in_leduc_poker():
+    assert exact.poker_figures("leduc", "random", 500)[0] == pytest.approx(2.374, abs=0.04)
+    balance.learn(game="leduc", budget=5e5, **QUICK)
+    assert exact.poker_figures("leduc", draws=500)[0] < 0.4
 
 
 @pytest.mark.parametrize(
