@@ -120,8 +120,6 @@ def run(arguments: list[str]) -> int:
 def main() -> NoReturn:
     output, arguments = guard_streams(), sys.argv[1:]
     stop_like_ctrl_c()
-    # Importing and compiling make many objects that last, which the collector would keep searching.
-    gc.set_threshold(20_000)
     try:
         code = run(arguments)
     except Exception as error:  # Python would exit 1, which says that the balance has moved.
