@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from enum import Enum
 from itertools import takewhile
 
 from balance.importers.sheets.cards import Cards
@@ -14,6 +15,7 @@ from balance.kit.state import (
     MAX_SEATS,
     PART_MASK,
     PART_SHIFTS,
+    PASS,
     Milestone,
 )
 from balance.plurals import counted
@@ -35,6 +37,24 @@ def card_name(cards: Cards, number: int) -> str:
     if 0 < number <= len(cards):
         return cards[number].name
     return f"card {number}" if number else "nothing"
+
+
+class _Blanks(dict[str, str]):
+    def __missing__(self, key: str) -> str:
+        return "a card" if key.endswith("card") else "a seat" if key.endswith("seat") else "N"
+
+
+def kind_name(game: Game, kind: int) -> str:
+    for key, phrase in game.move_words.items():
+        if key == kind and isinstance(key, Enum):
+            return key.name.lower().replace("_", " ")
+        if key == kind and isinstance(phrase, str):
+            return phrase.format_map(_Blanks())
+    if own := game.phrases.get(kind):
+        return own.filled(
+            ["N" if b.sort == "number" else f"a {b.sort.lower()}" for b in own.blanks]
+        )
+    return "pass" if kind == PASS else f"move {kind}"
 
 
 def _word_for(blank: Blank, cards: Cards, value: int) -> str:

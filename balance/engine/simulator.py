@@ -21,7 +21,7 @@ from balance.engine.function_pointers import (
 )
 from balance.engine.loop import Column, Schedule, Task, make_loop
 from balance.engine.memory import Memories
-from balance.engine.move_filter import MoveFilter, Offered, Order, move_filter
+from balance.engine.move_filter import WATCHED_WIDTH, MoveFilter, Order, move_filter
 from balance.engine.trail import Trail
 from balance.engine.watchdog import Stuck, watched
 from balance.kit.core.primitives import NativeError, address_of, call, wrapped
@@ -51,21 +51,19 @@ class Experiment:
     """What is done to the seat under experiment."""
 
     gift: int = 0
-    ban: int = 0
-    watch: bool = False
-    """Record which cards the seat could have played or bought."""
     second_gift: int = 0
-    take: int = 0
-    withhold: int = 0
+    watch: bool = False
+    """Record which cards the seat could have played or bought, and which it did."""
+    order: Order = Order.NONE
+    cards: tuple[int, ...] = ()
+    kinds: tuple[int, ...] = ()
+    """The cards, and the kinds of move, that the order is about."""
+    due: NDArray[np.int64] | int = 1
+    """The chance at which it comes into force, for each game or for all."""
+    times: int = 1
     redraw: bool = False
     """The same deal with other luck in all but the `kept_sources`."""
     kept_sources: tuple[int, ...] = ()
-
-    @property
-    def order(self) -> tuple[int, Order]:
-        """The card that the seat has an order about, or 0, and the order."""
-        orders = {self.ban: Order.BAN, self.take: Order.TAKE, self.withhold: Order.WITHHOLD}
-        return max(orders.items())
 
 
 @dataclass
@@ -73,14 +71,12 @@ class Played:
     results: NDArray[np.float64]
     """By `Column`, game and seat."""
     log: NDArray[np.int64]
-    offered: NDArray[np.int64]
-    """By game and card, if watched: whether it was ever legal."""
+    watched: NDArray[np.int64]
+    """By `Watched`, game and card."""
     table: Any
     """As the last game left it."""
     draws: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
     """By batch, card and `DRAW_SUMS`, if they were counted."""
-    optional: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
-    """As `offered`: whether there was ever a choice between it and something else."""
     swapped: tuple[int, int] = (0, 0)
     """The two cards, or faces of a die, that a `Tamper` exchanged."""
 
@@ -165,7 +161,7 @@ class Simulator:
             changed.due, changed.first, changed.second = tamper
             if batches:
                 job.add_journal(batches)
-            if experiment.order[0] or experiment.watch:
+            if experiment.order or experiment.watch:
                 job.add_filter(_move_filter(self.loop.compiled), experiment)
                 job.run(self.loop)
             else:
@@ -174,9 +170,8 @@ class Simulator:
             if job.log.count <= capacity and dealt <= room:
                 results = job.results[: len(job.results) - room + dealt]
                 log = job.entries[: job.log.count]
-                legal, optional = job.offered & Offered.LEGAL, job.offered & Offered.OPTIONAL > 0
-                swapped = changed.first, changed.second
-                return Played(results, log, legal, job.table, job.draws, optional, swapped)
+                seen, swapped = np.moveaxis(job.watched, 2, 0), (changed.first, changed.second)
+                return Played(results, log, seen, job.table, job.draws, swapped)
             capacity = max(capacity, job.log.count)
             self._most_dealt = max(self._most_dealt, job.schedule.most_dealt)
 
@@ -206,7 +201,7 @@ class _Job:
         self.entries = np.empty((log_capacity, LOG_WIDTH), np.int64)
         self.log.capacity, self.log.entries = log_capacity, self.entries.ctypes.data
         width = min(rules[0].card_count + 1, CARD_ROWS) if experiment.watch else 0
-        self.offered = np.zeros((len(games), width), np.int64)
+        self.watched = np.zeros((len(games), width, WATCHED_WIDTH), np.int64)
         self.draws = np.zeros(0)
         self.error: BaseException | None = None
         self.failed, self._counted = False, 0
@@ -243,10 +238,15 @@ class _Job:
 
     def add_filter(self, pointer: FunctionPointer, experiment: Experiment) -> None:
         self.orders, self.stand_in = MoveFilter(), PlayerRecord()
-        self.orders.card, self.orders.order = experiment.order
-        self.orders.schedule = address_of(self.schedule)
-        self.orders.offered = self.offered.ctypes.data
-        self.orders.offered_width = self.offered.shape[1]
+        self.due = np.full(len(self.games), experiment.due, np.int64)
+        self.orders.order, self.orders.times = experiment.order, experiment.times
+        self.orders.schedule, self.orders.due = address_of(self.schedule), self.due.ctypes.data
+        self.orders.watched = self.watched.ctypes.data
+        self.orders.watched_cards = self.watched.shape[1]
+        for card in experiment.cards:
+            self.orders.is_named[card] = True
+        for kind in experiment.kinds:
+            self.orders.is_named_kind[kind] = True
         for kind in self.game.card_moves:
             self.orders.uses_card[kind] = True
         self.stand_in.choose, self.stand_in.workspace = pointer.address, address_of(self.orders)

@@ -10,7 +10,8 @@ from balance.resources import shipped_folder
 from balance.sources import constants_of, parse_source, read_source, read_toml
 
 FOLDER = "strategies"
-LEARNED = "learned"
+LEARNED, TAUGHT = "learned", "taught"
+"""The second has no file: whichever study needs it teaches it, and the cache keeps it."""
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from balance.errors import BadInput, quoted
 from balance.games import find_game
 from balance.kit.game import Game
 from balance.notation import MAX_NESTING
-from balance.players.finding import SEARCH, Catalogue, Circular, StrategyFile
+from balance.players.finding import SEARCH, TAUGHT, Catalogue, Circular, StrategyFile
 from balance.players.learned.strategy import Learned, checked_weights
+from balance.players.learned.weights import untaught_weights
 from balance.players.notebook import DEFINED
 from balance.players.script import Script
 from balance.players.scripted import preferences
@@ -26,6 +27,8 @@ def load_strategy(spec: str, catalogue: Catalogue, within: tuple[Path, ...] = ()
     label, name, given = read_spec(spec)
     if name in DEFINED:
         return _scripted(name, DEFINED[name]).with_parameters(given, label)
+    if name == TAUGHT and not within and all(each.name != name for each in catalogue.files):
+        return _pupil(catalogue).with_parameters(given, label)
     found = catalogue.find(name, skip=within)
     if found is SEARCH:
         return _searcher(given, label, catalogue, within)
@@ -41,6 +44,16 @@ def load_strategy(spec: str, catalogue: Catalogue, within: tuple[Path, ...] = ()
 
 def _scripted(name: str, bundle: Bundle, function_name: str = "") -> Scripted:
     return Scripted(label=name, name=name, source=Script(bundle, function_name or name))
+
+
+def _pupil(catalogue: Catalogue) -> Learned:
+    """On top of the game's usual strategy, if that is a plain one."""
+    base = load_strategy(catalogue.default, catalogue)
+    if not isinstance(base, Scripted) or base.parameters[MISTAKES]:
+        base = load_strategy("random", Catalogue(catalogue.game, shipped_only=True))
+    assert isinstance(base, Scripted)
+    content = untaught_weights(catalogue.game, base.name, base.digest).to_bytes()
+    return Learned(label=TAUGHT, name=TAUGHT, base=base, content=content, file=(TAUGHT, ""))
 
 
 def _searcher(

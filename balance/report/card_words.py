@@ -1,12 +1,13 @@
 """What the figures of cards are called, and how a sentence speaks of each."""
 
 from balance.report.stakes import Stakes
-from balance.stats.verdicts.standings import DEALT, DRAWN, GIFT, PICK
+from balance.stats.verdicts.standings import CHOICE, DEALT, DRAWN, GIFT, PICK
 
 TITLES = {
     DRAWN: "When drawn",
     DEALT: "When dealt",
-    PICK: "When taken",
+    CHOICE: "When chosen",
+    PICK: "At the first chance",
     GIFT: "When given free",
     "ban_loss": "Lost if banned",
     "ban_loss_when_legal": "Lost if banned when playable",
@@ -17,13 +18,15 @@ MARGINS = {PICK: "pick_margin", GIFT: "gift_margin"}
 WHO = {
     DRAWN: "a player who draws it",
     DEALT: "a player dealt it at the start",
-    PICK: "a player who takes it, at its price,",
+    CHOICE: "a player who takes it, and not the best alternative,",
+    PICK: "a player who takes it at the first chance",
     GIFT: "a player given it free at the start",
 }
 MEANINGS = {
     DRAWN: "what drawing the card adds, next to an average draw",
     DEALT: "what starting with it adds, next to an average card",
-    PICK: "what taking it at its price adds, next to leaving it that turn",
+    CHOICE: "what taking it at its price adds, next to the best alternative, over all chances",
+    PICK: "what taking it as soon as possible adds, next to leaving it that turn",
     GIFT: "what a free extra copy adds, whatever its price",
     "ban_loss": "what one player loses if only they may not use it (bots do not adapt to a ban)",
     "removal": "what changes when it leaves the game",

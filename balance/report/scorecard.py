@@ -11,7 +11,7 @@ from balance.stats.verdicts.marks import TOPICS, Mark
 MOST_COLUMNS = 8
 HEADINGS = {
     "seats": "Seats: furthest from a fair share, in {}",
-    "cards": "Cards: furthest from a typical one, in {}",
+    "cards": "Cards: furthest out of line, in {}",
     "difficulty": "Games won",
     "length": "Length: all players' turns",
     "ties": "Games tied",
@@ -39,6 +39,8 @@ _SHARES = {
 
 def _figure(mark: Mark, marks: Sequence[Mark]) -> str:
     cell = mark.cell
+    if mark.kind == "stall" and mark.severity.is_flaw:
+        return "stalls"
     if mark.topic in _SHARES:
         return say.rounded_percent(cell[_SHARES[mark.topic]].value)
     if mark.topic == "length":
@@ -48,10 +50,14 @@ def _figure(mark: Mark, marks: Sequence[Mark]) -> str:
     if mark.topic == "idle":
         forced = cell["turns_without_choice"].value
         return "" if forced is None else say.rounded_percent(forced)
-    gaps = [each for each in marks if each.kind != "dead"]
-    if not gaps or (mark.kind == "dead" and not any(each.severity.is_flaw for each in gaps)):
+    gaps = [
+        e
+        for e in marks
+        if e.figure != "dead_rate" and e.kind != "dead line" and e.severity is mark.severity
+    ]
+    if not gaps:
         return "dead"
-    gap = min(gaps, key=lambda each: (each.severity.rank, -each.value)).value
+    gap = max(0, *(each.value for each in gaps))
     if stakes_of(cell) is not WINS:
         return stakes_of(cell).number(gap * cell.unit)
     gap *= 100
@@ -61,10 +67,8 @@ def _figure(mark: Mark, marks: Sequence[Mark]) -> str:
 def _entry(marks: Sequence[Mark], topic: str) -> tuple[str, str]:
     if not (own := [mark for mark in marks if mark.topic == topic]):
         return "", ""
-    # Of marks that are as bad, the first is of the main players.
     worst = min(own, key=lambda mark: mark.severity.rank)
-    same_cell = [mark for mark in own if mark.cell is worst.cell]
-    return worst.severity.value, _figure(worst, same_cell)
+    return worst.severity.value, _figure(worst, own)
 
 
 def scorecard_of(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from balance.players.finding import TAUGHT
 from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import BOTS
@@ -11,8 +12,8 @@ from balance.text import listed
 
 _LITTLE, _MUCH = 0.03, 0.10
 """In wins, over what the player itself gets."""
-_FEWEST_GAMES = 2000
-"""A shorter attempt that finds nothing shows nothing."""
+_FEWEST_GAMES = 20_000
+"""A shorter attempt that finds nothing shows little."""
 
 
 def _amount(taken: Taken, for_payoff: bool) -> str:
@@ -29,8 +30,11 @@ def _strength(info: LearnedInfo, for_payoff: bool, has_rivals: bool) -> str:
             f"Nobody has measured how far {name} can be beaten. To find out, run balance learn "
             f"--strategy {name}."
         )
-    if taken.high < _LITTLE * taken.unit and taken.games >= _FEWEST_GAMES:
-        verdict = "No easy way to do better than {} was found"
+    if taken.high < _LITTLE * taken.unit:
+        # One that ends below its own start has not been trained long enough to find anything.
+        is_thorough = taken.games >= _FEWEST_GAMES and taken.high > 0
+        verdict = "A short try found no way to do better than {}, though a longer one might"
+        verdict = "No easy way to do better than {} was found" if is_thorough else verdict
     elif taken.low > _MUCH * taken.unit:
         verdict = "It is easy to do better than {}, so take its verdicts as rough"
     elif taken.low > 0:
@@ -49,6 +53,8 @@ def _catching_up(versions: list[LearnedInfo]) -> str:
     if not (fresh := [each for each in versions if each.caught_up_from]):
         return ""
     changes = "; ".join(dict.fromkeys(change for each in fresh for change in each.changes))
+    if not changes:
+        return ""
     most = max(each.games_catching_up for each in fresh)
     if not most:
         return f" It was out of date ({changes}), and a short practice made it no better."
@@ -74,7 +80,11 @@ def trust_in(manifest: Manifest, only: str | None = None) -> Iterator[str]:
         )
         improving = f" Training ended while {first.name} was still improving." * first.was_improving
         strength = _strength(first, outcome == "payoff", has_rivals)
-        yield strength + improving + _catching_up(versions) + _blindness(versions)
+        practice = counted(first.games - first.games_catching_up, "game")
+        taught = f"The bot called {TAUGHT} learned this game in {practice}. " * (
+            first.name == TAUGHT
+        )
+        yield taught + strength + improving + _catching_up(versions) + _blindness(versions)
 
 
 def trust_remarks(*manifests: Manifest, only: str | None = None) -> list[tuple[str, str]]:

@@ -178,6 +178,7 @@ PRECISION = Number("precision", "0.001", "Stop a cell once its win rates are thi
 ONLY = Repeated("only", "NAME", "A card, or a group of them.")
 BUDGET = Count("budget", "COUNT", "The most games to spend.")
 N_BY_BUDGET = N.saying("Games a cell, such as 1e6. Default: as the budget allows.")
+STRONGEST = STRATEGY.saying("The bot that judges. Default: the strongest, taught if need be.")
 N_TO_CONFIRM = N.saying("Games for the last measurement, which is on fresh deals.")
 
 WHAT_TO_PLAY = (GAME, N, PLAYERS, STRATEGY, NO_ROTATE, SET, CARDS, SEED, SECONDS)

@@ -9,13 +9,16 @@ from balance.errors import BadInput
 from balance.importers.sheets.readings import Reading
 from balance.kit.game import Game
 from balance.kit.settings import Setup
+from balance.players.learned.strategy import Learned
 from balance.plurals import counted
 from balance.runs.cell_spec import CellSpec
 from balance.runs.commands import command_named
 from balance.runs.storage.blocks import most_games
 from balance.runs.storage.manifest import Manifest
+from balance.text import listed
 
 LONG_RUN = 1_000_000
+_WHEN_ASKED = {"ban": "banned", "removal": "removed"}
 
 
 @dataclass
@@ -33,8 +36,17 @@ class Plan:
     """Whether one game, played over and over, counts as often as it is played."""
     catches_up: bool = False
     """Whether a learned player that is out of date is to be trained a little first."""
-    unedited: "Plan | None" = None
+    lender: "Plan | None" = None
     """For a trial of edits, the cells whose players it borrows, each in turn."""
+    dealt_groups: set[str] = field(default_factory=set)
+    """The groups of the cards that one setup was seen to deal."""
+
+    @property
+    def learners(self) -> list[Learned]:
+        """Those who may need training first."""
+        habits = (each.habit for cell_spec in self.cell_specs for each in cell_spec.lineup)
+        found = {each.digest: each for each in habits if isinstance(each, Learned)}
+        return [each for each in found.values() if self.catches_up or each.is_untaught]
 
     @property
     def games(self) -> int:
@@ -54,9 +66,10 @@ class Plan:
         text = f"Playing {bound}{counted(self.games, 'game')} of {self.game.title}"
         text += f" in {len(cells):,} cells" if len(cells) > 1 else ""
         if first.studied:
-            ways = "given, taken, left, banned" if first.picked else "given, banned"
+            ways = ["given", *["taken", "left"] * bool(first.picked)]
+            ways += [word for each, word in _WHEN_ASKED.items() if each not in first.skipped]
             text += (
-                f": {counted(len(first.studied), 'card')} {ways} and removed on "
+                f": {counted(len(first.studied), 'card')} {listed(ways)} on "
                 f"{counted(first.experiment_deals, 'deal')}"
             )
         return f"{text}."

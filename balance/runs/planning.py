@@ -73,7 +73,7 @@ class _Cell(NamedTuple):
     info: CellInfo
     cell_spec: CellSpec
     setup: Setup[Any]
-    dealt_width: int
+    hands: list[list[int]]
 
 
 class _Planner:
@@ -83,8 +83,9 @@ class _Planner:
         resolver: Resolver,
         known: Mapping[str, Strategy],
         catches_up: bool,
+        usual: str,
     ) -> None:
-        self._catches_up = catches_up
+        self._catches_up, self._usual = catches_up, usual
         self.scenario, self._resolver, self._known = scenario, resolver, known
         self.source, self.game = resolver.source, resolver.game
 
@@ -94,11 +95,8 @@ class _Planner:
         if "strategy" in varied and not varied["strategy"]:
             raise BadInput("--vary strategy has an empty line-up. Name a strategy in each.")
         specs = varied.get("strategy") or variant.strategies or self.scenario.strategies
-        specs = (
-            specs
-            if isinstance(specs, list | tuple)
-            else [specs or self._resolver.catalogue.default]
-        )
+        if not isinstance(specs, list | tuple):
+            specs = [specs or self._usual or self._resolver.catalogue.default]
         strategies = [self._known.get(s) or self._resolver.strategy(s) for s in map(str, specs)]
         for first, second in itertools.combinations(strategies[:100], 2):
             if first.label == second.label and first != second:
@@ -183,7 +181,7 @@ class _Planner:
             as_partners=as_partners,
             digests=(*(constants | info.prepared).items(),),
         )
-        return _Cell(info, cell_spec, setup, _dealt_width(game, rules))
+        return _Cell(info, cell_spec, setup, _hands(game, rules))
 
 
 def _reference_of(cell: CellInfo, cells: list[CellInfo]) -> int | None:
@@ -204,23 +202,27 @@ def make_plan(
     resolver: Resolver | None = None,
     combinations: Sequence[Combination] = (),
     catches_up: bool = False,
+    usual: str = "",
 ) -> Plan:
-    """A study may hand over strategies by name, and cells in place of the scenario's."""
+    """A study may hand over strategies by name, cells in place of the scenario's, and the `usual`
+    strategy, for where none is named."""
     resolver = resolver or Resolver(scenario)
     planner, wanted = (
-        _Planner(scenario, resolver, known or {}, catches_up),
+        _Planner(scenario, resolver, known or {}, catches_up, usual),
         combinations or combinations_of(scenario),
     )
     made = [planner.cell(index, each) for index, each in enumerate(wanted)]
     cells, setups = [each.info for each in made], [each.setup for each in made]
     for cell in cells:
         cell.reference_cell = _reference_of(cell, cells)
-    game, width = planner.game, max(each.dealt_width for each in made)
+    # Any more than these go in a table of their own.
+    game, width = planner.game, max(len(hand) for each in made for hand in each.hands)
     about = game_info(game, setups)
     left_out = tuple(name for name in game.metrics if name not in about.metrics)
     cell_specs = [replace(each.cell_spec, dealt_width=width, left_out=left_out) for each in made]
     strategies = [strategy for cell_spec in cell_specs for strategy in cell_spec.lineup]
     habits = {each.digest: each.habit for each in strategies}
+    own_files = planner.source.bundle.files if planner.source.bundle else ()
     manifest = Manifest(
         format=1,
         versions=stored.Versions(
@@ -238,22 +240,25 @@ def make_plan(
         game=about,
         cells=cells,
         sheets={text_hash(text): text for cell_spec in cell_specs for _, text in cell_spec.sheets},
+        rules_files={f"{file.module.replace('.', '/')}.py": file.text for file in own_files},
         learned={k: learned_info(each) for k, each in habits.items() if isinstance(each, Learned)},
         sources=dict(sorted({each.digest: each.sources for each in strategies}.items())),
     )
     manifest.format = manifest.needs_format()
     plan = Plan(manifest, cell_specs, game, setups, resolver.notes, readings=resolver.readings)
     plan.catches_up = catches_up
+    dealt = {number for hand in made[0].hands for number in hand}
+    plan.dealt_groups = {card.group for card in setups[0].cards if card.number in dealt}
     for each in resolver.readings:
         (plan.notes if each.is_plain else plan.warnings).append(each.line)
         plan.warnings += each.notes
     return plan
 
 
-def _dealt_width(game: Game, rules: Any) -> int:
-    """The most cards that one setup deals to a seat. Any more go in a table of their own."""
+def _hands(game: Game, rules: Any) -> list[list[int]]:
+    """The cards that one setup deals to each seat."""
     try:
         table = Stepper(game, rules).opening()
     except Exception:  # Play itself reports a broken setup, with its line.
-        return 0
-    return max(len(table.dealt[seat]) for seat in range(rules.players))
+        return [[]]
+    return [[*table.dealt[seat]] for seat in range(rules.players)]

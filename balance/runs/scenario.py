@@ -106,6 +106,8 @@ class Scenario(_Strict):
     precision: float | None = Field(None, gt=0, lt=0.5)
     only: Names = []
     pairs: bool = False
+    ban: bool = False
+    removal: bool = False
     column: Names = []
     lock: Names = []
     bound: Keyed = {}

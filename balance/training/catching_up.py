@@ -35,7 +35,7 @@ class Amount:
     decisions: int
 
 
-def for_practice(cell_spec: CellSpec, player: Learned) -> CellSpec:
+def for_practice(cell_spec: CellSpec, player: Learned, seed: int = 0) -> CellSpec:
     """Its base holds every seat, under the labels that they had."""
     labels = [each.label for each in cell_spec.lineup]
     sides = cell_spec.source.load().sides(len(labels))
@@ -49,7 +49,7 @@ def for_practice(cell_spec: CellSpec, player: Learned) -> CellSpec:
         lineup=lineup,
         rotations=rotations,
         as_partners=as_partners,
-        seed=_SEED,
+        seed=_SEED + seed % _SEED,
         long_run=False,
         digests=None,
     )
@@ -61,10 +61,15 @@ def _own_code() -> list[bytes]:
     return [path.read_bytes() for each in folders for path in sorted(each.glob("*.py"))]
 
 
+def cache_place(*facts: object) -> Path:
+    """For the player that these facts, and today's trainer, would make."""
+    digest = hashlib.sha256(repr((*facts, _own_code())).encode()).hexdigest()
+    return cache_folder() / "players" / digest[:32]
+
+
 def _cache_file(player: Learned, cell_specs: Sequence[CellSpec], amount: Amount) -> Path:
     tables = [(e.source.rules_key, e.settings, e.sheets, e.orders.labels) for e in cell_specs]
-    facts = repr((player.content, player.digest, tables, amount, _own_code()))
-    return cache_folder() / "players" / f"{hashlib.sha256(facts.encode()).hexdigest()[:32]}.npz"
+    return cache_place(player.content, player.digest, tables, amount).with_suffix(".npz")
 
 
 def _trained(

@@ -42,7 +42,7 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class Allowance:
-    """A number of games, or else of seconds."""
+    """A number of games, or of seconds, or whichever of them ends first."""
 
     games: int | None
     seconds: float = math.inf
@@ -101,10 +101,9 @@ class Course:
     @property
     def _games_left(self) -> float:
         """As far as can be told."""
-        if self._allowance.games:
-            return self._allowance.games - self._arena.games
         games, since = self._arena.games - self._stage_began[0], self._stage_began[1]
-        return games / max(time.monotonic() - since, 1e-3) * self._seconds_left
+        in_time = max(games, 1) / max(time.monotonic() - since, 1e-3) * self._seconds_left
+        return min((self._allowance.games or math.inf) - self._arena.games, in_time)
 
     @property
     def _gain(self) -> Estimate:
@@ -135,8 +134,10 @@ class Course:
         earlier = self.start.header.games
         size = max(_FIRST_DECISIONS / self._arena.decisions_a_game, earlier / 2)
         if self._allowance.games:
-            halvings = max(math.floor(math.log2(max(self._games_left / size, 1))), 1)
-            size = self._games_left / 2**halvings
+            games = self._allowance.games - self._arena.games
+            size = games / 2 ** max(math.floor(math.log2(max(games / size, 1))), 1)
+            while size > max(self._games_left / 2, 1):
+                size /= 2
         yield size, _SUBSIDISED
         while 2.5 * size < self._games_left:
             yield size, 0.0 if self._is_long(size) else _SUBSIDISED

@@ -16,6 +16,7 @@ from balance.games import GameSource
 from balance.importers.sheets.cards import Cards
 from balance.kit.game import Game
 from balance.kit.settings import Setup
+from balance.players.finding import TAUGHT
 from balance.players.learned.feature_code import chooser_for
 from balance.players.learned.features import Features, offers_of
 from balance.players.learned.seating import Network, seat_network
@@ -60,6 +61,10 @@ class Learned(Strategy):
     @property
     def weights(self) -> Weights:
         return read_weights(self.content)
+
+    @property
+    def is_untaught(self) -> bool:
+        return not self.weights.header.setups[-1].rules and self.file == (TAUGHT, "")
 
     @property
     def function(self) -> FunctionType:
@@ -122,6 +127,11 @@ class Learned(Strategy):
     ) -> Player:
         weights, game = self.weights, simulator.game
         self.require_current(game)
+        if self.is_untaught:
+            raise BadInput(
+                f"Only a command that plays many games can teach {self.name}. For a player to "
+                f"keep, run balance learn --game {game.name}"
+            )
         base, overruler = (
             each.player(simulator, compiled=compiled, notify=notify, warn=warn) if each else None
             for each in (self.base if weights.header.uses_base else None, self.overruler)

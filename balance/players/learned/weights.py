@@ -151,6 +151,23 @@ def blank_weights(header: Header) -> Weights:
     return Weights(header, **{name: np.zeros(shapes[name], kind) for name, kind in _ARRAYS.items()})
 
 
+def untaught_weights(game: str, base: str, base_hash: str) -> Weights:
+    """They hold the place of a player that has not even looked at the game."""
+    header = Header(
+        game=game,
+        offers=(),
+        senses=Features(kinds=1, each=()),
+        base=base,
+        base_hash=base_hash,
+        uses_base=base != "random",
+        cards={},
+        columns=(),
+        tables=(Practised(players=1, settings={}),),
+        games=0,
+    )
+    return blank_weights(header)
+
+
 def _unpacked(content: bytes) -> dict[str, NDArray[Any]]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(each.file_size for each in archive.infolist()) > MAX_WEIGHTS_BYTES:

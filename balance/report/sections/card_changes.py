@@ -11,7 +11,14 @@ from balance.runs.storage.manifest import GameInfo
 from balance.stats.estimators.intervals import Estimate, normal_quantile
 from balance.stats.estimators.sizes import SIZE_THAT_MATTERS, Verdict, judge
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import Peers, gap_between, peers_in, spread_among, unevenness
+from balance.stats.verdicts.standings import (
+    CHOICE,
+    Peers,
+    gap_between,
+    peers_in,
+    spread_among,
+    unevenness,
+)
 
 _TERMINAL_ROWS = 8
 
@@ -91,7 +98,7 @@ def evenness_sentences(
     game: GameInfo, before: CellResult, after: CellResult, looks: int = 1
 ) -> Iterator[str]:
     for peers in peers_in(game):
-        if not (figure := peers.worth(after, before)):
+        if (figure := peers.worth(after, before)) in ("", CHOICE):
             continue
         old, new = (unevenness(c, peers.measured(c, figure), figure) for c in (before, after))
         change = gap_between(new, old)

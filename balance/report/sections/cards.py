@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from balance.plurals import counted, plural
@@ -17,9 +17,11 @@ from balance.stats.estimators.sizes import Verdict
 from balance.stats.metrics.results import CellResult, Results
 from balance.stats.verdicts.evidence import judge_in, why_uninformative
 from balance.stats.verdicts.standings import (
-    DEALT,
+    CHOICE,
+    CHOSEN,
     FREE_FIGURES,
     GIFT,
+    IN_LINE,
     PICK,
     STRONG,
     UNCLEAR,
@@ -59,8 +61,8 @@ class Ranking:
         return [card.name for card in self.cards if words.get(card.name) == word]
 
 
-def rankings(results: Results, cell: CellResult) -> Iterator[Ranking]:
-    for peers in peers_in(results.manifest.game):
+def rankings(results: Results, cell: CellResult, among: Sequence[Peers] = ()) -> Iterator[Ranking]:
+    for peers in among or peers_in(results.manifest.game):
         numbers = peers.numbers(cell.info)
         asked = [cell.info.cards[n - 1] for n in numbers if n in (cell.info.studied or numbers)]
         figure = peers.worth(cell)
@@ -74,8 +76,15 @@ def rankings(results: Results, cell: CellResult) -> Iterator[Ranking]:
 def _headline(cell: CellResult, kind: str, figure: str, standing: Standing) -> str:
     """For a group in which no card stands clearly apart."""
     stakes = stakes_of(cell)
+    if standing.is_even and figure == CHOICE:
+        return f"The {kind} are fair: none is far better than its alternatives, and none is a trap."
     if standing.is_even:
         return f"The {kind} are evenly matched."
+    if figure == CHOICE:
+        unsure = say.listed(standing.named(UNCLEAR), 4)
+        return (
+            f"None of the {kind} is clearly out of line, but these games cannot tell for {unsure}."
+        )
     if standing.deals_needed <= standing.deals:
         return (
             f"The {kind} are close: none is more than {stakes.number(standing.widest)} "
@@ -116,10 +125,15 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
             f" The bots never or hardly ever took {say.listed(shunned, 4)} by choice. If they do "
             "not know how to use a card, it looks weaker than it is."
         )
-    ending += f" {say.capitalised(setting_of(results, cell))}." if len(results.cells) > 1 else ""
-    strong, weak = ranking.named(STRONG), ranking.named(WEAK)
+    ending += f" That is {setting_of(results, cell)}."
+    strong, weak, fair = map(ranking.named, (STRONG, WEAK, IN_LINE))
+    if fair and len(cards) < len(standing.words) and cards[1:]:
+        ending = f" {say.listed(fair, 4)} {'are' if fair[1:] else 'is'} fair.{ending}"
     if len(cards) - len(unused) < 2:
-        word = f" That is {standing.words[best.name]} among the {kind}." * bool(strong or weak)
+        word = f" That is {standing.words[best.name]} among the {kind}." * bool(
+            strong or weak or fair
+        )
+        word = word or " These games cannot tell whether that is fair." * (len(standing.words) > 1)
         only = "" if best.name in unused else f"{best.name}: {gain}.{word}"
         return Finding((only + ending).strip(), weight)
     if not strong and not weak:
@@ -128,7 +142,7 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
             names = say.listed((card.name for card in cards), 4)
             text = f"None of {names} stands clearly apart from the {kind}."
         return Finding(text + ending, weight / 2 if weight > _MINOR else 0)
-    last = [card for card in cards if card.name not in unused][-1]
+    last = [card for card in cards if card.name in weak or not weak][-1]
     bottom, sentences = figure_of(cell, last, figure), []
     if strong:
         sentences.append(
@@ -138,7 +152,7 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
     if weak:
         among = "" if strong else f" among the {kind}"
         sentences.append(
-            f"Clearly weak{among}: {say.listed(weak[::-1], 4)}. {last.name} ranks last, at "
+            f"Clearly weak{among}: {say.listed(weak[::-1], 4)}. {last.name} is the weakest, at "
             f"{stakes_of(cell).gain(bottom)}."
         )
     spread = (top.value or 0) - (bottom.value or 0)
@@ -169,17 +183,17 @@ def _chart(cell: CellResult, ranking: Ranking, standing: Standing) -> Intervals:
     marked = frozenset(ranking.named(STRONG) + ranking.named(WEAK))
     verb = "stands" if len(marked) == 1 else "stand"
     if marked:
-        title = f"{kind}: {len(marked)} of {len(cards)} {verb} clearly apart from their average"
-        title += " (diamonds)"
+        title = f"{kind}: {len(marked)} of {len(cards)} {verb} clearly out of line (diamonds)"
     elif standing.is_even:
-        title = f"{kind}: all are in line with their average"
+        title = f"{kind}: all are in line"
     else:
         too_few = standing.named(UNCLEAR) and standing.deals_needed > standing.deals
         title = f"{kind}: too few games to rank them" if too_few else kind
     title += "; the best and worst are shown" if len(shown) < len(cards) else ""
     rows = [(card.name, figure_of(cell, card, figure)) for card in shown]
     axis, scale = axis_of(figure, stakes_of(cell)), stakes_of(cell).scale
-    return Intervals(title, axis, rows, standing.average, "average", scale, marked)
+    line = "average" if figure != CHOICE else "typical" if standing.average else "the alternative"
+    return Intervals(title, axis, rows, standing.average, line, scale, marked)
 
 
 def sheet_texts(results: Results, cell: CellResult) -> list[str]:
@@ -203,14 +217,16 @@ def _table(results: Results, cell: CellResult, ranking: Ranking) -> Table:
 
     stakes = stakes_of(cell)
     if ranking.standing:
-        add(TITLES[figure], figure, stakes.scale, signed=True)
-        columns["Among its kind"] = [ranking.standing.words[card.name] for card in cards]
+        add(f"Worth {TITLES[figure].lower()}", figure, stakes.scale, signed=True)
+        columns["Verdict"] = [ranking.standing.words[card.name] for card in cards]
+        add("Taken, of its chances", CHOSEN, 100, "%")
     texts = dict(
         zip((card.name for card in cell.info.cards), sheet_texts(results, cell), strict=True)
     )
     columns["On the sheet"] = [texts[card.name] for card in cards]
     for name, title in TITLES.items():
-        add(title, name, 100 if name == "removal_tie" else stakes.scale, signed=True)
+        if name != figure:
+            add(title, name, 100 if name == "removal_tie" else stakes.scale, signed=True)
         if name in MARGINS and stakes is WINS:
             add(f"Final margin {title.lower()}", MARGINS[name], signed=True)
         if name == GIFT and game.handicap_unit:
@@ -229,7 +245,7 @@ def _table(results: Results, cell: CellResult, ranking: Ranking) -> Table:
     note = (
         f"* Counted in the first {counted(sample, 'game')}. These show association, not "
         "cause: winners get to play more cards."
-    )
+    ) * any(title.endswith("*") for title in columns)
     shown = (0, 1, 2) if figure and cell.info.studied else ()
     title = f"{peers.title}, best first" if figure else peers.title
     return Table(
@@ -242,14 +258,12 @@ def group_averages(results: Results, cell: CellResult) -> tuple[str, list[tuple[
     game, by_way = results.manifest.game, dict[tuple[str, str], list[Peers]]()
     for group, title in game.groups.items():
         peers = Peers(title, (group,), game.got_by.get(group, ""))
-        if figure := peers.worth(cell):
+        # The best alternative is another yardstick for each card, so its mean compares nothing.
+        if (figure := peers.worth(cell)) and figure != CHOICE:
             by_way.setdefault((peers.got_by, figure), []).append(peers)
     if not by_way:
         return "", []
     (_, figure), groups = max(by_way.items(), key=lambda each: len(each[1]))
-    # Groups have cards enough to be measured well, and differ most in the opening hand.
-    if figure in FREE_FIGURES and all(each.measured(cell, DEALT) for each in groups):
-        figure = DEALT
     averages = [(g.title, average_of(cell, g.measured(cell, figure), figure)) for g in groups]
     return figure, sorted(averages, key=lambda each: -(each[1].value or 0))
 
@@ -286,17 +300,19 @@ def _asked_about(cell: CellResult) -> set[str]:
     return studied if len(studied) < sum(card.copies > 0 for card in cards) else set()
 
 
-def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
+def _cell_section(
+    results: Results, cell: CellResult, first: bool, among: Sequence[Peers]
+) -> Section:
     section = Section("Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else ""))
     known = {name.rpartition(".")[2] for name, e in cell.metrics.items() if e.value is not None}
     section.notes.append(legend([*known], stakes_of(cell)))
     _compare_groups(results, cell, section, first)
-    for position, ranking in enumerate(rankings(results, cell)):
+    for position, ranking in enumerate(rankings(results, cell, among)):
         if ranking.standing:
             weight = (7 if position == 0 else _MINOR) + 7 * bool(cell.info.studied)
             chart = _chart(cell, ranking, ranking.standing)
             found = _finding(results, cell, ranking, weight * first)
-            if {*ranking.named(UNUSED)} & _asked_about(cell):
+            if {*ranking.named(UNUSED), *ranking.named(IN_LINE)} & _asked_about(cell):
                 found = replace(found, weight=found.weight + _ASKED_ABOUT * first)
             section.findings.append(replace(found, chart=chart))
             section.findings += _saturation(cell, ranking)
@@ -310,9 +326,11 @@ def _cell_section(results: Results, cell: CellResult, first: bool) -> Section:
     return section
 
 
-def _side_by_side(results: Results, cells: list[CellResult]) -> Iterator[Table]:
+def _side_by_side(
+    results: Results, cells: list[CellResult], among: Sequence[Peers]
+) -> Iterator[Table]:
     rows: Rows = []
-    for peers in peers_in(results.manifest.game):
+    for peers in among or peers_in(results.manifest.game):
         figure = next((f for cell in cells if (f := peers.worth(cell))), "")
         names = dict.fromkeys(card.name for cell in cells for card in peers.measured(cell, figure))
         rows += [
@@ -329,17 +347,17 @@ def _side_by_side(results: Results, cells: list[CellResult]) -> Iterator[Table]:
 
 
 def card_sections(
-    results: Results, cells: list[CellResult], commands: Commands = ()
+    results: Results, cells: list[CellResult], commands: Commands = (), among: Sequence[Peers] = ()
 ) -> Iterator[Section]:
     """In full for the first few cells, and side by side for as many as a page can take."""
     if not cells[0].info.cards:
         return
     shown = cells[: _MOST_CELLS if cells[0].info.studied else 1]
-    sections = [_cell_section(results, cell, cell is cells[0]) for cell in shown]
+    sections = [_cell_section(results, cell, cell is cells[0], among) for cell in shown]
     sections[0].commands += commands
     most = min(_MOST_SIDE_BY_SIDE, _MOST_ENTRIES // len(cells[0].info.cards))
     if len(cells) > 1:
-        sections[-1].figures += _side_by_side(results, cells[:most])
+        sections[-1].figures += _side_by_side(results, cells[:most], among)
     if len(cells) > most:
         sections[-1].commands += results.offer("For every setup's card figures", "export")
     yield from sections

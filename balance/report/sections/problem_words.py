@@ -12,7 +12,13 @@ from balance.report.card_words import WHO, axis_of
 from balance.report.document import Chart, Histogram, Intervals
 from balance.report.sections.cards import group_averages
 from balance.report.sections.roles import role_chart, role_results
-from balance.report.sections.seats import is_about_turn_order, shares, side_names
+from balance.report.sections.seats import (
+    ends_mid_round,
+    is_about_turn_order,
+    setting_of,
+    shares,
+    side_names,
+)
 from balance.report.sections.shape import minutes_of
 from balance.report.stakes import WINS, stakes_of
 from balance.runs.storage.manifest import CardInfo
@@ -21,7 +27,7 @@ from balance.stats.metrics.results import CellResult, Results
 from balance.stats.metrics.sample import Sample
 from balance.stats.verdicts.marks import LINES, runaway_yardstick
 from balance.stats.verdicts.problems import Problem, skill_share
-from balance.stats.verdicts.standings import figure_of, peers_in
+from balance.stats.verdicts.standings import CHOICE, CHOSEN, Peers, figure_of, par_of, peers_in
 
 _MOST_ROWS = 6
 _PART_ROUND = 0.2
@@ -36,6 +42,18 @@ class Told(NamedTuple):
     """By deal and rotation, the games that are examples of it."""
 
 
+def _worst_and_best(cell: CellResult) -> tuple[int, int]:
+    by_side = shares(cell)
+    worst, *_, best = sorted(range(len(by_side)), key=lambda side: by_side[side].value or 0)
+    return worst, best
+
+
+def is_cut_short(results: Results, cell: CellResult) -> bool:
+    """Whether the first seat's lead may come of its having more turns."""
+    is_first = is_about_turn_order(results, cell) and _worst_and_best(cell)[1] == 0
+    return is_first and ends_mid_round(cell) > _PART_ROUND
+
+
 class Telling:
     """`tables` are the cells that its picture may compare."""
 
@@ -45,17 +63,21 @@ class Telling:
         self.game, info = results.manifest.game, self.cell.info
         self.stakes = stakes_of(self.cell)
         self._by_count = len({each.info.players for each in tables}) == len(tables)
-        self.where = f"with {counted(info.players, 'player')}"
-        if not self._by_count and (info.variant is not None or info.vary):
-            self.where = f"with {results.title_of(self.cell)}"
+        self.where = f"with {say.players_in(info)}"
+        self.where = self.where if self._by_count else setting_of(results, self.cell)
 
-    def _also(self) -> str:
-        """Where else it shows."""
+    def _places(self, cells: list[CellResult]) -> str:
         if self._by_count:
-            others = [count for count in self.problem.counts if count != self.cell.info.players]
-            return f"; it also shows with {say.player_counts(others)}" if others else ""
-        others_count = len(self.problem.marks) - 1
-        return f"; it also shows in {others_count} of the other setups" if others_count else ""
+            return f"with {say.player_counts(cell.info.players for cell in cells)}"
+        return f"in {len(cells)} of the other setups"
+
+    def _also(self, claim: Callable[[CellResult], object] = lambda _: "") -> str:
+        """Where else it shows. `claim` is what must be the same there for that to be true."""
+        others = [mark.cell for mark in self.problem.marks if mark.cell is not self.cell]
+        same = [cell for cell in others if claim(cell) == claim(self.cell)]
+        text = f"; it also shows {self._places(same)}" if same else ""
+        rest = [cell for cell in others if claim(cell) != claim(self.cell)]
+        return text + (f"; {self._places(rest)} they are uneven in other ways" if rest else "")
 
     def _by_table(self, title: str, axis: str, name: str, scale: float = 100) -> Intervals:
         flagged = [mark.cell for mark in self.problem.marks]
@@ -77,20 +99,23 @@ class Telling:
         line = LINES[self.mark.kind].watch if scale == 100 else None
         return Intervals(title, axis, rows, line, "watch", scale, frozenset(map(label, flagged)))
 
+    def _seat_claim(self, cell: CellResult) -> str:
+        worst, best = _worst_and_best(cell)
+        if is_about_turn_order(self.results, cell) and 0 in (worst, best):
+            return f"Going first is {'an advantage' if best == 0 else 'a handicap'}"
+        return f"The {'teams' if cell.info.sides.teams else 'seats'} are uneven"
+
     def seat(self) -> Told:
         cell, by_seat, stakes = self.cell, shares(self.cell), self.stakes
         names, sides = side_names(self.results, cell), cell.info.sides
-        worst, *_, best = sorted(range(len(sides)), key=lambda seat: by_seat[seat].value or 0)
-        claim = f"The {'teams' if sides.teams else 'seats'} are uneven"
-        if by_order := is_about_turn_order(self.results, cell):
-            claim = "Going first is an advantage" if best == 0 else claim
-            claim = "Going first is a handicap" if worst == 0 else claim
+        (worst, best), claim = _worst_and_best(cell), self._seat_claim(cell)
         most, least = (
             stakes.rounded(by_seat[s].value, self.mark.value < 0.05) for s in (best, worst)
         )
         text = (
             f"{claim}: {self.where}, {names[best]} {stakes.verb} {most}"
-            f"{' of games' * (stakes is WINS)} and {names[worst]} only {least}{self._also()}."
+            f"{' of games' * (stakes is WINS)} and {names[worst]} only {least}"
+            f"{self._also(self._seat_claim)}."
         )
         title = (
             f"{say.capitalised(stakes.noun)} by {'team' if sides.teams else 'seat'}, {self.where}"
@@ -98,12 +123,9 @@ class Telling:
         chart = Intervals(
             title, stakes.axis, [*zip(names, by_seat, strict=True)], cell.par, scale=stakes.scale
         )
-        cut = (
-            sum(n for turns, n in cell.lengths.items() if turns % sides.players)
-            / cell.lengths.total()
-        )
-        cause = f"In part, that early seats get more turns: {pc(cut)} of games end in mid-round."
-        is_cause, seat = by_order and best == 0 and cut > _PART_ROUND, sides.each[best][0]
+        cut = pc(ends_mid_round(cell))
+        cause = f"In part, that early seats get more turns: {cut} of games end in mid-round."
+        is_cause, seat = is_cut_short(self.results, cell), sides.each[best][0]
         return Told(text, chart, cause * is_cause, lambda sample: sample.win[:, :, seat] == 1)
 
     def role(self) -> Told:
@@ -112,7 +134,8 @@ class Telling:
         return Told(
             f"The roles are uneven: {self.where}, {best} {stakes.verb} "
             f"{stakes.rounded(most.value)} "
-            f"and {worst} only {stakes.rounded(least.value)}{self._also()}.",
+            f"and {worst} only {stakes.rounded(least.value)}"
+            f"{self._also(lambda cell: role_results(self.results, cell)[0][0])}.",
             role_chart(self.results, self.cell),
             shows=lambda s: (s.arranged(s.rows["role"] == best) * s.win).any(axis=2),
         )
@@ -122,24 +145,28 @@ class Telling:
         chart = self._by_table("How often the table wins", WINS.axis, "win")
         return Told(
             f"It is nearly always {'won' if is_easy else 'lost'}: {self.where}, "
-            f"{self.cell.info.labels[0]} wins {pc(self.cell['win'].value)} of games{self._also()}.",
+            f"the table wins {pc(self.cell['win'].value)} of games{self._also()}.",
             replace(chart, line=None),
             shows=lambda sample: sample.win[:, :, 0] == is_easy,
         )
 
     too_hard = too_easy
 
-    def _cards(self) -> list[CardInfo]:
+    def _cards(self) -> tuple[Peers, list[CardInfo], list[str]]:
+        """The worst card's peers, those of them that have the flaw, and any others that do."""
         by_name = {card.name: card for card in self.cell.info.cards}
-        return [by_name[name] for name in self.mark.cards]
+        cards = [by_name[name] for name in self.mark.cards]
+        peers = next(each for each in peers_in(self.game) if cards[0].group in each.groups)
+        own = [card for card in cards if card.group in peers.groups]
+        return peers, own, [card.name for card in cards if card not in own]
 
-    def _named(self, cards: list[CardInfo], claim: str) -> str:
-        """Such as "4 Animals are too strong: Hogs, Pigs, Cows and Heifers"."""
-        claim += "" if self._by_count else f" {self.where}"
+    def _named(self, peers: Peers, cards: list[CardInfo], claim: str) -> str:
+        """Such as "2 Animals are too strong with two expert players: Hogs and Pigs"."""
         if len(cards) == 1:
-            return f"{cards[0].name} is {claim}"
-        names = say.listed((card.name for card in cards), 4)
-        return f"{len(cards)} {self.game.groups.get(cards[0].group, 'cards')} are {claim}: {names}"
+            return f"{cards[0].name} is {claim} {self.where}"
+        names, groups = say.listed((card.name for card in cards), 4), {c.group for c in cards}
+        kind = peers.title if len(groups) > 1 else self.game.groups[cards[0].group]
+        return f"{len(cards)} {kind} are {claim} {self.where}: {names}"
 
     def _has_card(self, card: CardInfo, played: bool) -> Callable[[Sample], Any]:
         number = self.cell.info.cards.index(card) + 1
@@ -156,20 +183,17 @@ class Telling:
         return shows
 
     def _out_of_line(self, claim: str, sign: int) -> Told:
-        cell, figure, cards = self.cell, self.mark.figure, self._cards()
-        peers = next(each for each in peers_in(self.game) if cards[0].group in each.groups)
-        own = [card for card in cards if card.group == cards[0].group]
+        cell, figure, (peers, cards, others) = self.cell, self.mark.figure, self._cards()
         lift, ranked = figure_of(cell, cards[0], figure), peers.measured(cell, figure)
         stakes, beyond = self.stakes, sign * self.mark.value * cell.unit
         middle = (lift.value or 0) - beyond
-        who = WHO[figure].replace(" it", f" {cards[0].name}", 1) if own[1:] else WHO[figure]
+        who = WHO[figure].replace(" it", f" {cards[0].name}", 1) if cards[1:] else WHO[figure]
         text = (
-            f"{self._named(own, claim)}. {say.capitalised(who)} "
+            f"{self._named(peers, cards, claim)}. {say.capitalised(who)} "
             f"{stakes.gets(lift.value)}, which is {stakes.more(beyond)} than with a typical one of "
             "the "
             f"{peers.title}."
         )
-        others = [card.name for card in cards if card not in own]
         cause = f"{cards[0].name}: {cards[0].remark}." if cards[0].remark and sign < 0 else ""
         averages = dict(group_averages(self.results, cell)[1])
         kinds = [self.game.groups[group] for group in peers.groups]
@@ -199,16 +223,47 @@ class Telling:
     def weak(self) -> Told:
         return self._out_of_line("too weak", -1)
 
+    def _against_alternatives(self, claim: str, sign: int) -> Told:
+        cell, (peers, cards, others), first = self.cell, self._cards(), self.mark.cards[0]
+        subject, ranked = first if cards[1:] else "it", peers.measured(cell, CHOICE)
+        lift, rate = (figure_of(cell, cards[0], each).value for each in (CHOICE, CHOSEN))
+        evidence = (
+            f"A player who takes {subject}, and not the best alternative, "
+            f"{self.stakes.gets(lift)}. The bots take it at {pc(rate)} of their chances."
+        )
+        if not self.mark.figure:
+            evidence = f"Players hardly ever have the chance to take {subject}."
+        text = f"{self._named(peers, cards, claim)}. {evidence}"
+        chart = Intervals(
+            f"The {'best' if sign > 0 else 'worst'} of the {peers.title}, {self.where}",
+            axis_of(CHOICE, self.stakes),
+            [
+                (card.name, figure_of(cell, card, CHOICE))
+                for card in ranked[:: -1 if sign < 0 else 1][:_MOST_ROWS]
+            ],
+            par_of(cell, ranked),
+            "as good as the alternative" if not par_of(cell, ranked) else "typical",
+            self.stakes.scale,
+            frozenset(self.mark.cards),
+        )
+        text += f" Also {claim}: {say.listed(others, 2)}." if others else ""
+        cause = f"{first}: {cards[0].remark}." if cards[0].remark and sign < 0 else ""
+        return Told(text, chart, cause, self._has_card(cards[0], sign > 0))
+
+    def bargain(self) -> Told:
+        return self._against_alternatives("too strong", 1)
+
+    def overpriced(self) -> Told:
+        return self._against_alternatives("too weak", -1)
+
     def dead(self) -> Told:
-        cell, cards = self.cell, self._cards()
-        groups = [card.group for card in cards]
-        own = [card for card in cards if card.group == max(groups, key=groups.count)]
-        first, others = own[0], [card.name for card in cards if card not in own]
+        cell, (peers, own, others) = self.cell, self._cards()
+        first = own[0]
         if (rate := figure_of(cell, first, "dead_rate").value or 0) > LINES["dead"].watch:
             subject = first.name if own[1:] else "It"
             text = (
-                f"{self._named(own, 'dead weight')}. {subject} is of no use for {pc(rate)} of its "
-                "time in hand."
+                f"{self._named(peers, own, 'dead weight')}. {subject} is of no use for {pc(rate)} "
+                "of its time in hand."
             )
             rows = [(card.name, figure_of(cell, card, "dead_rate")) for card in own[:_MOST_ROWS]]
             chart = Intervals(
@@ -216,8 +271,9 @@ class Telling:
             )
         else:
             text = (
-                f"{self._named(own, 'dead weight')}. The bots hardly ever use "
-                f"{'them' if own[1:] else 'it'}."
+                f"{self._named(peers, own, 'dead weight')}. The bots hardly ever use "
+                f"{first.name if own[1:] else 'it'}, and a player who has it "
+                f"{self.stakes.gets(-self.mark.value * cell.unit)} than with a typical one."
             )
             plays = [
                 (c.name, cell.drawn.get(f"plays.{c.name}", Estimate(0)))

@@ -1,13 +1,14 @@
 """A run's problems as findings: each with how sure it is, its cause, its cure and a game to see."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from balance.plurals import plural
 from balance.report.document import Commands, Finding
 from balance.report.sections.examples import game_showing, replay_command
-from balance.report.sections.problem_words import Telling
+from balance.report.sections.problem_words import Telling, Told, is_cut_short
 from balance.report.sections.seats import handicap_cure
 from balance.runs.storage.command_lines import on_same_game
+from balance.stats.verdicts.marks import CARD_KINDS, Mark
 from balance.stats.verdicts.problems import Assessment, Problem
 from balance.stats.verdicts.standings import peers_in
 
@@ -20,7 +21,10 @@ _ADVICE = {
     "left behind": "Let more points be won late in the game.",
     "long": "Let large tables end sooner.",
     "drags": "Add a rule that hastens the end.",
-    "seat": "Give everyone as many turns, or the weaker seats a head start.",
+    "stall": "Limit how often that can be done, or add a rule that forces an end.",
+    "seat": "Give the weaker seats a head start.",
+    "dominant line": "Weaken its cards, or give the other lines an answer to it.",
+    "dead line": "Make several of its cards cheaper, or let it pay more.",
     "role": "Give the weaker roles more to start with, or the stronger less.",
     "too easy": "Make the game harder.",
     "too hard": "Make the game easier, or try a better player first.",
@@ -37,10 +41,8 @@ def _cure(assessment: Assessment, problem: Problem) -> tuple[str, list[tuple[str
         line = on_same_game(manifest, info, command, *flags, **how)
         return [(purpose, line)] if line else []
 
-    if mark.topic == "cards":
-        groups = [card.group for card in info.cards if card.name in mark.cards]
-        first = next(card.group for card in info.cards if card.name == mark.cards[0])
-        group = max(groups, key=groups.count) if mark.kind == "dead" else first
+    if mark.kind in CARD_KINDS:
+        group = next(card.group for card in info.cards if card.name == mark.cards[0])
         title = next(each.title for each in peers_in(manifest.game) if group in each.groups)
         return "", offer(
             "Write better values to a new folder",
@@ -49,11 +51,14 @@ def _cure(assessment: Assessment, problem: Problem) -> tuple[str, list[tuple[str
             title,
             "--write",
             "rebalanced",
+            same_bots=manifest.were_bots_named,
         )
     if mark.kind == "no skill":
         return advice, offer("Train one", "learn", same_bots=False)
     if mark.kind == "seat":
         priced = assessment.priced(mark.cell)
+        if is_cut_short(results, mark.cell):
+            advice = "Give everyone as many turns, or the weaker seats a head start."
         advice = (handicap_cure(results, priced) if priced else "") or advice
     can_price = mark.kind == "seat" and info.sides.is_contest and not info.handicap_steps
     if can_price and manifest.game.handicap_unit:
@@ -64,17 +69,21 @@ def _cure(assessment: Assessment, problem: Problem) -> tuple[str, list[tuple[str
 
 
 def problem_findings(
-    assessment: Assessment, name_games: bool = False, cures: Mapping[str, Commands] | None = None
+    assessment: Assessment,
+    name_games: bool = False,
+    cures: Mapping[str, Commands] | None = None,
+    tellers: Mapping[str, Callable[[Mark], Told]] | None = None,
 ) -> Iterator[tuple[Problem, Finding]]:
     """A stored run names a game for each, and one in memory does so only with `name_games`.
 
-    `cures` are a study's own commands, by the kind of problem.
+    `cures` are a study's own commands, and `tellers` its own words, by the kind of problem.
     """
     results = assessment.results
     for place, problem in enumerate(assessment.problems()):
         cell = problem.worst.cell
         beside = sorted(assessment.beside(cell), key=lambda c: c.info.players)
-        told = Telling(results, problem, beside).told()
+        teller = (tellers or {}).get(problem.worst.kind)
+        told = teller(problem.worst) if teller else Telling(results, problem, beside).told()
         advice, commands = _cure(assessment, problem)
         commands = [*(cures or {}).get(problem.worst.kind, commands)]
         shows = told.shows if name_games or results.store.folder else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from balance.plurals import counted
 from balance.report.document import Lines, Replay, Section
 from balance.report.sections.examples import replay_command
+from balance.report.sections.seats import setting_of
 from balance.runs.storage.manifest import Story
 from balance.stats.estimators.intervals import Estimate
 from balance.stats.metrics.results import CellResult, Results
@@ -39,7 +40,8 @@ def replay_sections(results: Results, cell: CellResult) -> Iterator[Section]:
     for name, (index, size) in cell.notable.items():
         game = f"{'a' if name == 'typical' else 'the'} {name} game"
         what = f"a margin of {size}" if name == "most lopsided" else counted(size, "turn")
-        title, command = f"{game.capitalize()}, with {what}", replay_command(results, cell, index)
+        title = f"{game.capitalize()} {setting_of(results, cell)}: {what}"
+        command = replay_command(results, cell, index)
         if story := stories.pop(index, None):
             commands = [
                 (f"To see why each move was made in {game}", f"{command} --explain")

@@ -23,7 +23,7 @@ ONE_ORDER = (
     "This run kept one order round the table, so a strategy may have gained or lost by who sat "
     "beside it. A new run, in another folder, plays every order."
 )
-_ENOUGH_TIES = 10
+_ENOUGH_TIES, _MOST_FAILURES = 10, 3
 
 
 def unverified_rows(manifest: Manifest) -> dict[str, list[str]]:
@@ -106,6 +106,19 @@ def _weak_evidence(results: Results, judged: Iterable[CellResult]) -> Iterator[s
         yield "The command in this run's manifest.json is not one that is safe to show."
 
 
+def _failed_experiments(results: Results) -> Iterator[str]:
+    failed = {
+        (cell.info.cards[card - 1].name, experiment): message
+        for cell in results.cells
+        for (card, experiment), message in cell.failures.items()
+        if 0 < card <= len(cell.info.cards)
+    }
+    for (name, experiment), message in [*failed.items()][:_MOST_FAILURES]:
+        yield f"With {name} {experiment}, a game failed, so that figure is missing. {message}"
+    if rest := [f"{name} {experiment}" for name, experiment in [*failed][_MOST_FAILURES:]]:
+        yield f"So it was with {say.listed(rest, 12)}."
+
+
 def _always_ties(cell: CellResult) -> bool:
     is_plain = cell.info.sides.is_contest and not cell.info.teams
     has_finished = (cell["unfinished"].value or 0) < 1
@@ -151,6 +164,7 @@ def warnings_for(
         )
     return [
         *found,
+        *_failed_experiments(results),
         *_weak_evidence(results, results.cells if judged is None else judged),
         *assumptions(manifest),
     ]

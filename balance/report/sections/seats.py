@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from balance.plurals import counted, plural
+from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import Entry, Finding, Intervals, Rows, Section, Table
 from balance.report.stakes import WINS, stakes_of
@@ -15,8 +15,6 @@ _MOST_CHART_ROWS = 40
 _MOST_SENTENCES = 4
 _THE_WIN_RATE = 21
 """It leads the report on a game that is won together."""
-_WORTH_A_STEP = 0.6
-"""At half a step, a handicap only hands the same edge to the other side."""
 
 
 def shares(cell: CellResult) -> list[Estimate]:
@@ -42,6 +40,12 @@ def is_about_turn_order(results: Results, cell: CellResult) -> bool:
     """Whether its sides differ only in when they move, and play to win."""
     sides = cell.info.sides
     return sides.is_contest and not sides.teams and not results.manifest.game.roles_by_seat
+
+
+def ends_mid_round(cell: CellResult) -> float:
+    """The share of games in which the seats have not all had as many turns."""
+    uneven = sum(count for turns, count in cell.lengths.items() if turns % cell.info.players)
+    return uneven / (cell.lengths.total() or 1)
 
 
 def setting_of(results: Results, cell: CellResult) -> str:
@@ -185,24 +189,17 @@ def _price_finding(results: Results, cell: CellResult) -> Finding:
 
 
 def handicap_cure(results: Results, cell: CellResult) -> str:
-    """What the nearest whole handicap does for seat 1, if that was measured."""
+    """The nearest whole handicap, if that was played, and took off half of seat 1's edge."""
     price, unit = cell["first_player_price"], results.manifest.game.handicap_unit or "point"
-    if price.value is None or price.n < FEWEST_DEALS:
+    if price.value is None or price.n < FEWEST_DEALS or len(cell.info.sides) > 2:
         return ""
-    slope, step = cell["handicap_slope"].value or 0, -round(price.value)
-    if step == 0 or abs(price.value) < _WORTH_A_STEP:
-        return (
-            f"One {unit} is worth {100 * abs(slope):.0f} wins in 100, which overshoots. Try "
-            "giving everyone as many turns."
-        )
-    left = cell.drawn.get(f"handicap.{step}")
-    change = f"Give seat 1 {abs(step)} {'more' if step > 0 else 'fewer'} {plural(unit, abs(step))}"
-    if step < 0 and -1 not in cell.info.handicap_steps:
-        change = f"Give every other seat {-step} more {plural(unit, -step)}"
-    if left is None:
-        return f"{change}: each is worth {100 * abs(slope):.1f} wins in 100."
+    step = -round(price.value)
+    if (left := cell.drawn.get(f"handicap.{step}")) is None or not step:
+        return ""
+    if max(map(abs, left.bounds)) > abs(cell.drawn["handicap.0"].value or 0) / 2:
+        return ""
     share = say.rounded_percent((left.value or 0) + cell.par, sharp=True)
-    return f"{change}: seat 1 then wins {share}."
+    return f"Give seat 1 one {'more' if step > 0 else 'fewer'} {unit}: it then wins {share}."
 
 
 def _seat_table(results: Results, cells: list[CellResult], size: int) -> Table:

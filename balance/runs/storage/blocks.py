@@ -4,18 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from balance.runs.storage.manifest import CellInfo
+from balance.runs.storage.manifest import CardExperiment, CellInfo
 
 GAMES, PRICE, PATHS, DRAWS = "games", "price", "paths", "draws"
 EXPERIMENTS, PICKS, PAIRS = "experiments", "picks", "pairs"
+ALTERNATIVES, FAILURES = "alternatives", "failures"
 CHOICES, CHANCE, MORE_DEALT = "choices", "chance", "more-dealt"
 TABLES = {
     GAMES: (GAMES, "counts", "rounds", PATHS, DRAWS, CHOICES, MORE_DEALT),
     CHANCE: (CHANCE,),
     PRICE: (PRICE,),
-    "cards": (EXPERIMENTS,),
-    PICKS: (PICKS,),
-    PAIRS: (PAIRS,),
+    "cards": (EXPERIMENTS, FAILURES),
+    PICKS: (PICKS, FAILURES),
+    ALTERNATIVES: (ALTERNATIVES, FAILURES),
+    PAIRS: (PAIRS, FAILURES),
 }
 """What each kind of block stores. It always has the first."""
 T = TypeVar("T")
@@ -24,7 +26,7 @@ FEWEST_REPEATS = 8
 CARDS_A_PART = 8
 _SMALLEST, _USUAL, _LARGEST = 128, 16_384, 65_536
 _LARGEST_FROM = 1 << 24
-GAMES_A_CARD = {"cards": 3, PICKS: 2}
+_GAMES_A_CARD = {"cards": 3, PICKS: 2}
 _PAIRS_A_PART = 512
 _BATCHES_A_BLOCK, _LONG_BATCH = 64, 64
 
@@ -62,7 +64,8 @@ def batches(start: int, stop: int) -> range:
 class Block:
     cell: int
     part: str
-    """`games`, `price`, `chance`, or `cards-K`, `picks-K` or `pairs-K`, for a few cards each."""
+    """`games`, `price` or `chance`; or, for a few cards each, `cards-K`, `picks-K`,
+    `alternatives-K` or `pairs-K`."""
     start: int
     stop: int
     cards: tuple[int, ...] = ()
@@ -70,6 +73,7 @@ class Block:
     detailed: bool = False
     pairs: tuple[tuple[int, int], ...] = ()
     sources: tuple[tuple[int, ...], ...] = ()
+    skipped: tuple[CardExperiment, ...] = ()
 
     @property
     def kind(self) -> str:
@@ -82,7 +86,8 @@ class Block:
 
     def most_games(self, rotations: int) -> int:
         """Bans and picks replay only the games that they could change, so fewer may be played."""
-        a_deal = 1 + GAMES_A_CARD.get(self.kind, 1) * len(self.cards) + len(self.pairs)
+        a_card = _GAMES_A_CARD.get(self.kind, 1) - len(self.skipped)
+        a_deal = 1 + a_card * len(self.cards) + len(self.pairs)
         a_deal = {PRICE: len(self.steps), CHANCE: 2 + len(self.sources)}.get(self.part, a_deal)
         return a_deal * (self.stop - self.start) * rotations
 
@@ -103,7 +108,9 @@ def blocks_at(cell: CellInfo, start: int, stop: int) -> list[Block]:
     if cell.sources:
         sources = tuple(map(tuple, cell.sources.values()))
         blocks.append(Block(cell.cell, CHANCE, start, stop, sources=sources))
-    for kind, numbers in (("cards", cell.studied), (PICKS, cell.picked)):
+    for part, cards in _parts("cards", cell.studied, CARDS_A_PART):
+        blocks.append(Block(cell.cell, part, start, stop, cards, skipped=(*cell.skipped,)))
+    for kind, numbers in ((PICKS, cell.picked), (ALTERNATIVES, cell.valued_from(start))):
         for part, cards in _parts(kind, numbers, CARDS_A_PART):
             blocks.append(Block(cell.cell, part, start, stop, cards))
     for part, pairs in _parts(PAIRS, cell.pairs, _PAIRS_A_PART):

@@ -113,4 +113,7 @@ def reasons_not_to_resume(stored: Manifest, wanted: Manifest) -> list[str]:
         reasons += _describe_changes(_firm_inputs(stored, old, new), _firm_inputs(wanted, new, old))
         if (old.studied, old.pairs) != (new.studied, new.pairs):
             reasons.append("other cards are under study")
+        reasons += [
+            f"it has no {each} experiments" for each in old.skipped if each not in new.skipped
+        ]
     return list(dict.fromkeys(reasons + (reasons and edits_to_code(stored, wanted))))

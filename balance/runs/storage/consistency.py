@@ -11,7 +11,16 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from balance.runs.commands import study_names
 from balance.runs.scenario import Question
-from balance.runs.storage.blocks import CHANCE, DRAWS, EXPERIMENTS, GAMES, PAIRS, PICKS, PRICE
+from balance.runs.storage.blocks import (
+    ALTERNATIVES,
+    CHANCE,
+    DRAWS,
+    EXPERIMENTS,
+    GAMES,
+    PAIRS,
+    PICKS,
+    PRICE,
+)
 from balance.runs.storage.manifest import CellInfo, Manifest
 
 _COLUMNS = {"cell", "game", "deal", "seat", "strategy", "score", "win", "turns", "end"}
@@ -30,6 +39,7 @@ class _Scenario(BaseModel):
     cards: str | None = None
     only: list[str] = []
     variants: dict[str, dict[str, Any]] = {}
+    vary: dict[str, Any] = {}
 
 
 def first_problem(error: ValidationError, within: str = "") -> str:
@@ -60,6 +70,8 @@ def _cell_facts(manifest: Manifest, cell: CellInfo, number: int) -> dict[str, bo
         "handicap_steps": cell.handicap_steps in ([], [1], [-1], [1, -1]),
         "studied": cell.studied == sorted({*cell.studied} & numbers),
         "picked": cell.picked == sorted({*cell.picked} & numbers),
+        "valued": cell.valued == sorted({*cell.valued} & numbers),
+        "skipped": len({*cell.skipped}) == len(cell.skipped),
         "pairs": all({*pair} <= numbers for pair in cell.pairs),
     }
 
@@ -114,6 +126,7 @@ def misfits(
         (PRICE, "step", cell.handicap_steps),
         (EXPERIMENTS, "card", cell.studied),
         (PICKS, "card", cell.picked),
+        (ALTERNATIVES, "card", cell.valued_from(rows["deal"][0])),
         (CHANCE, "source", [*range(len(cell.sources))]),
         (PAIRS, "other", [other for _, other in cell.pairs]),
     ):

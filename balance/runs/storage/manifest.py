@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -13,10 +13,11 @@ from balance.notation import MAX_COUNT, write_value
 from balance.runs.orders import has_several_orders
 from balance.runs.storage.identities import portable
 
-REORDERED_FORMAT, DECLARED_FORMAT, PARTIAL_FORMAT, RUN_FORMAT = 2, 3, 4, 5
+REORDERED_FORMAT, DECLARED_FORMAT, PARTIAL_FORMAT, PLAYERS_FORMAT, RUN_FORMAT = 2, 3, 4, 5, 6
 """A run has the lowest format whose readers would understand it: 2 where the order round the table
 changes, 3 where a game declares an outcome, teams, roles or endings, 4 where the run
-`is_partial` or has a table of more dealt cards, and 5 where it holds its own `players`."""
+`is_partial` or has a table of more dealt cards, 5 where it holds its own `players`, and 6 where
+cards are `valued` or an experiment is `skipped`."""
 DETAIL_DEALS = 4096
 """Card counts and scores by round come from this many deals at the start of each cell."""
 
@@ -24,6 +25,7 @@ DETAIL_DEALS = 4096
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Finite = Annotated[float, Field(allow_inf_nan=False)]
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{16}$")]
+CardExperiment = Literal["gift", "ban", "removal"]
 Seed = Annotated[int, Field(ge=0, lt=2**64)]
 _IN_CHECKSUM: Any = dict.fromkeys(("command", "seed", "precision", "dealt_width"), True) | {
     "game": {"name", "metrics", "groups", "card_counts", "luck", "roles", "endings"},
@@ -127,7 +129,7 @@ class LearnedInfo(_Model):
     best_reply: Taken | None
     blind_to: tuple[str, ...] = ()
     caught_up_from: str = ""
-    """The hash of the strategy as it was stored, if the run holds these weights itself."""
+    """The hash of the strategy as stored, or as untaught, if the run holds these weights itself."""
     games_catching_up: Count = 0
     changes: list[str] = []
     """What it caught up with. There is nothing if it only had to match another side's practice."""
@@ -164,8 +166,14 @@ class CellInfo(_Model):
     """The changes to seat 1's handicap that are played: [1, -1], or [1] where -1 is illegal."""
     studied: list[int] = []
     """The numbers of the cards that are given, banned and removed."""
+    skipped: list[CardExperiment] = []
+    """Those of the three that are not played."""
     picked: list[int] = []
-    """Of those that a player is made to take, and to leave."""
+    """The cards that a player is made to take, and to leave, at the first chance."""
+    valued: list[int] = []
+    """Those that are held against the best alternative, at a chance drawn by lot."""
+    settled_at: dict[int, Count] = {}
+    """For any of those, the deals after which it needed no more."""
     pairs: list[tuple[int, int]] = []
     """Of those that are given together."""
     sources: dict[str, list[Annotated[int, Field(ge=0, lt=MAX_SOURCES)]]] = {}
@@ -235,9 +243,11 @@ class CellInfo(_Model):
 
     @property
     def has_experiments(self) -> bool:
-        return bool(
-            self.studied or self.picked or self.pairs or self.handicap_steps or self.sources
-        )
+        cards = self.studied or self.picked or self.valued or self.pairs
+        return bool(cards or self.handicap_steps or self.sources)
+
+    def valued_from(self, deal: int) -> list[int]:
+        return [card for card in self.valued if deal < self.settled_at.get(card, MAX_COUNT)]
 
     @property
     def cards_by_source(self) -> dict[str, list[CardInfo]]:
@@ -286,6 +296,8 @@ class Manifest(_Model):
     """By strategy hash."""
     players: dict[str, bytes] = Field(default={}, exclude=True)
     """The weights of those that caught up, until they are stored beside it."""
+    rules_files: dict[str, str] = {}
+    """The source of a designer's own game, by file name. It too is never run."""
     moves: list[Seed] = []
     """In place of games: the packed moves of one that failed in training."""
     findings: dict[str, Any] = {}
@@ -300,6 +312,12 @@ class Manifest(_Model):
     def identities(self) -> list[str]:
         """By cell, a name that is the same on any machine and from any folder."""
         return portable([cell.identity for cell in self.cells])
+
+    @property
+    def were_bots_named(self) -> bool:
+        variants = self.scenario.get("variants", {}).values()
+        is_varied = "strategy" in self.scenario.get("vary", ())
+        return is_varied or any("strategies" in each for each in (self.scenario, *variants))
 
     @property
     def why_closed(self) -> str:

@@ -20,7 +20,7 @@ from balance.runs.storage.blocks import MORE_DEALT, Block
 from balance.runs.storage.command_lines import how_to_resume
 from balance.runs.storage.consistency import contradictions, first_problem
 from balance.runs.storage.ledger import LEDGER, Entry, read_ledger
-from balance.runs.storage.manifest import PARTIAL_FORMAT, RUN_FORMAT, Manifest
+from balance.runs.storage.manifest import PARTIAL_FORMAT, PLAYERS_FORMAT, RUN_FORMAT, Manifest
 
 MANIFEST, LOCK = "manifest.json", ".lock"
 RUNS_FOLDER = Path("runs")
@@ -149,6 +149,8 @@ class Store(BlockStore):
         if stored.is_partial or (self.folder / MORE_DEALT).exists():
             stored = stored.model_copy(update={"format": PARTIAL_FORMAT})
         if stored.moves or stored.players or any(e.caught_up_from for e in stored.learned.values()):
+            stored = stored.model_copy(update={"format": PLAYERS_FORMAT})
+        if any(cell.valued or cell.skipped for cell in stored.cells):
             stored = stored.model_copy(update={"format": RUN_FORMAT})
         with _writing(self.folder):
             for digest, weights in stored.players.items():

@@ -26,8 +26,9 @@ class Level(NamedTuple):
 
     worth: Array
     weights: Array
-    anchor: float
-    """Their average today. Cards that are all made useless would also be even."""
+    anchor: float | None
+    """Their average today, since cards that are all made useless would also be even. With none,
+    they are held to 0 and not to their average."""
 
 
 class Limit(NamedTuple):
@@ -81,7 +82,9 @@ class Choice:
 
     def cost(self, chosen: Array) -> float:
         levels = (level for peers in self.levels for level in peers)
-        drift = sum(e.weights[chosen].sum() * (_mean(e, chosen) - e.anchor) ** 2 for e in levels)
+        drift = sum(
+            e.weights[chosen].sum() * (_mean(e, chosen) - (e.anchor or 0)) ** 2 for e in levels
+        )
         charged = self.charges[chosen].sum() + self.overstep(chosen) + _ANCHORING * drift
         return float(self.unevenness(chosen) + charged)
 
@@ -144,10 +147,14 @@ class Choice:
             (1 - _ANCHORING) * _mean(level, chosen)
             + _ANCHORING * level.anchor
             + (number == shifted) * shift * level.worth[level.weights > 0].std() / 2
+            if level.anchor is not None
+            else 0.0
             for number, peers in enumerate(self.levels)
             for level in peers
         ]
 
 
 def _mean(level: Level, chosen: Array) -> float:
+    if level.anchor is None:
+        return 0.0
     return float(np.average(level.worth[chosen], weights=level.weights[chosen]))

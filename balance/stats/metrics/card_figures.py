@@ -1,18 +1,32 @@
 """The figures of cards and of pairs of them. docs/reference/statistics.md defines each."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
+import polars as pl
 
 from balance.kit.draws import DRAW_SUMS
-from balance.runs.storage.blocks import DRAWS, EXPERIMENTS, MORE_DEALT, PAIRS, PICKS, batches
-from balance.runs.storage.manifest import CellInfo
+from balance.runs.storage.blocks import (
+    ALTERNATIVES,
+    DRAWS,
+    EXPERIMENTS,
+    MORE_DEALT,
+    PAIRS,
+    PICKS,
+    batches,
+)
+from balance.runs.storage.manifest import CellInfo, GameInfo
+from balance.stats.estimators.intervals import Estimate
 from balance.stats.estimators.moments import Array, FigureGroup, FigureKind, Formula
 from balance.stats.metrics.sample import HIDDEN, FigureGroups, Sample
 
 AMOUNT, PERCENTAGE, SHARE = FigureKind.AMOUNT, FigureKind.PERCENTAGE, FigureKind.SHARE
 DRAW_RATE = "draw_rate"
 """Times drawn over times expected, which is 1 unless players can see or steer what comes next."""
+CHANCES = "chances"
+"""To take a card, for one player in one game."""
+_FOR_WORTH = ("choice_lift", "drawn_lift", "dealt_lift")
 
 
 def _lift(sample: Sample) -> FigureKind:
@@ -123,6 +137,43 @@ def _picks(sample: Sample) -> FigureGroups:
         yield figure, FigureGroup(Formula.RATIO, names, [top, offered], kind)
 
 
+def _alternatives(sample: Sample) -> FigureGroups:
+    """The one chance that was played both ways stands for all that its game had."""
+    valued = sample.cell.valued
+    played = sample.cell.valued_from(sample.first_game // sample.cell.rotations)
+    table = sample.tables[ALTERNATIVES].select(
+        "chances", "taken", gain=pl.col("chances") * pl.col("win")
+    )
+
+    def by_card(column: pl.Series) -> Array:
+        own = column.cast(float).to_numpy().reshape(len(played), -1, sample.cell.rotations)
+        values = np.zeros((own.shape[1], len(valued)))
+        values[:, np.searchsorted(valued, played)] = own.mean(axis=2).T
+        return sample.pooled(values, valued)
+
+    chances, taken, gain = map(by_card, table)
+    for figure, formula, top, kind in (
+        ("choice_lift", Formula.RATIO, gain, _lift(sample)),
+        ("chosen_rate", Formula.RATIO_RATE, taken, SHARE),
+    ):
+        yield figure, FigureGroup(formula, sample.card_names(figure, valued), [top, chances], kind)
+    names = [f"{HIDDEN}{CHANCES}.{sample.cell.cards[number - 1].name}" for number in valued]
+    was_played = np.broadcast_to(np.isin(valued, played).astype(float), chances.shape)
+    yield CHANCES, FigureGroup(Formula.RATIO, names, [chances, was_played])
+
+
+def worth_names(game: GameInfo, cell: CellInfo, figures: Mapping[str, Estimate]) -> dict[str, str]:
+    """For each card's `worth`, the figure that it stands for: the one that fits how it is got."""
+    found = {}
+    for card in cell.cards:
+        start, got_by = f"card.{card.name}.", game.got_by.get(card.group, "")
+        known = {f for f in _FOR_WORTH if figures.get(start + f, Estimate(None)).value is not None}
+        order = [*_FOR_WORTH[: 1 if got_by in ("bought", "chosen") else None]]
+        order = order[1:] if got_by == "drawn" or (not got_by and "dealt_lift" in known) else order
+        found[f"{start}worth"] = start + next((f for f in order if f in known), order[0])
+    return found
+
+
 def pair_figure(cell: CellInfo, pair: tuple[int, int], figure: str) -> str:
     return f"pair.{' + '.join(cell.cards[number - 1].name for number in pair)}.{figure}"
 
@@ -143,6 +194,7 @@ def card_figure_groups(sample: Sample) -> dict[str, FigureGroup]:
         return {}
     found = dict(_dealt(sample))
     by_table = {DRAWS: _drawn, EXPERIMENTS: _experiments, PICKS: _picks, PAIRS: _pairs}
+    by_table[ALTERNATIVES] = _alternatives
     for table, define in by_table.items():
         found |= dict(define(sample)) if table in sample.tables else {}
     if "counts" in sample.tables:

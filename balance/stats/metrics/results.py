@@ -18,12 +18,12 @@ from balance.kit.sides import Sides
 from balance.notation import write_value
 from balance.plurals import counted
 from balance.runs.storage.block_store import BlockStore
-from balance.runs.storage.blocks import blocks_of, bounds
-from balance.runs.storage.manifest import CellInfo, Manifest
+from balance.runs.storage.blocks import FAILURES, blocks_of, bounds
+from balance.runs.storage.manifest import CellInfo, GameInfo, Manifest
 from balance.runs.storage.store import Store
 from balance.stats.estimators.intervals import Estimate, longest_reach
 from balance.stats.estimators.moments import FigureGroup, FigureKind, Formula, Moments
-from balance.stats.metrics.card_figures import DRAW_RATE
+from balance.stats.metrics.card_figures import DRAW_RATE, worth_names
 from balance.stats.metrics.figures import PAYOFF_EDGE, figure_groups
 from balance.stats.metrics.repeats import Repeats
 from balance.stats.metrics.sample import HIDDEN, Sample, read_sample
@@ -89,6 +89,8 @@ class CellResult:
     notable: dict[str, tuple[int, int]] = field(default_factory=dict)
     """"typical", "longest" and "most lopsided": the game's index, and its turns or margin."""
     repeats: Repeats = field(default_factory=Repeats)
+    failures: dict[tuple[int, str], str] = field(default_factory=dict)
+    """By card and experiment, what went wrong the first time."""
 
     @property
     def games(self) -> int:
@@ -135,12 +137,14 @@ class CellResult:
         ]
 
     def copy(self) -> "CellResult":
-        growing = ("lengths", "margins", "notable", "repeats")
+        growing = ("lengths", "margins", "notable", "repeats", "failures")
         return replace(self, **{name: copy.deepcopy(getattr(self, name)) for name in growing})
 
     def note_shape(self, sample: Sample) -> None:
         self.deals += sample.deals
         self.repeats.add(sample)
+        for row in sample.tables[FAILURES].to_dicts() if FAILURES in sample.tables else ():
+            self.failures.setdefault((row["card"], row["experiment"]), row["message"])
         turns, margins = sample.turns.ravel().astype(int), sample.margin.ravel().astype(int)
         for counter, values in ((self.lengths, turns), (self.margins, margins)):
             found, counts = np.unique(values, return_counts=True)
@@ -157,6 +161,14 @@ class CellResult:
         for name, values in extremes.items():
             if values.max() > self.notable.get(name, (0, -1))[1]:
                 self.notable[name] = sample.first_game + int(values.argmax()), int(values.max())
+
+
+def _name_worths(game: GameInfo, cell: CellResult) -> None:
+    for worth, name in worth_names(game, cell.info, cell.metrics).items():
+        cell.metrics[worth] = cell[name]
+        cell.kinds[worth] = cell.kinds.get(name, FigureKind.PERCENTAGE)
+        if cell.difference is not None:
+            cell.difference[worth] = cell.difference.get(name, Estimate(None))
 
 
 class Tally:
@@ -241,6 +253,7 @@ class Tally:
                 }
                 if self._is_one_game(cell) and self._is_one_game(other):
                     cell.difference, cell.ratio = as_one_game(cell.difference), {}
+            _name_worths(self._store.manifest.game, cell)
             if self._is_one_game(cell):
                 cell.metrics, cell.drawn = as_one_game(cell.metrics), as_one_game(cell.drawn)
 

@@ -10,7 +10,7 @@ from scipy.sparse import csc_array, csr_array
 
 from balance.errors import BadInput
 from balance.runs.storage.block_store import BlockStore
-from balance.runs.storage.blocks import CHANCE, GAMES, PRICE, TABLES, blocks_at
+from balance.runs.storage.blocks import CHANCE, FAILURES, GAMES, PRICE, TABLES, blocks_at
 from balance.runs.storage.consistency import misfits
 from balance.runs.storage.manifest import CellInfo, GameInfo
 from balance.runs.storage.row_order import from_rows, is_seat_by_seat
@@ -146,7 +146,7 @@ def read_sample(
         tables = {name: frame for name, frame in tables.items() if name not in (PRICE, CHANCE)}
         parts = {}
     for name, frames in parts.items():
-        if len(frames) == sum(TABLES[block.kind][0] == name for block in blocks):
+        if name == FAILURES or len(frames) == sum(TABLES[b.kind][0] == name for b in blocks):
             # A run that the first release began has parts with fewer columns.
             shared = min((frame.columns for frame in frames), key=len)
             tables[name] = pl.concat(frame.select(shared) for frame in frames)

@@ -7,20 +7,26 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from balance.runs.storage.manifest import CardInfo, GameInfo
-from balance.stats.estimators.intervals import Estimate, normal_quantile, quantile
+from balance.runs.storage.manifest import GameInfo
+from balance.stats.estimators.intervals import Estimate, Z, normal_quantile, quantile
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult
 from balance.stats.metrics.role_figures import role_figure
 from balance.stats.verdicts.evidence import is_uninformative
 from balance.stats.verdicts.standings import (
-    FREE_FIGURES,
+    CHOICE,
+    CHOICE_LINE,
+    FAR_TOO_DEAR,
+    UNAFFORDABLE,
     Contrasts,
     Peers,
     average_of,
     figure_of,
     gap_between,
+    is_dud,
     left_alone,
+    out_of_reach,
+    par_of,
     peers_in,
 )
 
@@ -59,15 +65,21 @@ LINES = {
     "strong": Line("cards", 0.02, 0.05, 0.05),
     "weak": Line("cards", 0.02, 0.08, 0.08),
     "dead": Line("cards", 0.9, math.inf, 1),
+    "bargain": Line("cards", CHOICE_LINE, 0.1, 0.05),
+    "overpriced": Line("cards", CHOICE_LINE, FAR_TOO_DEAR, 0.1),
+    "dominant line": Line("strategy", 0.5, 0.8, 0.8),
+    "dead line": Line("cards", 0.1, 0.6, 0.6),
     "long": Line("length", 2, math.inf, 5),
     "drags": Line("length", 3, math.inf, 5),
     "ties": Line("ties", 0.05, 0.15, 0.1),
     "unfinished": Line("unfinished", 0.002, 0.01, 0.01),
+    "stall": Line("unfinished", 0.05, 0.2, 0.1),
     "runaway": Line("runaway", 0.05, 0.1, 0.05),
     "no choice": Line("idle", 0.4, math.inf, 2),
     "left behind": Line("idle", 0.35, math.inf, 2),
     "no skill": Line("luck", 0.9, math.inf, 2),
 }
+CARD_KINDS = ("strong", "bargain", "dead", "weak", "overpriced")
 TOPICS = ("seats", "difficulty", "cards", "length", "ties", "unfinished", "runaway", "idle")
 WALK = (0.75, 0.64, 0.58, 0.54, 0.51, 0.48, 0.46)
 """How often the halfway leader of 2 to 8 players wins, if scores are random walks."""
@@ -87,6 +99,8 @@ class Mark:
     cards: tuple[str, ...] = ()
     """Furthest out first."""
     figure: str = ""
+    is_settled: bool = True
+    """If not, more games could well change its severity."""
 
     @property
     def topic(self) -> str:
@@ -108,6 +122,13 @@ def runaway_yardstick(cell: CellResult) -> Estimate:
     return own if (own.value or 0) > walk else Estimate(walk, n=own.n, error=0)
 
 
+def widest_seat_gap(cell: CellResult) -> Estimate:
+    """From a fair share, whichever way it lies."""
+    edges = (cell.seat_edge(side[0]) for side in cell.info.sides.each)
+    widest = max(edges, key=lambda edge: abs(edge.value or 0))
+    return Estimate(abs(widest.value or 0), n=widest.n, error=widest.error)
+
+
 @dataclass(frozen=True)
 class Marker:
     """`chances` to raise a false alarm are the cells, times the looks at each."""
@@ -115,18 +136,23 @@ class Marker:
     game: GameInfo
     chances: int
     other_cells: Sequence[CellResult] = ()
-    only: Peers | None = None
+    only: Sequence[Peers] | None = None
     """The cards to mark, if not all."""
 
     def mark(self, kind: str, cell: CellResult, figure: Estimate, among: int = 1) -> Mark:
-        line, value, severity = LINES[kind], figure.value or 0, Severity.UNKNOWN
-        if figure.value is not None and figure.error is not None and figure.n >= FEWEST_DEALS:
-            reach = normal_quantile(self.chances * _KINDS_A_CELL * among) * figure.error
-            if value - reach > line.watch:
-                severity = Severity.PROBLEM if value >= line.problem else Severity.WATCH
-            elif value + reach < line.watch or reach < _CLOSE_ENOUGH * min(line.watch, 0.1):
-                severity = Severity.FINE
-        return Mark(kind, severity, value, cell)
+        line, value = LINES[kind], figure.value or 0
+        if figure.value is None or figure.error is None or figure.n < FEWEST_DEALS:
+            return Mark(kind, Severity.UNKNOWN, value, cell, is_settled=False)
+        reach = normal_quantile(self.chances * _KINDS_A_CELL * among) * figure.error
+        is_sharp = reach < _CLOSE_ENOUGH * min(line.watch, 0.1)
+        if abs(value - line.watch) <= reach and not is_sharp:
+            return Mark(kind, Severity.UNKNOWN, value, cell, is_settled=False)
+        if value <= line.watch:
+            return Mark(kind, Severity.FINE, value, cell)
+        # It has only just been seen to be past the first line, and luck may have helped with that.
+        is_sure = is_sharp or abs(value - line.problem) > Z * figure.error
+        severity = Severity.PROBLEM if value >= line.problem and is_sure else Severity.WATCH
+        return Mark(kind, severity, value, cell, is_settled=is_sure)
 
     def _gap(self, kind: str, cell: CellResult, gap: Estimate, among: int) -> Mark:
         """Of what seats play for, whichever way it lies. Its value is in the cell's `unit`."""
@@ -150,62 +176,65 @@ class Marker:
             return self.mark("too easy", cell, won)
         return self.mark("too hard", cell, replace(won, value=1 - (won.value or 0)))
 
-    def _gaps(
-        self, cell: CellResult, peers: Peers, lead: str
-    ) -> Iterator[tuple[CardInfo, str, Estimate]]:
+    def _by_peers(self, cell: CellResult, peers: Peers, figure: str) -> Iterator[Mark]:
         """From the middle card, which an outlier does not drag along as it does the average."""
-        for figure in FREE_FIGURES if lead in FREE_FIGURES else (lead,):
-            if len(cards := peers.measured(cell, figure)) < 2:
-                continue
-            if len(cards) == 2:  # The middle is then half of each card's own figure.
-                yield from ((c, figure, Contrasts(cell, figure).gap([c], cards)) for c in cards)
-                continue
-            lifts = [figure_of(cell, card, figure) for card in cards]
-            middle = statistics.median(lift.value or 0 for lift in lifts)
-            error = average_of(cell, cards, figure).error
-            for card, lift in zip(cards, lifts, strict=True):
-                yield (
-                    card,
-                    figure,
-                    gap_between(lift, Estimate(middle, error=error and 1.25 * error)),
-                )
-
-    def _dead(self, cell: CellResult, peers: Peers) -> Iterator[Mark]:
-        cards = [cell.info.cards[number - 1] for number in peers.numbers(cell.info)]
-        unused = left_alone(cell, cards) if cards else set()
+        cards, among = peers.measured(cell, figure), 2 * len(cell.info.cards)
+        if len(cards) < 2:
+            return
+        middle = statistics.median(figure_of(cell, card, figure).value or 0 for card in cards)
+        error, unused = average_of(cell, cards, figure).error, left_alone(cell, cards)
+        typical = Estimate(middle, error=error and 1.25 * error)
         for card in cards:
-            found = self.mark(
-                "dead", cell, figure_of(cell, card, "dead_rate"), len(cell.info.cards)
+            gap = gap_between(figure_of(cell, card, figure), typical)
+            if len(cards) == 2:  # The middle is then half of each card's own figure.
+                gap = Contrasts(cell, figure).gap([card], cards)
+            mark = self._gap("strong" if (gap.value or 0) > 0 else "weak", cell, gap, among)
+            # One that is never played, but is as good to have as any, is meant to be held.
+            if mark.kind == "weak" and mark.severity.is_flaw and card.name in unused:
+                mark = replace(mark, kind="dead")
+            yield replace(mark, cards=(card.name,), figure=figure)
+
+    def _by_choice(self, cell: CellResult, peers: Peers) -> Iterator[Mark]:
+        """Against the best alternative. A fair card is sometimes the right buy, and not always."""
+        cards, unreached = peers.measured(cell, CHOICE), out_of_reach(cell, peers)
+        par, among = par_of(cell, cards), 2 * len(cell.info.cards)
+        for card in unreached:
+            yield Mark("overpriced", Severity.PROBLEM, UNAFFORDABLE, cell, (card.name,))
+        for card in (card for card in cards if card not in unreached):
+            lift = figure_of(cell, card, CHOICE)
+            kind, gap = "bargain", lift.shifted(-par)
+            if is_dud(cell, card):
+                kind, gap = "overpriced", replace(lift, value=-(lift.value or 0))
+            mark = self.mark(kind, cell, gap.over(cell.unit), among)
+            yield replace(mark, cards=(card.name,), figure=CHOICE)
+
+    def of_each_card(self, cell: CellResult) -> list[Mark]:
+        """One for each card whose worth is measured, or that the game itself counts as dead."""
+        found = dict[tuple[str, ...], Mark]()
+        for peers in peers_in(self.game) if self.only is None else self.only:
+            figure = peers.worth(cell)
+            marks = (
+                self._by_choice(cell, peers)
+                if figure == CHOICE
+                else self._by_peers(cell, peers, figure)
             )
-            if found.severity.is_flaw:
-                yield replace(found, cards=(card.name,), figure="dead_rate")
-            elif card.name in unused and cell.deals >= _FEWEST_FOR_RARITIES:
-                yield Mark("dead", Severity.WATCH, LINES["dead"].watch, cell, (card.name,))
+            found |= {mark.cards: mark for mark in marks}
+            for card in (cell.info.cards[number - 1] for number in peers.numbers(cell.info)):
+                rate, own = figure_of(cell, card, "dead_rate"), found.get((card.name,))
+                dead = self.mark("dead", cell, rate, len(cell.info.cards))
+                if dead.severity.is_flaw and not (own and own.severity is Severity.PROBLEM):
+                    found[card.name,] = replace(dead, cards=(card.name,), figure="dead_rate")
+        if is_uninformative(cell):
+            return [replace(m, severity=Severity.UNKNOWN, is_settled=False) for m in found.values()]
+        return sorted(found.values(), key=lambda mark: mark.order)
 
     def _cards(self, cell: CellResult) -> Iterator[Mark]:
-        found, among = list[Mark](), 2 * len(cell.info.cards)
-        for peers in [self.only] if self.only else peers_in(self.game):
-            lead = peers.worth(cell)
-            dead, by_card = [*self._dead(cell, peers)], dict[tuple[str, str], list[Mark]]()
-            for card, figure, gap in self._gaps(cell, peers, lead):
-                kind = "strong" if (gap.value or 0) > 0 else "weak"
-                mark = self._gap(kind, cell, gap, among)
-                # The blunter figure may raise an alarm, but need not be settled.
-                if mark.severity.is_flaw or figure == lead:
-                    by_card.setdefault((card.name, kind), []).append(
-                        replace(mark, cards=(card.name,), figure=figure)
-                    )
-            marks = [min(each, key=lambda mark: mark.order) for each in by_card.values()]
-            weak = {mark.cards: mark for mark in marks if mark.kind == "weak"}
-            for each in dead:  # It is told once. One that is never played is as bad as it is weak.
-                lost = weak.pop(each.cards, each)
-                worst = each if each.figure else min(each, lost, key=lambda mark: mark.order)
-                found.append(replace(each, severity=worst.severity))
-            found += [*weak.values(), *(mark for mark in marks if mark.kind == "strong")]
-        for kind in ("strong", "dead", "weak"):
-            if marks := sorted((m for m in found if m.kind == kind), key=lambda mark: mark.order):
+        each = self.of_each_card(cell)
+        for kind in CARD_KINDS:
+            if marks := [mark for mark in each if mark.kind == kind]:
                 flawed = [mark.cards[0] for mark in marks if mark.severity.is_flaw]
-                yield replace(marks[0], cards=(*flawed,))
+                is_settled = all(mark.is_settled for mark in marks)
+                yield replace(marks[0], cards=(*flawed,), is_settled=is_settled)
 
     def _length(self, cell: CellResult) -> Iterator[Mark]:
         """No length is wrong in itself, so a table is held against smaller ones."""
@@ -247,5 +276,7 @@ class Marker:
         if "turns_without_choice" in cell.metrics:
             found.append(self.mark("no choice", cell, cell["turns_without_choice"]))
         if is_uninformative(cell):
-            fairness = [replace(mark, severity=Severity.UNKNOWN, cards=()) for mark in fairness]
+            fairness = [
+                Mark(m.kind, Severity.UNKNOWN, m.value, cell, is_settled=False) for m in fairness
+            ]
         return found + fairness

@@ -38,7 +38,9 @@ class Assessment:
         """`looks` is how often the figures may be judged as they grow."""
         self.results = results
         self.cells = [cell for cell in (results.cells if cells is None else cells) if cell.games]
-        self._marker = Marker(results.manifest.game, self._chances(looks), self.cells, only)
+        self._marker = Marker(
+            results.manifest.game, self._chances(looks), self.cells, [only] if only else None
+        )
         self.marks = {cell.info.cell: self._marks_of(cell) for cell in self.cells}
 
     def _chances(self, looks: int) -> int:

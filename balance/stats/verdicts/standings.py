@@ -9,15 +9,23 @@ from dataclasses import dataclass, replace
 from balance.runs.storage.manifest import CardInfo, CellInfo, GameInfo
 from balance.stats.estimators.intervals import Estimate, Z, normal_quantile
 from balance.stats.estimators.sizes import FEWEST_DEALS, Verdict, deals_to_resolve
+from balance.stats.metrics.card_figures import CHANCES
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.evidence import judge_in
+from balance.stats.verdicts.evidence import is_uninformative, judge_in
 
 DEALT, DRAWN, PICK, GIFT = "dealt_lift", "drawn_lift", "pick_lift", "gift_lift"
+CHOICE, CHOSEN = "choice_lift", "chosen_rate"
 FREE_FIGURES = (DRAWN, DEALT)
 """These come with every sweep. The others need experiments."""
-STRONG, WEAK, IN_LINE, UNCLEAR, UNUSED = "strong", "weak", "in line", "unclear", "not taken"
+STRONG, WEAK, IN_LINE, UNCLEAR, UNUSED = "strong", "weak", "fair", "unclear", "not taken"
 _HARDLY = 0.02
-"""Of how often the average copy among its peers is played."""
+"""Of how often the average copy among its peers is played, or is on offer."""
+CHOICE_LINE, FAR_TOO_DEAR = 0.05, 0.2
+"""A card that is bought is out of line if it beats the best alternative by the first. So is one
+that loses as much, and is hardly ever chosen; or that loses the second, and is seldom chosen."""
+UNAFFORDABLE = 0.4
+"""What a card counts as losing if nobody ever has the chance to take it."""
+_HARDLY_CHOSEN, _SELDOM_CHOSEN, _FEWEST_FOR_REACH = 0.05, 0.15, 500
 
 
 def figure_of(cell: CellResult, card: CardInfo, figure: str) -> Estimate:
@@ -41,18 +49,19 @@ class Peers:
         known = [card for card in cards if figure_of(cell, card, figure).value is not None]
         return sorted(known, key=lambda card: -(figure_of(cell, card, figure).value or 0))
 
-    def worth(self, *cells: CellResult, can_pick: bool = False) -> str:
+    def worth(self, *cells: CellResult, can_value: bool = False) -> str:
         """The figure that ranks them: of those that these cells have, the one that best fits how
-        a player gets them. A study that `can_pick` is able to add `pick_lift`."""
+        a player gets them. A study that `can_value` is able to add `choice_lift`."""
         is_dealt = not self.got_by and self.measured(cells[0], DEALT)
         if self.got_by == "drawn" or is_dealt:
-            order = [DRAWN, DEALT, PICK, GIFT]
+            order = [DRAWN, DEALT, CHOICE, PICK, GIFT]
         else:
-            order = [PICK, GIFT, DEALT] if self.got_by else [PICK, DRAWN, GIFT]
+            order = [CHOICE, PICK, *([GIFT, DEALT] if self.got_by else [DRAWN, GIFT])]
         known = (
             figure
             for figure in order
-            if (can_pick and figure == PICK) or all(self.measured(cell, figure) for cell in cells)
+            if (can_value and figure == CHOICE)
+            or all(self.measured(cell, figure) for cell in cells)
         )
         return next(known, "")
 
@@ -159,8 +168,9 @@ def spread_among(cell: CellResult, cards: Sequence[CardInfo], figure: str) -> Es
 @dataclass(frozen=True)
 class Standing:
     average: float
+    """For cards that are bought, their `par_of`."""
     words: dict[str, str]
-    """By card: strong, weak, in line, unclear or not taken; "" where it has none to stand by."""
+    """By card: strong, weak, fair, unclear or not taken; "" where it has none to stand by."""
     gaps: dict[str, Estimate]
     """From the average."""
     widest: float
@@ -192,11 +202,65 @@ def left_alone(cell: CellResult, cards: list[CardInfo]) -> set[str]:
         card.name
         for card in cards
         if plays[card.name] <= _HARDLY * usual
-        and (usual or figure_of(cell, card, "ban_loss_when_legal").value is not None)
+        and (usual or figure_of(cell, card, PICK).value is not None)
     }
 
 
+def par_of(cell: CellResult, cards: Sequence[CardInfo]) -> float:
+    """What a fair buy may add: nothing, unless most of these cards beat all their alternatives."""
+    return max(statistics.median(figure_of(cell, c, CHOICE).value or 0 for c in cards), 0)
+
+
+def is_dud(cell: CellResult, card: CardInfo) -> bool:
+    """A card that is sometimes the right buy is fair, however much it loses at other times."""
+    lift, rate = (figure_of(cell, card, each).value or 0 for each in (CHOICE, CHOSEN))
+    most = _SELDOM_CHOSEN if lift < -FAR_TOO_DEAR * cell.unit else _HARDLY_CHOSEN
+    return lift < 0 and rate < most
+
+
+def out_of_reach(cell: CellResult, peers: Peers) -> list[CardInfo]:
+    """Those that a player hardly ever has the chance to take, where most others are on offer."""
+    cards = (cell.info.cards[n - 1] for n in peers.numbers(cell.info) if n in cell.info.valued)
+    chances = [(c, cell.drawn.get(f"{CHANCES}.{c.name}", Estimate(0)).value or 0) for c in cards]
+    if not chances or cell.deals < _FEWEST_FOR_REACH or peers.got_by != "bought":
+        return []
+    usual = statistics.median(count / card.copies for card, count in chances)
+    return [card for card, count in chances if count / card.copies < _HARDLY * usual]
+
+
+def choice_excess(cell: CellResult, peers: Peers) -> dict[str, Estimate]:
+    """By card, in the cell's `unit`: what it gains over par; or, below 0, what it loses if it is
+    a dud. One that loses, but is sometimes the right buy, is left at 0."""
+    cards, found = peers.measured(cell, CHOICE), {}
+    for card in cards:
+        lift = figure_of(cell, card, CHOICE)
+        excess = max((lift.value or 0) - par_of(cell, cards), 0)
+        excess = lift.value or 0 if is_dud(cell, card) else excess
+        found[card.name] = _with_interval(excess, lift.error, lift.n).over(cell.unit)
+    unreached = Estimate(-UNAFFORDABLE, n=cell.deals, error=0)
+    return found | {card.name: unreached for card in out_of_reach(cell, peers)}
+
+
+def _standing_by_choice(cell: CellResult, cards: list[CardInfo]) -> Standing:
+    par, words, widest, needed = par_of(cell, cards), {}, 0.0, FEWEST_DEALS
+    gaps = {card.name: figure_of(cell, card, CHOICE).shifted(-par) for card in cards}
+    deals = min(cell.deals, cell.info.experiment_deals)
+    for card in cards:
+        gap, is_low = gaps[card.name], is_dud(cell, card)
+        error = 0.5 * cell.unit if gap.error is None else gap.error
+        beyond = (-par - (gap.value or 0) if is_low else gap.value or 0) - CHOICE_LINE * cell.unit
+        reach = normal_quantile(len(cards)) * error
+        word = IN_LINE if beyond < 0 else WEAK if is_low else STRONG
+        is_sure = abs(beyond) > reach and gap.n >= FEWEST_DEALS and not is_uninformative(cell)
+        words[card.name] = word if is_sure else UNCLEAR
+        widest = max(widest, (gap.value or 0) + reach)
+        needed = max(needed, deals_to_resolve(error / cell.unit / 2, deals, len(cards)))
+    return Standing(par, words, gaps, widest, deals, needed)
+
+
 def standing_of(cell: CellResult, cards: list[CardInfo], figure: str) -> Standing:
+    if figure == CHOICE:
+        return _standing_by_choice(cell, cards)
     unused = set() if figure == PICK else left_alone(cell, cards)
     used = [card for card in cards if card.name not in unused] or cards
     average = average_of(cell, used, figure)

@@ -13,9 +13,11 @@ COMMAND = Command(
         flags.PRECISION,
         flags.ONLY,
         flags.Switch("pairs", "", "Look for combos of two cards instead."),
+        flags.Switch("ban", "", "Also find what a player loses who may not use each."),
+        flags.Switch("removal", "", "Also find what the game is like without each."),
         flags.BUDGET,
     ),
-    reworded=(flags.N_BY_BUDGET,),
+    reworded=(flags.N_BY_BUDGET, flags.STRONGEST),
     can_resume=True,
     catches_up="always",
 )

@@ -18,6 +18,7 @@ from balance.studies.cards.result import CardsResult
 from balance.studies.common.card_experiments import cards_named
 from balance.studies.common.driver import Driver
 from balance.studies.common.stopping import on_stop
+from balance.studies.common.strongest import slowness_of
 from balance.studies.common.study import Request
 from balance.studies.common.trials import Trial, Trials
 
@@ -82,6 +83,8 @@ def usual_loss(cell: CellResult, pair: Pair, bend: float) -> float:
 class PairStudy:
     """Screens every pair on a few deals, plays on with the most striking, and measures those."""
 
+    seconds: float | None = None
+
     def __init__(self, request: Request) -> None:
         plan, scenario, self.trials = request.plan(), request.scenario, Trials(request)
         if len(plan.manifest.cells) > 1:
@@ -96,7 +99,8 @@ class PairStudy:
         screen = self._games_a_deal(self.pairs) * self.rounds
         least = math.ceil(FEWEST_DEALS * max(screen / _SCREEN_SHARE, final / (1 - _SCREEN_SHARE)))
         asked = scenario.n and max(least, scenario.n * (final + screen // _KEPT**2) * 2)
-        self.budget = scenario.budget or min(asked or DEFAULT_BUDGET, DEFAULT_BUDGET)
+        usual = min(max(DEFAULT_BUDGET // slowness_of(plan), least), DEFAULT_BUDGET)
+        self.budget = scenario.budget or min(asked or usual, usual)
         if self.budget < least:
             purpose = f"try {counted(len(self.pairs), 'pair')} (--only narrows them)"
             raise too_small(self.budget, purpose, least)

@@ -2,23 +2,8 @@
 
 from pydantic import Field
 
-from balance.studies.common.study import Result, Stored, StoredEstimate
-
-
-class FairValue(Stored):
-    cards: list[str] = Field(min_length=1)
-    """Twins share one."""
-    column: str
-    verb: str
-    figure: str
-    today: int
-    value: int
-    plausible: tuple[int, int]
-    at_limit: bool
-    remark: str
-    gap: StoredEstimate
-    left: StoredEstimate
-    """The gap at `value`, on fresh deals."""
+from balance.studies.common.fair_values import FairValue
+from balance.studies.common.study import Result
 
 
 class CardsResult(Result):

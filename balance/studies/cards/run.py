@@ -6,15 +6,16 @@ from balance.report.document import Document
 from balance.report.sections.overview import overview
 from balance.report.sections.questions import question_of
 from balance.report.sections.run import played_cells, run_document
-from balance.studies.cards.fair_values import CardStudy
 from balance.studies.cards.fair_values_page import fair_value_sections, fair_values_json, proposals
 from balance.studies.cards.pairs import PairStudy
 from balance.studies.cards.pairs_page import pair_sections, pairs_json
 from balance.studies.cards.result import CardsResult
-from balance.studies.common.study import Play, Request, Studied, Study
+from balance.studies.cards.singles import CardStudy
+from balance.studies.common.strongest import Judged, by_the_strongest
+from balance.studies.common.study import Request, Studied, Study
 
 
-def _prepare(request: Request) -> Play:
+def _prepare(request: Request) -> Judged:
     return PairStudy(request) if request.scenario.pairs else CardStudy(request)
 
 
@@ -29,4 +30,4 @@ def _json(results: Studied[CardsResult]) -> dict[str, Any]:
     return {"fair_values": fair_values_json(results), "pairs": pairs_json(results)}
 
 
-STUDY = Study(CardsResult, _prepare, _document, _json, proposals)
+STUDY = Study(CardsResult, by_the_strongest(_prepare), _document, _json, proposals)

@@ -1,6 +1,6 @@
-"""Plans the card experiments: each given, taken, left, banned and removed, on the same deals."""
+"""Plans the card experiments: each given, taken and left, on the same deals."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from balance.errors import BadInput, unknown
 from balance.importers.sheets.cells import same_word
@@ -9,21 +9,20 @@ from balance.importers.sheets.readings import with_doubts
 from balance.runs.plan import Plan, add_price, cut_short, too_small
 from balance.runs.scenario import Scenario
 from balance.runs.storage.blocks import most_games
-from balance.runs.storage.manifest import CellInfo, GameInfo
+from balance.runs.storage.manifest import CardExperiment, CellInfo, GameInfo
 from balance.stats.estimators.sizes import FEWEST_DEALS
+from balance.stats.verdicts.standings import peers_in
 
-EXPERIMENT_FIGURES = (
-    "gift_lift",
-    "gift_margin",
-    "pick_lift",
-    "pick_margin",
-    "ban_loss",
-    "ban_loss_when_legal",
-    "removal",
-    "removal_turns",
-    "removal_tie",
-    "points_worth",
-)
+EXPERIMENT_OF = {
+    "worth": "worth",
+    **dict.fromkeys(("choice_lift", "chosen_rate"), "choice"),
+    **dict.fromkeys(("gift_lift", "gift_margin", "points_worth"), "gift"),
+    **dict.fromkeys(("pick_lift", "pick_margin"), "pick"),
+    **dict.fromkeys(("ban_loss", "ban_loss_when_legal"), "ban"),
+    **dict.fromkeys(("removal", "removal_turns", "removal_tie"), "removal"),
+}
+"""By the name of a card's figure."""
+_IN_ONE_TABLE: tuple[CardExperiment, ...] = ("gift", "ban", "removal")
 _USUAL_GAMES, _MOST_DEFAULT_DEALS = 6_000_000, 20_000
 
 
@@ -66,21 +65,42 @@ def cards_named(plan: Plan, words: Sequence[str], flag: str = "--only") -> list[
     return found
 
 
-def add_card_study(plan: Plan, only: Sequence[str] = (), *, picks: bool = True) -> None:
+def chosen_cards(plan: Plan, cell: CellInfo, among: Collection[int] | None = None) -> list[int]:
+    """Those that are bought or chosen, so that their worth takes an experiment.
+
+    With `among`, only the peers of those cards.
+    """
+    found: list[int] = []
+    for peers in peers_in(plan.manifest.game) if plan.game.card_moves else ():
+        is_dealt = not peers.got_by and plan.dealt_groups & {*peers.groups}
+        is_wanted = among is None or {*among} & {*peers.numbers(cell)}
+        if peers.got_by != "drawn" and not is_dealt and is_wanted:
+            found += peers.numbers(cell)
+    return sorted(found)
+
+
+def add_card_study(plan: Plan, only: Sequence[str], experiments: Collection[str]) -> None:
+    """`experiments` are values of `EXPERIMENT_OF`."""
+    skipped = [each for each in _IN_ONE_TABLE if each not in experiments]
     for cell, numbers in zip(plan.manifest.cells, cards_named(plan, only), strict=True):
-        cell.studied, cell.experiment_deals = numbers, cell.deals
-        cell.picked = numbers if picks and plan.game.card_moves else []
-    if plan.game.handicap:
+        if len(skipped) < len(_IN_ONE_TABLE):
+            cell.studied, cell.skipped = numbers, skipped
+        cell.picked = numbers if "pick" in experiments and plan.game.card_moves else []
+        valued = chosen_cards(plan, cell, numbers) if "worth" in experiments else []
+        asked = numbers if "choice" in experiments and plan.game.card_moves else []
+        cell.valued = sorted({*valued, *asked})
+        cell.experiment_deals = cell.deals * cell.has_experiments
+    if plan.game.handicap and "gift" in experiments:
         add_price(plan)
 
 
-def fit_budget(plan: Plan, scenario: Scenario) -> None:
+def fit_budget(plan: Plan, scenario: Scenario, slowness: int = 1) -> None:
     """Experiments use every deal if `n` was given, and otherwise as many as take minutes."""
     if scenario.budget:
         _share_out(plan, scenario.budget, scenario.n)
     elif not scenario.n:
         for cell in plan.manifest.cells:
-            deals = _USUAL_GAMES // most_games(cell, 1)
+            deals = _USUAL_GAMES // slowness // most_games(cell, 1)
             deals = min(deals, _MOST_DEFAULT_DEALS // cell.rotations)
             cell.experiment_deals = min(max(deals, 1), cell.deals)
 

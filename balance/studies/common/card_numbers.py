@@ -1,19 +1,22 @@
 """The cells of a sheet that a study may change, and the values that each may take."""
 
 import bisect
+import operator
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from balance.errors import BadInput, quoted, unknown
-from balance.importers.sheets.cards import Card
+from balance.importers.sheets.cards import Card, Cards
 from balance.kit.tunable_columns import TunableColumn, whole_columns
 from balance.runs.plan import Plan
-from balance.studies.common.tunables import Tunable, edits_of, values_in
+from balance.studies.common.tunables import MAX_VALUES, Tunable, edits_of, values_in
 
 _STEPS_IN_A_RANGE = 8
 _LEAST_HEADROOM = 5
+_NO_SIZE = ("name", "copies", "source")
+_NUMBER = re.compile(r"-?\d+")
 _SPAN = re.compile(r"\s*(-?\d{1,9})\s*(?:\.\.|,|to|-)\s*(-?\d{1,9})\s*")
 
 
@@ -42,6 +45,41 @@ class CardNumber(Tunable[int]):
         next_one = min(max(bisect.bisect_left(self.values, value) + way, 0), len(self.values) - 1)
         stepped = self.nearest(value + way * self.step)
         return self.values[next_one] if stepped == value else stepped
+
+
+def _size_of(card: Card, column: str) -> tuple[list[str], list[int]]:
+    """Its row's words, and the numbers among them, but for what says nothing of its size."""
+    cells = [text for key, text in card.cells().items() if key not in (*_NO_SIZE, column)]
+    numbers = [int(each) for text in cells for each in _NUMBER.findall(text)]
+    return [card.sheet, *(_NUMBER.sub("#", text) for text in cells)], numbers
+
+
+def in_order(tunable: CardNumber, cards: Cards) -> CardNumber:
+    """Without the values that misplace it among the cards that differ from it only in size.
+
+    It may not pass one, or draw level. If it is already out of order, a move must end that.
+    """
+    own = cards[tunable.cards[0].number]
+    (words, size), now = _size_of(own, tunable.column), tunable.declared.value_of(own) or 0
+    fences: list[tuple[int, int]] = []
+    for other in (card for card in cards if card.copies):
+        its_words, its_size = _size_of(other, tunable.column)
+        value = tunable.declared.value_of(other)
+        if its_words == words and its_size != size and value is not None:
+            fences += [(value, 1)] * all(map(operator.le, its_size, size))
+            fences += [(value, -1)] * all(map(operator.ge, its_size, size))
+
+    def is_allowed(new: int) -> bool:
+        # A larger card may be a worse one, so one that is out of order may also move further out.
+        return all(
+            (new - value) * side > 0 or ((now - value) * side < 0 and (new - now) * side < 0)
+            for value, side in fences
+        )
+
+    if not fences or len(tunable.values) > MAX_VALUES:
+        return tunable
+    kept = [value for value in tunable.values if value == now or is_allowed(value)]
+    return replace(tunable, values=kept or tunable.values)
 
 
 def _column_named(plan: Plan, heading: str, place: str) -> str:

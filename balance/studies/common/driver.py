@@ -205,7 +205,8 @@ class Driver:
                 self.warn(f"{store.folder} already has more games than --n asks for. All are kept.")
             new.deals = max(new.deals, played)
             new.experiment_deals = max(new.experiment_deals, max(experiments, default=0))
-            new.detail_deals = old.detail_deals
+            new.detail_deals, new.skipped = old.detail_deals, old.skipped
+            new.picked = old.picked or new.picked
             new.handicap_steps = new.handicap_steps or old.handicap_steps
             # Otherwise the last blocks may be those of workers that ran ahead of the same stop.
             if stored.precision != store.manifest.precision or _games_left(store, old) == 0:
@@ -305,7 +306,7 @@ def replayable_training(plan: Plan) -> Iterator[None]:
     try:
         yield
     except TrainingFailed as failure:
-        plan, failed = plan.unedited or plan, failure.cell_spec
+        plan, failed = plan.lender or plan, failure.cell_spec
         like = next(
             cell
             for cell, each in zip(plan.manifest.cells, plan.cell_specs, strict=True)

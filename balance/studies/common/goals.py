@@ -14,7 +14,7 @@ from balance.stats.estimators.intervals import Estimate
 from balance.stats.estimators.moments import FigureKind
 from balance.stats.metrics.results import CellResult
 from balance.stats.metrics.role_figures import role_figure
-from balance.studies.common.card_experiments import EXPERIMENT_FIGURES, add_card_study
+from balance.studies.common.card_experiments import EXPERIMENT_OF, add_card_study, chosen_cards
 
 RATE_TOLERANCE, CARD_TOLERANCE = 0.01, 0.03
 _WHERE = "where."
@@ -74,15 +74,16 @@ def figures_named(pattern: str, cell: CellResult) -> list[str]:
 def add_studies_for(plan: Plan, scenario: Scenario) -> None:
     """Plan the experiments behind any figure that the scenario names."""
     named = [*scenario.tolerance, *(key for each in scenario.expect for key in each)]
-    words = [
-        m[1]
-        for key in named
-        if (m := re.fullmatch(r"card\.(.+)\.(\w+)", key)) and m[2] in EXPERIMENT_FIGURES
-    ]
-    if words:
-        picks = any(".pick_" in key for key in named)
-        add_card_study(plan, [] if any("*" in word for word in words) else words, picks=picks)
-    elif {"first_player_price", "handicap_slope"} & set(named):
+    found = (re.fullmatch(r"card\.(.+)\.(\w+)", key) for key in named)
+    wanted = [(m[1], EXPERIMENT_OF[m[2]]) for m in found if m and m[2] in EXPERIMENT_OF]
+    if not chosen_cards(plan, plan.manifest.cells[0]):
+        wanted = [each for each in wanted if each[1] != "worth"]
+    if wanted:
+        words, experiments = zip(*wanted, strict=True)
+        add_card_study(plan, [] if any("*" in word for word in words) else words, experiments)
+    if {"first_player_price", "handicap_slope"} & set(named) and not plan.manifest.cells[
+        0
+    ].handicap_steps:
         add_price(plan)
 
 

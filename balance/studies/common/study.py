@@ -96,6 +96,8 @@ class Request:
     given: Mapping[str, Any] = field(default_factory=dict)
     """The flags or keywords, which the scenario has already taken in."""
     began: float = field(default_factory=time.monotonic)
+    judge: str = ""
+    """Who plays wherever the scenario names nobody, if not the game's usual strategy."""
 
     @property
     def place(self) -> str:
@@ -110,6 +112,7 @@ class Request:
         name, line = self.command.name, self.command.line(self.file, self.given)
         when, is_named = self.command.catches_up, self.scenario.names_strategies
         options["catches_up"] = when == "always" or (when == "unless named" and not is_named)
+        options["usual"] = self.judge
         return make_plan(scenario or self.scenario, name, line, resolver=self.resolver, **options)
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from balance.runs.plan import Plan
 from balance.runs.planning import MAX_CELLS, Combination, combinations_of
 from balance.runs.scenario import Variant
+from balance.runs.storage.manifest import CardExperiment
 from balance.runs.storage.memory_store import MemoryStore
 from balance.stats.metrics.results import CellResult, Results
 from balance.studies.common.driver import Driver
@@ -31,7 +31,9 @@ class Trial:
     lineup: list[str] | None = None
     varied: Mapping[str, Any] = field(default_factory=dict)
     picked: Sequence[int] = ()
+    valued: Sequence[int] = ()
     studied: Sequence[int] = ()
+    skipped: Sequence[CardExperiment] = ()
     pairs: Sequence[tuple[int, int]] = ()
     priced_by: Sequence[int] = ()
     """The steps of the handicap."""
@@ -52,28 +54,36 @@ class Trials:
 
     def __init__(self, request: Request, setups: Sequence[Combination] = ()) -> None:
         self.setups = list(setups or combinations_of(request.scenario))
-        self._request, self._runs = request, 0
+        self.request, self._runs = request, 0
+        self._lent_by: Mapping[str, Any] = {}
+        self._lender: Plan | None = None
+
+    def move_to(self, edits: Mapping[str, Any]) -> None:
+        """Later trials borrow players that have caught up with these edits."""
+        self._lent_by, self._lender = edits, None
 
     def plan(self, trials: Sequence[Trial], seed_offset: int = 0) -> Plan:
         """On the same deals. With no offset, those are the deals that no search has seen."""
-        scenario = self._request.scenario
-        plan = self._request.plan(
+        scenario = self.request.scenario
+        plan = self.request.plan(
             scenario.with_changes(seed=scenario.seed + seed_offset, precision=None),
             combinations=[trial.applied_to(setup) for trial in trials for setup in self.setups],
         )
         for cell in plan.manifest.cells:
             trial = trials[cell.cell // len(self.setups)]
             cell.picked, cell.studied = sorted(trial.picked), sorted(trial.studied)
+            cell.valued, cell.skipped = sorted(trial.valued), [*trial.skipped]
             cell.pairs, cell.handicap_steps = [*trial.pairs], [*trial.priced_by]
             plan.resize(cell.cell, trial.deals * cell.rotations)
-        plan.unedited = self._unedited if seed_offset and plan.catches_up else None
+        plan.lender = self._lending() if seed_offset and plan.learners else None
         return plan
 
-    @cached_property
-    def _unedited(self) -> Plan:
+    def _lending(self) -> Plan:
         """As large as a search usually is, which sets how long its players catch up for."""
-        games = (self._request.scenario.budget or _USUAL_SEARCH) // _CATCH_UPS_A_SEARCH
-        return self.plan([Trial(max(games // len(self.setups), 1))])
+        games = (self.request.scenario.budget or _USUAL_SEARCH) // _CATCH_UPS_A_SEARCH
+        trial = Trial(max(games // len(self.setups), 1), self._lent_by)
+        self._lender = self._lender or self.plan([trial])
+        return self._lender
 
     def play(
         self,

@@ -21,7 +21,7 @@ n = 100_000
 """
 _GATE = """
 [tolerance]
-"card.*.{figure}" = "default"   # each card, and any new one next to its kind
+"card.*.worth" = "default"   # each card, and any new one next to its kind
 """
 
 
@@ -44,7 +44,6 @@ def scenario_file(name: str, home: Path) -> tuple[Path, bytes]:
     text = _SCENARIO.format(name=name)
     with contextlib.suppress(BadInput):
         game = find_game(name, home).load()
-        are_picked = game.card_moves and {e.got_by for e in game.groups} & {"bought", "chosen"}
         text += f"players = [{game.usual_players}]\n"
-        text += _GATE.format(figure="pick_lift" if are_picked else "drawn_lift") * bool(game.sheets)
+        text += _GATE * bool(game.sheets)
     return Path("scenarios", f"{name}.toml"), text.encode()

@@ -1,14 +1,12 @@
 """What a learner does more or less often than it did at first."""
 
 from collections.abc import Iterator
-from enum import Enum
 from typing import Any
 
 import numpy as np
 
-from balance.engine.narration import card_name
-from balance.kit.game import Game
-from balance.kit.state import CARD_ROWS, CARD_SHIFT, KIND_MASK, PART_MASK, PASS
+from balance.engine.narration import card_name, kind_name
+from balance.kit.state import CARD_ROWS, CARD_SHIFT, KIND_MASK, PART_MASK
 from balance.players.learned.trajectory import FIRST_CARD, SUBJECTS
 from balance.players.learned.weights import Weights
 from balance.players.strategies import Strategy
@@ -17,24 +15,6 @@ from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.studies.learn.result import Habit
 from balance.training.arena import Arena
 from balance.training.shard import Shard
-
-
-class _Blanks(dict[str, str]):
-    def __missing__(self, key: str) -> str:
-        return "a card" if key.endswith("card") else "a seat" if key.endswith("seat") else "N"
-
-
-def kind_name(game: Game, kind: int) -> str:
-    for key, phrase in game.move_words.items():
-        if key == kind and isinstance(key, Enum):
-            return key.name.lower().replace("_", " ")
-        if key == kind and isinstance(phrase, str):
-            return phrase.format_map(_Blanks())
-    if own := game.phrases.get(kind):
-        return own.filled(
-            ["N" if b.sort == "number" else f"a {b.sort.lower()}" for b in own.blanks]
-        )
-    return "pass" if kind == PASS else f"move {kind}"
 
 
 def _times_a_game(

@@ -16,7 +16,7 @@ COMMAND = Command(
         flags.Whole("max_edits", "K", "The most cells to change."),
         flags.BUDGET,
     ),
-    reworded=(flags.N_TO_CONFIRM,),
+    reworded=(flags.N_TO_CONFIRM, flags.STRONGEST),
     takes_variants=False,
     needs="--write rebalanced",
     catches_up="always",

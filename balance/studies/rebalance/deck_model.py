@@ -12,15 +12,19 @@ from balance.stats.estimators.intervals import Estimate, average
 from balance.stats.estimators.levelling import Choice, Level, Limit
 from balance.stats.estimators.moments import Array
 from balance.stats.estimators.response import Causes, Curve, Measured, fit_cards, fit_figure
+from balance.stats.estimators.sizes import SIZE_THAT_MATTERS
 from balance.stats.metrics.results import CellResult
+from balance.stats.verdicts.standings import CHOICE
 from balance.studies.common.card_numbers import CardNumber
 from balance.studies.common.goals import Goal
 
-_EDIT_CHARGE, _STEP_CHARGE = 0.004**2, 0.002**2
+_EDIT_CHARGE, _STEP_CHARGE = 0.006**2, 0.002**2
 """An edit must take as much off a card's squared gap, and each step of it as much again."""
 _GOAL_PENALTY, _HELD_PENALTY = 0.2**2, 0.04**2
 """Straying by half a limit's width counts as much as every card being this far out of line."""
 _MOST_OPTIONS = 13
+_CLEARLY, _NEAR_THE_WORST = 1.5, 0.25
+_FAIR_CHOICES = (-0.1, 0.03)
 _WORTH_CHANGING = 0.8
 """Edits are made only if they leave at most this share of the standard deviation."""
 
@@ -58,19 +62,34 @@ class DeckModel:
     """The first is today's."""
     results: list[list[CellResult]] = field(default_factory=list)
     """For each deck, a cell for each player count."""
+    wrong: set[str] = field(default_factory=set)
+    """The cards that have been clearly out of line. Only a goal is reason to edit any other."""
+
+    def note_wrong(self, cells: list[CellResult]) -> None:
+        """Given the games of the deck in hand. Lesser gaps wait, as they may come of the worst."""
+        for family, figure in ((each, f) for each in self.families for f in each.figures):
+            lifts = _measured([[self._lift(cells, unit, figure) for unit in family.units]])
+            if figure == CHOICE or not (known := np.isfinite(lifts.errors[0])).any():
+                continue
+            gaps = abs(lifts.values[0] - np.median(lifts.values[0, known])) * known
+            is_clear = gaps > SIZE_THAT_MATTERS + _CLEARLY * lifts.errors[0]
+            is_grave = is_clear & (gaps > _NEAR_THE_WORST * gaps.max())
+            self.wrong |= {
+                unit.name for unit, each in zip(family.units, is_grave, strict=True) if each
+            }
 
     def _steps(self, values: Array, deck: Array, tunables: Sequence[int]) -> Array:
         return np.asarray(
             (values - deck[tunables]) / [self.tunables[tunable].step for tunable in tunables]
         )
 
-    def _lifts(self, family: Family, figure: str) -> Measured:
-        def lift(cells: list[CellResult], unit: Unit) -> Estimate:
-            found = [cell[f"card.{unit.name}.{figure}"] for cell in cells]
-            known = [each for each in found if each.value is not None]
-            return average(known).over(self.results[0][0].unit) if known else Estimate(None)
+    def _lift(self, cells: list[CellResult], unit: Unit, figure: str) -> Estimate:
+        found = [cell[f"card.{unit.name}.{figure}"] for cell in cells]
+        known = [each for each in found if each.value is not None]
+        return average(known).over(self.results[0][0].unit) if known else Estimate(None)
 
-        return _measured([[lift(cells, unit) for unit in family.units] for cells in self.results])
+    def _lifts(self, family: Family, figure: str) -> Measured:
+        return _measured([[self._lift(c, u, figure) for u in family.units] for c in self.results])
 
     def _options(self, unit: Unit, deck: Array, reach: int) -> Array:
         """By option and the unit's tunables. The first is the deck's own."""
@@ -85,7 +104,8 @@ class DeckModel:
             around |= {tunable.nearest(each[index]) for each in self.decks}
             return [value, *sorted(around - {value})]
 
-        return np.array([*itertools.product(*map(near, unit.tunables))], int)
+        options = np.array([*itertools.product(*map(near, unit.tunables))], int)
+        return options if self.goals or unit.name in self.wrong else options[:1]
 
     def _choice(self, deck: Array, reach: int, reluctance: int = 0) -> tuple[Choice, Array]:
         """The problem for the solver, and what each option does to each tunable."""
@@ -173,9 +193,12 @@ class DeckModel:
                         curve.at(moves[own][:, unit.tunables]),
                         weight * unit.cards,
                     )
+                    if figure == CHOICE:  # Any worth within this range is as fair as another.
+                        now, (low, high) = worth[own[0]], _FAIR_CHOICES
+                        worth[own] -= worth[own].clip(min(now, low), max(now, high))
                     today[own[0]] = weights[own[0]] * curve.at(tried[0, unit.tunables])
             cards = weights[np.flatnonzero(np.diff(card, prepend=card[0] - 1))].sum()
-            levels.append(Level(worth, weights, today.sum() / cards))
+            levels.append(Level(worth, weights, None if figure == CHOICE else today.sum() / cards))
         return levels
 
     def boldest_deck(self, deck: Array, reach: int) -> Array:

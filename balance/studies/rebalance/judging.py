@@ -3,9 +3,18 @@
 import math
 from collections.abc import Iterator
 
-from balance.stats.estimators.intervals import Z
+from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import DEALT, DRAWN, Peers, peers_in, unevenness
+from balance.stats.verdicts.standings import (
+    CHOICE,
+    CHOICE_LINE,
+    DEALT,
+    DRAWN,
+    Peers,
+    choice_excess,
+    peers_in,
+    unevenness,
+)
 from balance.studies.common.goals import Goal
 from balance.studies.common.study import Studied
 from balance.studies.rebalance.result import Rebalanced
@@ -36,6 +45,18 @@ def held_near(cell: CellResult, room: float = 1) -> Iterator[Goal]:
             yield Goal(info.cell, name, min(value - size, best), max(value + size, best))
 
 
+def moved(before: CellResult, after: CellResult) -> list[str]:
+    """Those of the same figures that have not stayed much as they were, for better or worse."""
+    found = []
+    for name in (goal.figure for goal in held_near(before)):
+        was, now = before[name], after[name]
+        room = LENGTH_ROOM * (was.value or 0) if name == "turns" else SHARE_ROOM
+        room *= before.unit if name.endswith("score") else 1
+        doubt = Z * math.hypot(was.error or 0, now.error or 0)
+        found += [name] * (abs((now.value or 0) - (was.value or 0)) > max(room, doubt))
+    return found
+
+
 def before_and_after(
     results: Studied[Rebalanced], second: bool = False
 ) -> list[tuple[CellResult, CellResult]]:
@@ -51,20 +72,48 @@ def evened(results: Studied[Rebalanced]) -> Iterator[tuple[Peers, str]]:
         yield from ((peers, figure) for figure in figures.get(peers.title, ()))
 
 
-def evenness_gained(results: Studied[Rebalanced], second: bool = False) -> float:
-    """How far the variance of the cards' worth fell, in standard errors."""
+def _unfairness(cell: CellResult, peers: Peers, figure: str) -> Estimate:
+    """The sum of the cards' squared distances from fair."""
+    if figure == CHOICE:
+        beyond = [
+            (max(abs(each.value or 0) - CHOICE_LINE / 2, 0), each.error or 0)
+            for each in choice_excess(cell, peers).values()
+        ]
+        error = math.hypot(*(2 * size * doubt + doubt**2 * bool(size) for size, doubt in beyond))
+        return Estimate(sum(size**2 for size, _ in beyond), error=error)
+    if not (cards := peers.measured(cell, figure)):
+        return Estimate(0, error=0)
+    return unevenness(cell, cards, figure).over(cell.unit**2 / len(cards) / WEIGHTS.get(figure, 1))
+
+
+def evenness_gained(
+    results: Studied[Rebalanced], second: bool = False, only: Peers | None = None
+) -> float:
+    """How far that fell, in standard errors."""
     gain = variance = 0.0
     for cells in before_and_after(results, second):
-        for peers, figure in evened(results):
-            for sign, cell in zip((1, -1), cells, strict=True):
-                if cards := peers.measured(cell, figure):
-                    found, weight = (
-                        unevenness(cell, cards, figure),
-                        len(cards) * WEIGHTS.get(figure, 1),
-                    )
-                    gain += sign * weight * (found.value or 0)
-                    variance += (weight * (found.error or 0)) ** 2
-    return gain / math.sqrt(variance) if variance else 0.0
+        for peers, figure in (each for each in evened(results) if only in (None, each[0])):
+            before, after = (_unfairness(cell, peers, figure) for cell in cells)
+            gain += (before.value or 0) - (after.value or 0)
+            variance += (before.error or 0) ** 2 + (after.error or 0) ** 2
+    return (
+        gain / math.sqrt(variance) if variance else math.copysign(math.inf, gain) if gain else 0.0
+    )
+
+
+def new_traps(results: Studied[Rebalanced]) -> list[str]:
+    """Edited cards that were worth taking, and now clearly never are."""
+    edited, found = {edit.card for edit in results.found.edits}, list[str]()
+    for cells in before_and_after(results)[:1]:
+        for peers in (peers for peers, figure in evened(results) if figure == CHOICE):
+            before, after = (choice_excess(cell, peers) for cell in cells)
+            found += [
+                name
+                for name in edited & before.keys() & after.keys()
+                if (before[name].value or 0) >= 0
+                and (after[name].value or 0) + Z * (after[name].error or 0) < -CHOICE_LINE
+            ]
+    return sorted(found)
 
 
 def is_better(results: Studied[Rebalanced]) -> bool:
@@ -80,7 +129,7 @@ def is_better(results: Studied[Rebalanced]) -> bool:
         for before, after in pairs
         for goal in held_near(before, _FAR_ASTRAY)
     )
-    is_more_even = evenness_gained(results) > Z and not is_another_game
+    is_more_even = evenness_gained(results) > Z and not (is_another_game or new_traps(results))
     return nearer > Z * doubt or (nearer >= -Z * doubt and is_more_even)
 
 

@@ -1,5 +1,6 @@
 """What `balance rebalance` says."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,7 +16,15 @@ from balance.report.stakes import stakes_of
 from balance.stats.estimators.drift import Outcome, rule_on
 from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import STRONG, WEAK, Peers, figure_of, standing_of
+from balance.stats.verdicts.standings import (
+    CHOICE,
+    STRONG,
+    WEAK,
+    Peers,
+    figure_of,
+    out_of_reach,
+    standing_of,
+)
 from balance.studies.common.goals import Goal
 from balance.studies.common.study import CardEdit, Studied
 from balance.studies.rebalance.judging import (
@@ -26,6 +35,8 @@ from balance.studies.rebalance.judging import (
     evenness_gained,
     has_verdict,
     held_near,
+    moved,
+    new_traps,
 )
 from balance.studies.rebalance.result import Rebalanced, edit_sentences
 
@@ -51,7 +62,7 @@ def _typical_gaps(
 ) -> str:
     stakes, parts = stakes_of(cells[0]), []
     for peers, figure in _leads(results).items():
-        if not all(peers.measured(cell, figure) for cell in cells):
+        if figure == CHOICE or not all(peers.measured(cell, figure) for cell in cells):
             continue
         sizes = (
             say.amount(each, scale=stakes.scale) if with_range else stakes.number(each.value)
@@ -61,30 +72,55 @@ def _typical_gaps(
     return say.listed(parts, 8)
 
 
+def _out_of_line(cell: CellResult, peers: Peers, figure: str) -> dict[str, float | None]:
+    """Each with its gap, if it has one."""
+    found = dict[str, float | None].fromkeys(card.name for card in out_of_reach(cell, peers))
+    if cards := peers.measured(cell, figure):
+        standing = standing_of(cell, cards, figure)
+        names = standing.named(STRONG) + standing.named(WEAK)
+        found = {name: standing.gaps[name].value for name in names} | found
+    return found
+
+
+def _how_fair(results: Studied[Rebalanced], *cells: CellResult) -> str:
+    """Of one deck, or of the old and the new."""
+    verb, sentences = "goes from" if cells[1:] else "is", []
+    if gaps := _typical_gaps(results, *cells):
+        units = stakes_of(cells[0]).units
+        sentences.append(
+            f"a typical card's distance from its peers' average, in {units}, {verb} {gaps}"
+        )
+    for peers in (peers for peers, figure in _leads(results).items() if figure == CHOICE):
+        counts = " to ".join(str(len(_out_of_line(cell, peers, CHOICE))) for cell in cells)
+        sentences.append(
+            f"the number of {peers.title} that are clearly out of line {verb} {counts}"
+        )
+    return f"With {say.players_in(cells[0].info)}, {'; '.join(sentences)}." * bool(sentences)
+
+
 def _headline(results: Studied[Rebalanced]) -> Finding:
     found, pairs = results.found, before_and_after(results)
-    units = stakes_of(results.cells[0]).units
     if not (found.kept and pairs):
-        first = played_cells(results)[0]
-        tried = (
-            f"The best {counted(len(found.edits), 'edit')} that the search found did not "
-            "clearly help on fresh deals, or changed the game too much. A larger --budget may do "
-            "better."
-            if found.edits
-            else "No edits within the limits would make it clearly more even."
+        best, traps = (
+            f"The best {counted(len(found.edits), 'edit')} that the search found",
+            new_traps(results),
         )
+        tried = (
+            f"{best} did not clearly help on fresh deals, or changed the game too much. A larger "
+            "--budget may do better."
+        )
+        tried = f"{best} left {say.listed(traps)} not worth taking." if traps else tried
+        tried = tried if found.edits else "No edits within the limits would make it clearly fairer."
         return Finding(
             f"This deck could not be improved, so the sheets in {found.folder} are unchanged. "
-            f"{tried} A typical card's distance from its peers' average, in {units}, is "
-            f"{_typical_gaps(results, first)}.",
+            f"{tried} {_how_fair(results, played_cells(results)[0])}",
             100,
         )
     count = len(found.edits)
-    claim = "make the cards more even" if evenness_gained(results) > Z else "were made"
+    claim = "make the cards fairer" if evenness_gained(results) > Z else "were made"
     claim = claim.replace("make", "makes").replace("were", "was") if count == 1 else claim
     return Finding(
-        f"{counted(count, 'edit')} {claim}. A typical card's distance from its peers' average, in "
-        f"{units}, goes from {_typical_gaps(results, *pairs[0])}. The new sheets are in "
+        f"{counted(count, 'edit')} {claim}. {_how_fair(results, *pairs[0])} The new sheets are in "
         f"the folder {found.folder}.",
         100,
     )
@@ -96,21 +132,24 @@ def _shown(results: Studied[Rebalanced], name: str, figure: Estimate) -> str:
 
 
 def _side_effects(results: Studied[Rebalanced], before: CellResult, after: CellResult) -> Finding:
-    def moved(name: str) -> str:
+    def change(name: str) -> str:
         return " to ".join(_shown(results, name, cell[name]) for cell in (before, after))
 
     name, words = lead_figure([after], by_strategy=False)
     parts = [
-        f"the length goes from {moved('turns')} turns",
-        f"{words} from {moved(name)}",
+        f"the length goes from {change('turns')} turns",
+        f"{words} from {change(name)}",
     ]
-    parts += [f"ties from {moved('tie')}"] if after.info.sides.is_contest else []
+    parts += [f"ties from {change('tie')}"] if after.info.sides.is_contest else []
     asked = {(cell, name) for cell, name, *_ in results.found.goals}
     strayed = [goal for goal in held_near(before) if goal.miss(after[goal.figure])]
     unasked = [each.figure for each in strayed if (each.cell, each.figure) not in asked]
     verdict = (
         "The game has changed as your goals allow" if strayed else "The game plays much as it did"
     )
+    if not strayed and (better := moved(before, after)):
+        topics = dict.fromkeys(_FIGURE_WORDS.get(each, "the seats") for each in better)
+        verdict = f"It also changes {say.listed(topics)}"
     if unasked:
         moved_most = dict.fromkeys(_FIGURE_WORDS.get(each, "the seats") for each in unasked)
         verdict = f"Watch {say.listed(moved_most)}, which moved more than was meant"
@@ -142,37 +181,46 @@ def _goal_findings(results: Studied[Rebalanced]) -> Iterator[Finding]:
 
 
 def _second_opinion(results: Studied[Rebalanced]) -> Iterator[Finding]:
+    """It holds only if it does for every set of peers that was edited."""
+    edited = {edit.card for edit in results.found.edits}
     for before, after in before_and_after(results, second=True)[:1]:
-        gained, who = evenness_gained(results, second=True), f"{after.info.labels[0]} players"
-        verdict = f"There are too few games to tell whether this holds with {who}"
-        if abs(gained) > Z:
-            verdict = f"This {'holds' if gained > 0 else 'does not hold'} with {who}"
-        yield Finding(
-            f"{verdict}: for them it goes from {_typical_gaps(results, before, after)}.", 70
-        )
+        gains = {
+            peers.title: evenness_gained(results, True, peers)
+            for peers in _leads(results)
+            if edited & {before.info.cards[n - 1].name for n in peers.numbers(before.info)}
+            or abs(evenness_gained(results, True, peers)) > Z
+        }
+        worse = [title for title, gain in gains.items() if gain < -Z]
+        unsure = [title for title, gain in gains.items() if abs(gain) <= Z]
+        who = f"{after.info.labels[0]} players"
+        verdict = f"This holds with {who}"
+        if worse:
+            verdict = f"This does not hold with {who}, for whom the {say.listed(worse)} get worse"
+        elif unsure:
+            verdict = f"With {who}, these games cannot tell for the {say.listed(unsure)}"
+        yield Finding(f"{verdict}. {_how_fair(results, before, after)}", 70)
 
 
 def _still_out(results: Studied[Rebalanced], cell: CellResult) -> Iterator[Finding]:
-    parts = []
-    for peers, figure in _leads(results).items():
-        if cards := peers.measured(cell, figure):
-            standing = standing_of(cell, cards, figure)
-            parts += [
-                (name, standing.gaps[name].value or 0)
-                for word in (STRONG, WEAK)
-                for name in standing.named(word)
-            ]
-    if parts:
-        worst = (
-            f"{name} ({stakes_of(cell).number(gap, '+')})"
-            for name, gap in sorted(parts, key=lambda p: -abs(p[1]))
+    leads, stakes = _leads(results), stakes_of(cell)
+    gaps = {k: v for peers, f in leads.items() for k, v in _out_of_line(cell, peers, f).items()}
+    worst = (
+        f"{name} ({'out of reach' if gaps[name] is None else stakes.number(gaps[name], '+')})"
+        for name in sorted(gaps, key=lambda name: -abs(gaps[name] or math.inf))
+    )
+    advice = (
+        "A step of one may be too coarse for a card, or its fix may change the length too much. "
+        "Try another --column, or allow another length with an [[expect]] goal for turns."
+    )
+    if {*leads.values()} == {CHOICE}:
+        advice = (
+            "Cards that are only unpopular wait until the worst are mended. Run it again on the "
+            "new sheets, name a card with --only, or try another --column."
+            if results.found.kept
+            else "No value of theirs was found to help. Try another --column."
         )
-        yield Finding(
-            f"Still out of line: {say.listed(worst)}. A step of one may be too coarse for a card, "
-            "or its fix may change the length too much. Try another --column, or allow another "
-            "length with an [[expect]] goal for turns.",
-            60,
-        )
+    if gaps:
+        yield Finding(f"Still out of line: {say.listed(worst)}. {advice}", 60)
 
 
 def _charts(
@@ -205,6 +253,7 @@ def _spread_table(results: Studied[Rebalanced]) -> Table:
         for second in (False, True)
         for before, after in before_and_after(results, second)
         for peers, figure in evened(results)
+        if figure != CHOICE
     ]
     note = (
         f"The standard deviation of the cards' worth, in {stakes_of(results.cells[0]).units}, less "
@@ -280,7 +329,7 @@ def rebalance_document(results: Studied[Rebalanced]) -> Document:
             moves_table("Every card, biggest moves first", moves, False),
         ]
         title = "Before and after" if found.kept else "The edits that were tried"
-        sections.append(Section(title, figures=[*tables]))
+        sections.append(Section(title, figures=[each for each in tables if each.rows]))
     return run_document(results, sections, "rebalanced")
 
 

@@ -11,7 +11,10 @@ COMMAND = Command(
     reworded=(
         flags.N.saying("The most games for each line-up at each player count."),
         flags.PLAYERS.saying("Player counts. Default: all that the game allows."),
-        flags.STRATEGY.saying("The bot for the verdicts. Several are levels, the weakest first."),
+        flags.STRATEGY.saying(
+            "The bot for the verdicts. Several are levels, the weakest first. Default: the "
+            "strongest, taught if need be."
+        ),
     ),
     is_open_ended=True,
     takes_variants=False,

@@ -5,6 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import tomlkit
 
+from balance.errors import BadInput
 from balance.files import relative, write_output
 from balance.kit.settings import Setup
 from balance.runs.scenario import Scenario
@@ -26,7 +27,19 @@ def _other_values(setup: Setup[Any]) -> dict[str, list[Any]]:
         elif isinstance(value, int) and name != "max_turns":
             step = max(abs(value) // 4, 1)
             found[name] = [value - step, value + step]
-    return {name: values for name, values in found.items() if values}
+    allowed = {name: _within_limits(setup, name, values) for name, values in found.items()}
+    return {name: values for name, values in allowed.items() if values}
+
+
+def _within_limits(setup: Setup[Any], name: str, values: list[Any]) -> list[Any]:
+    def is_allowed(value: Any) -> bool:
+        try:
+            type(setup.settings).checked(dict(setup.settings) | {name: value})
+        except BadInput:
+            return False
+        return True
+
+    return [*filter(is_allowed, values)]
 
 
 def _goals(mark: Mark) -> dict[str, list[float]]:
@@ -65,9 +78,9 @@ def write_search(
         value = getattr(setup.settings, handicap)
         by_seat = value if isinstance(value, tuple) else (value,) * info.players
         search |= {
-            f"{handicap}.seat_{n}": [v + 1, v + 2]
-            for n, v in enumerate(by_seat, 1)
-            if v is not None
+            f"{handicap}.seat_{seat}": more
+            for seat, now in enumerate(by_seat, 1)
+            if now is not None and (more := _within_limits(setup, handicap, [now + 1, now + 2]))
         }
         search.pop(handicap, None)
     if not (goals and search):

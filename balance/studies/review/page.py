@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from balance import shell
+from balance.notation import write_value
 from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.document import Document, Finding, Intervals, Section
@@ -18,12 +19,16 @@ from balance.report.sections.shape import shape_section
 from balance.report.stakes import WINS, stakes_of
 from balance.runs.storage.command_lines import on_same_game
 from balance.stats.estimators.sizes import FEWEST_DEALS
+from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.evidence import why_uninformative
-from balance.stats.verdicts.marks import Severity
+from balance.stats.verdicts.marks import CARD_KINDS, Mark, Severity
 from balance.stats.verdicts.problems import Problem, skill_share
-from balance.studies.common.study import Studied
+from balance.stats.verdicts.standings import peers_in
+from balance.studies.common.fair_value_words import Verdict, side_effects
+from balance.studies.common.study import CardEdit, Studied
 from balance.studies.review.fix_searches import search_file
 from balance.studies.review.result import PICKS_CELL, SKILL_CELL, Review, ReviewAssessment
+from balance.studies.review.ways_page import line_sections, lines_json, tellers
 
 _MOST_SHOWN = 8
 _FINE = {
@@ -36,6 +41,7 @@ _FINE = {
     "runaway": "no leader runs away",
     "idle": "players stay involved",
     "luck": "skill counts",
+    "strategy": "no line of cards is the only way to win",
 }
 _OPEN = {
     "seats": "whether the seats are fair",
@@ -47,6 +53,7 @@ _OPEN = {
     "runaway": "whether a leader runs away",
     "idle": "whether players stay involved",
     "luck": "how much skill counts",
+    "strategy": "whether one line of cards is the only way to win",
 }
 _SUBJECTS = {
     "seat": "the uneven seats",
@@ -56,6 +63,8 @@ _SUBJECTS = {
     "strong": "these strong cards",
     "weak": "these weak cards",
     "dead": "these dead cards",
+    "bargain": "these strong cards",
+    "overpriced": "these weak cards",
     "long": "the long games",
     "drags": "the games that drag",
     "ties": "the ties",
@@ -66,23 +75,42 @@ _SUBJECTS = {
 }
 
 
-def _stronger_play(assessment: ReviewAssessment, problem: Problem) -> str:
-    mark, stronger = problem.worst, assessment.stronger_than(problem.worst)
-    level, subject = mark.cell.info.labels[0], _SUBJECTS.get(mark.kind)
-    if not subject:
+def _other_players(assessment: ReviewAssessment, mark: Mark) -> str:
+    """Whether it holds with the strongest bots, or else with the main ones or the next below."""
+    level, levels, subject = mark.cell.info.labels[0], assessment.levels, _SUBJECTS.get(mark.kind)
+    other = assessment.main if level != assessment.main else levels[-1]
+    other = levels[-2] if other == level and levels[1:] else other
+    if not subject or other == level or not (there := assessment.at_level(mark, other)):
         return ""
-    if level != assessment.main:
-        is_weaker = assessment.is_weaker(mark.cell.info)
-        return f"Only {'weaker' if is_weaker else 'stronger'} bots ({level}) have {subject}."
-    if stronger is None:
-        return f"There is no bot stronger than {level} to test {subject} with."
-    who = f"stronger bots ({assessment.levels[-1]})"
-    if stronger.severity.is_flaw and mark.cards and not {*mark.cards[:3]} & {*stronger.cards}:
-        return f"For {who} it is other cards: {say.listed(stronger.cards, 3)}."
+    who = f"{'weaker' if levels.index(other) < levels.index(level) else 'stronger'} bots ({other})"
+    if there.severity.is_flaw and mark.cards and not {*mark.cards[:3]} & {*there.cards}:
+        return f"For {who} it is other cards: {say.listed(there.cards, 3)}."
     return {
         Severity.FINE: f"No: {who} are spared {subject}.",
         Severity.UNKNOWN: f"Too few games to tell whether {who} have {subject}.",
-    }.get(stronger.severity, f"Yes: {who} also have {subject}.")
+    }.get(there.severity, f"Yes: {who} also have {subject}.")
+
+
+def _fair_values(assessment: ReviewAssessment, mark: Mark) -> list[Verdict]:
+    is_main = mark.kind in CARD_KINDS and mark.cell.info.labels == assessment.cells[0].info.labels
+    found = (Verdict.on(each, mark.cell) for each in assessment.review.fair if is_main)
+    return [each for each in found if {*each.cards} & {*mark.cards}]
+
+
+def _measured_fix(assessment: ReviewAssessment, mark: Mark) -> str:
+    """Nothing is offered that was not played, and found to be better."""
+    if mark.kind == "seat" and (found := assessment.review.head_start):
+        ((setting, values),) = found.set.items()
+        before, after = (
+            say.rounded_percent(each.value, True) for each in found.figures["seat_1_win"]
+        )
+        return (
+            f"With {say.players_in(assessment.cells[0].info)}, {setting}={write_value(values)} "
+            f"takes seat 1's wins from {before} to {after}. "
+            f"{side_effects(found.figures, 'seat_1_win')}"
+        )
+    fixes = (each for each in _fair_values(assessment, mark) if each.is_a_fix)
+    return " ".join(f"{each.advice}. {side_effects(each.side_effects)}".rstrip() for each in fixes)
 
 
 def _flaws(
@@ -93,9 +121,24 @@ def _flaws(
         for kind in results.found.searches
         if (file := results.store.folder and search_file(results.folder, kind))
     }
-    for problem, finding in problem_findings(assessment, cures=cures):
-        holds = [("Holds?", text)] if (text := _stronger_play(assessment, problem)) else []
-        yield problem, replace(finding, details=[*holds, *finding.details])
+    for problem, finding in problem_findings(
+        assessment, cures=cures, tellers=tellers(results.found)
+    ):
+        mark, details = problem.worst, dict(finding.details)
+        details = {"Holds?": _other_players(assessment, mark), "Why": "", "Fix": ""} | details
+        details["Fix"] = _measured_fix(assessment, mark) or details["Fix"]
+        fixes = [each for each in _fair_values(assessment, mark) if each.is_a_fix]
+        text, _, also = finding.text.partition(" Also ")
+        if fixes:
+            values = (
+                f"{each.names} at {each.column} {each.value}, not {each.today}" for each in fixes
+            )
+            text += f" Better: {'; '.join(values)}."
+        text += f" Also {also}" * bool(also)
+        yield (
+            problem,
+            replace(finding, text=text, details=[each for each in details.items() if each[1]]),
+        )
 
 
 def _where(assessment: ReviewAssessment, topic: str, counts: list[int]) -> str:
@@ -105,29 +148,16 @@ def _where(assessment: ReviewAssessment, topic: str, counts: list[int]) -> str:
 
 
 def _only_random(results: Studied[Review], assessment: ReviewAssessment) -> Iterator[Finding]:
-    if not assessment.main.endswith("random"):
-        return
-    cell, others = results.cells[0].info, results.found.others
-    commands = [
-        (
-            "Train a player, and then review again",
-            on_same_game(results.manifest, cell, "learn", same_bots=False),
+    if assessment.main.endswith("random"):
+        line = on_same_game(results.manifest, results.cells[0].info, "review", same_bots=False)
+        yield Finding(
+            "Only random moves were played, which shows little: a card or a seat may be far better "
+            "in the hands of someone who plays to win.",
+            10,
+            "strategy",
+            severity=Severity.UNKNOWN.value,
+            commands=[("Review it with the strongest player", line)] if line else [],
         )
-    ]
-    if others:
-        command = on_same_game(results.manifest, cell, "review").replace(" --strategy random", "")
-        commands.append(
-            ("Or use one of yours", command and f"{command} --strategy {shell.join(others[:1])}")
-        )
-    yield Finding(
-        "Only random moves were played, which shows little: a card or a seat may be far better in "
-        "the hands of someone who plays to win. Get a better player with `balance learn`, or write "
-        "a strategy called expert.",
-        10,
-        "strategy",
-        severity=Severity.UNKNOWN.value,
-        commands=[each for each in commands if each[1]],
-    )
 
 
 def _skill_and_luck(assessment: ReviewAssessment) -> Iterator[Section]:
@@ -177,20 +207,52 @@ def _skill_and_luck(assessment: ReviewAssessment) -> Iterator[Section]:
         yield section
 
 
-def _unknown(assessment: ReviewAssessment) -> Iterator[tuple[str, list[int], str]]:
-    """Each open topic, its player counts, and the question."""
-    for topic, counts in assessment.topics(Severity.UNKNOWN).items():
-        yield topic, counts, _OPEN[topic] + _where(assessment, topic, counts)
+def _unknown(assessment: ReviewAssessment) -> Iterator[tuple[str, list[int], list[str], str]]:
+    """Each topic with an open mark, whatever else it has: its player counts, cards and question."""
+    by_topic: dict[str, list[int]] = {}
+    for cell in assessment.shown:
+        marks = assessment.column(cell)
+        flawed = {mark.topic for mark in marks if mark.severity.is_flaw}
+        for topic in dict.fromkeys(m.topic for m in marks if m.severity is Severity.UNKNOWN):
+            by_topic.setdefault(topic, []).extend([cell.info.players] * (topic not in flawed))
+    usual, cards = assessment.cells[0].info.players, _cards_marked(assessment, Severity.UNKNOWN)
+    if cards:
+        verb, more = "are" if cards[1:] else "is", by_topic.get("cards", [])
+        by_topic["cards"] = [count for count in more if count != usual]
+        yield "cards", [usual], cards, f"whether {say.listed(cards)} {verb} fair"
+    for topic, counts in by_topic.items():
+        if counts:
+            yield topic, counts, [], _OPEN[topic] + _where(assessment, topic, counts)
 
 
-def _verdict(findings: list[Finding], is_whole: bool) -> str:
+def _cards_marked(assessment: ReviewAssessment, severity: Severity) -> list[str]:
+    return [mark.cards[0] for mark in assessment.cards if mark.severity is severity]
+
+
+def _fine(assessment: ReviewAssessment) -> dict[str, list[int]]:
+    """Not where other bots have a flaw that is listed."""
+    flawed = {(p.worst.topic, count) for p in assessment.problems() for count in p.counts}
+    found = assessment.topics(Severity.FINE).items()
+    fine = {topic: [n for n in counts if (topic, n) not in flawed] for topic, counts in found}
+    return {topic: counts for topic, counts in fine.items() if counts}
+
+
+def _verdict(assessment: ReviewAssessment, findings: list[Finding], is_whole: bool) -> str:
     problems, watched = (
         sum(f.severity == s for f in findings) for s in (Severity.PROBLEM, Severity.WATCH)
     )
-    parts = [counted(problems, "problem")] if problems else ["No problem"] * is_whole
-    parts += [f"{counted(watched, 'thing')} to watch"] if watched else []
+    parts = [counted(problems, "problem")] * bool(problems)
+    parts += [f"{counted(watched, 'thing')} to watch"] * bool(watched)
     if not is_whole:
         return f"Stopped early, with {' and '.join(parts) + ' so far' if parts else 'no verdict'}."
+    marks = {each: sum(map(len, assessment.topics(each).values())) for each in Severity}
+    unsure, in_all = marks[Severity.UNKNOWN], sum(marks.values())
+    cards = len(_cards_marked(assessment, Severity.UNKNOWN)), len(assessment.cards)
+    for open_ones, whole, noun in ((unsure, in_all, "marks"), (*cards, "cards")):
+        if not problems and 2 * open_ones > whole:
+            so_far = f", with {parts[0]}" if parts else ""
+            return f"No verdict yet: {open_ones} of {whole} {noun} are still open{so_far}."
+    parts = parts if problems else ["No problem", *parts]
     return f"{', and '.join(parts)}{', worst first' if problems + watched > 1 else ''}."
 
 
@@ -202,19 +264,28 @@ def _way_on(results: Studied[Review]) -> str:
     return "A larger --n" if is_capped else "More --minutes"
 
 
+def _card_sections(results: Studied[Review], plain: list[CellResult]) -> Iterator[Section]:
+    """Those that took an experiment are shown from its cells."""
+    picks = [cell for cell in played_cells(results) if cell.info.variant == PICKS_CELL]
+    tried = {number for cell in picks for number in (*cell.info.valued, *cell.info.picked)}
+    every = peers_in(results.manifest.game)
+    chosen = [peers for peers in every if tried & {*peers.numbers(plain[0].info)}]
+    for cells, among in ((picks, chosen), (plain, [each for each in every if each not in chosen])):
+        yield from card_sections(results, cells, among=among) if among else ()
+
+
 def review_document(results: Studied[Review]) -> Document:
     cells, assessment = played_cells(results), ReviewAssessment(results, results.found)
     flaws = [finding for _, finding in _flaws(results, assessment)]
     plain = [cell for cell in cells if cell.info.variant is None]
-    picks = [cell for cell in cells if cell.info.variant == PICKS_CELL]
-    picks.sort(key=lambda cell: cell.info.labels[0] != assessment.main)
     warnings = warnings_for(results, tells_unfinished=False)  # That is a problem of its own.
     if not plain:  # It stopped within its first few blocks.
         return run_document(results, [], "review", assessment, warnings=warnings)
     sections = [
         seat_section(results, plain),
         *role_sections(results, plain),
-        *card_sections(results, picks or plain),
+        *_card_sections(results, plain),
+        *line_sections(results, cells[0]),
         shape_section(results, plain),
         *_skill_and_luck(assessment),
         *replay_sections(results, cells[0]),
@@ -234,17 +305,21 @@ def review_document(results: Studied[Review]) -> Document:
         )
     document = run_document(results, [top, *sections], "review", assessment, warnings=warnings)
     document.verdict, document.leads_with_answer = (
-        "No verdict." if is_too_short else _verdict(flaws, results.complete),
+        "No verdict." if is_too_short else _verdict(assessment, flaws, results.complete),
         False,
     )
-    document.description = f"{document.description} The figures are for {assessment.main}.".strip()
+    document.description = f"{document.description} The scorecard is for {assessment.main}.".strip()
     document.most_findings, document.terminal_tables = _MOST_SHOWN, 0
     # The scorecard shows what is fine in some setups only.
-    passed = assessment.topics(Severity.FINE)
+    passed = _fine(assessment)
     fine = [_FINE[topic] for topic in passed if not _where(assessment, topic, passed[topic])]
+    if "cards" not in passed and (cards := _cards_marked(assessment, Severity.FINE)):
+        fine.append(
+            f"{len(cards)} of the {len(assessment.cards)} cards {'are' if cards[1:] else 'is'} fair"
+        )
     if fine:
         document.remarks.append(("Fine", f"{say.capitalised(say.listed(fine, 8))}."))
-    if unknown := [question for _, _, question in _unknown(assessment)]:
+    if unknown := [question for *_, question in _unknown(assessment)]:
         why = why_uninformative(cells[0]) or f"{_way_on(results)} may settle that"
         document.remarks.append(("Unsure", f"{say.capitalised('; '.join(unknown))}. {why}."))
     return document
@@ -267,10 +342,35 @@ def review_json(results: Studied[Review]) -> dict[str, Any]:
     problems = [entry(f, p.counts, [*p.worst.cards]) for p, f in _flaws(results, assessment)]
     every = [cell.info.players for cell in assessment.shown]
     problems += [entry(finding, every, []) for finding in _only_random(results, assessment)]
-    for topic, counts, question in _unknown(assessment):
+    for topic, counts, cards, question in _unknown(assessment):
         unknown = Finding(
             f"These games cannot tell {question}.", 0, topic, severity=Severity.UNKNOWN.value
         )
-        problems.append(entry(unknown, counts, []))
-    fine = [{"topic": topic, "players": n} for topic, n in assessment.topics(Severity.FINE).items()]
-    return {"problems": problems, "fine": fine, "levels": assessment.levels}
+        problems.append(entry(unknown, counts, cards))
+    fine = [{"topic": topic, "players": n} for topic, n in _fine(assessment).items()]
+    fixes = [Verdict.on(each, results.cells[0]) for each in results.found.fair]
+    return {
+        "problems": problems,
+        "fine": fine,
+        "levels": assessment.levels,
+        "judge": assessment.main,
+        "cards": [
+            {
+                "card": mark.cards[0],
+                "severity": mark.severity,
+                "worth": mark.cell[f"card.{mark.cards[0]}.worth"].as_json(),
+                "fair_value": next(
+                    ({e.column: e.value} for e in fixes if e.is_a_fix and mark.cards[0] in e.cards),
+                    None,
+                ),
+            }
+            for mark in assessment.cards
+        ],
+        "lines": lines_json(results.found),
+    }
+
+
+def proposals(results: Studied[Review]) -> Iterator[CardEdit]:
+    for each in (Verdict.on(found, results.cells[0]) for found in results.found.fair):
+        for card in each.cards if each.is_a_fix else ():
+            yield CardEdit(card=card, column=each.column, before=each.today, after=each.value)

@@ -6,35 +6,41 @@ import numpy as np
 
 from balance.errors import BadInput
 from balance.kit.state import Milestone
-from balance.players.finding import LEARNED, SEARCH, Catalogue
+from balance.players.finding import LEARNED, SEARCH, TAUGHT
+from balance.players.strategies import read_spec
 from balance.runs.cell_spec import LoadedCell
 from balance.runs.plan import Plan, add_price
 from balance.runs.planning import Combination
-from balance.runs.scenario import Scenario, Variant
-from balance.stats.verdicts.standings import peers_in
+from balance.runs.scenario import Variant
+from balance.studies.common.card_experiments import chosen_cards
+from balance.studies.common.strongest import learner_in
 from balance.studies.common.study import Request
 from balance.studies.review.result import LUCK_CELL, PICKS_CELL, SKILL_CELL, Review
 
 RANDOM = "random"
 _MISTAKES = 0.15
+_NONE_STRONGER = (LEARNED, TAUGHT, SEARCH.name)
 _DEALS_TO_FIND_SOURCES = 4
 
 
-def _levels(scenario: Scenario, catalogue: Catalogue) -> tuple[list[str], str]:
+def _novice(spec: str) -> list[str]:
+    label, is_labelled, name = spec.partition(":")[0].rpartition("=")
+    plain = spec.removeprefix(label + is_labelled)
+    novice = f"novice={plain}{',' if ':' in plain else ':'}mistakes={_MISTAKES}"
+    return [novice] if name != RANDOM and "mistakes" not in spec else []
+
+
+def _levels(request: Request) -> tuple[list[str], str]:
     """From the weakest up, and the one that the verdicts are for."""
-    named, known = scenario.strategies or [], {each.name for each in catalogue.files}
+    named, catalogue = request.scenario.strategies or [], request.resolver.catalogue
     if len(named) > 1:
         return named, named[-1]
-    main = named[0] if named else catalogue.default
-    main = LEARNED if main == RANDOM and LEARNED in known and not named else main
-    label, is_labelled, rest = main.partition(":")[0].rpartition("=")
-    levels = [main]
-    if rest != RANDOM and "mistakes" not in main:
-        plain = main.removeprefix(label + is_labelled)
-        levels.insert(0, f"novice={plain}{',' if ':' in plain else ':'}mistakes={_MISTAKES}")
-    if LEARNED in known and rest not in (LEARNED, SEARCH.name) and not (named and rest == RANDOM):
-        levels.append(LEARNED)
-    return levels, main
+    if not named:
+        weaker = [each for each in [catalogue.default] if each not in (RANDOM, request.judge)]
+        return [*_novice([*weaker, request.judge][0]), *weaker, request.judge], request.judge
+    name = read_spec(named[0])[1]
+    has_stronger = learner_in(catalogue) == LEARNED and name not in (*_NONE_STRONGER, RANDOM)
+    return [*_novice(named[0]), named[0], *[LEARNED] * has_stronger], named[0]
 
 
 def _refusal(request: Request, count: int) -> BadInput | None:
@@ -65,8 +71,8 @@ def plan_review(request: Request) -> Plan:
 
 
 def _plan(request: Request, counts: list[int]) -> Plan:
-    scenario, game, catalogue = request.scenario, request.resolver.game, request.resolver.catalogue
-    levels, main = _levels(scenario, catalogue)
+    scenario, game = request.scenario, request.resolver.game
+    levels, main = _levels(request)
     usual, plain = counts[0], scenario.with_changes(strategies=None, players=None, precision=None)
 
     def cell(count: int, name: str | None, *lineup: str) -> Combination:
@@ -76,13 +82,9 @@ def _plan(request: Request, counts: list[int]) -> Plan:
     in_order = sorted(levels, key=lambda level: level != main)
     cells = [cell(count, None, level) for level in in_order for count in counts]
     cells.append(cell(usual, LUCK_CELL, main))
-    info = request.plan(plain, combinations=cells[:1]).manifest
-    bought = [each for each in peers_in(info.game) if each.got_by != "drawn"] * bool(
-        game.card_moves
-    )
-    is_dealt = info.dealt_width > 0
-    picked = sorted(n for p in bought if p.got_by or not is_dealt for n in p.numbers(info.cells[0]))
-    cells += [cell(usual, PICKS_CELL, level) for level in levels[levels.index(main) :] if picked]
+    first = request.plan(plain, combinations=cells[:1])
+    valued = chosen_cards(first, first.manifest.cells[0])
+    cells += [cell(usual, PICKS_CELL, level) for level in levels[levels.index(main) :] if valued]
     rungs = [RANDOM] * (RANDOM not in levels) + levels
     matches = dict.fromkeys([(main, RANDOM), *zip(rungs[2:], rungs[1:], strict=False)])
     sides = game.sides(usual)
@@ -91,17 +93,16 @@ def _plan(request: Request, counts: list[int]) -> Plan:
     elif game.outcome == "together" and RANDOM not in levels:
         cells.append(cell(usual, SKILL_CELL, RANDOM))
     plan = request.plan(plain, combinations=cells)
+    plan.manifest.scenario |= {"strategies": scenario.strategies} if scenario.strategies else {}
     if game.handicap and sides.is_contest:
         add_price(plan, LUCK_CELL)
     for each in plan.manifest.cells:
-        each.reference_cell, each.picked = None, picked * (each.variant == PICKS_CELL)
+        each.reference_cell, each.valued = None, valued * (each.variant == PICKS_CELL)
         each.detail_deals *= each.variant is None
     labels = [
         plan.manifest.cells[in_order.index(level) * len(counts)].labels[0] for level in levels
     ]
-    own = {each.name for each in catalogue.files if not each.shipped}
-    main, others = labels[levels.index(main)], sorted(own - {*labels})
-    Review(levels=labels, main=main, others=others, searches=[]).store_in(plan.manifest)
+    Review(levels=labels, main=labels[levels.index(main)], searches=[]).store_in(plan.manifest)
     return plan
 
 

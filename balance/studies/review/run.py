@@ -8,19 +8,27 @@ from joblib import cpu_count
 from balance.errors import BadInput, quoted
 from balance.plurals import counted, plural
 from balance.runs.cell_spec import LoadedCell
+from balance.runs.planning import Combination
+from balance.runs.scenario import Variant
 from balance.runs.storage.blocks import most_games
 from balance.runs.storage.manifest import DETAIL_DEALS, CellInfo
 from balance.runs.storage.memory_store import MemoryStore
 from balance.stats.metrics.results import Results
 from balance.stats.verdicts.evidence import why_uninformative
 from balance.stats.verdicts.marks import Severity
+from balance.stats.verdicts.standings import peers_in
+from balance.studies.common.card_experiments import chosen_cards
 from balance.studies.common.driver import Driver, StoppingRule
 from balance.studies.common.progress import Progress
 from balance.studies.common.stopping import on_stop
 from balance.studies.common.stories import with_stories
+from balance.studies.common.strongest import by_the_strongest
 from balance.studies.common.study import Request, Study
+from balance.studies.common.trials import Trials
 from balance.studies.review.fix_searches import write_search
-from balance.studies.review.page import review_document, review_json
+from balance.studies.review.fixes import fair_values_for, head_start_for
+from balance.studies.review.lines import GAMES_A_DEAL, lines_in
+from balance.studies.review.page import proposals, review_document, review_json
 from balance.studies.review.plan import add_sources, plan_review
 from balance.studies.review.result import (
     LOOKS,
@@ -30,6 +38,7 @@ from balance.studies.review.result import (
     Review,
     ReviewAssessment,
 )
+from balance.studies.review.stalling import way_to_stall
 from balance.text import listed
 
 DEFAULT_MINUTES, MOST_MINUTES = 3, 24 * 60
@@ -41,7 +50,11 @@ _SECONDS_A_BLOCK, _SECONDS_TO_LOAD = 0.03, 1.5
 _SECONDS_TO_TIME_A_CELL = 0.005
 _FEWEST_DETAILS, _MOST_DETAILS = 512, 16_384
 _FROM_DETAILS = ("runaway", "left behind", "no choice")
-_ENOUGH = {None: _FEWEST_DETAILS, PICKS_CELL: 128, LUCK_CELL: 16_384, SKILL_CELL: 4096}
+_TO_SCREEN, _TO_RANK = 1024, 4096
+_FOR_FIXES, _FOR_LINES, _FOR_STALLING = 0.2, 0.05, 0.05
+"""Shares of the time that is left when play begins."""
+_FEWEST_FOR_LINES, _MOST_FOR_LINES, _TRIALS_AN_N = 200, 3000, 20
+_ENOUGH = {None: _FEWEST_DETAILS, LUCK_CELL: 16_384, SKILL_CELL: 4096}
 """Deals for the figures that have no verdict, by the cell's variant."""
 
 
@@ -59,13 +72,30 @@ class _OneBar(Progress):
 
 
 def _unsure(assessment: ReviewAssessment, cell: CellInfo) -> set[str]:
-    """The kinds of mark that are open, in topics that have no flaw yet."""
-    marks = assessment.marks[cell.cell]
-    flawed = {mark.topic for mark in marks if mark.severity.is_flaw}
-    return {m.kind for m in marks if m.severity is Severity.UNKNOWN and m.topic not in flawed}
+    """The kinds of mark that are open. With weaker bots, one flaw in a topic is enough to know."""
+    marks, is_weaker = assessment.marks[cell.cell], assessment.is_weaker(cell)
+    known = {mark.topic for mark in marks if mark.severity.is_flaw and is_weaker}
+    return {mark.kind for mark in marks if not mark.is_settled and mark.topic not in known}
+
+
+def _settle_cards(assessment: ReviewAssessment, cell: CellInfo) -> None:
+    """Every card has been screened, so only the suspects go on. Flawed ones have to be ranked."""
+    if cell.valued and cell.deals >= _TO_SCREEN and cell.deals in SIZES:
+        suspects = {
+            mark.cards[0]
+            for mark in assessment.of_each_card(assessment.cells[cell.cell])
+            if not mark.is_settled or (mark.severity.is_flaw and cell.deals < _TO_RANK)
+        }
+        for number in cell.valued:
+            if cell.cards[number - 1].name not in suspects:
+                cell.settled_at.setdefault(number, cell.deals)
 
 
 def _is_open(assessment: ReviewAssessment, cell: CellInfo) -> bool:
+    if cell.valued:
+        return bool(cell.valued_from(cell.deals)) and not why_uninformative(
+            assessment.cells[cell.cell]
+        )
     unsure = _unsure(assessment, cell)
     if cell.detail_deals < cell.deals or cell.deals >= _MOST_DETAILS:
         unsure -= {*_FROM_DETAILS}
@@ -91,7 +121,8 @@ class Reviewer:
             raise BadInput(
                 f"--minutes {quoted(minutes)}: give a number above 0, up to {MOST_MINUTES:,}."
             )
-        self.scenario, self.minutes = request.scenario, minutes
+        self.request, self.scenario, self.minutes = request, request.scenario, minutes
+        self.seconds: float | None = 60 * minutes
         self.plan = plan_review(request)
         self.review = Review.of(self.plan.manifest)
         self.cells = self.plan.manifest.cells
@@ -99,8 +130,10 @@ class Reviewer:
         self.pace = 1.0
         """Seconds taken, over seconds foreseen."""
         self._costs: list[float] = []
+        """By cell, the seconds of one game."""
+        self._kept_for_fixes = 0.0
 
-    def _time_a_deal(self, cell: CellInfo, cores: int) -> float:
+    def _time_a_game(self, cell: CellInfo, cores: int) -> float:
         loaded = LoadedCell(self.plan.cell_specs[cell.cell])
 
         def seconds_for(deals: int) -> float:
@@ -112,11 +145,15 @@ class Reviewer:
         idle, deals = seconds_for(0), 1
         while (seconds := seconds_for(deals) - idle) < _SECONDS_TO_TIME_A_CELL:
             deals *= 4
-        whole = cell.model_copy(update={"experiment_deals": 1})
-        return seconds / deals * most_games(whole, 1) / cell.rotations / cores
+        return seconds / deals / cell.rotations / cores
+
+    def _a_deal(self, cell: CellInfo) -> float:
+        """Its seconds, with the experiments that are still going on."""
+        now = {"experiment_deals": 1, "valued": cell.valued_from(cell.deals), "settled_at": {}}
+        return self._costs[cell.cell] * most_games(cell.model_copy(update=now), 1)
 
     def _cost(self, cell: CellInfo, start: int, stop: int) -> float:
-        return self.pace * ((stop - start) * self._costs[cell.cell] + _SECONDS_A_BLOCK)
+        return self.pace * ((stop - start) * self._a_deal(cell) + _SECONDS_A_BLOCK)
 
     @property
     def _seconds_left(self) -> float:
@@ -132,7 +169,7 @@ class Reviewer:
         """A block each; or, where that would take most of the time, a few deals and no more."""
         each = max(self._seconds_left, 0) * 0.7 / len(self.cells)
         return {
-            cell.cell: max(min(SIZES[0], int(each / self._costs[cell.cell]), self._most(cell)), 1)
+            cell.cell: max(min(SIZES[0], int(each / self._a_deal(cell)), self._most(cell)), 1)
             for cell in self.cells
         }
 
@@ -146,14 +183,16 @@ class Reviewer:
             """The main players' verdicts count most, and then whether their flaws hold."""
             is_main = cell.labels[0] == assessment.main or cell.cell in awaited
             weight = 2 if is_main else 0.15 if assessment.is_weaker(cell) else 0.7
-            return weight * (4 if cell.variant == PICKS_CELL or cell.cell in awaited else 1)
+            has_cards = cell.variant == PICKS_CELL or cell.cell == 0
+            return weight * (4 if has_cards or cell.cell in awaited else 1)
 
         sizes = {cell.cell: cell.deals for cell in self.cells}
         growing = [
             cell for cell in self.cells if cell.deals in SIZES and _is_open(assessment, cell)
         ]
+        dearness = {cell.cell: self._a_deal(cell) / share(cell) for cell in growing}
         while growing:
-            cell = min(growing, key=lambda c: sizes[c.cell] * self._costs[c.cell] / share(c))
+            cell = min(growing, key=lambda c: sizes[c.cell] * dearness[c.cell])
             size = min(
                 next((each for each in SIZES if each > sizes[cell.cell]), 0), self._most(cell)
             )
@@ -179,7 +218,10 @@ class Reviewer:
             assessment = ReviewAssessment(results, self.review)
             if any(before.values()):  # The first run also starts the workers.
                 self.pace *= ((time.monotonic() - began) / foreseen) ** 0.7
-            before, left = sizes, self._seconds_left
+            for cell in self.cells:
+                _settle_cards(assessment, cell)
+            needs_fixes = any(p.worst.topic in ("cards", "seats") for p in assessment.problems())
+            before, left = sizes, self._seconds_left - self._kept_for_fixes * needs_fixes
             sizes = self._next_sizes(assessment, left / 2)
             sizes = self._next_sizes(assessment, left * 0.9) if sizes == before else sizes
             if sizes == before:
@@ -204,20 +246,44 @@ class Reviewer:
             f"{plural('minute', self.minutes)}: {counted(len(counts), 'player count')}, played by "
             f"{listed(self.review.levels)}."
         )
-        began, players = time.monotonic(), driver.fresh_players
-        players.allow(60 * self.minutes)
         driver.prepare(plan)
-        compiling = time.monotonic() - began - players.seconds - _SECONDS_TO_LOAD
+        waited = time.monotonic() - self.request.began - driver.fresh_players.seconds
+        compiling = waited - _SECONDS_TO_LOAD
         self.deadline += max(compiling, 0)  # That is extra.
         add_sources(plan)
         cores = min(driver.jobs or cpu_count(), cpu_count())
-        self._costs = [self._time_a_deal(cell, cores) for cell in self.cells]
-        store = MemoryStore(plan.manifest)
+        self._costs = [self._time_a_game(cell, cores) for cell in self.cells]
+        store, seconds = MemoryStore(plan.manifest), max(self._seconds_left, 0)
+        self._kept_for_fixes = _FOR_FIXES * seconds
+        self._try_ways_to_play(seconds, self._costs[0] * cores)
         with on_stop(lambda: self._keep(driver, store, out)):
             results = with_stories(self._play(driver, store), plan)
+            self._try_fixes(driver, ReviewAssessment(results, self.review))
             self._write_searches(results, out)
             results.store = store.save(out)
         return results
+
+    def _try_ways_to_play(self, seconds: float, a_game: float) -> None:
+        cell, loaded = self.cells[0], LoadedCell(self.plan.cell_specs[0])
+        self.review.stall = way_to_stall(loaded, max(_FOR_STALLING * seconds, 1))
+        ranked = [n for peers in peers_in(self.plan.manifest.game) for n in peers.numbers(cell)]
+        deals = min(_FOR_LINES * seconds / a_game / GAMES_A_DEAL, _MOST_FOR_LINES, self._most(cell))
+        if self.plan.game.card_moves and deals >= _FEWEST_FOR_LINES:
+            cards = chosen_cards(self.plan, cell) or sorted(ranked)
+            self.review.lines = lines_in(loaded, cards, int(deals))
+        self.review.store_in(self.plan.manifest)
+
+    def _try_fixes(self, driver: Driver, assessment: ReviewAssessment) -> None:
+        first = self.cells[0]
+        usual: Combination = first.players, None, Variant(), first.vary
+        trials, a_game = Trials(self.request, [usual]), self.pace * self._costs[0]
+
+        def games(share: float) -> float:
+            affordable = share * max(self._seconds_left, 0) / a_game
+            return min(affordable, _TRIALS_AN_N * self._most(first))
+
+        self.review.head_start = head_start_for(assessment, self.plan, driver, trials, games(0.2))
+        self.review.fair = fair_values_for(assessment, self.plan, driver, trials, games(0.9))
 
     def _write_searches(self, results: Results, folder: Path) -> None:
         manifest = self.plan.manifest
@@ -238,4 +304,4 @@ class Reviewer:
         return ""
 
 
-STUDY = Study(Review, Reviewer, review_document, review_json)
+STUDY = Study(Review, by_the_strongest(Reviewer), review_document, review_json, proposals)
