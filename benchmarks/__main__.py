@@ -30,6 +30,7 @@ from benchmarks import (
     workers,
 )
 from benchmarks.figures import HEADER, Figure
+from benchmarks.flaws import scores as flaws
 from benchmarks.measuring import Bench, Unmeasurable
 from scripts.marked import DOCS, fill, table
 
@@ -55,6 +56,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "cards": cards.measure,
     "review": cards.reviewing,
     "designer": designer.measure,
+    "flaws": flaws.measure,
 }
 
 

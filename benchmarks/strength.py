@@ -137,8 +137,8 @@ def _guilds_line(bench: Bench) -> Iterator[Figure]:
 def _bandits(name: str, bench: Bench) -> float:
     """What buying them is worth, in wins of 100."""
     run = balance.review(game="guilds", players=[2], strategy=name, n=bench.count(2e4))
-    picks = next(cell.cell for cell in read_manifest(_folder(run)).cells if cell.picked)
-    return 100 * (run.metric("card.Bandits.pick_lift", picks).value or 0)
+    picks = next(cell.cell for cell in read_manifest(_folder(run)).cells if cell.valued)
+    return 100 * (run.metric("card.Bandits.worth", picks).value or 0)
 
 
 def _guilds_edit(bench: Bench) -> Iterator[Figure]:

@@ -15,6 +15,7 @@ from balance.report.sections.card_changes import (
     move_sentence,
     moves_table,
 )
+from balance.report.sections.fairest import fairest_findings
 from balance.report.stakes import WINS, stakes_of
 from balance.runs.storage.manifest import GameInfo
 from balance.stats.estimators.intervals import Estimate
@@ -210,6 +211,7 @@ def comparison_sections(results: Results, cells: list[CellResult]) -> Iterator[S
     if differences:
         lead = lead_figure(cells)
         section = difference_section(differences, lead, _grid_chart(results, cells, lead))
+        section.findings += fairest_findings(results, cells)
         add_card_moves(section, results.manifest.game, differences)
         section.notes.append(
             "Each setup is played on the same deals as the one that it is compared with, which "

@@ -1,15 +1,17 @@
 """What differs between the inputs of two runs, in words."""
 
 import csv
+import difflib
 import io
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
+from balance.errors import quoted
 from balance.notation import write_value
 from balance.runs.storage.manifest import CellInfo, Manifest
 
 Inputs = dict[str, str]
-SEATING = "seating"
+SEATING, RULES = "seating", "rules source"
 
 
 def card_input(cell: CellInfo, sheet: str, name: str) -> str:
@@ -21,7 +23,7 @@ def inputs_of(manifest: Manifest, cell: CellInfo) -> Inputs:
     versions = manifest.versions
     inputs = {
         "rules version": str(versions.rules),
-        "rules source": versions.rules_hash,
+        RULES: versions.rules_hash,
         "random streams version": str(versions.streams),
     }
     inputs |= {SEATING: "every order"} if cell.reorders else {}
@@ -63,13 +65,44 @@ def changes_in(cells: Iterable[tuple[Inputs, Inputs]]) -> list[str]:
     return list(dict.fromkeys(change for pair in cells for change in _describe_changes(*pair)))
 
 
+class LineChange(NamedTuple):
+    file: str
+    number: int
+    """In the new file, or for a line that is gone, in the old."""
+    is_new: bool
+    text: str
+
+    def __str__(self) -> str:
+        verb = "added" if self.is_new else "removed"
+        return f"{self.file}, line {self.number}: {verb} {quoted(self.text.strip())}"
+
+
+def changed_lines(before: Manifest, now: Manifest) -> list[LineChange]:
+    """Of a designer's own rules, where both runs hold them. Blank lines are left out."""
+    found = []
+    for file in (
+        sorted(before.rules_files | now.rules_files)
+        if before.rules_files and now.rules_files
+        else ()
+    ):
+        old, new = (run.rules_files.get(file, "").splitlines() for run in (before, now))
+        for tag, *span in difflib.SequenceMatcher(None, old, new).get_opcodes():
+            for lines, (first, stop) in (
+                ((old, span[:2]), (new, span[2:])) if tag != "equal" else ()
+            ):
+                found += [
+                    LineChange(file, n + 1, lines is new, lines[n]) for n in range(first, stop)
+                ]
+    return [each for each in found if each.text.strip()]
+
+
 def edits_to_code(stored: Manifest, wanted: Manifest) -> list[str]:
     """Where the text of the rules or of a strategy differs. That may change no game."""
 
     def sources(manifest: Manifest) -> Inputs:
         strategies = (each for cell in manifest.cells for each in cell.lineup)
         by_label = {f"strategy {each.label}": f"source={each.hash}" for each in strategies}
-        return {"rules source": manifest.versions.rules_hash} | by_label
+        return {RULES: manifest.versions.rules_hash} | by_label
 
     before, now = sources(stored), sources(wanted)
     return list(_describe_changes(_shared(before, now), _shared(now, before)))
@@ -82,7 +115,7 @@ def _shared(own: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
 def _firm_inputs(manifest: Manifest, cell: CellInfo, other: CellInfo) -> Inputs:
     """Without what only play can judge: code, and a setting or parameter that one side lacks."""
     inputs = inputs_of(manifest, cell)
-    loose = ("rules source", SEATING, *(f"setting {key}" for key in cell.settings))
+    loose = (RULES, SEATING, *(f"setting {key}" for key in cell.settings))
     firm = {name: line for name, line in inputs.items() if name not in loose}
     for key, value in cell.settings.items():
         if key in other.settings or key in cell.set:

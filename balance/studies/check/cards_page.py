@@ -1,13 +1,18 @@
-"""Whether the cards that moved in a check came into line with their peers, or left it."""
+"""Whether the cards that moved in a check came into line, or left it."""
 
 import statistics
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from balance.report import wording as say
 from balance.report.stakes import stakes_of
 from balance.stats.estimators.drift import Outcome
-from balance.stats.verdicts.standings import DEALT, DRAWN, GIFT, PICK, peers_in
+from balance.stats.estimators.intervals import Estimate
+from balance.stats.metrics.results import CellResult
+from balance.stats.verdicts.standings import CHOICE, DEALT, DRAWN, GIFT, PICK, Peers, peers_in
 from balance.studies.check.run import Check, Judged
+
+_MOST_NAMED = 4
 
 
 class CardDrift(NamedTuple):
@@ -15,65 +20,104 @@ class CardDrift(NamedTuple):
     card: str
     peers: str
     was: float | None
-    now: float
-    """Both are from the average of its peers. A new card was nowhere."""
+    now: float | None
+    """Both are from the middle one of its peers. A new card was nowhere, and a card that is gone,
+    or that nobody now has the chance to take, is nowhere."""
+    is_bought: bool
+
+    @property
+    def change(self) -> float:
+        """One that is nowhere has moved as far as any."""
+        return -1 if self.now is None else self.now - (self.was or 0)
 
     @property
     def worsening(self) -> float:
-        return abs(self.now) - abs(self.was or 0)
+        return 1 if self.now is None else abs(self.now) - abs(self.was or 0)
+
+
+def _drifts(check: Check, cell: CellResult, peers: Peers, figure: str) -> Iterator[CardDrift]:
+    judged = (
+        e for e in check.judged if e.cell == cell.info.cell and (e.gate.before or e.is_new_card)
+    )
+    gated, names = (
+        {e.figure: e for e in judged},
+        [cell.info.cards[n - 1].name for n in peers.numbers(cell.info)],
+    )
+    own = {name: each for name in names if (each := gated.get(f"card.{name}.{figure}"))}
+    now = {n: v for n in names if (v := cell[f"card.{n}.{figure}"].value) is not None}
+    was = {name: each.gate.before.value or 0 for name, each in own.items() if each.gate.before}
+    # Against one yardstick, if the baseline has too few of them to have its own.
+    usual = statistics.median(now.values() or [0])
+    before = statistics.median(was.values()) if 2 * len(was) > len(now) else usual
+    is_bought = figure in (CHOICE, PICK) or (figure == "worth" and peers.worth(cell) == CHOICE)
+    for name, each in own.items():
+        if each.ruling.outcome is Outcome.FAIL:
+            old, new = (
+                was[name] - before if name in was else None,
+                now[name] - usual if name in now else None,
+            )
+            yield CardDrift(each, name, peers.title, old, new, is_bought)
 
 
 def card_drifts(check: Check) -> list[CardDrift]:
-    """Of the cards that failed, the one that has gone furthest out of line first."""
-    gated = {(e.cell, e.figure): e for e in check.judged if e.gate.before or e.is_new_card}
-    found = []
-    for cell in check.results.cells:
-        for peers in peers_in(check.results.manifest.game):
-            for figure in (DRAWN, DEALT, PICK, GIFT):
-                now = {
-                    c.name: cell[f"card.{c.name}.{figure}"].value or 0
-                    for c in peers.measured(cell, figure)
-                }
-                own = {
-                    n: e for n in now if (e := gated.get((cell.info.cell, f"card.{n}.{figure}")))
-                }
-                was = {n: e.gate.before.value or 0 for n, e in own.items() if e.gate.before}
-                # Against one yardstick, if the baseline has too few of them to have its own.
-                usual = statistics.fmean(now.values() or [0])
-                before = statistics.fmean(was.values()) if 2 * len(was) > len(now) else usual
-                found += [
-                    CardDrift(
-                        each,
-                        name,
-                        peers.title,
-                        was[name] - before if name in was else None,
-                        now[name] - usual,
-                    )
-                    for name, each in own.items()
-                    if each.ruling.outcome is Outcome.FAIL
-                ]
-    return sorted(found, key=lambda each: -each.worsening)
+    """Of the cards that failed, the one that has moved furthest first."""
+    found = (
+        drift
+        for cell in check.results.cells
+        for peers in peers_in(check.results.manifest.game)
+        for figure in ("worth", DRAWN, DEALT, CHOICE, PICK, GIFT)
+        for drift in _drifts(check, cell, peers, figure)
+    )
+    return sorted(found, key=lambda each: -abs(each.change))
+
+
+def _names(drifts: list[CardDrift]) -> str:
+    return say.listed(dict.fromkeys(each.card for each in drifts), _MOST_NAMED)
+
+
+def _verdict(drifts: list[CardDrift]) -> Iterator[str]:
+    """A card that has swung past its peers, and is still far from them, has not come into line."""
+    swung = [
+        e
+        for e in drifts
+        if (e.now or 0) * (e.was or 0) < 0 and abs(e.now or 0) > e.judged.gate.high
+    ]
+    worse = [each for each in drifts if each.worsening > 0 and each not in swung]
+    better = [each for each in drifts if each not in (*worse, *swung)]
+    if worse:
+        yield f"Further out of line than before: {_names(worse)}."
+    if swung:
+        yield f"Now out of line the other way: {_names(swung)}."
+    if better:
+        yield f"Nearer to their peers than before: {_names(better)}."
+    if better and not worse and not swung:
+        yield "The cards that moved are more even: this looks like a rebalance."
+
+
+def _move(check: Check, drift: CardDrift) -> str:
+    judged, cell = drift.judged, check.results.cells[drift.judged.cell]
+    was, now = (judged.gate.before or Estimate(0)).value or 0, judged.ruling.now.value
+    if now is None:
+        return f"{drift.card} has no worth now: players never get it, or never have the choice."
+    stakes = stakes_of(cell)
+    return (
+        f"{drift.card} has got {'stronger' if now > was else 'weaker'} with "
+        f"{say.players_in(cell.info)}: from {stakes.number(was, '+')} to {stakes.number(now, '+')} "
+        f"{stakes.units}."
+    )
 
 
 def card_lines(check: Check) -> list[str]:
-    drifts, lines, stakes = card_drifts(check), [], stakes_of(check.results.cells[0])
+    drifts, lines, cell = card_drifts(check), [], check.results.cells[0]
+    stakes, moved = stakes_of(cell), [each for each in drifts if each.was is not None]
     for each in (each for each in drifts if each.was is None):
         lines.append(
-            f"The new card {each.card} is far out of line: it {stakes.gets(each.now)} than the "
-            f"average of the {each.peers}."
+            f"The new card {each.card} is far out of line: it {stakes.gets(each.now)} than a "
+            f"typical one of the {each.peers}."
         )
-    worse = [each for each in drifts if each.was is not None and each.worsening > 0]
-    better = [each for each in drifts if each.worsening <= 0]
-    if worse:
-        names = say.listed(dict.fromkeys(each.card for each in worse))
-        lines.append(
-            f"Further out of line than before: {names}. {worse[0].card} now "
-            f"{stakes.gets(worse[0].now)} than the average of the {worse[0].peers}."
-        )
-    if better:
-        names = say.listed(dict.fromkeys(each.card for each in reversed(better)))
-        is_better = sum(each.now**2 - (each.was or 0) ** 2 for each in drifts) < 0
-        lines.append(f"Nearer to their peers than before: {names}.")
-        if is_better and all(each.was is not None for each in drifts):
-            lines.insert(0, "On the whole the cards are more even: this looks like a rebalance.")
-    return lines
+    for name in [*dict.fromkeys(each.card for each in moved)][:_MOST_NAMED]:
+        lines.append(_move(check, next(each for each in moved if each.card == name)))
+    # A bought card is fair if it is sometimes the right buy, wherever its peers stand.
+    return lines + [
+        *_verdict([each for each in moved if not each.is_bought and each.now is not None])
+    ]

@@ -259,6 +259,7 @@ def check_json(checks: Sequence[Check]) -> dict[str, Any]:
                 "verdict": check.outcome,
                 "updated": check.updated,
                 "changes": check.changes,
+                "cards": [*dict.fromkeys(each.card for each in card_drifts(check))],
                 "figures": [_figure_json(each) for each in check.judged],
             }
         )

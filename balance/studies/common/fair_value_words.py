@@ -1,5 +1,6 @@
 """Whether a fair value that was found does what it should, in a designer's words."""
 
+import math
 from collections.abc import Mapping
 from typing import Self
 
@@ -17,7 +18,7 @@ from balance.studies.common.fair_values import FairValue
 IN_LINE, NEAREST, OUT_OF_REACH, UNSURE = "in line", "nearest", "out of reach", "unsure"
 _SMALL_REST = 0.1
 """A value that leaves less than this share of the gap is worth naming, even at the limit."""
-_LEAST_FAIR_CHOICE, _SMALL_CHANGE_IN_LENGTH = -0.07, 0.02
+_LEAST_FAIR_CHOICE, _SMALL_CHANGE_IN_LENGTH = -0.1, 0.02
 _SHARES = {"seat_1_win": "seat 1's wins", "tie": "ties"}
 
 
@@ -72,7 +73,9 @@ class Verdict(FairValue):
     def _room(self) -> tuple[float, float]:
         """The gaps that are in line."""
         low, high = -SIZE_THAT_MATTERS, SIZE_THAT_MATTERS
-        low, high = (_LEAST_FAIR_CHOICE, CHOICE_LINE) if self.figure == CHOICE else (low, high)
+        if self.figure == CHOICE:
+            was_strong = (self.gap.value or 0) > 0
+            low, high = -math.inf if was_strong else _LEAST_FAIR_CHOICE, CHOICE_LINE
         return low * self.unit, high * self.unit
 
     @property
@@ -82,9 +85,10 @@ class Verdict(FairValue):
         is_out = not least <= left <= most
         is_all_but_closed = abs(left) < _SMALL_REST * abs(self.gap.value or 0)
         falls_short = (is_out and not is_all_but_closed) or self.value == self.today
+        falls_short = falls_short or (self.figure == CHOICE and left < 0)
         if self.at_limit and is_still_out and falls_short:
             return OUT_OF_REACH
-        if self.left.value is None or (is_out and low < 0 < high):
+        if self.left.value is None or self.is_trap or (is_out and low < 0 < high):
             return UNSURE
         return NEAREST if is_out else IN_LINE
 

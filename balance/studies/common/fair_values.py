@@ -13,10 +13,12 @@ from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.standings import (
     CHOICE,
+    CHOICE_LINE,
     FREE_FIGURES,
     UNAFFORDABLE,
     Contrasts,
     figure_of,
+    is_dud,
     out_of_reach,
     par_of,
     peers_in,
@@ -29,9 +31,9 @@ from balance.studies.common.trials import Trial, Trials
 SEARCH_ROUNDS, FINAL_SHARES = 5, 2
 """The last measurement gets as many deals as that many rounds of the search."""
 _FURTHEST_LEAP = 4
-_AIM_FROM_ABOVE, _AIM_FROM_BELOW = -0.01, -0.04
-"""For a card that is bought. A fair one loses a little over all its chances, since it is right at
-only some of them. The nearer end of that range takes the smaller edit."""
+_AIM_FROM_ABOVE, _AIM_FROM_BELOW = 0.03, -0.075
+"""A card that is bought is moved until it is just past one of these. A fair one may lose a little
+over all its chances, since it is right at only some of them."""
 _FEWEST_CHANCES = 20
 SIDE_EFFECTS = ("turns", "seat_1_win", "tie")
 
@@ -51,6 +53,8 @@ class FairValue(Stored):
     """From the card's peers; or, if it is bought, from the best alternative."""
     left: StoredEstimate
     """The gap at `value`, on fresh deals."""
+    is_trap: bool = False
+    """Whether nobody took it at `value`, where it had been too strong."""
     side_effects: dict[str, tuple[StoredEstimate, StoredEstimate]] = Field(default_factory=dict)
     """Figures of the whole game, today and at `value`."""
 
@@ -71,7 +75,7 @@ class Search:
 
     def __post_init__(self) -> None:
         self.today = self.edits.get(self.tunable.keys[0], self.tunable.today)
-        self._aim = 0.0
+        self._aim, self._duds = 0.0, set[int]()
         if self.figure == CHOICE:
             is_strong = (self.gap_in(self.cell).value or 0) > 0
             self._aim = (_AIM_FROM_ABOVE if is_strong else _AIM_FROM_BELOW) * self.cell.unit
@@ -100,6 +104,22 @@ class Search:
         gap = self.gap_in(cell).value
         gap = -UNAFFORDABLE * self.cell.unit if gap is None and self.figure == CHOICE else gap
         self.misses[value] = None if gap is None else gap - self._aim
+        if self._is_trap(cell):
+            self._duds.add(value)
+
+    def _is_trap(self, cell: CellResult) -> bool:
+        """Whether a card that was too strong has become one that nobody takes."""
+        gap = self.gap_in(cell).value
+        is_poor = gap is None or (gap < -CHOICE_LINE * cell.unit and is_dud(cell, self.card))
+        return self._aim > 0 and is_poor
+
+    @property
+    def _crossing(self) -> tuple[int, int] | None:
+        """The nearest two values tried that miss on opposite sides, the one on today's first."""
+        known = self.known
+        pairs = (pair for pair in itertools.pairwise(known) if known[pair[0]] * known[pair[1]] <= 0)
+        ordered = [pair if pair[0] >= self.today else pair[::-1] for pair in pairs]
+        return min(ordered, key=lambda pair: abs(pair[0] - self.today), default=None)
 
     @property
     def known(self) -> dict[int, float]:
@@ -108,9 +128,14 @@ class Search:
     def next_value(self) -> int:
         """Where the miss should be 0. The search is over when that has been tried."""
         tunable, known, today = self.tunable, self.known, self.today
-        for (low, below), (high, above) in itertools.pairwise(known.items()):
-            if below * above <= 0:
-                return tunable.nearest(low + (high - low) * below / ((below - above) or 1))
+        if self._crossing:
+            near, far = self._crossing
+            wanted = near + (far - near) * known[near] / ((known[near] - known[far]) or 1)
+            if self.figure == CHOICE and abs(far - near) > tunable.step:
+                way = 1 if far > near else -1
+                ends = tunable.neighbour(near, way), tunable.neighbour(far, -way)
+                wanted = min(max(wanted, min(ends)), max(ends))
+            return tunable.nearest(wanted)
         start, furthest = known[today], max(self.misses, key=lambda value: abs(value - today))
         way = -tunable.declared.direction if start > 0 else tunable.declared.direction
         if furthest == today:
@@ -124,8 +149,13 @@ class Search:
 
     @property
     def best(self) -> int:
-        """The value with the least miss; or the furthest tried, if none comes near closing it."""
+        """The value with the least miss, or for a bought card the first that is past its aim. If
+        none comes near, the furthest that was tried."""
         known, today = self.known, self.today
+        if self.figure == CHOICE and self._crossing:
+            near, far = self._crossing
+            overshoots = known[far] + self._aim > CHOICE_LINE * self.cell.unit
+            return near if far in self._duds or overshoots else far
         if self.tunable.declared.direction and all(
             miss / known[today] > 0.5 for miss in known.values()
         ):
@@ -136,16 +166,12 @@ class Search:
     def helps(self) -> bool:
         """Whether its best value takes off half of the miss, or more."""
         known = self.known
-        return abs(known[self.best]) <= abs(known[self.today]) / 2 or self._is_crossed
-
-    @property
-    def _is_crossed(self) -> bool:
-        return any(miss * self.known[self.today] <= 0 for miss in self.known.values())
+        return abs(known[self.best]) <= abs(known[self.today]) / 2 or bool(self._crossing)
 
     @property
     def is_at_limit(self) -> bool:
         values = self.tunable.values
-        return not self._is_crossed and self.best in (values[0], values[-1])
+        return not self._crossing and self.best in (values[0], values[-1])
 
     def _plausible(self, left: Estimate) -> tuple[int, int]:
         """The values between which the miss could be 0, on the line through the nearest two."""
@@ -153,6 +179,9 @@ class Search:
         others = sorted(known.keys() - {best}, key=lambda value: abs(value - best))
         if not others or left.value is None or left.error is None:
             return best, best
+        if self.figure == CHOICE:
+            is_close = abs(known[others[0]]) < 2 * Z * left.error and others[0] != self.today
+            return (min(best, others[0]), max(best, others[0])) if is_close else (best, best)
         miss = left.value - self._aim
         slope = (known[others[0]] - miss) / (others[0] - best) or math.ulp(1)
         ends = (tunable.nearest(best - (miss + side * Z * left.error) / slope) for side in (-1, 1))
@@ -175,6 +204,7 @@ class Search:
             remark=self.card.remark,
             gap=self.gap_in(self.cell),
             left=left,
+            is_trap=self._is_trap(fresh),
             side_effects={
                 name: pair for name, pair in effects.items() if pair[1].value is not None
             },

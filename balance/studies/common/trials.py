@@ -78,6 +78,12 @@ class Trials:
         plan.lender = self._lending() if seed_offset and plan.learners else None
         return plan
 
+    def scratch_plan(self, trials: Sequence[Trial]) -> Plan:
+        """Each cell is on deals that nothing else has seen."""
+        self._runs += 1
+        offset = SCRATCH_SEEDS + _SEEDS_A_RUN * self._runs
+        return self.plan(trials, offset).without_extras().on_separate_deals()
+
     def _lending(self) -> Plan:
         """As large as a search usually is, which sets how long its players catch up for."""
         games = (self.request.scenario.budget or _USUAL_SEARCH) // _CATCH_UPS_A_SEARCH
@@ -98,11 +104,8 @@ class Trials:
         """
         width, cells = len(self.setups), []
         for first in range(0, len(trials), size := MAX_CELLS // width):
-            self._runs += 1
-            offset = SCRATCH_SEEDS + _SEEDS_A_RUN * self._runs
-            plan = self.plan(trials[first : first + size], offset)
-            store = MemoryStore(plan.without_extras().on_separate_deals().manifest)
-            keep(store)
+            plan = self.scratch_plan(trials[first : first + size])
+            keep(store := MemoryStore(plan.manifest))
             cells += driver.run_in_memory(plan, title, store=store).cells
         return [cells[first : first + width] for first in range(0, len(cells), width)]
 

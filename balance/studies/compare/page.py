@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from balance.plurals import counted
 from balance.report import wording as say
 from balance.report.data import cell_json, figures_json, run_json
-from balance.report.document import Document, Finding
+from balance.report.document import Document, Entry, Finding, Rows, Table
 from balance.report.scorecard import MOST_COLUMNS, scorecard_of
 from balance.report.sections.comparisons import (
     Difference,
@@ -16,6 +17,8 @@ from balance.report.sections.run import warnings_for
 from balance.report.trust import trust_remarks
 from balance.stats.verdicts.problems import Assessment
 from balance.studies.compare.two_runs import Comparison
+
+_MOST_LINES = 300
 
 
 def comparison_document(comparison: Comparison) -> Document:
@@ -37,6 +40,21 @@ def comparison_document(comparison: Comparison) -> Document:
     add_card_moves(section, now.manifest.game, differences)
     changed = say.listed(comparison.changes, 8) or "no card, setting, strategy or rule"
     section.findings.append(Finding(f"What differs: {changed}.", 21.8))
+    if lines := comparison.lines[:_MOST_LINES]:
+        rows: Rows = [
+            [
+                e.file,
+                Entry(str(e.number), e.number),
+                "added" if e.is_new else "removed",
+                e.text.strip(),
+            ]
+            for e in lines
+        ]
+        more = len(comparison.lines) - len(lines)
+        note = f"{counted(more, 'more line')} changed too." * bool(more)
+        section.figures.append(
+            Table("What changed in the rules", ["File", "Line", "Change", "Text"], rows, note)
+        )
     paired = all(each.paired for each in comparison.cells)
     section.notes.append(
         "The runs are compared on the deals that they share."

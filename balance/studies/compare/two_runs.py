@@ -4,7 +4,14 @@ from dataclasses import dataclass
 
 from balance.errors import BadInput
 from balance.runs.storage.blocks import bounds
-from balance.runs.storage.changes import changes_in, inputs_of
+from balance.runs.storage.changes import (
+    RULES,
+    Inputs,
+    LineChange,
+    changed_lines,
+    changes_in,
+    inputs_of,
+)
 from balance.stats.estimators.intervals import newcombe
 from balance.stats.metrics.figures import figure_groups
 from balance.stats.metrics.results import CellResult, Figures, Pairing, Results, as_one_game
@@ -26,6 +33,7 @@ class Comparison:
     cells: list[CellChange]
     changes: list[str]
     unmatched: list[str]
+    lines: list[LineChange]
 
 
 def _pairs(before: Results, now: Results) -> list[tuple[CellResult, CellResult]]:
@@ -71,6 +79,16 @@ def _change(before: Results, now: Results, old: CellResult, new: CellResult) -> 
     return CellChange(old, new, apart, paired=False)
 
 
+def _as_stored(run: Results, cell: CellResult) -> Inputs:
+    """A player that has caught up is still the same strategy, and the page says what it did."""
+    inputs = inputs_of(run.manifest, cell.info)
+    for each in cell.info.lineup:
+        if (info := run.manifest.learned.get(each.hash)) and info.caught_up_from:
+            key = f"strategy {each.label}"
+            inputs[key] = inputs[key].replace(each.hash, info.caught_up_from)
+    return inputs
+
+
 def compare_runs(before: Results, now: Results) -> Comparison:
     games = before.manifest.game.name, now.manifest.game.name
     start = f"{before.folder} and {now.folder} cannot be compared"
@@ -84,11 +102,10 @@ def compare_runs(before: Results, now: Results) -> Comparison:
             f"{start}: they have no played cell in common. The first has {first}. The second has "
             f"{second}."
         )
-    changes = changes_in(
-        (inputs_of(before.manifest, old.info), inputs_of(now.manifest, new.info))
-        for old, new in pairs
-    )
+    changes = changes_in((_as_stored(before, old), _as_stored(now, new)) for old, new in pairs)
+    if lines := changed_lines(before.manifest, now.manifest):
+        changes = [*map(str, lines), *(each for each in changes if not each.startswith(RULES))]
     matched = {cell.info.identity for pair in pairs for cell in pair}
     unmatched = [identity for each in identities for identity in each if identity not in matched]
     cells = [_change(before, now, *pair) for pair in pairs]
-    return Comparison(before, now, cells, changes, unmatched)
+    return Comparison(before, now, cells, changes, unmatched, lines)

@@ -45,14 +45,14 @@ def held_near(cell: CellResult, room: float = 1) -> Iterator[Goal]:
             yield Goal(info.cell, name, min(value - size, best), max(value + size, best))
 
 
-def moved(before: CellResult, after: CellResult) -> list[str]:
+def moved(before: CellResult, after: CellResult, z: float = Z) -> list[str]:
     """Those of the same figures that have not stayed much as they were, for better or worse."""
     found = []
     for name in (goal.figure for goal in held_near(before)):
         was, now = before[name], after[name]
         room = LENGTH_ROOM * (was.value or 0) if name == "turns" else SHARE_ROOM
         room *= before.unit if name.endswith("score") else 1
-        doubt = Z * math.hypot(was.error or 0, now.error or 0)
+        doubt = z * math.hypot(was.error or 0, now.error or 0)
         found += [name] * (abs((now.value or 0) - (was.value or 0)) > max(room, doubt))
     return found
 

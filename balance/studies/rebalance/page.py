@@ -147,6 +147,8 @@ def _side_effects(results: Studied[Rebalanced], before: CellResult, after: CellR
     verdict = (
         "The game has changed as your goals allow" if strayed else "The game plays much as it did"
     )
+    if not strayed and moved(before, after, z=0):
+        verdict = "These games show no clear change in how it plays"
     if not strayed and (better := moved(before, after)):
         topics = dict.fromkeys(_FIGURE_WORDS.get(each, "the seats") for each in better)
         verdict = f"It also changes {say.listed(topics)}"
