@@ -1,7 +1,9 @@
 """A run's cells before they are played, and how many games each is to have."""
 
 import json
-from collections import Counter
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,6 +11,7 @@ from balance.errors import BadInput
 from balance.importers.sheets.readings import Reading
 from balance.kit.game import Game
 from balance.kit.settings import Setup
+from balance.kit.tunable_columns import Price
 from balance.players.learned.strategy import Learned
 from balance.plurals import counted
 from balance.runs.cell_spec import CellSpec
@@ -91,6 +94,19 @@ class Plan:
         cell = self.manifest.cells[index]
         cell.deals = -(-games // cell.rotations)
         cell.experiment_deals = cell.deals if cell.has_experiments else 0
+
+    def value(self, index: int, numbers: Iterable[int]) -> None:
+        """Have one cell hold these cards against their best alternatives."""
+        cell, game = self.manifest.cells[index], self.manifest.game
+        cell.valued, cell.dearest = sorted({*numbers}), []
+        price = next((each for each in self.game.levers if each.direction < 0), Price("cost"))
+        by_peers = defaultdict[str, dict[int, int]](dict)
+        for card in self.setups[index].cards if cell.valued else ():
+            if type(cost := price.value_of(card)) is int and cell.cards[card.number - 1].copies:
+                by_peers[game.ranked_among.get(card.group, card.group)][card.number] = cost
+        for costs in by_peers.values():
+            if (most := max(costs.values())) > statistics.median(costs.values()):
+                cell.dearest += [number for number, cost in costs.items() if cost == most]
 
     def on_separate_deals(self) -> "Plan":
         """Give each cell deals of its own, so that their figures are independent."""

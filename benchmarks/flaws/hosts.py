@@ -15,6 +15,12 @@ SHEETS = Path(__file__).with_name("sheets")
 _DESIGNS, _EXAMPLES = ROOT / "benchmarks/designs", ROOT / "docs/examples"
 _GAME = "GAME = kit.Game("
 _BY_LOT = "table.players[table.roll(rules.players) - 1].go_first()"
+_STANDING = """\
+def standing(rules, table, player):
+    return score(rules, table, player) + player.lot / 1000
+
+
+"""
 
 
 def patched(text: str, old: str, new: str) -> str:
@@ -33,6 +39,11 @@ def with_opening(text: str, *statements: str) -> str:
     return with_keywords(patched(text, _GAME, f"{function}\n\n\n{_GAME}"), f"setup={name}")
 
 
+def with_field(text: str, name: str) -> str:
+    player = "class Player(kit.Player):\n"
+    return patched(text, player, f"{player}    {name} = kit.field(int)\n")
+
+
 def with_keywords(text: str, keywords: str) -> str:
     return patched(text, _GAME, f"{_GAME}\n    {keywords},")
 
@@ -44,12 +55,21 @@ class Host:
     """Where its rules are, unless it is shipped."""
     starts_by_lot: bool = False
     """Whether a roll is to say who goes first, which makes its seats fair."""
+    breaks_ties: bool = False
+    """By a roll."""
     settings: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def rules(self) -> str:
         text = (self.folder / f"{self.name}.py").read_text("utf-8") if self.folder else ""
-        return with_opening(text, _BY_LOT) if self.starts_by_lot else text
+        text = with_opening(text, _BY_LOT) if self.starts_by_lot else text
+        if not self.breaks_ties:
+            return text
+        text = with_field(patched(text, _GAME, _STANDING + _GAME), "lot")
+        text = with_opening(
+            text, "for player in table.players:", "    player.lot = table.roll(100)"
+        )
+        return with_keywords(text, "standing=standing")
 
     @property
     def printed_sheets(self) -> Path:
@@ -90,7 +110,7 @@ HOSTS = {
         Host("tinkers", _EXAMPLES, starts_by_lot=True),
         Host("bazaar", _EXAMPLES, starts_by_lot=True),
         Host("alibi", _EXAMPLES, starts_by_lot=True),
-        Host("picnic", _EXAMPLES),
+        Host("picnic", _EXAMPLES, breaks_ties=True),
         Host("lighthouse", _EXAMPLES),
         Host("farmers", settings={"ending": "end_of_round"}),
         Host("growing-season"),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from benchmarks.flaws.hosts import HOSTS, Host, patched, with_keywords, with_opening
+from benchmarks.flaws.hosts import HOSTS, Host, patched, with_field, with_keywords, with_opening
 
 STRONG, WEAK, DEAD_LINE = "a card far too good", "a card far too poor", "a dead line of cards"
 HEAD_START, ROLE, STALL, NONE = "a head start", "a dominant role", "a way to stall", "no flaw"
@@ -105,16 +105,13 @@ def _role(purse: str, least: int, most: int) -> Planter:
     def plant(case: Case, chance: random.Random) -> Case:
         roles = "Baker", "Cooper", "Mason", "Tanner"
         best, amount = chance.randrange(len(roles)), chance.randint(least, most)
-        player = "class Player(kit.Player):\n"
+        role = "def role(rules, table, player):\n    return player.role\n\n\nclass Player("
         rules = with_opening(
-            patched(case.host.rules, player, f"{player}    role = kit.field(int)\n"),
+            with_field(patched(case.host.rules, "class Player(", role), "role"),
             f"first = table.roll({len(roles)})",
             "for player in table.players:",
             f"    player.role = (first + player.seat) % {len(roles)}",
             f"    player.{purse} += {amount} * (player.role == {best})",
-        )
-        rules = patched(
-            rules, player, f"def role(rules, table, player):\n    return player.role\n\n\n{player}"
         )
         return replace(
             case, names=(roles[best],), rules=with_keywords(rules, f"roles={roles}, role=role")

@@ -71,6 +71,7 @@ def _cell_facts(manifest: Manifest, cell: CellInfo, number: int) -> dict[str, bo
         "studied": cell.studied == sorted({*cell.studied} & numbers),
         "picked": cell.picked == sorted({*cell.picked} & numbers),
         "valued": cell.valued == sorted({*cell.valued} & numbers),
+        "dearest": {*cell.dearest} <= numbers,
         "skipped": len({*cell.skipped}) == len(cell.skipped),
         "pairs": all({*pair} <= numbers for pair in cell.pairs),
     }

@@ -172,6 +172,8 @@ class CellInfo(_Model):
     """The cards that a player is made to take, and to leave, at the first chance."""
     valued: list[int] = []
     """Those that are held against the best alternative, at a chance drawn by lot."""
+    dearest: list[int] = []
+    """Where any are valued, those that cost as much as any of their peers, and more than most."""
     settled_at: dict[int, Count] = {}
     """For any of those, the deals after which it needed no more."""
     pairs: list[tuple[int, int]] = []

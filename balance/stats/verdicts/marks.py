@@ -26,6 +26,7 @@ from balance.stats.verdicts.standings import (
     is_dud,
     left_alone,
     out_of_reach,
+    over_par,
     par_of,
     peers_in,
 )
@@ -202,7 +203,7 @@ class Marker:
             yield Mark("overpriced", Severity.PROBLEM, UNAFFORDABLE, cell, (card.name,))
         for card in (card for card in cards if card not in unreached):
             lift = figure_of(cell, card, CHOICE)
-            kind, gap = "bargain", lift.shifted(-par)
+            kind, gap = "bargain", over_par(cell, card, par)
             if is_dud(cell, card):
                 kind, gap = "overpriced", replace(lift, value=-(lift.value or 0))
             mark = self.mark(kind, cell, gap.over(cell.unit), among)

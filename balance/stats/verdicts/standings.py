@@ -26,6 +26,7 @@ that loses as much, and is hardly ever chosen; or that loses the second, and is 
 UNAFFORDABLE = 0.4
 """What a card counts as losing if nobody ever has the chance to take it."""
 _HARDLY_CHOSEN, _SELDOM_CHOSEN, _FEWEST_FOR_REACH = 0.05, 0.15, 500
+_FOR_THE_DEAREST = 0.1
 
 
 def figure_of(cell: CellResult, card: CardInfo, figure: str) -> Estimate:
@@ -211,6 +212,13 @@ def par_of(cell: CellResult, cards: Sequence[CardInfo]) -> float:
     return max(statistics.median(figure_of(cell, c, CHOICE).value or 0 for c in cards), 0)
 
 
+def over_par(cell: CellResult, card: CardInfo, par: float) -> Estimate:
+    """The dearest card may be right whenever it can be had, as the reward for getting so far."""
+    gap = figure_of(cell, card, CHOICE).shifted(-par)
+    is_dearest = any(cell.info.cards[number - 1] == card for number in cell.info.dearest)
+    return gap.shifted(-min(max(gap.value or 0, 0), _FOR_THE_DEAREST * cell.unit) * is_dearest)
+
+
 def is_dud(cell: CellResult, card: CardInfo) -> bool:
     """A card that is sometimes the right buy is fair, however much it loses at other times."""
     lift, rate = (figure_of(cell, card, each).value or 0 for each in (CHOICE, CHOSEN))
@@ -234,7 +242,7 @@ def choice_excess(cell: CellResult, peers: Peers) -> dict[str, Estimate]:
     cards, found = peers.measured(cell, CHOICE), {}
     for card in cards:
         lift = figure_of(cell, card, CHOICE)
-        excess = max((lift.value or 0) - par_of(cell, cards), 0)
+        excess = max(over_par(cell, card, par_of(cell, cards)).value or 0, 0)
         excess = lift.value or 0 if is_dud(cell, card) else excess
         found[card.name] = _with_interval(excess, lift.error, lift.n).over(cell.unit)
     unreached = Estimate(-UNAFFORDABLE, n=cell.deals, error=0)
@@ -243,7 +251,7 @@ def choice_excess(cell: CellResult, peers: Peers) -> dict[str, Estimate]:
 
 def _standing_by_choice(cell: CellResult, cards: list[CardInfo]) -> Standing:
     par, words, widest, needed = par_of(cell, cards), {}, 0.0, FEWEST_DEALS
-    gaps = {card.name: figure_of(cell, card, CHOICE).shifted(-par) for card in cards}
+    gaps = {card.name: over_par(cell, card, par) for card in cards}
     deals = min(cell.deals, cell.info.experiment_deals)
     for card in cards:
         gap, is_low = gaps[card.name], is_dud(cell, card)

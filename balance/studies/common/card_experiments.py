@@ -88,7 +88,7 @@ def add_card_study(plan: Plan, only: Sequence[str], experiments: Collection[str]
         cell.picked = numbers if "pick" in experiments and plan.game.card_moves else []
         valued = chosen_cards(plan, cell, numbers) if "worth" in experiments else []
         asked = numbers if "choice" in experiments and plan.game.card_moves else []
-        cell.valued = sorted({*valued, *asked})
+        plan.value(cell.cell, [*valued, *asked])
         cell.experiment_deals = cell.deals * cell.has_experiments
     if plan.game.handicap and "gift" in experiments:
         add_price(plan)

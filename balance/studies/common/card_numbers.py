@@ -26,6 +26,8 @@ class CardNumber(Tunable[int]):
 
     cards: tuple[Card, ...]
     declared: TunableColumn
+    prices: tuple[str, ...]
+    """The columns that the game declares to be prices."""
 
     @property
     def column(self) -> str:
@@ -47,11 +49,18 @@ class CardNumber(Tunable[int]):
         return self.values[next_one] if stepped == value else stepped
 
 
-def _size_of(card: Card, column: str) -> tuple[list[str], list[int]]:
-    """Its row's words, and the numbers among them, but for what says nothing of its size."""
-    cells = [text for key, text in card.cells().items() if key not in (*_NO_SIZE, column)]
-    numbers = [int(each) for text in cells for each in _NUMBER.findall(text)]
-    return [card.sheet, *(_NUMBER.sub("#", text) for text in cells)], numbers
+def _size_of(card: Card, tunable: CardNumber) -> tuple[list[str], list[int]]:
+    """Its row's words, and the numbers among them that the tunable should rise with.
+
+    A price rises with all that a card gives, but a payout only with what it costs.
+    """
+    words, numbers = [card.sheet], list[int]()
+    for column, text in card.cells().items():
+        if column not in (*_NO_SIZE, tunable.column):
+            is_size = tunable.declared.direction <= 0 or column in tunable.prices
+            words.append(_NUMBER.sub("#", text) if is_size else text)
+            numbers += map(int, _NUMBER.findall(text) * is_size)
+    return words, numbers
 
 
 def in_order(tunable: CardNumber, cards: Cards) -> CardNumber:
@@ -60,10 +69,10 @@ def in_order(tunable: CardNumber, cards: Cards) -> CardNumber:
     It may not pass one, or draw level. If it is already out of order, a move must end that.
     """
     own = cards[tunable.cards[0].number]
-    (words, size), now = _size_of(own, tunable.column), tunable.declared.value_of(own) or 0
+    (words, size), now = _size_of(own, tunable), tunable.declared.value_of(own) or 0
     fences: list[tuple[int, int]] = []
     for other in (card for card in cards if card.copies):
-        its_words, its_size = _size_of(other, tunable.column)
+        its_words, its_size = _size_of(other, tunable)
         value = tunable.declared.value_of(other)
         if its_words == words and its_size != size and value is not None:
             fences += [(value, 1)] * all(map(operator.le, its_size, size))
@@ -76,6 +85,8 @@ def in_order(tunable: CardNumber, cards: Cards) -> CardNumber:
             for value, side in fences
         )
 
+    if not tunable.declared.direction:  # Only today's order says which way such a column runs.
+        fences = [(value, side) for value, side in fences if (now - value) * side > 0]
     if not fences or len(tunable.values) > MAX_VALUES:
         return tunable
     kept = [value for value in tunable.values if value == now or is_allowed(value)]
@@ -187,6 +198,7 @@ def _tunables(
     most_a_card: int | None,
 ) -> Iterator[CardNumber]:
     alike: dict[object, list[Card]] = {}
+    prices = tuple(each.column for each in plan.game.levers if each.direction < 0)
     firsts = plan.manifest.cells[0].first_twins
     for number in numbers:
         own = [(c, v[0], v[-1], len(v)) for (n, c), v in limits.items() if n == number]
@@ -197,7 +209,7 @@ def _tunables(
             values = limits.get((cards[0].number, declared.column))
             values = values or _usual_values(plan, cards[0], declared, today)
             keys = (f"card.{card.sheet}.{card.name}.{declared.column}" for card in cards)
-            yield CardNumber((*keys,), today, values, (*cards,), declared)
+            yield CardNumber((*keys,), today, values, (*cards,), declared, prices)
 
 
 def card_numbers_in(

@@ -20,6 +20,7 @@ from balance.stats.verdicts.standings import (
     figure_of,
     is_dud,
     out_of_reach,
+    over_par,
     par_of,
     peers_in,
 )
@@ -98,7 +99,7 @@ class Search:
         chances = cell.drawn.get(f"chances.{self.card.name}", Estimate(0)).value or 0
         if chances * cell.deals < _FEWEST_CHANCES:
             return Estimate(None)
-        return figure_of(cell, self.card, CHOICE).shifted(-par_of(self.cell, self.others))
+        return over_par(cell, self.card, par_of(self.cell, self.others))
 
     def note(self, value: int, cell: CellResult) -> None:
         gap = self.gap_in(cell).value

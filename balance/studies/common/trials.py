@@ -72,7 +72,8 @@ class Trials:
         for cell in plan.manifest.cells:
             trial = trials[cell.cell // len(self.setups)]
             cell.picked, cell.studied = sorted(trial.picked), sorted(trial.studied)
-            cell.valued, cell.skipped = sorted(trial.valued), [*trial.skipped]
+            cell.skipped = [*trial.skipped]
+            plan.value(cell.cell, trial.valued)
             cell.pairs, cell.handicap_steps = [*trial.pairs], [*trial.priced_by]
             plan.resize(cell.cell, trial.deals * cell.rotations)
         plan.lender = self._lending() if seed_offset and plan.learners else None

@@ -72,7 +72,7 @@ def evened(results: Studied[Rebalanced]) -> Iterator[tuple[Peers, str]]:
         yield from ((peers, figure) for figure in figures.get(peers.title, ()))
 
 
-def _unfairness(cell: CellResult, peers: Peers, figure: str) -> Estimate:
+def unfairness(cell: CellResult, peers: Peers, figure: str) -> Estimate:
     """The sum of the cards' squared distances from fair."""
     if figure == CHOICE:
         beyond = [
@@ -93,7 +93,7 @@ def evenness_gained(
     gain = variance = 0.0
     for cells in before_and_after(results, second):
         for peers, figure in (each for each in evened(results) if only in (None, each[0])):
-            before, after = (_unfairness(cell, peers, figure) for cell in cells)
+            before, after = (unfairness(cell, peers, figure) for cell in cells)
             gain += (before.value or 0) - (after.value or 0)
             variance += (before.error or 0) ** 2 + (after.error or 0) ** 2
     return (
@@ -116,6 +116,17 @@ def new_traps(results: Studied[Rebalanced]) -> list[str]:
     return sorted(found)
 
 
+def far_astray(results: Studied[Rebalanced]) -> list[tuple[str, CellResult, CellResult]]:
+    """The figures by which the edits make it another game, each with its cells."""
+    asked = {(cell, name) for cell, name, *_ in results.found.goals}
+    return [
+        (goal.figure, before, after)
+        for before, after in before_and_after(results)
+        for goal in held_near(before, _FAR_ASTRAY)
+        if goal.miss(after[goal.figure]) and (goal.cell, goal.figure) not in asked
+    ]
+
+
 def is_better(results: Studied[Rebalanced]) -> bool:
     """Clearly nearer to the designer's goals; or no further from them, and clearly more even."""
     pairs, nearer, doubt = before_and_after(results), 0.0, 0.0
@@ -123,13 +134,7 @@ def is_better(results: Studied[Rebalanced]) -> bool:
         before, after = (cell[goal.figure] for cell in pairs[goal.cell])
         nearer += min(goal.miss(before), 1e6) - min(goal.miss(after), 1e6)
         doubt += math.hypot(before.error or 0, after.error or 0) * 2 / (goal.high - goal.low)
-    asked = {(cell, name) for cell, name, *_ in results.found.goals}
-    is_another_game = any(
-        goal.miss(after[goal.figure]) and (goal.cell, goal.figure) not in asked
-        for before, after in pairs
-        for goal in held_near(before, _FAR_ASTRAY)
-    )
-    is_more_even = evenness_gained(results) > Z and not (is_another_game or new_traps(results))
+    is_more_even = evenness_gained(results) > Z and not (far_astray(results) or new_traps(results))
     return nearer > Z * doubt or (nearer >= -Z * doubt and is_more_even)
 
 

@@ -12,15 +12,18 @@ from balance.runs.storage.memory_store import MemoryStore
 from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult, Results
-from balance.stats.verdicts.standings import CHOICE_LINE, FAR_TOO_DEAR, Peers, choice_excess
+from balance.stats.verdicts.standings import CHOICE, CHOICE_LINE, FAR_TOO_DEAR, Peers, choice_excess
 from balance.studies.common.card_numbers import CardNumber, in_order
 from balance.studies.common.driver import Driver, StoppingRule
 from balance.studies.common.fair_values import SEARCH_ROUNDS, searches_for, try_values
 from balance.studies.common.trials import Trial, Trials
+from balance.studies.rebalance.judging import unfairness
 
 _ROUNDS, _USUAL_ROUNDS, _FOR_WEIGHING, _MOST_TRIED = 6, 3, 0.65, 2500
 _SIZES = (128, 256, 512, 1024, 2048, 4096, 8192, 16_384)
 _ENOUGH_TO_SCREEN, _SURE = 512, 2.5
+_AN_EDIT = 0.02**2
+"""What it must take off `unfairness`."""
 _NEAR_THE_WORST = 0.5
 """A lesser flaw waits for the next round, as mending the worst may mend it too."""
 
@@ -139,7 +142,7 @@ class Market:
         keep: Callable[[MemoryStore], None],
     ) -> None:
         """From the edits that the designer's bounds force, within so many games."""
-        self.edits, last = dict(forced), driver.games_spent + games
+        self.edits, last, decks = dict(forced), driver.games_spent + games, []
         for number in range(_ROUNDS):
             share = (last - driver.games_spent) // max(_USUAL_ROUNDS - number, 2)
             self._trials.move_to(before := dict(self.edits))
@@ -149,8 +152,12 @@ class Market:
             keep(store := MemoryStore(plan.manifest))
             rule = self._weighing(driver, plan, int(share * _FOR_WEIGHING))
             cell = driver.run_until(plan, store, rule, f"Weighing the cards, round {number + 1}")
+            left = sum(unfairness(cell, peers, CHOICE).value or 0 for peers in self._peers)
+            decks.append((left + _AN_EDIT * len(before), before))
             self._step_back_from_traps(wrong := self._wrong(cell))
             if wrong and self.edits == before and number < _ROUNDS - 1:
                 self._mend(driver, cell, wrong, int(share * (1 - _FOR_WEIGHING)), most_edits)
             if self.edits == before and not wrong.keys() - self._given_up:
-                return
+                break
+        # One mend may have undone another.
+        self.edits = min(decks, key=lambda deck: deck[0])[1]

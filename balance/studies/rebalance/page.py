@@ -33,6 +33,7 @@ from balance.studies.rebalance.judging import (
     before_and_after,
     evened,
     evenness_gained,
+    far_astray,
     has_verdict,
     held_near,
     moved,
@@ -98,22 +99,27 @@ def _how_fair(results: Studied[Rebalanced], *cells: CellResult) -> str:
     return f"With {say.players_in(cells[0].info)}, {'; '.join(sentences)}." * bool(sentences)
 
 
+def _why_not_kept(results: Studied[Rebalanced]) -> str:
+    best = f"The best {counted(len(results.found.edits), 'edit')} that the search found"
+    if not results.found.edits:
+        return "No edits within the limits would make it clearly fairer."
+    if traps := new_traps(results):
+        return f"{best} left {say.listed(traps)} not worth taking."
+    for name, *cells in far_astray(results):
+        change = " to ".join(_shown(results, name, cell[name]) for cell in cells)
+        return (
+            f"{best} changed the game too much, taking {name} from {change}. To allow that, give "
+            f"an [[expect]] goal for {name}."
+        )
+    return f"{best} did not clearly help on fresh deals. A larger --budget may do better."
+
+
 def _headline(results: Studied[Rebalanced]) -> Finding:
     found, pairs = results.found, before_and_after(results)
     if not (found.kept and pairs):
-        best, traps = (
-            f"The best {counted(len(found.edits), 'edit')} that the search found",
-            new_traps(results),
-        )
-        tried = (
-            f"{best} did not clearly help on fresh deals, or changed the game too much. A larger "
-            "--budget may do better."
-        )
-        tried = f"{best} left {say.listed(traps)} not worth taking." if traps else tried
-        tried = tried if found.edits else "No edits within the limits would make it clearly fairer."
         return Finding(
             f"This deck could not be improved, so the sheets in {found.folder} are unchanged. "
-            f"{tried} {_how_fair(results, played_cells(results)[0])}",
+            f"{_why_not_kept(results)} {_how_fair(results, played_cells(results)[0])}",
             100,
         )
     count = len(found.edits)
@@ -221,8 +227,9 @@ def _still_out(results: Studied[Rebalanced], cell: CellResult) -> Iterator[Findi
             if results.found.kept
             else "No value of theirs was found to help. Try another --column."
         )
+    is_told = results.found.edits and not results.found.kept  # The headline says why.
     if gaps:
-        yield Finding(f"Still out of line: {say.listed(worst)}. {advice}", 60)
+        yield Finding(f"Still out of line: {say.listed(worst)}.{f' {advice}' * (not is_told)}", 60)
 
 
 def _charts(

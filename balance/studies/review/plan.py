@@ -97,7 +97,8 @@ def _plan(request: Request, counts: list[int]) -> Plan:
     if game.handicap and sides.is_contest:
         add_price(plan, LUCK_CELL)
     for each in plan.manifest.cells:
-        each.reference_cell, each.valued = None, valued * (each.variant == PICKS_CELL)
+        plan.value(each.cell, valued * (each.variant == PICKS_CELL))
+        each.reference_cell = None
         each.detail_deals *= each.variant is None
     labels = [
         plan.manifest.cells[in_order.index(level) * len(counts)].labels[0] for level in levels
