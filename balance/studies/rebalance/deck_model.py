@@ -62,6 +62,8 @@ class DeckModel:
     """The first is today's."""
     results: list[list[CellResult]] = field(default_factory=list)
     """For each deck, a cell for each player count."""
+    judged: list[CellResult] = field(default_factory=list)
+    """The deck in hand, as played by a stronger bot than the one that searched."""
     wrong: set[str] = field(default_factory=set)
     """The cards that have been clearly out of line. Only a goal is reason to edit any other."""
 
@@ -147,10 +149,24 @@ class DeckModel:
             [u.tunables for u in family.units],
         )
         ways = np.array([tunable.declared.direction for tunable in self.tunables])
-        return {
-            f: fit_cards(tried, self._lifts(family, f), tunables, columns, ways)
+        fits = (
+            (f, fit_cards(tried, self._lifts(family, f), tunables, columns, ways))
             for f in family.figures
-        }
+        )
+        return {figure: self._as_judged(family, figure, curves) for figure, curves in fits}
+
+    def _as_judged(self, family: Family, figure: str, curves: list[Curve]) -> list[Curve]:
+        """Each moves towards the judge's figure, by as much as the difference is more than luck."""
+        if not self.judged:
+            return curves
+        lifts = _measured([[self._lift(self.judged, unit, figure) for unit in family.units]])
+        if not (known := np.isfinite(errors := lifts.errors[0])).any():
+            return curves
+        gaps = lifts.values[0] - [curve.level for curve in curves]
+        gaps -= gaps[known].mean()
+        real = max(float(np.mean(gaps[known] ** 2 - errors[known] ** 2)), 0)
+        shifts = gaps * real / (real + errors**2)
+        return [c._replace(level=c.level + shift) for c, shift in zip(curves, shifts, strict=True)]
 
     def _accounts(self, curves: list[Curve], tried: Array, moves: Array) -> list[Causes]:
         """The game may follow the numbers themselves, or only what they do to the cards' worth."""

@@ -26,6 +26,7 @@ _ROUNDS = ((1, 3, 0), (1, 2, 0), (2, 2, 0), (2, 1, 1), (3, 1, 2), (3, 1, 5))
 
 A late move is charged most, as no later round can answer what it does to other cards.
 """
+_JUDGES_MOVE = 1, 1
 _FEWEST_PROBES, _MOST_PROBES, _BOLD_ROUNDS, _ROUNDS_AT_REST = 8, 24, 3, 3
 Leads = Mapping[Peers, str]
 """The figure for each set of peers."""
@@ -162,3 +163,12 @@ class Evening:
             still = (still + 1) * np.array_equal(deck, self.deck)
             if still == _ROUNDS_AT_REST:
                 break
+
+    def consult(self, driver: Driver, judge: Trials, deals: int) -> None:
+        """The judge plays the deck that a quicker bot has found, and has the last move."""
+        assert self.model
+        judge.move_to(edits := self.edits_in(self.deck))
+        trial = trial_of(self.plan, self.leads, edits, deals)
+        (self.model.judged,) = judge.play(driver, [trial], "Asking the judge")
+        self.model.note_wrong(self.model.judged)
+        self.deck = self._in_order(self.model.best_deck(self.deck, *_JUDGES_MOVE))

@@ -25,8 +25,8 @@ UNCONFIRMED = "unconfirmed"
 LENGTH_ROOM, SHARE_ROOM = 0.1, 0.015
 """How far length, and the shares of seats and ties, may move. The search aims well within."""
 _FAR_ASTRAY = 3
-WEIGHTS = {DEALT: 0.85, DRAWN: 0.15}
-"""A card's worth differs most in the opening hand, where it has the whole game to act."""
+WEIGHTS = {DEALT: 0.7, DRAWN: 0.3}
+"""Cards differ most in the opening hand, where they have the whole game to act."""
 
 
 def held_near(cell: CellResult, room: float = 1) -> Iterator[Goal]:

@@ -18,6 +18,8 @@ from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.standings import (
     CHOICE,
+    DEALT,
+    DRAWN,
     STRONG,
     WEAK,
     Peers,
@@ -51,25 +53,28 @@ _FIGURE_WORDS = {
 
 
 def _leads(results: Studied[Rebalanced]) -> dict[Peers, str]:
-    """The figure that counted most for each set of peers."""
+    """The figure that is the worth of each set of peers."""
     leads: dict[Peers, str] = {}
     for peers, figure in evened(results):
-        leads.setdefault(peers, figure)
+        leads[peers] = figure if figure == DRAWN else leads.get(peers, figure)
     return leads
 
 
 def _typical_gaps(
     results: Studied[Rebalanced], *cells: CellResult, with_range: bool = False
 ) -> str:
-    stakes, parts = stakes_of(cells[0]), []
-    for peers, figure in _leads(results).items():
-        if figure == CHOICE or not all(peers.measured(cell, figure) for cell in cells):
-            continue
-        sizes = (
+    def sizes(peers: Peers, figure: str) -> str:
+        return " to ".join(
             say.amount(each, scale=stakes.scale) if with_range else stakes.number(each.value)
             for each in spreads(peers, figure, *cells)
         )
-        parts.append(f"{' to '.join(sizes)} for the {peers.title}")
+
+    stakes, parts = stakes_of(cells[0]), []
+    for peers, figure in _leads(results).items():
+        if figure != CHOICE and all(peers.measured(cell, figure) for cell in cells):
+            parts.append(f"{sizes(peers, figure)} for the {peers.title}")
+            if figure == DRAWN and DEALT in results.found.figures[peers.title] and not with_range:
+                parts[-1] += f" ({sizes(peers, DEALT)} when dealt)"
     return say.listed(parts, 8)
 
 

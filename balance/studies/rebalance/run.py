@@ -43,9 +43,9 @@ from balance.studies.rebalance.page import proposals, rebalance_document, rebala
 from balance.studies.rebalance.result import Rebalanced, edit_sentences
 from balance.text import as_markdown
 
-DEFAULT_BUDGET = 13_000_000
+DEFAULT_BUDGET = 10_000_000
 _FINAL_SHARE, _MOST_FINAL_DEALS, _SECOND_PLAYER_SHARE = 0.16, 1_000_000, 0.1
-_PILOT_DEALS = 100
+_PILOT_DEALS, _JUDGES_SHARE = 100, 0.025
 _FEWEST_FREE_DEALS, _FEWEST_TRIED_DEALS, _MOST_FINAL_CHOICES = 10_000, 3000, 12_000
 _PRACTICE_A_GAME, _LEAST_PRACTICE, _MOST_PRACTICE = 5, 500_000, 2_000_000
 """Decisions, with each deck that a learned player judges."""
@@ -176,7 +176,11 @@ class Rebalancer:
         if evened:
             self._evening = Evening(self.plan, self.searcher, evened, self._among(evened), edits)
             a_deal = self.searcher.plan([trial_of(self.plan, evened, {}, 1)]).games_a_deal
-            self._evening.search(driver, (last - driver.games_spent) // a_deal, self._keep_if_first)
+            deals = (last - driver.games_spent) // a_deal
+            for_judge = int(deals * _JUDGES_SHARE) * (self.searcher is not self.trials)
+            self._evening.search(driver, deals - for_judge, self._keep_if_first)
+            if for_judge:
+                self._evening.consult(driver, self.trials, for_judge)
 
     def _keep_if_first(self, store: MemoryStore) -> None:
         self._first_round = self._first_round or store
