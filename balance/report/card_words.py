@@ -1,12 +1,14 @@
 """What the figures of cards are called, and how a sentence speaks of each."""
 
 from balance.report.stakes import Stakes
-from balance.stats.verdicts.standings import CHOICE, DEALT, DRAWN, GIFT, PICK
+from balance.stats.verdicts.choices import CHOICE, OFFER
+from balance.stats.verdicts.standings import DEALT, DRAWN, GIFT, PICK
 
 TITLES = {
     DRAWN: "When drawn",
     DEALT: "When dealt",
     CHOICE: "When chosen",
+    OFFER: "When on offer",
     PICK: "At the first chance",
     GIFT: "When given free",
     "ban_loss": "Lost if banned",
@@ -26,6 +28,7 @@ MEANINGS = {
     DRAWN: "what drawing the card adds, next to an average draw",
     DEALT: "what starting with it adds, next to an average card",
     CHOICE: "what taking it at its price adds, next to the best alternative, over all chances",
+    OFFER: "what the chance to take it adds, for a player who may leave it",
     PICK: "what taking it as soon as possible adds, next to leaving it that turn",
     GIFT: "what a free extra copy adds, whatever its price",
     "ban_loss": "what one player loses if only they may not use it (bots do not adapt to a ban)",

@@ -148,8 +148,9 @@ def _alternatives(seat: _Subject, block: Block) -> Columns:
             among = (seen[Watched.CHANCES] > 0) & (seen[Watched.TOOK_SAMPLE] == (sign < 0))
             experiment = Experiment(order=order, cards=(card,), due=seen[Watched.SAMPLE, among])
             win += sign * seat.change(card, how, experiment, among)[0]
+        took = seen[Watched.TOOK_SAMPLE] > 0
         chances, taken = seen[[Watched.CHANCES, Watched.TAKEN]].astype(np.int32)
-        yield seat.named(card=card) | {"chances": chances, "taken": taken, "win": win}
+        yield seat.named(card=card) | {"chances": chances, "taken": taken, "took": took, "win": win}
 
 
 def _pairs(seat: _Subject, block: Block) -> Columns:

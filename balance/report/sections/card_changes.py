@@ -11,14 +11,8 @@ from balance.runs.storage.manifest import GameInfo
 from balance.stats.estimators.intervals import Estimate, normal_quantile
 from balance.stats.estimators.sizes import SIZE_THAT_MATTERS, Verdict, judge
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import (
-    CHOICE,
-    Peers,
-    gap_between,
-    peers_in,
-    spread_among,
-    unevenness,
-)
+from balance.stats.verdicts.choices import CHOICE
+from balance.stats.verdicts.standings import Peers, gap_between, peers_in, spread_among, unevenness
 
 _TERMINAL_ROWS = 8
 

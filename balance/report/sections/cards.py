@@ -15,10 +15,9 @@ from balance.runs.storage.manifest import CardInfo
 from balance.stats.estimators.intervals import Estimate
 from balance.stats.estimators.sizes import Verdict
 from balance.stats.metrics.results import CellResult, Results
+from balance.stats.verdicts.choices import CHOICE, CHOSEN
 from balance.stats.verdicts.evidence import judge_in, why_uninformative
 from balance.stats.verdicts.standings import (
-    CHOICE,
-    CHOSEN,
     FREE_FIGURES,
     GIFT,
     IN_LINE,

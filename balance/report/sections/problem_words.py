@@ -25,9 +25,10 @@ from balance.runs.storage.manifest import CardInfo
 from balance.stats.estimators.intervals import Estimate, quantile
 from balance.stats.metrics.results import CellResult, Results
 from balance.stats.metrics.sample import Sample
+from balance.stats.verdicts.choices import CHOICE, CHOSEN, OFFER, par_of
 from balance.stats.verdicts.marks import LINES, runaway_yardstick
 from balance.stats.verdicts.problems import Problem, skill_share
-from balance.stats.verdicts.standings import CHOICE, CHOSEN, Peers, figure_of, par_of, peers_in
+from balance.stats.verdicts.standings import Peers, figure_of, peers_in
 
 _MOST_ROWS = 6
 _PART_ROUND = 0.2
@@ -231,18 +232,28 @@ class Telling:
             f"A player who takes {subject}, and not the best alternative, "
             f"{self.stakes.gets(lift)}. The bots take it at {pc(rate)} of their chances."
         )
+        offer, par = figure_of(cell, cards[0], OFFER).value or 0, par_of(cell, ranked)
+        figure = (
+            OFFER if sign > 0 and rate and offer - par.offer > (lift or 0) - par.lift else CHOICE
+        )
+        if figure == OFFER:
+            evidence = (
+                f"The bots take {subject} at {pc(rate)} of their chances, and one who does "
+                f"{self.stakes.gets(offer / (rate or 1))} than with the best alternative."
+            )
         if not self.mark.figure:
             evidence = f"Players hardly ever have the chance to take {subject}."
         text = f"{self._named(peers, cards, claim)}. {evidence}"
+        line = par.offer if figure == OFFER else par.lift
         chart = Intervals(
             f"The {'best' if sign > 0 else 'worst'} of the {peers.title}, {self.where}",
-            axis_of(CHOICE, self.stakes),
+            axis_of(figure, self.stakes),
             [
-                (card.name, figure_of(cell, card, CHOICE))
-                for card in ranked[:: -1 if sign < 0 else 1][:_MOST_ROWS]
+                (c.name, figure_of(cell, c, figure))
+                for c in peers.measured(cell, figure)[::sign][:_MOST_ROWS]
             ],
-            par_of(cell, ranked),
-            "as good as the alternative" if not par_of(cell, ranked) else "typical",
+            line,
+            "typical" if line else "as good as the alternative",
             self.stakes.scale,
             frozenset(self.mark.cards),
         )

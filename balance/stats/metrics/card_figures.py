@@ -141,8 +141,9 @@ def _alternatives(sample: Sample) -> FigureGroups:
     """The one chance that was played both ways stands for all that its game had."""
     valued = sample.cell.valued
     played = sample.cell.valued_from(sample.first_game // sample.cell.rotations)
+    gains = pl.col("chances") * pl.col("win")
     table = sample.tables[ALTERNATIVES].select(
-        "chances", "taken", gain=pl.col("chances") * pl.col("win")
+        "chances", "taken", gain=gains, won=gains * pl.col("took")
     )
 
     def by_card(column: pl.Series) -> Array:
@@ -151,9 +152,10 @@ def _alternatives(sample: Sample) -> FigureGroups:
         values[:, np.searchsorted(valued, played)] = own.mean(axis=2).T
         return sample.pooled(values, valued)
 
-    chances, taken, gain = map(by_card, table)
+    chances, taken, gain, won = map(by_card, table)
     for figure, formula, top, kind in (
         ("choice_lift", Formula.RATIO, gain, _lift(sample)),
+        ("offer_lift", Formula.RATIO, won, _lift(sample)),
         ("chosen_rate", Formula.RATIO_RATE, taken, SHARE),
     ):
         yield figure, FigureGroup(formula, sample.card_names(figure, valued), [top, chances], kind)

@@ -12,22 +12,23 @@ from balance.stats.estimators.intervals import Estimate, Z, normal_quantile, qua
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult
 from balance.stats.metrics.role_figures import role_figure
-from balance.stats.verdicts.evidence import is_uninformative
-from balance.stats.verdicts.standings import (
+from balance.stats.verdicts.choices import (
     CHOICE,
     CHOICE_LINE,
     FAR_TOO_DEAR,
     UNAFFORDABLE,
+    choice_gap,
+    is_dud,
+    par_of,
+)
+from balance.stats.verdicts.evidence import is_uninformative
+from balance.stats.verdicts.standings import (
     Contrasts,
     Peers,
     average_of,
     figure_of,
     gap_between,
-    is_dud,
     left_alone,
-    out_of_reach,
-    over_par,
-    par_of,
     peers_in,
 )
 
@@ -197,16 +198,17 @@ class Marker:
 
     def _by_choice(self, cell: CellResult, peers: Peers) -> Iterator[Mark]:
         """Against the best alternative. A fair card is sometimes the right buy, and not always."""
-        cards, unreached = peers.measured(cell, CHOICE), out_of_reach(cell, peers)
+        cards, unreached = peers.measured(cell, CHOICE), peers.out_of_reach(cell)
         par, among = par_of(cell, cards), 2 * len(cell.info.cards)
         for card in unreached:
             yield Mark("overpriced", Severity.PROBLEM, UNAFFORDABLE, cell, (card.name,))
         for card in (card for card in cards if card not in unreached):
-            lift = figure_of(cell, card, CHOICE)
-            kind, gap = "bargain", over_par(cell, card, par)
-            if is_dud(cell, card):
-                kind, gap = "overpriced", replace(lift, value=-(lift.value or 0))
-            mark = self.mark(kind, cell, gap.over(cell.unit), among)
+            gap, is_low = choice_gap(cell, card, par), is_dud(cell, card)
+            mark = (
+                self._gap("overpriced", cell, gap, among)
+                if is_low
+                else self.mark("bargain", cell, gap.over(cell.unit), among)
+            )
             yield replace(mark, cards=(card.name,), figure=CHOICE)
 
     def of_each_card(self, cell: CellResult) -> list[Mark]:

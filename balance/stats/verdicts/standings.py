@@ -9,24 +9,24 @@ from dataclasses import dataclass, replace
 from balance.runs.storage.manifest import CardInfo, CellInfo, GameInfo
 from balance.stats.estimators.intervals import Estimate, Z, normal_quantile
 from balance.stats.estimators.sizes import FEWEST_DEALS, Verdict, deals_to_resolve
-from balance.stats.metrics.card_figures import CHANCES
 from balance.stats.metrics.results import CellResult
+from balance.stats.verdicts.choices import (
+    CHOICE,
+    CHOICE_LINE,
+    UNAFFORDABLE,
+    choice_gap,
+    is_dud,
+    out_of_reach,
+    par_of,
+)
 from balance.stats.verdicts.evidence import is_uninformative, judge_in
 
 DEALT, DRAWN, PICK, GIFT = "dealt_lift", "drawn_lift", "pick_lift", "gift_lift"
-CHOICE, CHOSEN = "choice_lift", "chosen_rate"
 FREE_FIGURES = (DRAWN, DEALT)
 """These come with every sweep. The others need experiments."""
 STRONG, WEAK, IN_LINE, UNCLEAR, UNUSED = "strong", "weak", "fair", "unclear", "not taken"
 _HARDLY = 0.02
-"""Of how often the average copy among its peers is played, or is on offer."""
-CHOICE_LINE, FAR_TOO_DEAR = 0.05, 0.2
-"""A card that is bought is out of line if it beats the best alternative by the first. So is one
-that loses as much, and is hardly ever chosen; or that loses the second, and is seldom chosen."""
-UNAFFORDABLE = 0.4
-"""What a card counts as losing if nobody ever has the chance to take it."""
-_HARDLY_CHOSEN, _SELDOM_CHOSEN, _FEWEST_FOR_REACH = 0.05, 0.15, 500
-_FOR_THE_DEAREST = 0.1
+"""Of how often the average copy among its peers is played."""
 
 
 def figure_of(cell: CellResult, card: CardInfo, figure: str) -> Estimate:
@@ -49,6 +49,9 @@ class Peers:
         cards = (cell.info.cards[number - 1] for number in self.numbers(cell.info))
         known = [card for card in cards if figure_of(cell, card, figure).value is not None]
         return sorted(known, key=lambda card: -(figure_of(cell, card, figure).value or 0))
+
+    def out_of_reach(self, cell: CellResult) -> list[CardInfo]:
+        return out_of_reach(cell, self.numbers(cell.info))
 
     def worth(self, *cells: CellResult, can_value: bool = False) -> str:
         """The figure that ranks them: of those that these cells have, the one that best fits how
@@ -169,7 +172,7 @@ def spread_among(cell: CellResult, cards: Sequence[CardInfo], figure: str) -> Es
 @dataclass(frozen=True)
 class Standing:
     average: float
-    """For cards that are bought, their `par_of`."""
+    """For cards that are bought, their par."""
     words: dict[str, str]
     """By card: strong, weak, fair, unclear or not taken; "" where it has none to stand by."""
     gaps: dict[str, Estimate]
@@ -207,63 +210,33 @@ def left_alone(cell: CellResult, cards: list[CardInfo]) -> set[str]:
     }
 
 
-def par_of(cell: CellResult, cards: Sequence[CardInfo]) -> float:
-    """What a fair buy may add: nothing, unless most of these cards beat all their alternatives."""
-    return max(statistics.median(figure_of(cell, c, CHOICE).value or 0 for c in cards), 0)
-
-
-def over_par(cell: CellResult, card: CardInfo, par: float) -> Estimate:
-    """The dearest card may be right whenever it can be had, as the reward for getting so far."""
-    gap = figure_of(cell, card, CHOICE).shifted(-par)
-    is_dearest = any(cell.info.cards[number - 1] == card for number in cell.info.dearest)
-    return gap.shifted(-min(max(gap.value or 0, 0), _FOR_THE_DEAREST * cell.unit) * is_dearest)
-
-
-def is_dud(cell: CellResult, card: CardInfo) -> bool:
-    """A card that is sometimes the right buy is fair, however much it loses at other times."""
-    lift, rate = (figure_of(cell, card, each).value or 0 for each in (CHOICE, CHOSEN))
-    most = _SELDOM_CHOSEN if lift < -FAR_TOO_DEAR * cell.unit else _HARDLY_CHOSEN
-    return lift < 0 and rate < most
-
-
-def out_of_reach(cell: CellResult, peers: Peers) -> list[CardInfo]:
-    """Those that a player hardly ever has the chance to take, where most others are on offer."""
-    cards = (cell.info.cards[n - 1] for n in peers.numbers(cell.info) if n in cell.info.valued)
-    chances = [(c, cell.drawn.get(f"{CHANCES}.{c.name}", Estimate(0)).value or 0) for c in cards]
-    if not chances or cell.deals < _FEWEST_FOR_REACH or peers.got_by != "bought":
-        return []
-    usual = statistics.median(count / card.copies for card, count in chances)
-    return [card for card, count in chances if count / card.copies < _HARDLY * usual]
-
-
-def choice_excess(cell: CellResult, peers: Peers) -> dict[str, Estimate]:
-    """By card, in the cell's `unit`: what it gains over par; or, below 0, what it loses if it is
-    a dud. One that loses, but is sometimes the right buy, is left at 0."""
-    cards, found = peers.measured(cell, CHOICE), {}
-    for card in cards:
-        lift = figure_of(cell, card, CHOICE)
-        excess = max(over_par(cell, card, par_of(cell, cards)).value or 0, 0)
-        excess = lift.value or 0 if is_dud(cell, card) else excess
-        found[card.name] = _with_interval(excess, lift.error, lift.n).over(cell.unit)
-    unreached = Estimate(-UNAFFORDABLE, n=cell.deals, error=0)
-    return found | {card.name: unreached for card in out_of_reach(cell, peers)}
-
-
 def _standing_by_choice(cell: CellResult, cards: list[CardInfo]) -> Standing:
     par, words, widest, needed = par_of(cell, cards), {}, 0.0, FEWEST_DEALS
-    gaps = {card.name: over_par(cell, card, par) for card in cards}
+    gaps = {card.name: choice_gap(cell, card, par) for card in cards}
     deals = min(cell.deals, cell.info.experiment_deals)
     for card in cards:
         gap, is_low = gaps[card.name], is_dud(cell, card)
         error = 0.5 * cell.unit if gap.error is None else gap.error
-        beyond = (-par - (gap.value or 0) if is_low else gap.value or 0) - CHOICE_LINE * cell.unit
+        beyond = (gap.value or 0) * (-1 if is_low else 1) - CHOICE_LINE * cell.unit
         reach = normal_quantile(len(cards)) * error
         word = IN_LINE if beyond < 0 else WEAK if is_low else STRONG
         is_sure = abs(beyond) > reach and gap.n >= FEWEST_DEALS and not is_uninformative(cell)
         words[card.name] = word if is_sure else UNCLEAR
         widest = max(widest, (gap.value or 0) + reach)
         needed = max(needed, deals_to_resolve(error / cell.unit / 2, deals, len(cards)))
-    return Standing(par, words, gaps, widest, deals, needed)
+    return Standing(par.lift, words, gaps, widest, deals, needed)
+
+
+def choice_excess(cell: CellResult, peers: Peers) -> dict[str, Estimate]:
+    """By card, its `choice_gap` in the cell's `unit`. One that is under par and no dud has 0."""
+    cards, found = peers.measured(cell, CHOICE), {}
+    par = par_of(cell, cards)
+    for card in cards:
+        gap = choice_gap(cell, card, par)
+        excess = gap.value or 0 if is_dud(cell, card) else max(gap.value or 0, 0)
+        found[card.name] = _with_interval(excess, gap.error, gap.n).over(cell.unit)
+    unreached = Estimate(-UNAFFORDABLE, n=cell.deals, error=0)
+    return found | {card.name: unreached for card in peers.out_of_reach(cell)}
 
 
 def standing_of(cell: CellResult, cards: list[CardInfo], figure: str) -> Standing:

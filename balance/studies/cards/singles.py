@@ -6,15 +6,9 @@ from balance.plurals import counted
 from balance.runs.planning import combinations_of
 from balance.stats.estimators.sizes import FEWEST_DEALS, Verdict
 from balance.stats.metrics.results import Results
+from balance.stats.verdicts.choices import CHOICE
 from balance.stats.verdicts.evidence import judge_in
-from balance.stats.verdicts.standings import (
-    CHOICE,
-    STRONG,
-    WEAK,
-    out_of_reach,
-    peers_in,
-    standing_of,
-)
+from balance.stats.verdicts.standings import STRONG, WEAK, peers_in, standing_of
 from balance.studies.cards.result import CardsResult
 from balance.studies.common.card_experiments import add_card_study, fit_budget
 from balance.studies.common.card_numbers import card_numbers_in
@@ -44,7 +38,7 @@ def _out_of_line(results: Results) -> list[str]:
             judged = ((n, judge_in(cell, gap, len(cards))) for n, gap in standing.gaps.items())
             far = [name for name, each in judged if each.verdict is Verdict.MATTERS]
             names += standing.named(STRONG) + standing.named(WEAK) if figure == CHOICE else far
-        names += (card.name for card in out_of_reach(cell, peers))
+        names += (card.name for card in peers.out_of_reach(cell))
     return names
 
 

@@ -9,7 +9,8 @@ from balance.report.stakes import stakes_of
 from balance.stats.estimators.drift import Outcome
 from balance.stats.estimators.intervals import Estimate
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import CHOICE, DEALT, DRAWN, GIFT, PICK, Peers, peers_in
+from balance.stats.verdicts.choices import CHOICE
+from balance.stats.verdicts.standings import DEALT, DRAWN, GIFT, PICK, Peers, peers_in
 from balance.studies.check.run import Check, Judged
 
 _MOST_NAMED = 4

@@ -2,6 +2,7 @@
 
 import operator
 import time
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 from balance import shell
 from balance.errors import BadInput
 from balance.files import BASELINE, check_output_file
+from balance.notation import MAX_COUNT
 from balance.plurals import counted
 from balance.runs.plan import Plan, too_small
 from balance.runs.planning import make_plan
@@ -202,7 +204,10 @@ class Checker:
         driver.progress.note(f"{self.path}: sizing the check on {games_in(first)}.")
         pilot = yield first
         gates = self._gates(pilot)
-        needed = self._needed(gates, pilot)
+        by_gate = self._needed(gates, pilot)
+        needed = [
+            max((n for k, n in by_gate.items() if k.cell == c.cell), default=2) for c in cells
+        ]
         affordable = list(map(min, needed, most))
         last = list(map(max, first, most if budget and not self.update else affordable))
         driver.progress.note(f"{self.path}: playing up to {games_in(last)} in all.")
@@ -212,6 +217,7 @@ class Checker:
                     f"{self.path}: the budget is too small for these tolerances, so checks "
                     "may be inconclusive."
                 )
+            self._settle_cards({key: max(n, first[key.cell]) for key, n in by_gate.items()})
             return self._write((yield list(map(max, first, affordable))), gates)
         schedules = list(map(_looks_at_whole_blocks, affordable, last))
         results, judged = yield from self._look_until_settled(gates, schedules)
@@ -234,10 +240,25 @@ class Checker:
             if results is None or sizes != [cell.deals for cell in cells]:
                 results = yield sizes
                 test.look({key: results.cells[key.cell][key.figure] for key in unsure})
+                settled = gates.keys() - test.open
+                self._settle_cards(
+                    dict.fromkeys(gates, MAX_COUNT) | {k: sizes[k.cell] for k in settled}
+                )
         assert results is not None
         return results, [
             Judged(k.cell, k.figure, gates[k], test.rulings[k], k.is_new_card) for k in gates
         ]
+
+    def _settle_cards(self, deals: Mapping[_Gated, int]) -> None:
+        """A card's experiment ends with the block in which all its gates have so many deals."""
+        for cell in self.plan.manifest.cells:
+            wanted = defaultdict[str, int](int)
+            for key in (key for key in deals if key.cell == cell.cell):
+                card = key.figure.rpartition(".")[0]
+                wanted[card] = max(wanted[card], deals[key])
+            for number in cell.valued:
+                if (most := wanted[f"card.{cell.cards[number - 1].name}"]) < MAX_COUNT:
+                    cell.settled_at.setdefault(number, bounds_around(max(most, cell.deals) - 1)[1])
 
     def _before(self, cell: int, name: str) -> Estimate:
         identity = self.identities[cell]
@@ -291,9 +312,10 @@ class Checker:
                 return round(min(values) - size, 3), round(max(values) + size, 3)
         return None
 
-    def _needed(self, gates: _Gates, pilot: Results) -> list[int]:
-        needed = [2] * len(pilot.cells)
-        for (cell, name, *_), gate in gates.items():
+    def _needed(self, gates: _Gates, pilot: Results) -> dict[_Gated, int]:
+        needed = dict.fromkeys(gates, 2)
+        for key, gate in gates.items():
+            cell, name = key.cell, key.figure
             now = pilot.cells[cell][name]
             known = gate.before if gate.before and not self.update else now
             size = (gate.high - gate.low) / 2
@@ -303,7 +325,7 @@ class Checker:
                     if gate.before
                     else min(size, usual_tolerance(name, now, pilot.cells[cell]))
                 )
-                needed[cell] = max(needed[cell], deals_needed(spread_of(known), size))
+                needed[key] = deals_needed(spread_of(known), size)
         return needed
 
     def _vanished(self, results: Results) -> Iterator[Judged]:

@@ -15,7 +15,7 @@ from balance.stats.verdicts.standings import peers_in
 
 EXPERIMENT_OF = {
     "worth": "worth",
-    **dict.fromkeys(("choice_lift", "chosen_rate"), "choice"),
+    **dict.fromkeys(("choice_lift", "offer_lift", "chosen_rate"), "choice"),
     **dict.fromkeys(("gift_lift", "gift_margin", "points_worth"), "gift"),
     **dict.fromkeys(("pick_lift", "pick_margin"), "pick"),
     **dict.fromkeys(("ban_loss", "ban_loss_when_legal"), "ban"),

@@ -12,7 +12,8 @@ from balance.report.stakes import Stakes, stakes_of
 from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.estimators.sizes import SIZE_THAT_MATTERS
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import CHOICE, CHOICE_LINE, gap_between
+from balance.stats.verdicts.choices import CHOICE, CHOICE_LINE
+from balance.stats.verdicts.standings import gap_between
 from balance.studies.common.fair_values import FairValue
 
 IN_LINE, NEAREST, OUT_OF_REACH, UNSURE = "in line", "nearest", "out of reach", "unsure"
@@ -88,7 +89,7 @@ class Verdict(FairValue):
         falls_short = falls_short or (self.figure == CHOICE and left < 0)
         if self.at_limit and is_still_out and falls_short:
             return OUT_OF_REACH
-        if self.left.value is None or self.is_trap or (is_out and low < 0 < high):
+        if self.left.value is None or self.overshoots or (is_out and low < 0 < high):
             return UNSURE
         return NEAREST if is_out else IN_LINE
 
@@ -96,7 +97,8 @@ class Verdict(FairValue):
     def is_a_fix(self) -> bool:
         """Whether the card was measured to be better at another value."""
         is_nearer = abs(self.left.value or 0) < self.size * self.unit
-        is_better = self.verdict == IN_LINE or (self.verdict == NEAREST and is_nearer)
+        has_crossed = self.figure == CHOICE and (self.gap.value or 0) > 0 > (self.left.value or 0)
+        is_better = self.verdict in (IN_LINE, NEAREST) and (is_nearer or has_crossed)
         return self.value != self.today and is_better
 
     @property
@@ -120,6 +122,8 @@ class Verdict(FairValue):
             f"{TITLES[self.figure]}, {'each' if self.cards[1:] else 'it'} {self.stakes.gets(gap)} "
             f"than {self.yardstick}"
         )
+        if self.figure == CHOICE and gap > 0:
+            now = f"The chance to take it {self.stakes.gets(gap)} than it should"
         now = "Players hardly ever have the chance to take it" if self.gap.value is None else now
         if self.verdict == OUT_OF_REACH:
             why = f", since {self.remark}" if self.remark and gap < 0 else ""

@@ -10,20 +10,17 @@ from pydantic import Field
 from balance.runs.plan import Plan
 from balance.runs.storage.manifest import CardInfo
 from balance.stats.estimators.intervals import Estimate, Z
+from balance.stats.metrics.card_figures import CHANCES
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import (
+from balance.stats.verdicts.choices import (
     CHOICE,
     CHOICE_LINE,
-    FREE_FIGURES,
     UNAFFORDABLE,
-    Contrasts,
-    figure_of,
     is_dud,
-    out_of_reach,
     over_par,
     par_of,
-    peers_in,
 )
+from balance.stats.verdicts.standings import FREE_FIGURES, Contrasts, figure_of, peers_in
 from balance.studies.common.card_numbers import CardNumber, in_order
 from balance.studies.common.driver import Driver
 from balance.studies.common.study import Stored, StoredEstimate
@@ -33,8 +30,8 @@ SEARCH_ROUNDS, FINAL_SHARES = 5, 2
 """The last measurement gets as many deals as that many rounds of the search."""
 _FURTHEST_LEAP = 4
 _AIM_FROM_ABOVE, _AIM_FROM_BELOW = 0.03, -0.075
-"""A card that is bought is moved until it is just past one of these. A fair one may lose a little
-over all its chances, since it is right at only some of them."""
+"""A card that is bought is moved until it is just past one of these, and has lost half its gap. A
+fair one may lose a little over all its chances, since it is right at only some of them."""
 _FEWEST_CHANCES = 20
 SIDE_EFFECTS = ("turns", "seat_1_win", "tie")
 
@@ -51,13 +48,18 @@ class FairValue(Stored):
     at_limit: bool
     remark: str
     gap: StoredEstimate
-    """From the card's peers; or, if it is bought, from the best alternative."""
+    """From the card's peers; or, if it is bought, its `choice_gap`."""
     left: StoredEstimate
     """The gap at `value`, on fresh deals."""
-    is_trap: bool = False
-    """Whether nobody took it at `value`, where it had been too strong."""
+    overshoots: bool = False
+    """Whether it had the opposite flaw at `value`."""
     side_effects: dict[str, tuple[StoredEstimate, StoredEstimate]] = Field(default_factory=dict)
     """Figures of the whole game, today and at `value`."""
+
+
+def _is_offered(cell: CellResult, card: CardInfo) -> bool:
+    chances = cell.drawn.get(f"{CHANCES}.{card.name}", Estimate(0)).value or 0
+    return chances * cell.deals >= _FEWEST_CHANCES
 
 
 @dataclass
@@ -76,10 +78,13 @@ class Search:
 
     def __post_init__(self) -> None:
         self.today = self.edits.get(self.tunable.keys[0], self.tunable.today)
-        self._aim, self._duds = 0.0, set[int]()
+        self._aim, self._too_far = 0.0, set[int]()
+        self._is_weak = self.figure == CHOICE and (
+            is_dud(self.cell, self.card) or not _is_offered(self.cell, self.card)
+        )
         if self.figure == CHOICE:
-            is_strong = (self.gap_in(self.cell).value or 0) > 0
-            self._aim = (_AIM_FROM_ABOVE if is_strong else _AIM_FROM_BELOW) * self.cell.unit
+            gap = self.gap_in(self.cell).over(self.cell.unit).value or -UNAFFORDABLE
+            self._aim = min(max(gap / 2, _AIM_FROM_BELOW), _AIM_FROM_ABOVE) * self.cell.unit
         self.note(self.today, self.cell)
 
     @property
@@ -96,23 +101,28 @@ class Search:
         if self.figure in FREE_FIGURES:
             others = [c for c in self.others if figure_of(cell, c, self.figure).value is not None]
             return Contrasts(cell, self.figure).gap([self.card], others or self.others)
-        chances = cell.drawn.get(f"chances.{self.card.name}", Estimate(0)).value or 0
-        if chances * cell.deals < _FEWEST_CHANCES:
+        if not _is_offered(cell, self.card):
             return Estimate(None)
+        return figure_of(cell, self.card, CHOICE) if self._is_weak else self._over_par(cell)
+
+    def _over_par(self, cell: CellResult) -> Estimate:
         return over_par(cell, self.card, par_of(self.cell, self.others))
 
     def note(self, value: int, cell: CellResult) -> None:
         gap = self.gap_in(cell).value
         gap = -UNAFFORDABLE * self.cell.unit if gap is None and self.figure == CHOICE else gap
         self.misses[value] = None if gap is None else gap - self._aim
-        if self._is_trap(cell):
-            self._duds.add(value)
+        if self._overshoots(cell):
+            self._too_far.add(value)
 
-    def _is_trap(self, cell: CellResult) -> bool:
-        """Whether a card that was too strong has become one that nobody takes."""
-        gap = self.gap_in(cell).value
-        is_poor = gap is None or (gap < -CHOICE_LINE * cell.unit and is_dud(cell, self.card))
-        return self._aim > 0 and is_poor
+    def _overshoots(self, cell: CellResult) -> bool:
+        """Whether a bought card has the opposite flaw now. One that was too strong is a trap."""
+        if self.figure != CHOICE:
+            return False
+        line, lift = CHOICE_LINE * cell.unit, figure_of(cell, self.card, CHOICE).value or 0
+        if self._is_weak:
+            return (self._over_par(cell).value or 0) > line
+        return not _is_offered(cell, self.card) or (lift < -line and is_dud(cell, self.card))
 
     @property
     def _crossing(self) -> tuple[int, int] | None:
@@ -155,8 +165,7 @@ class Search:
         known, today = self.known, self.today
         if self.figure == CHOICE and self._crossing:
             near, far = self._crossing
-            overshoots = known[far] + self._aim > CHOICE_LINE * self.cell.unit
-            return near if far in self._duds or overshoots else far
+            return near if far in self._too_far else far
         if self.tunable.declared.direction and all(
             miss / known[today] > 0.5 for miss in known.values()
         ):
@@ -205,7 +214,7 @@ class Search:
             remark=self.card.remark,
             gap=self.gap_in(self.cell),
             left=left,
-            is_trap=self._is_trap(fresh),
+            overshoots=self._overshoots(fresh),
             side_effects={
                 name: pair for name, pair in effects.items() if pair[1].value is not None
             },
@@ -228,7 +237,7 @@ def searches_for(
         for tunable in tunables:
             own = [cell.info.cards[card.number - 1] for card in tunable.cards]
             others = [card for card in cards if card not in own]
-            is_peer = own[0] in (*cards, *out_of_reach(cell, peers))
+            is_peer = own[0] in (*cards, *peers.out_of_reach(cell))
             if others and is_peer and any(card.name in names for card in own):
                 search = Search(in_order(tunable, deck), own[0], figure, others, cell, edits or {})
                 by_card.setdefault(tunable.cards[0].number, []).append(search)

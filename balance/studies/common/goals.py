@@ -14,6 +14,7 @@ from balance.stats.estimators.intervals import Estimate
 from balance.stats.estimators.moments import FigureKind
 from balance.stats.metrics.results import CellResult
 from balance.stats.metrics.role_figures import role_figure
+from balance.stats.verdicts.choices import CHOICE, CHOICE_LINE
 from balance.studies.common.card_experiments import EXPERIMENT_OF, add_card_study, chosen_cards
 
 RATE_TOLERANCE, CARD_TOLERANCE = 0.01, 0.03
@@ -150,7 +151,9 @@ def _played_for(cell: CellResult) -> list[str]:
 def usual_tolerance(name: str, figure: Estimate, cell: CellResult) -> float:
     kind = cell.kinds.get(name, FigureKind.AMOUNT)
     if name.startswith("card."):
-        return CARD_TOLERANCE * cell.unit
+        card, _, last = name.rpartition(".")
+        is_bought = last in ("worth", CHOICE) and cell[name] == cell.metrics.get(f"{card}.{CHOICE}")
+        return (CHOICE_LINE if is_bought else CARD_TOLERANCE) * cell.unit
     if name in _played_for(cell):
         return RATE_TOLERANCE * cell.unit
     if kind is not FigureKind.AMOUNT:

@@ -34,8 +34,9 @@ _COMMON_METRICS = {
     "halfway_leader_win": "Its share of the wins. Also decided_at and time_out_of_running",
     "win.LABEL": "A strategy's share in a mixed line-up",
     "card.NAME.FIGURE": (
-        "worth, dealt_lift and drawn_lift; with `balance cards` also choice_lift, chosen_rate, "
-        "pick_lift, pick_margin, gift_lift, gift_margin, points_worth, ban_loss and removal"
+        "worth, dealt_lift and drawn_lift; with `balance cards` also choice_lift, offer_lift, "
+        "chosen_rate, pick_lift, pick_margin, gift_lift, gift_margin, points_worth, ban_loss and "
+        "removal"
     ),
     "score": "Final score. This and those below also come as seat_K_NAME, NAME.LABEL and sd.NAME",
 }

@@ -14,7 +14,7 @@ from balance.stats.estimators.moments import Array
 from balance.stats.estimators.response import Causes, Curve, Measured, fit_cards, fit_figure
 from balance.stats.estimators.sizes import SIZE_THAT_MATTERS
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import CHOICE
+from balance.stats.verdicts.choices import CHOICE
 from balance.studies.common.card_numbers import CardNumber
 from balance.studies.common.goals import Goal
 

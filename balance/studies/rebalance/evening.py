@@ -11,7 +11,8 @@ from balance.runs.storage.manifest import CardExperiment
 from balance.runs.storage.memory_store import MemoryStore
 from balance.stats.estimators.moments import Array
 from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import CHOICE, FREE_FIGURES, GIFT, Peers
+from balance.stats.verdicts.choices import CHOICE
+from balance.stats.verdicts.standings import FREE_FIGURES, GIFT, Peers
 from balance.studies.common.card_numbers import CardNumber, in_order
 from balance.studies.common.driver import Driver
 from balance.studies.common.goals import Goal, goals_of

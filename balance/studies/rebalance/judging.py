@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.metrics.results import CellResult
+from balance.stats.verdicts.choices import CHOICE, CHOICE_LINE
 from balance.stats.verdicts.standings import (
-    CHOICE,
-    CHOICE_LINE,
     DEALT,
     DRAWN,
     Peers,

@@ -12,7 +12,8 @@ from balance.runs.storage.memory_store import MemoryStore
 from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult, Results
-from balance.stats.verdicts.standings import CHOICE, CHOICE_LINE, FAR_TOO_DEAR, Peers, choice_excess
+from balance.stats.verdicts.choices import CHOICE, CHOICE_LINE, FAR_TOO_DEAR
+from balance.stats.verdicts.standings import Peers, choice_excess
 from balance.studies.common.card_numbers import CardNumber, in_order
 from balance.studies.common.driver import Driver, StoppingRule
 from balance.studies.common.fair_values import SEARCH_ROUNDS, searches_for, try_values

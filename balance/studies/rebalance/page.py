@@ -16,15 +16,14 @@ from balance.report.stakes import stakes_of
 from balance.stats.estimators.drift import Outcome, rule_on
 from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.metrics.results import CellResult
+from balance.stats.verdicts.choices import CHOICE
 from balance.stats.verdicts.standings import (
-    CHOICE,
     DEALT,
     DRAWN,
     STRONG,
     WEAK,
     Peers,
     figure_of,
-    out_of_reach,
     standing_of,
 )
 from balance.studies.common.goals import Goal
@@ -80,7 +79,7 @@ def _typical_gaps(
 
 def _out_of_line(cell: CellResult, peers: Peers, figure: str) -> dict[str, float | None]:
     """Each with its gap, if it has one."""
-    found = dict[str, float | None].fromkeys(card.name for card in out_of_reach(cell, peers))
+    found = dict[str, float | None].fromkeys(card.name for card in peers.out_of_reach(cell))
     if cards := peers.measured(cell, figure):
         standing = standing_of(cell, cards, figure)
         names = standing.named(STRONG) + standing.named(WEAK)

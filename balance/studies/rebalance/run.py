@@ -14,13 +14,9 @@ from balance.runs.resolving import sheet_folders
 from balance.runs.storage.memory_store import MemoryStore
 from balance.runs.storage.store import locked, run_in
 from balance.stats.metrics.results import Results
+from balance.stats.verdicts.choices import CHOICE
 from balance.stats.verdicts.evidence import why_uninformative
-from balance.stats.verdicts.standings import (
-    CHOICE,
-    GIFT,
-    Peers,
-    peers_in,
-)
+from balance.stats.verdicts.standings import GIFT, Peers, peers_in
 from balance.studies.common.card_experiments import cards_named
 from balance.studies.common.card_numbers import CardNumber, card_numbers_in, limits_in
 from balance.studies.common.driver import Driver

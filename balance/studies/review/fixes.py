@@ -9,6 +9,7 @@ from balance.stats.estimators.intervals import Z
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.marks import CARD_KINDS, widest_seat_gap
+from balance.stats.verdicts.standings import peers_in
 from balance.studies.common.card_numbers import card_numbers_in
 from balance.studies.common.driver import Driver
 from balance.studies.common.fair_values import (
@@ -34,7 +35,15 @@ def fair_values_for(
     for mark in (problem.worst for problem in assessment.problems()):
         info = mark.cell.info
         if mark.kind in CARD_KINDS and (info.players, info.labels) == (usual.players, usual.labels):
-            names = mark.cards[:_CARDS_A_PROBLEM]
+            groups = {card.name: card.group for card in info.cards}
+            peers = next(
+                e for e in peers_in(plan.manifest.game) if groups[mark.cards[0]] in e.groups
+            )
+            by_worth = {
+                m.cards[0] for m in assessment.of_each_card(mark.cell) if m.figure != "dead_rate"
+            }
+            alike = [name for name in mark.cards if groups[name] in peers.groups]
+            names = [name for name in alike[:_CARDS_A_PROBLEM] if name in by_worth]
             numbers = [n for n, card in enumerate(info.cards, 1) if card.name in names]
             tunables = card_numbers_in(plan, numbers, every_column=True)
             found = searches_for(plan, mark.cell, tunables, names)

@@ -1,6 +1,6 @@
 """The lines of cards that players build, and what comes of being made to build one, or not to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,13 @@ from balance.engine.simulator import Experiment
 from balance.runs.cell_spec import GameFailed, LoadedCell
 from balance.runs.experiments import outcome_of
 from balance.stats.estimators.intervals import Estimate, mean_estimate, rate_estimate
-from balance.studies.review.result import NEGLECTED, Line
+from balance.studies.review.result import Line
 from balance.text import listed
 
 MOST_LINES = 8
 GAMES_A_DEAL = 2 + 2 * MOST_LINES
+_NEGLECTED, _OF_THE_USUAL, _MOST_NAMED = 0.1, 0.4, 3
+"""A line is neglected if it is taken at under both of these shares of its chances."""
 _FIRST_DEAL = 1 << 40
 """Far from the run's own."""
 _TO_BUILD, _USUAL_LENGTH, _TOGETHER = 2, 3, 0.1
@@ -56,45 +58,53 @@ def _by_habit(
     for cluster in dict.fromkeys(clusters):
         own = [number for number, each in zip(used, clusters, strict=True) if each == cluster]
         own.sort(key=lambda number: -taken[:, number].sum())
-        yield listed((loaded.cards[number].name for number in own), 3), sorted(own)
+        names = [loaded.cards[number].name for number in own[:_MOST_NAMED]]
+        yield " + ".join(names + ["others"] * bool(own[_MOST_NAMED:])), sorted(own)
+
+
+def _neglected(
+    tagged: dict[str, list[int]], numbers: Sequence[int], watched: NDArray[Any]
+) -> list[str]:
+    chances, taken = (watched[each].sum(axis=0) for each in (Watched.CHANCES, Watched.TAKEN))
+    usual = taken[[*numbers]].sum() / chances[[*numbers]].sum()
+    least = min(_NEGLECTED, usual * _OF_THE_USUAL)
+    return [name for name, own in tagged.items() if taken[own].sum() < least * chances[own].sum()]
 
 
 def _candidates(
-    loaded: LoadedCell, numbers: Sequence[int], watched: NDArray[Any]
-) -> dict[str, list[int]]:
-    """The sheet's tags, and what players are seen to take together."""
+    loaded: LoadedCell, numbers: Sequence[int], watched: NDArray[Any], are_bought: bool
+) -> tuple[dict[str, list[int]], str]:
+    """The sheet's tags, and what players take together; and the name of any that is neglected.
+
+    Neglected tags are one line, since one may make what another uses up.
+    """
     chances, taken = watched[Watched.CHANCES], watched[Watched.TAKEN]
     offered, found = [n for n in numbers if chances[:, n].any()], dict[str, list[int]]()
-    for name, own in (*_by_tags(loaded, offered).items(), *_by_habit(loaded, offered, taken)):
-        is_new = not any({*own} <= {*other} for other in found.values())
-        if _TO_BUILD <= len(own) <= (len(offered) + 1) // 2 and is_new:
-            found[name] = own
-    return dict(
-        sorted(found.items(), key=lambda line: -chances[:, line[1]].sum())[: MOST_LINES - 1]
-    )
+
+    def add(lines: Iterable[tuple[str, list[int]]]) -> None:
+        for name, own in lines:
+            is_new = not any({*own} <= {*other} for other in found.values())
+            if _TO_BUILD <= len(own) <= (len(offered) + 1) // 2 and is_new:
+                found[name] = own
+
+    add(_by_tags(loaded, offered).items())
+    left = _neglected(found, offered, watched) if found and are_bought else []
+    dead = {listed(left, 3): sorted({n for name in left for n in found.pop(name)})} if left else {}
+    add(_by_habit(loaded, [n for n in offered if n not in dead.get(listed(left, 3), ())], taken))
+    most_taken = sorted(found.items(), key=lambda line: -taken[:, line[1]].sum())
+    return dict(most_taken[: MOST_LINES - len(dead)]) | dead, listed(left, 3)
 
 
-def _with_neglected_as_one(
-    lines: dict[str, list[int]], watched: NDArray[Any]
-) -> dict[str, list[int]]:
-    """One may make what another uses up, so neither would pay if it were forced alone."""
-    chances, taken = (watched[each].sum(axis=0) for each in (Watched.CHANCES, Watched.TAKEN))
-    left = [
-        name for name, own in lines.items() if taken[own].sum() < NEGLECTED * chances[own].sum()
-    ]
-    together = {listed(left): sorted({number for name in left for number in lines[name]})}
-    return {name: own for name, own in lines.items() if name not in left} | (
-        together if left else {}
-    )
-
-
-def lines_in(loaded: LoadedCell, numbers: Sequence[int], deals: int) -> list[Line]:
+def lines_in(
+    loaded: LoadedCell, numbers: Sequence[int], deals: int, are_bought: bool
+) -> list[Line]:
     """Among these cards. They are found on some deals, and measured on others."""
     first, games = (
         loaded.orders.schedule(start, start + deals) for start in (_FIRST_DEAL, _FIRST_DEAL + deals)
     )
     seen = loaded.play(first, experiment=Experiment(watch=True)).watched
-    if not (lines := _with_neglected_as_one(_candidates(loaded, numbers, seen), seen)):
+    lines, neglected = _candidates(loaded, numbers, seen, are_bought)
+    if not lines:
         return []
     plain = loaded.play(games, experiment=Experiment(watch=True))
     usual, is_rate = outcome_of(loaded, plain, games)[0], not loaded.sides.for_payoff
@@ -115,15 +125,15 @@ def lines_in(loaded: LoadedCell, numbers: Sequence[int], deals: int) -> list[Lin
     found = []
     for (name, own), count, offered in zip(lines.items(), counts, chances, strict=True):
         builds = (count >= _TO_BUILD) & (count == counts.max(axis=0))
-        rate = count.sum() / max(offered.sum(), 1)
-        length = (
-            round(count[builds].mean()) if rate >= NEGLECTED and builds.any() else _USUAL_LENGTH
-        )
+        is_built = name != neglected and builds.any()
+        length = round(count[builds].mean()) if is_built else _USUAL_LENGTH
         found.append(
             Line(
                 name=name,
                 cards=[loaded.cards.title(loaded.cards[number]) for number in own],
-                chosen_rate=rate,
+                share_of_cards=len(own) / len(numbers),
+                chosen_rate=count.sum() / max(offered.sum(), 1),
+                is_neglected=name == neglected,
                 built=_mean(builds, is_rate=True),
                 by_winners=_mean(builds[usual > usual.mean()], is_rate=True),
                 result=_mean(usual[builds], is_rate),

@@ -129,11 +129,7 @@ def _flaws(
         details["Fix"] = _measured_fix(assessment, mark) or details["Fix"]
         fixes = [each for each in _fair_values(assessment, mark) if each.is_a_fix]
         text, _, also = finding.text.partition(" Also ")
-        if fixes:
-            values = (
-                f"{each.names} at {each.column} {each.value}, not {each.today}" for each in fixes
-            )
-            text += f" Better: {'; '.join(values)}."
+        text += f" {'; '.join(each.advice for each in fixes)}." * bool(fixes)
         text += f" Also {also}" * bool(also)
         yield (
             problem,

@@ -18,8 +18,8 @@ LOOKS = 28
 """The sizes at which a review may stop a cell. Every verdict allows for all of them."""
 PICKS_CELL, LUCK_CELL, SKILL_CELL = "cards taken", "luck and handicap", "skill"
 """The variants of the cells that are there for an experiment."""
-NEGLECTED, _MOST_WINNERS = 0.1, 2 / 3
-"""The share of its chances below which a line may be dead; and of winners, above which dominant."""
+_MOST_WINNERS, _FEW_CARDS = 2 / 3, 1 / 3
+"""A line may be dominant if it has more than the first, and no more than the second."""
 
 
 class Line(Stored):
@@ -28,7 +28,9 @@ class Line(Stored):
 
     name: str
     cards: list[str]
+    share_of_cards: float
     chosen_rate: float
+    is_neglected: bool
     built: StoredEstimate
     by_winners: StoredEstimate
     result: StoredEstimate
@@ -123,9 +125,9 @@ class ReviewAssessment(Assessment):
         # Losses are in shares of what an average player gets.
         whole = cell.unit / 2 if cell.info.sides.for_payoff else cell.par
         for line in self.review.lines if whole else ():
-            if line.chosen_rate < NEGLECTED:
+            if line.is_neglected:
                 kind, change = "dead line", line.forced
-            elif (line.by_winners.value or 0) > _MOST_WINNERS:
+            elif (line.by_winners.value or 0) > _MOST_WINNERS and line.share_of_cards <= _FEW_CARDS:
                 kind, change = "dominant line", line.barred
             else:
                 continue

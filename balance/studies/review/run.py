@@ -269,8 +269,8 @@ class Reviewer:
         ranked = [n for peers in peers_in(self.plan.manifest.game) for n in peers.numbers(cell)]
         deals = min(_FOR_LINES * seconds / a_game / GAMES_A_DEAL, _MOST_FOR_LINES, self._most(cell))
         if self.plan.game.card_moves and deals >= _FEWEST_FOR_LINES:
-            cards = chosen_cards(self.plan, cell) or sorted(ranked)
-            self.review.lines = lines_in(loaded, cards, int(deals))
+            bought = chosen_cards(self.plan, cell)
+            self.review.lines = lines_in(loaded, bought or sorted(ranked), int(deals), bool(bought))
         self.review.store_in(self.plan.manifest)
 
     def _try_fixes(self, driver: Driver, assessment: ReviewAssessment) -> None:

@@ -40,7 +40,7 @@ def tellers(review: Review) -> dict[str, Callable[[Mark], Told]]:
 
     def dead(mark: Mark) -> Told:
         line, cell = lines[mark.figure], mark.cell
-        cards = "" if line.cards[0] in line.name else f" ({say.listed(line.cards, _MOST_NAMED)})"
+        cards = f" ({say.listed(line.cards, _MOST_NAMED)})"
         return Told(
             f"A line of cards does not pay with {say.players_in(cell.info)}: {line.name}{cards}. "
             f"The bots take them at {pc(line.chosen_rate)} of their chances, and a player who is "
