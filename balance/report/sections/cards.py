@@ -39,7 +39,7 @@ from balance.stats.verdicts.standings import (
 _MOST_CELLS = 3
 _CHART_ENDS = 25
 _MINOR = 0.5
-_ASKED_ABOUT = 30
+_ASKED_ABOUT, _BEFORE_FLAWS = 30, 21
 _MOST_SIDE_BY_SIDE, _MOST_ENTRIES = 30, 5000
 _NOT_TEXT = ("name", "type", "source")
 _NEAR_CERTAIN = 0.8
@@ -311,8 +311,10 @@ def _cell_section(
             weight = (7 if position == 0 else _MINOR) + 7 * bool(cell.info.studied)
             chart = _chart(cell, ranking, ranking.standing)
             found = _finding(results, cell, ranking, weight * first)
-            if {*ranking.named(UNUSED), *ranking.named(IN_LINE)} & _asked_about(cell):
+            if {*ranking.named(UNUSED)} & _asked_about(cell):
                 found = replace(found, weight=found.weight + _ASKED_ABOUT * first)
+            elif _asked_about(cell) and first:
+                found = replace(found, weight=max(found.weight, _BEFORE_FLAWS))
             section.findings.append(replace(found, chart=chart))
             section.findings += _saturation(cell, ranking)
         section.figures.append(_table(results, cell, ranking))

@@ -17,7 +17,7 @@ from balance.studies.common.driver import Driver
 from balance.studies.common.study import Play, Request
 from balance.studies.common.trials import SCRATCH_SEEDS
 
-_SLOWNESS = 4
+_SLOWNESS, _BUDGET_AN_N = 4, 200
 _MOST_CHALLENGERS, _DEALS_A_MATCH = 4, 500
 
 
@@ -91,7 +91,8 @@ def by_the_strongest(prepare: Callable[..., Judged]) -> Callable[..., Play]:
         study = prepare(replace(request, judge=learner), **own)
 
         def play(driver: Driver, out: Path) -> Results:
-            driver.fresh_players.allow(study.seconds, request.scenario.budget)
+            budget, games = request.scenario.budget, request.scenario.n
+            driver.fresh_players.allow(study.seconds, budget or (games and games * _BUDGET_AN_N))
             if not is_open or not _challengers(request, learner):
                 return study(driver, out)
             driver.prepare(study.plan)
