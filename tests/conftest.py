@@ -26,6 +26,7 @@ from balance.engine.simulator import Simulator
 from balance.games import shipped_games
 from balance.players.notebook import DEFINED
 from balance.runs import cell_spec, workers
+from balance.studies.common import strongest
 from benchmarks.exact import DESIGNS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -52,6 +53,14 @@ def _blank_charts(request, monkeypatch):
     """Drawing is most of a report's time, so only a test that is marked `draws` pays for it."""
     if not request.node.get_closest_marker("draws"):
         monkeypatch.setattr("balance.report.page._as_svg", lambda *_: "<svg></svg>")
+
+
+@pytest.fixture(autouse=True)
+def _usual_judge(request, monkeypatch):
+    """Teaching takes a minute, so the usual bot judges unless a test is marked `strongest`."""
+    if not request.node.get_closest_marker("strongest"):
+        monkeypatch.setattr(strongest, "learner_in", lambda catalogue: catalogue.default)
+        monkeypatch.setattr(strongest, "_challengers", lambda *_: [])
 
 
 @pytest.fixture

@@ -80,6 +80,7 @@ def run_python(block, scope, name):
 
 
 @pytest.mark.slow
+@pytest.mark.strongest
 @pytest.mark.parametrize(
     "page", [each for each in PAGES if has_examples(each)], ids=lambda page: page.stem
 )

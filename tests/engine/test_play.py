@@ -9,6 +9,7 @@ from support import Games, assert_mean, game_named, simulator_of
 from balance.compiler.reach import is_blind
 from balance.engine.faults import Fault
 from balance.engine.loop import Column
+from balance.engine.move_filter import Order, Watched
 from balance.engine.simulator import Experiment, schedule_of
 from balance.games.farmers.state import Event
 from balance.kit import End, end_turn
@@ -168,7 +169,7 @@ def seats_that(games, event, card):
 def test_a_ban_stops_one_seat_playing_a_card_but_not_discarding_it():
     pigs = game_named("farmers").read_cards().number_of("Pigs")
     assert set(seats_that(farmers(), Event.PLACES, pigs)) == {True, False}
-    banned = farmers(ban=pigs)
+    banned = farmers(order=Order.BAN, cards=(pigs,))
     assert set(seats_that(banned, Event.PLACES, pigs)) == {False}
     assert seats_that(banned, Event.DISCARDS, pigs).any()
 
@@ -177,8 +178,9 @@ def test_watching_changes_nothing_and_finds_every_game_that_a_ban_changes():
     watched = farmers(watch=True)
     assert np.array_equal(watched.played.results, farmers().played.results)
     pigs = watched.cards.number_of("Pigs")
-    changed = (farmers(ban=pigs).played.results != watched.played.results).any(axis=(0, 2))
-    offered = watched.played.offered[:, pigs] == 1
+    banned = farmers(order=Order.BAN, cards=(pigs,))
+    changed = (banned.played.results != watched.played.results).any(axis=(0, 2))
+    offered = watched.played.watched[Watched.WAS_LEGAL, :, pigs] == 1
     assert changed.any() and not offered.all()
     assert offered[changed].all()
 
@@ -191,4 +193,5 @@ def test_a_ban_lifts_when_it_would_leave_no_move():
     game = toy(legal_moves=one_card_two_ways, card_moves=(PLAY,))
     free = play(game, 6).results
     for card in range(1, toys.CARDS + 1):
-        assert np.array_equal(play(game, 6, experiment=Experiment(ban=card)).results, free)
+        ban = Experiment(order=Order.BAN, cards=(card,))
+        assert np.array_equal(play(game, 6, experiment=ban).results, free)

@@ -7,6 +7,7 @@ import pytest
 from runs.harness import assert_same_run
 
 import balance
+from balance.engine.move_filter import Order
 from balance.engine.simulator import Experiment, schedule_of
 from balance.runs import planning
 from balance.runs.cell_spec import GameFailed, LoadedCell
@@ -44,7 +45,7 @@ def assert_same_games(usual, long, deals=300, **options):
 @pytest.mark.parametrize("game", ["farmers", "growing-season", "three-seeds"])
 def test_the_games_are_the_same(game, players):
     usual, long = sittings(game, "greedy", players=players)
-    for experiment in (Experiment(), Experiment(gift=20), Experiment(ban=20)):
+    for experiment in (Experiment(), Experiment(gift=20), Experiment(order=Order.BAN, cards=(20,))):
         assert_same_games(usual, long, experiment=experiment)
     assert long.fused and not usual.fused
 

@@ -6,11 +6,12 @@ import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from balance.runs.storage.blocks import CHANCE, GAMES, PAIRS, PICKS, PRICE, TABLES, bounds_around
+from balance.runs.storage.blocks import CHANCE, GAMES, PRICE, TABLES, bounds_around
 
 LEDGER = "blocks.jsonl"
+_IN_PARTS = "|".join(sorted(TABLES.keys() - {GAMES, PRICE, CHANCE}))
 _NAME = re.compile(
-    rf"(?:({PRICE}|{CHANCE})-|(cards|{PICKS}|{PAIRS})-\d{{3}}-)?cell-\d{{3}}-deal-(\d{{12}})",
+    rf"(?:({PRICE}|{CHANCE})-|({_IN_PARTS})-\d{{3}}-)?cell-\d{{3}}-deal-(\d{{12}})",
     re.ASCII,
 )
 

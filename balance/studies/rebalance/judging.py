@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.choices import CHOICE, CHOICE_LINE
+from balance.stats.verdicts.marks import Marker, Severity
 from balance.stats.verdicts.standings import (
     DEALT,
     DRAWN,
@@ -116,13 +117,20 @@ def new_traps(results: Studied[Rebalanced]) -> list[str]:
 
 
 def far_astray(results: Studied[Rebalanced]) -> list[tuple[str, CellResult, CellResult]]:
-    """The figures by which the edits make it another game, each with its cells."""
+    """The figures by which the edits make it another game, each with its cells.
+
+    A game in which a card was a problem is meant to become another, so long as it still ends.
+    """
     asked = {(cell, name) for cell, name, *_ in results.found.goals}
+    edited, marker = {edit.card for edit in results.found.edits}, Marker(results.manifest.game, 1)
+    marks = marker.of_each_card(results.cells[0]) if results.cells[0].games else []
+    was_broken = any(m.severity is Severity.PROBLEM and m.cards[0] in edited for m in marks)
     return [
         (goal.figure, before, after)
         for before, after in before_and_after(results)
         for goal in held_near(before, _FAR_ASTRAY)
         if goal.miss(after[goal.figure]) and (goal.cell, goal.figure) not in asked
+        if goal.figure == "unfinished" or not was_broken
     ]
 
 

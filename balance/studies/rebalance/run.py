@@ -79,7 +79,9 @@ class Rebalancer:
         self.peers = [each for each in peers_in(base.manifest.game) if groups & {*each.groups}]
         add_studies_for(base, scenario)
         # A scripted bot is several times faster, so it may search where the judge will confirm.
-        is_quicker = request.judge and request.resolver.catalogue.default != "random"
+        is_quicker = (
+            request.resolver.catalogue.default not in ("random", request.judge) and request.judge
+        )
         self.searcher = Trials(replace(request, judge="")) if is_quicker else self.trials
         self._slowness = slowness_of(base)
         self.budget = scenario.budget or DEFAULT_BUDGET // (1 if is_quicker else self._slowness)
@@ -164,7 +166,8 @@ class Rebalancer:
             asked = {word.casefold() for word in self.scenario.only}
             named = [card.name for card in cell.cards if card.name.casefold() in asked]
             self._market = market = Market(self.plan, trials, [*bought], self._among(bought), named)
-            share = games // 2 if evened else games
+            slowness = 1 if self.searcher is self.trials or self.scenario.budget else self._slowness
+            share = games // (2 if evened else 1) // slowness
             market.mend(
                 driver, edits, share, self.scenario.max_edits or math.inf, self._keep_if_first
             )
