@@ -169,11 +169,12 @@ while not running.done and not ((run := running.so_far()) and run.metric("turns"
 def test_a_sweep_without_details_has_the_other_figures_and_can_be_extended(runner):
     whole, brief = runner.sweep(**FARMERS), runner.sweep(**FARMERS, details=False)
     assert brief.metric("win.greedy") == whole.metric("win.greedy")
-    assert {*brief.cards()["figure"]} == {"dealt_lift", "drawn_lift"} < {*whole.cards()["figure"]}
+    free = {"dealt_lift", "drawn_lift", "worth"}
+    assert {*brief.cards()["figure"]} == free < {*whole.cards()["figure"]}
     assert brief.findings[0] == whole.findings[0]
     assert brief.write_report("brief.html").exists()
     brief.save("kept")
     longer = balance.sweep(**FARMERS | {"n": 3000}, out="kept")
-    assert {*longer.cards()["figure"]} == {"dealt_lift", "drawn_lift"}
+    assert {*longer.cards()["figure"]} == free
     with pytest.raises(balance.BadInput, match="not True or False"):
         runner.sweep(**FARMERS, details="no")

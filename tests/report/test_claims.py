@@ -66,7 +66,7 @@ def test_a_small_tournament_rules_nothing_out():
 
 def test_a_card_that_the_bots_never_take_is_said_to_measure_them():
     run = balance.cards(
-        game="growing-season", set={"advanced_upgrades": True}, only="Upgrades", n=150, jobs=1
+        game="growing-season", set={"advanced_upgrades": True}, only="Upgrades", n=600, jobs=1
     )
     assert run.metric("card.Warehouse.take_rate").value == 0
     verdicts, _, rest = about(run, "weak").partition("The bots never")

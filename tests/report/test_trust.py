@@ -8,7 +8,7 @@ from balance.runs.scenario import Scenario
 from balance.runs.storage.manifest import LearnedInfo, Taken
 
 
-def said(low=None, high=None, games=9000, **facts):
+def said(low=None, high=None, games=90_000, **facts):
     manifest = make_plan(Scenario.checked({"game": "pig"})).manifest
     taken = None
     if low is not None:
@@ -35,7 +35,8 @@ def test_the_verdict_follows_the_interval(low, high, start):
 
 def test_it_gives_the_figure_and_only_what_else_is_so():
     assert said(0.11, 0.19).endswith("gained +15.0 wins in 100 games (+11.0 to +19.0).")
-    assert said(0, 0.01, games=900).startswith("There were too few games")
+    assert said(0, 0.01, games=900).startswith("A short try")
+    assert said(-0.02, -0.01).startswith("A short try")
     assert "still improving" in said(0, 0.01, was_improving=True)
     assert "does not see view.suits, which" in said(0, 0.01, blind_to=["view.suits"])
     fresh = {"caught_up_from": "0" * 16, "changes": ["the rules have changed"]}

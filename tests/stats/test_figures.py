@@ -188,7 +188,7 @@ def test_twin_cards_are_not_told_apart(home):
 
 
 def test_removal_is_the_variant_without_the_card(home):
-    study = balance.cards(**GREEDY, n=500, only="Tornado")
+    study = balance.cards(**GREEDY, n=500, only="Tornado", removal=True)
     change = balance.sweep(**GREEDY, n=500, vary={"card.Tornado.copies": [1, 0]}).to_dict()[
         "cells"
     ][1]["difference"]

@@ -108,7 +108,7 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
     )
     if (reason := why_uninformative(cell)) or not standing:
         return Finding(f"{reason}, so they cannot rank the {kind}.")
-    best = cards[0]
+    best = next((card for card in cards if card.name in ranking.named(STRONG)), cards[0])
     top, worth = figure_of(cell, best, figure), figure_of(cell, best, "points_worth")
     gain = f"{WHO[figure]} gains {stakes_of(cell).gain(top)}"
     if figure == GIFT and worth.value is not None and (unit := results.manifest.game.handicap_unit):
@@ -119,7 +119,9 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
             f" The bots never or hardly ever took {say.listed(unused, 4)}, so these games cannot "
             f"say what {'it is' if len(unused) == 1 else 'they are'} worth to someone who would."
         )
-    elif figure == PICK and (shunned := sorted(left_alone(cell, cards) & {*ranking.named(WEAK)})):
+    elif figure in (CHOICE, PICK) and (
+        shunned := sorted(left_alone(cell, cards) & {*ranking.named(WEAK)})
+    ):
         ending = (
             f" The bots never or hardly ever took {say.listed(shunned, 4)} by choice. If they do "
             "not know how to use a card, it looks weaker than it is."
@@ -145,8 +147,8 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
     bottom, sentences = figure_of(cell, last, figure), []
     if strong:
         sentences.append(
-            f"Clearly strong among the {kind}: {say.listed(strong, 4)}. {best.name} ranks "
-            f"first: {gain}."
+            f"Clearly strong among the {kind}: {say.listed(strong, 4)}. {best.name} is the "
+            f"strongest: {gain}."
         )
     if weak:
         among = "" if strong else f" among the {kind}"

@@ -1,6 +1,7 @@
 """The cells of a sheet that a study may change, and the values that each may take."""
 
 import bisect
+import math
 import operator
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from balance.errors import BadInput, quoted, unknown
 from balance.importers.sheets.cards import Card, Cards
 from balance.kit.tunable_columns import TunableColumn, whole_columns
 from balance.runs.plan import Plan
-from balance.studies.common.tunables import MAX_VALUES, Tunable, edits_of, values_in
+from balance.studies.common.tunables import Tunable, edits_of, values_in
 
 _STEPS_IN_A_RANGE = 8
 _LEAST_HEADROOM = 5
@@ -63,34 +64,35 @@ def _size_of(card: Card, tunable: CardNumber) -> tuple[list[str], list[int]]:
     return words, numbers
 
 
-def in_order(tunable: CardNumber, cards: Cards) -> CardNumber:
-    """Without the values that misplace it among the cards that differ from it only in size.
-
-    It may not pass one, or draw level. If it is already out of order, a move must end that.
-    """
-    own = cards[tunable.cards[0].number]
-    (words, size), now = _size_of(own, tunable), tunable.declared.value_of(own) or 0
-    fences: list[tuple[int, int]] = []
+def _fences(tunable: CardNumber, cards: Cards) -> list[tuple[int, int]]:
+    """For each card that differs from it only in size: its value, and 1 if it is the smaller."""
+    words, size = _size_of(cards[tunable.cards[0].number], tunable)
+    found: list[tuple[int, int]] = []
     for other in (card for card in cards if card.copies):
         its_words, its_size = _size_of(other, tunable)
         value = tunable.declared.value_of(other)
         if its_words == words and its_size != size and value is not None:
-            fences += [(value, 1)] * all(map(operator.le, its_size, size))
-            fences += [(value, -1)] * all(map(operator.ge, its_size, size))
+            found += [(value, 1)] * all(map(operator.le, its_size, size))
+            found += [(value, -1)] * all(map(operator.ge, its_size, size))
+    return found
 
-    def is_allowed(new: int) -> bool:
-        # A larger card may be a worse one, so one that is out of order may also move further out.
-        return all(
-            (new - value) * side > 0 or ((now - value) * side < 0 and (new - now) * side < 0)
-            for value, side in fences
-        )
 
-    if not tunable.declared.direction:  # Only today's order says which way such a column runs.
-        fences = [(value, side) for value, side in fences if (now - value) * side > 0]
-    if not fences or len(tunable.values) > MAX_VALUES:
-        return tunable
-    kept = [value for value in tunable.values if value == now or is_allowed(value)]
-    return replace(tunable, values=kept or tunable.values)
+def misplaces(tunable: CardNumber, cards: Cards, new: int) -> int:
+    """How many of those it would be level with, or on the wrong side of."""
+    return sum((new - value) * side <= 0 for value, side in _fences(tunable, cards))
+
+
+def in_order(tunable: CardNumber, cards: Cards) -> CardNumber:
+    """Without the values that would take it past one of those, or level with it.
+
+    A pair that is already out of order is left free, since a larger number may be a worse one.
+    """
+    now, values = tunable.declared.value_of(cards[tunable.cards[0].number]) or 0, tunable.values
+    fences = [(value, side) for value, side in _fences(tunable, cards) if (now - value) * side > 0]
+    low = max((value for value, side in fences if side > 0), default=-math.inf)
+    high = min((value for value, side in fences if side < 0), default=math.inf)
+    kept = values[bisect.bisect_right(values, low) : bisect.bisect_left(values, high)]
+    return replace(tunable, values=kept or values)
 
 
 def _column_named(plan: Plan, heading: str, place: str) -> str:

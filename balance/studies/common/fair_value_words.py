@@ -123,7 +123,7 @@ class Verdict(FairValue):
             f"than {self.yardstick}"
         )
         if self.figure == CHOICE and gap > 0:
-            now = f"The chance to take it {self.stakes.gets(gap)} than it should"
+            now = f"On offer, it {self.stakes.gets(gap)} than a fair card would"
         now = "Players hardly ever have the chance to take it" if self.gap.value is None else now
         if self.verdict == OUT_OF_REACH:
             why = f", since {self.remark}" if self.remark and gap < 0 else ""

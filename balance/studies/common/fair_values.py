@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from pydantic import Field
 
+from balance.importers.sheets.cards import Cards
 from balance.runs.plan import Plan
 from balance.runs.storage.manifest import CardInfo
 from balance.stats.estimators.intervals import Estimate, Z
@@ -21,7 +22,7 @@ from balance.stats.verdicts.choices import (
     par_of,
 )
 from balance.stats.verdicts.standings import FREE_FIGURES, Contrasts, figure_of, peers_in
-from balance.studies.common.card_numbers import CardNumber, in_order
+from balance.studies.common.card_numbers import CardNumber, in_order, misplaces
 from balance.studies.common.driver import Driver
 from balance.studies.common.study import Stored, StoredEstimate
 from balance.studies.common.trials import Trial, Trials
@@ -72,7 +73,8 @@ class Search:
     others: list[CardInfo]
     cell: CellResult
     edits: Mapping[str, int]
-    """Those that the cell already has."""
+    deck: Cards
+    """The cell's cards, which have those edits."""
     misses: dict[int, float | None] = field(default_factory=dict)
     """By value tried, how far the card's gap was from that of a fair one."""
 
@@ -136,6 +138,11 @@ class Search:
     def known(self) -> dict[int, float]:
         return {value: miss for value, miss in sorted(self.misses.items()) if miss is not None}
 
+    def _tidier(self, value: int) -> int:
+        """One step further, if that puts it in order among cards that differ only in size."""
+        further = self.tunable.neighbour(value, 1 if value > self.today else -1)
+        return min(value, further, key=lambda each: misplaces(self.tunable, self.deck, each))
+
     def next_value(self) -> int:
         """Where the miss should be 0. The search is over when that has been tried."""
         tunable, known, today = self.tunable, self.known, self.today
@@ -146,7 +153,8 @@ class Search:
                 way = 1 if far > near else -1
                 ends = tunable.neighbour(near, way), tunable.neighbour(far, -way)
                 wanted = min(max(wanted, min(ends)), max(ends))
-            return tunable.nearest(wanted)
+            value = tunable.nearest(wanted)
+            return self._tidier(far) if value in self.misses and self.figure == CHOICE else value
         start, furthest = known[today], max(self.misses, key=lambda value: abs(value - today))
         way = -tunable.declared.direction if start > 0 else tunable.declared.direction
         if furthest == today:
@@ -165,7 +173,8 @@ class Search:
         known, today = self.known, self.today
         if self.figure == CHOICE and self._crossing:
             near, far = self._crossing
-            return near if far in self._too_far else far
+            options = (self._tidier(far), far)
+            return next((v for v in options if v in known and v not in self._too_far), near)
         if self.tunable.declared.direction and all(
             miss / known[today] > 0.5 for miss in known.values()
         ):
@@ -239,7 +248,9 @@ def searches_for(
             others = [card for card in cards if card not in own]
             is_peer = own[0] in (*cards, *peers.out_of_reach(cell))
             if others and is_peer and any(card.name in names for card in own):
-                search = Search(in_order(tunable, deck), own[0], figure, others, cell, edits or {})
+                search = Search(
+                    in_order(tunable, deck), own[0], figure, others, cell, edits or {}, deck
+                )
                 by_card.setdefault(tunable.cards[0].number, []).append(search)
     # A card's second column is for when its first can go no further the right way.
     return [

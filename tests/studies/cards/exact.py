@@ -41,20 +41,21 @@ def drawn_lifts():
     return {ticket: gains[ticket] / draws[ticket] for ticket in TICKETS}
 
 
-def final_lead(order, subject, stall):
-    """The subject hires the stall in their first turn. None if they have no turn."""
-    deck, seat, lead, has_chosen = list(order), 0, 0, False
+def final_lead(order, subject, stall, turn=1):
+    """The subject hires the stall in that turn of theirs. None if they have no such turn."""
+    deck, seat, lead, turns = list(order), 0, 0, 0
     while deck:
         ticket, burns = deck.pop(), 0
         lead += TICKETS[ticket] * (1 if seat == subject else -1)
-        if seat == subject and not has_chosen:
+        turns += seat == subject
+        if seat == subject and turns == turn:
             price, pays, burns = stall
-            lead, has_chosen = lead + pays - price, True
+            lead += pays - price
         if ticket == "Rain" or len(deck) <= burns:
             break
         del deck[len(deck) - burns :]
         seat = seat if ticket == "Encore" else 1 - seat
-    return lead if has_chosen else None
+    return lead if turns >= turn else None
 
 
 def pick_figures(stall):
@@ -67,9 +68,17 @@ def pick_figures(stall):
     }
 
 
+def choice_lift(stall):
+    """Over every turn of a player who would have passed."""
+    games = itertools.product(itertools.permutations(TICKETS), (0, 1), range(1, 6))
+    leads = ((final_lead(o, s, stall, t), final_lead(o, s, (0, 0, 0), t)) for o, s, t in games)
+    return fmean(share(taken) - share(left) for taken, left in leads if taken is not None)
+
+
 @cache
 def truths():
     found = {f"card.{name}.drawn_lift": lift for name, lift in drawn_lifts().items()}
     for name, stall in STALLS.items():
         found |= {f"card.{name}.{figure}": value for figure, value in pick_figures(stall).items()}
+        found[f"card.{name}.choice_lift"] = found[f"card.{name}.worth"] = choice_lift(stall)
     return found

@@ -11,6 +11,10 @@ from support import EXAMPLES
 
 import balance
 from balance import Runner
+from balance.engine.move_filter import Order, Watched
+from balance.engine.simulator import Experiment
+from balance.runs.cell_spec import LoadedCell
+from balance.runs.experiments import outcome_of
 from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario
 from balance.studies import cards as study
@@ -56,16 +60,67 @@ def test_marked_draws_give_the_same_figures_as_noticed_ones(fete):
 @pytest.mark.slow
 def test_intervals_cover_the_exact_answers(fete):
     scenario = Scenario.checked({"game": "fete"})
-    trial = Trial(500, picked=range(8, 14))
+    trial = Trial(500, picked=range(8, 14), valued=range(8, 14))
     with Runner(1) as runner, runner.driver() as driver:
         found = Trials(Request(study.COMMAND, scenario)).play(driver, [trial] * 300, "")
-    for ending in ("drawn_lift", "pick_lift", "Jam.pick_margin"):
+    for ending in ("drawn_lift", "pick_lift", "choice_lift", "Jam.pick_margin"):
         names = [name for name in truths() if name.endswith(ending)]
         figures = [(cell[name], truths()[name]) for (cell,) in found for name in names]
         assert 0.93 <= np.mean([e.low <= truth <= e.high for e, truth in figures]) <= 0.97, ending
         for name in names:
             values = [cell[name].value for (cell,) in found]
             assert abs(np.mean(values) - truths()[name]) < 4 * np.std(values) / len(values) ** 0.5
+
+
+def test_one_chance_drawn_by_lot_stands_for_all_of_a_games_chances(fete):
+    """Against playing every chance both ways, for a bot that takes a card at some of them."""
+    loaded = LoadedCell(
+        make_plan(Scenario.checked({"game": "fete", "strategies": "random"})).cell_specs[0]
+    )
+    games, card = loaded.orders.schedule(10**6, 10**6 + 40_000), loaded.cards.number_of("Ferrets")
+
+    def wins(**order):
+        played = loaded.play(games, experiment=Experiment(cards=(card,), **order))
+        return outcome_of(loaded, played, games)[0]
+
+    seen = loaded.play(games, experiment=Experiment(watch=True)).watched[:, :, card]
+    gains = sum(
+        wins(order=Order.TAKE, due=n) - wins(order=Order.WITHHOLD, due=n) for n in range(1, 6)
+    )
+    run = balance.cards(**fete, strategy="random", only="Ferrets", n=20_000)
+    lift, chances = run.metric("card.Ferrets.choice_lift"), seen[Watched.CHANCES].sum()
+    assert abs(lift.value - gains.sum() / chances) < 4 * 2**0.5 * lift.error
+    assert near(run.metric("card.Ferrets.chosen_rate"), seen[Watched.TAKEN].sum() / chances)
+    assert 0 < run.metric("card.Ferrets.offer_lift").low < lift.value / 2
+
+
+def test_ban_and_removal_are_played_only_when_asked_for(fete):
+    small = fete | {"only": "Cakes", "n": 200}
+    usual, banned = balance.cards(**small), balance.cards(**small, ban=True, out="run")
+    assert usual.metric("card.Cakes.ban_loss").value is None
+    assert banned.metric("card.Cakes.ban_loss").value == 0
+    assert banned.metric("card.Cakes.removal").value is None
+    with pytest.raises(balance.BadInput, match="it has no removal experiments"):
+        balance.cards(**small, removal=True, out="run")
+    assert balance.cards(**small | {"n": 300}, out="run").metric("card.Cakes.ban_loss").n == 300
+
+
+@pytest.mark.usefixtures("uncompiled")
+def test_an_experiment_that_fails_names_its_card_and_ends_nothing_else(fete):
+    edit_rules(
+        "    table.stalls[seat].add(card)\n",
+        "    table.stalls[seat].add(card + 0 // (rules.burns[card] - 2))\n",
+    )
+    run = balance.cards(**fete, only=["Jam", "Cakes"], n=40)
+    assert run.complete and run.metric("card.Cakes.gift_lift").value is not None
+    assert run.metric("card.Jam.gift_lift").value is run.metric("card.Jam.worth").value is None
+    for told in (run, balance.load(run.path)):
+        assert any(re.match("With Jam given free, .*fete.py, line", each) for each in told.warnings)
+
+
+def test_a_card_that_was_asked_about_and_is_fair_says_so(fete):
+    run = balance.cards(**fete, only="Darts", n=2000)
+    assert re.match("Darts: .* That is fair among the Stalls", run.findings[0])
 
 
 def test_a_deck_whose_next_card_steers_the_draw_gets_no_figure_for_it(fete):
@@ -175,7 +230,7 @@ def test_draws_are_far_sharper_than_deals_and_take_little_room(home):
     drawn, dealt = (markets.filter(figure=f"{each}_lift") for each in ("drawn", "dealt"))
     assert ((drawn["high"] - drawn["low"]) / (dealt["high"] - dealt["low"])).max() < 0.4
     assert sum(file.stat().st_size for file in (run.path / "draws").iterdir()) < 24 * 100_000
-    assert any(re.match("Animals are worth more than Improvements", f) for f in run.findings)
+    assert any(re.match(r"\w+ are worth more than Improvements", f) for f in run.findings)
 
 
 def test_the_tutorials_game_needs_no_marks(home):

@@ -70,7 +70,7 @@ def test_a_check_counts_its_experiments_and_every_look(monkeypatch, figure):
 
 
 def test_a_budget_too_small_to_use_is_refused_with_the_least_that_would_do():
-    with pytest.raises(balance.BadInput, match=r"too small.*Give at least 4\d\d\."):
+    with pytest.raises(balance.BadInput, match=r"too small.*Give at least 2\d\d\."):
         balance.cards(**FARMERS, budget=100)
 
 

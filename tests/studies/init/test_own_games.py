@@ -23,5 +23,5 @@ def test_beside_games_it_writes_their_scenarios_and_none_of_ours(cli, home):
     assert cli("init", ".").code == 0
     written = {path.stem: path.read_text() for path in (home / "scenarios").iterdir()}
     assert written.keys() == {path.stem for path in EXAMPLES.glob("*.py")}
-    assert "pick_lift" in written["wharf"] and "drawn_lift" in written["bazaar"]
+    assert all('"card.*.worth"' in written[game] for game in ("wharf", "bazaar"))
     assert not [path for path in home.rglob("*") if "farmers" in path.name]

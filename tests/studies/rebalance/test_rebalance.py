@@ -165,3 +165,12 @@ def test_a_check_tells_a_broken_card_from_a_rebalance(fete, cli):
     assert "Further out of line than before: Coin" in said(printed.replace("Coin,1", "Coin,9"))
     evened = printed.replace("Purse,3", "Purse,1").replace("Debt,-2", "Debt,1")
     assert "this looks like a rebalance" in said(evened)
+
+
+@pytest.mark.slow
+def test_a_check_does_not_call_a_card_that_has_swung_past_its_peers_nearer(fete, cli):
+    Path("check.toml").write_text('game = "fete"\n[tolerance]\n"card.type:Ticket.worth" = 0.04')
+    assert cli("check", "check.toml", "--update", "--jobs", 1).code == 0
+    said = cli("check", "check.toml", "--jobs", 1, "--set", "card.Purse.value=-1").out
+    assert "Purse has got weaker" in said and "Now out of line the other way: Purse" in said
+    assert "looks like a rebalance" not in said
