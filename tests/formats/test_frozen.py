@@ -198,6 +198,16 @@ def test_a_run_whose_player_caught_up_opens_with_that_player():
     assert read_weights(weights.read_bytes()).header.setups[-1].settings == {"bonus": 2}
 
 
+def test_runs_that_weigh_bought_cards_open():
+    shutil.copytree(SAMPLES.with_name("6"), "six")
+    cards, review = (balance.load(f"six/{run}-run") for run in ("cards", "review"))
+    assert cards.metric("card.Ferrets.worth") == cards.metric("card.Ferrets.choice_lift")
+    assert cards.metric("card.Ferrets.worth").value == pytest.approx(0.24557352)
+    assert cards.metric("card.Ferrets.ban_loss").value is None
+    assert [(edit.card, edit.after) for edit in cards.proposals()] == [("Ferrets", 4)]
+    assert len(review.to_dict()["cards"]) == 13 and review.write_report().exists()
+
+
 def test_a_draft_opens_with_its_edits_and_its_proposals():
     shutil.copytree(SAMPLES.with_name("draft-1"), "drafts")
     draft = OpenGame("farmers").draft

@@ -89,7 +89,7 @@ class Verdict(FairValue):
         falls_short = falls_short or (self.figure == CHOICE and left < 0)
         if self.at_limit and is_still_out and falls_short:
             return OUT_OF_REACH
-        if self.left.value is None or self.overshoots or (is_out and low < 0 < high):
+        if self.left.value is None or self.is_flawed or (is_out and low < 0 < high):
             return UNSURE
         return NEAREST if is_out else IN_LINE
 

@@ -33,7 +33,7 @@ _FURTHEST_LEAP = 4
 _AIM_FROM_ABOVE, _AIM_FROM_BELOW = 0.03, -0.075
 """A card that is bought is moved until it is just past one of these, and has lost half its gap. A
 fair one may lose a little over all its chances, since it is right at only some of them."""
-_FEWEST_CHANCES = 20
+_AIM_FOR_A_DUD, _FEWEST_CHANCES = -0.04, 20
 SIDE_EFFECTS = ("turns", "seat_1_win", "tie")
 
 
@@ -52,8 +52,8 @@ class FairValue(Stored):
     """From the card's peers; or, if it is bought, its `choice_gap`."""
     left: StoredEstimate
     """The gap at `value`, on fresh deals."""
-    overshoots: bool = False
-    """Whether it had the opposite flaw at `value`."""
+    is_flawed: bool = False
+    """Whether a bought card was a trap at `value`, or had gone from too weak to too strong."""
     side_effects: dict[str, tuple[StoredEstimate, StoredEstimate]] = Field(default_factory=dict)
     """Figures of the whole game, today and at `value`."""
 
@@ -113,7 +113,10 @@ class Search:
     def note(self, value: int, cell: CellResult) -> None:
         gap = self.gap_in(cell).value
         gap = -UNAFFORDABLE * self.cell.unit if gap is None and self.figure == CHOICE else gap
-        self.misses[value] = None if gap is None else gap - self._aim
+        aim = self._aim
+        if self._is_weak and is_dud(cell, self.card):  # Then only the line itself will do.
+            aim = max(aim, _AIM_FOR_A_DUD * cell.unit)
+        self.misses[value] = None if gap is None else gap - aim
         if self._overshoots(cell):
             self._too_far.add(value)
 
@@ -121,10 +124,13 @@ class Search:
         """Whether a bought card has the opposite flaw now. One that was too strong is a trap."""
         if self.figure != CHOICE:
             return False
-        line, lift = CHOICE_LINE * cell.unit, figure_of(cell, self.card, CHOICE).value or 0
         if self._is_weak:
-            return (self._over_par(cell).value or 0) > line
-        return not _is_offered(cell, self.card) or (lift < -line and is_dud(cell, self.card))
+            return (self._over_par(cell).value or 0) > CHOICE_LINE * cell.unit
+        return self._is_trap(cell)
+
+    def _is_trap(self, cell: CellResult) -> bool:
+        loses = (figure_of(cell, self.card, CHOICE).value or 0) < -CHOICE_LINE * cell.unit
+        return not _is_offered(cell, self.card) or (loses and is_dud(cell, self.card))
 
     @property
     def _crossing(self) -> tuple[int, int] | None:
@@ -223,7 +229,7 @@ class Search:
             remark=self.card.remark,
             gap=self.gap_in(self.cell),
             left=left,
-            overshoots=self._overshoots(fresh),
+            is_flawed=self.figure == CHOICE and (self._overshoots(fresh) or self._is_trap(fresh)),
             side_effects={
                 name: pair for name, pair in effects.items() if pair[1].value is not None
             },

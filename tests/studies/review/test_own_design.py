@@ -61,7 +61,7 @@ def test_a_strategy_that_beats_the_learned_player_judges_in_its_place(home):
     [
         ("Silver Lode", {}, [3, 4, 5]),
         ("Silver Lode", {"card.Silver Lode.cost": 11}, [*range(3, 13)]),
-        ("Town Hall", {"card.Town Hall.cost": 2}, [*range(1, 13)]),
+        ("Town Hall", {"card.Town Hall.cost": 2}, [*range(13)]),
         ("Windfall", {}, [*range(13)]),
     ],
 )
