@@ -162,7 +162,7 @@ def test_the_wheel_works_in_a_clean_environment(tmp_path):
     balance("check scenarios --update")
     sheet = folder / "cards/farmers/cards.csv"
     sheet.write_text(sheet.read_text().replace("Crop,1,,rulebook", "Crop,9,,mine", 1))
-    assert "are too strong: Migrant Workers" in " ".join(
+    assert "too strong with two expert players: Migrant Workers" in " ".join(
         balance("sweep scenarios/farmers.toml --n 20000 --out first --no-report").split()
     )
     balance("report first")

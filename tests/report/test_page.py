@@ -228,7 +228,7 @@ def test_a_report_is_rebuilt_the_same_and_its_commands_work(cli):
     cli("report", "run", "--report", "again.html")
     page = Path("again.html").read_text()
     assert page == run.report_path.read_text()
-    turns = re.search(r"The longest game, with (\d+) turns", page)[1]
+    turns = re.search(r"The longest game with two greedy players: (\d+) turns", page)[1]
     command = re.search(r"made in the longest game:</p><pre>balance (.*?)<", page)[1]
     assert f"<b>Turn {turns}, seat" in page
     assert int(turns) == run.games().collect()["turns"].max()

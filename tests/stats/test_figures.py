@@ -172,7 +172,7 @@ def test_a_planted_market_ranks_first(home):
 
 @pytest.mark.slow
 def test_twin_cards_are_not_told_apart(home):
-    run = balance.cards(**GREEDY, n=10_000, only=["Pigs", "Hogs"])
+    run = balance.cards(**GREEDY, n=10_000, only=["Pigs", "Hogs"], ban=True, removal=True)
     for figure in ("dealt_lift", "gift_lift", "ban_loss", "removal", "play_rate"):
         pigs, hogs = (run.metric(f"card.{name}.{figure}") for name in ("Pigs", "Hogs"))
         assert near(pigs, hogs.value, hogs.error)

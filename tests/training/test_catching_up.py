@@ -76,7 +76,7 @@ def test_for_a_verdict_it_catches_up_once_and_the_run_keeps_that_player(cli):
     assert Path("strategies/learned.npz").read_bytes() == stored
 
     shutil.rmtree("cache")
-    assert read_manifest(first.path).format == 5 and balance.load(first.path).trust == first.trust
+    assert read_manifest(first.path).format == 6 and balance.load(first.path).trust == first.trust
     replay = cli("replay", first.path, "--index", 3)
     assert replay.code == 0 and "take Ring" in replay.out and "Edited" not in replay.out
     more = balance.cards(

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -235,6 +236,10 @@ class Marker:
         each = self.of_each_card(cell)
         for kind in CARD_KINDS:
             if marks := [mark for mark in each if mark.kind == kind]:
+                if kind == "dead":  # Of those that are as bad, the group with most comes first.
+                    groups = {card.name: card.group for card in cell.info.cards}
+                    sizes = Counter(groups[mark.cards[0]] for mark in marks)
+                    marks.sort(key=lambda m: (m.severity.rank, -sizes[groups[m.cards[0]]]))
                 flawed = [mark.cards[0] for mark in marks if mark.severity.is_flaw]
                 is_settled = all(mark.is_settled for mark in marks)
                 yield replace(marks[0], cards=(*flawed,), is_settled=is_settled)

@@ -91,8 +91,8 @@ def _verdict(drifts: list[CardDrift]) -> Iterator[str]:
         yield f"Now out of line the other way: {_names(swung)}."
     if better:
         yield f"Nearer to their peers than before: {_names(better)}."
-    if better and not worse and not swung:
-        yield "The cards that moved are more even: this looks like a rebalance."
+    if not swung and sum((e.now or 0) ** 2 - (e.was or 0) ** 2 for e in drifts) < 0:
+        yield "On the whole the cards are more even: this looks like a rebalance."
 
 
 def _move(check: Check, drift: CardDrift) -> str:

@@ -23,7 +23,9 @@ _LEAST_FAIR_CHOICE, _SMALL_CHANGE_IN_LENGTH = -0.1, 0.02
 _SHARES = {"seat_1_win": "seat 1's wins", "tie": "ties"}
 
 
-def side_effects(figures: Mapping[str, tuple[Estimate, Estimate]], besides: str = "") -> str:
+def side_effects(
+    subject: str, figures: Mapping[str, tuple[Estimate, Estimate]], besides: str = ""
+) -> str:
     """Such as "That takes ties from 3% to 6%." The figures are from different deals."""
     moved, still = list[str](), list[str]()
     for name, (before, after) in figures.items():
@@ -41,9 +43,10 @@ def side_effects(figures: Mapping[str, tuple[Estimate, Estimate]], besides: str 
         else:
             moved.append(f"the length from {before.value:.0f} to {after.value:.0f} turns")
     if moved:
-        return f"That takes {say.listed(moved)}."
-    return f"No clear change was seen in {say.listed(still).replace(' and ', ' or ')}." * bool(
-        still
+        return f"{subject} takes {say.listed(moved)}."
+    return (
+        f"{subject} makes no clear change to {say.listed(still).replace(' and ', ' or ')}."
+        * bool(still)
     )
 
 
@@ -116,6 +119,10 @@ class Verdict(FairValue):
         return f"{self.names} should {should}, not {self.today}"
 
     @property
+    def effects(self) -> str:
+        return side_effects(f"Moving {self.names} to {self.value}", self.side_effects)
+
+    @property
     def sentence(self) -> str:
         gap, left, (low, high) = self.gap.value or 0, self.left.value or 0, self.plausible
         now = (
@@ -145,5 +152,4 @@ class Verdict(FairValue):
             )
         after = "it is in line" if self.verdict == IN_LINE else "it is as near as it can get"
         doubt = f" These games allow {self.how_sure}." if low < high else ""
-        effects = side_effects(self.side_effects)
-        return f"{self.advice}. {now}; at {self.value} {after}.{doubt} {effects}".rstrip()
+        return f"{self.advice}. {now}; at {self.value} {after}.{doubt} {self.effects}".rstrip()

@@ -4,31 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from balance import shell
-from balance.notation import write_value
 from balance.plurals import counted
 from balance.report import wording as say
-from balance.report.document import Document, Finding, Intervals, Section
+from balance.report.document import Document, Finding, Section
 from balance.report.sections.cards import card_sections
-from balance.report.sections.problems import problem_findings
 from balance.report.sections.replays import replay_sections
 from balance.report.sections.roles import role_sections
 from balance.report.sections.run import played_cells, run_document, warnings_for
 from balance.report.sections.seats import seat_section
 from balance.report.sections.shape import shape_section
-from balance.report.stakes import WINS, stakes_of
 from balance.runs.storage.command_lines import on_same_game
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.evidence import why_uninformative
-from balance.stats.verdicts.marks import CARD_KINDS, Mark, Severity
-from balance.stats.verdicts.problems import Problem, skill_share
+from balance.stats.verdicts.marks import Severity
 from balance.stats.verdicts.standings import peers_in
-from balance.studies.common.fair_value_words import Verdict, side_effects
+from balance.studies.common.fair_value_words import Verdict
 from balance.studies.common.study import CardEdit, Studied
-from balance.studies.review.fix_searches import search_file
-from balance.studies.review.result import PICKS_CELL, SKILL_CELL, Review, ReviewAssessment
-from balance.studies.review.ways_page import line_sections, lines_json, tellers
+from balance.studies.review.flaws_page import flaw_findings
+from balance.studies.review.luck_page import skill_sections
+from balance.studies.review.result import PICKS_CELL, Review, ReviewAssessment
+from balance.studies.review.ways_page import line_sections, lines_json
 
 _MOST_SHOWN = 8
 _FINE = {
@@ -55,86 +51,6 @@ _OPEN = {
     "luck": "how much skill counts",
     "strategy": "whether one line of cards is the only way to win",
 }
-_SUBJECTS = {
-    "seat": "the uneven seats",
-    "role": "the uneven roles",
-    "too easy": "the easy wins",
-    "too hard": "the hopeless odds",
-    "strong": "these strong cards",
-    "weak": "these weak cards",
-    "dead": "these dead cards",
-    "bargain": "these strong cards",
-    "overpriced": "these weak cards",
-    "long": "the long games",
-    "drags": "the games that drag",
-    "ties": "the ties",
-    "unfinished": "the endless games",
-    "runaway": "the runaway leader",
-    "no choice": "the turns with no choice",
-    "left behind": "the hopeless positions",
-}
-
-
-def _other_players(assessment: ReviewAssessment, mark: Mark) -> str:
-    """Whether it holds with the strongest bots, or else with the main ones or the next below."""
-    level, levels, subject = mark.cell.info.labels[0], assessment.levels, _SUBJECTS.get(mark.kind)
-    other = assessment.main if level != assessment.main else levels[-1]
-    other = levels[-2] if other == level and levels[1:] else other
-    if not subject or other == level or not (there := assessment.at_level(mark, other)):
-        return ""
-    who = f"{'weaker' if levels.index(other) < levels.index(level) else 'stronger'} bots ({other})"
-    if there.severity.is_flaw and mark.cards and not {*mark.cards[:3]} & {*there.cards}:
-        return f"For {who} it is other cards: {say.listed(there.cards, 3)}."
-    return {
-        Severity.FINE: f"No: {who} are spared {subject}.",
-        Severity.UNKNOWN: f"Too few games to tell whether {who} have {subject}.",
-    }.get(there.severity, f"Yes: {who} also have {subject}.")
-
-
-def _fair_values(assessment: ReviewAssessment, mark: Mark) -> list[Verdict]:
-    is_main = mark.kind in CARD_KINDS and mark.cell.info.labels == assessment.cells[0].info.labels
-    found = (Verdict.on(each, mark.cell) for each in assessment.review.fair if is_main)
-    return [each for each in found if {*each.cards} & {*mark.cards}]
-
-
-def _measured_fix(assessment: ReviewAssessment, mark: Mark) -> str:
-    """Nothing is offered that was not played, and found to be better."""
-    if mark.kind == "seat" and (found := assessment.review.head_start):
-        ((setting, values),) = found.set.items()
-        before, after = (
-            say.rounded_percent(each.value, True) for each in found.figures["seat_1_win"]
-        )
-        return (
-            f"With {say.players_in(assessment.cells[0].info)}, {setting}={write_value(values)} "
-            f"takes seat 1's wins from {before} to {after}. "
-            f"{side_effects(found.figures, 'seat_1_win')}"
-        )
-    fixes = (each for each in _fair_values(assessment, mark) if each.is_a_fix)
-    return " ".join(f"{each.advice}. {side_effects(each.side_effects)}".rstrip() for each in fixes)
-
-
-def _flaws(
-    results: Studied[Review], assessment: ReviewAssessment
-) -> Iterator[tuple[Problem, Finding]]:
-    cures = {
-        kind: [("Search the settings for a cure", shell.join(["balance", "suggest", str(file)]))]
-        for kind in results.found.searches
-        if (file := results.store.folder and search_file(results.folder, kind))
-    }
-    for problem, finding in problem_findings(
-        assessment, cures=cures, tellers=tellers(results.found)
-    ):
-        mark, details = problem.worst, dict(finding.details)
-        details = {"Holds?": _other_players(assessment, mark), "Why": "", "Fix": ""} | details
-        details["Fix"] = _measured_fix(assessment, mark) or details["Fix"]
-        fixes = [each for each in _fair_values(assessment, mark) if each.is_a_fix]
-        text, _, also = finding.text.partition(" Also ")
-        text += f" {'; '.join(each.advice for each in fixes)}." * bool(fixes)
-        text += f" Also {also}" * bool(also)
-        yield (
-            problem,
-            replace(finding, text=text, details=[each for each in details.items() if each[1]]),
-        )
 
 
 def _where(assessment: ReviewAssessment, topic: str, counts: list[int]) -> str:
@@ -154,53 +70,6 @@ def _only_random(results: Studied[Review], assessment: ReviewAssessment) -> Iter
             severity=Severity.UNKNOWN.value,
             commands=[("Review it with the strongest player", line)] if line else [],
         )
-
-
-def _skill_and_luck(assessment: ReviewAssessment) -> Iterator[Section]:
-    section = Section("Skill and luck")
-    matches = [
-        c for c in assessment.cells if c.info.variant == SKILL_CELL and c.deals >= FEWEST_DEALS
-    ]
-    if matches and not matches[0].info.sides.have_rivals:
-        players = matches[0].info.players
-        plain = [
-            c for c in assessment.cells if c.info.variant is None and c.info.players == players
-        ]
-        rows = [(c.info.labels[0], c["win"]) for c in (*plain, *matches)]
-        told = say.listed(f"{say.rounded_percent(share.value)} for {name}" for name, share in rows)
-        chart = Intervals("What better play wins", WINS.axis, rows, None)
-        section.findings.append(Finding(f"The table wins {told}.", chart=chart))
-    elif matches:
-        rows = [(" against ".join(dict.fromkeys(c.info.labels)), skill_share(c)) for c in matches]
-        stakes, fair = stakes_of(matches[0]), matches[0].par
-        told = say.listed(f"{stakes.rounded(share.value)} for {name}" for name, share in rows)
-        chart = Intervals(
-            f"What better play {stakes.verb}", stakes.axis, rows, fair, "even", stakes.scale
-        )
-        noun = "share of the wins" if stakes is WINS else "score"
-        text = f"The better player's {noun} is {told}, where {stakes.rounded(fair)} is even."
-        section.findings.append(Finding(text, chart=chart))
-    for cell in (c for c in assessment.cells if c.info.sources and c.deals >= FEWEST_DEALS):
-        rows = [(name, cell[f"chance.{name}.share"]) for name in cell.info.sources]
-        if rows := sorted(
-            (r for r in rows if r[1].value is not None), key=lambda r: -(r[1].value or 0)
-        ):
-            shares = (f"{name} {min(max(e.value or 0, 0), 1):.0%}" for name, e in rows)
-            chart = Intervals(
-                "Where the luck comes from", "Share of the outcome decided (%)", rows, None
-            )
-            text = (
-                f"Of {'who wins between equals' if cell.info.sides.is_contest else 'the result'}, "
-                "each source of chance alone decides: "
-                f"{say.listed(shares, 8)}."
-            )
-            section.findings.append(Finding(text, chart=chart))
-            section.notes.append(
-                "Each deal was played again with new luck in all but one source. What no source "
-                "decides alone comes from how they combine, and from the bots' own coin flips."
-            )
-    if section.findings:
-        yield section
 
 
 def _unknown(assessment: ReviewAssessment) -> Iterator[tuple[str, list[int], list[str], str]]:
@@ -272,7 +141,7 @@ def _card_sections(results: Studied[Review], plain: list[CellResult]) -> Iterato
 
 def review_document(results: Studied[Review]) -> Document:
     cells, assessment = played_cells(results), ReviewAssessment(results, results.found)
-    flaws = [finding for _, finding in _flaws(results, assessment)]
+    flaws = [finding for _, finding in flaw_findings(results, assessment)]
     plain = [cell for cell in cells if cell.info.variant is None]
     warnings = warnings_for(results, tells_unfinished=False)  # That is a problem of its own.
     if not plain:  # It stopped within its first few blocks.
@@ -283,15 +152,19 @@ def review_document(results: Studied[Review]) -> Document:
         *_card_sections(results, plain),
         *line_sections(results, cells[0]),
         shape_section(results, plain),
-        *_skill_and_luck(assessment),
+        *skill_sections(assessment),
         *replay_sections(results, cells[0]),
     ]
     for section in sections:
         section.findings = [replace(each, weight=0) for each in section.findings]
     top = Section("More to watch", [*flaws, *_only_random(results, assessment)])
     is_too_short = not flaws and cells[0].deals < FEWEST_DEALS and not why_uninformative(cells[0])
+    verdict = "No verdict." if is_too_short else _verdict(assessment, flaws, results.complete)
     if not top.findings and not results.complete:
         text = "It stopped before it could say whether anything is wrong."
+        top.findings.append(Finding(text, 1, severity=Severity.UNKNOWN.value))
+    elif not top.findings and not is_too_short and verdict.startswith("No verdict"):
+        text = "Nothing stands out so far, but most of what was asked is still open."
         top.findings.append(Finding(text, 1, severity=Severity.UNKNOWN.value))
     elif not top.findings:
         top.findings.append(
@@ -300,10 +173,7 @@ def review_document(results: Studied[Review]) -> Document:
             else Finding("Nothing stands out in these games.", 1, severity=Severity.FINE.value)
         )
     document = run_document(results, [top, *sections], "review", assessment, warnings=warnings)
-    document.verdict, document.leads_with_answer = (
-        "No verdict." if is_too_short else _verdict(assessment, flaws, results.complete),
-        False,
-    )
+    document.verdict, document.leads_with_answer = verdict, False
     document.description = f"{document.description} The scorecard is for {assessment.main}.".strip()
     document.most_findings, document.terminal_tables = _MOST_SHOWN, 0
     # The scorecard shows what is fine in some setups only.
@@ -335,7 +205,7 @@ def review_json(results: Studied[Review]) -> dict[str, Any]:
             "commands": [command for _, command in finding.commands],
         }
 
-    problems = [entry(f, p.counts, [*p.worst.cards]) for p, f in _flaws(results, assessment)]
+    problems = [entry(f, p.counts, [*p.worst.cards]) for p, f in flaw_findings(results, assessment)]
     every = [cell.info.players for cell in assessment.shown]
     problems += [entry(finding, every, []) for finding in _only_random(results, assessment)]
     for topic, counts, cards, question in _unknown(assessment):

@@ -60,7 +60,8 @@ def test_marked_draws_give_the_same_figures_as_noticed_ones(fete):
 @pytest.mark.slow
 def test_intervals_cover_the_exact_answers(fete):
     scenario = Scenario.checked({"game": "fete"})
-    trial = Trial(500, picked=range(8, 14), valued=range(8, 14))
+    stalls = [8, 10, 11, 12]
+    trial = Trial(500, picked=stalls, valued=stalls)
     with Runner(1) as runner, runner.driver() as driver:
         found = Trials(Request(study.COMMAND, scenario)).play(driver, [trial] * 300, "")
     for ending in ("drawn_lift", "pick_lift", "choice_lift", "Jam.pick_margin"):

@@ -65,7 +65,12 @@ def test_a_cancelled_review_does_the_same(fete):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("title", "blocks", "has_edits"),
-    [("Round 1", 2, False), ("Round 3", 1, True), ("Measuring", 1, True), ("Measuring", 9, True)],
+    [
+        ("Weighing", 2, False),
+        ("Weighing the cards, round 2", 1, True),
+        ("Measuring", 1, True),
+        ("Measuring", 9, True),
+    ],
 )
 def test_a_rebalance_keeps_its_best_edits_and_gives_no_verdict(fete, title, blocks, has_edits):
     told = stopped(balance.rebalance, title, blocks, **fete, **REBALANCE)
@@ -87,7 +92,7 @@ def test_a_rebalance_that_an_earlier_release_left_unjudged_has_no_verdict(fete):
         "stalls.csv",
         "tickets.csv",
     }
-    assert json.loads(Path("run/manifest.json").read_text())["format"] == 1
+    assert not json.loads(Path("run/manifest.json").read_text())["is_partial"]
     (store := Store(Path("run"))).manifest.findings["kept"] = False
     store.save_manifest()
     assert balance.load("run").to_dict()["improved"] is None

@@ -2,11 +2,17 @@
 
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import EXAMPLES
 
 import balance
+from balance.api.run import Run
+from balance.stats.estimators.intervals import Estimate
+from balance.stats.metrics.results import Results
+from balance.stats.verdicts.standings import Peers
+from balance.studies.rebalance import page
 
 STALLS = {"only": "Stalls", "budget": 200_000, "write": "fair"}
 SAVED = (
@@ -120,11 +126,15 @@ def test_it_evens_the_tutorials_game(home):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("game", "only", "budget"), [("farmers", "Markets", 2e6), ("growing-season", "Crops", 1e6)]
-)
-def test_it_evens_the_shipped_games_and_holds_their_length(home, game, only, budget):
-    run = balance.rebalance(game=game, only=only, budget=budget, write="fair")
+def test_a_crop_that_is_far_too_good_gets_dearer(home):
+    planted = {"game": "growing-season", "set": {"card.Broccoli.harvest": 13}, "only": "Crops"}
+    mended = edits(balance.rebalance(**planted, budget=200_000, write="fair"))
+    assert mended["Broccoli"] > 5 and len(mended) <= 6
+
+
+@pytest.mark.slow
+def test_it_evens_farmers_markets_and_holds_its_length(home):
+    run = balance.rebalance(game="farmers", only="Markets", budget=1.2e6, write="fair")
     spread = run.to_dict()["spreads"][0]
     assert spread["after"]["value"] < 0.7 * spread["before"]["value"]
     assert run.metric("turns", 1).value == pytest.approx(run.metric("turns").value, rel=0.1)
@@ -174,3 +184,42 @@ def test_a_check_does_not_call_a_card_that_has_swung_past_its_peers_nearer(fete,
     said = cli("check", "check.toml", "--jobs", 1, "--set", "card.Purse.value=-1").out
     assert "Purse has got weaker" in said and "Now out of line the other way: Purse" in said
     assert "looks like a rebalance" not in said
+
+
+def test_the_page_claims_only_what_the_new_decks_figures_show(fete):
+    run = balance.rebalance(**fete, only="Tickets", budget=40_000, write="fair")
+    results = Results.load(run.path)
+    before, after = results.cells
+    assert run.to_dict()["improved"]
+
+    def said(seat_before, seat_after):
+        after.metrics |= {name: before[name] for name in ("turns", "tie", "unfinished")}
+        for cell, share in ((before, seat_before), (after, seat_after)):
+            cell.metrics["seat_1_win"] = Estimate(share, share - 0.002, share + 0.002, 10**6, 0.001)
+        return " ".join(Run(results).findings)
+
+    assert "plays much as it did" in said(0.67, 0.665)
+    assert "It also changes the seats" in said(0.67, 0.56)
+    assert "Watch the seats" in said(0.5, 0.53)
+
+
+@pytest.mark.parametrize(
+    ("gains", "start"),
+    [
+        ([9, 9], "This holds with"),
+        ([30, -3], "This does not hold with learned players, for whom the Tickets get worse"),
+        ([30, 1], "With learned players, these games cannot tell for the Tickets"),
+    ],
+)
+def test_a_gain_holds_with_other_bots_only_if_it_does_for_every_group(monkeypatch, gains, start):
+    peers = {Peers(title, (title,), ""): "" for title in ("Stalls", "Tickets")}
+    cards = [SimpleNamespace(name=each.title, group=each.title, copies=1) for each in peers]
+    cell = SimpleNamespace(info=SimpleNamespace(cards=cards, labels=["learned"]))
+    by_peers = dict(zip(peers, gains, strict=True))
+    monkeypatch.setattr(page, "before_and_after", lambda *_, **__: [(cell, cell)])
+    monkeypatch.setattr(page, "_leads", lambda _: peers)
+    monkeypatch.setattr(page, "_how_fair", lambda *_: "")
+    monkeypatch.setattr(page, "evenness_gained", lambda _, __, own: by_peers[own])
+    edited = SimpleNamespace(edits=[SimpleNamespace(card=card.name) for card in cards])
+    (finding,) = page._second_opinion(SimpleNamespace(found=edited))
+    assert finding.text.startswith(start)

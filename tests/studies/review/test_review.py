@@ -155,4 +155,5 @@ def test_what_it_finds_in_the_shipped_games():
     ):
         assert words in said
     seeds = flaws(balance.review(game="three-seeds", n=4096, minutes=30))
-    assert re.match("Going first is an advantage", seeds[0]["sentence"])
+    assert re.match('One player can keep .* always chooses "end turn"', seeds[0]["sentence"])
+    assert re.match("Going first is an advantage", seeds[1]["sentence"])
