@@ -3,6 +3,7 @@
 They are not evened out, since a bot takes the best on offer, and the average card is a poor buy.
 """
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
@@ -23,8 +24,6 @@ from balance.studies.rebalance.judging import unfairness
 _ROUNDS, _USUAL_ROUNDS, _FOR_WEIGHING, _MOST_TRIED = 6, 3, 0.65, 2500
 _SIZES = (128, 256, 512, 1024, 2048, 4096, 8192, 16_384)
 _ENOUGH_TO_SCREEN, _SURE = 512, 2.5
-_AN_EDIT = 0.02**2
-"""What it must take off `unfairness`."""
 _NEAR_THE_WORST = 0.5
 """A lesser flaw waits for the next round, as mending the worst may mend it too."""
 
@@ -88,10 +87,11 @@ class Market:
             for name, excess in self._excess(cell).items()
             if abs(excess.value or 0) > CHOICE_LINE + Z * (excess.error or 0) * (name not in edited)
         }
+        first = {*edited, *self._named, *(self._cards[n - 1].name for n in cell.info.dearest)}
         grave = {
             name: size
             for name, size in found.items()
-            if size > 0 or size < -FAR_TOO_DEAR or name in edited or name in self._named
+            if size > 0 or size < -FAR_TOO_DEAR or name in first
         }
         if self._mends_every_dud is None:
             self._mends_every_dud = not grave
@@ -153,12 +153,14 @@ class Market:
             keep(store := MemoryStore(plan.manifest))
             rule = self._weighing(driver, plan, int(share * _FOR_WEIGHING))
             cell = driver.run_until(plan, store, rule, f"Weighing the cards, round {number + 1}")
-            left = sum(unfairness(cell, peers, CHOICE).value or 0 for peers in self._peers)
-            decks.append((left + _AN_EDIT * len(before), before))
+            left = [unfairness(cell, peers, CHOICE) for peers in self._peers]
+            doubt = Z * math.hypot(*(each.error or 0 for each in left))
+            decks.append((sum(each.value or 0 for each in left), doubt, before))
             self._step_back_from_traps(wrong := self._wrong(cell))
             if wrong and self.edits == before and number < _ROUNDS - 1:
                 self._mend(driver, cell, wrong, int(share * (1 - _FOR_WEIGHING)), most_edits)
             if self.edits == before and not wrong.keys() - self._given_up:
                 break
-        # One mend may have undone another.
-        self.edits = min(decks, key=lambda deck: deck[0])[1]
+        # One mend may have undone another, so it goes back if an earlier deck was clearly better.
+        best, latest = min(decks, key=lambda deck: deck[0]), decks[-1]
+        self.edits = best[2] if latest[0] - best[0] > math.hypot(best[1], latest[1]) else latest[2]

@@ -229,7 +229,7 @@ def _still_out(results: Studied[Rebalanced], cell: CellResult) -> Iterator[Findi
             "Cards that are only unpopular wait until the worst are mended. Run it again on the "
             "new sheets, name a card with --only, or try another --column."
             if results.found.kept
-            else "No value of theirs was found to help. Try another --column."
+            else "Name a card with --only to try other values for it, or try another --column."
         )
     is_told = results.found.edits and not results.found.kept  # The headline says why.
     if gaps:

@@ -15,7 +15,9 @@ from balance.stats.estimators.intervals import Estimate, mean_estimate, rate_est
 from balance.studies.review.result import Line
 from balance.text import listed
 
-MOST_LINES = 8
+Kinds = Sequence[Sequence[int]]
+"""The numbers of each set of peers."""
+MOST_LINES, _MOST_OF_PEERS = 8, 0.6
 GAMES_A_DEAL = 2 + 2 * MOST_LINES
 _NEGLECTED, _OF_THE_USUAL, _MOST_NAMED = 0.1, 0.4, 3
 """A line is neglected if it is taken at under both of these shares of its chances."""
@@ -71,20 +73,26 @@ def _neglected(
     return [name for name, own in tagged.items() if taken[own].sum() < least * chances[own].sum()]
 
 
+def _share_of_peers(own: Sequence[int], kinds: Kinds) -> float:
+    """To bar a player from a whole kind of card is to bar them from part of the game."""
+    return max(len({*own} & {*peers}) / len(peers) for peers in kinds)
+
+
 def _candidates(
-    loaded: LoadedCell, numbers: Sequence[int], watched: NDArray[Any], are_bought: bool
+    loaded: LoadedCell, kinds: Kinds, watched: NDArray[Any], are_bought: bool
 ) -> tuple[dict[str, list[int]], str]:
     """The sheet's tags, and what players take together; and the name of any that is neglected.
 
     Neglected tags are one line, since one may make what another uses up.
     """
     chances, taken = watched[Watched.CHANCES], watched[Watched.TAKEN]
-    offered, found = [n for n in numbers if chances[:, n].any()], dict[str, list[int]]()
+    offered = sorted(n for peers in kinds for n in peers if chances[:, n].any())
+    found: dict[str, list[int]] = {}
 
     def add(lines: Iterable[tuple[str, list[int]]]) -> None:
         for name, own in lines:
             is_new = not any({*own} <= {*other} for other in found.values())
-            if _TO_BUILD <= len(own) <= (len(offered) + 1) // 2 and is_new:
+            if len(own) >= _TO_BUILD and _share_of_peers(own, kinds) <= _MOST_OF_PEERS and is_new:
                 found[name] = own
 
     add(_by_tags(loaded, offered).items())
@@ -95,15 +103,13 @@ def _candidates(
     return dict(most_taken[: MOST_LINES - len(dead)]) | dead, listed(left, 3)
 
 
-def lines_in(
-    loaded: LoadedCell, numbers: Sequence[int], deals: int, are_bought: bool
-) -> list[Line]:
+def lines_in(loaded: LoadedCell, kinds: Kinds, deals: int, are_bought: bool) -> list[Line]:
     """Among these cards. They are found on some deals, and measured on others."""
     first, games = (
         loaded.orders.schedule(start, start + deals) for start in (_FIRST_DEAL, _FIRST_DEAL + deals)
     )
     seen = loaded.play(first, experiment=Experiment(watch=True)).watched
-    lines, neglected = _candidates(loaded, numbers, seen, are_bought)
+    lines, neglected = _candidates(loaded, kinds, seen, are_bought)
     if not lines:
         return []
     plain = loaded.play(games, experiment=Experiment(watch=True))
@@ -131,7 +137,7 @@ def lines_in(
             Line(
                 name=name,
                 cards=[loaded.cards.title(loaded.cards[number]) for number in own],
-                share_of_cards=len(own) / len(numbers),
+                share_of_cards=_share_of_peers(own, kinds),
                 chosen_rate=count.sum() / max(offered.sum(), 1),
                 is_neglected=name == neglected,
                 built=_mean(builds, is_rate=True),

@@ -266,11 +266,13 @@ class Reviewer:
     def _try_ways_to_play(self, seconds: float, a_game: float) -> None:
         cell, loaded = self.cells[0], LoadedCell(self.plan.cell_specs[0])
         self.review.stall = way_to_stall(loaded, max(_FOR_STALLING * seconds, 1))
-        ranked = [n for peers in peers_in(self.plan.manifest.game) for n in peers.numbers(cell)]
+        kinds = [
+            each for peers in peers_in(self.plan.manifest.game) if (each := peers.numbers(cell))
+        ]
         deals = min(_FOR_LINES * seconds / a_game / GAMES_A_DEAL, _MOST_FOR_LINES, self._most(cell))
-        if self.plan.game.card_moves and deals >= _FEWEST_FOR_LINES:
-            bought = chosen_cards(self.plan, cell)
-            self.review.lines = lines_in(loaded, bought or sorted(ranked), int(deals), bool(bought))
+        if kinds and self.plan.game.card_moves and deals >= _FEWEST_FOR_LINES:
+            bought = [each for each in kinds if each[0] in chosen_cards(self.plan, cell)]
+            self.review.lines = lines_in(loaded, bought or kinds, int(deals), bool(bought))
         self.review.store_in(self.plan.manifest)
 
     def _try_fixes(self, driver: Driver, assessment: ReviewAssessment) -> None:
