@@ -304,7 +304,8 @@ def _asked_about(cell: CellResult) -> set[str]:
 def _cell_section(
     results: Results, cell: CellResult, first: bool, among: Sequence[Peers]
 ) -> Section:
-    section = Section("Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else ""))
+    title = "Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else "")
+    section = Section(f"Cards: {say.listed(each.title for each in among)}" if among else title)
     known = {name.rpartition(".")[2] for name, e in cell.metrics.items() if e.value is not None}
     section.notes.append(legend([*known], stakes_of(cell)))
     _compare_groups(results, cell, section, first)

@@ -245,13 +245,12 @@ class Telling:
             evidence = f"Players hardly ever have the chance to take {subject}."
         text = f"{self._named(peers, cards, claim)}. {evidence}"
         line = par.offer if figure == OFFER else par.lift
+        # A fair card may lose as much as a weak one, at the chances where it is the wrong buy.
+        shown = peers.measured(cell, figure) if sign > 0 else cards
         chart = Intervals(
             f"The {'best' if sign > 0 else 'worst'} of the {peers.title}, {self.where}",
             axis_of(figure, self.stakes),
-            [
-                (c.name, figure_of(cell, c, figure))
-                for c in peers.measured(cell, figure)[::sign][:_MOST_ROWS]
-            ],
+            [(card.name, figure_of(cell, card, figure)) for card in shown[:_MOST_ROWS]],
             line,
             "typical" if line else "as good as the alternative",
             self.stakes.scale,

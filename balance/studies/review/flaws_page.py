@@ -70,8 +70,14 @@ def _measured_fix(assessment: ReviewAssessment, mark: Mark) -> str:
             f"takes seat 1's wins from {before} to {after}. "
             f"{side_effects('It', found.figures, 'seat_1_win')}"
         )
-    fixes = (each for each in _fair_values(assessment, mark) if each.is_a_fix)
-    return " ".join(each.effects for each in fixes)
+    alike: dict[str, list[str]] = {}
+    for each in (each for each in _fair_values(assessment, mark) if each.is_a_fix):
+        alike.setdefault(side_effects("", each.side_effects), []).append(
+            f"{each.names} to {each.value}"
+        )
+    return " ".join(
+        f"Moving {', or '.join(moves)}{effects}" for effects, moves in alike.items() if effects
+    )
 
 
 def flaw_findings(
