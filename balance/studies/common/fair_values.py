@@ -16,6 +16,7 @@ from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.choices import (
     CHOICE,
     CHOICE_LINE,
+    OFFER,
     UNAFFORDABLE,
     is_dud,
     over_par,
@@ -33,7 +34,7 @@ _FURTHEST_LEAP = 4
 _AIM_FROM_ABOVE, _AIM_FROM_BELOW = 0.03, -0.075
 """A card that is bought is moved until it is just past one of these, and has lost half its gap. A
 fair one may lose a little over all its chances, since it is right at only some of them."""
-_AIM_FOR_A_DUD, _FEWEST_CHANCES = -0.04, 20
+_AIM_FOR_A_DUD, _MOST_IN_DOUBT, _USELESS, _FEWEST_CHANCES = -0.04, 0.06, -0.02, 20
 SIDE_EFFECTS = ("turns", "seat_1_win", "tie")
 
 
@@ -116,6 +117,8 @@ class Search:
         aim = self._aim
         if self._is_weak and is_dud(cell, self.card):  # Then only the line itself will do.
             aim = max(aim, _AIM_FOR_A_DUD * cell.unit)
+        elif aim > 0 and value != self.today:  # In doubt, too little is better than too much.
+            aim = min(aim + (self.gap_in(cell).error or 0), _MOST_IN_DOUBT * cell.unit)
         self.misses[value] = None if gap is None else gap - aim
         if self._overshoots(cell):
             self._too_far.add(value)
@@ -126,7 +129,9 @@ class Search:
             return False
         if self._is_weak:
             return (self._over_par(cell).value or 0) > CHOICE_LINE * cell.unit
-        return self._is_trap(cell)
+        lift, offer = (figure_of(cell, self.card, each).value or 0 for each in (CHOICE, OFFER))
+        is_useless = lift < _USELESS * cell.unit and offer <= 0
+        return is_useless or self._is_trap(cell)
 
     def _is_trap(self, cell: CellResult) -> bool:
         loses = (figure_of(cell, self.card, CHOICE).value or 0) < -CHOICE_LINE * cell.unit
@@ -170,7 +175,9 @@ class Search:
         closed = 1 - known[furthest] / start
         leap = _FURTHEST_LEAP if closed <= 0 and way else 1 / (closed or math.ulp(1))
         leap = min(max(leap, -_FURTHEST_LEAP), _FURTHEST_LEAP)
-        return tunable.nearest(today + (furthest - today) * leap)
+        value = tunable.nearest(today + (furthest - today) * leap)
+        is_short = self.figure == CHOICE and value == furthest  # Near its aim is not past it.
+        return tunable.neighbour(furthest, 1 if furthest > today else -1) if is_short else value
 
     @property
     def best(self) -> int:

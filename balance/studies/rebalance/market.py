@@ -85,7 +85,8 @@ class Market:
         found = {
             name: excess.value or 0
             for name, excess in self._excess(cell).items()
-            if abs(excess.value or 0) > CHOICE_LINE + Z * (excess.error or 0) * (name not in edited)
+            if abs(excess.value or 0)
+            > CHOICE_LINE + (1 if name in edited else Z) * (excess.error or 0)
         }
         first = {*edited, *self._named, *(self._cards[n - 1].name for n in cell.info.dearest)}
         grave = {

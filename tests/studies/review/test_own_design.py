@@ -9,6 +9,7 @@ from balance.players.finding import Catalogue
 from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import make_plan
 from balance.runs.scenario import Scenario, load_scenario
+from balance.studies.common import fresh_players
 from balance.studies.common.card_numbers import card_numbers_in, in_order
 from balance.studies.review.stalling import way_to_stall
 from benchmarks.flaws.planting import PLANTERS, STALL, planted
@@ -18,8 +19,10 @@ FLAWED = {"game": "guilds", "set": {"card.Town Hall.cost": 2, "card.Silver Lode.
 
 @pytest.mark.slow
 @pytest.mark.strongest
-def test_a_first_review_names_both_and_a_rebalance_mends_them(designs, cli):
-    run = balance.review(**FLAWED, players=2, n=8192, minutes=2.5, jobs=1)
+def test_a_first_review_names_both_and_a_rebalance_mends_them(designs, cli, monkeypatch):
+    # So many choices end the teaching, and not the clock, so that it is the same each time.
+    monkeypatch.setattr(fresh_players, "_MOST_TAUGHT", 7_000_000)
+    run = balance.review(**FLAWED, players=2, n=6144, minutes=30, jobs=1)
     answer = run.to_dict()
     seats, *others = answer["problems"][:3]
     assert answer["judge"] == "taught" and "two taught players, seat 1 wins 6" in seats["sentence"]
