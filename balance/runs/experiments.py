@@ -124,7 +124,8 @@ def _removal(seat: _Subject, card: int, block: Block) -> dict[str, Any]:
     if "removal" not in block.skipped:
         with suppress(BadInput):
             played = seat.play(card, "removed", seat.games, rules=loaded.make_rules(without=card))
-    change = (outcome(played) if played else np.nan) - outcome(seat.plain)
+    unknown = np.full((3, len(seat.games)), np.nan)
+    change = outcome(played) - outcome(seat.plain) if played else unknown
     return dict(zip(("removal_seat_1_win", "removal_turns", "removal_tie"), change, strict=True))
 
 

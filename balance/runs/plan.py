@@ -14,6 +14,7 @@ from balance.kit.settings import Setup
 from balance.kit.tunable_columns import Price
 from balance.players.learned.strategy import Learned
 from balance.plurals import counted
+from balance.runs.auctions import auctioned_groups
 from balance.runs.cell_spec import CellSpec
 from balance.runs.commands import command_named
 from balance.runs.storage.blocks import most_games
@@ -107,6 +108,8 @@ class Plan:
         for costs in by_peers.values():
             if (most := max(costs.values())) > statistics.median(costs.values()):
                 cell.dearest += [number for number, cost in costs.items() if cost == most]
+        groups = auctioned_groups(self.cell_specs[index], self.setups[index]) if cell.valued else ()
+        cell.auctioned = [n for n in cell.valued if cell.cards[n - 1].group in groups]
 
     def on_separate_deals(self) -> "Plan":
         """Give each cell deals of its own, so that their figures are independent."""

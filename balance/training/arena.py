@@ -25,7 +25,7 @@ from balance.players.learned.weights import Header, Weights
 from balance.players.scripted.strategy import warn_if_slow
 from balance.players.strategies import Strategy
 from balance.runs.cell_spec import LoadedCell
-from balance.stats.estimators.intervals import Estimate, mean_estimate, rate_estimate
+from balance.stats.estimators.intervals import Estimate, mean_of
 from balance.training.rewards import Rewards, is_unfinished
 from balance.training.shard import Company, Shard, Teachers, compile_trainer
 
@@ -39,11 +39,6 @@ class Showing(NamedTuple):
     """Of the wins, or its payoff."""
     unfinished: Estimate
     capped: Estimate
-
-
-def _mean(values: NDArray[Any], is_rate: bool = True) -> Estimate:
-    make, count = rate_estimate if is_rate else mean_estimate, len(values)
-    return make(float(values.mean()), float(values.var()) / count, count, count)
 
 
 def _shared_out(cells: Sequence[LoadedCell]) -> list[tuple[LoadedCell, float]]:
@@ -116,7 +111,8 @@ class Arena:
             return shard.stakes(results, deals), is_unfinished(results), capped
 
         stakes, *ends = self._at_first_table(games, play)
-        return Showing(_mean(stakes, not self.cell.sides.for_payoff), *map(_mean, ends))
+        rates = (mean_of(each, is_rate=True) for each in ends)
+        return Showing(mean_of(stakes, not self.cell.sides.for_payoff), *rates)
 
     def gain(
         self, new: Weights, old: Weights, games: int, rival: Strategy | None = None
@@ -131,7 +127,7 @@ class Arena:
 
         (gains,) = self._at_first_table(games // 2, play)
         self.games += len(gains)
-        return _mean(gains, is_rate=False)
+        return mean_of(gains)
 
 
 @contextmanager

@@ -14,9 +14,10 @@ USUAL = (-0.08, 0.01, 0.3)
 """A card's choice_lift, offer_lift and chosen_rate."""
 
 
-def mark_of(figures, others=USUAL, dearest=(), chances=1.0):
+def mark_of(figures, others=USUAL, dearest=(), chances=1.0, auctioned=()):
     cards = [CardInfo(name=n, sheet="cards", group="Card", copies=1, source="") for n in "ABCDE"]
     info = SimpleNamespace(cards=cards, valued=range(1, 6), dearest=dearest, outcome="ranked")
+    info.auctioned = auctioned
     info.sides = SimpleNamespace(is_contest=True)
     cell = CellResult(info, 10_000)
     for card, own in zip(cards, [figures, *[others] * 4], strict=True):
@@ -55,6 +56,11 @@ def test_where_every_card_beats_passing_they_are_held_against_each_other():
 def test_the_dearest_card_may_be_right_whenever_it_can_be_had():
     assert mark_of((0.1, 0.1, 0.9), dearest=[1]) == "fine"
     assert mark_of((0.25, 0.25, 0.9), dearest=[1]) == "bargain problem"
+
+
+def test_an_auctioned_card_is_flawed_only_if_nobody_wants_it():
+    assert mark_of((0.4, 0.4, 1.0), auctioned=[1]) == "fine"
+    assert mark_of((-0.12, 0.0, 0.01), auctioned=[1]) == "overpriced watch"
 
 
 def test_a_card_that_nobody_can_afford_is_a_problem():

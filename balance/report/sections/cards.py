@@ -14,7 +14,7 @@ from balance.report.stakes import WINS, stakes_of
 from balance.runs.storage.manifest import CardInfo
 from balance.stats.estimators.intervals import Estimate
 from balance.stats.estimators.sizes import Verdict
-from balance.stats.metrics.results import CellResult, Results
+from balance.stats.metrics.results import CellResult, Results, figure_of
 from balance.stats.verdicts.choices import CHOICE, CHOSEN
 from balance.stats.verdicts.evidence import judge_in, why_uninformative
 from balance.stats.verdicts.standings import (
@@ -29,7 +29,6 @@ from balance.stats.verdicts.standings import (
     Peers,
     Standing,
     average_of,
-    figure_of,
     gap_between,
     left_alone,
     peers_in,

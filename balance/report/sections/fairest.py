@@ -9,10 +9,10 @@ from balance.report.document import Finding
 from balance.report.stakes import stakes_of
 from balance.stats.estimators.intervals import Estimate, normal_quantile
 from balance.stats.estimators.sizes import FEWEST_DEALS
-from balance.stats.metrics.results import CellResult, Results
+from balance.stats.metrics.results import CellResult, Results, figure_of
 from balance.stats.verdicts.evidence import is_uninformative
 from balance.stats.verdicts.marks import widest_seat_gap
-from balance.stats.verdicts.standings import FREE_FIGURES, figure_of, gap_between, peers_in
+from balance.stats.verdicts.standings import FREE_FIGURES, gap_between, peers_in
 
 _MOST_ON_TOP, _WEIGHT, _UNSURE_WEIGHT = 2, 25, 21
 """The first weight is above that of any one comparison, and the second below."""

@@ -23,12 +23,12 @@ from balance.report.sections.shape import minutes_of
 from balance.report.stakes import WINS, stakes_of
 from balance.runs.storage.manifest import CardInfo
 from balance.stats.estimators.intervals import Estimate, quantile
-from balance.stats.metrics.results import CellResult, Results
+from balance.stats.metrics.results import CellResult, Results, figure_of
 from balance.stats.metrics.sample import Sample
 from balance.stats.verdicts.choices import CHOICE, CHOSEN, OFFER, par_of
 from balance.stats.verdicts.marks import LINES, runaway_yardstick
 from balance.stats.verdicts.problems import Problem, skill_share
-from balance.stats.verdicts.standings import Peers, figure_of, peers_in
+from balance.stats.verdicts.standings import Peers, peers_of
 
 _MOST_ROWS = 6
 _PART_ROUND = 0.2
@@ -157,7 +157,7 @@ class Telling:
         """The worst card's peers, those of them that have the flaw, and any others that do."""
         by_name = {card.name: card for card in self.cell.info.cards}
         cards = [by_name[name] for name in self.mark.cards]
-        peers = next(each for each in peers_in(self.game) if cards[0].group in each.groups)
+        peers = peers_of(self.game, cards[0])
         own = [card for card in cards if card.group in peers.groups]
         return peers, own, [card.name for card in cards if card not in own]
 

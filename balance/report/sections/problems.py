@@ -10,7 +10,7 @@ from balance.report.sections.seats import handicap_cure
 from balance.runs.storage.command_lines import on_same_game
 from balance.stats.verdicts.marks import CARD_KINDS, Mark
 from balance.stats.verdicts.problems import Assessment, Problem
-from balance.stats.verdicts.standings import peers_in
+from balance.stats.verdicts.standings import peers_of
 
 _WEIGHT = 20
 _ADVICE = {
@@ -42,13 +42,11 @@ def _cure(assessment: Assessment, problem: Problem) -> tuple[str, list[tuple[str
         return [(purpose, line)] if line else []
 
     if mark.kind in CARD_KINDS:
-        group = next(card.group for card in info.cards if card.name == mark.cards[0])
-        title = next(each.title for each in peers_in(manifest.game) if group in each.groups)
         return "", offer(
             "Write better values to a new folder",
             "rebalance",
             "--only",
-            title,
+            peers_of(manifest.game, mark.first_card).title,
             "--write",
             "rebalanced",
             same_bots=manifest.were_bots_named,

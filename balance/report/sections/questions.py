@@ -14,9 +14,9 @@ from balance.runs.scenario import BLANK, Question
 from balance.stats.estimators.intervals import Estimate, Z
 from balance.stats.estimators.moments import FigureKind
 from balance.stats.estimators.sizes import FEWEST_DEALS, SIZE_THAT_MATTERS, Verdict, judge
-from balance.stats.metrics.results import CellResult, Results
+from balance.stats.metrics.results import CellResult, Results, figure_of
 from balance.stats.verdicts.marks import TOPICS
-from balance.stats.verdicts.standings import STRONG, WEAK, Peers, figure_of, peers_in, standing_of
+from balance.stats.verdicts.standings import STRONG, WEAK, Peers, peers_in, standing_of
 
 STUDY_WEIGHT = 40
 """A study's own findings weigh at least this, and stay whatever the question is."""

@@ -77,23 +77,22 @@ class LineChange(NamedTuple):
         return f"{self.file}, line {self.number}: {verb} {quoted(self.text.strip())}"
 
 
+def _changes_in(file: str, old: list[str], new: list[str]) -> Iterator[LineChange]:
+    for tag, start, stop, first, last in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if tag != "equal":
+            yield from (LineChange(file, n + 1, False, old[n]) for n in range(start, stop))
+            yield from (LineChange(file, n + 1, True, new[n]) for n in range(first, last))
+
+
 def changed_lines(before: Manifest, now: Manifest) -> list[LineChange]:
     """Of a designer's own rules, where both runs hold them. Blank lines are left out."""
-    found = []
-    for file in (
-        sorted(before.rules_files | now.rules_files)
-        if before.rules_files and now.rules_files
-        else ()
-    ):
+    if not (before.rules_files and now.rules_files):
+        return []
+    found: list[LineChange] = []
+    for file in sorted(before.rules_files | now.rules_files):
         old, new = (run.rules_files.get(file, "").splitlines() for run in (before, now))
-        for tag, *span in difflib.SequenceMatcher(None, old, new).get_opcodes():
-            for lines, (first, stop) in (
-                ((old, span[:2]), (new, span[2:])) if tag != "equal" else ()
-            ):
-                found += [
-                    LineChange(file, n + 1, lines is new, lines[n]) for n in range(first, stop)
-                ]
-    return [each for each in found if each.text.strip()]
+        found += (each for each in _changes_in(file, old, new) if each.text.strip())
+    return found
 
 
 def edits_to_code(stored: Manifest, wanted: Manifest) -> list[str]:

@@ -72,6 +72,7 @@ def _cell_facts(manifest: Manifest, cell: CellInfo, number: int) -> dict[str, bo
         "picked": cell.picked == sorted({*cell.picked} & numbers),
         "valued": cell.valued == sorted({*cell.valued} & numbers),
         "dearest": {*cell.dearest} <= numbers,
+        "auctioned": {*cell.auctioned} <= {*cell.valued},
         "skipped": len({*cell.skipped}) == len(cell.skipped),
         "pairs": all({*pair} <= numbers for pair in cell.pairs),
     }

@@ -174,8 +174,10 @@ class CellInfo(_Model):
     """Those that are held against the best alternative, at a chance drawn by lot."""
     dearest: list[int] = []
     """Where any are valued, those that cost as much as any of their peers, and more than most."""
+    auctioned: list[int] = []
+    """The valued cards whose price the players set."""
     settled_at: dict[int, Count] = {}
-    """For any of those, the deals after which it needed no more."""
+    """For any valued card, the deals after which it needed no more."""
     pairs: list[tuple[int, int]] = []
     """Of those that are given together."""
     sources: dict[str, list[Annotated[int, Field(ge=0, lt=MAX_SOURCES)]]] = {}

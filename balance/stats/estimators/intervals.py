@@ -7,6 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import NormalDist
+from typing import Any
+
+from numpy.typing import NDArray
 
 CONFIDENCE = 0.95
 
@@ -130,6 +133,14 @@ def rate_estimate(rate: float, variance: float, deals: int, observations: float)
     padded = variance + unseen_variance(observations)
     trials = max(coin / padded, observations if variance <= coin / observations * (1 + 1e-9) else 1)
     return Estimate(rate, *wilson(rate, trials), deals, math.sqrt(padded))
+
+
+def mean_of(values: NDArray[Any], is_rate: bool = False) -> Estimate:
+    """Of one value for each deal."""
+    if not (count := len(values)):
+        return Estimate(None)
+    make = rate_estimate if is_rate else mean_estimate
+    return make(float(values.mean()), float(values.var()) / count, count, count)
 
 
 def fieller(

@@ -19,7 +19,7 @@ from balance.notation import write_value
 from balance.plurals import counted
 from balance.runs.storage.block_store import BlockStore
 from balance.runs.storage.blocks import FAILURES, blocks_of, bounds
-from balance.runs.storage.manifest import CellInfo, GameInfo, Manifest
+from balance.runs.storage.manifest import CardInfo, CellInfo, GameInfo, Manifest
 from balance.runs.storage.store import Store
 from balance.stats.estimators.intervals import Estimate, longest_reach
 from balance.stats.estimators.moments import FigureGroup, FigureKind, Formula, Moments
@@ -161,6 +161,10 @@ class CellResult:
         for name, values in extremes.items():
             if values.max() > self.notable.get(name, (0, -1))[1]:
                 self.notable[name] = sample.first_game + int(values.argmax()), int(values.max())
+
+
+def figure_of(cell: CellResult, card: CardInfo, figure: str) -> Estimate:
+    return cell[f"card.{card.name}.{figure}"]
 
 
 def _name_worths(game: GameInfo, cell: CellResult) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from balance.runs.storage.manifest import CardInfo
 from balance.stats.estimators.intervals import Estimate
 from balance.stats.metrics.card_figures import CHANCES
-from balance.stats.metrics.results import CellResult
+from balance.stats.metrics.results import CellResult, figure_of
 
 CHOICE, OFFER, CHOSEN = "choice_lift", "offer_lift", "chosen_rate"
 CHOICE_LINE, FAR_TOO_DEAR = 0.05, 0.2
@@ -29,12 +29,12 @@ class Par(NamedTuple):
     """What the chance to take a typical one adds."""
 
 
-def _figure(cell: CellResult, card: CardInfo, name: str) -> Estimate:
-    return cell[f"card.{card.name}.{name}"]
+def _is_among(cell: CellResult, card: CardInfo, numbers: Sequence[int]) -> bool:
+    return any(cell.info.cards[number - 1] == card for number in numbers)
 
 
 def par_of(cell: CellResult, cards: Sequence[CardInfo]) -> Par:
-    figures = ([_figure(cell, c, name).value or 0 for c in cards] for name in (CHOICE, OFFER))
+    figures = ([figure_of(cell, c, name).value or 0 for c in cards] for name in (CHOICE, OFFER))
     return Par(*(max(statistics.median(values or [0]), 0) for values in figures))
 
 
@@ -42,27 +42,29 @@ def over_par(cell: CellResult, card: CardInfo, par: Par) -> Estimate:
     """By whichever figure says more. A card that is wrong early, and wins the game later, shows
     only in what its offer adds; one that the bots underrate, only when it is forced on them.
 
-    The dearest card may be right whenever it can be had, as the reward for getting so far.
+    The dearest card may be right whenever it can be had, as the reward for getting so far. One
+    that is auctioned is no bargain however good it is, as a rival may bid more.
     """
+    if _is_among(cell, card, cell.info.auctioned):
+        return Estimate(0, n=figure_of(cell, card, CHOICE).n, error=0)
     gaps = (
-        _figure(cell, card, CHOICE).shifted(-par.lift),
-        _figure(cell, card, OFFER).shifted(-par.offer),
+        figure_of(cell, card, CHOICE).shifted(-par.lift),
+        figure_of(cell, card, OFFER).shifted(-par.offer),
     )
     gap = max(gaps, key=lambda each: each.value or 0)
-    is_dearest = any(cell.info.cards[number - 1] == card for number in cell.info.dearest)
-    return gap.shifted(-_FOR_THE_DEAREST * cell.unit * is_dearest)
+    return gap.shifted(-_FOR_THE_DEAREST * cell.unit * _is_among(cell, card, cell.info.dearest))
 
 
 def is_dud(cell: CellResult, card: CardInfo) -> bool:
     """A card that is sometimes the right buy is no dud, however much it loses at other times."""
-    lift, rate = (_figure(cell, card, each).value or 0 for each in (CHOICE, CHOSEN))
+    lift, rate = (figure_of(cell, card, each).value or 0 for each in (CHOICE, CHOSEN))
     most = _SELDOM_CHOSEN if lift < -FAR_TOO_DEAR * cell.unit else _HARDLY_CHOSEN
     return lift < 0 and rate < most
 
 
 def choice_gap(cell: CellResult, card: CardInfo, par: Par) -> Estimate:
     """What a dud loses, or how far any other card is over par."""
-    return _figure(cell, card, CHOICE) if is_dud(cell, card) else over_par(cell, card, par)
+    return figure_of(cell, card, CHOICE) if is_dud(cell, card) else over_par(cell, card, par)
 
 
 def out_of_reach(cell: CellResult, numbers: Sequence[int]) -> list[CardInfo]:
@@ -72,7 +74,5 @@ def out_of_reach(cell: CellResult, numbers: Sequence[int]) -> list[CardInfo]:
     if not chances or cell.deals < _FEWEST_FOR_REACH:
         return []
     usual = statistics.median(count / card.copies for card, count in chances)
-    dearest = [cell.info.cards[number - 1] for number in cell.info.dearest]
-    return [
-        c for c, count in chances if count / c.copies < _HARDLY_OFFERED * usual and c in dearest
-    ]
+    rare = (card for card, count in chances if count / card.copies < _HARDLY_OFFERED * usual)
+    return [card for card in rare if _is_among(cell, card, cell.info.dearest)]

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from balance.runs.storage.manifest import GameInfo
+from balance.runs.storage.manifest import CardInfo, GameInfo
 from balance.stats.estimators.intervals import Estimate, Z, normal_quantile, quantile
 from balance.stats.estimators.sizes import FEWEST_DEALS
-from balance.stats.metrics.results import CellResult
+from balance.stats.metrics.results import CellResult, figure_of
 from balance.stats.metrics.role_figures import role_figure
 from balance.stats.verdicts.choices import (
     CHOICE,
@@ -27,7 +27,6 @@ from balance.stats.verdicts.standings import (
     Contrasts,
     Peers,
     average_of,
-    figure_of,
     gap_between,
     left_alone,
     peers_in,
@@ -108,6 +107,10 @@ class Mark:
     @property
     def topic(self) -> str:
         return LINES[self.kind].topic
+
+    @property
+    def first_card(self) -> CardInfo:
+        return next(card for card in self.cell.info.cards if card.name == self.cards[0])
 
     @property
     def size(self) -> float:

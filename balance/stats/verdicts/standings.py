@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from balance.runs.storage.manifest import CardInfo, CellInfo, GameInfo
 from balance.stats.estimators.intervals import Estimate, Z, normal_quantile
 from balance.stats.estimators.sizes import FEWEST_DEALS, Verdict, deals_to_resolve
-from balance.stats.metrics.results import CellResult
+from balance.stats.metrics.results import CellResult, figure_of
 from balance.stats.verdicts.choices import (
     CHOICE,
     CHOICE_LINE,
@@ -27,10 +27,6 @@ FREE_FIGURES = (DRAWN, DEALT)
 STRONG, WEAK, IN_LINE, UNCLEAR, UNUSED = "strong", "weak", "fair", "unclear", "not taken"
 _HARDLY = 0.02
 """Of how often the average copy among its peers is played."""
-
-
-def figure_of(cell: CellResult, card: CardInfo, figure: str) -> Estimate:
-    return cell[f"card.{card.name}.{figure}"]
 
 
 @dataclass(frozen=True)
@@ -75,6 +71,16 @@ def peers_in(game: GameInfo) -> list[Peers]:
     for group, plural in game.groups.items():
         by_title.setdefault(game.ranked_among.get(group, plural), []).append(group)
     return [Peers(title, (*g,), game.got_by.get(g[0], "")) for title, g in by_title.items()]
+
+
+def tried_peers(game: GameInfo, cells: Sequence[CellInfo]) -> list[Peers]:
+    """Those whose worth is found by an experiment in any of these cells."""
+    tried = {cell.cards[n - 1].group for cell in cells for n in (*cell.valued, *cell.picked)}
+    return [peers for peers in peers_in(game) if tried & {*peers.groups}]
+
+
+def peers_of(game: GameInfo, card: CardInfo) -> Peers:
+    return next(each for each in peers_in(game) if card.group in each.groups)
 
 
 def _with_interval(value: float, error: float | None, deals: int) -> Estimate:

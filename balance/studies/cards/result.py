@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from balance.studies.common.fair_values import FairValue
 from balance.studies.common.study import Result
+from balance.studies.common.value_search import FairValue
 
 
 class CardsResult(Result):

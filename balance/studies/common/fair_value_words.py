@@ -14,7 +14,7 @@ from balance.stats.estimators.sizes import SIZE_THAT_MATTERS
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.choices import CHOICE, CHOICE_LINE
 from balance.stats.verdicts.standings import gap_between
-from balance.studies.common.fair_values import FairValue
+from balance.studies.common.value_search import FairValue
 
 IN_LINE, NEAREST, OUT_OF_REACH, UNSURE = "in line", "nearest", "out of reach", "unsure"
 _SMALL_REST = 0.1

@@ -15,7 +15,7 @@ from balance.report.sections.run import played_cells, run_document
 from balance.report.stakes import stakes_of
 from balance.stats.estimators.drift import Outcome, rule_on
 from balance.stats.estimators.intervals import Estimate, Z
-from balance.stats.metrics.results import CellResult
+from balance.stats.metrics.results import CellResult, figure_of
 from balance.stats.verdicts.choices import CHOICE
 from balance.stats.verdicts.standings import (
     DEALT,
@@ -23,7 +23,6 @@ from balance.stats.verdicts.standings import (
     STRONG,
     WEAK,
     Peers,
-    figure_of,
     standing_of,
 )
 from balance.studies.common.goals import Goal

@@ -9,17 +9,17 @@ from balance.stats.estimators.intervals import Z
 from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.marks import CARD_KINDS, widest_seat_gap
-from balance.stats.verdicts.standings import peers_in
+from balance.stats.verdicts.standings import peers_of
 from balance.studies.common.card_numbers import card_numbers_in
 from balance.studies.common.driver import Driver
 from balance.studies.common.fair_values import (
     FINAL_SHARES,
     SEARCH_ROUNDS,
-    FairValue,
     fair_values,
     searches_for,
 )
 from balance.studies.common.trials import Trial, Trials
+from balance.studies.common.value_search import SIDE_EFFECTS, FairValue
 from balance.studies.review.result import HeadStart, ReviewAssessment
 
 _CARDS_A_PROBLEM, _MOST_CARDS = 4, 10
@@ -36,9 +36,7 @@ def fair_values_for(
         info = mark.cell.info
         if mark.kind in CARD_KINDS and (info.players, info.labels) == (usual.players, usual.labels):
             groups = {card.name: card.group for card in info.cards}
-            peers = next(
-                e for e in peers_in(plan.manifest.game) if groups[mark.cards[0]] in e.groups
-            )
+            peers = peers_of(plan.manifest.game, mark.first_card)
             by_worth = {
                 m.cards[0] for m in assessment.of_each_card(mark.cell) if m.figure != "dead_rate"
             }
@@ -89,5 +87,5 @@ def head_start_for(
     was, left = widest_seat_gap(cell), widest_seat_gap(after)
     if (left.value or 0) + Z * (left.error or 1) > (was.value or 0) / 2:
         return None
-    figures = {name: (cell[name], after[name]) for name in ("seat_1_win", "turns", "tie")}
+    figures = {name: (cell[name], after[name]) for name in SIDE_EFFECTS}
     return HeadStart(set=change, figures=figures)

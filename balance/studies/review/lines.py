@@ -11,7 +11,7 @@ from balance.engine.move_filter import Order, Watched
 from balance.engine.simulator import Experiment
 from balance.runs.cell_spec import GameFailed, LoadedCell
 from balance.runs.experiments import outcome_of
-from balance.stats.estimators.intervals import Estimate, mean_estimate, rate_estimate
+from balance.stats.estimators.intervals import Estimate, mean_of
 from balance.studies.review.result import Line
 from balance.text import listed
 
@@ -26,13 +26,6 @@ _FIRST_DEAL = 1 << 40
 _TO_BUILD, _USUAL_LENGTH, _TOGETHER = 2, 3, 0.1
 """The fewest cards that make a line, how many are forced where nobody builds it, and the least
 correlation of two cards that players take together."""
-
-
-def _mean(values: NDArray[Any], is_rate: bool = False) -> Estimate:
-    if not (count := len(values)):
-        return Estimate(None)
-    make = rate_estimate if is_rate else mean_estimate
-    return make(float(values.mean()), float(values.var()) / count, count, count)
 
 
 def _by_tags(loaded: LoadedCell, numbers: Sequence[int]) -> dict[str, list[int]]:
@@ -126,7 +119,7 @@ def lines_in(loaded: LoadedCell, kinds: Kinds, deals: int, are_bought: bool) -> 
             )
         except GameFailed:
             return Estimate(None)
-        return _mean(outcome_of(loaded, played, games)[0] - usual)
+        return mean_of(outcome_of(loaded, played, games)[0] - usual)
 
     found = []
     for (name, own), count, offered in zip(lines.items(), counts, chances, strict=True):
@@ -140,9 +133,9 @@ def lines_in(loaded: LoadedCell, kinds: Kinds, deals: int, are_bought: bool) -> 
                 share_of_cards=_share_of_peers(own, kinds),
                 chosen_rate=count.sum() / max(offered.sum(), 1),
                 is_neglected=name == neglected,
-                built=_mean(builds, is_rate=True),
-                by_winners=_mean(builds[usual > usual.mean()], is_rate=True),
-                result=_mean(usual[builds], is_rate),
+                built=mean_of(builds, is_rate=True),
+                by_winners=mean_of(builds[usual > usual.mean()], is_rate=True),
+                result=mean_of(usual[builds], is_rate),
                 length=length,
                 forced=change(Order.TAKE, own, length),
                 barred=change(Order.BAN, own),

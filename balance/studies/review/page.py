@@ -18,7 +18,7 @@ from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.evidence import why_uninformative
 from balance.stats.verdicts.marks import Severity
-from balance.stats.verdicts.standings import peers_in
+from balance.stats.verdicts.standings import peers_in, tried_peers
 from balance.studies.common.fair_value_words import Verdict
 from balance.studies.common.study import CardEdit, Studied
 from balance.studies.review.flaws_page import flaw_findings
@@ -132,9 +132,8 @@ def _way_on(results: Studied[Review]) -> str:
 def _card_sections(results: Studied[Review], plain: list[CellResult]) -> Iterator[Section]:
     """Those that took an experiment are shown from its cells."""
     picks = [cell for cell in played_cells(results) if cell.info.variant == PICKS_CELL]
-    tried = {number for cell in picks for number in (*cell.info.valued, *cell.info.picked)}
     every = peers_in(results.manifest.game)
-    chosen = [peers for peers in every if tried & {*peers.numbers(plain[0].info)}]
+    chosen = tried_peers(results.manifest.game, [cell.info for cell in picks])
     for cells, among in ((picks, chosen), (plain, [each for each in every if each not in chosen])):
         yield from card_sections(results, cells, among=among) if among else ()
 

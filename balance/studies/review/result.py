@@ -10,9 +10,9 @@ from balance.stats.estimators.intervals import Estimate
 from balance.stats.metrics.results import CellResult, Results
 from balance.stats.verdicts.marks import CARD_KINDS, Mark, Marker, Severity
 from balance.stats.verdicts.problems import Assessment
-from balance.stats.verdicts.standings import peers_in
-from balance.studies.common.fair_values import FairValue
+from balance.stats.verdicts.standings import peers_in, tried_peers
 from balance.studies.common.study import Result, Stored, StoredEstimate
+from balance.studies.common.value_search import FairValue
 
 LOOKS = 28
 """The sizes at which a review may stop a cell. Every verdict allows for all of them."""
@@ -100,12 +100,9 @@ class ReviewAssessment(Assessment):
 
     def _marker_of(self, cell: CellResult) -> Marker:
         """Cards that take an experiment are judged in its cell, and the others elsewhere."""
-        tried = {n for each in self.results.manifest.cells for n in (*each.valued, *each.picked)}
-        only = [
-            peers
-            for peers in peers_in(self.results.manifest.game)
-            if bool(tried & {*peers.numbers(cell.info)}) == (cell.info.variant == PICKS_CELL)
-        ]
+        manifest, is_trial = self.results.manifest, cell.info.variant == PICKS_CELL
+        tried = tried_peers(manifest.game, manifest.cells)
+        only = [peers for peers in peers_in(manifest.game) if (peers in tried) == is_trial]
         return replace(self._marker, only=only)
 
     def of_each_card(self, cell: CellResult) -> list[Mark]:

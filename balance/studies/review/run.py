@@ -271,7 +271,8 @@ class Reviewer:
         ]
         deals = min(_FOR_LINES * seconds / a_game / GAMES_A_DEAL, _MOST_FOR_LINES, self._most(cell))
         if kinds and self.plan.game.card_moves and deals >= _FEWEST_FOR_LINES:
-            bought = [each for each in kinds if each[0] in chosen_cards(self.plan, cell)]
+            chosen = chosen_cards(self.plan, cell)
+            bought = [each for each in kinds if each[0] in chosen]
             self.review.lines = lines_in(loaded, bought or kinds, int(deals), bool(bought))
         self.review.store_in(self.plan.manifest)
 

@@ -12,7 +12,7 @@ from balance.engine.narration import kind_name
 from balance.engine.simulator import Experiment
 from balance.kit.state import PASS, End, Milestone
 from balance.runs.cell_spec import GameFailed, LoadedCell
-from balance.stats.estimators.intervals import rate_estimate
+from balance.stats.estimators.intervals import mean_of
 from balance.studies.review.result import Stall
 
 _FIRST_DEAL = 1 << 41
@@ -56,9 +56,8 @@ def way_to_stall(loaded: LoadedCell, seconds: float) -> Stall | None:
     ends = np.array(
         [*_unfinished(loaded, *worst, _FIRST_DEAL + _TO_LOOK, _TO_MEASURE, began + seconds)]
     )
-    if not (count := len(ends)):
+    if (share := mean_of(ends, is_rate=True)).value is None:
         return None
-    share = rate_estimate(float(ends.mean()), float(ends.var()) / count, count, count)
     return Stall(
         move=kind_name(loaded.game, worst[0]), always=worst[1] is Order.TAKE, unfinished=share
     )

@@ -22,8 +22,8 @@ from balance.report.stakes import PAYOFF, WINS, stakes_of
 from balance.stats.estimators.intervals import Estimate, newcombe
 from balance.stats.estimators.ratings import cycles, dominant, unsettled
 from balance.stats.estimators.sizes import Verdict, judge
-from balance.stats.metrics.results import CellResult
-from balance.stats.verdicts.standings import figure_of, peers_in
+from balance.stats.metrics.results import CellResult, figure_of
+from balance.stats.verdicts.standings import peers_in
 from balance.studies.common.study import Studied
 from balance.studies.tournament.result import Entrants, Tournament, read_tournament, steps_of
 

@@ -1,6 +1,7 @@
 """From nothing learned to a mended deck, on a design with two planted cards."""
 
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ from balance.runs.scenario import Scenario, load_scenario
 from balance.studies.common import fresh_players
 from balance.studies.common.card_numbers import card_numbers_in, in_order
 from balance.studies.review.stalling import way_to_stall
+from benchmarks.flaws.hosts import patched
 from benchmarks.flaws.planting import PLANTERS, STALL, planted
 
 FLAWED = {"game": "guilds", "set": {"card.Town Hall.cost": 2, "card.Silver Lode.cost": 11}}
@@ -73,6 +75,24 @@ def test_a_card_keeps_its_place_among_those_that_differ_only_in_size(designs, ca
     cards = plan.setups[0].cards
     (cost,) = card_numbers_in(plan, [cards.number_of(card)])
     assert [*in_order(cost, cards).values] == allowed
+
+
+@pytest.mark.parametrize("is_for_the_card", [True, False])
+def test_only_cards_that_players_bid_for_count_as_auctioned(designs, is_for_the_card):
+    rules = patched(Path("guilds.py").read_text(), '("buy",)', '("buy", "bid")')
+    if is_for_the_card:
+        rules = patched(
+            rules,
+            'bid = player.choose("bid {number}", range(table.bid + 1, most + 1), may_pass=True)',
+            "bids = [(n, charter) for n in range(table.bid + 1, most + 1)]; "
+            'bid, _ = player.choose("bid {number} for {card}", bids, may_pass=True)',
+        )
+    Path("guilds.py").write_text(rules)
+    plan = make_plan(Scenario.checked({"game": "guilds"}))
+    cell = plan.manifest.cells[0]
+    plan.value(0, range(1, len(cell.cards) + 1))
+    charters = [n for n, card in enumerate(cell.cards, 1) if card.group == "Charter"]
+    assert charters and cell.auctioned == charters * is_for_the_card
 
 
 @pytest.mark.parametrize("seed", range(0, 2 * len(PLANTERS), 2))
