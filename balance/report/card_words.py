@@ -21,6 +21,7 @@ WHO = {
     DRAWN: "a player who draws it",
     DEALT: "a player dealt it at the start",
     CHOICE: "a player who takes it, and not the best alternative,",
+    OFFER: "a player who may take it",
     PICK: "a player who takes it at the first chance",
     GIFT: "a player given it free at the start",
 }

@@ -72,6 +72,38 @@ def test_it_also_shows_only_where_the_same_seat_leads(pig):
     assert "it also shows with 4 players; with 3 players they are uneven in other ways" in text
 
 
+@pytest.mark.parametrize(
+    ("shares", "claim"),
+    [((0.338, 0.3, 0.337), "The seats are uneven"), ((0.38, 0.3, 0.32), "Going first is an")],
+)
+def test_going_first_is_blamed_only_if_the_first_seat_is_out_of_line(pig, shares, claim):
+    seats(pig.cells[1], *shares)
+    assert said(pig, "with three").text.startswith(claim)
+
+
+def test_a_chart_of_one_seat_says_so():
+    run = balance.sweep(game="pig", vary={"max_turns": [1000, 2000]}, n=200, jobs=1)
+    assert any(" for seat 1, with 2 players" in title for title in run.charts())
+
+
+@pytest.mark.parametrize(("typical", "beyond"), [(0.03, ", which is 12 more than"), (0.0, ". The")])
+def test_a_bargains_figures_are_those_of_its_chart_and_table(fete, typical, beyond):
+    run = balance.review(**fete, players=2, n=128, minutes=30)
+    results = Results.load(run.path)
+    (cell,) = (each for each in results.cells if each.info.valued)
+    cell.info.dearest = []
+    for name in (cell.info.cards[number - 1].name for number in cell.info.valued):
+        own = {"choice_lift": -0.01, "offer_lift": 0.15 if name == "Jam" else typical}
+        figures(cell, **{f"card.{name}.{k}": v for k, v in (own | {"chosen_rate": 0.5}).items()})
+    found = said(results, "Jam is too strong")
+    assert f"wins 15 more games in 100 than one who may not{beyond}" in found.text
+    assert dict(found.chart.rows)["Jam"].value == 0.15
+    tables = (each for s in Run(results).document.sections for each in s.figures)
+    table = next(each for each in tables if "Beyond the usual" in getattr(each, "columns", ()))
+    row = next(row for row in table.rows if row[0] == "Jam")
+    assert row[table.columns.index("Beyond the usual")].text == f"+{15 - 100 * typical:.0f}"
+
+
 @pytest.mark.parametrize(("turns", "is_advised"), [(20, False), (21, True)])
 def test_equal_turns_are_advised_only_to_a_game_without_them(pig, turns, is_advised):
     seats(pig.cells[0], 0.67, 0.33)

@@ -43,6 +43,12 @@ _MOST_SIDE_BY_SIDE, _MOST_ENTRIES = 30, 5000
 _NOT_TEXT = ("name", "type", "source")
 _NEAR_CERTAIN = 0.8
 """Of the most that a card could add to a player's share of the wins."""
+_BEYOND = "Beyond the usual"
+_BEYOND_MEANS = (
+    f'The verdict goes by "{_BEYOND}": how far a card is above a typical one, when chosen or when '
+    "on offer, whichever is more. The dearest card is allowed more, as the reward for saving up, "
+    "and an auctioned one any amount. For a card that is hardly ever taken, it is its worth."
+)
 
 
 @dataclass(frozen=True)
@@ -107,7 +113,8 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
     )
     if (reason := why_uninformative(cell)) or not standing:
         return Finding(f"{reason}, so they cannot rank the {kind}.")
-    best = next((card for card in cards if card.name in ranking.named(STRONG)), cards[0])
+    strongest = (card for card in cards if card.name in ranking.named(STRONG))
+    best = max(strongest, key=lambda card: standing.gaps[card.name].value or 0, default=cards[0])
     top, worth = figure_of(cell, best, figure), figure_of(cell, best, "points_worth")
     gain = f"{WHO[figure]} gains {stakes_of(cell).gain(top)}"
     if figure == GIFT and worth.value is not None and (unit := results.manifest.game.handicap_unit):
@@ -145,9 +152,12 @@ def _finding(results: Results, cell: CellResult, ranking: Ranking, weight: float
     last = [card for card in cards if card.name in weak or not weak][-1]
     bottom, sentences = figure_of(cell, last, figure), []
     if strong:
+        lead = f"is the strongest: {gain}"
+        if figure == CHOICE:
+            beyond = stakes_of(cell).gain(standing.gaps[best.name])
+            lead = f"is furthest beyond what is usual for such a card, at {beyond}"
         sentences.append(
-            f"Clearly strong among the {kind}: {say.listed(strong, 4)}. {best.name} is the "
-            f"strongest: {gain}."
+            f"Clearly strong among the {kind}: {say.listed(strong, 4)}. {best.name} {lead}."
         )
     if weak:
         among = "" if strong else f" among the {kind}"
@@ -219,6 +229,9 @@ def _table(results: Results, cell: CellResult, ranking: Ranking) -> Table:
     if ranking.standing:
         add(f"Worth {TITLES[figure].lower()}", figure, stakes.scale, signed=True)
         columns["Verdict"] = [ranking.standing.words[card.name] for card in cards]
+        if figure == CHOICE:
+            gaps = (ranking.standing.gaps[card.name] for card in cards)
+            columns[_BEYOND] = [*map(stakes.gain_entry, gaps)]
         add("Taken, of its chances", CHOSEN, 100, "%")
     texts = dict(
         zip((card.name for card in cell.info.cards), sheet_texts(results, cell), strict=True)
@@ -246,6 +259,7 @@ def _table(results: Results, cell: CellResult, ranking: Ranking) -> Table:
         f"* Counted in the first {counted(sample, 'game')}. These show association, not "
         "cause: winners get to play more cards."
     ) * any(title.endswith("*") for title in columns)
+    note = f"{_BEYOND_MEANS * (_BEYOND in columns)} {note}".strip()
     shown = (0, 1, 2) if figure and cell.info.studied else ()
     title = f"{peers.title}, best first" if figure else peers.title
     return Table(
@@ -304,7 +318,8 @@ def _cell_section(
     results: Results, cell: CellResult, first: bool, among: Sequence[Peers]
 ) -> Section:
     title = "Cards" + (f": {results.title_of(cell)}" if len(results.cells) > 1 else "")
-    section = Section(f"Cards: {say.listed(each.title for each in among)}" if among else title)
+    kinds = say.listed(each.title for each in among)
+    section = Section(title if not among else kinds if kinds == "Cards" else f"Cards: {kinds}")
     known = {name.rpartition(".")[2] for name, e in cell.metrics.items() if e.value is not None}
     section.notes.append(legend([*known], stakes_of(cell)))
     _compare_groups(results, cell, section, first)

@@ -21,17 +21,22 @@ from balance.report.sections.seats import (
 )
 from balance.report.sections.shape import minutes_of
 from balance.report.stakes import WINS, stakes_of
+from balance.runs.storage.blocks import ALTERNATIVES
 from balance.runs.storage.manifest import CardInfo
 from balance.stats.estimators.intervals import Estimate, quantile
+from balance.stats.estimators.sizes import Verdict
 from balance.stats.metrics.results import CellResult, Results, figure_of
 from balance.stats.metrics.sample import Sample
 from balance.stats.verdicts.choices import CHOICE, CHOSEN, OFFER, par_of
+from balance.stats.verdicts.evidence import judge_in
 from balance.stats.verdicts.marks import LINES, runaway_yardstick
 from balance.stats.verdicts.problems import Problem, skill_share
 from balance.stats.verdicts.standings import Peers, peers_of
 
 _MOST_ROWS = 6
-_PART_ROUND = 0.2
+_PART_ROUND, _HARDLY_DIFFERS = 0.2, 0.005
+_SEATS_JUDGED_A_SIDE = 8
+"""No fewer than the details allow for, so that the two agree."""
 pc = say.rounded_percent
 
 
@@ -47,6 +52,10 @@ def _worst_and_best(cell: CellResult) -> tuple[int, int]:
     by_side = shares(cell)
     worst, *_, best = sorted(range(len(by_side)), key=lambda side: by_side[side].value or 0)
     return worst, best
+
+
+def _uneven(cell: CellResult) -> str:
+    return f"The {'teams' if cell.info.sides.teams else 'seats'} are uneven"
 
 
 def is_cut_short(results: Results, cell: CellResult) -> bool:
@@ -104,19 +113,26 @@ class Telling:
         worst, best = _worst_and_best(cell)
         if is_about_turn_order(self.results, cell) and 0 in (worst, best):
             return f"Going first is {'an advantage' if best == 0 else 'a handicap'}"
-        return f"The {'teams' if cell.info.sides.teams else 'seats'} are uneven"
+        return _uneven(cell)
+
+    def _is_first_seat_out(self) -> bool:
+        """It may lead by a hair, at a table whose flaw is another seat."""
+        sides = len(self.cell.info.sides)
+        judged = judge_in(self.cell, self.cell.seat_edge(0), _SEATS_JUDGED_A_SIDE * sides)
+        return sides == 2 or judged.verdict is Verdict.MATTERS
 
     def seat(self) -> Told:
         cell, by_seat, stakes = self.cell, shares(self.cell), self.stakes
         names, sides = side_names(self.results, cell), cell.info.sides
-        (worst, best), claim = _worst_and_best(cell), self._seat_claim(cell)
+        claim_of = self._seat_claim if self._is_first_seat_out() else _uneven
+        (worst, best), claim = _worst_and_best(cell), claim_of(cell)
         most, least = (
             stakes.rounded(by_seat[s].value, self.mark.value < 0.05) for s in (best, worst)
         )
         text = (
             f"{claim}: {self.where}, {names[best]} {stakes.verb} {most}"
             f"{' of games' * (stakes is WINS)} and {names[worst]} only {least}"
-            f"{self._also(self._seat_claim)}."
+            f"{self._also(claim_of)}."
         )
         title = (
             f"{say.capitalised(stakes.noun)} by {'team' if sides.teams else 'seat'}, {self.where}"
@@ -173,10 +189,15 @@ class Telling:
         number = self.cell.info.cards.index(card) + 1
 
         def shows(sample: Sample) -> Any:
-            if (counts := sample.tables.get("counts")) is None:
+            if (choices := sample.tables.get(ALTERNATIVES)) is not None:
+                own = choices.filter(card=number)
+                fits = own["taken"] > 0 if played else (own["chances"] > 0) & (own["taken"] == 0)
+            elif (counts := sample.tables.get("counts")) is not None:
+                own = counts.filter(card=number)
+                fits = own["played_wins"] == 1 if played else own["played_by"] == 0
+            else:
                 return True  # No later game has been counted either, so any will do.
-            own = counts.filter(card=number)
-            games = own.filter(own["played_wins"] == 1 if played else own["played_by"] == 0)["game"]
+            games = own.filter(fits)["game"]
             return (
                 np.isin(sample.first_game + np.arange(sample.turns.size), games) | games.is_empty()
             )
@@ -228,29 +249,29 @@ class Telling:
         cell, (peers, cards, others), first = self.cell, self._cards(), self.mark.cards[0]
         subject, ranked = first if cards[1:] else "it", peers.measured(cell, CHOICE)
         lift, rate = (figure_of(cell, cards[0], each).value for each in (CHOICE, CHOSEN))
-        evidence = (
-            f"A player who takes {subject}, and not the best alternative, "
-            f"{self.stakes.gets(lift)}. The bots take it at {pc(rate)} of their chances."
-        )
         offer, par = figure_of(cell, cards[0], OFFER).value or 0, par_of(cell, ranked)
-        figure = (
-            OFFER if sign > 0 and rate and offer - par.offer > (lift or 0) - par.lift else CHOICE
-        )
-        if figure == OFFER:
-            evidence = (
-                f"The bots take {subject} at {pc(rate)} of their chances, and one who does "
-                f"{self.stakes.gets(offer / (rate or 1))} than with the best alternative."
-            )
+        by_offer = sign > 0 and rate and offer - par.offer > (lift or 0) - par.lift
+        figure, size = (OFFER, offer) if by_offer else (CHOICE, lift or 0)
+        evidence = f"{say.capitalised(WHO[figure].replace(' it', f' {subject}', 1))} "
+        evidence += self.stakes.gets(size) + " than one who may not" * bool(by_offer)
+        if sign > 0 and size / cell.unit - self.mark.value > _HARDLY_DIFFERS:
+            beyond = self.stakes.more(self.mark.value * cell.unit)
+            evidence += f", which is {beyond} than is usual for such a card"
+        evidence += f". The bots take it at {pc(rate)} of their chances."
         if not self.mark.figure:
             evidence = f"Players hardly ever have the chance to take {subject}."
         text = f"{self._named(peers, cards, claim)}. {evidence}"
         line = par.offer if figure == OFFER else par.lift
         # A fair card may lose as much as a weak one, at the chances where it is the wrong buy.
         shown = peers.measured(cell, figure) if sign > 0 else cards
+        excused = {cell.info.cards[n - 1].name for n in cell.info.dearest} - {*self.mark.cards}
         chart = Intervals(
             f"The {'best' if sign > 0 else 'worst'} of the {peers.title}, {self.where}",
             axis_of(figure, self.stakes),
-            [(card.name, figure_of(cell, card, figure)) for card in shown[:_MOST_ROWS]],
+            [
+                (card.name + " (dearest)" * (card.name in excused), figure_of(cell, card, figure))
+                for card in shown[:_MOST_ROWS]
+            ],
             line,
             "typical" if line else "as good as the alternative",
             self.stakes.scale,

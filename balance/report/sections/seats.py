@@ -252,6 +252,7 @@ def _side_chart(results: Results, alike: list[CellResult]) -> Intervals:
     values = [share.value or 0 for _, share in rows]
     low, high = (stakes.number(x) + "%" * (stakes is WINS) for x in (min(values), max(values)))
     title = f"{'Win shares' if stakes is WINS else 'Scores'} run from {low} to {high}"
+    title += "" if has_room else f" for {side_names(results, alike[0])[0]},"
     title += f" with {say.player_counts(cell.info.players for cell in alike)}"
     if len(rows) == 1:
         title = f"{say.capitalised(rows[0][0])} {stakes.verb} {low}"

@@ -78,9 +78,10 @@ def _findings(results: Results, cell: CellResult) -> Iterator[Finding]:
             f"end, and they play about {_in_rounds(results, round(rounds.value))} that way."
         )
     if (forced := cell["turns_without_choice"]).value is not None:
+        passed = cell["turns_passed"].value
         yield Finding(
-            f"{pc(forced.value)} of turns offer no choice at all. In "
-            f"{pc(cell['turns_passed'].value)} the player has one, and passes on everything."
+            f"{pc(forced.value)} of turns offer no choice at all."
+            + f" In {pc(passed)} of turns the player has a choice, and passes." * bool(passed)
         )
 
 

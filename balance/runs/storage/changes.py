@@ -51,6 +51,8 @@ def _describe_changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> Iter
             yield f"{name} was {'removed' if name in before else 'added'}"
         elif before[name] == now[name]:
             continue
+        elif name == RULES:
+            yield f"{name} was edited"
         elif name.startswith(("card ", "strategy ")):
             old, new = _parts(before[name]), _parts(now[name])
             for key in old | new:

@@ -200,7 +200,7 @@ class FreshPlayers:
     ) -> Learned:
         from balance.training.catching_up import Amount, caught_up
 
-        why = "; ".join(changes) or "the other side of the comparison does so too"
+        why = "; ".join(changes) or "both sides of a comparison get the same practice"
         note, amount = f"{player.name} is catching up first: {why}.", Amount(*self._amount)
         with self._telling(progress, "Catching up", note) as tell:
             return caught_up(player, cells, amount, self._jobs, progress.note, tell)

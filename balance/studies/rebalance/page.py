@@ -86,6 +86,13 @@ def _out_of_line(cell: CellResult, peers: Peers, figure: str) -> dict[str, float
     return found
 
 
+def _worst_first(cell: CellResult, gaps: dict[str, float | None], units: str = "") -> Iterator[str]:
+    stakes = stakes_of(cell)
+    for name in sorted(gaps, key=lambda name: -abs(gaps[name] or math.inf)):
+        gap = gaps[name]
+        yield f"{name} ({'out of reach' if gap is None else stakes.number(gap, '+') + units})"
+
+
 def _how_fair(results: Studied[Rebalanced], *cells: CellResult) -> str:
     """Of one deck, or of the old and the new."""
     verb, sentences = "goes from" if cells[1:] else "is", []
@@ -95,10 +102,13 @@ def _how_fair(results: Studied[Rebalanced], *cells: CellResult) -> str:
             f"a typical card's distance from its peers' average, in {units}, {verb} {gaps}"
         )
     for peers in (peers for peers, figure in _leads(results).items() if figure == CHOICE):
-        counts = " to ".join(str(len(_out_of_line(cell, peers, CHOICE))) for cell in cells)
-        sentences.append(
-            f"the number of {peers.title} that are clearly out of line {verb} {counts}"
+        units = f" {stakes_of(cells[0]).units}"
+        *old, new = (
+            next(_worst_first(c, _out_of_line(c, peers, CHOICE), units), "") for c in cells
         )
+        now = f"the worst is {new}" if new else "none is clearly out of line"
+        was = (f"the worst was {each}" if each else "none was clearly out of line" for each in old)
+        sentences.append(f"among the {peers.title} {', and now '.join([*was, now])}")
     return f"With {say.players_in(cells[0].info)}, {'; '.join(sentences)}." * bool(sentences)
 
 
@@ -141,15 +151,13 @@ def _shown(results: Studied[Rebalanced], name: str, figure: Estimate) -> str:
 
 
 def _side_effects(results: Studied[Rebalanced], before: CellResult, after: CellResult) -> Finding:
-    def change(name: str) -> str:
-        return " to ".join(_shown(results, name, cell[name]) for cell in (before, after))
+    def change(name: str, words: str, unit: str = "") -> str:
+        was, now = (_shown(results, name, cell[name]) for cell in (before, after))
+        return f"{words} {f'stays at {now}' if was == now else f'goes from {was} to {now}'}{unit}"
 
-    name, words = lead_figure([after], by_strategy=False)
-    parts = [
-        f"the length goes from {change('turns')} turns",
-        f"{words} from {change(name)}",
-    ]
-    parts += [f"ties from {change('tie')}"] if after.info.sides.is_contest else []
+    lead, lead_words = lead_figure([after], by_strategy=False)
+    parts = {"turns": change("turns", "the length", " turns"), lead: change(lead, lead_words)}
+    parts |= {"tie": change("tie", "the share of ties")} if after.info.sides.is_contest else {}
     asked = {(cell, name) for cell, name, *_ in results.found.goals}
     strayed = [goal for goal in held_near(before) if goal.miss(after[goal.figure])]
     unasked = [each.figure for each in strayed if (each.cell, each.figure) not in asked]
@@ -165,7 +173,9 @@ def _side_effects(results: Studied[Rebalanced], before: CellResult, after: CellR
         moved_most = dict.fromkeys(_FIGURE_WORDS.get(each, "the seats") for each in unasked)
         verdict = f"Watch {say.listed(moved_most)}, which moved more than was meant"
     where = f" with {counted(after.info.players, 'player')}" * (len(before_and_after(results)) > 1)
-    return Finding(f"{verdict}{where}: {say.listed(parts)}.", 80)
+    first = unasked or moved(before, after)
+    told = (parts[name] for name in sorted(parts, key=lambda name: name not in first))
+    return Finding(f"{verdict}{where}: {say.listed(told)}.", 80)
 
 
 def _goals(results: Studied[Rebalanced]) -> Iterator[tuple[Goal, Estimate, Outcome]]:
@@ -213,26 +223,29 @@ def _second_opinion(results: Studied[Rebalanced]) -> Iterator[Finding]:
 
 
 def _still_out(results: Studied[Rebalanced], cell: CellResult) -> Iterator[Finding]:
-    leads, stakes = _leads(results), stakes_of(cell)
-    gaps = {k: v for peers, f in leads.items() for k, v in _out_of_line(cell, peers, f).items()}
-    worst = (
-        f"{name} ({'out of reach' if gaps[name] is None else stakes.number(gaps[name], '+')})"
-        for name in sorted(gaps, key=lambda name: -abs(gaps[name] or math.inf))
-    )
+    def out_in(deck: CellResult) -> dict[str, float | None]:
+        return {k: v for peers, f in leads.items() for k, v in _out_of_line(deck, peers, f).items()}
+
+    leads = _leads(results)
+    gaps, before = out_in(cell), out_in(results.reference_of(cell) or cell)
     advice = (
         "A step of one may be too coarse for a card, or its fix may change the length too much. "
         "Try another --column, or allow another length with an [[expect]] goal for turns."
     )
     if {*leads.values()} == {CHOICE}:
         advice = (
-            "Cards that are only unpopular wait until the worst are mended. Run it again on the "
-            "new sheets, name a card with --only, or try another --column."
+            "Cards that are only unpopular wait until the worst are mended. "
+            * any((gap or 0) < 0 for gap in gaps.values())
+            + "Run it again on the new sheets, name a card with --only, or try another --column."
             if results.found.kept
             else "Name a card with --only to try other values for it, or try another --column."
         )
     is_told = results.found.edits and not results.found.kept  # The headline says why.
     if gaps:
-        yield Finding(f"Still out of line: {say.listed(worst)}.{f' {advice}' * (not is_told)}", 60)
+        when = "Still" if gaps.keys() <= before.keys() else "Now"
+        cards = say.listed(_worst_first(cell, gaps))
+        text = f"{when} out of line, in {stakes_of(cell).units}: {cards}."
+        yield Finding(text + f" {advice}" * (not is_told), 60)
 
 
 def _charts(

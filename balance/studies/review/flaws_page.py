@@ -73,10 +73,12 @@ def _measured_fix(assessment: ReviewAssessment, mark: Mark) -> str:
     alike: dict[str, list[str]] = {}
     for each in (each for each in _fair_values(assessment, mark) if each.is_a_fix):
         alike.setdefault(side_effects("", each.side_effects), []).append(
-            f"{each.names} to {each.value}"
+            f"{each.names} at {each.value}"
         )
     return " ".join(
-        f"Moving {', or '.join(moves)}{effects}" for effects, moves in alike.items() if effects
+        f"{say.listed(tried, len(tried))} proved fairer in play."
+        + f" {'Each of those' if tried[1:] else 'That'}{effects}" * bool(effects)
+        for effects, tried in alike.items()
     )
 
 

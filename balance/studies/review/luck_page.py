@@ -39,14 +39,13 @@ def skill_sections(assessment: ReviewAssessment) -> Iterator[Section]:
         if rows := sorted(
             (r for r in rows if r[1].value is not None), key=lambda r: -(r[1].value or 0)
         ):
-            shares = (f"{name} {min(max(e.value or 0, 0), 1):.0%}" for name, e in rows)
+            shares = (f"{min(max(e.value or 0, 0), 1):.0%} by {name}" for name, e in rows)
             chart = Intervals(
                 "Where the luck comes from", "Share of the outcome decided (%)", rows, None
             )
             text = (
-                f"Of {'who wins between equals' if cell.info.sides.is_contest else 'the result'}, "
-                "each source of chance alone decides: "
-                f"{say.listed(shares, 8)}."
+                f"{'Between equal players, the' if cell.info.sides.is_contest else 'The'} result "
+                f"is decided {say.listed(shares, 8)}."
             )
             section.findings.append(Finding(text, chart=chart))
             section.notes.append(

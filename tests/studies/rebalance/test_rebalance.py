@@ -199,8 +199,26 @@ def test_the_page_claims_only_what_the_new_decks_figures_show(fete):
         return " ".join(Run(results).findings)
 
     assert "plays much as it did" in said(0.67, 0.665)
-    assert "It also changes the seats" in said(0.67, 0.56)
+    assert "It also changes the seats: seat 1's win share goes from 67.0%" in said(0.67, 0.56)
+    assert "the length stays at" in said(0.67, 0.56)
     assert "Watch the seats" in said(0.5, 0.53)
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "words", "waits"),
+    [
+        ({"Jam": 0.4}, {"Hoopla": 0.07}, "Now out of line", False),
+        ({"Jam": 0.4, "Hoopla": -0.1}, {"Hoopla": -0.1}, "Still out of line", True),
+    ],
+)
+def test_what_is_left_is_told_as_old_or_new(monkeypatch, was, now, words, waits):
+    info = SimpleNamespace(outcome="ranked")
+    before, after = (SimpleNamespace(info=info, gaps=each) for each in (was, now))
+    monkeypatch.setattr(page, "_leads", lambda _: {Peers("Stalls", (), ""): "choice_lift"})
+    monkeypatch.setattr(page, "_out_of_line", lambda cell, *_: cell.gaps)
+    found = SimpleNamespace(edits=["Jam"], kept=True)
+    (finding,) = page._still_out(SimpleNamespace(found=found, reference_of=lambda _: before), after)
+    assert finding.text.startswith(words) and ("unpopular" in finding.text) == waits
 
 
 @pytest.mark.parametrize(
