@@ -67,9 +67,9 @@ def _card(column: str, least: int, most: int, among: str = "", sheet: str = "car
     return plant
 
 
-def _line(*words: str) -> Planter:
+def _line(least: int, most: int, *words: str) -> Planter:
     def plant(case: Case, chance: random.Random) -> Case:
-        word, more = chance.choice(words), chance.randint(4, 6)
+        word, more = chance.choice(words), chance.randint(least, most)
         rows = [
             row
             for row in _rows(case.host.sheet("cards"))
@@ -154,7 +154,7 @@ PLANTERS: list[tuple[str, str, Planter]] = [
     ("wharf", WEAK, _card("cost", 4, 6, "Building")),
     ("bazaar", HEAD_START, _head_start("points", 8, 16)),
     ("picnic", STRONG, _card("points", 2, 4)),
-    ("guilds", DEAD_LINE, _line("Mine", "Attack", "Civic")),
+    ("guilds", DEAD_LINE, _line(4, 6, "Mine", "Attack", "Civic")),
     ("tinkers", ROLE, _role("points", 3, 6)),
     ("bazaar", STALL, _RESTOCK),
     ("growing-season", STRONG, _card("harvest", 7, 10, sheet="crops")),
@@ -177,7 +177,7 @@ PLANTERS: list[tuple[str, str, Planter]] = [
     ("wharf", STALL, _HAGGLE),
     ("guilds", WEAK, _card("cost", 6, 8, "Building")),
     ("farmers", HEAD_START, _by_setting("start_points", 10, 2, 4)),
-    ("guilds", DEAD_LINE, _line("Action", "Farm", "Mine")),
+    ("guilds", DEAD_LINE, _line(4, 6, "Action", "Farm", "Mine")),
     ("bazaar", WEAK, _card("value", -4, -2)),
     ("guilds", ROLE, _role("coins", 3, 6)),
     ("tinkers", STALL, _TIDY),
@@ -186,6 +186,8 @@ PLANTERS: list[tuple[str, str, Planter]] = [
     ("three-seeds", HEAD_START, _by_setting("start_points", 0, 3, 6)),
     ("wharf", STRONG, _card("cost", -5, -3, "Building")),
     ("guilds", HEAD_START, _head_start("coins", 2, 4)),
+    ("guilds", DEAD_LINE, _line(7, 9, "Mine", "Attack")),
+    ("guilds", DEAD_LINE, _line(7, 9, "Farm", "Action")),
 ]
 
 
