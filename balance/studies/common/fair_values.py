@@ -44,8 +44,14 @@ def searches_for(
     ]
 
 
-def try_values(driver: Driver, trials: Trials, searches: Sequence[Search], deals: int) -> None:
-    for _ in range(SEARCH_ROUNDS):
+def try_values(
+    driver: Driver,
+    trials: Trials,
+    searches: Sequence[Search],
+    deals: int,
+    rounds: int = SEARCH_ROUNDS,
+) -> None:
+    for _ in range(rounds):
         wanted = [(each, v) for each in searches if (v := each.next_value()) not in each.misses]
         played = trials.play(driver, [each.trial(v, deals) for each, v in wanted], "Trying values")
         for (each, value), (cell, *_) in zip(wanted, played, strict=True):

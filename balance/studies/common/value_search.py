@@ -113,7 +113,10 @@ class Search:
         has_way = self.tunable.declared.direction
         leap = _FURTHEST_LEAP if closed <= 0 and has_way else 1 / (closed or math.ulp(1))
         leap = min(max(leap, -_FURTHEST_LEAP), _FURTHEST_LEAP)
-        return self.tunable.nearest(today + (furthest - today) * leap)
+        value, values = self.tunable.nearest(today + (furthest - today) * leap), self.tunable.values
+        if value in self.misses and not has_way and not self.helps:  # It may lie on a plateau.
+            return next((end for end in (values[0], values[-1]) if end not in self.misses), value)
+        return value
 
     def next_value(self) -> int:
         """Where the miss should be 0. The search is over when that has been tried."""

@@ -25,6 +25,8 @@ _GOAL_PENALTY, _HELD_PENALTY = 0.2**2, 0.04**2
 _MOST_OPTIONS = 13
 _CLEARLY, _NEAR_THE_WORST = 1.5, 0.25
 _FAIR_CHOICES = (-0.1, 0.03)
+_EXACT = 1e-4
+"""The error of a lift that has none, as when every card is a twin of the rest."""
 _WORTH_CHANGING = 0.8
 """Edits are made only if they leave at most this share of the standard deviation."""
 
@@ -73,7 +75,8 @@ class DeckModel:
             lifts = _measured([[self._lift(cells, unit, figure) for unit in family.units]])
             if figure == CHOICE or not (known := np.isfinite(lifts.errors[0])).any():
                 continue
-            gaps = abs(lifts.values[0] - np.median(lifts.values[0, known])) * known
+            cards = known * [unit.cards for unit in family.units]
+            gaps = abs(lifts.values[0] - np.median(lifts.values[0].repeat(cards))) * known
             is_clear = gaps > SIZE_THAT_MATTERS + _CLEARLY * lifts.errors[0]
             is_grave = is_clear & (gaps > _NEAR_THE_WORST * gaps.max())
             self.wrong |= {
@@ -88,7 +91,10 @@ class DeckModel:
     def _lift(self, cells: list[CellResult], unit: Unit, figure: str) -> Estimate:
         found = [cell[f"card.{unit.name}.{figure}"] for cell in cells]
         known = [each for each in found if each.value is not None]
-        return average(known).over(self.results[0][0].unit) if known else Estimate(None)
+        if not known:
+            return Estimate(None)
+        lift = average(known).over(self.results[0][0].unit)
+        return replace(lift, error=_EXACT) if lift.error == 0 else lift
 
     def _lifts(self, family: Family, figure: str) -> Measured:
         return _measured([[self._lift(c, u, figure) for u in family.units] for c in self.results])

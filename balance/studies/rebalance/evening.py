@@ -10,11 +10,14 @@ from balance.runs.plan import Plan
 from balance.runs.storage.manifest import CardExperiment
 from balance.runs.storage.memory_store import MemoryStore
 from balance.stats.estimators.moments import Array
+from balance.stats.estimators.sizes import FEWEST_DEALS
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.choices import CHOICE
+from balance.stats.verdicts.marks import Marker, Severity
 from balance.stats.verdicts.standings import FREE_FIGURES, GIFT, Peers
 from balance.studies.common.card_numbers import CardNumber, in_order
 from balance.studies.common.driver import Driver
+from balance.studies.common.fair_values import searches_for, try_values
 from balance.studies.common.goals import Goal, goals_of
 from balance.studies.common.trials import Trial, Trials
 from balance.studies.common.tunables import edits_of
@@ -28,6 +31,7 @@ _ROUNDS = ((1, 3, 0), (1, 2, 0), (2, 2, 0), (2, 1, 1), (3, 1, 2), (3, 1, 5))
 A late move is charged most, as no later round can answer what it does to other cards.
 """
 _JUDGES_MOVE = 1, 1
+_MOST_LEAPS, _MOST_DEALS_A_LEAP = 8, 20_000
 _FEWEST_PROBES, _MOST_PROBES, _BOLD_ROUNDS, _ROUNDS_AT_REST = 8, 24, 3, 3
 Leads = Mapping[Peers, str]
 """The figure for each set of peers."""
@@ -72,6 +76,8 @@ class Evening:
         """The one that the search has reached."""
         self.model: DeckModel | None = None
         self.goals: Sequence[Goal] = ()
+        self._latest: tuple[CellResult, dict[str, int]] | None = None
+        """The last games of a deck in hand, and its edits."""
 
     def edits_in(self, deck: Array) -> dict[str, int]:
         return self._others | edits_of(self.tunables, deck)
@@ -160,6 +166,7 @@ class Evening:
             self.model.decks += decks
             self.model.results += results
             self.model.note_wrong(results[0])
+            self._latest = results[0][0], self.edits_in(decks[0])
             self.deck = self._in_order(self.model.best_deck(deck, reach, reluctance))
             still = (still + 1) * np.array_equal(deck, self.deck)
             if still == _ROUNDS_AT_REST:
@@ -172,4 +179,29 @@ class Evening:
         trial = trial_of(self.plan, self.leads, edits, deals)
         (self.model.judged,) = judge.play(driver, [trial], "Asking the judge")
         self.model.note_wrong(self.model.judged)
+        self._latest = self.model.judged[0], edits
         self.deck = self._in_order(self.model.best_deck(self.deck, *_JUDGES_MOVE))
+
+    def leap(self, driver: Driver, judge: Trials, deals: int) -> None:
+        """A card that is still a problem gets a search of its own, in long strides.
+
+        One far past its fair value may gain nothing from a step, or be wasted on a quicker bot.
+        """
+        assert self.model and self._latest
+        if self.goals:
+            return
+        cell, edits = self._latest
+        marks = Marker(self.plan.manifest.game, 1).of_each_card(cell)
+        names = [mark.cards[0] for mark in marks if mark.severity is Severity.PROBLEM]
+        searches = searches_for(self.plan, cell, self.tunables, names, edits)
+        each_try = min(deals // (_MOST_LEAPS * len(searches) or 1), _MOST_DEALS_A_LEAP)
+        if not searches or each_try < FEWEST_DEALS:
+            return
+        judge.move_to(edits)
+        try_values(driver, judge, searches, each_try, _MOST_LEAPS)
+        places = {tunable.keys: index for index, tunable in enumerate(self.tunables)}
+        for search in (each for each in searches if each.helps):
+            wanted = self.deck.copy()
+            wanted[places[search.tunable.keys]] = search.best
+            if len(self.edits_in(wanted)) <= (self.scenario.max_edits or math.inf):
+                self.deck = self._in_order(wanted)

@@ -124,6 +124,8 @@ def _why_not_kept(results: Studied[Rebalanced]) -> str:
             f"{best} changed the game too much, taking {name} from {change}. To allow that, give "
             f"an [[expect]] goal for {name}."
         )
+    if evenness_gained(results) < -Z:
+        return f"{best} left the cards as a whole less even, on fresh deals."
     return f"{best} did not clearly help on fresh deals. A larger --budget may do better."
 
 

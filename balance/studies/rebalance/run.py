@@ -41,7 +41,7 @@ from balance.text import as_markdown
 
 DEFAULT_BUDGET = 10_000_000
 _FINAL_SHARE, _MOST_FINAL_DEALS, _SECOND_PLAYER_SHARE = 0.16, 1_000_000, 0.1
-_PILOT_DEALS, _JUDGES_SHARE = 100, 0.025
+_PILOT_DEALS, _JUDGES_SHARE, _LEAPS_SHARE = 100, 0.025, 0.03
 _FEWEST_FREE_DEALS, _FEWEST_TRIED_DEALS, _MOST_FINAL_CHOICES = 10_000, 3000, 12_000
 _PRACTICE_A_GAME, _LEAST_PRACTICE, _MOST_PRACTICE = 5, 500_000, 2_000_000
 """Decisions, with each deck that a learned player judges."""
@@ -161,11 +161,11 @@ class Rebalancer:
         bought = {peers: lead for peers, lead in leads.items() if lead == CHOICE}
         evened = {p: lead for p, lead in leads.items() if lead != CHOICE or self.scenario.expect}
         edits, last = self.forced, driver.games_spent + games
+        usual, cell = Trials(self.request, self.trials.setups[:1]), self.plan.manifest.cells[0]
         if bought:
-            trials, cell = Trials(self.request, self.trials.setups[:1]), self.plan.manifest.cells[0]
             asked = {word.casefold() for word in self.scenario.only}
             named = [card.name for card in cell.cards if card.name.casefold() in asked]
-            self._market = market = Market(self.plan, trials, [*bought], self._among(bought), named)
+            self._market = market = Market(self.plan, usual, [*bought], self._among(bought), named)
             slowness = 1 if self.searcher is self.trials or self.scenario.budget else self._slowness
             share = games // (2 if evened else 1) // slowness
             market.mend(
@@ -177,9 +177,11 @@ class Rebalancer:
             a_deal = self.searcher.plan([trial_of(self.plan, evened, {}, 1)]).games_a_deal
             deals = (last - driver.games_spent) // a_deal
             for_judge = int(deals * _JUDGES_SHARE) * (self.searcher is not self.trials)
-            self._evening.search(driver, deals - for_judge, self._keep_if_first)
+            for_leaps = int(deals * _LEAPS_SHARE)
+            self._evening.search(driver, deals - for_judge - for_leaps, self._keep_if_first)
             if for_judge:
                 self._evening.consult(driver, self.trials, for_judge)
+            self._evening.leap(driver, usual, (last - driver.games_spent) // a_deal)
 
     def _keep_if_first(self, store: MemoryStore) -> None:
         self._first_round = self._first_round or store

@@ -126,6 +126,16 @@ def test_it_evens_the_tutorials_game(home):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("value", [0, 90], ids=["outvoted by twins", "too far out for a step"])
+def test_the_one_card_that_is_unlike_the_rest_is_the_one_edited(home, value):
+    shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)
+    deck = {f"card.{name}.value": 3 for name in ("Salt", "Tea", "Silk", "Amber")}
+    game = {"game": "bazaar", "strategies": "trader", "set": deck | {"card.Saffron.value": value}}
+    mended = edits(balance.rebalance(**game, budget=400_000, write="fair", jobs=1))
+    assert mended.keys() == {"Saffron"} and 2 <= mended["Saffron"] <= 4
+
+
+@pytest.mark.slow
 def test_a_crop_that_is_far_too_good_gets_dearer(home):
     planted = {"game": "growing-season", "set": {"card.Broccoli.harvest": 13}, "only": "Crops"}
     mended = edits(balance.rebalance(**planted, budget=200_000, write="fair"))
