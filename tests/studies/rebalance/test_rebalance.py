@@ -214,6 +214,14 @@ def test_the_page_claims_only_what_the_new_decks_figures_show(fete):
     assert "Watch the seats" in said(0.5, 0.53)
 
 
+@pytest.mark.parametrize(("gain", "words"), [(1, "A larger --budget"), (-9, "less even")])
+def test_more_games_are_not_advised_for_edits_that_were_clearly_worse(monkeypatch, gain, words):
+    for check in ("new_traps", "far_astray"):
+        monkeypatch.setattr(page, check, lambda _: [])
+    monkeypatch.setattr(page, "evenness_gained", lambda _: gain)
+    assert words in page._why_not_kept(SimpleNamespace(found=SimpleNamespace(edits=["Jam"])))
+
+
 @pytest.mark.parametrize(
     ("was", "now", "words", "waits"),
     [
