@@ -1,4 +1,4 @@
-"""From a seed to a game with one flaw. Even seeds are for practice, and odd ones are kept back."""
+"""From a seed to a game with one flaw."""
 
 import csv
 import random
@@ -189,9 +189,11 @@ PLANTERS: list[tuple[str, str, Planter]] = [
     ("guilds", DEAD_LINE, _line(7, 9, "Mine", "Attack")),
     ("guilds", DEAD_LINE, _line(7, 9, "Farm", "Action")),
 ]
+KEPT_SEEDS = range(2 * len(PLANTERS) + 1, 4 * len(PLANTERS), 2)
+"""One for each planter. Once a change is made with their outcomes in mind, keep later ones."""
 
 
 def planted(seed: int) -> Case:
-    """Both halves of the seeds go through the same games and kinds of flaw."""
+    """Even and odd seeds go through the same games and kinds of flaw."""
     host, kind, plant = PLANTERS[seed // 2 % len(PLANTERS)]
     return plant(Case(seed, HOSTS[host], kind), random.Random(seed))

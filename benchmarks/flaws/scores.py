@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.figures import Figure
 from benchmarks.flaws.hosts import HOSTS, ROOT
-from benchmarks.flaws.planting import NONE, PLANTERS, STRONG, WEAK, Case, planted
+from benchmarks.flaws.planting import KEPT_SEEDS, NONE, STRONG, WEAK, Case, planted
 from benchmarks.flaws.trials import TRIALS, Outcome, run_trial
 from benchmarks.measuring import Bench
 from benchmarks.release import checked_out
@@ -110,5 +110,5 @@ def measure(bench: Bench) -> Iterator[Figure]:
     """On the seeds that were kept back."""
     RECORD.mkdir(parents=True, exist_ok=True)
     record = Record(RECORD)
-    yield from flaw_figures(record, [planted(2 * n + 1) for n in range(bench.count(len(PLANTERS)))])
+    yield from flaw_figures(record, [*map(planted, KEPT_SEEDS[: bench.count(len(KEPT_SEEDS))])])
     yield from fair_figures(record, 1, bench.count(_FAIR_REVIEWS))

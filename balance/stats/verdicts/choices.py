@@ -8,14 +8,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from balance.runs.storage.manifest import CardInfo
-from balance.stats.estimators.intervals import Estimate
+from balance.stats.estimators.intervals import Estimate, Z
+from balance.stats.estimators.sizes import SIZE_THAT_MATTERS
 from balance.stats.metrics.card_figures import CHANCES
 from balance.stats.metrics.results import CellResult, figure_of
 
 CHOICE, OFFER, CHOSEN = "choice_lift", "offer_lift", "chosen_rate"
 CHOICE_LINE, FAR_TOO_DEAR = 0.05, 0.2
 """A card is out of line if it is so far over par. So is one that loses as much, and is hardly ever
-chosen; or that loses the second, and is seldom chosen."""
+chosen; or that loses the second, and is seldom chosen or adds nothing when it is."""
 UNAFFORDABLE = 0.4
 """What a card counts as losing if nobody ever has the chance to take it."""
 _HARDLY_CHOSEN, _SELDOM_CHOSEN, _FOR_THE_DEAREST = 0.05, 0.15, 0.07
@@ -56,10 +57,16 @@ def over_par(cell: CellResult, card: CardInfo, par: Par) -> Estimate:
 
 
 def is_dud(cell: CellResult, card: CardInfo) -> bool:
-    """A card that is sometimes the right buy is no dud, however much it loses at other times."""
+    """A card that is sometimes the right buy is no dud, however much it loses at other times.
+
+    Being taken is no proof of that, as a draft leaves players to choose among cards of no use.
+    """
     lift, rate = (figure_of(cell, card, each).value or 0 for each in (CHOICE, CHOSEN))
-    most = _SELDOM_CHOSEN if lift < -FAR_TOO_DEAR * cell.unit else _HARDLY_CHOSEN
-    return lift < 0 and rate < most
+    if lift >= -FAR_TOO_DEAR * cell.unit:
+        return lift < 0 and rate < _HARDLY_CHOSEN
+    offer = figure_of(cell, card, OFFER).over(cell.unit)
+    is_idle = offer.error is not None and (offer.value or 0) + Z * offer.error < SIZE_THAT_MATTERS
+    return rate < _SELDOM_CHOSEN or is_idle
 
 
 def choice_gap(cell: CellResult, card: CardInfo, par: Par) -> Estimate:
