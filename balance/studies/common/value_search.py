@@ -222,10 +222,10 @@ class ChoiceSearch(Search):
         self.misses[value] = (
             -UNAFFORDABLE * self.cell.unit if gap.value is None else gap.value
         ) - aim
-        if self._overshoots(cell):
+        if self.overshoots(cell):
             self._too_far.add(value)
 
-    def _overshoots(self, cell: CellResult) -> bool:
+    def overshoots(self, cell: CellResult) -> bool:
         """Whether it has the opposite flaw now. One that was too strong is a trap."""
         if self._is_weak:
             return (self._over_par(cell).value or 0) > CHOICE_LINE * cell.unit
@@ -238,7 +238,7 @@ class ChoiceSearch(Search):
         return not self._is_offered(cell) or (loses and is_dud(cell, self.card))
 
     def _is_flawed(self, cell: CellResult) -> bool:
-        return self._overshoots(cell) or self._is_trap(cell)
+        return self.overshoots(cell) or self._is_trap(cell)
 
     def _tidier(self, value: int) -> int:
         """One step further, if that puts it in order among cards that differ only in size."""
@@ -266,6 +266,11 @@ class ChoiceSearch(Search):
         near, far = self._crossing
         options = (self._tidier(far), far)
         return next((v for v in options if v in self.known and v not in self._too_far), near)
+
+    @property
+    def past_its_aim(self) -> int:
+        """The nearest value that was, even if it went too far. With none, the best."""
+        return self._crossing[1] if self._crossing else self.best
 
     def _plausible(self, _miss: float, error: float, nearest: int) -> tuple[int, int]:
         is_close = abs(self.known[nearest]) < 2 * Z * error and nearest != self.today

@@ -19,6 +19,7 @@ from balance.studies.common.card_numbers import CardNumber, in_order
 from balance.studies.common.driver import Driver, StoppingRule
 from balance.studies.common.fair_values import SEARCH_ROUNDS, searches_for, try_values
 from balance.studies.common.trials import Trial, Trials
+from balance.studies.common.value_search import ChoiceSearch
 from balance.studies.rebalance.judging import unfairness
 
 _ROUNDS, _USUAL_ROUNDS, _FOR_WEIGHING, _MOST_TRIED = 6, 3, 0.65, 2500
@@ -52,6 +53,8 @@ class Market:
         self._mends_every_dud: bool | None = None
         self._given_up: set[str] = set()
         self._weakened: set[str] = set()
+        self._on_trial: list[ChoiceSearch] = []
+        """Of cards whose next step looked too far, to a player that had not learned of it."""
         self.edits: dict[str, int] = {}
         """As `--set` takes them."""
 
@@ -112,6 +115,14 @@ class Market:
                     self._tunables[key] = tunable = replace(tunable, values=values)
                     self._set(tunable, tunable.nearest(now))
 
+    def _end_trials(self, cell: CellResult | None) -> None:
+        """Each step is undone, unless the player has now caught up and finds no flaw in it."""
+        for search in self._on_trial:
+            if not cell or search.overshoots(cell):
+                self._set(search.tunable, search.today)
+                self._given_up.add(search.card.name)
+        self._on_trial = []
+
     def _mend(
         self, driver: Driver, cell: CellResult, wrong: dict[str, float], games: int, most: float
     ) -> None:
@@ -127,9 +138,14 @@ class Market:
         for search in sorted(searches, key=lambda each: -urgency(each.card.name)):
             name, tunable = search.card.name, self._tunables[search.tunable.keys[0]]
             deck = self._plan.setups[0].cards.edited(self.edits)
-            value = in_order(tunable, deck).nearest(search.best)
+            is_stuck = wrong[name] > 0 and search.best == search.today
+            assert isinstance(search, ChoiceSearch)
+            value = in_order(tunable, deck).nearest(
+                search.past_its_aim if is_stuck else search.best
+            )
             has_room = len(self.edits.keys() | {*tunable.keys}) <= most
             if value != search.today and has_room and search.helps:
+                self._on_trial += [search] * is_stuck
                 if wrong[name] > 0 and search.today == tunable.today:
                     self._weakened.add(name)
                 self._given_up.discard(name)
@@ -150,12 +166,16 @@ class Market:
             self._trials.move_to(before := dict(self.edits))
             plan = self._trials.scratch_plan([Trial(1, self.edits, valued=self._valued)])
             if share * _FOR_WEIGHING < _SIZES[0] * plan.games_a_deal and number:
+                self._end_trials(None)
                 return
             keep(store := MemoryStore(plan.manifest))
             rule = self._weighing(driver, plan, int(share * _FOR_WEIGHING))
             cell = driver.run_until(plan, store, rule, f"Weighing the cards, round {number + 1}")
             left = [unfairness(cell, peers, CHOICE) for peers in self._peers]
             doubt = Z * math.hypot(*(each.error or 0 for each in left))
+            self._end_trials(cell)
+            if self.edits != before:
+                continue
             decks.append((sum(each.value or 0 for each in left), doubt, before))
             self._step_back_from_traps(wrong := self._wrong(cell))
             if wrong and self.edits == before and number < _ROUNDS - 1:
