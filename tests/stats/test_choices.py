@@ -41,6 +41,8 @@ def mark_of(figures, others=USUAL, dearest=(), chances=1.0, auctioned=()):
         ((-0.03, 0.0, 0.01), "fine"),
         ((-0.12, 0.0, 0.01), "overpriced watch"),
         ((-0.35, 0.0, 0.12), "overpriced problem"),
+        ((-0.32, 0.0, 0.21), "overpriced problem"),
+        ((-0.32, 0.02, 0.21), "fine"),
     ],
 )
 def test_a_fair_card_is_sometimes_the_right_buy_and_seldom_far_the_best(figures, verdict):

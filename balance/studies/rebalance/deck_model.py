@@ -15,6 +15,7 @@ from balance.stats.estimators.response import Causes, Curve, Measured, fit_cards
 from balance.stats.estimators.sizes import SIZE_THAT_MATTERS
 from balance.stats.metrics.results import CellResult
 from balance.stats.verdicts.choices import CHOICE
+from balance.stats.verdicts.marks import LINES
 from balance.studies.common.card_numbers import CardNumber
 from balance.studies.common.goals import Goal
 
@@ -24,6 +25,7 @@ _GOAL_PENALTY, _HELD_PENALTY = 0.2**2, 0.04**2
 """Straying by half a limit's width counts as much as every card being this far out of line."""
 _MOST_OPTIONS = 13
 _CLEARLY, _NEAR_THE_WORST = 1.5, 0.25
+_AN_OUTLIER, _MOST_OUTLIERS = LINES["strong"].problem, 2
 _FAIR_CHOICES = (-0.1, 0.03)
 _EXACT = 1e-4
 """The error of a lift that has none, as when every card is a twin of the rest."""
@@ -68,9 +70,15 @@ class DeckModel:
     """The deck in hand, as played by a stronger bot than the one that searched."""
     wrong: set[str] = field(default_factory=set)
     """The cards that have been clearly out of line. Only a goal is reason to edit any other."""
+    has_outliers: bool = False
+    """Whether one or two cards lie far beyond the rest. Then they alone are wrong, as their gain
+    would hide from the last measurement that other edits had made the deck worse."""
 
     def note_wrong(self, cells: list[CellResult]) -> None:
         """Given the games of the deck in hand. Lesser gaps wait, as they may come of the worst."""
+        if self.has_outliers:
+            return
+        found = dict[str, float]()
         for family, figure in ((each, f) for each in self.families for f in each.figures):
             lifts = _measured([[self._lift(cells, unit, figure) for unit in family.units]])
             if figure == CHOICE or not (known := np.isfinite(lifts.errors[0])).any():
@@ -79,9 +87,14 @@ class DeckModel:
             gaps = abs(lifts.values[0] - np.median(lifts.values[0].repeat(cards))) * known
             is_clear = gaps > SIZE_THAT_MATTERS + _CLEARLY * lifts.errors[0]
             is_grave = is_clear & (gaps > _NEAR_THE_WORST * gaps.max())
-            self.wrong |= {
-                unit.name for unit, each in zip(family.units, is_grave, strict=True) if each
-            }
+            for unit, gap in zip(family.units, gaps * is_grave, strict=True):
+                if gap and unit.tunables:
+                    found[unit.name] = max(found.get(unit.name, 0), gap)
+        worst = max(found.values(), default=0)
+        far = {name for name, gap in found.items() if gap > worst / 2}
+        is_first = not (self.wrong or self.goals)
+        self.has_outliers = is_first and worst > _AN_OUTLIER and len(far) <= _MOST_OUTLIERS
+        self.wrong |= far if self.has_outliers else found.keys()
 
     def _steps(self, values: Array, deck: Array, tunables: Sequence[int]) -> Array:
         return np.asarray(

@@ -192,7 +192,9 @@ class Evening:
             return
         cell, edits = self._latest
         marks = Marker(self.plan.manifest.game, 1).of_each_card(cell)
-        names = [mark.cards[0] for mark in marks if mark.severity is Severity.PROBLEM]
+        names = {mark.cards[0] for mark in marks if mark.severity is Severity.PROBLEM}
+        if self.model.has_outliers:
+            names |= self.model.wrong & {m.cards[0] for m in marks if m.severity.is_flaw}
         searches = searches_for(self.plan, cell, self.tunables, names, edits)
         each_try = min(deals // (_MOST_LEAPS * len(searches) or 1), _MOST_DEALS_A_LEAP)
         if not searches or each_try < FEWEST_DEALS:

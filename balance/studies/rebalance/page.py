@@ -234,6 +234,9 @@ def _still_out(results: Studied[Rebalanced], cell: CellResult) -> Iterator[Findi
         "A step of one may be too coarse for a card, or its fix may change the length too much. "
         "Try another --column, or allow another length with an [[expect]] goal for turns."
     )
+    edited = {edit.card for edit in results.found.edits}
+    if results.found.has_outliers and results.found.kept and gaps.keys() - edited:
+        advice = "Lesser gaps wait until the worst are mended. Run it again on the new sheets."
     if {*leads.values()} == {CHOICE}:
         advice = (
             "Cards that are only unpopular wait until the worst are mended. "

@@ -16,6 +16,8 @@ class Rebalanced(Result):
     folder: str
     kept: bool
     """Whether the edits were written. It means nothing while the run is partial."""
+    has_outliers: bool = False
+    """If so, the lesser gaps of drawn cards were left for another run."""
 
     def fits(self, cells: Sequence[CellInfo]) -> bool:
         width = sum(cell.variant == cells[0].variant and not cell.vary for cell in cells)

@@ -262,7 +262,12 @@ class Rebalancer:
             figures |= {peers.title: [*family.figures] for peers, family in families}
         edits, goals = self._listed(self._edits), [*evening.goals] if evening else []
         return Rebalanced(
-            edits=edits, figures=figures, goals=goals, folder=str(self.folder), kept=False
+            edits=edits,
+            figures=figures,
+            goals=goals,
+            folder=str(self.folder),
+            kept=False,
+            has_outliers=bool(evening and evening.model and evening.model.has_outliers),
         )
 
     def _keep(self, leads: Leads, out: Path) -> str:

@@ -136,6 +136,27 @@ def test_the_one_card_that_is_unlike_the_rest_is_the_one_edited(home, value):
 
 
 @pytest.mark.slow
+def test_lesser_gaps_wait_while_one_card_is_far_beyond_them(home):
+    shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)
+    values = {"Salt": 3, "Tea": 3, "Silk": 5, "Amber": 3, "Saffron": 15}
+    deck = {f"card.{name}.value": value for name, value in values.items()}
+    game = {"game": "bazaar", "strategies": "trader", "set": deck}
+    run = balance.rebalance(**game, budget=400_000, write="fair", jobs=1)
+    assert edits(run).keys() == {"Saffron"}
+    assert any("Silk" in each and "Lesser gaps wait" in each for each in run.findings)
+
+
+@pytest.mark.slow
+def test_a_step_is_judged_by_a_player_that_has_learned_it(home):
+    """Ants at 3 are the twin of Cake, but a player that is used to 4 takes them too often."""
+    shutil.copytree(EXAMPLES, home, dirs_exist_ok=True)
+    deck = {"card.Cake.points": 3, "card.Ants.points": 5}
+    balance.learn(game="picnic", set=deck, budget=100_000, jobs=1)
+    run = balance.rebalance(game="picnic", set=deck, strategies="learned", write="fair", jobs=1)
+    assert edits(run) == {"Ants": 3}
+
+
+@pytest.mark.slow
 def test_a_crop_that_is_far_too_good_gets_dearer(home):
     planted = {"game": "growing-season", "set": {"card.Broccoli.harvest": 13}, "only": "Crops"}
     mended = edits(balance.rebalance(**planted, budget=200_000, write="fair"))
@@ -234,7 +255,7 @@ def test_what_is_left_is_told_as_old_or_new(monkeypatch, was, now, words, waits)
     before, after = (SimpleNamespace(info=info, gaps=each) for each in (was, now))
     monkeypatch.setattr(page, "_leads", lambda _: {Peers("Stalls", (), ""): "choice_lift"})
     monkeypatch.setattr(page, "_out_of_line", lambda cell, *_: cell.gaps)
-    found = SimpleNamespace(edits=["Jam"], kept=True)
+    found = SimpleNamespace(edits=[SimpleNamespace(card="Jam")], kept=True, has_outliers=False)
     (finding,) = page._still_out(SimpleNamespace(found=found, reference_of=lambda _: before), after)
     assert finding.text.startswith(words) and ("unpopular" in finding.text) == waits
 
