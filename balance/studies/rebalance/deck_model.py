@@ -25,7 +25,7 @@ _GOAL_PENALTY, _HELD_PENALTY = 0.2**2, 0.04**2
 """Straying by half a limit's width counts as much as every card being this far out of line."""
 _MOST_OPTIONS = 13
 _CLEARLY, _NEAR_THE_WORST = 1.5, 0.25
-_AN_OUTLIER, _MOST_OUTLIERS = LINES["strong"].problem, 2
+_MOST_OUTLIERS, _OUTLIERS_SHARE = 2, 0.9
 _FAIR_CHOICES = (-0.1, 0.03)
 _EXACT = 1e-4
 """The error of a lift that has none, as when every card is a twin of the rest."""
@@ -54,6 +54,37 @@ def _measured(rows: Sequence[Sequence[Estimate]]) -> Measured:
     return Measured(values, np.array([[e.error or math.inf for e in row] for row in rows]))
 
 
+class _Gaps(NamedTuple):
+    """How far each unit lies from the median of its peers. One that is not measured has 0."""
+
+    units: list[Unit]
+    sizes: Array
+    errors: Array
+
+    @classmethod
+    def among(cls, units: list[Unit], lifts: list[Estimate]) -> "_Gaps":
+        (values,), (errors,) = _measured([lifts])
+        known = np.isfinite(errors)
+        median = np.median(values.repeat(known * [u.cards for u in units])) if known.any() else 0
+        return cls(units, abs(values - median) * known, errors)
+
+    def beyond(self, share: float) -> set[str]:
+        """Those that may be edited, are clearly out, and are over this share as far as any."""
+        line = np.maximum(SIZE_THAT_MATTERS + _CLEARLY * self.errors, share * self.sizes.max())
+        are_far = zip(self.units, self.sizes > line, strict=True)
+        return {unit.name for unit, is_far in are_far if is_far and unit.tunables}
+
+    @property
+    def outliers(self) -> set[str]:
+        """One or two that are a problem, if they make nearly all of the unevenness."""
+        far = self.beyond(0.5)
+        own = [index for index, u in enumerate(self.units) if u.name in far]
+        squares = (self.sizes**2 - self.errors**2).clip(0) * [u.cards for u in self.units]
+        is_most = squares[own].sum() > _OUTLIERS_SHARE * squares.sum()
+        stand_out = self.sizes.max() > LINES["strong"].problem and len(far) <= _MOST_OUTLIERS
+        return far if is_most and stand_out else set()
+
+
 @dataclass
 class DeckModel:
     tunables: list[CardNumber]
@@ -78,23 +109,17 @@ class DeckModel:
         """Given the games of the deck in hand. Lesser gaps wait, as they may come of the worst."""
         if self.has_outliers:
             return
-        found = dict[str, float]()
-        for family, figure in ((each, f) for each in self.families for f in each.figures):
-            lifts = _measured([[self._lift(cells, unit, figure) for unit in family.units]])
-            if figure == CHOICE or not (known := np.isfinite(lifts.errors[0])).any():
-                continue
-            cards = known * [unit.cards for unit in family.units]
-            gaps = abs(lifts.values[0] - np.median(lifts.values[0].repeat(cards))) * known
-            is_clear = gaps > SIZE_THAT_MATTERS + _CLEARLY * lifts.errors[0]
-            is_grave = is_clear & (gaps > _NEAR_THE_WORST * gaps.max())
-            for unit, gap in zip(family.units, gaps * is_grave, strict=True):
-                if gap and unit.tunables:
-                    found[unit.name] = max(found.get(unit.name, 0), gap)
-        worst = max(found.values(), default=0)
-        far = {name for name, gap in found.items() if gap > worst / 2}
-        is_first = not (self.wrong or self.goals)
-        self.has_outliers = is_first and worst > _AN_OUTLIER and len(far) <= _MOST_OUTLIERS
-        self.wrong |= far if self.has_outliers else found.keys()
+        found = [
+            _Gaps.among(family.units, [self._lift(cells, unit, figure) for unit in family.units])
+            for family in self.families
+            for figure in family.figures
+            if figure != CHOICE
+        ]
+        if found and not (self.wrong or self.goals):
+            self.wrong = max(found, key=lambda each: each.sizes.max()).outliers
+            self.has_outliers = bool(self.wrong)
+        if not self.has_outliers:
+            self.wrong |= {name for each in found for name in each.beyond(_NEAR_THE_WORST)}
 
     def _steps(self, values: Array, deck: Array, tunables: Sequence[int]) -> Array:
         return np.asarray(
