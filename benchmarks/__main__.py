@@ -79,8 +79,6 @@ def read_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if arguments.write and arguments.scale != 1:
         parser.error("--write is for groups at full size")
-    if arguments.write and arguments.names and machine() not in PAGE.read_text("utf-8"):
-        parser.error("the page's other figures are from another machine, so --write needs them all")
     if unknown := [name for name in arguments.names if name not in GROUPS]:
         parser.error(f"there is no group {unknown[0]}. Choose from: {', '.join(GROUPS)}")
     if not arguments.scale > 0:
@@ -96,9 +94,14 @@ def machine() -> str:
 
 
 def write(found: dict[str, list[Figure]]) -> None:
+    """A group names its own machine if the page's other figures are from another."""
     columns = ["What", "Measured", "Target"]
     parts = {name: table(columns, map(Figure.row, each)) for name, each in found.items()}
-    fill(PAGE, "performance", (parts | {"machine": machine()}).get)
+    if found.keys() == GROUPS.keys():
+        parts["machine"] = machine()
+    elif f"machine -->\n{machine()}" not in PAGE.read_text("utf-8"):
+        parts = {name: f"{text}\n{machine()}" for name, text in parts.items()}
+    fill(PAGE, "performance", parts.get)
 
 
 def main() -> int:
