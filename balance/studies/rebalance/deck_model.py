@@ -147,7 +147,8 @@ class DeckModel:
             )
             around = {tunable.nearest(value + offset) for offset in offsets}
             around |= {tunable.neighbour(value, way) for way in (-1, 1)}
-            around |= {tunable.nearest(each[index]) for each in self.decks}
+            if not self.judged:  # The slopes are a quicker bot's, and the judge's may differ.
+                around |= {tunable.nearest(each[index]) for each in self.decks}
             return [value, *sorted(around - {value})]
 
         options = np.array([*itertools.product(*map(near, unit.tunables))], int)
@@ -266,7 +267,7 @@ class DeckModel:
         return replace(self, held=[], most_edits=math.inf).best_deck(deck, reach)
 
     def best_deck(self, deck: Array, reach: int, reluctance: int = 0) -> Array:
-        """Each tunable stays within `reach` steps of this one, or takes a value already tried."""
+        """Each tunable stays within `reach` steps, or takes a value that the same bot has tried."""
         choice, changes = self._choice(deck, reach, reluctance)
         stay = np.flatnonzero(np.diff(choice.card, prepend=-1))
         best = choice.best(stay)
