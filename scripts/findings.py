@@ -122,13 +122,13 @@ QUESTIONS = {
         ),
         Question(
             "What should the crops cost?",
-            ["cards --game growing-season --only Crops --budget 3000000"],
+            ["cards --game growing-season --strategy expert --only Crops --budget 3000000"],
             sentences=4,
             note="Each price assumes that the other crops stay as they are.",
         ),
         Question(
             "Which cards are a combo?",
-            ["cards --game growing-season --pairs --budget 3000000"],
+            ["cards --game growing-season --strategy expert --pairs --budget 3000000"],
             sentences=3,
         ),
         Question(
