@@ -25,7 +25,8 @@ _GOAL_PENALTY, _HELD_PENALTY = 0.2**2, 0.04**2
 """Straying by half a limit's width counts as much as every card being this far out of line."""
 _MOST_OPTIONS = 13
 _CLEARLY, _NEAR_THE_WORST = 1.5, 0.25
-_MOST_OUTLIERS, _OUTLIERS_SHARE = 2, 0.9
+_OUTLIERS_SHARE, _FEWEST_WITH_TWO_OUTLIERS = 0.9, 8
+"""In a smaller set, two cards that lie far out are only its two ends."""
 _FAIR_CHOICES = (-0.1, 0.03)
 _EXACT = 1e-4
 """The error of a lift that has none, as when every card is a twin of the rest."""
@@ -81,7 +82,8 @@ class _Gaps(NamedTuple):
         own = [index for index, u in enumerate(self.units) if u.name in far]
         squares = (self.sizes**2 - self.errors**2).clip(0) * [u.cards for u in self.units]
         is_most = squares[own].sum() > _OUTLIERS_SHARE * squares.sum()
-        stand_out = self.sizes.max() > LINES["strong"].problem and len(far) <= _MOST_OUTLIERS
+        most = 2 if len(self.units) >= _FEWEST_WITH_TWO_OUTLIERS else 1
+        stand_out = self.sizes.max() > LINES["strong"].problem and len(far) <= most
         return far if is_most and stand_out else set()
 
 

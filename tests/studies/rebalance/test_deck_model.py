@@ -27,6 +27,13 @@ def test_outliers_are_a_problem_and_nearly_all_of_the_unevenness(wins, fixed, ou
     assert _Gaps.among(units, lifts).outliers == set(outliers)
 
 
+@pytest.mark.parametrize(("wins", "outliers"), [([9, -7, 1, 0, 0], ""), ([9, 1, 0, 0, 0], "a")])
+def test_the_two_ends_of_a_small_deck_are_no_outliers(wins, outliers):
+    units = [Unit(name, 1, [0]) for name in "abcde"]
+    lifts = [Estimate(each / 100, error=0.002) for each in wins]
+    assert _Gaps.among(units, lifts).outliers == set(outliers)
+
+
 @pytest.mark.parametrize(("judged", "values"), [([], [6, 2, 3, 5, 7]), (["a cell"], [6, 5, 7])])
 def test_the_judge_moves_a_card_one_step_whatever_a_quicker_bot_has_tried(judged, values):
     points = CardNumber(("card.a.points",), 3, range(10), (), TunableColumn("points"), ())
