@@ -120,17 +120,26 @@ class Causes(NamedTuple):
         return Causes(next(both), next(both), np.concatenate([2 * self.kinds, 2 * self.kinds + 1]))
 
 
-def fit_figure(steps: Array, accounts: Sequence[Causes], figure: Measured) -> tuple[float, Array]:
-    """A figure of the whole game: its value for the deck in hand, and each option's effect on it.
+class Fit(NamedTuple):
+    """Of a figure of the whole game."""
 
-    There may be more causes than decks. Which account is taken, how steep its slopes tend to be and
-    how far the figure strays from them are all set to what makes the trials likeliest.
+    level: float
+    """For the deck in hand."""
+    effects: Array
+    """By option."""
+    luck: Array
+    """By deck: how much of what was measured the other decks put down to chance."""
+
+
+def fit_figure(steps: Array, accounts: Sequence[Causes], figure: Measured) -> Fit:
+    """There may be more causes than decks. Which account is taken, how steep its slopes tend to be
+    and how far the figure strays from them are all set to what makes the trials likeliest.
     """
     known = np.isfinite(figure.errors)
     values, errors, distances = figure.values[known], figure.errors[known], _distances(steps[known])
-    best = np.inf, 0.0, np.zeros(len(accounts[0].options))
+    least, best = np.inf, Fit(0.0, np.zeros(len(accounts[0].options)), np.zeros(len(steps)))
     if not known.any():
-        return best[1:]
+        return best
     centre, size = values.mean(), values.std() + errors.min() + 1e-12
     for causes in (each.up_and_down() for each in accounts):
         tried = causes.tried[known]
@@ -141,7 +150,9 @@ def fit_figure(steps: Array, accounts: Sequence[Causes], figure: Measured) -> tu
             kernel = (10 * size) ** 2 + steep**2 * spread + np.diag(noise)
             pull = np.linalg.solve(kernel, values - centre)
             surprise = pull @ (values - centre) + np.linalg.slogdet(kernel)[1]
-            if surprise < best[0]:
+            if surprise < least:
                 effects = causes.options @ (steep**2 * alike @ (tried.T @ pull))
-                best = surprise, centre + (10 * size) ** 2 * pull.sum(), effects
-    return best[1:]
+                luck = np.zeros(len(steps))
+                luck[known] = errors**2 * pull
+                least, best = surprise, Fit(centre + (10 * size) ** 2 * pull.sum(), effects, luck)
+    return best

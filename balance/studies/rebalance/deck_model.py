@@ -182,9 +182,13 @@ class DeckModel:
         limits, cards = [], sum(unit.cards for unit in units)
         for goal in (*self.goals, *self.held):
             found = _measured([[cells[goal.cell][goal.figure]] for cells in self.results])
-            level, effects = fit_figure(tried, accounts, Measured(*(each[:, 0] for each in found)))
-            penalty = cards * (_GOAL_PENALTY if goal in self.goals else _HELD_PENALTY)
-            limits.append(Limit(effects, goal.low - level, goal.high - level, penalty))
+            fit = fit_figure(tried, accounts, Measured(*(each[:, 0] for each in found)))
+            low, high, penalty = goal.low, goal.high, _GOAL_PENALTY
+            if goal not in self.goals:
+                # These were set by the first games of today's deck, which may have been lucky.
+                luck = fit.luck[0]
+                low, high, penalty = low - max(luck, 0), high - min(luck, 0), _HELD_PENALTY
+            limits.append(Limit(fit.effects, low - fit.level, high - fit.level, cards * penalty))
         charges = (
             _EDIT_CHARGE * (edits + reluctance * changes.any(axis=1)) + _STEP_CHARGE * distance
         )
