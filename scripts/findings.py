@@ -123,7 +123,7 @@ QUESTIONS = {
         Question(
             "What should the crops cost?",
             ["cards --game growing-season --strategy expert --only Crops --budget 3000000"],
-            sentences=4,
+            sentences=2,
             note="Each price assumes that the other crops stay as they are.",
         ),
         Question(
