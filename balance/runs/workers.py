@@ -118,6 +118,25 @@ def _stops_held() -> Iterator[None]:
 
 
 @contextlib.contextmanager
+def _stops_put_off() -> Iterator[None]:
+    """A mask is one thread's, and Python would act here on a signal that any other thread took."""
+    is_main = threading.current_thread() is threading.main_thread()
+    heard: list[int] = []
+    handlers = {
+        each: signal.signal(each, lambda number, _: heard.append(number))
+        for each in _STOPS
+        if is_main and callable(signal.getsignal(each))
+    }
+    try:
+        yield
+    finally:
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
+        if heard:
+            signal.raise_signal(heard[0])
+
+
+@contextlib.contextmanager
 def _current_folder_unsearched() -> Iterator[None]:
     """Else a new Python would import a designer's random.py in place of its own."""
     was_set = _SAFE_PATH in os.environ
@@ -166,7 +185,7 @@ class _Worker:
         from joblib.externals.loky import ProcessPoolExecutor
 
         theirs, self._lifeline = Pipe(duplex=False)
-        with _current_folder_unsearched():
+        with _stops_put_off(), _current_folder_unsearched():
             with _stops_held():
                 self._executor = ProcessPoolExecutor(
                     1, initializer=_start_worker, initargs=(theirs,), env=_ONE_THREAD

@@ -1,5 +1,6 @@
 """Real processes are killed, interrupted and denied disk space."""
 
+import _thread
 import contextlib
 import json
 import os
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from joblib.externals.loky.backend import fork_exec
 from runs.harness import (
     PATIENCE_SECONDS,
     PIG,
@@ -83,6 +85,28 @@ def test_ctrl_c_keeps_finished_blocks_and_says_how_to_go_on(moment):
     assert json.loads(out)["complete"] is False
     assert before.items() <= stamps("run").items()
     assert_resumes()
+
+
+def test_ctrl_c_waits_until_a_new_worker_has_been_told_what_to_do(parent_held, monkeypatch):
+    """Else the worker prints a traceback where the JSON goes."""
+    launch, launched = fork_exec.fork_exec, []
+
+    def launch_and_press(*arguments, **options):
+        pid = launch(*arguments, **options)
+        _thread.interrupt_main()  # As when another thread takes the signal.
+        launched.append(pid)
+        parent_held.set()
+        return pid
+
+    monkeypatch.setattr(fork_exec, "fork_exec", launch_and_press)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            balance.sweep(n=200_000, out="run", **PIG | {"jobs": 2})
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert launched and not workers_of(psutil.Process())
 
 
 def test_ctrl_c_while_compiling_stops_at_once_and_writes_nothing(home):
