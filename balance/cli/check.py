@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from balance.cli import options as flag
-from balance.cli.output import print_json, say, working, wrapped
+from balance.cli.output import print_json, say, wrapped
 from balance.errors import BalanceError
 from balance.runs import flags
 
@@ -35,7 +35,7 @@ def check(
     """
     began = time.monotonic()
     from balance.api.check import check as check_all
-    from balance.cli.progress import Bar
+    from balance.cli.progress import Bar, working
     from balance.files import JUNIT, MARKDOWN, check_output_file, write_output
     from balance.studies.check.for_ci import error_junit, error_markdown
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from balance.cli import options as flag
-from balance.cli.output import print_json, working
+from balance.cli.output import print_json
 
 if TYPE_CHECKING:
     from balance.report.document import Table
@@ -27,6 +27,7 @@ def _show(command: str, tables: "dict[str, Table]", as_json: bool) -> None:
 
 def games(as_json: flag.Json = False) -> None:
     """List the games, your own included."""
+    from balance.cli.progress import working
     from balance.studies.describe.page import games_table
 
     with working():
@@ -36,6 +37,7 @@ def games(as_json: flag.Json = False) -> None:
 
 def describe(game: Annotated[str, Argument(metavar="GAME")], as_json: flag.Json = False) -> None:
     """Show a game's settings, sheets, strategies and metrics."""
+    from balance.cli.progress import working
     from balance.studies.describe.page import game_tables
 
     with working():

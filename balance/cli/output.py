@@ -1,11 +1,9 @@
 """Standard output is the answer; progress, notes and errors go to standard error."""
 
-import contextlib
 import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from balance.errors import BalanceError
@@ -62,16 +60,6 @@ def fail(arguments: list[str], message: str, code: int) -> int:
     if "--json" in arguments:
         print_json(arguments[0], {"complete": False, "error": message, "exit_code": code})
     return code
-
-
-@contextlib.contextmanager
-def working() -> Iterator[None]:
-    """Keeps what a strategy prints out of the answer, and an interruption's message from Typer."""
-    try:
-        with contextlib.redirect_stdout(sys.stderr):
-            yield
-    except KeyboardInterrupt as interruption:
-        raise Stopped(str(interruption) or "Interrupted.") from None
 
 
 def show(command: str, answer: "Answer", as_json: bool) -> None:

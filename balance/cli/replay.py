@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from balance.cli import options as flag
-from balance.cli.output import print_json, say, tell, working, wrapped
+from balance.cli.output import print_json, say, tell, wrapped
 
 
 def replay(
@@ -16,6 +16,7 @@ def replay(
     as_json: flag.Json = False,
 ) -> None:
     """Tell one game of a run, turn by turn."""
+    from balance.cli.progress import working
     from balance.studies.replay.run import replay as play_again
 
     with working():

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from balance.cli import options
-from balance.cli.output import show, working
+from balance.cli.output import show
 from balance.runs.commands import Command
 
 
@@ -15,7 +15,7 @@ def as_function(command: Command) -> Callable[..., None]:
     def function(scenario: str | None, as_json: bool, **given: Any) -> None:
         keywords = options.keywords(*((flag, given[name]) for name, flag in flags.items()))
         from balance.api.runner import run_study
-        from balance.cli.progress import Bar
+        from balance.cli.progress import Bar, working
 
         with working():
             keywords |= {"progress": Bar(), "report_by_default": True}

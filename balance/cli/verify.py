@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from balance.cli import options as flag
-from balance.cli.output import hanging, print_json, say, tell, working
+from balance.cli.output import hanging, print_json, say, tell
 
 _MARKS = {"pass": "ok   ", "fail": "FAIL ", "skipped": "skip "}
 
@@ -18,6 +18,7 @@ def verify(
     as_json: flag.Json = False,
 ) -> None:
     """Check that a game's code follows the protocol."""
+    from balance.cli.progress import working
     from balance.notation import read_count
     from balance.runs.scenario import load_scenario
     from balance.studies.verify.run import CHECKS, verify_game

@@ -3,7 +3,7 @@
 import math
 import operator
 from functools import cached_property, reduce
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from llvmlite import ir as llvm_ir
@@ -171,10 +171,14 @@ def _operands_of(operation: Any) -> list[Any]:
     return [operation.value] if operation.op == "unary" else [operation.lhs, operation.rhs]
 
 
-_CHECKED_PIPELINE = pipeline_with(_CheckedLowering)
+_CHECKED, _UNCHECKED = pipeline_with(_CheckedLowering), pipeline_with(Lower)
+_PLAIN = pipeline_with(Lower, is_plain=True)
 _OWN = ("balance.kit.", "balance.engine.", "balance.players.learned.", "balance.players.search.")
 
 
-def pipeline_for(function: FunctionType) -> type | None:
+def pipeline_for(function: FunctionType) -> type:
     """The engine's own sums are of counts and addresses, which cannot grow so large."""
-    return None if (function.__module__ or "").startswith(_OWN) else _CHECKED_PIPELINE
+    if not (function.__module__ or "").startswith(_OWN):
+        return _CHECKED
+    has_inner_code = CodeType in map(type, function.__code__.co_consts)
+    return _UNCHECKED if has_inner_code or function.__code__.co_exceptiontable else _PLAIN

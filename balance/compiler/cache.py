@@ -1,48 +1,54 @@
 """Machine code on disk, named by a hash of everything that went into it."""
 
-import contextlib
 import ctypes
 import hashlib
 import importlib.util
+import inspect
+import marshal
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import cast
 
 import llvmlite.binding as llvm
-import platformdirs
 
+from balance.compiler import disk
 from balance.compiler.canary import sing
+from balance.compiler.disk import cache_folder
 from balance.compiler.reach import Reach, facts_of
-from balance.compiler.target import ENTRY, MATHS, WillNotCompile, processor, target_machine
+from balance.compiler.target import (
+    MATHS,
+    Headway,
+    ObjectFile,
+    WillNotCompile,
+    processor,
+    target_machine,
+)
 from balance.errors import RunFailed
-from balance.files import write_atomically
 from balance.kit.core.code import code_objects
 
-_DIGEST_SIZE = 32
-_SECONDS_TO_WAIT = 120
-_STANDALONE, _NEEDS_NUMBA, _REFUSED = b"S", b"N", b"R"
+Tell = Callable[[Headway], None]
 _loaded: dict[str, tuple[int, object]] = {}
 _lock = threading.RLock()
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("BALANCE_CACHE") or platformdirs.user_cache_dir("tabletop-balance"))
+def _code_in(paths: Iterable[Path]) -> bytes:
+    """What these files do. A comment is no part of that."""
+    codes = (SourceFileLoader(path.stem, str(path)).get_code(path.stem) for path in sorted(paths))
+    return repr([[*map(facts_of, code_objects(cast(CodeType, code)))] for code in codes]).encode()
 
 
 @cache
 def _toolchain() -> bytes:
-    """All that shapes machine code besides the function itself. A comment does not."""
+    """All that shapes machine code besides the function itself."""
     facts = [repr((sys.version, llvm.llvm_version_info, processor())).encode()]
-    for path in sorted(Path(__file__).parent.glob("*.py")):
-        code = SourceFileLoader(path.stem, str(path)).get_code(path.stem)
-        assert code is not None
-        facts.append(repr([*map(facts_of, code_objects(code))]).encode())
+    facts.append(_code_in(Path(__file__).parent.glob("*.py")))
+    facts.append(_code_in(Path(inspect.getfile(code_objects)).parent.glob("*.py")))
     # Reading Numba's version file spares importing Numba, which takes a second.
     numba = importlib.util.find_spec("numba")
     assert numba is not None and numba.origin is not None
@@ -60,7 +66,7 @@ def is_cached(function: FunctionType) -> bool:
 
 
 def address_of_compiled(
-    function: FunctionType, announce: Callable[[], None], *, optional: bool = False
+    function: FunctionType, announce: Callable[[], None], tell: Tell, *, optional: bool = False
 ) -> int:
     """Machine code for a function of four whole numbers. Calls `announce` if it must compile.
 
@@ -70,35 +76,26 @@ def address_of_compiled(
     with _lock:
         if key not in _loaded:
             path = cache_folder() / f"{key}.code"
-            _loaded[key] = _link(_read(path) or _compile(function, path, announce, optional))
+            if stored := disk.read(path):
+                files = [ObjectFile(*each) for each in marshal.loads(stored)]
+            else:
+                announce()
+                tell(Headway(0, 0, 1))
+                files = _compile(function, path, tell, optional)
+            _loaded[key] = _link(files)
         return _loaded[key][0]
 
 
-def _read(path: Path) -> bytes | None:
-    try:
-        stored = path.read_bytes()
-    except OSError:
-        return None
-    digest, body = stored[:_DIGEST_SIZE], stored[_DIGEST_SIZE:]
-    return body if hashlib.sha256(body).digest() == digest else None
-
-
-def _write(path: Path, body: bytes) -> None:
-    # A cache that cannot be written costs time, not results.
-    with contextlib.suppress(OSError):
-        write_atomically(path, hashlib.sha256(body).digest() + body)
-
-
-def _translate(function: FunctionType) -> tuple[bytes, bool]:
+def _translate(function: FunctionType, tell: Tell) -> list[ObjectFile]:
     from balance.compiler.machine_code import compile_entry
 
-    return compile_entry(function)
+    return compile_entry(function, cache_folder() / "parts" / _toolchain().hex()[:16], tell)
 
 
 @cache
 def _require_working_compiler() -> None:
     try:
-        _translate(cast(FunctionType, sing))
+        _translate(cast(FunctionType, sing), lambda _: None)
     except Exception as error:  # A Numba that has changed may fail in any way, even on import.
         raise RunFailed(
             f"The installed Numba cannot compile even balance's own test function: {error}. Your "
@@ -106,34 +103,16 @@ def _require_working_compiler() -> None:
         ) from None
 
 
-@contextlib.contextmanager
-def _alone_with(path: Path) -> Iterator[None]:
-    """Waits for any other process that is compiling the same, unless that seems to be stuck."""
-    from filelock import FileLock
-
-    with contextlib.ExitStack() as held:
-        with contextlib.suppress(OSError, RuntimeError):  # A folder may not allow locks.
-            held.enter_context(FileLock(path.with_suffix(".lock"), _SECONDS_TO_WAIT))
-        yield
-
-
-def _compile(
-    function: FunctionType, path: Path, announce: Callable[[], None], optional: bool
-) -> bytes:
-    announce()
-    with _alone_with(path):
-        if body := _read(path):
-            return body
-        try:
-            code, needs_numba = _translate(function)
-        except Exception as error:
-            _require_working_compiler()
-            if optional and isinstance(error, WillNotCompile):
-                _write(path, _REFUSED)
-            raise
-        body = (_NEEDS_NUMBA if needs_numba else _STANDALONE) + code
-        _write(path, body)
-        return body
+def _compile(function: FunctionType, path: Path, tell: Tell, optional: bool) -> list[ObjectFile]:
+    try:
+        files = _translate(function, tell)
+    except Exception as error:
+        _require_working_compiler()
+        if optional and isinstance(error, WillNotCompile):
+            disk.write(path, marshal.dumps([]))
+        raise
+    disk.write(path, marshal.dumps([*map(tuple, files)]))
+    return files
 
 
 def _bind_maths() -> None:
@@ -143,15 +122,16 @@ def _bind_maths() -> None:
         llvm.add_symbol(name, ctypes.cast(getattr(library, name), ctypes.c_void_p).value)
 
 
-def _link(body: bytes) -> tuple[int, object]:
-    if body == _REFUSED:
+def _link(files: list[ObjectFile]) -> tuple[int, object]:
+    if not files:
         raise WillNotCompile("it did not compile before")
-    if body.startswith(_NEEDS_NUMBA):
+    if any(each.needs_numba for each in files):
         from balance.compiler.numba_adapter import load_runtime
 
         load_runtime()
     _bind_maths()
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-    engine.add_object_file(llvm.ObjectFileRef.from_data(body[1:]))
+    for each in files:
+        engine.add_object_file(llvm.ObjectFileRef.from_data(each.code))
     engine.finalize_object()
-    return engine.get_function_address(ENTRY), engine
+    return engine.get_function_address(files[0].symbol), engine

@@ -2,8 +2,10 @@
 
 import enum
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 from types import CellType, FunctionType, ModuleType
 from typing import Any, cast
 
@@ -28,15 +30,17 @@ from balance.compiler.lowering import (
     read_field,
     type_of,
 )
+from balance.compiler.names import Names
 from balance.compiler.numba_adapter import (
     AbstractTemplate,
     AttributeTemplate,
     Built,
-    Library,
     TypingError,
     infer_getattr,
     refusal,
+    translated,
 )
+from balance.compiler.pieces import Pieces
 from balance.compiler.reach import members
 from balance.compiler.unrolling import with_loops
 from balance.kit.core.code import is_library, names_in, outside_values
@@ -46,36 +50,49 @@ from balance.kit.core.words import ByWord, OneOf
 from balance.kit.views import TableReader
 
 
-@dataclass
 class _Unit:
-    """One object file in the making."""
+    """One entry point in the making."""
 
-    library: Library
-    forms: Mapping[Any, Any]
-    built: dict[tuple[FunctionType, tuple[Any, ...]], Built | Exception] = field(
-        default_factory=dict
-    )
-    waiting: list[Callable[[Library], None]] = field(default_factory=list)
+    def __init__(
+        self, entry: FunctionType, forms: Mapping[Any, Any], folder: Path, count: Callable[[], None]
+    ) -> None:
+        self.forms, self.names = forms, Names(entry)
+        self.pieces = Pieces(self.names, self.unrolled, _translate, folder, count)
+        self._unrolled: dict[FunctionType, FunctionType] = {}
+
+    def unrolled(self, function: FunctionType) -> FunctionType:
+        """Its new helpers are named here, so that a stored piece can find them."""
+        if function not in self._unrolled:
+            self._unrolled[function] = made = with_loops(function, outside_values(function))
+            for helper in made.__globals__.values() if made is not function else ():
+                if getattr(helper, "__globals__", None) is made.__globals__:
+                    helper.__qualname__ = f"{self.names.of(function)} {helper.__name__}"
+                    self.names.of(helper)
+        return self._unrolled[function]
 
 
 _units: list[_Unit] = []
 
 
-def translate_all(entry: FunctionType, library: Library, forms: Mapping[Any, Any]) -> Any:
-    """The entry's description. `forms` stand in for the plain functions that have one."""
-    _units.append(_Unit(library, forms))
+@contextmanager
+def translating(
+    entry: FunctionType, forms: Mapping[Any, Any], folder: Path, count: Callable[[], None]
+) -> Iterator[Pieces]:
+    """`forms` stand in for the plain functions that have one."""
+    _units.append(_Unit(entry, forms, folder, count))
     try:
-        description, _ = build(entry, (types.int64,) * 4)
-        while _units[-1].waiting:
-            _units[-1].waiting.pop()(library)
-        return description
+        yield _units[-1].pieces
     finally:
         _units.pop()
 
 
-def afterwards(work: Callable[[Library], None]) -> None:
-    """For when the entry is translated, and no function is halfway through that."""
-    _units[-1].waiting.append(work)
+def build(function: Any, arguments: tuple[Any, ...]) -> Built:
+    """Translate a function for these argument types."""
+    return _units[-1].pieces.build(function, arguments)
+
+
+def call_apart(function: Any, arguments: tuple[Any, ...]) -> str:
+    return _units[-1].pieces.call_apart(function, arguments)
 
 
 @dataclass(frozen=True)
@@ -140,35 +157,20 @@ def _for_numba(function: FunctionType, evened: bool) -> FunctionType:
     return FunctionType(function.__code__, scope, function.__name__, None, cells)
 
 
-def _translate(function: FunctionType, arguments: tuple[Any, ...]) -> Built | Exception:
+def _translate(function: FunctionType, arguments: Any, symbol: str) -> tuple[Any, bytes]:
     """Tuples are evened out only where they must be, since that turns whole numbers to
     fractions."""
     outside, errors = outside_values(function), []
-    ways = [(with_loops(function, outside), False)]
+    ways = [(_units[-1].unrolled(function), False)]
     ways += [(ways[0][0], True)] * any(
         isinstance(v, tuple | list | dict | ModuleType) for v in outside.values()
     )
     for way, evened in dict.fromkeys([*ways, (function, False)]):
         try:
-            return _units[-1].library.translate(
-                _for_numba(way, evened), arguments, pipeline_for(function)
-            )
+            return translated(_for_numba(way, evened), arguments, pipeline_for(function), symbol)
         except Exception as error:  # Numba's refusals have many types.
             errors.append(error)
-    failure: Exception = TypingError(explain(function, errors[len(ways) - 1]))
-    return failure
-
-
-def build(function: Any, arguments: tuple[Any, ...]) -> Built:
-    """Translate a function for these argument types."""
-    unit, key = _units[-1], (function, arguments)
-    if key not in unit.built:
-        unit.built[key] = refusal("a function that calls itself is not compiled. Use a while loop")
-        unit.built[key] = _translate(function, arguments)
-    built = unit.built[key]
-    if isinstance(built, Exception):
-        raise built
-    return built
+    raise TypingError(explain(function, errors[len(ways) - 1]))
 
 
 def widened(given: Any) -> Any:
@@ -205,7 +207,7 @@ class _Helper(types.Function):
     """A plain function called from compiled code."""
 
     def __init__(self, function: FunctionType) -> None:
-        self.function = function
+        self.function, self.made_from = function, (function,)
         super().__init__(_Template)
         self.name = function.__name__
 

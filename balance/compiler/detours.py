@@ -1,19 +1,17 @@
 """Calls that fail, stop halfway or lead back to their caller."""
 
-import itertools
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from balance.compiler.calls import afterwards, build, widened
-from balance.compiler.numba_adapter import Library, cgutils
+from balance.compiler.calls import build, call_apart, widened
+from balance.compiler.numba_adapter import cgutils
 from balance.kit.core import primitives
 
 _STOPPED = ir.IntType(32)(-16)
 """A status that Numba does not use, and hands up as it does an error."""
-_numbers = itertools.count()
 
 
 def _status_of(context: Any, builder: Any, helper: Any, arguments: Any, value: Any) -> Any:
@@ -81,25 +79,16 @@ def _call_with(_typing: Any, helper: Any, arguments: Any, last: Any) -> Any:
 
 @intrinsic
 def _apart(_typing: Any, helper: Any, arguments: Any) -> Any:
-    """Calls a stub, which is written once the function that it leads to can be translated."""
+    """Calls another routine, which may not have been translated yet."""
     given = types.Tuple([*map(widened, arguments)])
 
     def emit(context: Any, builder: Any, _sig: Any, args: Any) -> Any:
-        name, convention = f"balance_apart_{next(_numbers)}", context.call_conv
-        shape = convention.get_function_type(types.none, tuple(given))
-
-        def write_stub(library: Library) -> None:
-            description, _ = build(helper.function, tuple(given))
-            stub = ir.Function(module := library.create_ir_module(name), shape, name)
-            stub.attributes.add("noinline")
-            inner = ir.IRBuilder(stub.append_basic_block())
-            inner.ret(inner.call(ir.Function(module, shape, description.llvm_func_name), stub.args))
-            library.add_ir_module(module)
-
-        afterwards(write_stub)
-        callee, values = ir.Function(builder.module, shape, name), args[1]
-        status, _ = convention.call_function(
-            builder, callee, types.none, tuple(given), cgutils.unpack_tuple(builder, values)
+        shape = context.call_conv.get_function_type(types.none, tuple(given))
+        symbol = call_apart(helper.function, tuple(given))
+        callee = cgutils.get_or_insert_function(builder.module, shape, symbol)
+        values = cgutils.unpack_tuple(builder, args[1])
+        status, _ = context.call_conv.call_function(
+            builder, callee, types.none, tuple(given), values, attrs=["noinline"]
         )
         return _hand_up(context, builder, status, status.is_error)
 

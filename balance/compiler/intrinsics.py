@@ -31,7 +31,7 @@ class ClassType(types.Dummy):
     """A record class named in compiled code."""
 
     def __init__(self, kind: type) -> None:
-        self.kind = kind
+        self.kind, self.made_from = kind, (kind,)
         super().__init__(f"type[{kind.__name__}]")
 
     @property

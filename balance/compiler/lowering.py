@@ -13,6 +13,7 @@ from balance.compiler.numba_adapter import (
     AbstractTemplate,
     RefType,
     cgutils,
+    fail,
     infer_global,
     iternext_impl,
     refusal,
@@ -39,11 +40,13 @@ class Reference(types.Type):
     """Points at part of a game. `kind` is the Python class whose members it offers."""
 
     kind: type
+    made_from: tuple[Any, ...]
+    """What its class was called with. A type that has this can be stored in the cache."""
     access: Access = Access.READ
 
     @property
     def key(self) -> Any:
-        return self.identity
+        return self.made_from
 
     @property
     def mangling_args(self) -> Any:
@@ -52,7 +55,7 @@ class Reference(types.Type):
 
 class RecordType(Reference):
     def __init__(self, kind: type, access: Access) -> None:
-        self.kind, self.access, self.identity = kind, access, (kind, access)
+        self.kind, self.access, self.made_from = kind, access, (kind, access)
         super().__init__(kind.__name__)
 
 
@@ -64,7 +67,7 @@ class RowType(Reference, types.IterableType):
     ) -> None:
         self.item, self.counted, self.access, self.labels = item, counted, access, labels
         self.kind = keeper or (Pile if counted else Row)
-        self.identity = item, self.kind, access, labels
+        self.made_from = item, counted, access, keeper, labels
         super().__init__(self.kind.__name__)
 
     @property
@@ -83,13 +86,15 @@ class RowIteratorType(types.SimpleIteratorType):
 
 
 class _MembersType(types.SimpleIteratorType):
+    made_from = ()
+
     def __init__(self) -> None:
         super().__init__("members", WHOLE)
 
 
 class SetType(Reference, types.IterableType):
     def __init__(self) -> None:
-        self.kind = self.identity = SmallSet
+        self.kind, self.made_from = SmallSet, ()
         super().__init__(SmallSet.__name__)
 
     @property
@@ -108,7 +113,7 @@ class _SetModel(models.PrimitiveModel):
 
 class ReaderType(Reference):
     def __init__(self, kind: type, rules: type, table: type) -> None:
-        self.kind, self.identity = kind, (kind, rules, table)
+        self.kind, self.made_from = kind, (kind, rules, table)
         self.parts = {
             "_rules": RecordType(rules, Access.CONSTANT),
             "_table": RecordType(table, Access.READ),
@@ -240,7 +245,7 @@ def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> No
 
 def raise_unless(context: Any, builder: Any, condition: Any) -> None:
     with builder.if_then(builder.not_(condition), likely=False):
-        context.call_conv.return_user_exc(builder, IndexError)
+        fail(context, builder)
 
 
 def length_of(builder: Any, row: RowType, value: Any) -> Any:

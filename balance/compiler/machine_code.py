@@ -1,26 +1,28 @@
-"""Compiles a plain function, and every helper that it calls, into one object file.
+"""Compiles a plain function, and every helper that it calls, into an object file for each routine.
 
-Numba alone would optimise and generate code for each helper, and again inside each caller.
-Here it only translates: all helpers go into one module, which LLVM optimises once.
+Numba alone would optimise and generate code for each helper, and again inside each caller. Here it
+only translates, and LLVM optimises each routine once. Processes that want the same code share the
+work: each takes a step that no other has claimed, and finds the rest on disk.
 """
 
-import re
+import gc
+import marshal
+import time
 import warnings
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from types import FunctionType
-from typing import Any
 
-import llvmlite.binding as llvm
+from numba import types
 
-from balance.compiler import bitsets, detours, intrinsics, operators, sets, vectors, words
-from balance.compiler.calls import translate_all
-from balance.compiler.numba_adapter import (
-    Library,
-    TypingError,
-    global_compiler_lock,
-    load_runtime,
-)
-from balance.compiler.target import ENTRY, MATHS, WillNotCompile, processor, target_machine
+from balance.compiler import bitsets, detours, disk, intrinsics, operators, sets, vectors, words
+from balance.compiler.calls import translating
+from balance.compiler.numba_adapter import TypingError, global_compiler_lock, load_runtime
+from balance.compiler.optimising import object_file
+from balance.compiler.pieces import Pieces, Routine, Typed
+from balance.compiler.reach import Reach
+from balance.compiler.target import Headway, ObjectFile, WillNotCompile
 
 _COMPILED_FORMS = (
     intrinsics.COMPILED_FORMS
@@ -31,66 +33,87 @@ _COMPILED_FORMS = (
     | operators.COMPILED_FORMS
     | words.COMPILED_FORMS
 )
-_LLVM_OPTIONS = (
-    # The pipeline's own `inlining_threshold` has no effect.
-    "-inline-threshold=3000",
-    "-inlinecold-threshold=45",
-    # Branches on cards and dice are often mispredicted, and jump tables nearly always.
-    "-phi-node-folding-threshold=8",
-    "-two-entry-phi-node-folding-threshold=16",
-    "-min-jump-table-entries=1000",
-    # Loops here run a few times, too few to repay the setting up of pointers.
-    "-disable-lsr",
-    # Only a loop of fixed length is unrolled. For the others, that would only add branches.
-    "-unroll-runtime=false",
-    "-unroll-allow-partial=false",
-    "-unroll-allow-peeling=false",
-    "-unroll-max-upperbound=0",
-)
-_X86_OPTIONS = ("-x86-cmov-converter=false",)
-# These processors decode a jump afresh each time if it straddles a 32-byte line.
-_SLOW_ON_SPLIT_JUMPS = ("skylake", "skylake-avx512", "cascadelake")
-_IN_EVERY_PROCESS = re.compile("|".join([r"llvm\..*|mem(set|cpy|move)", *MATHS]))
+_SECONDS_TO_WAIT, _POLL_SECONDS = 60, 0.02
+"""For another process to finish a step. After that it seems to be stuck."""
 
 
-def compile_entry(function: FunctionType) -> tuple[bytes, bool]:
-    """The object file, and whether it needs Numba's runtime."""
-    load_runtime()
-    with global_compiler_lock, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        library = Library(function.__name__)
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Numba makes millions of small objects, and Python would spend a sixth of the time on them."""
+    before = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
+class _Compile:
+    def __init__(self, folder: Path, tell: Callable[[Headway], None]) -> None:
+        self._folder, self._tell, self._functions = folder, tell, 0
+        self._found: list[Typed] = []
+        self._to_translate: list[Typed] = []
+        self._to_optimise: list[Routine] = []
+        self._done: dict[str, ObjectFile] = {}
+
+    def run(self, entry: FunctionType) -> list[ObjectFile]:
+        with translating(entry, _COMPILED_FORMS, self._folder, self._count) as pieces:
+            self._pieces: Pieces = pieces
+            self._add([start := (entry, (types.int64,) * 4)])
+            last_step = time.monotonic()
+            while self._to_translate or self._to_optimise:
+                if self._step(insist=time.monotonic() - last_step > _SECONDS_TO_WAIT):
+                    last_step = time.monotonic()
+                else:
+                    time.sleep(_POLL_SECONDS)
+                self._count(0)
+            return [self._done.pop(pieces.symbol(*start)), *self._done.values()]
+
+    def _count(self, functions: int = 1) -> None:
+        self._functions += functions
+        self._tell(Headway(self._functions, len(self._done), len(self._found)))
+
+    def _add(self, starts: list[Typed]) -> None:
+        """The longest comes first, so that the others can be done beside it."""
+        new = [each for each in starts if each not in self._found]
+        self._found += new
+        self._to_translate += new
+        self._to_translate.sort(key=lambda s: -len(Reach(s[0], through_classes=False).functions))
+
+    def _step(self, insist: bool) -> bool:
+        """False if other processes have claimed all that is left."""
+        for routine in self._to_optimise:
+            with disk.claimed(self._folder / routine.key) as is_ours:
+                if is_ours or insist:
+                    self._done[routine.symbol] = self._optimised(routine)
+                    self._to_optimise.remove(routine)
+                    return True
+        for start in self._to_translate:
+            with disk.claimed(self._folder / self._pieces.symbol(*start)) as is_ours:
+                if is_ours or insist:
+                    self._to_optimise.append(routine := self._pieces.routine(start))
+                    self._to_translate.remove(start)
+                    self._add(routine.apart)
+                    return True
+        return False
+
+    def _optimised(self, routine: Routine) -> ObjectFile:
+        path = self._folder / routine.key
+        if stored := disk.read(path):
+            return ObjectFile(*marshal.loads(stored))
+        others = [self._pieces.symbol(*each) for each in routine.apart]
+        made = object_file(routine.symbol, routine.bitcode, others)
+        disk.write(path, marshal.dumps(tuple(made)))
+        return made
+
+
+def compile_entry(
+    function: FunctionType, folder: Path, tell: Callable[[Headway], None]
+) -> list[ObjectFile]:
+    """The entry's own comes first. `folder` keeps the parts, for the next compile."""
+    with global_compiler_lock, warnings.catch_warnings(action="ignore"), _collecting_seldom():
+        load_runtime()
         try:
-            description = translate_all(function, library, _COMPILED_FORMS)
+            return _Compile(folder, tell).run(function)
         except TypingError as error:
             raise WillNotCompile(error.args[0].splitlines()[0]) from None
-        module = library.whole_module()
-        machine = target_machine()
-        _optimise(module, description.llvm_func_name, machine)
-        symbols = [*module.functions, *module.global_variables]
-        if any(each.name.startswith("numba.dynamic.globals") for each in symbols):
-            raise WillNotCompile("it reads a global array that is too large to compile in")
-        missing = [each.name for each in symbols if each.is_declaration]
-        return machine.emit_object(module), not all(map(_IN_EVERY_PROCESS.fullmatch, missing))
-
-
-@cache
-def _set_llvm_options() -> None:
-    on_x86 = llvm.get_process_triple().startswith("x86")
-    padding = ("-x86-branches-within-32B-boundaries",) * (processor()[0] in _SLOW_ON_SPLIT_JUMPS)
-    for option in (*_LLVM_OPTIONS, *_X86_OPTIONS * on_x86, *padding):
-        llvm.set_option("balance", option)
-
-
-def _optimise(module: Any, entry: str, machine: Any) -> None:
-    for symbol in [*module.functions, *module.global_variables]:
-        if symbol.name == entry:
-            symbol.name = ENTRY
-        elif not symbol.is_declaration and not symbol.name.startswith("llvm."):
-            symbol.linkage = "internal"
-    _set_llvm_options()
-    options = llvm.create_pipeline_tuning_options(speed_level=3)
-    # Hands and farms hold a few cards: vectorised loops only add branches.
-    options.loop_vectorization = options.loop_interleaving = False
-    options.loop_unrolling = True
-    builder = llvm.create_pass_builder(machine, options)
-    builder.getModulePassManager().run(module, builder)

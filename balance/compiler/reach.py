@@ -3,7 +3,10 @@
 import dis
 import enum
 import hashlib
+import inspect
 import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -26,6 +29,7 @@ _PLAIN_ONLY = {
     "__repr__",
     "__getattr__",
 }
+_READ_BY_THE_COMPILER = ("_fixed", "_glossary", "_never_changes", "wiped_bytes")
 
 
 def members(kind: type) -> dict[str, FunctionType | property]:
@@ -40,21 +44,22 @@ def members(kind: type) -> dict[str, FunctionType | property]:
     }
 
 
-class Reach:
-    """A walk from one function through its helpers, classes and constants."""
+def is_of_the_kit(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Record | TableReader | Row | SmallSet)
 
-    def __init__(self, start: FunctionType, *, through_classes: bool = True) -> None:
-        self.functions: list[FunctionType] = []
-        self._through_classes = through_classes
-        self._seen: dict[int, int] = {}
+
+class _Walk(ABC):
+    """Hashes values as compiled code sees them."""
+
+    def __init__(self) -> None:
         self._hash = hashlib.sha256()
-        self._visit(start, [])
-        if through_classes:
-            self._visit((Pile, SmallSet, new_set, past_repeats), [])
 
     @property
     def fingerprint(self) -> str:
         return self._hash.hexdigest()
+
+    @abstractmethod
+    def _visit_definition(self, definition: FunctionType | type) -> None: ...
 
     def _add(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode())
@@ -62,14 +67,7 @@ class Reach:
     def _visit(self, value: Any, names: list[str]) -> None:
         value = getattr(value, "py_func", value)
         if isinstance(value, FunctionType | type) and not is_library(value):
-            if id(value) in self._seen:
-                self._add("again", self._seen[id(value)])
-                return
-            self._seen[id(value)] = len(self._seen)
-            if isinstance(value, FunctionType):
-                self._visit_function(value)
-            else:
-                self._visit_class(value)
+            self._visit_definition(value)
         elif isinstance(value, ModuleType) and not is_library(value):
             for name in names:
                 if name in vars(value):
@@ -99,21 +97,23 @@ class Reach:
             self._visit_items(item, names)
 
     def _visit_function(self, function: FunctionType) -> None:
-        self.functions.append(function)
         self._add(*map(facts_of, code_objects(function.__code__)))
-        self._visit_items((function.__defaults__, *(function.__kwdefaults__ or {}).items()), [])
+        self._visit_defaults(function)
         names = names_in(function)
         for name, value in outside_values(function).items():
             self._add(name)
             self._visit(value, names)
 
+    def _visit_defaults(self, function: FunctionType) -> None:
+        self._visit_items((function.__defaults__, *(function.__kwdefaults__ or {}).items()), [])
+
     def _visit_class(self, kind: type) -> None:
         if issubclass(kind, enum.Enum):
             self._add({name: member.value for name, member in kind.__members__.items()})
-        elif not issubclass(kind, Record | TableReader | Pile | SmallSet):
+        elif not is_of_the_kit(kind):
             self._add(kind.__name__, getattr(kind, "_fields", None))
-        elif self._through_classes:
-            self._add(getattr(kind, "_fixed", None), getattr(kind, "_glossary", None))
+        else:
+            self._add(*(getattr(kind, name, None) for name in _READ_BY_THE_COMPILER))
             for name, part in getattr(kind, "_fields", {}).items():
                 self._add(name, part.offset, part.is_by_seat)
                 self._visit_shape(part.shape)
@@ -125,11 +125,62 @@ class Reach:
         if isinstance(shape, Number):
             self._add(shape.ctype, shape.is_set, shape.words)
         elif isinstance(shape, Many):
-            self._add(shape.length, shape.counted)
+            self._add(shape.length, shape.counted, shape.labels)
             self._visit((shape.keeper, shape.keeper and shape.keeper.Tail), [])
             self._visit_shape(shape.item)
         else:
             self._visit(shape.record, [])
+
+
+class Reach(_Walk):
+    """A walk from one function through its helpers, classes and constants."""
+
+    def __init__(self, start: FunctionType, *, through_classes: bool = True) -> None:
+        super().__init__()
+        self.functions: list[FunctionType] = []
+        self.classes: list[type] = []
+        self._through_classes = through_classes
+        self._seen: dict[int, int] = {}
+        self._visit(start, [])
+        if through_classes:
+            self._visit((Row, Pile, SmallSet, new_set, past_repeats), [])
+
+    def _visit_definition(self, definition: FunctionType | type) -> None:
+        if id(definition) in self._seen:
+            self._add("again", self._seen[id(definition)])
+            return
+        self._seen[id(definition)] = len(self._seen)
+        if isinstance(definition, FunctionType):
+            self.functions.append(definition)
+            self._visit_function(definition)
+        elif self._through_classes or not is_of_the_kit(definition):
+            self.classes.append(definition)
+            self._visit_class(definition)
+
+
+class Outline(_Walk):
+    """One function or class alone. Any other that it mentions is only a name."""
+
+    def __init__(self, name_of: Callable[[Any], str]) -> None:
+        super().__init__()
+        self._name_of = name_of
+
+    def _visit_definition(self, definition: FunctionType | type) -> None:
+        self._add(self._name_of(definition))
+
+    def of_body(self, function: FunctionType) -> str:
+        self._visit_function(function)
+        return self.fingerprint
+
+    def of_outside(self, definition: FunctionType | type) -> str:
+        """What those who use it must know."""
+        if isinstance(definition, FunctionType):
+            code = definition.__code__
+            self._add(inspect.getargs(code), code.co_argcount, code.co_posonlyargcount)
+            self._visit_defaults(definition)
+        else:
+            self._visit_class(definition)
+        return self.fingerprint[:24]
 
 
 def is_blind(start: FunctionType) -> bool:

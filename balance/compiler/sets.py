@@ -58,7 +58,7 @@ class _SelectionIterator(types.SimpleIteratorType):
 
 class _Selection(types.SimpleIterableType):
     def __init__(self, pile: RowType) -> None:
-        self.pile = pile
+        self.pile, self.made_from = pile, (pile,)
         super().__init__(f"cards#{type_number(pile)}", _SelectionIterator(pile))
 
 

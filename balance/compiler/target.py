@@ -1,13 +1,26 @@
 """The processor that code is compiled for."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
 MATHS = ("exp", "exp2", "log", "pow", "sqrt", "floor", "ceil", "fmod")
 """The C functions that machine code may call without Numba's runtime."""
-ENTRY = "balance_entry"
+
+
+class ObjectFile(NamedTuple):
+    symbol: str
+    code: bytes
+    needs_numba: bool
+
+
+class Headway(NamedTuple):
+    """How far a compile has come. It finds more routines as it goes."""
+
+    functions: int
+    routines_done: int
+    routines: int
 
 
 class WillNotCompile(Exception):

@@ -15,6 +15,8 @@ _LANES = ir.VectorType(_SINGLE, UNITS)
 
 
 class _VectorType(types.Type):
+    made_from = ()
+
     def __init__(self) -> None:
         super().__init__("Vector")
 

@@ -16,7 +16,7 @@ class WordType(types.Integer):
     """A whole number in every way, which can also be compared with one of its words."""
 
     def __init__(self, among: OneOf) -> None:
-        self.among, self.lists = among, (among,)
+        self.among, self.lists, self.made_from = among, (among,), (among,)
         super().__init__("int64")
 
     @property
@@ -62,7 +62,7 @@ class ChosenType(types.Integer):
     HALF = 32
 
     def __init__(self, lists: tuple[OneOf, ...]) -> None:
-        self.lists = lists
+        self.lists, self.made_from = lists, (lists,)
         super().__init__("int64")
 
     @property

@@ -2,13 +2,16 @@
 
 import ctypes
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from types import FunctionType
 from typing import Any, cast
 
 from balance.compiler.cache import address_of_compiled
-from balance.compiler.target import WillNotCompile
-from balance.engine.background import in_background, result_of
+from balance.compiler.target import Headway, WillNotCompile
+from balance.engine.background import in_background, ticks_until
 from balance.engine.loop import Entry
 from balance.kit.core.primitives import NativeError, NativeFunction
 
@@ -19,12 +22,33 @@ def silent(_message: str) -> None:
     """A `Notify` that says nothing."""
 
 
-def _compiled(function: Entry, announce: Callable[[], None], optional: bool) -> int:
+CompileWatcher = Callable[[str, Headway | None], None]
+"""Hears what is being compiled and how far that has come, and then None."""
+_watchers = ContextVar[tuple[CompileWatcher, ...]]("compiling", default=())
+
+
+@contextmanager
+def compiles_watched(watcher: CompileWatcher) -> Iterator[None]:
+    before = _watchers.set((*_watchers.get(), watcher))
+    try:
+        yield
+    finally:
+        _watchers.reset(before)
+
+
+def _compiled(function: Entry, title: str, notify: Notify, optional: bool) -> int:
     """LLVM can go for seconds without letting Ctrl-C through, so it works in the background."""
-    address, _ = in_background(
-        lambda: address_of_compiled(cast(FunctionType, function), announce, optional=optional)
-    )
-    return result_of(address)
+    announce, heard = partial(notify, f"Compiling {title}. This happens once."), list[Headway]()
+    given = cast(FunctionType, function), announce, heard.append
+    address, _ = in_background(lambda: address_of_compiled(*given, optional=optional))
+    try:
+        for _tick in ticks_until(address):
+            for watcher in _watchers.get() if heard else ():
+                watcher(title, heard[-1])
+    finally:
+        for watcher in _watchers.get():
+            watcher(title, None)
+    return address.result()
 
 
 class FunctionPointer:
@@ -44,11 +68,7 @@ class FunctionPointer:
         self.compiled = compiled
         if compiled:
             try:
-                self.address = _compiled(
-                    function,
-                    lambda: notify(f"Compiling {title}. This happens once."),
-                    optional,
-                )
+                self.address = _compiled(function, title, notify, optional)
             except WillNotCompile as refusal:
                 self.refusal, self.compiled = str(refusal), False
         if not self.compiled:

@@ -11,6 +11,7 @@ from balance.engine.trail import begin_step
 from balance.kit.chance import redraw_streams, start_streams
 from balance.kit.core.primitives import (
     address_of,
+    apart,
     constant_at,
     float_at,
     floats_at,
@@ -29,12 +30,6 @@ from balance.kit.state import MAX_SEATS, BaseTable, End, Milestone, note
 MAX_METRICS = 64
 _PATHS = 2**52 - 47
 Entry = Callable[[int, int, int, int], int]
-
-
-class Task(IntEnum):
-    PLAY_SCHEDULE = 0
-    REDEAL = 1
-    PLAY_ON = 2
 
 
 class Column(IntEnum):
@@ -149,9 +144,9 @@ def _no_names(_schedule: Schedule, _rules: Any, _table: Any, _seat: int) -> None
 
 
 def make_loop(game: Game, decide: Decide = ask_the_player, classes: Any = None) -> Entry:
-    """The function of (task, match, schedule or seat, unused) that plays this game."""
+    """The function of (match, schedule) that plays this game. With no schedule, it plays on."""
     Rules, Table, begin, step, finish = steps_of(game, decide, classes)
-    redeal, score, store_names = game.redeal, game.score, _naming(game)
+    score, store_names = game.score, _naming(game)
 
     def play_steps(match: Match, rules: Any, table: Any) -> None:
         while table.end == End.LIVE and not rarely(match.stop):
@@ -163,30 +158,44 @@ def make_loop(game: Game, decide: Decide = ask_the_player, classes: Any = None) 
         rules, table = constant_at(Rules, match.rules), record_at(Table, match.table)
         until_stopped(play_steps, (match, rules, table))
         if not match.stop:
-            finish(match, rules, table)
+            apart(finish, (match, rules, table))
+
+    def keep_results(match: Match, schedule: Schedule, rules: Any, table: Any) -> None:
+        if schedule.journal:
+            close_journal(record_at(Journal, schedule.journal), match.stakes)
+        players = schedule.players
+        for seat in range(players):
+            _store_result(match, schedule, table, players, seat, score(rules, table, seat))
+            store_names(schedule, rules, table, seat)
 
     def play_schedule(match: Match, schedule: Schedule) -> None:
         table, players = record_at(Table, match.table), schedule.players
         while schedule.done < schedule.count and not match.stop:
             subject = _start_game(match, schedule, table, players)
             rules = constant_at(Rules, match.rules)
-            begin(rules, table, subject, schedule.gifts)
+            apart(begin, (rules, table, subject, schedule.gifts))
             play_on(match)
-            if schedule.journal:
-                close_journal(record_at(Journal, schedule.journal), match.stakes)
-            for seat in range(players):
-                _store_result(match, schedule, table, players, seat, score(rules, table, seat))
-                store_names(schedule, rules, table, seat)
+            apart(keep_results, (match, schedule, rules, table))
             schedule.done += 1
 
-    def enter(task: int, match_address: int, detail: int, _unused: int) -> int:
+    def enter(match_address: int, schedule: int, _third: int, _fourth: int) -> int:
         match = record_at(Match, match_address)
-        if task == Task.PLAY_SCHEDULE:
-            play_schedule(match, record_at(Schedule, detail))
-        elif task == Task.REDEAL:
-            redeal(constant_at(Rules, match.rules), record_at(Table, match.table), detail)
+        if schedule:
+            play_schedule(match, record_at(Schedule, schedule))
         else:
             play_on(match)
         return 0
 
     return enter
+
+
+def make_redeal(game: Game) -> Entry:
+    """The function of (rules, table, seat) that deals afresh what the seat cannot see."""
+    Rules, Table, *_ = steps_of(game, ask_the_player)
+    redeal = game.redeal
+
+    def deal_afresh(rules: int, table: int, seat: int, _fourth: int) -> int:
+        redeal(constant_at(Rules, rules), record_at(Table, table), seat)
+        return 0
+
+    return deal_afresh

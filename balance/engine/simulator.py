@@ -19,7 +19,7 @@ from balance.engine.function_pointers import (
     python_errors,
     silent,
 )
-from balance.engine.loop import Column, Schedule, Task, make_loop
+from balance.engine.loop import Column, Schedule, make_loop, make_redeal
 from balance.engine.memory import Memories
 from balance.engine.move_filter import WATCHED_WIDTH, MoveFilter, Order, move_filter
 from balance.engine.trail import Trail
@@ -120,10 +120,14 @@ class Simulator:
         loop = make_loop(self.game, self._decide)
         return FunctionPointer(loop, self.game.title, self._compiled, self._notify)
 
+    @cached_property
+    def dealer(self) -> FunctionPointer:
+        """Only the search and `verify` deal afresh, so a sweep never waits for this."""
+        title = f"the redeal of {self.game.title}"
+        return FunctionPointer(make_redeal(self.game), title, self._compiled, self._notify)
+
     def redeal(self, rules: Any, table: Any, seat: int) -> None:
-        match = Match()
-        match.rules, match.table = address_of(rules), address_of(table)
-        call(self.loop.address, Task.REDEAL, address_of(match), seat, 0)
+        call(self.dealer.address, address_of(rules), address_of(table), seat, 0)
 
     def play(
         self,
@@ -275,7 +279,7 @@ class _Job:
         python_errors.last = None
         addresses = address_of(self.match), address_of(self.schedule)
         try:
-            call(loop.address, Task.PLAY_SCHEDULE, *addresses, 0)
+            call(loop.address, *addresses, 0, 0)
         except NativeError:
             self.failed, self.error = True, python_errors.last
 

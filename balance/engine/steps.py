@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 
 from balance.compiler.reach import Reach
 from balance.engine.asking import Ask, Decide, Match, asking, asking_all, forget_commitments
-from balance.kit.core.primitives import rarely, record_at
+from balance.kit.core.primitives import apart, rarely, record_at
 from balance.kit.declared.binding import bound
 from balance.kit.declared.generating import function
 from balance.kit.declared.table import OrderChange
@@ -205,9 +205,23 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
 
     open_turn = _opening_turns(game, note_any_round if is_plain else no_step)
 
+    def take_turn(rules: Any, table: Any) -> None:
+        turn(rules, table, table._sit(table.seat))
+
+    def between_rounds(act: Act) -> Act:
+        def call(rules: Any, table: Any) -> None:
+            act(rules, table)
+
+        def call_apart(rules: Any, table: Any) -> None:
+            apart(call, (rules, table))
+
+        return act if act is no_step else call_apart
+
+    before_round, after_round = between_rounds(before_round), between_rounds(after_round)
+
     def plain_step(rules: Any, table: Any) -> None:
         if rarely(table._stage == Stage.SETUP):
-            set_up(rules, table)
+            apart(set_up, (rules, table))
             table._stage, table.seat = Stage.TURN, 0
         elif rarely(table.turns >= rules.max_turns):
             table.end = End.CAPPED
@@ -215,7 +229,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
             mover = table.seat
             open_turn(rules, table)
             table.round, table._chosen = table.round + (mover == 0), NO_CARD
-            turn(rules, table, table._sit(mover))
+            apart(take_turn, (rules, table))
             table.seat, table.in_turn = seat_after(rules, mover), False
 
     def close_round(table: Any) -> None:
@@ -238,7 +252,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
     def step(rules: Any, table: Any) -> None:
         table._chosen = NO_CARD
         if table._stage == Stage.SETUP:
-            set_up(rules, table)
+            apart(set_up, (rules, table))
             table._stage = Stage.BEFORE_ROUND
         elif table._stage == Stage.AFTER_ROUND:
             after_round(rules, table)
@@ -252,7 +266,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
                 open_round(rules, table)
             else:
                 open_turn(rules, table)
-                turn(rules, table, table._sit(table.seat))
+                apart(take_turn, (rules, table))
                 table.in_turn = False
             table._stage = Stage.TURN
             if not _find_mover(table, is_long):

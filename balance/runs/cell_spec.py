@@ -1,5 +1,6 @@
 """One cell as it travels to workers, and the table that a worker lays from it."""
 
+import contextlib
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from balance.engine import rehearsal
 from balance.engine.digests import DETERMINISM_ADVICE, first_difference, rules_digests
 from balance.engine.faults import Fault, describe_error
 from balance.engine.function_pointers import FunctionPointer, Notify, silent
+from balance.engine.log_summary import log_reader
 from balance.engine.loop import MAX_METRICS, Column
 from balance.engine.simulator import Played, Player, Simulator
 from balance.engine.watchdog import Stuck
@@ -229,6 +231,16 @@ class LoadedCell:
             message += " Is there an endless loop?"
         rotations = self.cell_spec.rotations
         return GameFailed(message, deal * rotations + seating % rotations)
+
+
+def compile_from_the_end(cell_spec: CellSpec) -> None:
+    """For a process that helps another, which begins with the game."""
+    simulator = Simulator(cell_spec.source.load())
+    for strategy in dict.fromkeys(cell_spec.lineup):
+        with contextlib.suppress(BadInput):  # The other says what is wrong with it.
+            strategy.habit.player(simulator, cards=_cards(simulator.game, cell_spec.sheets))
+    log_reader()
+    simulator_for(cell_spec.source)
 
 
 @lru_cache(maxsize=32)

@@ -134,6 +134,9 @@ class ClusterWorkers:
             return RunFailed(f"The cluster at {self.address} could not play a block: {error!r}.")
         return BlockData.of_files(files)
 
+    def help_compile(self, cell_spec: CellSpec) -> None:
+        """Each machine compiles for its own processor."""
+
     def close(self) -> None:
         with contextlib.suppress(OSError, TimeoutError):
             self.client.close(timeout=1)

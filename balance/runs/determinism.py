@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from balance.engine.digests import Digests, constant_digests
-from balance.engine.loop import make_loop
+from balance.engine.loop import make_loop, make_redeal
 from balance.errors import BadInput
 from balance.games import GameSource
 from balance.players.script import Script
@@ -19,7 +19,9 @@ class NotDeterministic(BadInput):
 def _of_game(source: GameSource) -> Digests:
     """Worked out once, before `prepare` or play could have changed a global."""
     game = source.load()
-    return {} if source.is_shipped else constant_digests([make_loop(game), game.view])
+    if source.is_shipped:
+        return {}
+    return constant_digests([make_loop(game), make_redeal(game), game.view])
 
 
 @cache

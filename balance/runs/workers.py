@@ -1,6 +1,7 @@
 """Who plays the blocks on one machine: this process and joblib's workers."""
 
 import contextlib
+import math
 import os
 import re
 import signal
@@ -25,7 +26,7 @@ from balance.engine.background import (
 )
 from balance.engine.function_pointers import Notify
 from balance.errors import RunFailed
-from balance.runs.cell_spec import CellSpec
+from balance.runs.cell_spec import CellSpec, compile_from_the_end
 from balance.runs.determinism import NotDeterministic
 from balance.runs.playing import play_block, play_here, ready_to_play
 from balance.runs.storage.block_data import BlockData, Files
@@ -37,6 +38,7 @@ Partial = Callable[[Block, int], None]
 """Hears how many games of an unfinished block are done, where that is known."""
 MOST_DEATHS = 3
 _SECONDS_BEFORE_WORKERS = 0.4
+_MOST_TO_COMPILE = 4
 _FEEDER_SECONDS = 0.5
 _SLOW_SECONDS = 1.0
 _WATCH_SECONDS = 0.5
@@ -64,6 +66,9 @@ class Workers(Protocol):
 
         Closing it early stops the tasks in hand, and none of their results reaches a later call.
         """
+
+    def help_compile(self, cell_spec: CellSpec) -> None:
+        """This process is compiling a cell, and other cores could share the work."""
 
     def close(self) -> None: ...
 
@@ -101,6 +106,11 @@ def _usable_cores() -> int:
 
 
 def _warm_up(cell_spec: CellSpec) -> None:
+    ready_to_play(cell_spec)
+
+
+def _help_compile(cell_spec: CellSpec) -> None:
+    compile_from_the_end(cell_spec)
     ready_to_play(cell_spec)
 
 
@@ -181,7 +191,7 @@ class _Worker:
         self.deaths = 0
         self._executor: Any = None
 
-    def start(self, cell_spec: CellSpec) -> Future[Any]:
+    def start(self, first_job: Callable[[CellSpec], None], cell_spec: CellSpec) -> Future[Any]:
         from joblib.externals.loky import ProcessPoolExecutor
 
         theirs, self._lifeline = Pipe(duplex=False)
@@ -194,7 +204,7 @@ class _Worker:
                     resource_tracker.ensure_running()
             # Starting those helpers lets Ctrl-C through again, so it is held afresh.
             with _stops_held():
-                warming_up = self._call(_warm_up, cell_spec)
+                warming_up = self._call(first_job, cell_spec)
                 _watch_for_death(self._executor)
         return warming_up
 
@@ -332,7 +342,7 @@ class LocalWorkers:
                 played = None
                 continue
             if waiting and self._jobs != 1 and self._seconds_played > _SECONDS_BEFORE_WORKERS:
-                self._start_workers(waiting[0][0])
+                self._start_workers(_warm_up, waiting[0][0])
             if not (finished := self._next_finished()):
                 if self._here not in self._idle:
                     self._here.tell_of(self._run, tell)
@@ -345,10 +355,16 @@ class LocalWorkers:
             elif task:
                 waiting.appendleft(task)
 
-    def _start_workers(self, cell_spec: CellSpec) -> None:
-        while self._unstarted:
+    def help_compile(self, cell_spec: CellSpec) -> None:
+        if self._jobs != 1 and _usable_cores() > 1:
+            self._start_workers(_help_compile, cell_spec, _MOST_TO_COMPILE)
+
+    def _start_workers(
+        self, first_job: Callable[[CellSpec], None], cell_spec: CellSpec, most: float = math.inf
+    ) -> None:
+        while self._unstarted and len(self._everyone) - len(self._unstarted) < most:
             worker = self._unstarted.pop()
-            self._track(worker, None, worker.start(cell_spec))
+            self._track(worker, None, worker.start(first_job, cell_spec))
 
     def _next_finished(self) -> _Finished | None:
         began = time.monotonic()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from balance.compiler.cache import cache_folder
+from balance.compiler.disk import cache_folder
 from balance.engine.function_pointers import Notify
 from balance.errors import BadInput
 from balance.files import write_atomically

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from balance.compiler.cache import cache_folder
+from balance.compiler.disk import cache_folder
 from benchmarks.flaws.commands import Workspace
 from benchmarks.flaws.hosts import HOSTS, ROOT, SHEETS, Host
 

@@ -152,7 +152,7 @@ def test_a_broken_numba_is_not_blamed_on_the_designers_code(monkeypatch):
     def changed(*_):
         raise AttributeError("module 'numba.core' has no attribute 'cgutils'")
 
-    monkeypatch.setattr(compiler, "translate_all", changed)
+    monkeypatch.setattr(compiler, "translating", changed)
     cache._require_working_compiler.cache_clear()
     with pytest.raises(RunFailed, match=r"Numba cannot compile.*cgutils.*not at fault"):
         FunctionPointer(never_compiled, "", True)

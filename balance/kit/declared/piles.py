@@ -6,10 +6,9 @@ from functools import partialmethod
 from typing import Any
 
 from balance.kit.chance import mark_dealt, roll, shuffle
-from balance.kit.core.primitives import address_of, rarely, record_at
+from balance.kit.core.primitives import address_of, apart, rarely, record_at
 from balance.kit.core.records import Record, field
 from balance.kit.core.rows import Pile, as_plain_pile, resize
-from balance.kit.core.shapes import Small
 from balance.kit.declared.knowledge import (
     ANY_CARD,
     CardTable,
@@ -18,31 +17,24 @@ from balance.kit.declared.knowledge import (
     join_pools,
     rules_of,
 )
+from balance.kit.declared.tracking import (
+    UNDER,
+    Place,
+    keep_track,
+    knowers,
+    known_at,
+    remember,
+    tell_of,
+)
 from balance.kit.draws import mark_drawn
 from balance.kit.kept_piles import CountedPile, GroupedPile, KeptPile, MatchingPile, tail_of
-from balance.kit.state import MAX_DEALT, NO_CARD, Milestone, note
+from balance.kit.state import MAX_DEALT, NO_CARD, Milestone
 
 NO_OWNER = -1
 
 
 class TooFewCards(ValueError):
     pass
-
-
-class Place(Record):
-    """What a pile knows of itself."""
-
-    offset = field(int)
-    """From the start of the table, so that it holds for any copy of that."""
-    number = owner = source = back = field(Small)
-    """Only a deck has a back. That of an empty one is on no card."""
-    seen_by = field(Small)
-    """The seats, as bits."""
-    is_open = field(bool)
-    fed_by = field(Small)
-    """Cards go to an open pile, or from this one, counted from 1, with nothing new to record."""
-    is_hand = field(bool)
-    """If so its order tells nobody anything. Any other pile is a stack."""
 
 
 def place_of(cards: Any) -> Place:
@@ -52,11 +44,6 @@ def place_of(cards: Any) -> Place:
 
 def table_of(cards: Any) -> CardTable:
     return record_at(CardTable, address_of(cards) - place_of(cards).offset)
-
-
-def tell_of(table: CardTable, event: int, pile: int, card: int, second: int, seats: int) -> None:
-    if rarely(table.log) and rarely(table._tells_itself):
-        note(table, event, pile, card, second, seats)
 
 
 def never_a_number(advice: str) -> Any:
@@ -110,7 +97,7 @@ class CardPile(KeptPile):
         card = NO_CARD
         for _ in range(count):
             if reshuffle is not None and rarely(len(self) == 0) and len(reshuffle):
-                self.shuffle_in(reshuffle)
+                apart(_shuffle_in, (self, reshuffle))
             card = self._draw_top(to) if len(self) else card
         return card
 
@@ -185,7 +172,7 @@ class CardPile(KeptPile):
 
     def shuffle(self) -> None:
         table, place = table_of(self), place_of(self)
-        shuffle(rules_of(table), table, self, place.source)
+        apart(shuffle, (rules_of(table), table, self, place.source))
         if rarely(len(table._known)) and not place.is_hand:
             table._known.forget(place.number, table._everyone)
         if rarely(rules_of(table)._backs > 1):
@@ -226,26 +213,14 @@ class CardPile(KeptPile):
         if rarely(len(table._known)):
             table._known.forget(place_of(self).number, table._everyone)
 
-    def _at(self, position: int) -> int:
-        """As `Knowledge` counts it."""
-        if not place_of(self).is_hand:
-            return position
-        copies = 0
-        for earlier in range(position):
-            copies += self[earlier] == self[position]
-        return copies
-
     def _knowers(self, position: int) -> int:
-        place, known = place_of(self), table_of(self)._known
-        if len(known) == 0:
-            return place.seen_by
-        return place.seen_by | known.knowers(place.number, self[position], self._at(position))
+        return knowers(table_of(self), place_of(self), as_plain_pile(self), position)
 
     def _show(self, start: int, stop: int, seats: int) -> None:
         table, place = table_of(self), place_of(self)
         for position in range(start, stop):
-            card = self[position]
-            table._known.add(place.number, card, self._at(position), seats & ~place.seen_by)
+            card, at = self[position], known_at(place, as_plain_pile(self), position)
+            table._known.add(place.number, card, at, seats & ~place.seen_by)
             tell_of(table, Milestone.SHOWN, place.number, card, seats, seats | place.seen_by)
 
     def _tell_what_came(self) -> None:
@@ -265,7 +240,8 @@ class CardPile(KeptPile):
         """As `_draw_one`, and quicker for nearly every draw of a game."""
         table = table_of(self)
         if rarely(self._needs_care(to) | place_of(self).is_hand | (table.turns == 0)):
-            return self._draw_one(to, Milestone.DRAWN)
+            apart(_draw_with_care, (self, to))
+            return to.top
         card = self._take_at(len(self) - 1)
         to.add(card)
         if table._journal and self._is_luck_for(place_of(to).owner):
@@ -289,54 +265,15 @@ class CardPile(KeptPile):
 
     def _hand_over(self, position: int, to: CardPile, event: int, under: bool) -> int:
         if rarely(self._needs_care(to) | under):
-            return self._hand_over_with_care(position, to, event, under)
+            at = UNDER if under else len(to) - (address_of(to) == address_of(self))
+            here, cards = place_of(self), as_plain_pile(self)
+            apart(keep_track, (table_of(self), here, cards, position, place_of(to), at, event))
         card = self._take_at(position)
-        to.add(card)
-        return card
-
-    def _hand_over_with_care(self, position: int, to: CardPile, event: int, under: bool) -> int:
-        table, here, there = table_of(self), place_of(self), place_of(to)
-        card, seats = self[position], here.seen_by | there.seen_by
-        is_named = event == Milestone.MOVED
-        if is_named and table._chosen == card:
-            seats, table._chosen = seats | self._knowers(position) & 1 << table._chooser, NO_CARD
-        if rarely(len(table._known)):
-            seats = self._let_go(position, seats, is_named)
-        self._take_at(position)
         if rarely(under):
-            if not there.is_hand:
-                table._known.raise_all(there.number)
             to._put_under(card)
         else:
             to.add(card)
-        if rarely(seats != there.seen_by):
-            to._remember(0 if under else len(to) - 1, seats)
-        if seats != table._everyone:
-            join_pools(table, here.number, there.number)
-            there.fed_by = (here.number + 1) * (here.seen_by & ~there.seen_by == 0)
-        tell_of(table, event, here.number, card, there.number, seats)
         return card
-
-    def _let_go(self, position: int, seats: int, is_named: bool) -> int:
-        """Who knows which card is leaving. The rest can no longer be sure of any that stay."""
-        table, place, card = table_of(self), place_of(self), self[position]
-        is_off_the_top = position == len(self) - 1 or not is_named
-        if len(self) == 1 or (is_off_the_top and not place.is_hand):
-            seats |= self._knowers(position)
-        else:
-            table._known.forget(place.number, table._everyone & ~seats)
-        if place.is_hand:
-            table._known.close_up(place.number, card, 0)
-        else:
-            table._known.close_up(place.number, ANY_CARD, position)
-        return seats
-
-    def _remember(self, position: int, seats: int) -> None:
-        known, place = table_of(self)._known, place_of(self)
-        if place.is_hand:
-            known.add_copy(place.number, self[position], seats & ~place.seen_by)
-        else:
-            known.add(place.number, self[position], position, seats & ~place.seen_by)
 
     def _lift(self, handful: Handful, is_for_a_hand: bool) -> None:
         """To know what is in a hand is not to know the order in which it is laid down."""
@@ -350,7 +287,7 @@ class CardPile(KeptPile):
     def _lay(self, handful: Handful) -> None:
         for position, card in enumerate(handful.cards):
             self.add(card)
-            self._remember(len(self) - 1, handful.marks[position])
+            remember(table_of(self), place_of(self), card, len(self) - 1, handful.marks[position])
 
     def _fill(self, cards: Pile, is_shuffled: bool) -> None:
         """A deck, as the game starts."""
@@ -361,7 +298,16 @@ class CardPile(KeptPile):
             rules_of(table)._back_of[cards[0]] if len(cards) else -1 - place_of(self).number
         )
         if is_shuffled:
-            shuffle(rules_of(table), table, self, place_of(self).source)
+            apart(shuffle, (rules_of(table), table, self, place_of(self).source))
+
+
+# Functions, so that these rare paths can be compiled apart from the turn.
+def _shuffle_in(cards: CardPile, other: CardPile) -> None:
+    cards.shuffle_in(other)
+
+
+def _draw_with_care(cards: CardPile, to: CardPile) -> None:
+    cards._draw_one(to, Milestone.DRAWN)
 
 
 class _QuickPile(CardPile):

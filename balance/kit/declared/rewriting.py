@@ -8,6 +8,7 @@ keeps its number.
 import ast
 import copy
 import inspect
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from types import CodeType, FunctionType, ModuleType
@@ -72,6 +73,13 @@ def _define(tree: ast.FunctionDef, like: FunctionType) -> FunctionType:
     made = FunctionType(scope[tree.name].__code__, like.__globals__, None, like.__defaults__)
     vars(made).update({TREE: tree, _SAID: Said()})
     return made
+
+
+def _unused(stem: str, neighbour: FunctionType) -> str:
+    """A name for a new global. One with a line's number would change with each edit above it."""
+    return next(
+        name for n in itertools.count() if (name := f"{stem}_{n}_") not in neighbour.__globals__
+    )
 
 
 class _Offer:
@@ -195,8 +203,8 @@ class _Offer:
                 return node
 
         names = ["moves_", "table_", *(each.arg for each in tree.args.args)]
-        title = f"{tree.name}_{call.lineno}_{call.col_offset}_{self._home.__name__}_"
         body = cast(ast.FunctionDef, Yields().visit(tree)).body
+        title = _unused(f"{tree.name}_{self._home.__name__}", self._function)
         (twin,) = _code(f"def {title}({', '.join(names)}):\n    BODY", tree, BODY=body)
         self._function.__globals__[title] = _define(twin, generator)
         given = _value(f"{title}(moves_, table_)", call)
@@ -277,7 +285,8 @@ class _Rewriting(ast.NodeTransformer):
                 raise mistake(self._function, node, "write just aloud=True, or leave it out")
             asked_here = self.said.questions[count:]
             self.said.questions[count:] = (replace(p, origins=frozenset()) for p in asked_here)
-        about, title = "".join(f"{name}, " for name in passed), self._title(node)
+        about = "".join(f"{name}, " for name in passed)
+        title = _unused(f"offer_{self._function.__name__}", self._function).removeprefix("offer_")
         offer = _code(
             f"def offer_{title}(rules_, table_, moves_{', about_' * bool(about)}):\n"
             + f"    {about} = about_\n" * bool(about)
@@ -330,9 +339,6 @@ class _Rewriting(ast.NodeTransformer):
 
     def _free(self, nodes: list[ast.expr]) -> Iterator[str]:
         return (name for node in nodes for name in reads_freely(node) & self._locals)
-
-    def _title(self, node: ast.AST) -> str:
-        return f"{node.lineno}_{node.end_col_offset}_{node.end_lineno}_"  # type: ignore[attr-defined]
 
 
 def _unwrapped(node: ast.expr, naming: list[Any]) -> ast.expr:

@@ -21,8 +21,8 @@ from balance.kit.declared.piles import (
     never_a_number,
     place_of,
     table_of,
-    tell_of,
 )
+from balance.kit.declared.tracking import tell_of
 from balance.kit.state import (
     MAX_PILE,
     MAX_SEATS,

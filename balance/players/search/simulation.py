@@ -5,7 +5,6 @@ dealt afresh, with new random streams. So search is compiled once, and knows no 
 """
 
 from balance.engine.asking import Match, forget_commitments
-from balance.engine.loop import Task
 from balance.engine.memory import Memories, copy_seat, forget
 from balance.engine.trail import NO_ANSWER, Copier, Trail, given_answer
 from balance.kit.core.primitives import address_of, call, mix, record_at
@@ -15,7 +14,7 @@ from balance.kit.state import MAX_SEATS, MAX_SOURCES, BaseTable, Moves, forget_s
 
 
 class Simulation(Record):
-    loop = field(Wide)
+    loop = redeal = field(Wide)
     copier = field(Copier)
     trail = field(Trail)
     match = field(Match)
@@ -39,7 +38,7 @@ def simulate(simulation: Simulation, true_table: int, chooser: int) -> None:
         copy_seat(memories, record_at(Memories, true._memories), true.seat)
     for each in range(MAX_SEATS):
         match.seated[each] = chooser
-    call(simulation.loop, Task.PLAY_ON, address_of(match), 0, 0)
+    call(simulation.loop, address_of(match), 0, 0, 0)
     simulation.count += 1
 
 
@@ -63,7 +62,7 @@ def branch(simulation: Simulation, table: BaseTable, key: int) -> None:
     forget_secrets(table, table.seat)
     for source in range(MAX_SOURCES):
         table.draws[source] = 0
-    call(simulation.loop, Task.REDEAL, address_of(simulation.match), table.seat, 0)
+    call(simulation.redeal, simulation.match.rules, simulation.match.table, table.seat, 0)
 
 
 def has_met_chance(table: BaseTable) -> bool:

@@ -23,6 +23,7 @@ from balance.kit.game import Game
 from balance.kit.settings import Setup
 from balance.kit.state import Moves
 from balance.players.script import Script
+from balance.players.scripted.strategy import warn_if_slow
 from balance.players.search import solver
 from balance.players.search import tree as engine
 from balance.players.strategies import MISTAKES, Strategy, Value
@@ -95,6 +96,7 @@ class Search(Strategy):
         rollout = self.rollout.player(
             simulator, cards=cards, compiled=compiled, notify=notify, warn=warn
         )
+        warn_if_slow(simulator.dealer, f"The redeal of {simulator.game.title}", warn)
         return searcher(simulator, self.parameters, rollout, notify)
 
 
@@ -114,7 +116,7 @@ def searcher(
     simulation, match = space.simulation, space.simulation.match
     parts = game.table(), Moves(), Memories()
     match.table, match.moves, match.memories = map(address_of, parts)
-    simulation.loop = simulator.loop.address
+    simulation.loop, simulation.redeal = simulator.loop.address, simulator.dealer.address
     fit_copier(simulation.copier, game.table)
     record, descender, follower = PlayerRecord(), PlayerRecord(), PlayerRecord()
     record.choose, descender.choose, follower.choose = (

@@ -4,15 +4,17 @@ import heapq
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from balance import shell
+from balance.compiler.target import Headway
+from balance.engine.function_pointers import compiles_watched
 from balance.engine.log_summary import log_reader
 from balance.errors import Cancelled, Interrupted, RunFailed
 from balance.plurals import counted
-from balance.runs.cell_spec import GameFailed, LoadedCell
+from balance.runs.cell_spec import CellSpec, GameFailed, LoadedCell
 from balance.runs.manifest_parts import strategy_info
 from balance.runs.plan import Plan
 from balance.runs.storage.block_store import BlockStore
@@ -75,7 +77,7 @@ class Driver:
             self.progress.note(note)
         for warning in plan.warnings:
             self.warn(warning)
-        with replayable_training(plan):
+        with replayable_training(plan), self._helped_with(plan.cell_specs[0]):
             self.fresh_players.seat_in(plan, self.progress)
         workers = self._workers()
         plan.mark_long_runs()
@@ -83,10 +85,18 @@ class Driver:
             needs = cell_spec.code, cell_spec.long_run
             if needs not in self._prepared:
                 self._prepared.add(needs)
-                LoadedCell(cell_spec, self.progress.note, self.warn)
+                with self._helped_with(cell_spec):
+                    LoadedCell(cell_spec, self.progress.note, self.warn)
         if any(cell.detail_deals for cell in plan.manifest.cells):
             log_reader()
         return workers
+
+    def _helped_with(self, cell_spec: CellSpec) -> AbstractContextManager[None]:
+        def call_for_help(_title: str, headway: Headway | None) -> None:
+            if headway:
+                self._workers().help_compile(cell_spec)
+
+        return compiles_watched(call_for_help)
 
     def run(
         self,
