@@ -11,7 +11,7 @@ from balance.compiler.target import MATHS, ObjectFile, processor, target_machine
 
 _LLVM_OPTIONS = (
     # The pipeline's own `inlining_threshold` has no effect.
-    "-inline-threshold=1000",
+    "-inline-threshold=3000",
     "-inlinecold-threshold=45",
     # Branches on cards and dice are often mispredicted, and jump tables nearly always.
     "-phi-node-folding-threshold=8",

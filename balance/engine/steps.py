@@ -229,7 +229,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
             mover = table.seat
             open_turn(rules, table)
             table.round, table._chosen = table.round + (mover == 0), NO_CARD
-            apart(take_turn, (rules, table))
+            take_turn(rules, table)
             table.seat, table.in_turn = seat_after(rules, mover), False
 
     def close_round(table: Any) -> None:
@@ -266,7 +266,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
                 open_round(rules, table)
             else:
                 open_turn(rules, table)
-                apart(take_turn, (rules, table))
+                take_turn(rules, table)
                 table.in_turn = False
             table._stage = Stage.TURN
             if not _find_mover(table, is_long):
