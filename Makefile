@@ -45,15 +45,17 @@ baselines: .venv/run
 
 # make learned GAMES="farmers three-seeds"
 learned: .venv/run
-	$(BIN)/python scripts/build_learned.py $(GAMES)
+	$(BIN)/python -m scripts.build_learned $(GAMES)
 
-# make bench YARDSTICK=path/to/command ONLY="farmers startup"
+# make bench YARDSTICK=path/to/command AGAINST=commit DESIGN=game.py ONLY="headline startup"
+BENCH = $(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") \
+  $(if $(AGAINST),--against $(AGAINST)) $(if $(DESIGN),--design "$(DESIGN)")
+
 bench: .venv/bench
-	$(BIN)/python -m benchmarks $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") \
-	  $(if $(AGAINST),--against $(AGAINST)) $(ONLY)
+	$(BENCH) $(ONLY)
 
 performance: .venv/bench
-	$(BIN)/python -m benchmarks --write $(if $(YARDSTICK),--yardstick "$(YARDSTICK)") $(ONLY)
+	$(BENCH) --write $(ONLY)
 
 reference: .venv/run
 	$(BIN)/python -m scripts.build_reference

@@ -1,4 +1,4 @@
-"""python -m benchmarks [--yardstick COMMAND] [--against COMMIT] [--scale F] [--write] [NAME...]"""
+"""python -m benchmarks [OPTION...] [NAME...]. With --help it lists both."""
 
 import argparse
 import contextlib
@@ -8,6 +8,7 @@ import shlex
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 # As on the command line, each process keeps to one core. This must come before the imports.
 os.environ.update(POLARS_MAX_THREADS="1", OPENBLAS_NUM_THREADS="1")
@@ -19,10 +20,9 @@ from benchmarks import (
     designer,
     games,
     growth,
+    headline,
     learning,
     logs,
-    openspiel,
-    release,
     search,
     strength,
     studio,
@@ -36,6 +36,7 @@ from scripts.marked import DOCS, fill, table
 
 PAGE = DOCS / "performance.md"
 GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
+    "headline": headline.measure,
     "games": games.rates,
     "farmers": commands.farmers,
     "startup": commands.startup,
@@ -43,10 +44,8 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "stages": games.stages,
     "growth": growth.measure,
     "workers": workers.measure,
-    "openspiel": openspiel.measure,
     "logs": logs.measure,
-    "release": release.measure,
-    "warm": warm.measure,
+    "cancel": warm.cancelling,
     "studio": studio.measure,
     "search": search.measure,
     "learning": learning.measure,
@@ -70,7 +69,14 @@ def read_arguments() -> argparse.Namespace:
         help="plays greedy two-player Farmers: takes a number of games, prints JSON with `seconds`",
     )
     parser.add_argument(
-        "--against", metavar="COMMIT", default=release.FIRST_RELEASE, help="for the group release"
+        "--against", metavar="COMMIT", default=headline.RELEASE, help="for the group headline"
+    )
+    parser.add_argument(
+        "--design",
+        metavar="FILE",
+        type=Path,
+        default=headline.DESIGN,
+        help="a designer's game that both commits can run, for the wait after an edit",
     )
     parser.add_argument(
         "--scale", type=float, default=1.0, help="multiplies game counts; targets are for 1"
@@ -112,7 +118,10 @@ def main() -> int:
         os.path.abspath(word) if os.path.isfile(word) else word  # noqa: PTH100, PTH113
         for word in shlex.split(arguments.yardstick)
     ]
-    bench, failed = Bench(arguments.scale, yardstick, arguments.against), False
+    bench, failed = (
+        Bench(arguments.scale, yardstick, arguments.against, arguments.design.resolve()),
+        False,
+    )
     if bench.scale != 1:
         print(f"Game counts are {bench.scale:g} of those named, so the targets do not apply.")
     print(HEADER)

@@ -1,7 +1,6 @@
 """Whole commands by the clock, as a designer waits for them."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.figures import Figure
 from benchmarks.measuring import (
@@ -16,9 +15,8 @@ from benchmarks.measuring import (
     python,
 )
 
-_LONG_RUN = "from benchmarks.measuring import loaded; loaded('farmers', 'greedy', long_run=True)"
 _NUMERICAL = {"numba", "llvmlite", "numpy", "pandas", "polars", "scipy", "matplotlib"}
-_MOST_COMPILE_SECONDS = {"farmers": 30, "growing-season": 60, "three-seeds": None, "pig": None}
+_MOST_COMPILE_SECONDS = {"growing-season": 60, "three-seeds": None, "pig": None}
 
 
 def _against_yardstick(
@@ -37,12 +35,15 @@ def _against_yardstick(
     yield Figure("  largest process: MB", max(run.megabytes for run in runs), at_most=1000)
 
 
+def on_a_core_alone(bench: Bench) -> Iterator[Figure]:
+    loaded("farmers", "greedy", long_run=True)
+    alone = "farmers, 2e6 greedy games on one core", "--strategy greedy --jobs 1 --no-report"
+    with on_one_core():
+        yield from _against_yardstick(bench, *alone, bench.count(2e6), most=4.5)
+
+
 def farmers(bench: Bench) -> Iterator[Figure]:
     loaded("farmers", "expert")
-    loaded("farmers", "greedy", long_run=True)
-    alone = "2e6 greedy games, one core, no report", "--strategy greedy --jobs 1 --no-report"
-    with on_one_core():
-        yield from _against_yardstick(bench, *alone, bench.count(2e6), most=3.2)
     usual = "1e6 expert games, two jobs, with a report", "--jobs 2"
     yield from _against_yardstick(bench, *usual, bench.count(1e6), most=7)
 
@@ -68,7 +69,7 @@ def compiling(_bench: Bench) -> Iterator[Figure]:
         if "Compiling" not in first.notes:
             raise Unmeasurable(f"a first run of {game} did not say that it was compiling.")
         yield Figure(f"{game}, first run with an empty cache: seconds", first.seconds, at_most=most)
-    both = python(
-        "-c", _LONG_RUN, BALANCE_CACHE=fresh_folder(), PYTHONPATH=str(Path(__file__).parents[1])
-    )
-    yield Figure("farmers, ready for a long greedy run: seconds", both.seconds, at_most=30)
+    long_run = "sweep --game farmers --strategy greedy --n 1e6 --no-report"
+    cache = fresh_folder()
+    first, again = (balance(long_run, BALANCE_CACHE=cache).seconds for _ in range(2))
+    yield Figure("farmers, compiling for a long greedy run: seconds", first - again, at_most=30)

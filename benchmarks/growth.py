@@ -14,17 +14,23 @@ def _sweep(game: str, games: int, out: str) -> Usage:
     return balance(f"sweep --game {game} {flags}")
 
 
-def measure(bench: Bench) -> Iterator[Figure]:
+def tenfold(bench: Bench) -> Iterator[Figure]:
     games = bench.count(1e6)
     small, large = _sweep("farmers", games, "small"), _sweep("farmers", 10 * games, "large")
     yield Figure("farmers, 1e7 greedy games on two jobs: seconds", large.seconds)
     yield Figure("  time, over 1e6", large.seconds / small.seconds, at_most=11)
     yield Figure("  peak memory, over 1e6", large.megabytes / small.megabytes, at_most=1.5)
+
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    games = bench.count(1e6)
+    _sweep("farmers", games, "small")
+    _sweep("farmers", 10 * games, "large")
     size = sum(path.stat().st_size for path in Path("large").rglob("*") if path.is_file())
-    yield Figure("  bytes a game on disk", size / (10 * games), at_most=20)
+    yield Figure("farmers, 1e7 greedy games: bytes a game on disk", size / (10 * games), at_most=20)
 
     small, large = balance("report small"), balance("report large")
-    yield Figure("reporting on those 1e7 games: seconds", large.seconds)
+    yield Figure("reporting on them: seconds", large.seconds)
     yield Figure("  time, over 1e6", large.seconds / small.seconds, at_most=11)
     yield Figure("  peak memory: MB", large.megabytes, at_most=1000)
 

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,9 @@ class Bench:
     scale: float
     yardstick: list[str]
     revision: str
-    """The commit that the group `release` compares with."""
+    """The commit that the group `headline` compares with."""
+    design: Path
+    """The designer's game that it edits."""
 
     def count(self, games: float) -> int:
         return max(round(games * self.scale), 1)

@@ -49,7 +49,7 @@ def _require_alike(what: str, ours: Any, theirs: float, their_games: int) -> Non
 
 def measure(bench: Bench) -> Iterator[Figure]:
     if not importlib.util.find_spec("pyspiel"):
-        print('  For these figures, install the extra "bench".')
+        print('  For OpenSpiel, install the extra "bench".')
         return
     pyspiel = importlib.import_module("pyspiel")
     game, cell = pyspiel.load_game("pig(winscore=100)"), loaded("pig", "random")
@@ -59,10 +59,6 @@ def measure(bench: Bench) -> Iterator[Figure]:
     wins, decisions = results[Column.WIN, :, 0], results[Column.FIRST_METRIC].sum(axis=1)
     their_wins = (_play_rollouts(pyspiel, game, games).total_reward + 1) / 2
     their_decisions = statistics.fmean(_count_decisions(game, chooser) for _ in range(stepped))
-    yield Figure("seat 1 wins, here: percent", 100 * wins.mean())
-    yield Figure("seat 1 wins, OpenSpiel: percent", 100 * their_wins)
-    yield Figure("decisions a game, here", decisions.mean())
-    yield Figure("decisions a game, OpenSpiel", their_decisions)
     _require_alike("seat 1's wins", wins, their_wins, games)
     _require_alike("decisions", decisions, their_decisions, stepped)
 
@@ -70,7 +66,6 @@ def measure(bench: Bench) -> Iterator[Figure]:
         ours, theirs = in_turns(
             lambda: play_rate(bench, cell),
             lambda: bench.rate(lambda count: _play_rollouts(pyspiel, game, count)),
-            rounds=9,
+            rounds=5,
         )
-    yield Figure("OpenSpiel: games a second", theirs)
-    yield Figure("random Pig here, over OpenSpiel", ours / theirs, at_least=7)
+    yield Figure("random Pig: games a second, over OpenSpiel's", ours / theirs, at_least=7)

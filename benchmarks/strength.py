@@ -17,9 +17,9 @@ from balance.kit.core.primitives import record_at
 from balance.kit.state import Moves
 from balance.runs.storage.store import read_manifest
 from benchmarks import exact
+from benchmarks.commits import checked_out
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench, loaded, python, schedule
-from benchmarks.release import checked_out
 
 EARLIER = "47deaed"
 """The last commit whose learner wrote weights of format 1."""

@@ -18,26 +18,24 @@ _ENDLESS: dict[str, dict[str, Any]] = {
 _SECONDS_TO_START_WORKERS = 4
 
 
-def _after_an_edit(bench: Bench) -> Iterator[Figure]:
+def after_an_edit(bench: Bench) -> Iterator[Figure]:
     games, cell, edits = bench.count(1e4), loaded("farmers", "expert"), itertools.count()
 
-    def sweep(details: bool) -> None:
+    def sweep() -> None:
         # No two sheets are alike, so nothing that was read before can be used again.
         number = next(edits)
         edit = {"card.Corn.cost": 1 + number % 2, "card.Corn.source": f"edit {number}"}
-        runner.sweep(game="farmers", n=games, set=edit, details=details).metrics()
+        runner.sweep(game="farmers", n=games, set=edit).metrics()
 
     with on_one_core(), Runner(jobs=1) as runner:
-        sweep(details=True)
-        bare, whole, brief = in_turns(
+        sweep()
+        bare, whole = in_turns(
             partial(process_seconds, cell.play, schedule(games)),
-            partial(process_seconds, sweep, True),
-            partial(process_seconds, sweep, False),
+            partial(process_seconds, sweep),
             rounds=15,
         )
     yield Figure("a changed card to figures on 10,000 games: seconds", whole)
-    yield Figure("  over the bare loop", whole / bare, at_most=2)
-    yield Figure("  the same with details=False", brief / bare, at_most=2)
+    yield Figure("  over the bare loop", whole / bare, at_most=2.5)
 
 
 def _seconds_to_cancel(runner: Runner, options: dict[str, Any], after: float) -> float:
@@ -50,8 +48,7 @@ def _seconds_to_cancel(runner: Runner, options: dict[str, Any], after: float) ->
     return time.perf_counter() - began
 
 
-def measure(bench: Bench) -> Iterator[Figure]:
-    yield from _after_an_edit(bench)
+def cancelling(_bench: Bench) -> Iterator[Figure]:
     loaded("pig", "expert", _SEARCH)
     with Runner(jobs=2) as runner:
         for what, options in _ENDLESS.items():

@@ -6,17 +6,20 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from balance.api.call import Call
 from balance.api.runner import driving
 from balance.cli.progress import Bar
+from balance.players.learned.strategy import Learned
+from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import Combination
 from balance.runs.scenario import Variant
 from balance.studies.learn.plan import LearningPlan
 from balance.studies.learn.run import Learner
+from scripts.trimming import trimmed
 
 STRATEGIES = Path(__file__).resolve().parents[1] / "strategies"
 _STARS = {"advanced_tools": True, "advanced_upgrades": True}
@@ -30,29 +33,56 @@ _IN_GROWING_SEASON = [
     *((2, mode) for mode in _MODES),
     *((players, mode) for players in (1, 3, 4) for mode in ("printed", "long")),
 ]
-COURSES: dict[str, tuple[int, list[tuple[int, str]]]] = {
-    "farmers": (2_000_000, [(players, "printed") for players in range(2, 9)]),
-    "growing-season": (1_500_000, _IN_GROWING_SEASON),
-    "three-seeds": (560_000, [(players, "printed") for players in range(2, 5)]),
+
+
+class Course(NamedTuple):
+    setups: list[tuple[int, str]]
+    """As players and mode. The first has half of the play."""
+    budget: int
+    most_drift: float
+    """That trimming may cause."""
+    to_mend: int = 0
+    """A second budget, in which it learns to do without what was trimmed."""
+
+
+COURSES = {
+    "farmers": Course([(players, "printed") for players in range(2, 9)], 2_000_000, 0.003),
+    "growing-season": Course(_IN_GROWING_SEASON, 1_500_000, 0.06, 900_000),
+    "three-seeds": Course(
+        [(players, "printed") for players in range(2, 5)], 560_000, 0.02, 300_000
+    ),
 }
-"""A budget, and setups as (players, mode). The first setup has half of the play."""
+_WEIGHTS = Path("strategies/learned.npz")
+
+
+def _call(game: str, **options: Any) -> tuple[Call, LearningPlan]:
+    setups: list[Combination] = [
+        (players, mode, Variant(set=_MODES[mode]), {}) for players, mode in COURSES[game].setups
+    ]
+    call = Call("learn", None, {"game": game, "n": 10_000, "seed": 1, "progress": Bar()} | options)
+    return call, LearningPlan(call.request, setups=setups)
+
+
+def _train(game: str, **options: Any) -> None:
+    call, plan = _call(game, **options)
+    call.run(Learner(plan), driving(call.request.scenario, None, call.progress)).show()
+
+
+def _trim(game: str) -> None:
+    course, (_, plan) = COURSES[game], _call(game, strategy="learned")
+    assert isinstance(plan.start, Learned)
+    cells = [*map(LoadedCell, plan.practice.cell_specs)]
+    _WEIGHTS.write_bytes(trimmed(cells, plan.start, course.most_drift).to_bytes())
+    if course.to_mend:
+        _train(game, strategy="learned", budget=course.to_mend)
 
 
 def build(game: str) -> None:
-    budget, modes = COURSES[game]
-    setups: list[Combination] = [(n, mode, Variant(set=_MODES[mode]), {}) for n, mode in modes]
-
-    options = {"game": game, "budget": budget, "n": 10_000, "seed": 1, "progress": Bar()}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        call = Call("learn", None, options)
-        learner = Learner(LearningPlan(call.request, setups=setups))
-        call.run(learner, driving(call.request.scenario, None, call.progress)).show()
-        shutil.copytree(
-            "strategies",
-            STRATEGIES / game,
-            ignore=shutil.ignore_patterns("*_endless.*"),
-            dirs_exist_ok=True,
-        )
+        _train(game, budget=COURSES[game].budget)
+        _trim(game)
+        for file in (_WEIGHTS, _WEIGHTS.with_suffix(".toml")):
+            shutil.copy(file, STRATEGIES / game)
 
 
 if __name__ == "__main__":

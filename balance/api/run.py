@@ -27,7 +27,8 @@ class Run(Answer):
         studied = Studied(results, study.result)
         folder = results.store.folder
         super().__init__(
-            study.document(studied),
+            # A folder may be gone by the time it is asked for. Memory will not.
+            study.document(studied) if folder else lambda: study.document(studied),
             lambda: run_json(results) | study.json(studied),
             folder.resolve().name if folder else results.manifest.game.name,
         )

@@ -98,7 +98,7 @@ class _Compile:
         return False
 
     def _optimised(self, routine: Routine) -> ObjectFile:
-        path = self._folder / routine.key
+        path = self._folder / f"{routine.key}.o"
         if stored := disk.read(path):
             return ObjectFile(*marshal.loads(stored))
         others = [self._pieces.symbol(*each) for each in routine.apart]

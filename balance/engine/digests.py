@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Mapping
 from types import FunctionType
 from typing import Any, cast
 
+import numpy as np
+
 from balance.compiler.reach import Reach
 from balance.kit.core.code import outside_values
 from balance.kit.state import BaseRules
@@ -25,13 +27,24 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
 
-def rules_digests(rules: BaseRules) -> Digests:
-    """One for each field that `prepare` fills in."""
+def _prepared(rules: BaseRules) -> dict[str, Any]:
+    """The memory of each field that `prepare` fills in."""
     return {
-        f"rules.{name}": _digest(ctypes.string_at(rules._address + part.offset, part.shape.size))
+        f"rules.{name}": (ctypes.c_uint8 * part.shape.size).from_address(
+            rules._address + part.offset
+        )
         for name, part in rules._fields.items()
         if name == "copies" or name not in BaseRules._fields
     }
+
+
+def rules_digests(rules: BaseRules) -> Digests:
+    return {name: _digest(memory) for name, memory in _prepared(rules).items()}
+
+
+def prepared_alike(one: BaseRules, other: BaseRules) -> bool:
+    pairs = zip(_prepared(one).values(), _prepared(other).values(), strict=True)
+    return all(np.array_equal(*(np.frombuffer(each, np.uint8) for each in pair)) for pair in pairs)
 
 
 def _as_data(value: Any) -> Any:

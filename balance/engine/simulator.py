@@ -109,6 +109,8 @@ class Simulator:
     ) -> None:
         self.game, self._compiled, self._notify, self._decide = game, compiled, notify, decide
         self._most_dealt = 0
+        self.choosers: dict[object, FunctionPointer] = {}
+        """Those of the strategies that have played here, which a change of cards leaves alone."""
 
     @property
     def has_to_compile(self) -> bool:

@@ -21,11 +21,20 @@ REPORTS_FOLDER = Path("reports")
 class Answer:
     """Findings, with the figures and charts behind them."""
 
-    def __init__(self, document: Document, data: Callable[[], dict[str, Any]], name: str) -> None:
-        self.document, self._data, self._name = document, data, name
+    def __init__(
+        self,
+        document: Document | Callable[[], Document],
+        data: Callable[[], dict[str, Any]],
+        name: str,
+    ) -> None:
+        self._document, self._data, self._name = document, data, name
         self.report_path: Path | None = None
         self.games_spent = 0
         """By the call that gave this answer, as a budget counts them."""
+
+    @cached_property
+    def document(self) -> Document:
+        return self._document() if callable(self._document) else self._document
 
     @property
     def title(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from balance.engine.digests import rules_digests
+from balance.engine.digests import prepared_alike
 from balance.errors import BadInput
 from balance.importers.sheets.cards import Card
 from balance.importers.sheets.cells import singulars
@@ -57,7 +57,7 @@ def find_twins(
     def names_matter(cards: Sequence[Card]) -> bool:
         nameless = replace(setup, cards=setup.cards.renamed({card.number for card in cards}))
         try:
-            return rules_digests(game.make_rules(nameless)) != rules_digests(rules)
+            return not prepared_alike(game.make_rules(nameless), rules)
         except BadInput:
             return True
 

@@ -35,7 +35,7 @@ def _joined(old: Features, new: Features) -> Features:
     return Features(kinds=max(old.kinds, new.kinds), each=(*found.values(),)[:MAX_FEATURES])
 
 
-def _carried_over(earlier: Weights, features: Features) -> Weights:
+def carried_over(earlier: Weights, features: Features) -> Weights:
     """Each of these features that it had keeps its weights. The others have zeros."""
     old = earlier.header.features
     fresh = blank_weights(earlier.header.model_copy(update={"features": features}))
@@ -109,7 +109,7 @@ class Start:
             features, blind_to = self._features(
                 Features(kinds=header.features.kinds, each=(*kept,))
             )
-            earlier = _carried_over(earlier, features).with_header(blind_to=blind_to)
+            earlier = carried_over(earlier, features).with_header(blind_to=blind_to)
         still_known = (s for s in header.setups if (s.rules, s.sheets) == (now.rules, now.sheets))
         setups = [*(each for each in still_known if each not in self._practised), *self._practised]
         return earlier.with_columns(columns_of(self._cells[0].cards)).with_header(

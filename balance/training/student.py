@@ -93,7 +93,7 @@ class Student:
         squares = self._plain[: 2 * UNITS].reshape(2, UNITS, UNITS)
         self.transposed[:] = squares.transpose(0, 2, 1).reshape(-1, UNITS)
 
-    def for_census(self) -> NDArray[np.float64]:
+    def for_census(self) -> NDArray[np.int64]:
         """Scales with which a trajectory holds each number as it is, 0 included."""
         return as_read(np.tile([_CENSUS_CENTRE, 1.0], (len(self._plain), 1)), _CENSUS_LIMIT)
 

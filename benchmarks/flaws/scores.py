@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from benchmarks.commits import checked_out
 from benchmarks.figures import Figure
 from benchmarks.flaws.hosts import HOSTS, ROOT
 from benchmarks.flaws.planting import KEPT_SEEDS, NONE, STRONG, WEAK, Case, planted
 from benchmarks.flaws.trials import TRIALS, Outcome, run_trial
 from benchmarks.measuring import Bench
-from benchmarks.release import checked_out
 
 EARLIER = "ec48b80"
 """The last commit whose review judged a new game by random moves."""

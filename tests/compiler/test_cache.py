@@ -3,19 +3,20 @@
 import os
 import subprocess
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
+import time
+from contextlib import nullcontext
 from types import ModuleType
 
 import pytest
-from filelock import FileLock
 from support import Games
 
-from balance.compiler import cache
+from balance import kit
+from balance.compiler import cache, calls, disk, machine_code
 from balance.compiler.reach import Reach
-from balance.engine.function_pointers import FunctionPointer
+from balance.engine.function_pointers import FunctionPointer, compiles_watched
 from balance.errors import RunFailed
 from balance.kit.core.primitives import call
+from balance.kit.core.records import Record
 
 HELPERS = """
 from enum import IntEnum
@@ -27,19 +28,25 @@ class Kind(IntEnum):
     BIG = 1000
 
 class Box(Record):
+    first = field(int)
+
     def worth(self):
         return 10_000
 
 def helper(number, extra=20):
     return 2 * number + BONUS + extra
+
+def fill(box):
+    box.first = sum(n * 1 for n in range(3))
 """
 RULE = """
-from balance.kit.core.primitives import record_at
+from balance.kit.core.primitives import apart, local
 
 def rule(number, _second, _third, _fourth):
-    return helpers.helper(number) + helpers.Kind.BIG + record_at(helpers.Box, 0).worth() + 1
+    apart(helpers.fill, (box := local(helpers.Box),))
+    return int(helpers.helper(number) + helpers.Kind.BIG + box.first + box.worth() + 1)
 """
-ANSWER = 11_127
+ANSWER = 11_130
 
 
 @pytest.fixture
@@ -56,7 +63,8 @@ def run(folder, monkeypatch):
         monkeypatch.setattr(cache, "_loaded", {})
         helpers, rules, notes = ModuleType("helpers"), ModuleType("rules"), []
         rules.helpers = helpers
-        exec(HELPERS.replace(old, new), vars(helpers))
+        helpers.__file__, helpers.__source__ = "<string>", HELPERS.replace(old, new)
+        exec(helpers.__source__, vars(helpers))
         exec(RULE.replace(old, new), vars(rules))
         pointer = FunctionPointer(rules.rule, "the rule", True, notes.append)
         assert pointer.compiled, pointer.refusal
@@ -87,20 +95,127 @@ def test_an_edit_recompiles(run, old, new, change):
     assert run(old, new) == (ANSWER + change, True)
 
 
-def test_a_process_waits_for_another_that_is_compiling_the_same(run, folder, monkeypatch):
+@pytest.fixture
+def translated(monkeypatch):
+    """The names of the functions that Numba has been given, since this was last asked."""
+    names, translate = [], calls.translated
+    monkeypatch.setattr(
+        calls, "translated", lambda f, *rest: (names.append(f.__name__), translate(f, *rest))[1]
+    )
+    return lambda: (sorted(names), names.clear())[0]
+
+
+@pytest.fixture
+def optimised(monkeypatch):
+    names, optimise = [], machine_code.object_file
+
+    def counted(symbol, *rest):
+        names.append(symbol.partition(".")[0])
+        return optimise(symbol, *rest)
+
+    monkeypatch.setattr(machine_code, "object_file", counted)
+    return lambda: (sorted(names), names.clear())[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change", "functions", "routines"),
+    [
+        ("worth() + 1", "worth() + 2", 1, ["rule"], ["rule"]),
+        ("BONUS = 100", "BONUS = 101", 1, ["helper"], ["rule"]),
+        ("return 10_000", "return 10_006", 6, ["rule", "worth"], ["rule"]),
+        ("first = sum", "first = 1 + sum", 1, ["fill"], ["fill"]),
+        ("n * 1 for", "n * 2 for", 3, ["fill", "sum_loop_0_"], ["fill"]),
+        ("return 10_000", "return 10_000.5", 0, ["rule", "worth"], ["rule"]),
+    ],
+    ids=["rule", "constant", "constant result", "apart", "generator", "another type"],
+)
+def test_only_what_an_edit_touches_is_compiled_again(
+    run, translated, optimised, old, new, change, functions, routines
+):
     run()
-    [path] = folder.glob("*.code")
-    code, announced = path.read_bytes(), threading.Event()
-    path.unlink()
-    monkeypatch.setattr(cache, "_translate", None)
-    read = cache._read
-    monkeypatch.setattr(cache, "_read", lambda path: (read(path), announced.set())[0])
-    with ThreadPoolExecutor() as pool:
-        with FileLock(path.with_suffix(".lock")):
-            waiting = pool.submit(run)
-            assert announced.wait(60)
-            path.write_bytes(code)
-        assert waiting.result()[0] == ANSWER
+    translated(), optimised()
+    assert run(old, new) == (ANSWER + change, True)
+    assert (translated(), optimised()) == (functions, routines)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change"),
+    [
+        ("first = field(int)", "spare = first = field(int)", 0),
+        ("field(int)", "field(float)", 0),
+        ("number, extra=20", "extra, number=20", 17),
+        ("    def worth(self):\n", "    @property\n    def worth(self):\n", None),
+    ],
+    ids=["layout", "kind of field", "parameters", "property"],
+)
+def test_a_caller_is_not_kept_when_what_it_relies_on_has_changed(run, old, new, change):
+    run()
+    if change is None:
+        with pytest.raises(AssertionError, match="not compiled"):
+            run(old, new)
+    else:
+        assert run(old, new) == (ANSWER + change, True)
+
+
+def test_a_damaged_part_is_made_again(run, folder):
+    run()
+    for path in [path for path in folder.rglob("*") if path.is_file()]:
+        path.write_bytes(path.read_bytes()[:-1])
+    assert run() == (ANSWER, True)
+
+
+def test_a_step_that_another_process_has_claimed_is_left_until_last(
+    run, folder, optimised, monkeypatch
+):
+    claimed, refusals = disk.claimed, iter([False] * 3)
+
+    def claimed_at_first(path):
+        is_theirs = path.name.startswith("fill.") and not next(refusals, True)
+        return nullcontext(False) if is_theirs else claimed(path)
+
+    monkeypatch.setattr(disk, "claimed", claimed_at_first)
+    assert run() == (ANSWER, True)
+    assert next(refusals, "all met") == "all met" and optimised() == ["fill", "rule"]
+
+
+def test_a_process_that_is_stuck_holds_nobody_up_for_ever(run, folder, monkeypatch):
+    monkeypatch.setattr(machine_code, "_SECONDS_TO_WAIT", 0.01)
+    monkeypatch.setattr(disk, "claimed", lambda _path: nullcontext(False))
+    assert run() == (ANSWER, True)
+
+
+def test_a_claim_keeps_others_out_until_it_ends(folder):
+    with disk.claimed(folder / "step") as first, disk.claimed(folder / "step") as second:
+        assert (first, second) == (True, False)
+    with disk.claimed(folder / "step") as third:
+        assert third
+
+
+def test_the_words_of_a_row_are_part_of_its_key():
+    def key(words):
+        class Tally(Record):
+            by_suit = kit.row(int, kit.one_of(words))
+
+        return Reach(lambda: Tally).fingerprint
+
+    assert key(["Sun", "Moon"]) == key(["Sun", "Moon"]) != key(["Moon", "Sun"])
+
+
+def test_a_compile_tells_how_far_it_has_come_and_then_that_it_is_over(run, monkeypatch):
+    heard, optimise = [], machine_code.object_file
+
+    def slowly(*given):
+        told = len(heard)
+        while len(heard) < told + 2:
+            time.sleep(0.01)
+        return optimise(*given)
+
+    monkeypatch.setattr(machine_code, "object_file", slowly)
+    with compiles_watched(lambda *told: heard.append(told)):
+        run()
+    *under_way, last = [headway for _, headway in heard]
+    assert last is None and under_way == sorted(under_way)
+    assert under_way[-1].functions >= 4 and under_way[-1].routines == 2
 
 
 def test_a_comment_compiles_nothing(run):
@@ -142,8 +257,6 @@ def test_another_process_finds_the_code_under_any_hash_seed_without_numba():
 
 
 def test_a_broken_numba_is_not_blamed_on_the_designers_code(monkeypatch):
-    from balance.compiler import machine_code as compiler
-
     def never_compiled(first, _second, _third, _fourth):
         return {first: "a dictionary"}.popitem()[5]
 
@@ -152,7 +265,7 @@ def test_a_broken_numba_is_not_blamed_on_the_designers_code(monkeypatch):
     def changed(*_):
         raise AttributeError("module 'numba.core' has no attribute 'cgutils'")
 
-    monkeypatch.setattr(compiler, "translating", changed)
+    monkeypatch.setattr(machine_code, "translating", changed)
     cache._require_working_compiler.cache_clear()
     with pytest.raises(RunFailed, match=r"Numba cannot compile.*cgutils.*not at fault"):
         FunctionPointer(never_compiled, "", True)

@@ -64,7 +64,7 @@ class SheetRow(BaseModel):
         return ()
 
     def cells(self) -> dict[str, str]:
-        return {column: as_text(getattr(self, column)) for column in self.columns()}
+        return {column: as_text(getattr(self, column)) for column in _columns_of(type(self))}
 
 
 @cache

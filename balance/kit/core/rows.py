@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from balance.kit.core.bitsets import SET_ROOM, bit_count, each_bit, lowest_bit
 from balance.kit.core.shapes import PILE_HEADER, Many, Nested, Number
@@ -44,6 +44,7 @@ class Row(Generic[T]):
     def __init__(self, shape: Many, address: int, frozen: bool, memory: object = None) -> None:
         self._shape, self._address, self._frozen, self._memory = shape, address, frozen, memory
         self._parts: dict[int, T] = {}
+        self._item: Any = shape.item
         self._numbers: Any = None
         if isinstance(shape.item, Number):
             start = address + PILE_HEADER * shape.counted
@@ -62,23 +63,24 @@ class Row(Generic[T]):
         return index
 
     def __getitem__(self, index: int) -> T:
-        if isinstance(index, slice):
-            return list(self)[index]
-        index = self._checked(index)
+        if type(index) is not int or not 0 <= index < len(self):
+            if isinstance(index, slice):
+                return list(self)[index]
+            index = self._checked(index)
         if self._numbers is not None:
-            return cast(T, cast(Number, self._shape.item).read(self._numbers[index]))
+            return self._item.read(self._numbers[index])  # type: ignore[no-any-return]
         if index not in self._parts:
-            item = cast("Many | Nested", self._shape.item)
-            address = self._address + index * item.size
-            self._parts[index] = proxy(item, address, self._frozen, self._memory)
+            address = self._address + index * self._item.size
+            self._parts[index] = proxy(self._item, address, self._frozen, self._memory)
         return self._parts[index]
 
     def __setitem__(self, index: int, value: T) -> None:
         refuse_if_frozen(self._frozen)
-        index = self._checked(index)
+        if type(index) is not int or not 0 <= index < len(self):
+            index = self._checked(index)
         if self._numbers is None:
             raise TypeError("only numbers can be assigned; change this item's parts instead")
-        self._numbers[index] = cast(Number, self._shape.item).checked(value, "this item")
+        self._numbers[index] = self._item.checked(value, "this item")
 
     def __iter__(self) -> Iterator[T]:
         return (self[index] for index in range(len(self)))

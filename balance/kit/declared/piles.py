@@ -234,7 +234,9 @@ class CardPile(KeptPile):
         """Whether there may be something to remember or tell."""
         table, there = table_of(self), place_of(to)
         is_routine = there.is_open | (there.fed_by == place_of(self).number + 1)
-        return len(table._known) | table.log | table._chosen | (not is_routine)
+        return (
+            len(table._known) | table.log * table._tells_itself | table._chosen | (not is_routine)
+        )
 
     def _draw_top(self, to: CardPile) -> int:
         """As `_draw_one`, and quicker for nearly every draw of a game."""

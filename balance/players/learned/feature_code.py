@@ -24,8 +24,8 @@ _LOOKS = ("look_around", "look_further", "look_at_move")
 _STEP = "view, move, seat, i, j, row, inputs, count, scales"
 _CARDS = "view.rules.card_count"
 _ADDING = {
-    "number": "return add_number(inputs, count, row, 1.0 * {0}, scales)",
-    "size": "return add_number(inputs, count, row, 1.0 * len({0}), scales)",
+    "number": "return add_number(inputs, count, row, 1 * {0}, scales)",
+    "size": "return add_number(inputs, count, row, len({0}), scales)",
     "choice": "return add_choice(inputs, count, row, int({0}), {width})",
     "choices": "return add_choices(inputs, count, row, {0}, {width})",
     "seat": "return add_choice(inputs, count, row, ({0} - view.seat) % view.players, {width})",

@@ -13,14 +13,18 @@ from balance.engine.simulator import Player
 from balance.importers.sheets.cards import Cards
 from balance.kit.core.primitives import address_of
 from balance.players.learned.choosing import Learner
-from balance.players.learned.inputs import LARGEST, ONE
+from balance.players.learned.inputs import LARGEST, LEAST_READY, ONE, READY, SIZE_SHIFT
 from balance.players.learned.trajectory import Recording
 from balance.players.learned.weights import Weights
 
 
-def as_read(scales: NDArray[Any], limit: float = LARGEST) -> NDArray[np.float64]:
+def as_read(scales: NDArray[Any], limit: float = LARGEST) -> NDArray[np.int64]:
     """Stored scales, as `add_number` reads them."""
-    return np.column_stack([scales[:, 0], ONE * scales[:, 1], np.full(len(scales), limit)]).copy()
+    centre, scale, rows = scales[:, :1].copy(), ONE * scales[:, 1:], np.arange(len(scales))[:, None]
+    sizes = np.clip((np.arange(READY) + LEAST_READY - centre) * scale, -limit, limit)
+    ready = sizes.astype(np.int64) << SIZE_SHIFT | rows
+    parts = centre, scale, np.full_like(scale, limit)
+    return np.hstack([*(each.view(np.int64) for each in parts), ready])
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +32,7 @@ class Network:
     """Weights as a player reads them. The rest is as in `Learner`."""
 
     weights: NDArray[np.float32]
-    scales: NDArray[np.float64]
+    scales: NDArray[np.int64]
     patience: int = 0
     reach: float = math.inf
     mixes: bool = True

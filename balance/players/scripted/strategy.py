@@ -16,6 +16,7 @@ from balance.engine.simulator import Player, Simulator
 from balance.errors import as_sentence
 from balance.importers.sheets.cards import Cards
 from balance.kit.declared.by_word import key_by_words
+from balance.kit.game import Game
 from balance.players.guards import Misconduct, misconduct
 from balance.players.remembering import parts_of
 from balance.players.script import Script
@@ -78,20 +79,27 @@ class Scripted(Strategy):
         warn: Notify = silent,
     ) -> Player:
         functions, numbers = self._for_chooser()
-        if (course := simulator.game.course) and course.words:
-            reached = (Reach(each, through_classes=False).functions for each in functions)
-            key_by_words((each for found in reached for each in found), course.words)
-        if offence := misconduct(self.source):
-            pointer = FunctionPointer(_stopping(offence), "", compiled=False)
-        else:
-            chooser = make_chooser(simulator.game, *functions)
-            pointer = FunctionPointer(chooser, f"strategy {self.name}", compiled, notify)
+        key = self.source, compiled, *(v for v in self.parameters.values() if isinstance(v, str))
+        if key not in simulator.choosers:
+            simulator.choosers[key] = self._chooser(simulator.game, functions, compiled, notify)
+        pointer = simulator.choosers[key]
         warn_if_slow(pointer, f"Strategy {self.name}", warn)
         record = PlayerRecord()
         record.choose, record.mistakes = pointer.address, float(self.parameters[MISTAKES])
         for index, number in enumerate(numbers):
             record.parameters[index] = number
         return Player(record, [pointer])
+
+    def _chooser(
+        self, game: Game, functions: list[Any], compiled: bool, notify: Notify
+    ) -> FunctionPointer:
+        if game.course and game.course.words:
+            reached = (Reach(each, through_classes=False).functions for each in functions)
+            key_by_words((each for found in reached for each in found), game.course.words)
+        if offence := misconduct(self.source):
+            return FunctionPointer(_stopping(offence), "", compiled=False)
+        chooser = make_chooser(game, *functions)
+        return FunctionPointer(chooser, f"strategy {self.name}", compiled, notify)
 
     def fused_loop(
         self, simulator: Simulator, players: int, notify: Notify
