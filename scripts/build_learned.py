@@ -39,18 +39,14 @@ class Course(NamedTuple):
     setups: list[tuple[int, str]]
     """As players and mode. The first has half of the play."""
     budget: int
-    most_drift: float
-    """That trimming may cause."""
-    to_mend: int = 0
-    """A second budget, in which it learns to do without what was trimmed."""
+    trims: list[tuple[float, int]]
+    """Each is the drift that trimming may cause, and a budget in which to learn to do without."""
 
 
 COURSES = {
-    "farmers": Course([(players, "printed") for players in range(2, 9)], 2_000_000, 0.003),
-    "growing-season": Course(_IN_GROWING_SEASON, 1_500_000, 0.06, 900_000),
-    "three-seeds": Course(
-        [(players, "printed") for players in range(2, 5)], 560_000, 0.02, 300_000
-    ),
+    "farmers": Course([(n, "printed") for n in range(2, 9)], 2_000_000, [(0.003, 0)]),
+    "growing-season": Course(_IN_GROWING_SEASON, 1_500_000, [(0.06, 900_000), (0.1, 900_000)]),
+    "three-seeds": Course([(n, "printed") for n in range(2, 5)], 560_000, [(0.02, 300_000)]),
 }
 _WEIGHTS = Path("strategies/learned.npz")
 
@@ -68,19 +64,20 @@ def _train(game: str, **options: Any) -> None:
     call.run(Learner(plan), driving(call.request.scenario, None, call.progress)).show()
 
 
-def _trim(game: str) -> None:
-    course, (_, plan) = COURSES[game], _call(game, strategy="learned")
+def _trim(game: str, most_drift: float, budget: int) -> None:
+    _, plan = _call(game, strategy="learned")
     assert isinstance(plan.start, Learned)
     cells = [*map(LoadedCell, plan.practice.cell_specs)]
-    _WEIGHTS.write_bytes(trimmed(cells, plan.start, course.most_drift).to_bytes())
-    if course.to_mend:
-        _train(game, strategy="learned", budget=course.to_mend)
+    _WEIGHTS.write_bytes(trimmed(cells, plan.start, most_drift).to_bytes())
+    if budget:
+        _train(game, strategy="learned", budget=budget)
 
 
 def build(game: str) -> None:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         _train(game, budget=COURSES[game].budget)
-        _trim(game)
+        for trim in COURSES[game].trims:
+            _trim(game, *trim)
         for file in (_WEIGHTS, _WEIGHTS.with_suffix(".toml")):
             shutil.copy(file, STRATEGIES / game)
 

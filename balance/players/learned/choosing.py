@@ -26,6 +26,7 @@ from balance.kit.game import Game
 from balance.kit.state import CARD_ROWS, BaseTable, Moves
 from balance.players.learned.inputs import MAX_INPUTS, ONE, add_input
 from balance.players.learned.layers import (
+    BASE_INPUT_COUNT,
     BASE_INPUTS,
     TO_MOVES,
     critic_units,
@@ -100,11 +101,12 @@ def _add_base(inputs: Row[int], count: int, rating: float, best: float) -> tuple
     """
     gap = 0.0 if rating == best else min(best - rating, _HUGE)
     near, far, own = gap / (gap + 1.0), gap / (gap + 100.0), min(max(rating, -_HUGE), _HUGE)
-    count = add_input(inputs, count, BASE_INPUTS, ONE * (gap == 0))
-    count = add_input(inputs, count, BASE_INPUTS + 1, ONE * near)
-    count = add_input(inputs, count, BASE_INPUTS + 2, ONE * far)
-    count = add_input(inputs, count, BASE_INPUTS + 3, ONE * own / (abs(own) + 10.0))
-    return count, 3.0 * (gap == 0) - near - 2.0 * far
+    # All four are counted: to wait for the divisions would cost more than an input of size 0.
+    add_input(inputs, count, BASE_INPUTS, ONE * (gap == 0))
+    add_input(inputs, count + 1, BASE_INPUTS + 1, ONE * near)
+    add_input(inputs, count + 2, BASE_INPUTS + 2, ONE * far)
+    add_input(inputs, count + 3, BASE_INPUTS + 3, ONE * own / (abs(own) + 10.0))
+    return count + BASE_INPUT_COUNT, 3.0 * (gap == 0) - near - 2.0 * far
 
 
 def _overrule(overruler: int, rules: int, table: int, moves_address: int) -> None:
