@@ -39,14 +39,16 @@ class Course(NamedTuple):
     setups: list[tuple[int, str]]
     """As players and mode. The first has half of the play."""
     budget: int
-    trims: list[tuple[float, int]]
-    """Each is the drift that trimming may cause, and a budget in which to learn to do without."""
+    most_drift: float
+    """That trimming may cause. With more, Growing Season's is weaker at three or four players."""
+    to_mend: int
+    """A second budget, in which it learns to do without what was trimmed."""
 
 
 COURSES = {
-    "farmers": Course([(n, "printed") for n in range(2, 9)], 2_000_000, [(0.003, 0)]),
-    "growing-season": Course(_IN_GROWING_SEASON, 1_500_000, [(0.06, 900_000), (0.1, 900_000)]),
-    "three-seeds": Course([(n, "printed") for n in range(2, 5)], 560_000, [(0.02, 300_000)]),
+    "farmers": Course([(n, "printed") for n in range(2, 9)], 2_000_000, 0.003, 0),
+    "growing-season": Course(_IN_GROWING_SEASON, 1_500_000, 0.06, 900_000),
+    "three-seeds": Course([(n, "printed") for n in range(2, 5)], 560_000, 0.02, 300_000),
 }
 _WEIGHTS = Path("strategies/learned.npz")
 
@@ -76,8 +78,7 @@ def _trim(game: str, most_drift: float, budget: int) -> None:
 def build(game: str) -> None:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         _train(game, budget=COURSES[game].budget)
-        for trim in COURSES[game].trims:
-            _trim(game, *trim)
+        _trim(game, COURSES[game].most_drift, COURSES[game].to_mend)
         for file in (_WEIGHTS, _WEIGHTS.with_suffix(".toml")):
             shutil.copy(file, STRATEGIES / game)
 
