@@ -12,7 +12,7 @@ from balance.engine.asking import Match, PlayerRecord
 from balance.engine.choosers import LOWEST, Rater, one_of, weigh
 from balance.engine.loop import Entry, make_loop
 from balance.engine.memory import slot_address
-from balance.engine.steps import classes_for
+from balance.engine.steps import quiet_table
 from balance.kit.core.bitsets import SET_ROOM, each_bit
 from balance.kit.core.primitives import (
     address_of,
@@ -42,14 +42,14 @@ def gains_by_fusing(rate: Rater) -> bool:
     return size <= _MOST_BYTECODE and not is_blind(function) and slot_address not in reached
 
 
-def make_fused_loop(game: Game, rate: Rater, players: int) -> Entry:
+def make_fused_loop(game: Game, rate: Rater) -> Entry:
     """For games in which every seat plays `rate`, with its own parameters and without mistakes.
 
     It also rates forced moves, gives up at more than 63, and cannot tell a strategy's failure from
     the rules'. So a schedule that fails must be played again by the usual loop.
     """
     View, Move = game.view, game.move
-    Rules, Table = classes_for(game, players)
+    Rules, Table = game.rules, quiet_table(game)
 
     class RatedOffers(Offers):
         """Small enough to live in registers. The first four fields are addresses."""
@@ -105,4 +105,4 @@ def make_fused_loop(game: Game, rate: Rater, players: int) -> Entry:
             return offers.best_move
         return record_at(Moves, offers.moves).packed[one_of(table, offers.leaders)]
 
-    return make_loop(game, decide, (Rules, Table))
+    return make_loop(game, decide, Table)

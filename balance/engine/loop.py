@@ -143,9 +143,9 @@ def _no_names(_schedule: Schedule, _rules: Any, _table: Any, _seat: int) -> None
     """The game has neither roles nor endings."""
 
 
-def make_loop(game: Game, decide: Decide = ask_the_player, classes: Any = None) -> Entry:
+def make_loop(game: Game, decide: Decide = ask_the_player, table: Any = None) -> Entry:
     """The function of (match, schedule) that plays this game. With no schedule, it plays on."""
-    Rules, Table, begin, step, finish = steps_of(game, decide, classes)
+    Rules, Table, begin, step, finish = steps_of(game, decide, table)
     score, store_names = game.score, _naming(game)
 
     def play_steps(match: Match, rules: Any, table: Any) -> None:

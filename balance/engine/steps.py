@@ -336,21 +336,16 @@ def _turns_each(rules: Any, table: Any) -> Any:
     return (table.turns + rules.players - 1) // rules.players
 
 
-def classes_for(game: Game, players: int) -> tuple[Any, Any]:
-    """Rules and table for one player count, with no log, trail or history.
-
-    Loops over the seats are then unrolled, and every `note` falls away.
-    """
-    rules = type("Rules", (game.rules,), {"_fixed": {"players": players}})
+def quiet_table(game: Game) -> Any:
+    """A table with no log, trail or history, on which every `note` falls away."""
     fixed = {"log": 0, "_trail": 0, "_public_events": 0}
     if not game.course:
-        return rules, type("Table", (game.table,), {"_fixed": fixed})
-    fixed |= {"_players": players, "_everyone": (1 << players) - 1, "_remembers_choices": 0}
-    return rules, bound(game.table, rules, game.move, _fixed=fixed)
+        return type("Table", (game.table,), {"_fixed": fixed})
+    return bound(game.table, game.rules, game.move, _fixed=fixed | {"_remembers_choices": 0})
 
 
-def steps_of(game: Game, decide: Decide, classes: tuple[Any, Any] | None = None) -> Steps:
-    (rules, table), ask = classes or (game.rules, game.table), asking(game, decide)
+def steps_of(game: Game, decide: Decide, table: Any = None) -> Steps:
+    rules, table, ask = game.rules, table or game.table, asking(game, decide)
     if not game.course:
         return Steps(rules, table, *_move_by_move(game, ask), _finishing(game))
     fixed = {"_public_events": _public_events(game), "_remembers_choices": +game.remembers_choices}

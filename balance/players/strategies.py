@@ -99,9 +99,7 @@ class Strategy(ABC):
         """Reasons to doubt its play at this table."""
         return ()
 
-    def fused_loop(
-        self, simulator: Simulator, players: int, notify: Notify
-    ) -> FunctionPointer | None:
+    def fused_loop(self, simulator: Simulator, notify: Notify) -> FunctionPointer | None:
         """A faster loop for a table at which everyone plays this, if there is one."""
         return None
 

@@ -56,7 +56,7 @@ class CellSpec:
     @property
     def code(self) -> tuple[object, ...]:
         """The same for cells that share all their compiled code."""
-        return self.source, len(self.lineup), *sorted({each.code_key for each in self.lineup})
+        return self.source, *sorted({each.code_key for each in self.lineup})
 
 
 class GameFailed(RunFailed):
@@ -137,7 +137,7 @@ class LoadedCell:
         errs = any(each.parameters[MISTAKES] for each in lineup)
         if errs or not is_one or not self.simulator.loop.compiled:
             return None
-        return first.fused_loop(self.simulator, self.players, notify)
+        return first.fused_loop(self.simulator, notify)
 
     def setup(self, changes: Mapping[str, object] | None = None, without: int = 0) -> Setup[Any]:
         """With the line-up as it was given, and perhaps other settings or a card left out."""

@@ -38,7 +38,7 @@ def offering_64(_rules, table, moves):
 
 
 def fused_games(game):
-    fused = FunctionPointer(make_fused_loop(game, highest, 2), "", compiled=True)
+    fused = FunctionPointer(make_fused_loop(game, highest), "", compiled=True)
     assert fused.compiled, fused.refusal
     rules, lineup = game.make_rules(game.make_setup(["a", "b"], {})), [player_of(game, highest)] * 2
     return Simulator(game, compiled=False).play(
@@ -57,7 +57,7 @@ def test_rules_may_read_the_count_and_give_any_number_for_true():
 def test_rules_that_change_what_was_rated_are_not_fused(legal_moves):
     game = toy(legal_moves=legal_moves)
     assert Simulator(game).loop.compiled
-    assert not FunctionPointer(make_fused_loop(game, highest, 2), "", compiled=True).compiled
+    assert not FunctionPointer(make_fused_loop(game, highest), "", compiled=True).compiled
 
 
 @pytest.mark.slow

@@ -100,6 +100,7 @@ def test_a_failure_is_still_laid_at_the_strategy(home):
         ({"n": 999_999}, False),
         ({"n": 1e6}, True),
         ({"n": 5e5, "vary": {"target_points": [50, 100]}}, True),
+        ({"n": 5e5, "players": [2, 3]}, True),
         ({"n": 1e9, "precision": 0.01}, False),
     ],
 )

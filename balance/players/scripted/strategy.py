@@ -101,14 +101,12 @@ class Scripted(Strategy):
         chooser = make_chooser(game, *functions)
         return FunctionPointer(chooser, f"strategy {self.name}", compiled, notify)
 
-    def fused_loop(
-        self, simulator: Simulator, players: int, notify: Notify
-    ) -> FunctionPointer | None:
+    def fused_loop(self, simulator: Simulator, notify: Notify) -> FunctionPointer | None:
         (rater, *remembers), _ = self._for_chooser()
         if remembers or misconduct(self.source) or not gains_by_fusing(rater):
             return None
         title = f"{simulator.game.title} and {self.name} together, for a long run"
-        loop = make_fused_loop(simulator.game, rater, players)
+        loop = make_fused_loop(simulator.game, rater)
         pointer = FunctionPointer(loop, title, True, notify, optional=True)
         return pointer if pointer.compiled else None
 
