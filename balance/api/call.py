@@ -114,7 +114,7 @@ class Call:
 
     def _told(self, run: Run, driver: Driver | None = None) -> Run:
         if driver:
-            run.warnings[:0], run.games_spent = driver.warnings, driver.games_spent
+            run.first_warnings, run.games_spent = [*driver.warnings], driver.games_spent
         if self._report:
             run.write_report(None if self._report is True else self._report)
         return run

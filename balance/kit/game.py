@@ -7,6 +7,7 @@ import re
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -77,6 +78,17 @@ def _check_wording(sentences: Iterable[str], known: Sequence[str]) -> None:
         for _, name, _, _ in string.Formatter().parse(sentence):
             if name is not None and name not in known:
                 raise ValueError(f'"{sentence}" cannot use {{{name}}}. {nearest(name, known)}')
+
+
+@cache
+def _metrics_of(table: Any) -> dict[str, Metric]:
+    found = {name: part for name, part in table._fields.items() if isinstance(part, Metric)}
+    if issubclass(table, Table) and (players := players_field(table)):
+        for name, part in (player := player_of(table))._fields.items():
+            if isinstance(part, Metric):
+                found[name] = own = copy.copy(part)
+                own.offset, own.stride = players.offset + part.offset, player._size
+    return found
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -291,15 +303,7 @@ class Game:
 
     @property
     def metrics(self) -> dict[str, Metric]:
-        found = {
-            name: part for name, part in self.table._fields.items() if isinstance(part, Metric)
-        }
-        if issubclass(self.table, Table) and (players := players_field(self.table)):
-            for name, part in (player := player_of(self.table))._fields.items():
-                if isinstance(part, Metric):
-                    found[name] = own = copy.copy(part)
-                    own.offset, own.stride = players.offset + part.offset, player._size
-        return found
+        return _metrics_of(self.table)
 
     @property
     def each_phase(self) -> Phases:

@@ -29,12 +29,16 @@ class Answer:
     ) -> None:
         self._document, self._data, self._name = document, data, name
         self.report_path: Path | None = None
+        self.first_warnings: list[str] = []
+        """To go before the document's own, when that is first read."""
         self.games_spent = 0
         """By the call that gave this answer, as a budget counts them."""
 
     @cached_property
     def document(self) -> Document:
-        return self._document() if callable(self._document) else self._document
+        made = self._document() if callable(self._document) else self._document
+        made.warnings[:0] = self.first_warnings
+        return made
 
     @property
     def title(self) -> str:

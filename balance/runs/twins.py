@@ -20,11 +20,11 @@ def _text_of(card: Card) -> tuple[str, ...]:
     return tuple(text for column, text in card.cells().items() if column not in _NOT_TEXT)
 
 
-def _alike(cards: Sequence[Card]) -> list[list[Card]]:
+def _alike(cards: Sequence[Card], texts: dict[int, tuple[str, ...]]) -> list[list[Card]]:
     """A card with no text has only its name or its number to tell the rules what it is."""
     by_text: dict[object, list[Card]] = {}
     for card in cards:
-        if any(text := _text_of(card)):
+        if any(text := texts[card.number]):
             by_text.setdefault((card.sheet, card.labels[1:], text), []).append(card)
     return [each for each in by_text.values() if len(each) > 1]
 
@@ -33,8 +33,7 @@ def names_looked_up(sources: Sequence[str]) -> frozenset[str]:
     return frozenset(match[2] for source in sources for match in _LOOKED_UP.finditer(source))
 
 
-def _named_by_others(setup: Setup[Any], cards: Sequence[Card], in_code: frozenset[str]) -> set[int]:
-    texts = {text for card in setup.cards for text in _text_of(card)} | in_code
+def _named_in(texts: frozenset[str], cards: Sequence[Card]) -> set[int]:
     everything = "\n".join(texts).casefold()
 
     def is_named(card: Card) -> bool:
@@ -48,11 +47,11 @@ def find_twins(
     game: Game, setup: Setup[Any], rules: Any, in_code: frozenset[str]
 ) -> dict[int, int]:
     """Card number -> that of the first with its text."""
-    candidates = [
-        c for each in _alike([c for c in setup.cards if rules.copies[c.number]]) for c in each
-    ]
-    named = _named_by_others(setup, candidates, in_code) if candidates else set()
-    classes = _alike([card for card in candidates if card.number not in named])
+    texts, in_play = {c.number: _text_of(c) for c in setup.cards}, rules.copies
+    alike = _alike([card for card in setup.cards if in_play[card.number]], texts)
+    candidates = [card for each in alike for card in each]
+    named = _named_in(in_code.union(*texts.values()), candidates)
+    classes = _alike([card for card in candidates if card.number not in named], texts)
 
     def names_matter(cards: Sequence[Card]) -> bool:
         nameless = replace(setup, cards=setup.cards.renamed({card.number for card in cards}))

@@ -103,7 +103,7 @@ class Record:
 
     def __init__(self) -> None:
         # Mapped pages cost nothing until touched, so room for a thousand cards is free.
-        memory = mmap.mmap(-1, self._size + _PAGE + _READ_AHEAD)
+        memory = mmap.mmap(-1, self._size + _PAGE + _READ_AHEAD, access=mmap.ACCESS_COPY)
         address = ctypes.addressof(ctypes.c_char.from_buffer(memory)) + next(_STAGGER) % _PAGE
         vars(self).update(_address=address, _frozen=False, _memory=memory, _parts={})
 

@@ -88,15 +88,22 @@ class _Course:
             (self.rounds > 0) & (self.rounds < length), _STAGES * self.rounds // length, -1
         )
         made_up = self.behind - (np.take_along_axis(ends, self.leader[:, None], 1) - ends)
-        out = np.zeros(self.wins.shape)
+        sides, reach = self.behind.shape[1], np.full(_STAGES + 1, np.inf)
+        stages = np.where(self.behind > 0, stage[:, None].astype(np.int8), np.int8(-1)).ravel()
         for number in range(_STAGES):
-            rows = np.flatnonzero(stage == number)
-            behind = self.behind[rows]
-            if behind.any():
-                reach = max(np.quantile(made_up[rows][behind > 0], _RARE_COMEBACK), 0)
-                row, seat = np.nonzero(behind > reach)
-                np.add.at(out, (self.games[rows[row]], seat), 1)
-        return out
+            if len(gains := made_up.compress(stages == number)):
+                reach[number] = max(_quantile(gains, _RARE_COMEBACK), 0)
+        row, side = np.divmod(np.flatnonzero(self.behind.ravel() > reach.take(stages)), sides)
+        out = np.bincount(self.games[row] * sides + side, minlength=self.wins.size)
+        return out.reshape(self.wins.shape).astype(float)
+
+
+def _quantile(values: Array, share: float) -> float:
+    """As NumPy's, which spends ten times as long in getting ready."""
+    below, part = divmod(share * (len(values) - 1), 1)
+    values.sort()
+    low, high = values[int(below)], values[min(int(below) + 1, len(values) - 1)]
+    return float(low + (high - low) * part)
 
 
 def course(sample: Sample) -> FigureGroups:
