@@ -71,5 +71,5 @@ def compiling(_bench: Bench) -> Iterator[Figure]:
         yield Figure(f"{game}, first run with an empty cache: seconds", first.seconds, at_most=most)
     long_run = "sweep --game farmers --strategy greedy --n 1e6 --no-report"
     cache = fresh_folder()
-    first, again = (balance(long_run, BALANCE_CACHE=cache).seconds for _ in range(2))
-    yield Figure("farmers, compiling for a long greedy run: seconds", first - again, at_most=30)
+    cold, warm = (balance(long_run, BALANCE_CACHE=cache).seconds for _ in range(2))
+    yield Figure("farmers, compiling for a long greedy run: seconds", cold - warm, at_most=30)

@@ -4,7 +4,7 @@ import itertools
 import math
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -152,5 +152,5 @@ def trimmed(cells: Sequence[LoadedCell], player: Learned, most_drift: float) -> 
             kept.append(
                 each if len(left) == len(kinds) else each.model_copy(update={"kinds": left})
             )
-    with_usuals = Weights(**vars(weights) | {"plain": plain.astype(np.float16)})
+    with_usuals = replace(weights, plain=plain.astype(np.float16))
     return carried_over(with_usuals, Features(kinds=features.kinds, each=tuple(kept)))

@@ -7,6 +7,7 @@ type. So an edit is translated again alone, unless it changes what a function re
 import contextlib
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -109,7 +110,9 @@ class Pieces:
                 mark = hashlib.sha256(self._names.written(key)).hexdigest()[:24]
             except Nameless:
                 mark = os.urandom(12).hex()
-            self._symbols[key] = f"{function.__name__.strip('<>')}.{mark}"
+            # The name is for profiles. It must suit both LLVM's text and a file.
+            name = re.sub("[^A-Za-z0-9_]", "", function.__name__)[:40]
+            self._symbols[key] = f"balance.{name}.{mark}"
         return self._symbols[key]
 
     def _bodies(self, function: FunctionType) -> str:

@@ -29,10 +29,9 @@ def _digest(content: bytes) -> str:
 
 def _prepared(rules: BaseRules) -> dict[str, Any]:
     """The memory of each field that `prepare` fills in."""
+    whole = np.asarray((ctypes.c_uint8 * rules._size).from_address(rules._address))
     return {
-        f"rules.{name}": (ctypes.c_uint8 * part.shape.size).from_address(
-            rules._address + part.offset
-        )
+        f"rules.{name}": whole[part.offset :][: part.shape.size]
         for name, part in rules._fields.items()
         if name == "copies" or name not in BaseRules._fields
     }
@@ -43,8 +42,7 @@ def rules_digests(rules: BaseRules) -> Digests:
 
 
 def prepared_alike(one: BaseRules, other: BaseRules) -> bool:
-    pairs = zip(_prepared(one).values(), _prepared(other).values(), strict=True)
-    return all(np.array_equal(*(np.frombuffer(each, np.uint8) for each in pair)) for pair in pairs)
+    return all(map(np.array_equal, _prepared(one).values(), _prepared(other).values()))
 
 
 def _as_data(value: Any) -> Any:

@@ -126,7 +126,7 @@ class Simulator:
     def dealer(self) -> FunctionPointer:
         """Only the search and `verify` deal afresh, so a sweep never waits for this."""
         title = f"the redeal of {self.game.title}"
-        return FunctionPointer(make_redeal(self.game), title, self._compiled, self._notify)
+        return FunctionPointer(make_redeal(self.game), title, self.loop.compiled, self._notify)
 
     def redeal(self, rules: Any, table: Any, seat: int) -> None:
         call(self.dealer.address, address_of(rules), address_of(table), seat, 0)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from balance.errors import BadInput, BalanceError, nearest, with_place
 from balance.importers.sheets.cards import Card, Cards
@@ -303,7 +303,7 @@ class Game:
 
     @property
     def metrics(self) -> dict[str, Metric]:
-        return _metrics_of(self.table)
+        return _metrics_of(cast(Any, self.table))
 
     @property
     def each_phase(self) -> Phases:

@@ -110,7 +110,7 @@ def optimised(monkeypatch):
     names, optimise = [], machine_code.object_file
 
     def counted(symbol, *rest):
-        names.append(symbol.partition(".")[0])
+        names.append(symbol.split(".")[1])
         return optimise(symbol, *rest)
 
     monkeypatch.setattr(machine_code, "object_file", counted)
@@ -157,6 +157,11 @@ def test_a_caller_is_not_kept_when_what_it_relies_on_has_changed(run, old, new, 
         assert run(old, new) == (ANSWER + change, True)
 
 
+@pytest.mark.parametrize("name", ["récolte", "収穫", "con", "llvm", "x" * 300], ids=lambda n: n[:8])
+def test_a_function_may_have_any_name(run, name):
+    assert [run("fill", name), run("helper(", f"{name}(")] == [(ANSWER, True)] * 2
+
+
 def test_a_damaged_part_is_made_again(run, folder):
     run()
     for path in [path for path in folder.rglob("*") if path.is_file()]:
@@ -170,7 +175,7 @@ def test_a_step_that_another_process_has_claimed_is_left_until_last(
     claimed, refusals = disk.claimed, iter([False] * 3)
 
     def claimed_at_first(path):
-        is_theirs = path.name.startswith("fill.") and not next(refusals, True)
+        is_theirs = path.name.startswith("balance.fill.") and not next(refusals, True)
         return nullcontext(False) if is_theirs else claimed(path)
 
     monkeypatch.setattr(disk, "claimed", claimed_at_first)

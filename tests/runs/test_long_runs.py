@@ -41,6 +41,13 @@ def assert_same_games(usual, long, deals=300, **options):
 
 
 @pytest.mark.slow
+def test_another_player_count_compiles_nothing():
+    _, two = sittings("pig", "greedy", players=[2])
+    _, five = sittings("pig", "greedy", players=[5])
+    assert two.fused.address == five.fused.address
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 4])
 @pytest.mark.parametrize("game", ["farmers", "growing-season", "three-seeds"])
 def test_the_games_are_the_same(game, players):

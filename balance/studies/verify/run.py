@@ -26,6 +26,7 @@ from balance.engine.verify.fairness import ChanceRecord
 from balance.errors import RunFailed
 from balance.kit.game import Game
 from balance.kit.settings import Setup
+from balance.players.scripted.strategy import warn_if_slow
 from balance.runs.cell_spec import simulator_for
 from balance.runs.resolving import Resolver
 from balance.runs.scenario import Scenario
@@ -109,6 +110,8 @@ def verify_game(scenario: Scenario, games: int, notify: Notify) -> Verification:
     except Fault as fault:
         why = f"With {words}: In game {fault.index}: {describe_error(fault.error)}"
         return _cut_short(Verification({PLAYS: why}, setups=1))
+    if simulator.loop.compiled:
+        warn_if_slow(simulator.dealer, f"The redeal of {game.title}", notify)
     strategies = [resolver.strategy().player(simulator, notify=notify, warn=notify)]
     for note in resolver.notes:
         notify(note)
