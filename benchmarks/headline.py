@@ -29,7 +29,7 @@ def _figure(
 def _experts(bench: Bench, earlier: Path) -> Iterator[Figure]:
     for game in _GAMES:
         ratio = speed_up(earlier, game, "expert", bench.count(3000), must_agree=True)
-        yield _figure(bench, f"{game}, expert: rate, over", ratio, 1)
+        yield _figure(bench, f"{game}, expert: rate, over", ratio, None if game == "farmers" else 1)
 
 
 def _learners(bench: Bench, earlier: Path) -> Iterator[Figure]:

@@ -18,11 +18,13 @@ from numba import types
 
 from balance.compiler import bitsets, detours, disk, intrinsics, operators, sets, vectors, words
 from balance.compiler.calls import translating
+from balance.compiler.lowering import Reference
 from balance.compiler.numba_adapter import TypingError, global_compiler_lock, load_runtime
 from balance.compiler.optimising import object_file
 from balance.compiler.pieces import Pieces, Routine, Typed
-from balance.compiler.reach import Reach
+from balance.compiler.reach import Reach, members
 from balance.compiler.target import Headway, ObjectFile, WillNotCompile
+from balance.kit.core.code import names_in
 
 _COMPILED_FORMS = (
     intrinsics.COMPILED_FORMS
@@ -46,6 +48,15 @@ def _collecting_seldom() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*before)
+
+
+def _length(start: Typed) -> int:
+    """A guess, from the functions that it reaches, and those of the methods that it names."""
+    function, arguments = start
+    offered = members(arguments[0].kind) if isinstance(arguments[0], Reference) else {}
+    named = (offered.get(name) for name in names_in(function))
+    starts = (each for each in (function, *named) if isinstance(each, FunctionType))
+    return sum(len(Reach(each, through_classes=False).functions) for each in starts)
 
 
 class _Compile:
@@ -78,7 +89,7 @@ class _Compile:
         new = [each for each in starts if each not in self._found]
         self._found += new
         self._to_translate += new
-        self._to_translate.sort(key=lambda s: -len(Reach(s[0], through_classes=False).functions))
+        self._to_translate.sort(key=_length, reverse=True)
 
     def _step(self, insist: bool) -> bool:
         """False if other processes have claimed all that is left."""

@@ -414,9 +414,10 @@ class Game:
         for card in setup.cards:
             rules.copies[card.number] = card.copies
             rules.card_key[card.number] = name_key(f"{card.sheet}.{card.name}")
-            rules.label_count[card.number] = len(card.labels)
-            for position, label in enumerate(card.labels):
-                rules.label_keys[card.number][position] = name_key(label)
+            rules.label_count[card.number] = len(labels := card.labels)
+            label_keys = rules.label_keys[card.number]
+            for position, label in enumerate(labels):
+                label_keys[position] = name_key(label)
         try:
             if self.course:
                 self.course.fill(rules, setup)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from balance.engine.log_summary import Sum, summarise
@@ -12,8 +11,9 @@ from balance.engine.simulator import Played
 from balance.errors import RunFailed
 from balance.kit.game import Game
 from balance.kit.state import Milestone
-from balance.runs.storage.block_data import Frames
 from balance.runs.storage.blocks import CHOICES
+
+Columns = dict[str, NDArray[Any]]
 
 
 def as_stored(values: NDArray[Any], subject: str) -> NDArray[np.int32]:
@@ -31,7 +31,7 @@ def as_stored(values: NDArray[Any], subject: str) -> NDArray[np.int32]:
     return stored
 
 
-def detail_tables(game: Game, played: Played, cards: int, first_game: int) -> Frames:
+def detail_tables(game: Game, played: Played, cards: int, first_game: int) -> dict[str, Columns]:
     sums = {}
     for count in game.card_counts:
         sums[f"{count.name}_total"] = Sum(count.events, count.amounts)
@@ -47,7 +47,7 @@ def detail_tables(game: Game, played: Played, cards: int, first_game: int) -> Fr
 
 def _card_counts(
     rows: NDArray[np.int64], wins: NDArray[Any], names: list[str], first_game: int
-) -> pl.DataFrame:
+) -> Columns:
     """One row for each game and each card that anything happened to."""
     game, card, seats, *sums = rows
     played_by, played_wins = np.zeros(len(game), np.int32), np.zeros(len(game))
@@ -58,18 +58,18 @@ def _card_counts(
     columns = {"game": game + first_game, "card": card.astype(np.int16)}
     columns |= {"played_by": played_by, "played_wins": played_wins}
     totals = (as_stored(each, "A card count") for each in sums)
-    return pl.DataFrame(columns | dict(zip(names, totals, strict=True)))
+    return columns | dict(zip(names, totals, strict=True))
 
 
-def _scores_by_round(rows: NDArray[np.int64], first_game: int) -> pl.DataFrame:
+def _scores_by_round(rows: NDArray[np.int64], first_game: int) -> Columns:
     """Each seat's score at the start (round 0), after every whole round and at the end."""
     game, rounds, seat, score = rows
     columns = {"round": rounds, "seat": seat + 1, "score": score}
     whole = {name: as_stored(values, f"A {name}") for name, values in columns.items()}
-    return pl.DataFrame({"game": game + first_game, **whole})
+    return {"game": game + first_game, **whole}
 
 
-def _choices(rows: NDArray[np.int64], first_game: int) -> pl.DataFrame:
+def _choices(rows: NDArray[np.int64], first_game: int) -> Columns:
     names = ("decisions", "turns_with_choice", "turns_with_action")
     columns = dict(zip(names, rows.astype(np.int32), strict=True))
-    return pl.DataFrame({"game": np.arange(rows.shape[1]) + first_game, **columns})
+    return {"game": np.arange(rows.shape[1]) + first_game, **columns}

@@ -1,6 +1,7 @@
 """What a worker does: play one block and return its tables."""
 
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ from balance.runs.storage.blocks import (
 )
 from balance.runs.storage.row_order import as_rows, goes_seat_by_seat
 
-_ENDS = pl.Series([end.name.lower() for end in End])
+_ENDS = [end.name.lower() for end in End]
 _LOGGED_TURNS = 500_000
 _loading = threading.Lock()
 
@@ -91,7 +92,10 @@ def _in_detail(
         results.append(played.results)
         parts.append(detail_tables(loaded.game, played, len(loaded.cards), first))
         draws = draws + played.draws
-    tables = {name: pl.concat(part[name] for part in parts) for name in parts[0]}
+    tables = {
+        name: pl.DataFrame({key: np.concatenate([p[name][key] for p in parts]) for key in columns})
+        for name, columns in parts[0].items()
+    }
     widest = max(map(len, results))
     padded = [np.pad(each, [(0, widest - len(each)), (0, 0), (0, 0)]) for each in results]
     return np.concatenate(padded, axis=1), draws, tables
@@ -134,27 +138,29 @@ def rows_of(
     def whole(index: int, subject: str) -> NDArray[Any]:
         return as_stored(arranged(results[index]), f"In {loaded.game.title}, {subject}").ravel()
 
-    labels = pl.Series(loaded.orders.labels)
+    def named(names: Sequence[str], places: NDArray[Any]) -> pl.Series:
+        return pl.Series(names)[column(places, np.uint32)]
+
     data = {
         "game": column(np.arange(len(games))[:, None], np.int64),
         "deal": column(games[:, :1], np.int64),
         "seat": column(np.arange(loaded.players) + 1, np.int32),
-        "strategy": labels.gather(column(loaded.orders.seatings.take(games[:, 1], 0), np.uint32)),
+        "strategy": named(loaded.orders.labels, loaded.orders.seatings.take(games[:, 1], 0)),
         "score": whole(Column.SCORE, "a score"),
         "win": column(results[Column.WIN], float),
         "turns": column(results[Column.TURNS], np.int32),
-        "end": _ENDS.gather(column(results[Column.END], np.uint32)),
+        "end": named(_ENDS, results[Column.END]),
     }
     for index, (name, metric) in enumerate(loaded.game.metrics.items(), Column.FIRST_METRIC):
         if name not in loaded.cell_spec.left_out:
             data[name] = column(results[index], float) if metric.fractional else whole(index, name)
     if loaded.game.roles:
-        data["role"] = pl.Series(loaded.game.roles).gather(column(results[Column.ROLE], np.uint32))
+        data["role"] = named(loaded.game.roles, results[Column.ROLE])
     if loaded.game.endings:
         # A game that did not finish has no ending of the designer's.
-        names, how = pl.Series([*loaded.game.endings, ""]), results[Column.ENDING]
+        how = results[Column.ENDING]
         how = np.where(results[Column.END] == End.FINISHED, how, len(loaded.game.endings))
-        data["ending"] = names.gather(column(how, np.uint32))
+        data["ending"] = named([*loaded.game.endings, ""], how)
     dealt = results[_first_dealt(loaded) :][: loaded.cell_spec.dealt_width]
     data |= {f"dealt_{k}": column(cards, np.int16) for k, cards in enumerate(dealt, 1)}
     return pl.DataFrame(data)

@@ -52,16 +52,17 @@ class Field:
     def __get__(self, record: Record | None, owner: type) -> Any:
         if record is None:
             return self
+        if self.name in record._parts:
+            return record._parts[self.name]
         address = record._address + self.offset
         if isinstance(self.shape, Number):
             return self.shape.read(self.shape.ctype.from_address(address).value)
-        if self.name not in record._parts:
-            shape: Any = self.shape
-            if self.is_by_seat:
-                shape = replace(shape, length=cast(Any, record)._players)
-                if not shape.length:
-                    return Row(shape, address, record._frozen)
-            record._parts[self.name] = proxy(shape, address, record._frozen, record._memory)
+        shape: Any = self.shape
+        if self.is_by_seat:
+            shape = replace(shape, length=cast(Any, record)._players)
+            if not shape.length:
+                return Row(shape, address, record._frozen)
+        record._parts[self.name] = proxy(shape, address, record._frozen, record._memory)
         return record._parts[self.name]
 
     def __set__(self, record: Record, value: Any) -> None:

@@ -86,9 +86,9 @@ def _counts(sample: Sample) -> FigureGroups:
     table, width = sample.tables["counts"], len(sample.cell.cards)
     deals, cards = sample.deal_of(table), table["card"].to_numpy() - 1
 
-    counted = table.drop("cell", "game", "card")
-    sums = sample.dense(deals, cards, width, *(column.to_numpy() for column in counted))
-    variable = dict(zip(counted.columns, sums, strict=True))
+    counted = [name for name in table.columns if name not in ("cell", "game", "card")]
+    sums = sample.dense(deals, cards, width, *(table[name].to_numpy() for name in counted))
+    variable = dict(zip(counted, sums, strict=True))
     played = [variable["played_wins"], variable["played_by"]]
     yield (
         "win_rate_when_played",

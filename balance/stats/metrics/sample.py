@@ -103,7 +103,8 @@ class Sample:
         """With the columns of cards that have the same text replaced by their mean."""
         firsts, values = np.take(self.cell.first_twins, np.subtract(numbers, 1)), values.copy()
         for first in np.flatnonzero(np.bincount(firsts) > 1):
-            values[:, firsts == first] = values[:, firsts == first].mean(axis=1, keepdims=True)
+            twins = np.flatnonzero(firsts == first)
+            values[:, twins] = (sum(values.T[twins]) / len(twins))[:, None]
         return values
 
 
