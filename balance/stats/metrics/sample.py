@@ -104,7 +104,7 @@ class Sample:
         firsts, values = np.take(self.cell.first_twins, np.subtract(numbers, 1)), values.copy()
         for first in np.flatnonzero(np.bincount(firsts) > 1):
             twins = np.flatnonzero(firsts == first)
-            values[:, twins] = (sum(values.T[twins]) / len(twins))[:, None]
+            values[:, twins] = values.T[twins].mean(axis=0)[:, None]
         return values
 
 
