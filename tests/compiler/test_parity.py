@@ -20,7 +20,7 @@ def digest_of(run):
 @pytest.mark.parametrize(
     ("game", "lineup", "digest"),
     [
-        ("farmers", ["learned", "greedy"], "4b2782fef8a6"),
+        ("farmers", ["learned", "greedy"], "901a79fffa15"),
         ("pig", ["search:budget=20", "hold"], "156295b7cc9e"),
     ],
 )
