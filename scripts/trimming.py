@@ -21,12 +21,11 @@ from balance.players.learned.strategy import Learned, network_pointer
 from balance.players.learned.trajectory import FIRST_MOVE, Recording
 from balance.players.learned.weights import Weights
 from balance.runs.cell_spec import LoadedCell
-from balance.training.readings import Reader, Reading
+from balance.training.readings import POSITION, Reader, Reading
 from balance.training.samples import GAMES_A_CELL, sample_positions
 from balance.training.starting import carried_over
 
 _GAMES, _INPUT_ROOM = 300, 100_000_000
-_POSITION = -1
 _STEPS_AN_INPUT = 6
 
 
@@ -100,7 +99,7 @@ class _Choices:
         return float(self.odds @ (self.at_first - self._logs()) / len(self.firsts))
 
     def shift(self, reading: _Part, times: int) -> None:
-        sums = self.position if reading.kind == _POSITION else self.move
+        sums = self.position if reading.kind == POSITION else self.move
         sums[reading.places] += times * reading.swing
 
     def readings(self, reader: Reader) -> Iterator[_Part]:
@@ -113,7 +112,7 @@ class _Choices:
                 first, first + each.groups * (each.is_of_cards * sheet or each.rows_a_group)
             )
             inputs, steps = self.inputs[each.is_of_move][:, rows].tocsr(), _steps(reader, each)
-            kinds = (each.kinds or range(features.kinds)) if each.is_of_move else [_POSITION]
+            kinds = (each.kinds or range(features.kinds)) if each.is_of_move else [POSITION]
             for kind in kinds:
                 is_read = self.kinds == kind if each.is_of_move else np.ones(len(self.firsts))
                 if len(places := np.flatnonzero(is_read)):  # Else it has nothing to go by.
@@ -141,14 +140,14 @@ def trimmed(cells: Sequence[LoadedCell], player: Learned, most_drift: float) -> 
         if choices.drift() > most_drift:
             break
         gone.add((reading.feature, reading.kind))
-        plain[POSITION_BIAS if reading.kind == _POSITION else FIRST_KIND + 2 * reading.kind] += (
+        plain[POSITION_BIAS if reading.kind == POSITION else FIRST_KIND + 2 * reading.kind] += (
             reading.usual
         )
     kept, features = [], choices.features
     for number, each in enumerate(features.each):
         kinds = each.kinds or range(features.kinds)
         left = tuple(kind for kind in kinds if (number, kind) not in gone)
-        if left and (number, _POSITION) not in gone:
+        if left and (number, POSITION) not in gone:
             kept.append(
                 each if len(left) == len(kinds) else each.model_copy(update={"kinds": left})
             )

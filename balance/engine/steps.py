@@ -205,12 +205,9 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
 
     open_turn = _opening_turns(game, note_any_round if is_plain else no_step)
 
-    def take_turn(rules: Any, table: Any) -> None:
-        turn(rules, table, table._sit(table.seat))
-
     def between_rounds(act: Act) -> Act:
         def call(rules: Any, table: Any) -> None:
-            act(rules, table)
+            act(rules, table)  # A designer's may return something, and a routine may not.
 
         def call_apart(rules: Any, table: Any) -> None:
             apart(call, (rules, table))
@@ -229,7 +226,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
             mover = table.seat
             open_turn(rules, table)
             table.round, table._chosen = table.round + (mover == 0), NO_CARD
-            take_turn(rules, table)
+            turn(rules, table, table._sit(mover))
             table.seat, table.in_turn = seat_after(rules, mover), False
 
     def close_round(table: Any) -> None:
@@ -266,7 +263,7 @@ def _turn_by_turn(game: Game) -> tuple[Any, Act]:
                 open_round(rules, table)
             else:
                 open_turn(rules, table)
-                take_turn(rules, table)
+                turn(rules, table, table._sit(table.seat))
                 table.in_turn = False
             table._stage = Stage.TURN
             if not _find_mover(table, is_long):

@@ -57,7 +57,7 @@ def add_choices(inputs: Row[int], count: int, row: int, values: Iterable[int], w
 def add_card(inputs: Row[int], count: int, row: int, card: int, cards: int, size: float) -> int:
     """Numbers that are on no sheet share the row of card 0."""
     own = card if 0 < card <= cards else 0
-    return count + (card > 0) * (add_input(inputs, count, row + own, size * ONE) - count)
+    return add_input(inputs, count, row + own, size * ONE * (card > 0))
 
 
 def add_cards(

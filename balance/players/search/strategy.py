@@ -96,8 +96,7 @@ class Search(Strategy):
         rollout = self.rollout.player(
             simulator, cards=cards, compiled=compiled, notify=notify, warn=warn
         )
-        if simulator.loop.compiled:
-            warn_if_slow(simulator.dealer, f"The redeal of {simulator.game.title}", warn)
+        warn_if_slow(simulator.dealer, f"The redeal of {simulator.game.title}", warn)
         return searcher(simulator, self.parameters, rollout, notify)
 
 

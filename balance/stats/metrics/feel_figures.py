@@ -92,18 +92,10 @@ class _Course:
         stages = np.where(self.behind > 0, stage[:, None].astype(np.int8), np.int8(-1)).ravel()
         for number in range(_STAGES):
             if len(gains := made_up.compress(stages == number)):
-                reach[number] = max(_quantile(gains, _RARE_COMEBACK), 0)
+                reach[number] = max(np.quantile(gains, _RARE_COMEBACK), 0)
         row, side = np.divmod(np.flatnonzero(self.behind.ravel() > reach.take(stages)), sides)
         out = np.bincount(self.games[row] * sides + side, minlength=self.wins.size)
         return out.reshape(self.wins.shape).astype(float)
-
-
-def _quantile(values: Array, share: float) -> float:
-    """As NumPy's, which spends ten times as long in getting ready."""
-    below, part = divmod(share * (len(values) - 1), 1)
-    values.sort()
-    low, high = values[int(below)], values[min(int(below) + 1, len(values) - 1)]
-    return float(low + (high - low) * part)
 
 
 def course(sample: Sample) -> FigureGroups:

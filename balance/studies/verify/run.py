@@ -110,8 +110,7 @@ def verify_game(scenario: Scenario, games: int, notify: Notify) -> Verification:
     except Fault as fault:
         why = f"With {words}: In game {fault.index}: {describe_error(fault.error)}"
         return _cut_short(Verification({PLAYS: why}, setups=1))
-    if simulator.loop.compiled:
-        warn_if_slow(simulator.dealer, f"The redeal of {game.title}", notify)
+    warn_if_slow(simulator.dealer, f"The redeal of {game.title}", notify)
     strategies = [resolver.strategy().player(simulator, notify=notify, warn=notify)]
     for note in resolver.notes:
         notify(note)
