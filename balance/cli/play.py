@@ -27,6 +27,7 @@ def play(
 ) -> None:
     """Take a seat against bots, with undo and hints."""
     from balance.cli.table_talk import TableTalk
+    from balance.runs.resolving import Resolver
     from balance.runs.scenario import load_scenario
     from balance.studies.play.session import Session
 
@@ -45,4 +46,4 @@ def play(
         scenario = scenario.with_changes(players=scenario.players and scenario.players[:1])
     if not strategy and len(lineup := scenario.strategies or []) > 1:  # You take one's place.
         scenario = scenario.with_changes(strategies=lineup[: seat - 1] + lineup[seat:])
-    TableTalk(Session(scenario, seat - 1, deal, tell), scenario.seed).run()
+    TableTalk(Session(Resolver(scenario), seat - 1, deal, tell), scenario.seed).run()

@@ -2,24 +2,24 @@
 
 import contextlib
 import importlib
-import math
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from balance.cli.output import hanging, say, wrapped
-from balance.engine.telling import tell_rating, tell_result
 from balance.errors import BadInput, nearest, quoted
 from balance.notation import write_value
-from balance.plurals import counted
+from balance.studies.play.faces import Face
 from balance.studies.play.session import Session
 
 _MOST_LISTED = 60
 _HELP = {
     "3": "Make move number 3. Its words will also do.",
-    "hint [NAME]": "Show how a strategy rates your moves.",
+    "hint [NAME]": "Show each move's chance to win, if that strategy plays on.",
     "undo": "Take back your last choice.",
-    "show": "Show the table again, and all of your moves.",
-    "card NAME": "Show a card's row of the sheet.",
+    "show": "Show the table again, with its cards and all of your moves.",
+    "card NAME": "Show a card, and its row of the sheet.",
+    "log [FILE]": "Add a finished game to a log of playtests.",
     "quit": "Stop playing.",
 }
 
@@ -36,10 +36,11 @@ class TableTalk:
         self._session, self._seed = session, seed
         self._commands: dict[str, Callable[[], None]] = {
             "undo": self._undo,
-            "show": lambda: self._show(None),
+            "show": self._show_all,
             "help": self._help,
         }
-        self._commands_on = {"hint": self._hint, "card": self._card}
+        self._commands_on = {"hint": self._hint, "card": self._card, "log": self._log}
+        self._described: set[Face] = set()
 
     def run(self) -> None:
         session = self._session
@@ -51,6 +52,13 @@ class TableTalk:
         say(*(wrapped(f"Note: {note}") for note in session.notes), "")
         self._help()
         with session.blaming_the_rules():
+            say("", hanging("Goal: ", session.scene.goal))
+            say(
+                *(
+                    hanging(f"  {word}: ", means)
+                    for word, means in session.context.faces.key().items()
+                )
+            )
             self._play_on()
             while (answer := self._ask()) is not None:
                 try:
@@ -61,18 +69,19 @@ class TableTalk:
             say(wrapped("You have left the game. Another --seed gives another deal."))
 
     def _ask(self) -> str | None:
-        """None when the person has done. At a terminal, the last move too can be taken back."""
+        """None when the person has done. Piped answers that are left over are not made."""
         is_over, at_terminal = self._session.position.is_over, sys.stdin and sys.stdin.isatty()
-        if not sys.stdin or (is_over and not at_terminal):
+        if not sys.stdin:
             return None
         try:
-            answer = " ".join(input("undo, or Enter to leave> " if is_over else "> ").split())
+            answer = " ".join(input("log, undo, or Enter to leave> " if is_over else "> ").split())
         except EOFError:
             say("")
             return None
         except UnicodeDecodeError:
             return "\N{REPLACEMENT CHARACTER}"
         if not at_terminal:
+            answer *= not is_over or answer.casefold().startswith("log")
             say(answer)
         leaves = answer.casefold() in ("quit", "q", "exit") or (is_over and not answer)
         return None if leaves else answer
@@ -82,6 +91,7 @@ class TableTalk:
         word, _, rest = answer.partition(" ")
         numbered = {str(number): move for number, move in enumerate(moves, 1)}
         worded = {" ".join(move.casefold().split()): move for move in moves}
+        worded.setdefault("pass", "pass")  # It stands for a pass, however that is worded.
         if command := self._commands.get("help" if answer == "?" else folded):
             command()
         elif move := numbered.get(answer) or worded.get(folded):
@@ -102,23 +112,23 @@ class TableTalk:
             _say_each([line] if number else ["", line])
         self._show(_MOST_LISTED)
 
+    def _show_all(self) -> None:
+        self._described.clear()
+        self._show(None)
+
     def _show(self, most: int | None) -> None:
-        position = self._session.position
-        say("")
-        _say_each(position.show(self._session.seat).splitlines())
-        say("")
-        if result := position.result:
-            say(f"The game is {result.end} after {counted(result.turns, 'turn')}.")
-            for seat, label in enumerate(self._session.labels):
-                told = tell_result(
-                    self._session.context.game, seat, label, result.scores[seat], result.wins[seat]
-                )
-                say(f"  {told}")
-            return
-        moves = position.legal_moves()
-        say(*(hanging(f"{k:>4}  ", move) for k, move in enumerate(moves[:most], 1)))
-        if most and len(moves) > most:
-            say(f"      and {len(moves) - most:,} more, which `show` lists")
+        scene = self._session.scene
+        _say_each(["", *scene.layout.lines()])
+        if new := [
+            face for face in scene.layout.faces if face.facts and face not in self._described
+        ]:
+            self._described.update(new)
+            _say_each(["", "Cards", *(f"  {face.name}: {face.facts}" for face in new)])
+        _say_each(["", *(self._session.ending or [scene.question])])
+        for number, (words, does) in enumerate(scene.options[:most], 1):
+            say(hanging(f"{number:>4}  ", f"{words}: {does}" if does else words))
+        if most and len(scene.options) > most:
+            say(f"      and {len(scene.options) - most:,} more, which `show` lists")
 
     def _undo(self) -> None:
         self._session.undo()
@@ -129,15 +139,20 @@ class TableTalk:
         say(*(hanging(f"  {usage:<13}", meaning) for usage, meaning in _HELP.items()))
 
     def _hint(self, spec: str) -> None:
-        hint = self._session.hint(spec)
-        say(wrapped(f"{hint.label} would {hint.chosen}. Here is {hint.rating_means}:"))
-        numbered = [(k, move, rating) for k, (move, rating) in enumerate(hint.ratings.items(), 1)]
-        numbered.sort(key=lambda e: (e[1] != hint.chosen, math.inf if math.isnan(e[2]) else -e[2]))
-        for number, move, rating in numbered[:_MOST_LISTED]:
-            say(hanging(f"{number:>4}  {tell_rating(rating):>10}  ", move))
+        hint, moves = self._session.hint(spec), self._session.position.legal_moves()
+        say(wrapped(hint.advice))
+        for move, figure in [*hint.figures.items()][:_MOST_LISTED]:
+            say(hanging(f"{moves.index(move) + 1:>4}  {figure:>6}  ", move))
+        say(wrapped(hint.method))
+
+    def _log(self, file: str) -> None:
+        path = self._session.log(Path(file) if file else None)
+        say(wrapped(f"It is added to {path}, which `balance compare` holds against a run."))
 
     def _card(self, name: str) -> None:
         if not name:
             raise BadInput("Type card and then a card's name.")
-        for column, value in self._session.card(name).items():
+        session = self._session
+        say(wrapped(session.context.faces[session.position.card(name)].facts))
+        for column, value in session.card(name).items():
             say(hanging(f"  {column}: ", write_value(value)))

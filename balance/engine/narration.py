@@ -1,6 +1,6 @@
 """The sentences that a game gets for nothing: what players chose, and where the cards went."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import Enum
 from itertools import takewhile
@@ -31,6 +31,9 @@ _OF_THE_ORDER = {
     OrderChange.REVERSED: "play now goes the other way round.",
 }
 _UNSEEN, _MOST_NAMED = -1, 14
+_BLANKS = dict.fromkeys(("card", "target_card", "amount_card"), "a card") | {
+    "target_seat": "a seat"
+}
 
 
 def card_name(cards: Cards, number: int) -> str:
@@ -39,20 +42,15 @@ def card_name(cards: Cards, number: int) -> str:
     return f"card {number}" if number else "nothing"
 
 
-class _Blanks(dict[str, str]):
-    def __missing__(self, key: str) -> str:
-        return "a card" if key.endswith("card") else "a seat" if key.endswith("seat") else "N"
-
-
-def kind_name(game: Game, kind: int) -> str:
+def kind_name(game: Game, kind: int, number: str = "N") -> str:
     for key, phrase in game.move_words.items():
         if key == kind and isinstance(key, Enum):
             return key.name.lower().replace("_", " ")
         if key == kind and isinstance(phrase, str):
-            return phrase.format_map(_Blanks())
+            return phrase.format_map(defaultdict(lambda: number, _BLANKS))
     if own := game.phrases.get(kind):
         return own.filled(
-            ["N" if b.sort == "number" else f"a {b.sort.lower()}" for b in own.blanks]
+            [number if b.sort == "number" else f"a {b.sort.lower()}" for b in own.blanks]
         )
     return "pass" if kind == PASS else f"move {kind}"
 
@@ -71,12 +69,12 @@ def _filled(phrase: Phrase, cards: Cards, values: Sequence[int]) -> str:
     )
 
 
-def _parts_of(phrase: Phrase, move: int) -> list[int]:
+def parts_of(phrase: Phrase, move: int) -> list[int]:
     return [move >> PART_SHIFTS[slot] & PART_MASK for slot in phrase.slots]
 
 
 def phrase_for(phrase: Phrase, cards: Cards, move: int) -> str:
-    return _filled(phrase, cards, _parts_of(phrase, move))
+    return _filled(phrase, cards, parts_of(phrase, move))
 
 
 class Narration:
@@ -163,7 +161,7 @@ class Narration:
             return f"seat {seat + 1} chooses in secret."
         if not phrase:
             return f"seat {seat + 1} passes."
-        parts = _parts_of(phrase, move)
+        parts = parts_of(phrase, move)
         assert self._game.course
         for at, origin in () if is_own else phrase.origins:
             parts[at] = parts[at] if origin in self._game.course.in_the_open else _UNSEEN

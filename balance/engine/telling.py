@@ -6,16 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from balance.engine.narration import Narration, card_name, phrase_for
+from balance.engine.narration import Narration, card_name, parts_of, phrase_for
 from balance.importers.sheets.cards import Cards
 from balance.kit.game import Game
 from balance.kit.state import Milestone
 from balance.kit.visibility import EVERYONE, OWNER
 
 
-def tell_move(game: Game, cards: Cards, move: Any) -> str:
-    if move.kind in game.phrases:
-        return phrase_for(game.phrases[move.kind], cards, move._word)
+def _wording(game: Game, move: Any) -> str:
     plain = "pass" if move.is_pass else f"move {move.kind}"
     parts = {
         " {card}": move.card,
@@ -23,7 +21,22 @@ def tell_move(game: Game, cards: Cards, move: Any) -> str:
         ", amount {amount}": move.amount,
     }
     phrase = game.move_words.get(move.kind, plain + "".join(k for k, has in parts.items() if has))
-    return (phrase if isinstance(phrase, str) else phrase(move)).format(
+    return phrase if isinstance(phrase, str) else phrase(move)
+
+
+def cards_in_move(game: Game, move: Any) -> list[int]:
+    """Those that its words name."""
+    if phrase := game.phrases.get(move.kind):
+        parts = zip(phrase.blanks, parts_of(phrase, move._word), strict=True)
+        return [part for blank, part in parts if blank.sort == "card"]
+    named = {"{card}": move.card, "{target_card}": move.target, "{amount_card}": move.amount}
+    return [card for blank, card in named.items() if blank in _wording(game, move)]
+
+
+def tell_move(game: Game, cards: Cards, move: Any) -> str:
+    if move.kind in game.phrases:
+        return phrase_for(game.phrases[move.kind], cards, move._word)
+    return _wording(game, move).format(
         card=card_name(cards, move.card),
         target=move.target,
         target_seat=f"seat {move.target + 1}",

@@ -54,6 +54,7 @@ from balance.kit.measures import CardCount, Group, Handicap, Luck
 from balance.kit.phases import Phases
 from balance.kit.ranking import ranked_by
 from balance.kit.settings import BaseSettings, PerSeat, Setup, setting
+from balance.kit.shown import Shown
 from balance.kit.state import (
     CARD_ROWS,
     MAX_DEALT,
@@ -127,6 +128,7 @@ __all__ = [
     "Row",
     "Seen",
     "Setup",
+    "Shown",
     "Small",
     "SmallSet",
     "Table",

@@ -25,6 +25,7 @@ from balance.kit.declared.table import Table
 from balance.kit.measures import CardCount, Group, Handicap, Luck, grouped_by_deck, usual_handicap
 from balance.kit.phases import Phases, Reveal, Step, by_phase
 from balance.kit.settings import BaseSettings, Setup
+from balance.kit.shown import Shown
 from balance.kit.sides import Outcome, Sides
 from balance.kit.state import MAX_SEATS, PUBLIC_EVENTS, BaseRules, BaseTable, Metric
 from balance.kit.tunable_columns import TunableColumn
@@ -151,8 +152,13 @@ class Game:
     even an empty one, is to do without the kit's own sentences."""
     move_words: Mapping[int, str | Callable[[Any], str]] = field(default_factory=dict)
     """Kind of move -> phrase, or a function of the move that picks one."""
-    show: Callable[[Any, Namer], Iterable[str]] | None = None
-    """Lines that show a person a view."""
+    show: Callable[[Any, Namer], Iterable[Shown | str]] | None = None
+    """What a person is shown of a view."""
+    goal: str | Callable[[Any], str] = ""
+    question: Callable[[Any], str] | None = None
+    explain: Callable[[Any, Any, Namer], str] | None = None
+    """What a move does. This and the two before are given the view of whoever is asked."""
+    card_text: Callable[[Setup[Any], Any], str] | None = None
     features: tuple[Callable[..., float], ...] = ()
     """More for a learned player to see: functions of (view) or (view, move) that give a number."""
     card_moves: Sequence[Any] = field(default_factory=_Unsaid)

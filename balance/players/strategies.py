@@ -30,7 +30,8 @@ _SPEC = re.compile(r"(?:(?P<label>[^=:]+)=)?(?P<name>[^=:]+)(?::(?P<parameters>.
 class Strategy(ABC):
     """A strategy as it travels to workers: source and parameters, never a function.
 
-    Each kind says how it is hashed, how it is made into a player and how it explains a choice.
+    Each kind says how it is hashed and how it is made into a player. That explains a choice by
+    leaving a rating of each move in `Moves.ratings`, or NaN if it has none.
     """
 
     label: str
@@ -39,8 +40,6 @@ class Strategy(ABC):
     """The parameters that differ from their defaults, sorted."""
     plays_games_out: ClassVar[bool] = False
     """If so it is slow, needs the game's `redeal`, and has working space that cannot be shared."""
-    rating_means: ClassVar[str] = "its rating of each move"
-    """Its player explains a choice by leaving this in `Moves.ratings`, or NaN if it has none."""
 
     @property
     @abstractmethod

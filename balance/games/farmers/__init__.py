@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from balance.games.farmers import facts, turn, words
+from balance.games.farmers import at_table, facts, turn, words
 from balance.games.farmers.cards import RESOURCES, FarmCard, matcher_of
 from balance.games.farmers.settings import Settings
 from balance.games.farmers.state import EACH_TURN, Does, Event, Kind, Phase, Table
@@ -53,7 +53,11 @@ GAME = Game(
     score=turn.score,
     story=words.STORY,
     move_words=words.MOVE_WORDS,
-    show=words.show,
+    show=at_table.show,
+    goal=at_table.goal,
+    question=at_table.question,
+    explain=at_table.explain,
+    card_text=at_table.card_text,
     card_moves=(Kind.IMPROVE, Kind.PLANT, Kind.SETBACK, Kind.MARKET, Kind.OVERHEAD),
     played_events=_PLAYED,
     card_counts=(

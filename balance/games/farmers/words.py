@@ -1,11 +1,9 @@
 """How replays tell a game, and how moves are worded."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from balance.games.farmers.state import Event, Kind, Phase
-from balance.games.farmers.view import View
-from balance.kit import Namer, private
+from balance.games.farmers.state import Event, Kind
+from balance.kit import private
 
 STORY: dict[int, str] = {
     Event.IS_DEALT: private("{seat} is dealt {card}."),
@@ -41,12 +39,3 @@ MOVE_WORDS: dict[int, Any] = {
     Kind.STEAL: "steal {amount_card} from {target_seat}",
     Kind.RECOVER: "recover {card}",
 }
-
-
-def show(view: View, name: Namer) -> Iterator[str]:
-    for seat in range(view.players):
-        farm = name([*view.resources(seat), *view.improvements(seat)])
-        yield f"Seat {seat + 1}: points {view.points[seat]}, cards in hand {view.hand_size(seat)}"
-        yield f"  Farm: {farm}"
-    yield f"Your hand: {name(view.hand)}"
-    yield f"Phase: {Phase(view.phase).name.replace('_', ' ').capitalize()}"

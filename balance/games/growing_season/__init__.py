@@ -2,7 +2,17 @@
 
 from pathlib import Path
 
-from balance.games.growing_season import dealing, draft, facts, prepare, settings, turn, words
+from balance.games.growing_season import (
+    at_table,
+    dealing,
+    draft,
+    facts,
+    prepare,
+    settings,
+    turn,
+    words,
+)
+from balance.games.growing_season.card_texts import card_text
 from balance.games.growing_season.cards import SHEETS, Crop
 from balance.games.growing_season.settings import Settings
 from balance.games.growing_season.state import (
@@ -57,7 +67,11 @@ GAME = Game(
     give=dealing.give,
     story=words.STORY,
     move_words=words.MOVE_WORDS,
-    show=words.show,
+    show=at_table.show,
+    goal=at_table.goal,
+    question=at_table.question,
+    explain=at_table.explain,
+    card_text=card_text,
     card_moves=(Kind.BUY_CROP, Kind.BUY_TOOL, Kind.TAKE_TOOL, Kind.TAKE_UPGRADE, Kind.DRAFT),
     played_events=_TAKEN,
     card_counts=(

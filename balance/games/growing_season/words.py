@@ -1,10 +1,9 @@
 """How replays tell a game, and how moves are worded."""
 
-from collections.abc import Iterator
+from typing import Any
 
 from balance.games.growing_season.state import Event, Kind, Phase
-from balance.games.growing_season.view import View
-from balance.kit import Namer, private, public
+from balance.kit import private, public
 
 STORY: dict[int, str] = {
     Event.SHOWN: "{card} goes on display.",
@@ -43,7 +42,19 @@ STORY: dict[int, str] = {
     Event.OFFERS: "{seat} offers {card} to {other_seat} for {amount} coin{s}.",
 }
 
-MOVE_WORDS: dict[int, str] = {
+_PASSES: dict[int, str] = {
+    Phase.SOW: "leave the seed where it is",
+    Phase.TEND: "stop tending",
+    Phase.PRESERVE: "keep no more",
+    Phase.SPARE_CARDS: "discard the spare cards",
+    Phase.BUY: "end the turn",
+    Phase.FISH: "come ashore",
+    Phase.REFRESH: "refill the store",
+    Phase.HAGGLE: "offer no discount",
+}
+
+MOVE_WORDS: dict[int, Any] = {
+    Kind.DONE: lambda move: _PASSES[move._table.phase],
     Kind.WATER: "water plot {target} with {card}",
     Kind.HARVEST: "harvest plot {target} with {card}",
     Kind.UNPACK: "plant {card} from the warehouse on plot {target}",
@@ -68,21 +79,3 @@ MOVE_WORDS: dict[int, str] = {
     Kind.GIVE_UP: "give up upgrade {target}, {card}",
     Kind.DISCOUNT: "mark {card} down to {amount}",
 }
-
-
-def show(view: View, name: Namer) -> Iterator[str]:
-    for seat in range(view.players):
-        plots = (view.plot(seat, at) for at in range(view.plot_count(seat)))
-        crops = (f"{name(p.crop)} needs {p.needs}" if p.crop else "empty" for p in plots)
-        upgrades = name(view.upgrade(seat, at).card for at in range(view.upgrade_count(seat)))
-        yield f"Seat {seat + 1}: coins {view.coins(seat)}, squares left {view.squares_left(seat)}"
-        yield f"  Plots: {', '.join(crops)}. Upgrades: {upgrades}"
-    for store in range(view.rules.stores):
-        yield f"Store {store + 1}: " + ", ".join(
-            f"{name(c)} for {view.price_at(c, store)}" for c in view.store(store)
-        )
-    yield "Blacksmith: " + ", ".join(f"{name(c)} for {view.price(c)}" for c in view.blacksmith)
-    yield f"Upgrades on offer: {name(view.upgrade_display)}"
-    yield f"Your hand: {name(view.draft_hand if view.phase == Phase.DRAFT else view.hand)}"
-    if view.phase == Phase.HAGGLE:
-        yield f"Seat {view.buyer + 1} is about to buy."

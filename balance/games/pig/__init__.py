@@ -1,6 +1,6 @@
 """Pig: roll one die as often as you dare. Small enough to have exact answers."""
 
-from balance.games.pig import rules
+from balance.games.pig import at_table, rules
 from balance.games.pig.rules import Kind, Move, Rules, Settings, Table, View
 from balance.kit import Game, Handicap
 
@@ -19,6 +19,9 @@ GAME = Game(
     score=rules.score,
     story={},
     move_words={Kind.HOLD: "hold", Kind.ROLL: "roll"},
+    show=at_table.show,
+    goal=at_table.goal,
+    explain=at_table.explain,
     handicap=Handicap("start_points", "starting point"),
     modes=((3, {"target_points": 30, "start_points": [0, 5, 10]}),),
 )

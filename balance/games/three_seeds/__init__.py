@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from balance.games.three_seeds import dealing, prepare, scoring, turn, words
+from balance.games.three_seeds import at_table, dealing, prepare, scoring, turn, words
 from balance.games.three_seeds.cards import CropCard, EventCard, HarvestCard, SeedCard
 from balance.games.three_seeds.settings import Settings
 from balance.games.three_seeds.state import (
@@ -43,7 +43,11 @@ GAME = Game(
     give=dealing.give,
     story=words.STORY,
     move_words=words.MOVE_WORDS,
-    show=words.show,
+    show=at_table.show,
+    goal=at_table.GOAL,
+    question=at_table.question,
+    explain=at_table.explain,
+    card_text=at_table.card_text,
     card_moves=(Kind.PLAY_ON_PLOT, Kind.PLAY_WILD, Kind.PLAY_ABILITY),
     played_events=(*_PLAYED, *_COMPLETED),
     card_counts=(

@@ -1,10 +1,7 @@
 """How replays tell a game, and how moves are worded."""
 
-from collections.abc import Iterator
-
-from balance.games.three_seeds.state import Kind, Note, Seed
-from balance.games.three_seeds.view import View
-from balance.kit import Namer, private, secret
+from balance.games.three_seeds.state import Kind, Note
+from balance.kit import private, secret
 
 STORY: dict[int, str] = {
     Note.GETS_CROP: "{seat} gets {card} on plot {amount}.",
@@ -46,16 +43,3 @@ MOVE_WORDS: dict[int, str] = {
     Kind.SWAP_CROPS: "swap crops {target} and {amount}",
     Kind.DISCARD: "discard {card}",
 }
-
-
-def show(view: View, name: Namer) -> Iterator[str]:
-    for plot in range(view.plots):
-        needs = ", ".join(f"{view.open_slots(plot, seed)} {seed.name.title()}" for seed in Seed)
-        seeds = ", ".join(str(view.seeds(plot, seat)) for seat in range(view.players))
-        harvest = view.harvest(plot) if view.has_seen(plot) else "unseen"
-        events = name([*view.crop_events(plot), *view.harvest_events(plot)])
-        place = f"Plot {plot + 1} (seat {view.owner(plot) + 1})"
-        yield f"{place}: {name(view.crop(plot))} needs {needs}"
-        yield f"  Harvest: {harvest}. Seeds by seat: {seeds}. Events: {events}"
-    yield f"Scores: {', '.join(str(view.score(seat)) for seat in range(view.players))}"
-    yield f"Your seeds: {name(view.hand)}. Your Events: {name(view.events)}"

@@ -64,6 +64,8 @@ class Course:
     fills: list[Fill]
     cards_named: list[tuple[str, str]]
     may_run_short: bool
+    scored_by: str
+    """The field that is a player's score, or "" if a function gives that."""
     unsearchable: str
     """Why its hidden parts cannot be dealt afresh, or ""."""
 
@@ -261,6 +263,7 @@ def complete(game: Any, given: Mapping[str, Any], tells_itself: bool) -> dict[st
         fills=fills,
         cards_named=[*checking.cards_named(functions)] if is_checked else [],
         may_run_short="deal" in named and is_checked,
+        scored_by="" if callable(given.get("score")) else given.get("score") or "points",
         unsearchable=unsearchable,
     )
     found = hidden | {

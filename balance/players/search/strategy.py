@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
 from balance.engine.asking import PlayerRecord
 from balance.engine.function_pointers import FunctionPointer, Notify, silent
+from balance.engine.loop import Entry
 from balance.engine.memory import Memories
 from balance.engine.simulator import Player, Simulator
 from balance.engine.trail import fit_copier
@@ -52,7 +53,8 @@ class Search(Strategy):
     rollout: Strategy
     """Who plays out the simulations."""
     plays_games_out = True
-    rating_means = "what each move gained, in wins or in payoff, over its rollout's own move"
+    chooser: ClassVar[tuple[Entry, str]] = engine.choose, "the search"
+    """With its title. It rates a move by its gain over the rollout's own, in wins or in payoff."""
 
     @property
     def habit(self) -> Strategy:
@@ -97,13 +99,17 @@ class Search(Strategy):
             simulator, cards=cards, compiled=compiled, notify=notify, warn=warn
         )
         warn_if_slow(simulator.dealer, f"The redeal of {simulator.game.title}", warn)
-        return searcher(simulator, self.parameters, rollout, notify)
+        return searcher(simulator, self.parameters, rollout, notify, self.chooser)
 
 
 def searcher(
-    simulator: Simulator, given: Mapping[str, Value], rollout: Player, notify: Notify
+    simulator: Simulator,
+    given: Mapping[str, Value],
+    rollout: Player,
+    notify: Notify,
+    chooser: tuple[Entry, str] = Search.chooser,
 ) -> Player:
-    choose = FunctionPointer(engine.choose, "the search", True, notify)
+    choose = FunctionPointer(*chooser, True, notify)
     descend = FunctionPointer(engine.descend, "the search's tree", True, notify)
     follow = FunctionPointer(solver.follow, "the search's solver", True, notify)
     game, space = simulator.game, engine.Search()

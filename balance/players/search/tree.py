@@ -22,7 +22,7 @@ from balance.players.search.solver import Solver, worth_of
 MAX_BUDGET = 1_000_000
 NODES_A_SIMULATION = 2
 _MAX_DEPTH = 64
-_NONE = -1
+NO_NODE = -1
 _TRUSTED_VISITS = 48
 _ROUNDS_TO_ONE_EXPLORING = 6
 _EXPLORATION = 0.5
@@ -91,7 +91,7 @@ def _node(search: Search, index: int) -> Node:
 
 def _new_node(search: Search, move: int, seat: int, sibling: int) -> int:
     node = _node(search, search.node_count)
-    node.move, node.seat, node.first_child, node.sibling = move, seat, _NONE, sibling
+    node.move, node.seat, node.first_child, node.sibling = move, seat, NO_NODE, sibling
     node.visits, node.available, node.wins = 0, 0, 0.0
     search.node_count += 1
     return search.node_count - 1
@@ -100,13 +100,13 @@ def _new_node(search: Search, move: int, seat: int, sibling: int) -> int:
 def _child(search: Search, parent: Node, move: int, seat: int) -> int:
     """The node for a move, made if there is room."""
     index = parent.first_child
-    while index != _NONE:
+    while index != NO_NODE:
         node = _node(search, index)
         if node.move == move and node.seat == seat:
             return index
         index = node.sibling
     if search.node_count == search.node_room:
-        return _NONE
+        return NO_NODE
     parent.first_child = _new_node(search, move, seat, parent.first_child)
     return parent.first_child
 
@@ -140,21 +140,25 @@ def descend(rules: int, table: int, moves_address: int, who: int) -> int:
         chosen, node = _select(
             search, _node(search, search.path[search.depth - 1]), moves, seat, habit
         )
-    if node != _NONE:
+    if node != NO_NODE:
         search.path[search.depth] = node
         search.depth += 1
-    if node == _NONE or search.depth == _MAX_DEPTH or _node(search, node).visits < _TRUSTED_VISITS:
+    if (
+        node == NO_NODE
+        or search.depth == _MAX_DEPTH
+        or _node(search, node).visits < _TRUSTED_VISITS
+    ):
         _leave_tree(search)
     return chosen
 
 
 def _select(search: Search, parent: Node, moves: Moves, seat: int, habit: int) -> tuple[int, int]:
     """Among the moves that are legal in this deal: UCB when exploring, else the safest best."""
-    chosen, chosen_node, best = habit, _NONE, -math.inf
+    chosen, chosen_node, best = habit, NO_NODE, -math.inf
     for index in range(moves.count):
         child = _child(search, parent, moves.packed[index], seat)
-        if child == _NONE:
-            return habit, _NONE
+        if child == NO_NODE:
+            return habit, NO_NODE
         node = _node(search, child)
         node.available += 1
         wins = (node.wins - search.floor * node.visits) / search.span
@@ -168,7 +172,7 @@ def _select(search: Search, parent: Node, moves: Moves, seat: int, habit: int) -
     return chosen, chosen_node
 
 
-def _simulate(search: Search, true_table: int, key: int, candidate: int) -> float:
+def play_out(search: Search, true_table: int, key: int, candidate: int) -> float:
     """What the searcher gets from one game played on from a fresh deal."""
     match, seat = search.simulation.match, record_at(BaseTable, true_table).seat
     search.forced, search.key, search.depth = candidate, key, 0
@@ -208,14 +212,14 @@ def _record(candidate: Candidate, gain: float, fewest_rounds: int, span: float) 
 
 def _play_round(search: Search, table: int, key: int, count: int, habit: int, room: int) -> int:
     """Try the habitual move and each live rival on one deal. Returns the simulations used."""
-    usual, used = _simulate(search, table, key, habit), 1
+    usual, used = play_out(search, table, key, habit), 1
     # With more moves than budget, which are tried first must not depend on their order.
     first = below(key, count)
     for offset in range(count):
         index = (first + offset) % count
         candidate = search.candidates[index]
         if candidate.live and used < room:
-            result = _simulate(search, table, key, index)
+            result = play_out(search, table, key, index)
             ended = record_at(BaseTable, search.simulation.match.table)
             is_at_once = ended.turns == record_at(BaseTable, table).turns
             candidate.wins_at_once &= result >= 1 and is_at_once
@@ -274,15 +278,19 @@ def _clearly_best(search: Search, count: int, habit: int) -> int:
     return chosen
 
 
+def start_from(search: Search, rules: int, table: int) -> None:
+    if record_at(BaseTable, table)._trail == 0:
+        raise ValueError("a player that looks ahead needs a game that keeps a trail")
+    retrace(search.simulation.trail, record_at(Trail, record_at(BaseTable, table)._trail))
+    search.simulation.match.rules, search.node_count = rules, 0
+
+
 def choose(rules: int, table: int, moves_address: int, who: int) -> int:
     player = record_at(PlayerRecord, who)
     search, moves = record_at(Search, player.workspace), record_at(Moves, moves_address)
     habit = _habit(search, rules, table, moves_address)
     seat, bits = record_at(BaseTable, table).seat, choice_bits(record_at(BaseTable, table))
-    search.simulation.match.rules, search.node_count = rules, 0
-    if record_at(BaseTable, table)._trail == 0:
-        raise ValueError("a player that looks ahead needs a game that keeps a trail")
-    retrace(search.simulation.trail, record_at(Trail, record_at(BaseTable, table)._trail))
+    start_from(search, rules, table)
     search.allowed = min(max(search.budget, search.for_each_move * moves.count), MAX_BUDGET)
     search.floor, search.span = 0.0, 1.0
     search.results = search.total = search.total_squared = 0.0
@@ -291,7 +299,9 @@ def choose(rules: int, table: int, moves_address: int, who: int) -> int:
     for index in range(moves.count):
         candidate = search.candidates[index]
         has_room = search.node_count < search.node_room
-        candidate.node = _new_node(search, moves.packed[index], seat, _NONE) if has_room else _NONE
+        candidate.node = (
+            _new_node(search, moves.packed[index], seat, NO_NODE) if has_room else NO_NODE
+        )
         candidate.move, candidate.live, candidate.rounds = moves.packed[index], index != first, 0
         candidate.gain, candidate.gain_squared = 0.0, 0.0
         candidate.wins_at_once = not search.for_payoff

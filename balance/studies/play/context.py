@@ -11,6 +11,7 @@ from balance.players.notebook import define
 from balance.players.strategies import Strategy
 from balance.runs.resolving import Resolver
 from balance.studies.play.bots import Bots
+from balance.studies.play.faces import Faces
 
 Named = str | FunctionType | None
 """A strategy as `--strategy` takes it, or a function, or None for the game's usual one."""
@@ -23,6 +24,7 @@ class Context:
         self._resolver, game = resolver, resolver.game
         self.setup, self.rules = resolver.set_up(lineup, resolver.scenario.set, resolver.cards)
         self.game, self.cards = game, self.setup.cards
+        self.faces = Faces(game, self.setup)
         self.stepper = Stepper(game, self.rules)
         self.bots = Bots(game, self.rules, self.cards, notify)
         self._notify = notify

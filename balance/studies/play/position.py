@@ -14,13 +14,15 @@ from balance.errors import BadInput, nearest, quoted
 from balance.kit.core.primitives import address_of, name_key
 from balance.kit.core.records import copy_of
 from balance.kit.game import Game
-from balance.kit.state import End
+from balance.kit.state import KIND_MASK, PASS, End
+from balance.players.search.weighing import Weighing
+from balance.players.strategies import Strategy
 from balance.plurals import counted
 from balance.runs.resolving import Resolver
 from balance.runs.scenario import Scenario
 from balance.studies.play.bots import Choice, Opinion
 from balance.studies.play.context import Context, Named
-from balance.studies.play.panel import plain_panel
+from balance.studies.play.scene import Layout, Scene
 
 _MOST_DEALS = 2**62
 
@@ -92,6 +94,9 @@ class Position:
         """Make one of `legal_moves()`, and play on to the next. If that fails, nothing changes."""
         choice, words = self._open_choice()
         keys = [name_key(each) for each in words]
+        passes = [at for at, each in enumerate(choice.moment.moves) if each & KIND_MASK == PASS]
+        if move == "pass" and name_key(move) not in keys and len(passes) == 1:
+            move = words[passes[0]]
         if not isinstance(move, str) or name_key(move) not in keys:
             raise BadInput(
                 f"{quoted(move)} is not a legal move for seat {self.seat + 1}. "
@@ -107,13 +112,18 @@ class Position:
 
     def choice(self, strategy: Named = None) -> str:
         """The move that a strategy would make, had it sat in this seat all game."""
-        words, opinion = self._opinion(strategy)
+        words, opinion = self._opinion(self._context.strategy(strategy))
         return words[opinion.chosen]
 
     def ratings(self, strategy: Named = None) -> dict[str, float]:
         """What a strategy makes of each legal move: the higher the better, and NaN if nothing."""
-        words, opinion = self._opinion(strategy)
+        words, opinion = self._opinion(self._context.strategy(strategy))
         return dict(zip(words, opinion.ratings, strict=True))
+
+    def outcomes(self, strategy: Named) -> list[float]:
+        """By legal move, the mover's mean result in a few games that a strategy plays on."""
+        rollout = self._context.strategy(strategy).habit
+        return self._opinion(Weighing(label=rollout.label, name="hint", rollout=rollout))[1].ratings
 
     def view(self, seat: int | None = None) -> Any:
         """What a strategy in that seat would be given now. By default, the mover's."""
@@ -122,9 +132,16 @@ class Position:
 
     def show(self, seat: int | None = None) -> str:
         """The view, as text for a person."""
-        return "\n".join(
-            (self._context.game.show or plain_panel)(self.view(seat), self._context.name)
-        )
+        return "\n".join(Layout(self._context, self.view(seat)).lines())
+
+    def scene(self, seat: int) -> Scene:
+        """What a person in that seat needs in order to play."""
+        view, moves = self.view(seat), {}
+        if not self.is_over and seat == self.seat:
+            now, move = self._now(), self._context.game.move
+            made = (move(self.rules, view._table, packed) for packed in now.moves)
+            moves = dict(zip(self._words(now), made, strict=True))
+        return Scene.of(self._context, view, moves)
 
     def story(self, seat: int | None = None) -> list[str]:
         """What has happened so far: all of it, or what one seat has seen."""
@@ -180,8 +197,8 @@ class Position:
             raise BadInput("The game is over, so there is no move to make.")
         return Choice(self._now()), self._words(self._moment)
 
-    def _opinion(self, named: Named) -> tuple[list[str], Opinion]:
-        strategy, (now, words) = self._context.strategy(named), self._open_choice()
+    def _opinion(self, strategy: Strategy) -> tuple[list[str], Opinion]:
+        now, words = self._open_choice()
         if len(words) == 1:
             return words, Opinion(0, [float("nan")], b"")
         earlier = [choice for seat, choice in self._choices if seat == self.seat]

@@ -2,32 +2,30 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from datetime import date
+from pathlib import Path
 
 from balance.engine.faults import describe_error
 from balance.engine.function_pointers import Notify
+from balance.engine.telling import tell_result
 from balance.errors import BadInput, BalanceError, RunFailed
+from balance.importers.playlogs.appending import append_play
 from balance.plurals import counted
 from balance.runs.manifest_parts import caveats_of
 from balance.runs.resolving import Resolver
-from balance.runs.scenario import Scenario
 from balance.studies.play.context import Context
+from balance.studies.play.hints import Hint, hint_at
 from balance.studies.play.position import Position
+from balance.studies.play.scene import Scene
 
 PERSON = "you"
-
-
-class Hint(NamedTuple):
-    label: str
-    rating_means: str
-    chosen: str
-    ratings: dict[str, float]
+PLAYTESTS = Path("playtests")
 
 
 class Session:
-    def __init__(self, scenario: Scenario, seat: int, deal: int, notify: Notify) -> None:
+    def __init__(self, resolver: Resolver, seat: int, deal: int, notify: Notify) -> None:
         """`seat` counts from 0. The scenario's strategies take the other seats, in order."""
-        resolver = Resolver(scenario)
+        scenario = resolver.scenario
         game, specs = resolver.game, scenario.strategies or [resolver.catalogue.default]
         players = _player_count(scenario.players, specs, game.usual_players)
         game.check_players(players)
@@ -53,7 +51,8 @@ class Session:
         self._earlier: list[tuple[Position, list[str]]] = []
         self._unrevealed: list[str] = []
         """The bots' moves, in a game with no story, that the person has yet to be told."""
-        self._told = 0
+        self._told, self._helps = 0, set[str]()
+        self.logged_in: Path | None = None
 
     @contextmanager
     def blaming_the_rules(self) -> Iterator[None]:
@@ -97,14 +96,55 @@ class Session:
         if not self._earlier:
             raise BadInput("You have made no move yet, so there is nothing to undo.")
         self.position, self._unrevealed = self._earlier.pop()
+        self._helps.add("undo")
         self._told = len(self.position.story(self.seat))
 
+    @property
+    def scene(self) -> Scene:
+        return self.position.scene(self.seat)
+
     def hint(self, spec: str = "") -> Hint:
-        spec = spec or self._adviser
-        strategy, position = self.context.strategy(spec), self.position
-        return Hint(
-            strategy.label, strategy.rating_means, position.choice(spec), position.ratings(spec)
-        )
+        hint = hint_at(self.position, self.context, spec or self._adviser)
+        self._helps.add("hints")
+        return hint
+
+    @property
+    def ending(self) -> list[str]:
+        """Nothing, until the game is over."""
+        if not (result := self.position.result):
+            return []
+        game, seats = self.context.game, zip(self.labels, result.scores, result.wins, strict=True)
+        how = {"stalled": "has stalled", "capped": "is cut short"}.get(result.end, "is over")
+        is_lost = not result.wins[self.seat] and game.outcome != "payoff"
+        return [
+            f"The game {how} after {counted(result.turns, 'turn')}.{' You lose.' * is_lost}",
+            *(tell_result(game, seat, *each) for seat, each in enumerate(seats)),
+        ]
+
+    def log(self, path: Path | None = None) -> Path:
+        """Adds the finished game to a log that `compare` reads."""
+        game, result = self.context.game, self.position.result
+        if not result:
+            raise BadInput("Only a game that is over can be logged.")
+        if self.logged_in:
+            raise BadInput(f"This game is already in {self.logged_in}.")
+        winners = " ".join(str(seat + 1) for seat in result.winners) or "nobody"
+        if game.outcome == "together" or len(self.labels) == 1:
+            winners = "won" if result.winners else "lost"
+        scores = dict.fromkeys(range(game.max_players), "") | dict(enumerate(result.scores))
+        helps = f", with {' and '.join(sorted(self._helps))}" * bool(self._helps)
+        row = {
+            "date": date.today().isoformat(),
+            "players": len(self.labels),
+            "winner": winners,
+            "turns": result.turns,
+            **{f"score_{seat + 1}": score for seat, score in scores.items()},
+            "incomplete": "yes" * (result.end != "finished"),
+            "notes": " v ".join(self.labels) + helps,
+        }
+        append_play(path := path or PLAYTESTS / f"{game.name}.csv", row)
+        self.logged_in = path
+        return path
 
     def card(self, name: str) -> Mapping[str, object]:
         """Its row of the sheet, without the empty cells."""
