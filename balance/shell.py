@@ -25,6 +25,11 @@ def join(words: Iterable[str]) -> str:
     return " ".join(map(_for_windows, words)) if ON_WINDOWS else shlex.join(words)
 
 
+def split(line: str) -> list[str]:
+    """The words that `join` was given."""
+    return shlex.split(line.replace("\\", "\\\\") if ON_WINDOWS else line)
+
+
 def is_safe_to_paste(words: Iterable[str]) -> bool:
     """Whether `join` keeps every word from being run."""
     return not ON_WINDOWS or not any(map(_ACTIVE_IN_QUOTES.search, words))

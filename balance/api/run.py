@@ -44,6 +44,10 @@ class Run(Answer):
         """The edits to cards that its study found."""
         return [*self._study.proposals(self._results)]
 
+    def proposed_settings(self) -> dict[str, Any]:
+        """The changes that its study found, as `--set` takes them."""
+        return dict(self._study.proposed_settings(self._results))
+
     def _places(self) -> dict[str, Path]:
         return ({"Games": self.path} if self.path else {}) | super()._places()
 

@@ -52,13 +52,8 @@ class TableTalk:
         say(*(wrapped(f"Note: {note}") for note in session.notes), "")
         self._help()
         with session.blaming_the_rules():
-            say("", hanging("Goal: ", session.scene.goal))
-            say(
-                *(
-                    hanging(f"  {word}: ", means)
-                    for word, means in session.context.faces.key().items()
-                )
-            )
+            key = (f"  {word}: {meaning}" for word, meaning in session.context.faces.key().items())
+            _say_each(["", f"Goal: {session.scene.goal}", *key])
             self._play_on()
             while (answer := self._ask()) is not None:
                 try:

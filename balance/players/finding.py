@@ -77,7 +77,9 @@ class Catalogue:
         self._problems: list[BadInput] = []
         local = home / FOLDER
         is_shipped = shipped_only or local.resolve() == shipped_folder(FOLDER).resolve()
-        own = [] if is_shipped else _files(local)
+        self.folders = local, local / game
+        """The second lets two games in one workspace each have a `learned`."""
+        own = [] if is_shipped else [*_files(local), *sorted((local / game).glob("[!.]*.toml"))]
         self._all = _scan(own, False, self._problems)
         # Every game's learned player is called the same, so each has a folder.
         shipped = [
@@ -118,7 +120,7 @@ class Catalogue:
                 )
             raise unknown("strategy", name, (each.name for each in self.files))
         best, rival = named[0], named[1:2]
-        if rival and (rival[0].shipped, rival[0].game) == (best.shipped, best.game):
+        if rival and (rival[0].path.parent, rival[0].game) == (best.path.parent, best.game):
             raise BadInput(
                 f"{best.path} and {rival[0].path} both define {quoted(name)}. Rename one."
             )

@@ -137,10 +137,16 @@ class Plan:
         return self
 
 
-def too_small(budget: int, purpose: str, least: int) -> BadInput:
-    return BadInput(
+class TooSmall(BadInput):
+    least = 0
+
+
+def too_small(budget: int, purpose: str, least: int) -> TooSmall:
+    refusal = TooSmall(
         f"A budget of {counted(budget, 'game')} is too small to {purpose}. Give at least {least:,}."
     )
+    refusal.least = least
+    return refusal
 
 
 def cut_short(flag: str, budget: int, games: int) -> str:

@@ -50,14 +50,15 @@ class Resolver:
         *,
         game: Game | None = None,
         decks: Mapping[str, Cards] | None = None,
+        known: Mapping[str, Strategy] | None = None,
     ) -> None:
-        """A `game` stands in for the one that is named, and `decks` for folders of sheets."""
+        """These stand in for what is named: the game, folders of sheets, and strategies."""
         self.scenario, self._home = scenario, Path(scenario.home)
         self.game = game or self.source.load()
         self.readings: list[Reading] = []
         """Of the designer's own sheets."""
         self._decks = dict[str | None, Cards]((decks or {}).items())
-        self._strategies: dict[str, Strategy] = {}
+        self._strategies = dict(known or {})
         self._twins: dict[object, dict[int, int]] = {}
 
     @cached_property

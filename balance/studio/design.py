@@ -1,5 +1,6 @@
 """A game's cards and settings at one moment, as the text of each cell."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,11 +16,18 @@ from balance.runs.storage.changes import Inputs, changes_in, row_input
 
 
 class SheetCell(NamedTuple):
-    """A setting has no sheet and no card, and its name is the column."""
+    """A setting has no sheet and no card, and its name is the column.
+
+    A card goes by its name in the file until a rename is saved. To empty its name removes it.
+    """
 
     sheet: str
     card: str
     column: str
+
+    @property
+    def is_name(self) -> bool:
+        return bool(self.sheet) and self.column == "name"
 
     def __str__(self) -> str:
         return f"{self.card}, {self.column}" if self.card else f"Setting {self.column}"
@@ -63,6 +71,10 @@ class Design:
     def edited(self, edits: Mapping[SheetCell, str]) -> "Design":
         return Design({**self.cells, **edits})
 
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr(sorted(self.cells.items())).encode()).hexdigest()[:10]
+
     def rows(self, sheet: str) -> dict[str, dict[str, str]]:
         rows: dict[str, dict[str, str]] = {}
         for cell, text in self.cells.items():
@@ -70,13 +82,18 @@ class Design:
                 rows.setdefault(cell.card, {})[cell.column] = text
         return rows
 
+    def _kept_rows(self, sheet: str) -> dict[str, dict[str, str]]:
+        return {card: row for card, row in self.rows(sheet).items() if row.get("name")}
+
     def settings(self, game: Game) -> dict[str, Any]:
         """Those that are not the game's usual ones."""
         texts, usual = self.rows("").get("", {}), _usual_settings(game)
         return {k: read_value(texts[k]) for k in usual if texts.get(k) not in (None, "", usual[k])}
 
     def _sheets(self, game: Game) -> dict[str, str]:
-        return {s.sheet: to_csv(s.columns(), self.rows(s.sheet).values()) for s in game.sheets}
+        return {
+            s.sheet: to_csv(s.columns(), self._kept_rows(s.sheet).values()) for s in game.sheets
+        }
 
     def cards(self, game: Game) -> Cards:
         return _read((*game.sheets,), (*self._sheets(game).items(),))
@@ -103,12 +120,17 @@ class Design:
                     found[sheet, name] = twins[0]
         return found
 
+    def with_cards_as(self, others: Mapping[tuple[str, str], str]) -> "Design":
+        """The same texts, with some cards going by other names."""
+        cells = self.cells.items()
+        return Design({c._replace(card=others.get(c[:2], c.card)): text for c, text in cells})
+
     def located(self, refusal: BadInput) -> Iterator[tuple[SheetCell | None, str]]:
         """Each line of a refusal, with the cell that it is about."""
         for sentence, place, cause in refusal.mistakes:
             if place and not place.sheet:
                 yield SheetCell("", "", place.column), cause
-            elif place and (names := [*self.rows(place.sheet)][place.row - 2 :]):
+            elif place and (names := [*self._kept_rows(place.sheet)][place.row - 2 :]):
                 yield SheetCell(place.sheet, names[0], place.column or "name"), cause
             else:
                 yield from ((None, line) for line in sentence.splitlines())
@@ -122,4 +144,6 @@ class Design:
         return inputs
 
     def changes_from(self, earlier: "Design") -> list[str]:
-        return changes_in([(earlier._inputs(), self._inputs())])
+        renamed = self.renamed_since(earlier)
+        told = [f"card {old} is now called {new}" for (_, old), new in sorted(renamed.items())]
+        return told + changes_in([(earlier.with_cards_as(renamed)._inputs(), self._inputs())])

@@ -7,19 +7,27 @@ share one draft as two tabs do, and a change that cannot be written is not made.
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from balance.errors import BadInput, RunFailed, quoted
 from balance.files import read_bytes, write_together
 from balance.importers.sheets.grid import tidy
-from balance.importers.sheets.guesses import TOTAL
 from balance.studio.design import Design, SheetCell
 from balance.studio.draft_file import Edit, Edits, Proposals, as_file, from_file
 from balance.studio.workspace import SCRATCH, inside
 
 _LONGEST_WAIT = 30
 """Seconds, for another studio to finish saving."""
+_ANOTHER_TAB = "Typed meanwhile, in another tab"
+
+
+class Seen(NamedTuple):
+    """What a cell held when the typing began: in the page, and in the file."""
+
+    shown: str
+    in_file: str | None
 
 
 class Draft:
@@ -76,14 +84,21 @@ class Draft:
         self._content = content
 
     def _has_place(self, cell: SheetCell) -> bool:
-        is_of_new_card = cell._replace(column="name") in self._edits
-        return cell in self._saved.cells or is_of_new_card
+        name = self._edits.get(cell._replace(column="name"))
+        return cell in self._saved.cells or bool(name and name.was is None)
+
+    def _is_saved(self, cell: SheetCell) -> bool:
+        name = cell._replace(column="name")
+        is_removed = name in self._edits and not self._edits[name].text
+        if is_removed and name not in self._saved.cells:
+            return True
+        return self._edits[cell].text == self._saved.cells.get(cell)
 
     @property
     def _unsaved(self) -> Edits:
         """An edit that the files have too is kept until the next change to the draft. They may
         only seem to have it, as when a sheet is away for a moment and the game's own is read."""
-        return {c: edit for c, edit in self._edits.items() if edit.text != self._saved.cells.get(c)}
+        return {cell: edit for cell, edit in self._edits.items() if not self._is_saved(cell)}
 
     @property
     def edits(self) -> dict[SheetCell, str]:
@@ -93,59 +108,74 @@ class Draft:
     @property
     def strays(self) -> dict[SheetCell, str]:
         """Edits whose card or column is no longer in the files. They wait for it, or for a word."""
-        return {cell: edit.text for cell, edit in self._edits.items() if not self._has_place(cell)}
+        return {cell: e.text for cell, e in self._unsaved.items() if not self._has_place(cell)}
 
     @property
     def size(self) -> int:
         """A new card counts as one edit."""
         return len({cell[:2] if e.was is None else cell for cell, e in self._unsaved.items()})
 
-    def set(self, saved: Design, cell: SheetCell, text: str) -> None:
-        with self._changing():
-            if cell not in saved.edited(self.edits).cells or (cell.sheet and cell.column == "name"):
-                raise BadInput(f"{cell} cannot be edited here.")
-            self._put(saved, cell, tidy(text))
+    @property
+    def typed(self) -> Design:
+        """The files with the draft, valid or not."""
+        return self._saved.edited(self.edits)
 
-    def _put(self, saved: Design, cell: SheetCell, text: str) -> None:
-        was = saved.cells.get(cell)
+    def set(self, cell: SheetCell, text: str, seen: Seen | None = None) -> None:
+        """With `seen`, whatever has changed since is a clash. Without, this settles any clash."""
+        with self._changing():
+            if cell not in self.typed.cells:
+                raise BadInput(f"{cell} cannot be edited here.")
+            other, text = self._edits.get(cell), tidy(text)
+            self._put(cell, text)
+            if seen and other and other.text not in (seen.shown, text):
+                self._proposals[cell, _ANOTHER_TAB] = other.text
+            if seen and seen.in_file is not None and cell in self._edits.keys() & self._saved.cells:
+                self._edits[cell] = Edit(text, seen.in_file)
+
+    def _put(self, cell: SheetCell, text: str) -> None:
+        was = self._saved.cells.get(cell)
         if was is not None:
             self._edits.pop(cell, None)  # A new card keeps its place among the new ones.
         if text != was:
             self._edits[cell] = Edit(text, was)
 
-    def copy_card(self, saved: Design, sheet: str, card: str, name: str) -> None:
+    def set_all(self, texts: Mapping[SheetCell, str]) -> None:
+        """A card that is not in the files yet goes by its latest name."""
         with self._changing():
-            rows, name = saved.edited(self.edits).rows(sheet), tidy(name)
-            if not sheet or card not in rows:
-                raise BadInput(f"There is no card {quoted(card)}.")
-            taken = [*rows, *(cell.card for cell in self.strays if cell.sheet == sheet)]
-            if not name or name.startswith("#") or name.casefold() in map(str.casefold, taken):
-                raise BadInput(
-                    "Give the new card a name that no other has, with no # at its start."
-                )
-            if TOTAL.fullmatch(name):
-                raise BadInput(f"A last row called {name} is taken for totals. Use another name.")
-            for column, text in (rows[card] | {"name": name}).items():
-                self._put(saved, SheetCell(sheet, name, column), text)
+            for cell, text in texts.items():
+                if cell in self.strays:
+                    raise BadInput(f"An edit is still waiting for a card called {cell.card}.")
+                self._put(cell, text)
+            names = (each for each in texts if each.is_name and each not in self._saved.cells)
+            self._follow_renames({cell[:2]: texts[cell] for cell in names})
 
-    def revert(self, saved: Design, cell: SheetCell) -> None:
+    def _drop_card(self, cell: SheetCell) -> None:
+        self._edits = {other: e for other, e in self._edits.items() if other[:2] != cell[:2]}
+
+    def remove(self, name: SheetCell) -> None:
+        with self._changing():
+            if name not in self.typed.cells:
+                raise BadInput(f"There is no card {quoted(name.card)}.")
+            if name in self._saved.cells:
+                self._put(name, "")
+            else:
+                self._drop_card(name)
+
+    def revert(self, cell: SheetCell) -> None:
         """A new card goes whole."""
         with self._changing():
-            is_new = cell in self.edits and cell not in saved.cells
-            self._edits = {
-                other: edit
-                for other, edit in self._edits.items()
-                if not (other[:2] == cell[:2] if is_new else other == cell)
-            }
+            if cell in self.edits and cell not in self._saved.cells:
+                self._drop_card(cell)
+            self._edits.pop(cell, None)
 
-    def move(self, saved: Design, stray: SheetCell, card: str) -> None:
+    def move(self, stray: SheetCell, card: str) -> None:
         """Give a stray edit to another card."""
         with self._changing():
             if stray not in self.strays:
                 raise BadInput(f"{stray} is no longer waiting for a card.")
-            if (cell := stray._replace(card=card)) in self.edits and cell in saved.cells:
+            if (cell := stray._replace(card=card)) in self.edits and cell in self._saved.cells:
                 raise BadInput(f"{cell} has an edit of its own. Undo that first.")
-            self.set(saved, cell, self._edits.pop(stray).text)
+            self.set(cell, self._edits.pop(stray).text)
 
     def clear(self) -> None:
         with self._changing():
@@ -156,45 +186,51 @@ class Draft:
         with self._changing():
             self._edits = {c: self._edits[c] for c in self.strays} if has_all else self._edits
 
-    def become(self, saved: Design, wanted: Design) -> None:
+    def become(self, wanted: Design) -> None:
         """A card that `wanted` lacks keeps its row, with no copies, so that nothing is lost."""
         with self._changing():
-            self._edits = {cell: self._edits[cell] for cell in self.strays}
+            self._edits, saved = {cell: self._edits[cell] for cell in self.strays}, self._saved
+            wanted = wanted.with_cards_as(saved.renamed_since(wanted))
             absent = (c for c in saved.cells if c.column == "copies" and c not in wanted.cells)
             for cell, text in {**wanted.cells, **dict.fromkeys(absent, "0")}.items():
-                self._put(saved, cell, text)
+                self._put(cell, text)
 
-    def follow(self, saved: Design) -> None:
-        """Edits go with a card that was renamed."""
-        seemed_saved = self._edits.keys() - self._unsaved.keys()
-        renamed, self._saved = saved.renamed_since(self._saved), saved
-
+    def _follow_renames(self, renamed: Mapping[tuple[str, str], str]) -> None:
         def now(cell: SheetCell) -> SheetCell:
             moved = cell._replace(card=renamed.get(cell[:2], cell.card))
             return cell if moved in self._edits else moved
 
-        edits, proposals = self._edits.items(), self._proposals.items()
-        self._proposals = {
-            (now(cell), study): text
-            for (cell, study), text in proposals
-            if text != saved.cells.get(now(cell))
+        self._proposals = {(now(c), study): text for (c, study), text in self._proposals.items()}
+        self._edits = {now(cell): edit for cell, edit in self._edits.items()}
+
+    def follow(self, saved: Design) -> None:
+        """Edits go with a card that was renamed in the files, by this draft or otherwise."""
+        seemed_saved = {id(e) for cell, e in self._edits.items() if self._is_saved(cell)}
+        own = {
+            cell[:2]: text
+            for cell, text in self.edits.items()
+            if cell.is_name and cell not in saved.cells and cell._replace(card=text) in saved.cells
         }
+        self._follow_renames(saved.renamed_since(self._saved) | own)
+        self._saved, proposals = saved, self._proposals.items()
+        self._proposals = {key: text for key, text in proposals if text != saved.cells.get(key[0])}
         self._edits = {
-            now(cell): edit
-            for cell, edit in edits
-            if cell not in seemed_saved or saved.cells.get(now(cell)) in edit
+            cell: edit
+            for cell, edit in self._edits.items()
+            if id(edit) not in seemed_saved or saved.cells.get(cell) in edit
         }
         with suppress(RunFailed):  # The file then still has all that it had.
             self._write()
 
-    def clashes(self, saved: Design) -> list[SheetCell]:
+    @property
+    def clashes(self) -> list[SheetCell]:
         """The cells that were changed outside as well."""
-        return [cell for cell in self.edits if saved.cells.get(cell) != self._edits[cell].was]
+        return [c for c in self.edits if self._saved.cells.get(c) != self._edits[c].was]
 
     @property
     def offers(self) -> dict[SheetCell, dict[str, str]]:
         """Each proposed value that its cell does not hold, with its study. The latest is last."""
-        cells, found = self._saved.edited(self.edits).cells, dict[SheetCell, dict[str, str]]()
+        cells, found = self.typed.cells, dict[SheetCell, dict[str, str]]()
         for (cell, study), text in self._proposals.items():
             if cells.get(cell, text) != text:
                 found.setdefault(cell, {})[text] = study
@@ -203,7 +239,8 @@ class Draft:
     def propose(self, study: str, values: Mapping[SheetCell, str]) -> None:
         """They stay until they are left or saved, or the same study proposes another."""
         with self._changing():
-            for cell, text in values.items():
+            in_file = {(c.sheet, name): c.card for c, name in self.edits.items() if c.is_name}
+            for cell, text in Design(values).with_cards_as(in_file).cells.items():
                 self._proposals.pop((cell, study), None)
                 self._proposals[cell, study] = text
 
@@ -222,5 +259,5 @@ class Draft:
                 elif texts and cell is None and each in self.edits:
                     typed.append(each)
                 elif texts:
-                    self._put(self._saved, each, texts[-1])
+                    self._put(each, texts[-1])
             return typed

@@ -10,7 +10,7 @@ from balance.files import decode
 from balance.studio.design import SheetCell
 from balance.validation import cause
 
-DRAFT_FORMAT = 1
+DRAFT_FORMAT = 2
 
 
 class Edit(NamedTuple):

@@ -8,7 +8,7 @@ from balance.report import wording as say
 from balance.report.card_words import TITLES, legend
 from balance.report.document import Document, Entry, Finding, Section
 from balance.report.scorecard import scorecard_of
-from balance.report.sections.card_changes import card_moves, clear_moves
+from balance.report.sections.card_changes import CardMove, card_moves, clear_moves
 from balance.report.sections.comparisons import (
     Difference,
     add_card_moves,
@@ -23,7 +23,9 @@ from balance.report.trust import trust_remarks
 from balance.runs.storage.blocks import bounds
 from balance.stats.estimators.intervals import Estimate
 from balance.stats.metrics.results import CellResult, Results
+from balance.stats.verdicts.choices import CHOICE
 from balance.stats.verdicts.problems import Assessment
+from balance.studio.live import BUYING_LOOKS
 
 _MOST_FINDINGS = 8
 _LEAST_REACH = 0.04
@@ -57,8 +59,8 @@ class Row:
 
 
 class Figures:
-    def __init__(self, results: Results, warnings: list[str]) -> None:
-        self._warnings = warnings
+    def __init__(self, results: Results, warnings: list[str], is_final: bool) -> None:
+        self._warnings, self.is_final = warnings, is_final
         self.results, self.cells, self._looks = results, results.cells, _looks_at(results)
         self.before, self.now = self.cells[0], self.cells[-1]
         self.titles = [cell.info.variant or "" for cell in self.cells]
@@ -81,7 +83,7 @@ class Figures:
         """Without pictures, which take too long to draw."""
         results = self.results
         judged = [Assessment(results, [cell], looks=self._looks) for cell in self.cells]
-        flaws = problem_findings(judged[-1], name_games=results.is_final)
+        flaws = problem_findings(judged[-1], name_games=self.is_final)
         findings = [*self._changes(), *(replace(f, chart=None, commands=()) for _, f in flaws)]
         columns = [
             (say.capitalised(title), cell, each.column(cell))
@@ -91,7 +93,7 @@ class Figures:
             results.manifest.game.title,
             "",
             [Section("", findings)],
-            self._warnings + (warnings_for(results) if results.is_final else []),
+            self._warnings + (warnings_for(results) if self.is_final else []),
             scorecard=scorecard_of(columns, across=True),
             remarks=trust_remarks(results.manifest),
             most_findings=_MOST_FINDINGS,
@@ -107,21 +109,52 @@ class Figures:
             yield Row(f"{say.capitalised(name)} {self.stakes.verb}", entries, bars)
         yield Row("Turns", [say.entry(cell["turns"]) for cell in self.cells], [])
 
+    @property
+    def bots(self) -> list[str]:
+        return [*dict.fromkeys(self.now.info.labels)]
+
+    @property
+    def has_practised(self) -> bool:
+        """If so, no sweep of the stored bot gives these figures."""
+        return any(each.caught_up_from for each in self.results.manifest.learned.values())
+
     def worth(self) -> dict[str, Any]:
-        """For the table of cards, by each card's title."""
-        game, now = self.results.manifest.game, self.now
-        moves = card_moves(game, self.before, now, now.difference or {})
-        clear = {move.name for move in clear_moves(moves, len(moves) * self._looks)}
-        reach = _reach([each for move in moves for each in (move.before, move.after)], 0, now)
-        cards = {}
-        for move in moves:
-            figures = [move.before, move.after][-len(self.cells) :]
-            entries = [self.stakes.gain_entry(each) for each in figures]
-            cards[move.name] = {
-                "texts": [entry.text for entry in entries],
-                "detail": f"{TITLES[move.figure]}: {', then '.join(map(str, entries))}",
-                "bars": [_bar(each, 0, reach) for each in figures],
-                "moved": move.name in clear,
-                "value": move.after.value,
-            }
-        return {"cards": cards, "legend": legend([move.figure for move in moves], self.stakes)}
+        return _worth(self.results, _moves(self.results), self._looks)
+
+
+def _moves(results: Results) -> list[CardMove]:
+    before, now = results.cells[0], results.cells[-1]
+    return card_moves(results.manifest.game, before, now, now.difference or {})
+
+
+def _worth(results: Results, moves: list[CardMove], looks: int) -> dict[str, Any]:
+    """For the table of cards, by each card's title."""
+    now, stakes = results.cells[-1], stakes_of(results.cells[-1])
+    clear = {move.name for move in clear_moves(moves, len(moves) * looks)}
+    reach = _reach([each for move in moves for each in (move.before, move.after)], 0, now)
+    cards = {}
+    for move in (each for each in moves if each.after.value is not None):
+        figures = [move.before, move.after][-len(results.cells) :]
+        figures = [each for each in figures if each.value is not None]
+        entries = [stakes.gain_entry(each) for each in figures]
+        cards[move.name] = {
+            "texts": [entry.text for entry in entries],
+            "detail": f"{TITLES[move.figure]}: {', then '.join(map(str, entries))}",
+            "bars": [_bar(each, 0, reach) for each in figures],
+            "moved": move.name in clear,
+            "value": move.after.value,
+        }
+    return {"cards": cards, "legend": legend([move.figure for move in moves], stakes) * bool(cards)}
+
+
+def bought_worth(results: Results, is_final: bool) -> dict[str, Any]:
+    moves = [move for move in _moves(results) if move.figure == CHOICE]
+    return _worth(results, moves, len(BUYING_LOOKS)) | {"final": is_final}
+
+
+def priced_worth(results: Results) -> dict[str, dict[str, Any]]:
+    """Of the cards that `balance cards` was asked about, each with the bot that judged."""
+    info = results.cells[0].info
+    asked = {info.cards[number - 1].name for number in info.studied}
+    cards = _worth(results, [move for move in _moves(results) if move.name in asked], 1)["cards"]
+    return {name: found | {"bot": info.labels[0]} for name, found in cards.items()}

@@ -12,38 +12,58 @@ from pathlib import Path
 from typing import TextIO
 
 from balance.api.runner import run_study
+from balance.compiler.target import Headway
 from balance.engine.background import cancelled_when
-from balance.errors import in_words
+from balance.engine.function_pointers import compiles_watched
+from balance.errors import Cancelled, in_words
 from balance.studies.common.progress import Progress
+from balance.studio.forecast import Forecast
 
 SECONDS_TO_STOP = 120
 """After that, it is taken to be stuck."""
+_SECONDS_BETWEEN_NEWS, _NICENESS = 0.3, 10
+_NOTHING_KEPT = "It had found nothing yet, so nothing is kept."
 
 
 class _Lines(Progress):
-    def __init__(self, output: TextIO) -> None:
-        self._output, self._done = output, 0
+    def __init__(self, output: TextIO, seconds: float) -> None:
+        self._output, self._forecast, self._lock = output, Forecast(seconds), threading.Lock()
+        self._stage, self._compiling = "Getting ready", ""
 
     def send(self, **news: object) -> None:
-        with suppress(OSError):  # The studio may be gone, and what was found must still be kept.
+        # The studio may be gone, and what was found must still be kept.
+        with self._lock, suppress(OSError):
             print(json.dumps(news), file=self._output, flush=True)
 
-    def keep(self, run: Path, report: Path | None) -> None:
-        self.send(run=str(run), report=str(report))
+    def _tell(self) -> None:
+        stage, forecast = self._compiling or self._stage, self._forecast
+        self.send(stage=stage, share=forecast.share, seconds_left=forecast.seconds_left)
 
-    def note(self, message: str) -> None:
-        self.send(doing=message)
+    def keep_telling(self) -> None:
+        while True:
+            began = time.monotonic()
+            time.sleep(_SECONDS_BETWEEN_NEWS)
+            self._forecast.tick(0 if self._compiling else time.monotonic() - began)
+            self._tell()
+
+    def compiling(self, title: str, headway: Headway | None) -> None:
+        self._compiling = f"Compiling {title}, which takes extra time" if headway else ""
+
+    def keep(self, run: Path, report: Path | None) -> None:
+        self.send(run=str(run), report=str(report or ""))
+
+    def foresee(self, seconds: float, games: int = 0) -> None:
+        self._forecast.foresee(seconds, games)
 
     def begin(self, title: str, games: int) -> None:
-        self._done = 0
-        self.send(doing=title, games=games, done=0)
+        self.revise(title, games)
+        self._tell()
 
-    def revise(self, title: str, games: int) -> None:
-        self.send(doing=title, games=games)
+    def revise(self, title: str, _games: int) -> None:
+        self._stage = title
 
     def advance(self, games: int) -> None:
-        self._done += games
-        self.send(done=self._done)
+        self._forecast.advance(games)
 
 
 def _cancel_with(lifeline: int, cancelled: threading.Event) -> None:
@@ -58,19 +78,23 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Stopping is up to the studio.
     for name in filter(partial(hasattr, signal), ("SIGTERM", "SIGHUP")):
         signal.signal(getattr(signal, name), lambda *_: cancelled.set())
-    order = json.loads(sys.stdin.readline())
+    if hasattr(os, "nice"):  # The live figures come first.
+        os.nice(_NICENESS)
+    study, file, options = json.loads(sys.stdin.readline())
     # Workers inherit neither pipe, and what a strategy prints is no part of the report.
-    lines, lifeline = _Lines(os.fdopen(os.dup(1), "w")), os.dup(0)
+    lines, lifeline = _Lines(os.fdopen(os.dup(1), "w"), 60 * options["minutes"]), os.dup(0)
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     threading.Thread(target=_cancel_with, args=(lifeline, cancelled), daemon=True).start()
+    threading.Thread(target=lines.keep_telling, daemon=True).start()
     try:
-        with cancelled_when(cancelled.is_set):
-            run = run_study(order.pop("study"), None, order | {"progress": lines, "report": True})
+        with cancelled_when(cancelled.is_set), compiles_watched(lines.compiling):
+            run = run_study(study, file, options | {"progress": lines, "report": True})
         assert run.path
         lines.keep(run.path, run.report_path)
     except Exception as error:
-        lines.send(failure=in_words(error))
+        is_bare = isinstance(error, Cancelled) and str(error) == "Cancelled."
+        lines.send(told=f"{error} {_NOTHING_KEPT}" if is_bare else in_words(error))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""A long study that was started from the page, and the edits that it proposes.
+"""The studies that were asked for, which take turns.
 
-It has a process of its own, so that the live figures go on meanwhile.
+Each has a process of its own, so that the live figures go on meanwhile.
 """
 
 import itertools
@@ -8,95 +8,92 @@ import json
 import subprocess
 import sys
 import threading
-import time
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
-from typing import Any, Literal
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
 
-from balance.api.run import Run
-from balance.errors import BalanceError
-from balance.importers.sheets.cards import Cards
-from balance.kit.game import Game
-from balance.players.finding import FOLDER, Catalogue
-from balance.report.document import Document
-from balance.studio.design import SheetCell
+from balance.errors import in_words
 from balance.studio.job_process import SECONDS_TO_STOP
-from balance.studio.workspace import SCRATCH, inside
 
-Study = Literal["review", "cards", "rebalance", "learn"]
-_SECONDS_BETWEEN_NEWS = 0.3
+_numbers = itertools.count(1)
 
 
-def place_for(study: Study, game: Game) -> str | None:
-    """Where it writes sheets or a strategy. Nothing is ever there already."""
-    if study == "rebalance":
-        places = (SCRATCH / f"rebalanced-{number}" for number in itertools.count(1))
-    elif study == "learn":
-        taken = {each.name for each in Catalogue(game.name).files}
-        names = (f"trained_{number}" for number in itertools.count(1))
-        places = (Path(FOLDER, f"{name}.toml") for name in names if name not in taken)
-    else:
-        return None
-    return inside(next(place for place in places if not place.exists())).as_posix()
-
-
-def _proposals(run: Run, cards: Cards) -> Iterator[tuple[SheetCell, str]]:
-    for edit in run.proposals():
-        card = cards[cards.number_of(edit.card)]
-        yield SheetCell(card.sheet, card.name, edit.column), str(edit.after)
-
-
+@dataclass(eq=False)
 class Job:
-    def __init__(
-        self,
-        study: Study,
-        options: Mapping[str, Any],
-        cards: Cards,
-        propose: Callable[[str, Mapping[SheetCell, str]], None],
-        tell: Callable[[], None],
-    ) -> None:
-        self.study, self.is_running = study, True
-        self.news: dict[str, Any] = {"doing": "Starting."}
-        """What its process has said, the latest under each key."""
-        self.document: Document | None = None
-        self.offers: dict[SheetCell, str] = {}
-        self._cards, self._propose, self._tell = cards, propose, tell
-        command = [sys.executable, "-P", "-m", f"{__package__}.job_process"]
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
-        print(json.dumps({"study": study, **options}), file=self._process.stdin, flush=True)
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+    game: str
+    study: str
+    title: str
+    options: Callable[[], dict[str, Any]]
+    """Asked for as it starts, since the job before it may make a better bot."""
+    on_end: Callable[["Job"], None]
+    file: str | None = None
+    number: int = field(default_factory=lambda: next(_numbers))
+    news: dict[str, Any] = field(default_factory=dict)
+    """What its process has said, the latest under each key."""
+    is_cancelled: bool = False
+    process: "subprocess.Popen[str] | None" = None
 
     def cancel(self) -> None:
         """It keeps what it has found, as it would after Ctrl-C."""
-        if self.is_running and self._process.stdin:
-            self.news |= {"doing": "Stopping, and keeping what it has found.", "games": 0}
-            self._process.stdin.close()
+        self.is_cancelled = True
+        if self.process and self.process.stdin:
+            with suppress(OSError):
+                self.process.stdin.close()
 
-    def wait(self) -> None:
-        self._listener.join(SECONDS_TO_STOP + 1)
+    def run(self, tell: Callable[[], None]) -> None:
+        order = json.dumps([self.study, self.file, self.options()])
+        command = [sys.executable, "-P", "-m", f"{__package__}.job_process"]
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, **pipes) as process:
+            print(order, file=process.stdin, flush=True)
+            self.process = process
+            if self.is_cancelled:
+                self.cancel()
+            for line in process.stdout or ():
+                self.news |= json.loads(line)
+                tell()
+        if "run" not in self.news:
+            self.news.setdefault("told", "It stopped early. Is the machine short of memory?")
 
-    def _listen(self) -> None:
-        told = 0.0
-        with self._process:
-            for line in self._process.stdout or ():
-                self.news |= (news := json.loads(line))
-                if "doing" in news or time.monotonic() - told > _SECONDS_BETWEEN_NEWS:
-                    told = time.monotonic()
-                    self._tell()
-        try:
-            if "run" in self.news:
-                run = Run.load(self.news["run"])
-                self.offers = dict(_proposals(run, self._cards))
-                self.document = run.document
-                name = "Price" if self.study == "cards" else self.study.title()
-                self._propose(name + ", not confirmed" * (not run.complete), self.offers)
-            else:
-                self.news.setdefault("failure", "It stopped early. Is the machine short of memory?")
-        except (BalanceError, OSError) as error:
-            self.news["failure"] = str(error)
-        finally:
-            self.is_running = False
-            self._tell()
+
+class Jobs:
+    def __init__(self, tell: Callable[[], None]) -> None:
+        self.all: list[Job] = []
+        """The first is running."""
+        self._tell, self._changed = tell, threading.Condition()
+
+    def add(self, job: Job) -> None:
+        with self._changed:
+            self.all = [*self.all, job]
+            if not self.all[1:]:
+                threading.Thread(target=self._run_each, args=(job,), daemon=True).start()
+        self._tell()
+
+    def cancel(self, job: Job) -> None:
+        """One that is only waiting leaves no trace."""
+        with self._changed:
+            job.cancel()
+            self.all = [each for at, each in enumerate(self.all) if each is not job or not at]
+        self._tell()
+
+    def close(self) -> None:
+        for job in self.all[::-1]:
+            self.cancel(job)
+        with self._changed:
+            self._changed.wait_for(lambda: not self.all, SECONDS_TO_STOP + 1)
+
+    def _run_each(self, job: Job | None) -> None:
+        while job:
+            try:
+                job.run(self._tell)
+            except Exception as error:  # A designer's code can raise anything.
+                job.news["told"] = in_words(error)
+            try:
+                job.on_end(job)
+            finally:
+                with self._changed:
+                    self.all = self.all[1:]
+                    job = self.all[0] if self.all else None
+                    self._changed.notify_all()
+                self._tell()

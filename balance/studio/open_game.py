@@ -7,17 +7,20 @@ from typing import Any
 
 from balance import shell
 from balance.errors import BadInput, in_words, quoted
-from balance.importers.sheets.cards import Cards
+from balance.importers.sheets.cards import Card, Cards
+from balance.importers.sheets.grid import tidy
 from balance.notation import read_value
-from balance.players.finding import Catalogue
+from balance.players.finding import LEARNED, Catalogue
 from balance.players.loading import load_strategy
 from balance.runs.scenario import DEFAULT_GAMES, Scenario
 from balance.studies import sweep
+from balance.studio.card_edits import new_card, renaming
 from balance.studio.design import Design, SheetCell
-from balance.studio.draft import Draft
-from balance.studio.jobs import Job
+from balance.studio.draft import Draft, Seen
 from balance.studio.live import Question
+from balance.studio.memory import Memory
 from balance.studio.saved import Saved
+from balance.studio.seat import Seat
 from balance.studio.versions import Version, Versions
 from balance.studio.workspace import draft_file, scratch_sheets
 
@@ -36,9 +39,9 @@ class OpenGame:
         self.start = Version(START, "the start", self.saved.design)
         self.before, self.after = START, NOW
         """The keys of the two that are compared."""
-        self.chosen: dict[str, Any] = {}
-        """Keys of a scenario that were picked in the page."""
-        self.job: Job | None = None
+        self.memory = Memory.of(name)
+        self.study_shown: int | None = None
+        self.seat: Seat | None = None
         self.trouble = ""
         """Why the files cannot be read now. The last that could be are kept."""
         self.faults: list[Fault] = []
@@ -69,29 +72,86 @@ class OpenGame:
         return self.references[key]
 
     @property
-    def typed(self) -> Design:
-        """The files with the draft, valid or not."""
-        return self.saved.design.edited(self.draft.edits)
+    def shown(self) -> Design:
+        return self.draft.typed if self.after == NOW else self.version(self.after).design
 
     @property
-    def shown(self) -> Design:
-        return self.typed if self.after == NOW else self.version(self.after).design
+    def ranked_cards(self) -> list[Card]:
+        """Those that a study can price."""
+        groups = {group.name for group in self.game.groups}
+        return [
+            each for each in self.cards if each.copies and each.group in (groups or [each.group])
+        ]
+
+    def remember(self, **changes: Any) -> None:
+        self.memory = self.memory.model_copy(update=changes)
+        self.memory.keep_for(self.name)
+
+    @property
+    def bots(self) -> list[str]:
+        return sorted({each.name for each in self.catalogue.files})
+
+    @property
+    def picked_bot(self) -> str:
+        return self.memory.strategy if self.memory.strategy in self.bots else ""
+
+    @property
+    def has_own_learned(self) -> bool:
+        return any(each.name == LEARNED and not each.shipped for each in self.catalogue.files)
+
+    @property
+    def usual_lineup(self) -> list[str]:
+        """A shipped learned player is too slow to be the usual one."""
+        usual = LEARNED if self.has_own_learned else self.catalogue.default
+        return self.saved.scenario.strategies or [usual]
 
     @property
     def table(self) -> dict[str, Any]:
         """Who plays, and how many games."""
-        saved, chosen = self.saved.scenario, self.chosen
-        lineup = saved.strategies or [self.catalogue.default]
-        lineup = chosen.get("strategies") or lineup[: 1 if "players" in chosen else None]
-        usual = len(lineup) if lineup[1:] else (saved.players or [self.game.usual_players])[0]
+        saved, game, players = self.saved.scenario, self.game, self.memory.players or 0
+        players *= game.min_players <= players <= game.max_players
+        lineup = [self.picked_bot] if self.picked_bot else self.usual_lineup
+        lineup = lineup if players in (0, len(lineup)) else lineup[:1]
+        usual = len(lineup) if lineup[1:] else (saved.players or [game.usual_players])[0]
         return {
             "game": self.name,
-            "n": chosen.get("n") or saved.n or DEFAULT_GAMES,
-            "players": chosen.get("players", usual),
+            "n": self.memory.n or saved.n or DEFAULT_GAMES,
+            "players": players or usual,
             "strategies": lineup,
             "seed": saved.seed,
             "rotate": saved.rotate,
         }
+
+    @property
+    def your_seat(self) -> int:
+        return int(min(max(self.memory.seat, 1), self.table["players"]))
+
+    @property
+    def seated(self) -> Seat:
+        if not self.seat:
+            raise BadInput("Deal a game first.")
+        return self.seat
+
+    def edit(self, cell: SheetCell, text: str, seen: Seen | None = None) -> list[str]:
+        """Returns the other cards that were edited, since they name one that this renames."""
+        self.after = NOW
+        with self.draft.held():
+            if not cell.is_name or cell not in (typed := self.draft.typed).cells:
+                self.draft.set(cell, text, seen)
+                return []
+            self.draft.set_all(texts := renaming(self.game, typed, self.cards, cell, tidy(text)))
+        return [*dict.fromkeys(each.card for each in texts if each != cell)]
+
+    def revert(self, cell: SheetCell) -> None:
+        if cell.is_name and self.draft.edits.get(cell) and cell in self.saved.design.cells:
+            self.edit(cell, cell.card)
+        else:
+            self.draft.revert(cell)
+
+    def add_card(self, sheet: str, name: str, like: str | None) -> None:
+        self.after = NOW
+        with self.draft.held():
+            self.draft.set_all(new_card(self.game, self.draft.typed, sheet, tidy(name), like))
 
     def question(self) -> Question | None:
         """None while something is wrong, which `trouble` or `faults` then tells."""
@@ -134,10 +194,6 @@ class OpenGame:
         cards, settings = scratch_sheets(self.game, self.design), self.design.settings(self.game)
         return self.table | {"cards": cards, "set": settings}
 
-    def with_one_strategy(self) -> dict[str, Any]:
-        """The same, for a study or a game that fills the seats itself."""
-        return self.as_options() | {"strategies": self.table["strategies"][:1]}
-
     def command(self) -> str:
         """The sweep that gives the figures of what is shown, or "" if its cards cannot be kept."""
         saved, edits = self.saved, {c: t for c, t in self.draft.edits.items() if c.sheet}
@@ -145,6 +201,7 @@ class OpenGame:
         if (
             is_plain
             and edits.keys() <= saved.design.cells.keys()
+            and not any(cell.is_name for cell in edits)
             and len(edits) <= _LONGEST_COMMAND
         ):
             changes = self.design.settings(self.game)
@@ -170,7 +227,7 @@ class OpenGame:
     def save(self) -> list[str]:
         with self.draft.held():
             self._require_valid_now()
-            if clashes := self.draft.clashes(self.saved.design):
+            if clashes := self.draft.clashes:
                 raise BadInput(
                     f"Nothing was saved, because these were changed in the file too: "
                     f"{'; '.join(map(str, clashes[:5]))}. Choose which value to keep."
@@ -192,7 +249,7 @@ class OpenGame:
             self.after = NOW
             self.read_again()
             wanted, kept = self.version(key), self._keep_as_version()
-            self.draft.become(self.saved.design, wanted.design.edited(wanted.mistakes))
+            self.draft.become(wanted.design.edited(wanted.mistakes))
         return kept
 
     def _sound_part(self) -> tuple[Design, dict[SheetCell, str]]:

@@ -1,30 +1,43 @@
 """What each part of the page is sent: HTML, or data for the table that is being typed in."""
 
 import itertools
-from collections.abc import Iterator
+import math
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
+from balance.api.run import Run
+from balance.errors import BalanceError
 from balance.games import game_names, shipped_games
-from balance.kit.tunable_columns import whole_columns
-from balance.notation import write_value
+from balance.plurals import counted
 from balance.report.document import Document
 from balance.report.page import context_of, templates
 from balance.studies.replay.run import Replay
-from balance.studio.design import SheetCell
+from balance.studio import studies
+from balance.studio.advice import buttons_for, for_the_page, in_page_words
+from balance.studio.excerpts import excerpt_for
 from balance.studio.figures import Figures
 from balance.studio.jobs import Job
+from balance.studio.live import Reply
 from balance.studio.open_game import NOW, OpenGame
-from balance.studio.seat import Seat
+from balance.studio.sheet_panel import sheets
+from balance.studio.workspace import inside
 from balance.text import inert
 
 _FOLDERS = Path(__file__).with_name("templates"), Path(__file__).with_name("scripts")
 _SIZES = (10_000, 100_000, 1_000_000)
-_NOT_SHOWN = ("name", "source")
+
+
+def _roughly(seconds: float) -> str:
+    if seconds > 90:
+        return counted(round(seconds / 60), "minute")
+    return "1 minute" if 55 < seconds < 65 else counted(5 * math.ceil(seconds / 5), "second")
 
 
 def render(template: str, document: Document | None = None, **values: Any) -> str:
-    context = context_of(document or Document("", "", [])) | values
+    helpers = {"excerpt_for": excerpt_for, "in_page_words": in_page_words, "roughly": _roughly}
+    context = context_of(for_the_page(document or Document("", "", []))) | helpers | values
     return inert(templates(*_FOLDERS).get_template(f"{template}.html").render(context))
 
 
@@ -33,25 +46,11 @@ def welcome(trouble: str) -> str:
     return render("welcome", games=games, trouble=trouble)
 
 
-def controls(opened: OpenGame) -> str:
-    table = opened.table
-    lineup = " v ".join(table["strategies"])
-    return render(
-        "controls",
-        opened=opened,
-        games=game_names(),
-        table=table,
-        lineup=lineup,
-        strategies=dict.fromkeys([*sorted(each.name for each in opened.catalogue.files), lineup]),
-        sizes=sorted({*_SIZES, table["n"]}),
-    )
-
-
 def alerts(opened: OpenGame) -> str:
     return render("alerts", opened=opened, is_locked=opened.after != NOW)
 
 
-def versions(opened: OpenGame) -> str:
+def _versions(opened: OpenGame) -> str:
     steps = itertools.pairwise([None, *opened.versions.all])
     history = [
         (version, earlier, earlier and version.design.changes_from(earlier.design))
@@ -62,22 +61,65 @@ def versions(opened: OpenGame) -> str:
     return render("versions", opened=opened, history=history[::-1], changes=changes)
 
 
-def fixes(opened: OpenGame) -> str:
-    groups = dict.fromkeys(card.group for card in opened.cards)
-    return render("fixes", opened=opened, groups=groups)
+def _fixes(opened: OpenGame) -> str:
+    cards = opened.ranked_cards
+    return render(
+        "fixes",
+        opened=opened,
+        groups=dict.fromkeys(card.group for card in cards),
+        cards=[*map(opened.cards.title, cards)],
+        efforts={"Quick": studies.QUICK_MINUTES, "Thorough": studies.THOROUGH_MINUTES},
+    )
 
 
-def job(found: Job | None) -> str:
-    return render("job", found.document if found else None, job=found)
+@lru_cache(maxsize=4)
+def _result(run: Path, study: int) -> str:
+    """Its charts take seconds to draw."""
+    try:
+        document = Run.load(inside(run)).document
+    except (BalanceError, OSError) as error:
+        return render("failure", message=str(error))
+    return render("result", document, study=study, buttons_for=buttons_for)
 
 
-def figures(found: Figures, revision: int) -> dict[str, Any]:
-    html = render("figures", found.document(), figures=found, revision=revision)
-    return {"revision": revision, "html": html, "final": found.results.is_final} | found.worth()
+def result(opened: OpenGame) -> str:
+    study = opened.study_shown
+    run = "" if study is None else opened.memory.studies[study].run
+    return _result(Path(run).absolute(), study) if run else ""
 
 
-def seat(found: Seat | None, step: int) -> str:
-    return render("seat", seat=found, step=step)
+def of_game(opened: OpenGame) -> dict[str, Any]:
+    """Those that an edit may change, by name."""
+    table, fingerprint = opened.table, opened.design.fingerprint
+    sizes = sorted({*_SIZES, table["n"]})
+    return {
+        "controls": render("controls", opened=opened, games=game_names(), table=table, sizes=sizes),
+        "alerts": alerts(opened),
+        "sheets": sheets(opened),
+        "versions": _versions(opened),
+        "fixes": _fixes(opened),
+        "finished": render("finished", opened=opened, fingerprint=fingerprint),
+        "dealing": render("dealing", opened=opened, table=table),
+    }
+
+
+def running(jobs: Sequence[Job]) -> str:
+    return render("running", jobs=jobs)
+
+
+def status(reply: Reply) -> dict[str, Any]:
+    failure = reply.failure and render("failure", message=reply.failure)
+    return {"revision": reply.revision, "note": reply.note, "failure": failure}
+
+
+def figures(found: Figures, reply: Reply) -> dict[str, Any]:
+    html = render("figures", found.document(), figures=found, reply=reply)
+    facts = {"final": found.is_final, "repeatable": not (found.has_practised or reply.is_behind)}
+    return {"revision": reply.revision, "html": html} | facts | found.worth()
+
+
+def seat(opened: OpenGame, step: int) -> str:
+    return render("seat", seat=opened.seat, step=step)
 
 
 def story(replay: Replay) -> str:
@@ -89,59 +131,3 @@ def story(replay: Replay) -> str:
             turns.append((line, []))
     turns.append(("The end", [line.strip() for line in replay.ending]))
     return render("story", replay=replay, turns=turns if turns[0][1] else turns[1:])
-
-
-def _choices(annotation: Any) -> list[str]:
-    values = get_args(annotation) if get_origin(annotation) is Literal else ()
-    values = (True, False) if annotation is bool else values
-    return ["" if value is None else write_value(value) for value in values]
-
-
-def _marks(opened: OpenGame) -> Iterator[dict[str, Any]]:
-    saved, edits = opened.saved.design, opened.draft.edits
-    errors = {cell: cause for cell, cause in opened.faults if cell}
-    if edits and opened.faults and not errors:
-        errors[[*edits][-1]] = opened.faults[0][1]
-    clashes, offers = opened.draft.clashes(saved), opened.draft.offers
-    for cell in dict.fromkeys([*edits, *errors, *offers]):
-        yield {
-            "cell": cell,
-            "edited": cell in edits,
-            "saved": saved.cells.get(cell),
-            "clash": cell in clashes,
-            "error": errors.get(cell),
-            "offers": [*offers.get(cell, {}).items()],
-        }
-
-
-def sheets(opened: OpenGame) -> dict[str, Any]:
-    shown, game = opened.shown, opened.game
-    titles = {(card.sheet, card.name): opened.cards.title(card) for card in opened.cards}
-    tables = []
-    for sheet in game.sheets:
-        columns = [column for column in sheet.columns() if column not in _NOT_SHOWN]
-        # Numbers are what is edited most, and must not be off the edge of a small screen.
-        columns.sort(key=lambda column: column not in whole_columns(sheet))
-        rows = [
-            [name, titles.get((sheet.sheet, name), name), [row.get(each, "") for each in columns]]
-            for name, row in shown.rows(sheet.sheet).items()
-        ]
-        tables.append({"name": sheet.sheet, "columns": columns, "rows": rows})
-    settings = [
-        [
-            name,
-            field.description,
-            _choices(field.annotation),
-            shown.cells.get(SheetCell("", "", name), ""),
-        ]
-        for name, field in game.settings.model_fields.items()
-    ]
-    is_locked = opened.after != NOW
-    return {
-        "sheets": tables,
-        "settings": settings,
-        "locked": is_locked,
-        "players": opened.table["players"],
-        "marks": [] if is_locked else [*_marks(opened)],
-        "notes": [*opened.saved.notes, *opened.versions.notes, *opened.catalogue.notes],
-    }

@@ -11,6 +11,7 @@ import tomlkit
 from balance.errors import BadInput, RunFailed
 from balance.files import decode, read_bytes, write_together
 from balance.games import find_game
+from balance.importers.sheets.cards import Card
 from balance.importers.sheets.grid import Grid
 from balance.importers.sheets.rewriting import Originals
 from balance.notation import read_value
@@ -93,20 +94,29 @@ class Saved:
         ):
             raise BadInput("A sheet has just changed, so nothing was saved. Save again.")
         cards = Design.of(game, self._cards, {}).edited(edits).cards(game)
-        if cards.edited(self.overrides).as_csv() != self.design.edited(edits).cards(game).as_csv():
+        try:
+            played = cards.edited(self.overrides).as_csv()
+        except BadInput:  # It names a card that is renamed or removed.
+            played = {}
+        if played != self.design.edited(edits).cards(game).as_csv():
             raise BadInput(
                 f"[set] in {self.file} would undo an edit to a card, so nothing was saved. "
                 "Delete that line there."
             )
         files, spare = {}, self._spare_folder()
+
+        def rewritten(kind: type[Card]) -> bytes:
+            former = {t: c.card for c, t in edits.items() if c.is_name and c.sheet == kind.sheet}
+            return originals.rewritten(kind, cards, former)
+
         for kind in (each for each in game.sheets if each.sheet in {cell.sheet for cell in edits}):
             grid = originals.grids[kind.sheet]
             home = self._home_of(kind.sheet, grid) or spare / f"{kind.sheet}.csv"
-            files[home] = grid, originals.rewritten(kind, cards)
+            files[home] = grid, rewritten(kind)
         # A copy is whole, or it would be played with the game's own sheets for the rest.
         for kind in game.sheets if spare in (path.parent for path in files) else ():
             if (copy := spare / f"{kind.sheet}.csv") not in files:
-                files[copy] = originals.grids[kind.sheet], originals.rewritten(kind, cards)
+                files[copy] = originals.grids[kind.sheet], rewritten(kind)
         return files
 
     def _home_of(self, sheet: str, grid: Grid) -> Path | None:

@@ -1,20 +1,19 @@
 """The designer's seat at a game against the bots. It holds only what that seat may see."""
 
-import math
 import random
 
 from balance.engine.function_pointers import silent
-from balance.engine.telling import tell_rating, tell_result
 from balance.errors import BadInput
-from balance.runs.scenario import Scenario
-from balance.studies.play.session import Hint, Session
+from balance.runs.resolving import Resolver
+from balance.studies.play.hints import Hint
+from balance.studies.play.session import Session
 
 _DEALS = 2**40
 
 
 class Seat:
-    def __init__(self, scenario: Scenario, seat: int) -> None:
-        self.session = Session(scenario, seat, random.randrange(_DEALS), silent)
+    def __init__(self, resolver: Resolver, seat: int) -> None:
+        self.session = Session(resolver, seat, random.randrange(_DEALS), silent)
         self.story: list[str] = []
         self.marks: list[int] = []
         """The length of the story at each of the person's choices."""
@@ -22,21 +21,22 @@ class Seat:
         self._play_on()
 
     def _play_on(self) -> None:
-        with self.session.blaming_the_rules():
-            self.story += self.session.play_on()
+        try:
+            with self.session.blaming_the_rules():
+                self.story += self.session.play_on()
+        finally:  # If a bot has failed, the seat is offered nothing but to undo.
             self._look()
 
     def _look(self) -> None:
-        position, self.hint = self.session.position, None
-        self.table, self.moves = position.show(self.session.seat), position.legal_moves()
+        with self.session.blaming_the_rules():
+            self.scene, self.ending, self.hint = self.session.scene, self.session.ending, None
 
     def make(self, move: str) -> None:
-        if move not in self.moves:
+        if move not in (option.words for option in self.scene.options):
             raise BadInput("That move is no longer open.")
         with self.session.blaming_the_rules():
             self.session.make(move)
         self.marks.append(len(self.story))
-        self.moves = []  # If a bot fails now, its moves must not be offered in their place.
         self._play_on()
 
     def undo(self) -> None:
@@ -45,19 +45,6 @@ class Seat:
         self._look()
 
     def ask_for_hint(self) -> None:
-        if self.moves:
+        if self.scene.options:
             with self.session.blaming_the_rules():
                 self.hint = self.session.hint()
-
-    def rating_of(self, move: str) -> str:
-        return tell_rating(self.hint.ratings.get(move, math.nan)) if self.hint else ""
-
-    @property
-    def ending(self) -> list[str]:
-        session = self.session
-        if not (result := session.position.result):
-            return []
-        return [
-            tell_result(session.context.game, seat, label, result.scores[seat], result.wins[seat])
-            for seat, label in enumerate(session.labels)
-        ]

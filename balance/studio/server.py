@@ -24,8 +24,9 @@ from balance.importers.sheets.grid import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from balance.report.answer import REPORTS_FOLDER
 from balance.runs.storage.store import RUNS_FOLDER
 from balance.studio import panels
+from balance.studio.actions import ACTIONS
 from balance.studio.guard import LOOPBACK, Guard
-from balance.studio.studio import ACTIONS, Studio
+from balance.studio.studio import Studio
 from balance.studio.workspace import DRAFTS
 from balance.validation import cause
 

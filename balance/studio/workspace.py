@@ -1,6 +1,5 @@
 """The folder that the studio works in, which is the current one."""
 
-import hashlib
 from pathlib import Path
 
 from balance.errors import BadInput
@@ -36,6 +35,10 @@ def draft_file(game: str) -> Path:
     return DRAFTS / f"{game}.json"
 
 
+def memory_file(game: str) -> Path:
+    return SCRATCH / f"{game}.json"
+
+
 def cards_folder(game: str) -> Path:
     return Path("cards", game)
 
@@ -44,9 +47,18 @@ def likeliest_game() -> str:
     """The one that the designer works on, or "" if the folder has nothing of any game."""
     own = local_games()
 
-    def signs(game: str) -> tuple[bool, ...]:
-        places = VERSIONS / game, scenario_file(game), cards_folder(game)
-        return draft_file(game).exists(), game in own, *(place.exists() for place in places)
+    def signs(game: str) -> tuple[int, ...]:
+        places, memory = (
+            (VERSIONS / game, scenario_file(game), cards_folder(game)),
+            memory_file(game),
+        )
+        last_open = memory.stat().st_mtime_ns if memory.exists() else 0
+        return (
+            last_open,
+            draft_file(game).exists(),
+            game in own,
+            *(place.exists() for place in places),
+        )
 
     best = max(game_names(), key=signs)
     return best if any(signs(best)) else ""
@@ -56,8 +68,7 @@ def scratch_sheets(game: Game, design: Design) -> str | None:
     """A folder with these cards, which no later edit changes."""
     if not game.sheets:
         return None
-    cards = sorted(item for item in design.cells.items() if item[0].sheet)
-    folder = inside(SCRATCH / f"cards-{hashlib.sha256(repr(cards).encode()).hexdigest()[:10]}")
+    folder = inside(SCRATCH / f"cards-{design.fingerprint}")
     for path, content in design.sheet_files(game, folder).items():
         write_atomically(path, content)
     return folder.as_posix()

@@ -41,15 +41,14 @@ def card_text(_setup: Setup[Settings], card: Card) -> str:
     return "" if card.name == card.labels[-1] else f"A {card.labels[-1]} seed."
 
 
-def _who(view: View, seat: int) -> str:
-    return "you" if seat == view.seat else f"seat {seat + 1}"
+def _whose(view: View, seat: int) -> str:
+    return "yours" if seat == view.seat else f"seat {seat + 1}'s"
 
 
 def _plot(view: View, plot: int) -> Iterator[Shown]:
-    owner = "yours" if view.is_mine(plot) else f"seat {view.owner(plot) + 1}'s"
-    at, seats = f"Plot {plot + 1}, {owner}", range(view.players)
+    at, seats = f"Plot {plot + 1}, {_whose(view, view.owner(plot))}", range(view.players)
     needs = (f"{n} {seed.name.title()}" for seed in Seed if (n := view.open_slots(plot, seed)))
-    seeds = (f"{_who(view, seat)} {n}" for seat in seats if (n := view.seeds(plot, seat)))
+    seeds = (f"{n} of {_whose(view, seat)}" for seat in seats if (n := view.seeds(plot, seat)))
     yield Shown("Crop", cards=[view.crop(plot)], at=at)
     yield Shown("Still needs", ", ".join(needs), at=at)
     yield Shown("Seeds on it", ", ".join(seeds), at=at)

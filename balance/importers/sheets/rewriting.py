@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -64,13 +65,14 @@ class _Sheet:
             self._columns.append(column)
         self._text.put(row, self._columns.index(column), escaped(text))
 
-    def take(self, card: Card) -> None:
+    def take(self, card: Card, former_name: str) -> None:
         """A card that the sheet lacks gets a row at its end."""
-        if group := self._known.get(card.name):
+        if group := self._known.pop(former_name, None):
             before, rows = group.row.cells(), group.copies
         else:
             self._text.insert(self._end, len(self._columns))
-            before, rows, self._end = self._usual, {self._end: 1}, self._end + 1
+            before = {k: "" if k in self._columns else v for k, v in self._usual.items()}
+            rows, self._end = {self._end: 1}, self._end + 1
         for column, text in card.cells().items():
             if column == "copies" and rows.keys() - {min(rows)}:
                 for row, own in _shared_out(card.copies, rows):
@@ -78,6 +80,16 @@ class _Sheet:
             elif text != before.get(column):
                 for row in rows:
                     self._put(row, card, column, text)
+
+    def drop_the_rest(self) -> None:
+        """A row is only struck out if it holds something that the game does not read."""
+        for group in self._known.values():
+            for row in group.copies:
+                cells = itertools.zip_longest(self._grid.rows[row], self._columns)
+                if any(text and not column for text, column in cells):
+                    self._put(row, group.row, "name", f"# {group.row.name}")
+                else:
+                    self._text.remove(row)
 
     @property
     def content(self) -> bytes:
@@ -104,12 +116,15 @@ class Originals:
                     f"[columns] {fate}. Rename your own {quoted(heading)}, and change that line."
                 )
 
-    def rewritten(self, kind: type[Card], cards: Cards) -> bytes:
-        """One sheet as CSV with the values of `cards`. It is read back, to be sure of that."""
+    def rewritten(
+        self, kind: type[Card], cards: Cards, former_names: Mapping[str, str] | None = None
+    ) -> bytes:
+        """One sheet as CSV with just these `cards`. It is read back, to be sure of that."""
         grid = self.grids[kind.sheet]
         sheet = _Sheet(grid, kind)
         for card in cards.of(kind):
-            sheet.take(card)
+            sheet.take(card, (former_names or {}).get(card.name, card.name))
+        sheet.drop_the_rest()
         content = sheet.content
         try:
             again = sheet_from(content, grid.place, kind, self._columns)

@@ -46,6 +46,10 @@ class CsvText:
         self._lines.insert(row, _Line([""] * width, above.ending))
         above.ending = above.ending or usual
 
+    def remove(self, row: int) -> None:
+        """The other rows keep their numbers."""
+        self._lines[row] = _Line([], "")
+
     def __str__(self) -> str:
         lines = (self._separator.join(line.cells) + line.ending for line in self._lines)
         return self._opening + "".join(lines)

@@ -16,6 +16,7 @@ COMMAND = Command(
         flags.Switch("ban", "", "Also find what a player loses who may not use each."),
         flags.Switch("removal", "", "Also find what the game is like without each."),
         flags.BUDGET,
+        flags.MINUTES,
     ),
     reworded=(flags.N_BY_BUDGET, flags.STRONGEST),
     can_resume=True,

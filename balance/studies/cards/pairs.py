@@ -136,6 +136,10 @@ class PairStudy:
         names = (" + ".join(self.cell.cards[n - 1].name for n in p) for p in self._leaders[:5])
         return (best := "; ".join(names)) and f"The likeliest combos so far, not confirmed: {best}."
 
+    @property
+    def mix(self) -> list[tuple[Plan, float]]:
+        return [(self.plan, 1)]
+
     def __call__(self, driver: Driver, out: Path) -> Results:
         plan, cell, asked = self.plan, self.cell, self.scenario.n
         if self.rounds:

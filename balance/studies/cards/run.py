@@ -11,11 +11,12 @@ from balance.studies.cards.pairs import PairStudy
 from balance.studies.cards.pairs_page import pair_sections, pairs_json
 from balance.studies.cards.result import CardsResult
 from balance.studies.cards.singles import CardStudy
-from balance.studies.common.strongest import Judged, by_the_strongest
+from balance.studies.common.strongest import by_the_strongest
 from balance.studies.common.study import Request, Studied, Study
+from balance.studies.common.timing import Budgeted, by_the_clock
 
 
-def _prepare(request: Request) -> Judged:
+def _prepare(request: Request) -> Budgeted:
     return PairStudy(request) if request.scenario.pairs else CardStudy(request)
 
 
@@ -30,4 +31,4 @@ def _json(results: Studied[CardsResult]) -> dict[str, Any]:
     return {"fair_values": fair_values_json(results), "pairs": pairs_json(results)}
 
 
-STUDY = Study(CardsResult, by_the_strongest(_prepare), _document, _json, proposals)
+STUDY = Study(CardsResult, by_the_strongest(by_the_clock(_prepare)), _document, _json, proposals)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from balance.plurals import counted
+from balance.runs.plan import Plan
 from balance.runs.planning import combinations_of
 from balance.stats.estimators.sizes import FEWEST_DEALS, Verdict
 from balance.stats.metrics.results import Results
@@ -58,6 +59,10 @@ class CardStudy:
         if budget and self.tunables and (share := 2 * budget // 3) >= least:
             scenario = scenario.with_changes(budget=share)
         fit_budget(plan, scenario, self._slowness)
+
+    @property
+    def mix(self) -> list[tuple[Plan, float]]:
+        return [(self.plan, 1)]
 
     def __call__(self, driver: Driver, out: Path) -> Results:
         results, scenario = driver.run(self.plan, out, announce=True), self.scenario

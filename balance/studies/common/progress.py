@@ -8,6 +8,9 @@ class Progress:
 
     def note(self, message: str) -> None: ...
 
+    def foresee(self, seconds: float, games: int = 0) -> None:
+        """What is left of the whole study. Without `games`, it goes by the clock."""
+
     def begin(self, title: str, games: int) -> None: ...
 
     def revise(self, title: str, games: int) -> None:

@@ -131,7 +131,8 @@ class Study(Generic[ResultT]):
     json: Callable[[Studied[ResultT]], dict[str, Any]] = lambda _: {}
     """The keys that it adds to those of every run."""
     proposals: Callable[[Studied[ResultT]], Iterable[CardEdit]] = lambda _: ()
-    """For the studio to offer."""
+    proposed_settings: Callable[[Studied[ResultT]], Mapping[str, Any]] = lambda _: {}
+    """Both are for the studio to offer."""
 
 
 def study_named(name: str) -> Study[Any]:

@@ -22,15 +22,15 @@ def module_of(name: str) -> str:
     return name.replace("-", "_")
 
 
-def checked_name(name: str) -> str:
+def checked_name(name: str, place: str = "--name") -> str:
     if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
         raise BadInput(
-            f"--name {quoted(name)}: use up to {_LONGEST_NAME} small letters, digits and "
+            f"{place} {quoted(name)}: use up to {_LONGEST_NAME} small letters, digits and "
             "hyphens, starting with a letter."
         )
     taken = {*shipped_games(), *LIBRARIES, "balance", "games", "tests", "pytest", FOLDER}
     if {name, module_of(name)} & taken or keyword.iskeyword(module_of(name)):
-        raise BadInput(f"--name {quoted(name)} is taken. Choose another.")
+        raise BadInput(f"{place} {quoted(name)} is taken. Choose another.")
     return name
 
 

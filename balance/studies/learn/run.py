@@ -35,11 +35,14 @@ FINAL_GAMES, _HABIT_GAMES = 20_000, 4000
 _FOR_MEASURING, _MOST_FOR_MEASURING, _FOR_HABITS, _FOR_BEST_REPLY = 0.08, 0.5, 0.02, 0.12
 """Shares of a budget."""
 _FEWEST_FINAL_GAMES, _FEWEST_FOR_BEST_REPLY = 200, 200
+_NOTHING_YET = "It had learned nothing yet, so no file is written."
+_AFTER_PRACTICE = 0.08
+"""Of its time, for measuring."""
 
 
 class Learner:
     def __init__(self, plan: LearningPlan) -> None:
-        self._plan, self._told = plan, 0
+        self._plan, self._told, self._has_begun = plan, 0, False
 
     def _first_weights(self, cells: list[LoadedCell], driver: Driver) -> Weights:
         plan, budget = self._plan, self._plan.scenario.budget
@@ -78,7 +81,7 @@ class Learner:
         driver.progress.end()
         games = (best := course.so_far).header.games - course.start.header.games
         if not games:
-            return "It had learned nothing yet, so no file is written."
+            return _NOTHING_YET
         file = self._save(self._as_strategy(best, self._plan.file), driver)
         return (
             f"Its best checkpoint, after {counted(games, 'game')}, is saved as {file}. To go on, "
@@ -128,6 +131,8 @@ class Learner:
         seconds = plan.seconds * (1 - _FOR_BEST_REPLY) or math.inf
         course = Course(trainer, Allowance(practice, seconds, plan.may_stop_sooner), plan.rival)
         driver.progress.begin("Learning", budget or 1)
+        driver.progress.foresee(plan.seconds * (1 + _AFTER_PRACTICE))
+        self._has_begun = True
         with on_stop(lambda: self._keep_the_best(course, driver)):
             course.run(lambda in_all: self._tell(driver, arena, self._title(course), in_all))
             trained, ending = arena.games, course.ending
@@ -186,13 +191,16 @@ class Learner:
     def __call__(self, driver: Driver, out: Path) -> Results:
         plan, budget, note = self._plan, self._plan.scenario.budget, driver.progress.note
         self._announce(driver)
-        cells = [LoadedCell(each, note, driver.warn) for each in plan.practice.cell_specs]
         final = self._for_measuring(budget, driver) if budget else 0
-        with replayable_training(plan.practice):
+        with (
+            on_stop(lambda: _NOTHING_YET * (not self._has_begun)),
+            replayable_training(plan.practice),
+        ):
+            cells = [LoadedCell(each, note, driver.warn) for each in plan.practice.cell_specs]
             first = self._first_weights(cells, driver)
             with arena_for(cells, first.header, plan.base, driver.jobs, note, driver.warn) as arena:
                 result = self._train(arena, first, final, driver)
-        if plan.file.parent.resolve() != (plan.catalogue.home / FOLDER).resolve():
+        if plan.file.parent.resolve() not in (each.resolve() for each in plan.catalogue.folders):
             driver.warn(f"To play with it, move {plan.file} and its weights into {FOLDER}/.")
         usual = min(max(result.games // 10, _FEWEST_FINAL_GAMES), FINAL_GAMES)
         games = plan.scenario.n or (FINAL_GAMES if budget else usual)

@@ -45,7 +45,9 @@ def hint_at(position: Position, context: Context, spec: str) -> Hint:
     means = batches.mean(axis=0)
     margin = Z * batches.std(axis=0, ddof=1).max() / math.sqrt(len(batches))
     order = sorted(range(len(moves)), key=lambda at: (-means[at], moves[at] != chosen))
-    figures = {moves[at]: f"{means[at]:+.2f}" if for_payoff else f"{means[at]:.0%}" for at in order}
+    figures = {
+        moves[at]: f"{means[at]:+z.2f}" if for_payoff else f"{means[at]:.0%}" for at in order
+    }
     # Where the games cannot tell two moves apart, the bot's own judgement stands.
     leads = batches[:, order[0]] - batches[:, moves.index(chosen)]
     is_clear = leads.mean() > Z * leads.std(ddof=1) / math.sqrt(len(leads))

@@ -41,6 +41,7 @@ class Item(NamedTuple):
 class Area(NamedTuple):
     title: str
     items: list[Item]
+    seat: int | None
     is_yours: bool
 
 
@@ -68,7 +69,7 @@ class Layout:
             label, value, cards, at = each if isinstance(each, Shown) else Shown("", each)
             places.setdefault(at, []).append(Item(label, str(value), faces(cards)))
         self.areas = [
-            Area(at if isinstance(at, str) else _seat_title(at, view.seat), items, at == view.seat)
+            Area(at, items, None, False) if isinstance(at, str) else _seat(at, items, view.seat)
             for at, items in sorted(places.items(), key=lambda each: isinstance(each[0], int))
             if items
         ]
@@ -82,13 +83,13 @@ class Layout:
         return [*dict.fromkeys([*lying, *self.mentioned])]
 
     def lines(self) -> Iterator[str]:
-        for title, items, _ in self.areas:
+        for title, items, *_ in self.areas:
             yield from [title] * bool(title)
             yield from (f"{'  ' * bool(title)}{item}" for item in items)
 
 
-def _seat_title(seat: int, yours: int) -> str:
-    return f"Seat {seat + 1}{' (you)' * (seat == yours)}"
+def _seat(seat: int, items: list[Item], yours: int) -> Area:
+    return Area(f"Seat {seat + 1}{' (you)' * (seat == yours)}", items, seat, seat == yours)
 
 
 def _goal(context: Context, view: Any) -> str:

@@ -19,7 +19,6 @@ from balance.studies.play.position import Position
 from balance.studies.play.scene import Scene
 
 PERSON = "you"
-PLAYTESTS = Path("playtests")
 
 
 class Session:
@@ -121,6 +120,10 @@ class Session:
             *(tell_result(game, seat, *each) for seat, each in enumerate(seats)),
         ]
 
+    @property
+    def usual_log(self) -> Path:
+        return Path("playtests", f"{self.context.game.name}.csv")
+
     def log(self, path: Path | None = None) -> Path:
         """Adds the finished game to a log that `compare` reads."""
         game, result = self.context.game, self.position.result
@@ -142,7 +145,7 @@ class Session:
             "incomplete": "yes" * (result.end != "finished"),
             "notes": " v ".join(self.labels) + helps,
         }
-        append_play(path := path or PLAYTESTS / f"{game.name}.csv", row)
+        append_play(path := path or self.usual_log, row)
         self.logged_in = path
         return path
 

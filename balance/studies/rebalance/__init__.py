@@ -15,6 +15,7 @@ COMMAND = Command(
         flags.Assignments("bound", "COLUMN=1..5", "Limits, also for card.NAME.COLUMN."),
         flags.Whole("max_edits", "K", "The most cells to change."),
         flags.BUDGET,
+        flags.MINUTES,
     ),
     reworded=(flags.N_TO_CONFIRM, flags.STRONGEST),
     takes_variants=False,

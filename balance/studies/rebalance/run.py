@@ -24,6 +24,7 @@ from balance.studies.common.goals import add_studies_for
 from balance.studies.common.stopping import on_stop
 from balance.studies.common.strongest import by_the_strongest, slowness_of
 from balance.studies.common.study import CardEdit, Request, Studied, Study
+from balance.studies.common.timing import by_the_clock
 from balance.studies.common.trials import Trials, confirm
 from balance.studies.common.tunables import edits_of
 from balance.studies.rebalance.deck_folder import check_folder, write_folder
@@ -42,6 +43,7 @@ from balance.text import as_markdown
 DEFAULT_BUDGET = 10_000_000
 _FINAL_SHARE, _MOST_FINAL_DEALS, _SECOND_PLAYER_SHARE = 0.16, 1_000_000, 0.1
 _PILOT_DEALS, _JUDGES_SHARE, _LEAPS_SHARE = 100, 0.025, 0.03
+_SEARCHERS_SHARE = 0.9
 _FEWEST_FREE_DEALS, _FEWEST_TRIED_DEALS, _MOST_FINAL_CHOICES = 10_000, 3000, 12_000
 _PRACTICE_A_GAME, _LEAST_PRACTICE, _MOST_PRACTICE = 5, 500_000, 2_000_000
 """Decisions, with each deck that a learned player judges."""
@@ -88,6 +90,13 @@ class Rebalancer:
         self._require_budget(
             {each: CHOICE for each in self.peers if each.got_by not in ("", "drawn")}
         )
+
+    @property
+    def mix(self) -> list[tuple[Plan, float]]:
+        """A quicker bot searches among drawn cards. The judge plays all the rest."""
+        drawn = sum(each.got_by == "drawn" for each in self.peers)
+        share = 0 if not drawn else _SEARCHERS_SHARE / (1 if drawn == len(self.peers) else 2)
+        return [(self.plan, 1 - share), (self.searcher.request.plan(self.scenario), share)]
 
     def _tunables(self) -> list[CardNumber]:
         base, scenario = self.plan, self.scenario
@@ -309,5 +318,9 @@ class Rebalancer:
 
 
 STUDY = Study(
-    Rebalanced, by_the_strongest(Rebalancer), rebalance_document, rebalance_json, proposals
+    Rebalanced,
+    by_the_strongest(by_the_clock(Rebalancer)),
+    rebalance_document,
+    rebalance_json,
+    proposals,
 )

@@ -59,8 +59,12 @@ def _where(assessment: ReviewAssessment, topic: str, counts: list[int]) -> str:
     return f" with {say.player_counts(counts)}" if len(counts) < len(applies) else ""
 
 
+def _is_random(assessment: ReviewAssessment) -> bool:
+    return assessment.main.endswith("random")
+
+
 def _only_random(results: Studied[Review], assessment: ReviewAssessment) -> Iterator[Finding]:
-    if assessment.main.endswith("random"):
+    if _is_random(assessment):
         line = on_same_game(results.manifest, results.cells[0].info, "review", same_bots=False)
         yield Finding(
             "Only random moves were played, which shows little: a card or a seat may be far better "
@@ -117,6 +121,8 @@ def _verdict(assessment: ReviewAssessment, findings: list[Finding], is_whole: bo
         if not problems and 2 * open_ones > whole:
             so_far = f", with {parts[0]}" if parts else ""
             return f"No verdict yet: {open_ones} of {whole} {noun} are still open{so_far}."
+    if not problems and _is_random(assessment):
+        return f"No verdict: only random moves were played{f', with {parts[0]}' if parts else ''}."
     parts = parts if problems else ["No problem", *parts]
     return f"{', and '.join(parts)}{', worst first' if problems + watched > 1 else ''}."
 
@@ -239,3 +245,7 @@ def proposals(results: Studied[Review]) -> Iterator[CardEdit]:
     for each in (Verdict.on(found, results.cells[0]) for found in results.found.fair):
         for card in each.cards if each.is_a_fix else ():
             yield CardEdit(card=card, column=each.column, before=each.today, after=each.value)
+
+
+def proposed_settings(results: Studied[Review]) -> dict[str, Any]:
+    return dict(results.found.head_start.set) if results.found.head_start else {}

@@ -3,9 +3,6 @@
 import time
 from pathlib import Path
 
-from joblib import cpu_count
-
-from balance.errors import BadInput, quoted
 from balance.plurals import counted, plural
 from balance.runs.cell_spec import LoadedCell
 from balance.runs.planning import Combination
@@ -24,11 +21,12 @@ from balance.studies.common.stopping import on_stop
 from balance.studies.common.stories import with_stories
 from balance.studies.common.strongest import by_the_strongest
 from balance.studies.common.study import Request, Study
+from balance.studies.common.timing import cores_of, seconds_a_game, seconds_in
 from balance.studies.common.trials import Trials
 from balance.studies.review.fix_searches import write_search
 from balance.studies.review.fixes import fair_values_for, head_start_for
 from balance.studies.review.lines import GAMES_A_DEAL, lines_in
-from balance.studies.review.page import proposals, review_document, review_json
+from balance.studies.review.page import proposals, proposed_settings, review_document, review_json
 from balance.studies.review.plan import add_sources, plan_review
 from balance.studies.review.result import (
     LOOKS,
@@ -41,13 +39,12 @@ from balance.studies.review.result import (
 from balance.studies.review.stalling import way_to_stall
 from balance.text import listed
 
-DEFAULT_MINUTES, MOST_MINUTES = 3, 24 * 60
+DEFAULT_MINUTES = 3
 SIZES = (128, *(size << power for power in range(LOOKS // 2) for size in (256, 384)))[:LOOKS]
 """The deals that a cell may have. Each ends a block, so that none is played twice."""
 _SECONDS_TO_REPORT, _SECONDS_A_CELL_TO_REPORT = 5.0, 0.1
 _SECONDS_TO_SAVE_A_GAME = 1.5e-6
 _SECONDS_A_BLOCK, _SECONDS_TO_LOAD = 0.03, 1.5
-_SECONDS_TO_TIME_A_CELL = 0.005
 _FEWEST_DETAILS, _MOST_DETAILS = 512, 16_384
 _FROM_DETAILS = ("runaway", "left behind", "no choice")
 _TO_SCREEN, _TO_RANK = 1024, 4096
@@ -117,12 +114,8 @@ def _keep_details(assessment: ReviewAssessment, cell: CellInfo, size: int) -> No
 class Reviewer:
     def __init__(self, request: Request, minutes: float | None = None) -> None:
         minutes = DEFAULT_MINUTES if minutes is None else minutes
-        if type(minutes) not in (int, float) or not 0 < minutes <= MOST_MINUTES:
-            raise BadInput(
-                f"--minutes {quoted(minutes)}: give a number above 0, up to {MOST_MINUTES:,}."
-            )
         self.request, self.scenario, self.minutes = request, request.scenario, minutes
-        self.seconds: float | None = 60 * minutes
+        self.seconds: float | None = seconds_in(minutes)
         self.plan = plan_review(request)
         self.review = Review.of(self.plan.manifest)
         self.cells = self.plan.manifest.cells
@@ -132,20 +125,6 @@ class Reviewer:
         self._costs: list[float] = []
         """By cell, the seconds of one game."""
         self._kept_for_fixes = 0.0
-
-    def _time_a_game(self, cell: CellInfo, cores: int) -> float:
-        loaded = LoadedCell(self.plan.cell_specs[cell.cell])
-
-        def seconds_for(deals: int) -> float:
-            games, began = loaded.orders.schedule(0, deals), time.monotonic()
-            loaded.play(games)
-            return time.monotonic() - began
-
-        seconds_for(0)  # Prepares the rules.
-        idle, deals = seconds_for(0), 1
-        while (seconds := seconds_for(deals) - idle) < _SECONDS_TO_TIME_A_CELL:
-            deals *= 4
-        return seconds / deals / cell.rotations / cores
 
     def _a_deal(self, cell: CellInfo) -> float:
         """Its seconds, with the experiments that are still going on."""
@@ -251,8 +230,9 @@ class Reviewer:
         compiling = waited - _SECONDS_TO_LOAD
         self.deadline += max(compiling, 0)  # That is extra.
         add_sources(plan)
-        cores = min(driver.jobs or cpu_count(), cpu_count())
-        self._costs = [self._time_a_game(cell, cores) for cell in self.cells]
+        driver.progress.foresee(self.deadline - time.monotonic())
+        cores = cores_of(driver)
+        self._costs = [seconds_a_game(each) / cores for each in plan.cell_specs]
         store, seconds = MemoryStore(plan.manifest), max(self._seconds_left, 0)
         self._kept_for_fixes = _FOR_FIXES * seconds
         self._try_ways_to_play(seconds, self._costs[0] * cores)
@@ -307,4 +287,6 @@ class Reviewer:
         return ""
 
 
-STUDY = Study(Review, by_the_strongest(Reviewer), review_document, review_json, proposals)
+STUDY = Study(
+    Review, by_the_strongest(Reviewer), review_document, review_json, proposals, proposed_settings
+)

@@ -7,7 +7,7 @@ COMMAND = Command(
     "suggest",
     Purpose.FIX,
     "Find the smallest edits that meet a scenario's goals.",
-    (flags.VARY, flags.BUDGET),
+    (flags.VARY, flags.BUDGET, flags.MINUTES),
     reworded=(flags.N_TO_CONFIRM,),
     takes_variants=False,
     catches_up="always",

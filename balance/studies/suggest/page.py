@@ -140,3 +140,11 @@ def suggest_json(results: Studied[Suggestions]) -> dict[str, Any]:
     ]
     met = Outcome.PASS in (suggestions[0]["verdict"], outcome_of(results, UNCHANGED)[0])
     return {"met": met, "tried": results.found.tried, "suggestions": suggestions}
+
+
+def proposed_settings(results: Studied[Suggestions]) -> dict[str, Any]:
+    """The best, unless it clearly misses the goals or the game meets them as it is."""
+    best = _ranked(results)[0][0]
+    is_needed = outcome_of(results, UNCHANGED)[0] is not Outcome.PASS
+    is_a_fix = is_needed and outcome_of(results, best)[0] is not Outcome.FAIL
+    return results.found.candidates[best] if is_a_fix else {}

@@ -20,10 +20,11 @@ from balance.studies.common.driver import Driver
 from balance.studies.common.goals import Goal, add_studies_for, goals_of, spread_of
 from balance.studies.common.stopping import on_stop
 from balance.studies.common.study import Request, Study
+from balance.studies.common.timing import by_the_clock
 from balance.studies.common.trials import SCRATCH_SEEDS, Trial, Trials, confirm
 from balance.studies.common.tunables import searched, with_whole_settings
 from balance.studies.suggest.candidates import Candidate, edits_in, name_of, size_of
-from balance.studies.suggest.page import suggest_document, suggest_json
+from balance.studies.suggest.page import proposed_settings, suggest_document, suggest_json
 from balance.studies.suggest.result import UNCHANGED, Suggestions, figures_for, scenario_file
 
 DEFAULT_BUDGET = 4_000_000
@@ -41,21 +42,23 @@ class _Miss(NamedTuple):
 
 
 class Suggester:
+    seconds: float | None = None
+
     def __init__(self, request: Request) -> None:
         scenario, place = request.scenario, request.place
         if not scenario.expect:
             raise BadInput(f"{place} has no [[expect]] table, so there is no goal to meet.")
         self.scenario = scenario.with_changes(precision=None)
-        self.place, self.base, self.trials = place, request.plan(self.scenario), Trials(request)
+        self.place, self.plan, self.trials = place, request.plan(self.scenario), Trials(request)
         self._misses: dict[Candidate, _Miss] = {}
-        self.edits = edits_in(searched(self.base, scenario.search, place))
+        self.edits = edits_in(searched(self.plan, scenario.search, place))
         if not self.edits:
             raise BadInput(
                 f"{place}, search: there is nothing to try. Give [search] a setting or a "
                 "card.NAME.COLUMN, with other values than it has now."
             )
-        self.width = len(self.base.manifest.cells)
-        self.rotations = max(cell.rotations for cell in self.base.manifest.cells)
+        self.width = len(self.plan.manifest.cells)
+        self.rotations = max(cell.rotations for cell in self.plan.manifest.cells)
         self.a_deal = self._plan([()], 1).games_a_deal
         """The games that one deal of one candidate takes, in every cell and experiment."""
         measured = (_FINALISTS + 1) * self.a_deal * self._deals(scenario.n or 0)
@@ -68,6 +71,10 @@ class Suggester:
             refusal = self._refusal((self.edits[0],))
             raise BadInput(f"{place}, search: no edit is playable. {refusal}")
 
+    @property
+    def mix(self) -> list[tuple[Plan, float]]:
+        return [(self.plan, 1)]
+
     def _refusal(self, candidate: Candidate) -> str | None:
         if varied := [edit.key for edit in candidate if edit.key in self.scenario.vary]:
             return f"{varied[0]} is both varied and searched. Keep one."
@@ -78,7 +85,7 @@ class Suggester:
         return None
 
     def _changes(self, candidate: Candidate) -> dict[str, Any]:
-        return with_whole_settings(self.base, {edit.key: edit.value for edit in candidate})
+        return with_whole_settings(self.plan, {edit.key: edit.value for edit in candidate})
 
     def _deals(self, games: int) -> int:
         return -(-games // self.rotations)
@@ -140,7 +147,7 @@ class Suggester:
 
     def __call__(self, driver: Driver, out: Path) -> Results:
         driver.progress.note(
-            f"Playing up to {counted(self.budget, 'game')} of {self.base.game.title}: half to try "
+            f"Playing up to {counted(self.budget, 'game')} of {self.plan.game.title}: half to try "
             f"{counted(len(self.edits), 'edit')}, and half to measure the best on fresh deals."
         )
         pilot_deals = min(self._deals(_PILOT_GAMES), self.budget // (10 * self.a_deal))
@@ -212,4 +219,10 @@ def _sure_miss(goal: Goal, figure: Estimate) -> float:
     return goal.miss(figure) if figure.value is None or high < goal.low or low > goal.high else 0.0
 
 
-STUDY = Study(Suggestions, Suggester, suggest_document, suggest_json)
+STUDY = Study(
+    Suggestions,
+    by_the_clock(Suggester),
+    suggest_document,
+    suggest_json,
+    proposed_settings=proposed_settings,
+)

@@ -13,7 +13,7 @@ function showStatus() {
   const news = status?.revision === latest ? status : {};
   const state = figures?.revision !== latest || news.failure ? "old" : figures.final ? "final" : "early";
   const isInvalid = asked.command === null;
-  let words = { final: "Up to date", early: "Early figures, still sharpening" }[state];
+  let words = { final: "Up to date", early: `Early figures. ${news.note || "More games are coming."}` }[state];
   if (!words) {
     const why = !link.isUp ? "The studio has stopped." : isTyping ? "Press Enter to play this edit." : isInvalid ? "Mend the error to play on." : news.failure ? "The games failed." : news.note || "Playing\u2026";
     words = figures ? `Old figures. ${why}` : why;
@@ -21,9 +21,18 @@ function showStatus() {
   document.body.dataset.figures = state;
   if (byId("status").textContent !== words) byId("status").textContent = words;
   byId("failure").hidden = !news.failure;
-  byId("failure").firstChild.textContent = news.failure ?? "";
-  byId("command").hidden = !asked.command || state === "old";
-  byId("command").lastChild.textContent = asked.command;
+  replaceContent(byId("failure").firstChild, news.failure ?? "");
+  byId("command").hidden = !asked.command || state === "old" || !figures.repeatable;
+  byId("command").querySelector("pre").textContent = asked.command;
+}
+
+// Its buttons stay in place, since a click on one that is replaced meanwhile is lost.
+function showRunning(html) {
+  const fresh = element("div", { innerHTML: html });
+  const shape = (holder) => [...holder.querySelectorAll("[id], progress, :disabled")].map((each) => each.id + each.disabled).join();
+  if (shape(fresh) !== shape(byId("running"))) return byId("running").replaceChildren(...fresh.children);
+  const [now, before] = [fresh, byId("running")].map((holder) => holder.querySelectorAll("progress, span"));
+  before.forEach((each, at) => each.replaceWith(now[at]));
 }
 
 const SHOW = {
@@ -31,25 +40,29 @@ const SHOW = {
     replaceContent(byId("welcome"), html);
     byId("studio").hidden = html !== "";
   },
-  sheets(panel) {
-    showSheets(panel);
-    const seats = byId("your-seat");
-    if (seats.length !== panel.players) seats.replaceChildren(...Array.from({ length: panel.players }, (_, seat) => new Option(seat + 1)));
-  },
+  sheets: showSheets,
   figures(panel) {
     replaceContent(byId("figures"), panel?.html ?? "");
-    showWorth(panel?.cards ?? {});
-    const known = Object.keys(panel?.cards ?? {}).length;
-    const hint = panel?.final && known < table.rows.length ? " For a card with no figure, use Price, under Fixes." : "";
-    byId("legend").textContent = (known ? panel.legend : "") + hint;
+    showWorth();
+  },
+  bought: showWorth,
+  running: showRunning,
+  seat(html) {
+    const place = byId("seat").querySelector(".areas")?.scrollTop ?? 0;
+    replaceContent(byId("seat"), html);
+    byId("seat").querySelector(".areas")?.scrollTo(0, place);
+    const [moves, best] = [".moves", ".best"].map((each) => byId("seat").querySelector(each));
+    if (best) moves.scrollTop = best.offsetTop - moves.offsetTop - moves.clientHeight / 3;
+    byId("advice")?.scrollIntoView({ block: "nearest" });
   },
   asked() {},
   status() {},
 };
 
 function receive({ data }) {
-  for (const [name, panel] of Object.entries(JSON.parse(data))) {
-    panels[name] = panel;
+  const news = JSON.parse(data);
+  Object.assign(panels, news);
+  for (const [name, panel] of Object.entries(news)) {
     if (SHOW[name]) SHOW[name](panel);
     else replaceContent(byId(name), panel);
   }
@@ -69,7 +82,9 @@ async function request(action, values) {
     const isJson = response.headers.get("content-type") === "application/json";
     const { revision = 0, answer, error } = isJson ? await response.json() : { error: await response.text() };
     link.revision = Math.max(link.revision, revision);
-    if (error) toast([error], true);
+    const refusal = document.querySelector("dialog[open] .refusal");
+    if (error && refusal) refusal.textContent = error;
+    else if (error) toast([error], true);
     else if (ON_ANSWER[action]) ON_ANSWER[action](answer);
     else toast(answer ?? []);
     return !error;
@@ -100,10 +115,11 @@ async function sendFrom(button, action, values) {
 
 async function commit(input) {
   if (!isBeingTyped(input)) return;
-  input.known = input.value;
+  const seen = input.seen;
+  [input.known, input.seen] = [input.value, { ...seen, shown: input.value }];
   input.waiting = (input.waiting ?? 0) + 1;
   const sentUnder = panels.sheets;
-  const wasDone = await send("edit", { cell: input.cell, text: input.value });
+  const wasDone = await send("edit", { cell: input.cell, text: input.value, seen: [seen.shown, seen.inFile] });
   input.waiting -= 1;
   if (!wasDone || panels.sheets !== sentUnder) showSheets(panels.sheets);
 }
@@ -114,21 +130,35 @@ function showTab(wanted) {
     tab.tabIndex = tab === wanted ? 0 : -1;
     byId(tab.getAttribute("aria-controls")).hidden = tab !== wanted;
   }
+  document.body.dataset.open = wanted.dataset.tab;
   history.replaceState(null, "", `#${wanted.dataset.tab}`);
 }
 
-addEventListener("click", ({ target }) => {
+function showOffers() {
+  [byId("order").value, byId("find").value] = ["marked", ""];
+  showTab(byId(byId("sheets").querySelector(".offer") ? "tab-cards" : "tab-settings"));
+  arrangeRows();
+  document.querySelector("[role=tabpanel]:not([hidden]) .offer button")?.focus();
+}
+
+function openForm(id) {
+  byId(id).querySelector("form").reset();
+  byId(id).querySelector(".refusal").textContent = "";
+  byId(id).showModal();
+}
+
+addEventListener("click", (event) => {
+  const target = event.target.closest("button");
+  // The second half of a double click would land on whatever has taken the button's place.
+  if (!target || (event.detail > 1 && target.dataset.do)) return;
   if (target.id === "discard" && !confirm(`Discard ${byId("unsaved").textContent}?`)) return;
   if (target.matches("button[data-do]")) sendFrom(target, target.dataset.do, JSON.parse(target.dataset.with ?? "{}"));
   else if (target.matches("[data-tab]")) showTab(target);
   else if (target.matches("[data-close]")) target.closest("dialog").close();
   else if (target.matches("#toast button")) toast([]);
-  else if (target.id === "see-offers") {
-    [byId("order").value, byId("find").value] = ["marked", ""];
-    showTab(byId("tab-cards"));
-    arrangeRows();
-    byId("sheets").querySelector(".offer button")?.focus();
-  }
+  else if (target.id === "see-offers") showOffers();
+  else if (target.id === "add-card") askForCard();
+  else if (target.id === "new-game") openForm("game-form");
 });
 addEventListener("input", ({ target }) => {
   if (target.form) target.dataset.touched = "";
@@ -145,12 +175,15 @@ addEventListener("submit", async (event) => {
   const form = event.target;
   const values = Object.fromEntries(new FormData(form));
   if (form.dataset.do !== "begin") for (const each of form.elements) delete each.dataset.touched;
-  if (await sendFrom(event.submitter, form.dataset.do, values)) form.closest("dialog")?.close();
+  if (!(await sendFrom(event.submitter, form.dataset.do, values))) return;
+  form.closest("dialog")?.close();
+  if (form.dataset.do === "add_card") goToNewCard(values.sheet);
 });
 addEventListener("keydown", (event) => {
   const { target, key } = event;
   const way = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (way && target.matches("[data-tab]")) {
+  if (event.repeat && key === "Enter") event.preventDefault();
+  else if (way && target.matches("[data-tab]")) {
     const tabs = [...byId("tabs").children];
     const next = tabs.at((tabs.indexOf(target) + way) % tabs.length);
     showTab(next);

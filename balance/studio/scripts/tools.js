@@ -7,14 +7,16 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-function actionButton(label, action, values, description) {
-  const button = element("button", { type: "button", ariaLabel: description }, label);
+function actionButton(label, action, values, description, className = "") {
+  const button = element("button", { type: "button", ariaLabel: description, className }, label);
   Object.assign(button.dataset, { do: action, with: JSON.stringify(values) });
   return button;
 }
 
 // Keeps the focus, and whatever has been typed into a form but not yet sent.
 function replaceContent(holder, html) {
+  if (holder.html === html) return;
+  holder.html = html;
   const focused = holder.contains(document.activeElement) ? document.activeElement.id : null;
   const typed = [...holder.querySelectorAll("form [id][data-touched]")];
   holder.innerHTML = html;
