@@ -6,6 +6,7 @@ from balance.engine.function_pointers import silent
 from balance.errors import BadInput
 from balance.runs.resolving import Resolver
 from balance.studies.play.hints import Hint
+from balance.studies.play.scene import Area
 from balance.studies.play.session import Session
 
 _DEALS = 2**40
@@ -30,6 +31,11 @@ class Seat:
     def _look(self) -> None:
         with self.session.blaming_the_rules():
             self.scene, self.ending, self.hint = self.session.scene, self.session.ending, None
+
+    @property
+    def areas(self) -> list[Area]:
+        """Yours, then the other seats, so that no score is pushed off the screen."""
+        return sorted(self.scene.layout.areas, key=lambda a: (not a.is_yours, a.seat is None))
 
     def make(self, move: str) -> None:
         if move not in (option.words for option in self.scene.options):

@@ -80,7 +80,8 @@ class Session:
                 if game.nothing_hidden and not game.has_story:
                     self._unrevealed.append(f"  Seat {position.seat + 1}: {move}")
             elif len(moves := position.legal_moves()) == 1:
-                yield f"  Your only move: {(move := moves[0])}"
+                move = moves[0]
+                yield from [f"  Your only move: {move}"] * (move != "pass")
             else:
                 return
             position.apply(move)

@@ -158,7 +158,6 @@ addEventListener("click", (event) => {
   else if (target.matches("#toast button")) toast([]);
   else if (target.id === "see-offers") showOffers();
   else if (target.id === "add-card") askForCard();
-  else if (target.id === "new-game") openForm("game-form");
 });
 addEventListener("input", ({ target }) => {
   if (target.form) target.dataset.touched = "";
@@ -166,7 +165,10 @@ addEventListener("input", ({ target }) => {
 });
 addEventListener("change", ({ target }) => {
   if (target.id === "game") byId("sheets").scrollTo(0, 0);
-  if (target.matches("select[data-do]")) send(target.dataset.do, { [target.name]: target.value });
+  if (target.id === "game" && !target.value) {
+    target.value = target.querySelector("[selected]").value;
+    openForm("game-form");
+  } else if (target.matches("select[data-do]")) send(target.dataset.do, { [target.name]: target.value });
   else if (target.cell) commit(target);
 });
 addEventListener("focusout", ({ target }) => target.cell && commit(target));

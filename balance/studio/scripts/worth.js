@@ -1,3 +1,5 @@
+const MARKS = "A hollow dot is from before, a bar is the margin of error, and bold has clearly moved.";
+
 // Each card's worth: from the live games, from the trials of bought cards, and from Price.
 function showWorth() {
   const { figures, bought, sheets } = panels;
@@ -16,7 +18,7 @@ function showWorth() {
     holder.replaceChildren(...(found ? liveWorth(found) : []), ...(priced ? [pricedWorth(priced)] : []));
   }
   const legends = sources.flatMap(({ legend }) => legend.split(/(?<=\.) /));
-  byId("legend").textContent = [...new Set(legends)].join(" ");
+  byId("legend").textContent = [...new Set(legends), legends.some(Boolean) ? MARKS : ""].join(" ");
 }
 
 function liveWorth({ texts, bars }) {
