@@ -1,6 +1,10 @@
 """What the figures of cards are called, and how a sentence speaks of each."""
 
+import csv
+import io
+
 from balance.report.stakes import Stakes
+from balance.runs.storage.manifest import Manifest
 from balance.stats.verdicts.choices import CHOICE, OFFER
 from balance.stats.verdicts.standings import DEALT, DRAWN, GIFT, PICK
 
@@ -44,3 +48,17 @@ def axis_of(figure: str, stakes: Stakes) -> str:
 def legend(figures: list[str], stakes: Stakes) -> str:
     parts = [f'"{TITLES[f].partition(":")[0]}" is {MEANINGS[f]}.' for f in MEANINGS if f in figures]
     return " ".join([f"Figures are extra {stakes.units}.", *parts])
+
+
+def card_labels(*manifests: Manifest) -> dict[str, list[str]]:
+    """By card: its group, in the singular and the plural, its type and its tags."""
+    found: dict[str, set[str]] = {}
+    for manifest in manifests:
+        game, cells = manifest.game, {(*c.sheets.values(),): c for c in manifest.cells}
+        for digests, cell in cells.items():
+            sheets = (io.StringIO(manifest.sheets[digest]) for digest in digests)
+            rows = (row for sheet in sheets for row in csv.DictReader(sheet))
+            for card, row in zip(cell.cards, rows, strict=True):
+                labels = card.group, game.groups.get(card.group), row.get("type"), row.get("tags")
+                found.setdefault(card.name, set()).update(filter(None, labels))
+    return {name: sorted(labels) for name, labels in found.items()}

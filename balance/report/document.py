@@ -157,6 +157,8 @@ class Document:
     """What is fine, and what could not be told, each with its label."""
     most_findings: int = MOST_FINDINGS
     terminal_tables: int = 1
+    card_labels: dict[str, list[str]] = field(default_factory=dict)
+    """By card, what else the page's search finds it by."""
 
     @property
     def findings(self) -> list[tuple[Finding, int]]:

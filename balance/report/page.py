@@ -22,6 +22,7 @@ from balance.report.document import (
     Shifts,
     Table,
 )
+from balance.report.key import key_of
 from balance.text import inert
 
 _MOST_DESCRIBED = 12
@@ -133,7 +134,8 @@ def context_of(document: Document) -> dict[str, Any]:
 
 
 def render_page(document: Document) -> str:
-    return inert(templates().get_template("report.html").render(context_of(document)))
+    context = context_of(document) | {"key": key_of(document)}
+    return inert(templates().get_template("report.html").render(context))
 
 
 def render_index(reports: Mapping[str, Any]) -> str:

@@ -171,15 +171,17 @@ def begin(
     study: Study,
     minutes: Annotated[float, Field(gt=0, le=_MOST_MINUTES)] = QUICK_MINUTES,
     only: Text = "",
+    column: Text = "",
     file: Text | None = None,
     strongest: bool = False,
 ) -> None:
     """`file` is a search that a review has written."""
-    if (study == "suggest") != bool(file and inside(Path(file)).parent.parent == RUNS_FOLDER):
+    is_search = study == "suggest" and file and inside(Path(file)).parent.parent == RUNS_FOLDER
+    if (file or study == "suggest") and not is_search:
         raise BadInput("A search is begun from the finding of a review.")
     with studio.changing() as opened:
         opened.remember(**{"strategy": ""} if strongest else {})
-        studio.begin(study, minutes, only=only, file=file if study == "suggest" else None)
+        studio.begin(study, minutes, only=only, column=column, file=file)
 
 
 @action

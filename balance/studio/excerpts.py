@@ -1,6 +1,7 @@
 """The lines of a designer's own code that a message points at."""
 
 import re
+import textwrap
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +27,8 @@ def excerpt_for(message: str) -> Excerpt | None:
         for path in (Path(" ".join(words[start:])) for start in range(len(words))):
             with suppress(BadInput, OSError, ValueError):
                 if path.is_file() and is_inside(path):
-                    lines = enumerate(read_source(path).split("\n"), 1)
-                    near = [(n, text) for n, text in lines if abs(n - int(line)) <= _AROUND]
-                    return Excerpt(path.name, int(line), near)
+                    first = max(int(line) - _AROUND, 1)
+                    near = read_source(path).split("\n")[first - 1 : int(line) + _AROUND]
+                    lines = textwrap.dedent("\n".join(near)).split("\n")
+                    return Excerpt(path.name, int(line), [*enumerate(lines, first)])
     return None

@@ -61,6 +61,7 @@ class Jobs:
     def __init__(self, tell: Callable[[], None]) -> None:
         self.all: list[Job] = []
         """The first is running."""
+        self.last_ended: Job | None = None
         self._tell, self._changed = tell, threading.Condition()
 
     def add(self, job: Job) -> None:
@@ -93,7 +94,7 @@ class Jobs:
                 job.on_end(job)
             finally:
                 with self._changed:
-                    self.all = self.all[1:]
+                    self.last_ended, self.all = job, self.all[1:]
                     job = self.all[0] if self.all else None
                     self._changed.notify_all()
                 self._tell()

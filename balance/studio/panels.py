@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,7 @@ from balance.studio import studies
 from balance.studio.advice import buttons_for, for_the_page, in_page_words
 from balance.studio.excerpts import excerpt_for
 from balance.studio.figures import Figures
-from balance.studio.jobs import Job
+from balance.studio.jobs import Jobs
 from balance.studio.live import Reply
 from balance.studio.open_game import NOW, OpenGame
 from balance.studio.sheet_panel import sheets
@@ -68,6 +67,7 @@ def _fixes(opened: OpenGame) -> str:
         opened=opened,
         groups=dict.fromkeys(card.group for card in cards),
         cards=[*map(opened.cards.title, cards)],
+        columns=studies.open_columns(opened),
         efforts={"Quick": studies.QUICK_MINUTES, "Thorough": studies.THOROUGH_MINUTES},
     )
 
@@ -103,8 +103,12 @@ def of_game(opened: OpenGame) -> dict[str, Any]:
     }
 
 
-def running(jobs: Sequence[Job]) -> str:
-    return render("running", jobs=jobs)
+def of_jobs(jobs: Jobs) -> dict[str, Any]:
+    ended = {"job": 0, "words": ""}
+    if last := jobs.last_ended:
+        told = in_page_words(last.news.get("told", "")) or "It has finished, and is under Fixes."
+        ended = {"job": last.number, "words": f"{last.title} ({last.game}): {told}"}
+    return {"running": render("running", jobs=jobs.all), "ended": ended}
 
 
 def status(reply: Reply) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from balance.api.run import Run
 from balance.errors import BadInput, BalanceError
 from balance.importers.sheets.cards import Cards
+from balance.kit.tunable_columns import whole_columns
 from balance.notation import write_value
 from balance.players.finding import LEARNED, Catalogue
 from balance.players.learned.strategy import Learned
@@ -72,12 +73,21 @@ def _playable_counts(opened: OpenGame) -> Iterator[int]:
             yield count
 
 
-def _options(opened: OpenGame, study: Study, only: str) -> dict[str, Any]:
+def open_columns(opened: OpenGame) -> list[str]:
+    """What a rebalance might change, in a game that does not say. A price comes first."""
+    game = opened.game
+    found = {c: None for sheet in game.sheets for c in whole_columns(sheet) if c != "copies"}
+    return [] if game.levers else sorted(found, key=lambda c: c not in ("cost", "price"))
+
+
+def _options(opened: OpenGame, study: Study, only: str, column: str) -> dict[str, Any]:
     """Unless a bot was picked in the page, the study finds the strongest."""
     if study == "suggest":  # Its file says all.
         return {}
     bots = [opened.picked_bot] if opened.picked_bot else None
     options = opened.as_options() | {"n": None, "strategies": bots, "only": only or None}
+    if study == "rebalance":
+        return options | {"column": [column] if column else open_columns(opened)[:1] or None}
     if study == "review":
         return options | {"players": None}
     is_for_all = study == "learn" and not opened.saved.source.is_shipped
@@ -99,12 +109,14 @@ def job_for(
     changing: Callable[[], AbstractContextManager[object]],
     *,
     only: str = "",
+    column: str = "",
     file: str | None = None,
+    title: str = "",
     jobs: int | None = None,
 ) -> Job:
     """Of the cards as they are now. Its results reach `opened` within `changing`."""
-    options = _options(opened, study, only) | {"minutes": minutes, "jobs": jobs}
-    title = f"{TITLES[study]} {only}".strip()
+    options = _options(opened, study, only, column) | {"minutes": minutes, "jobs": jobs}
+    title = title or f"{TITLES[study]} {only}".strip()
     cards, fingerprint, picked = opened.cards, opened.design.fingerprint, opened.picked_bot
 
     def at_start() -> dict[str, Any]:

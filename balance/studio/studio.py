@@ -24,7 +24,7 @@ from balance.studio.workspace import likeliest_game
 class Studio:
     def __init__(self, cores: int | None = None) -> None:
         self.stream, self._cores = EventStream(), cores
-        self.jobs = Jobs(lambda: self.stream.post(running=panels.running(self.jobs.all)))
+        self.jobs = Jobs(lambda: self.stream.post(**panels.of_jobs(self.jobs)))
         self._open_games: dict[str, OpenGame] = {}
         self._opened: OpenGame | None = None
         self.lock, self._seat_lock = threading.RLock(), threading.Lock()
@@ -35,6 +35,7 @@ class Studio:
         """A study's charts must not hold up an edit."""
         self._step, self._is_closing = 0, False
         self._live = Live(self._tell_figures, cores)
+        self.stream.post(**panels.of_jobs(self.jobs))
         self.files_changed()
 
     @property
@@ -153,7 +154,10 @@ class Studio:
             ):
                 if earlier:
                     self.jobs.cancel(earlier)
-                self._teaching[opened.name] = rules, self.begin("learn", studies.TEACHING_MINUTES)
+                self._teaching[opened.name] = (
+                    rules,
+                    self.begin("learn", studies.TEACHING_MINUTES, title="Teach a strong bot"),
+                )
 
     def begin(self, study: studies.Study, minutes: float, **more: Any) -> Job:
         make = partial(studies.job_for, self.opened, study, minutes, self.changing)

@@ -54,4 +54,5 @@ GAME = kit.Game(
     setup=setup,
     turn=turn,
     rounds="rounds",
+    levers=(kit.Payout("points", 0, 20),),  # The column that a rebalance may change.
 )

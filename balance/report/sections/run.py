@@ -7,6 +7,7 @@ from balance.errors import BadInput
 from balance.notation import write_value
 from balance.plurals import counted
 from balance.report import wording as say
+from balance.report.card_words import card_labels
 from balance.report.document import Document, Entry, Rows, Section, Table
 from balance.report.scorecard import MOST_COLUMNS, scorecard_of
 from balance.report.sections.questions import answer_question
@@ -249,6 +250,7 @@ def run_document(
         warnings_for(results) if warnings is None else warnings,
         manifest.scenario.get("description", ""),
         remarks=trust_remarks(manifest),
+        card_labels=card_labels(manifest),
     )
     mirrors = [cell for cell in cells if not cell.info.is_mixed]
     _add_scorecard(results, assessment or Assessment(results, mirrors or cells[:1]), document)

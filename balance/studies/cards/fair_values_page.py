@@ -69,7 +69,9 @@ def fair_value_sections(results: Studied[CardsResult]) -> Iterator[Section]:
         "as they are, and then measured on fresh deals. Cards move each other's worth, so use "
         "`balance rebalance` to change several."
     )
-    section.figures.append(Table("Cards that are out of line", columns, rows, note, range(5), 12))
+    section.figures.append(
+        Table("Cards that are out of line", columns, rows, note, range(5), 12, True)
+    )
     yield section
 
 

@@ -65,7 +65,10 @@ class CardStudy:
         return [(self.plan, 1)]
 
     def __call__(self, driver: Driver, out: Path) -> Results:
-        results, scenario = driver.run(self.plan, out, announce=True), self.scenario
+        results, scenario = (
+            driver.run(self.plan, out, "Trying each card", announce=True),
+            self.scenario,
+        )
         searches = searches_for(self.plan, results.cells[0], self.tunables, _out_of_line(results))
         games, rounds = self.plan.games, SEARCH_ROUNDS + FINAL_SHARES
         budget = games // 2 if scenario.n else _USUAL_GAMES // self._slowness

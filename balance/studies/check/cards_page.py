@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from balance.report import wording as say
+from balance.report.document import Finding, Rows, Shifts, Table
 from balance.report.stakes import stakes_of
 from balance.stats.estimators.drift import Outcome
 from balance.stats.estimators.intervals import Estimate
@@ -13,7 +14,7 @@ from balance.stats.verdicts.choices import CHOICE
 from balance.stats.verdicts.standings import DEALT, DRAWN, GIFT, PICK, Peers, peers_in
 from balance.studies.check.run import Check, Judged
 
-_MOST_NAMED = 4
+_MOST_NAMED, _MOST_CHARTED = 4, 12
 
 
 class CardDrift(NamedTuple):
@@ -122,3 +123,25 @@ def card_lines(check: Check) -> list[str]:
     return lines + [
         *_verdict([each for each in moved if not each.is_bought and each.now is not None])
     ]
+
+
+def moved_cards(check: Check, weight: float) -> tuple[Finding, Table] | None:
+    """For the top of the page."""
+    if not (drifts := card_drifts(check)):
+        return None
+    results, stakes = check.results, stakes_of(check.results.cells[0])
+    moves = [
+        (
+            each.card,
+            results.title_of(results.cells[each.judged.cell]),
+            each.judged.gate.before or Estimate(None),
+            each.judged.ruling.now,
+        )
+        for each in drifts
+    ]
+    shifts = [(n + f", {where}" * bool(results.cells[1:]), a, b) for n, where, a, b in moves]
+    chart = Shifts("The cards that moved", stakes.gain_axis, shifts[:_MOST_CHARTED], stakes.scale)
+    rows: Rows = [[name, where, *map(stakes.gain_entry, pair)] for name, where, *pair in moves]
+    columns, note = ["Card", "Setup", "Before", "Now"], f"Figures are extra {stakes.units}."
+    finding = Finding(" ".join(card_lines(check)), weight, chart=chart)
+    return finding, Table("Cards that moved", columns, rows, note, of_cards=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 from balance.plurals import counted, plural
 from balance.report import wording as say
+from balance.report.card_words import card_labels
 from balance.report.data import cell_json
 from balance.report.document import Document, Entry, Finding, Intervals, Section, Table
 from balance.report.sections.run import warnings_for
@@ -12,11 +13,12 @@ from balance.report.trust import trust_remarks
 from balance.stats.estimators.drift import Outcome, worst
 from balance.stats.estimators.intervals import Estimate
 from balance.studies.check.baseline import baseline_path
-from balance.studies.check.cards_page import card_drifts, card_lines
+from balance.studies.check.cards_page import card_drifts, card_lines, moved_cards
 from balance.studies.check.run import Check, Judged
 from balance.text import inert
 
 MOST_LISTED = 12
+_BEFORE_HEADLINES = 10
 COLUMNS = ("Setup", "Figure", "Before", "Now", "Difference", "Allowed", "Verdict")
 
 
@@ -150,7 +152,7 @@ def _charts(check: Check) -> list[Intervals]:
     def label(each: Judged) -> str:
         return (
             f"{each.cell}: " if len(check.results.cells) > 1 else ""
-        ) + each.figure.removeprefix("card.")
+        ) + each.figure.removeprefix("card.").removesuffix(".worth")
 
     def in_tolerances(each: Judged) -> Estimate:
         found = each.ruling.judged
@@ -215,6 +217,9 @@ def check_document(checks: Sequence[Check]) -> Document:
                 "Gated figures", COLUMNS, [figure_row(check, each) for each in check.judged], note
             ),
         ]
+        if moved := moved_cards(check, _BEFORE_HEADLINES + section.findings[0].weight):
+            section.findings.insert(0, moved[0])
+            section.figures.insert(0, moved[1])
         sections.append(section)
     warnings = dict.fromkeys(warning for check in checks for warning in check_warnings(check))
     return Document(
@@ -223,6 +228,7 @@ def check_document(checks: Sequence[Check]) -> Document:
         sections,
         list(warnings),
         remarks=trust_remarks(*(check.results.manifest for check in checks)),
+        card_labels=card_labels(*(check.results.manifest for check in checks)),
     )
 
 

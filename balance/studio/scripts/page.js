@@ -55,6 +55,10 @@ const SHOW = {
     if (best) moves.scrollTop = best.offsetTop - moves.offsetTop - moves.clientHeight / 3;
     byId("advice")?.scrollIntoView({ block: "nearest" });
   },
+  ended({ job, words }) {
+    if (job > (link.lastJob ?? job)) toast([words]);
+    link.lastJob = job;
+  },
   asked() {},
   status() {},
 };
