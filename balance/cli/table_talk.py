@@ -85,8 +85,10 @@ class TableTalk:
         moves, folded = self._session.position.legal_moves(), answer.casefold()
         word, _, rest = answer.partition(" ")
         numbered = {str(number): move for number, move in enumerate(moves, 1)}
-        worded = {" ".join(move.casefold().split()): move for move in moves}
-        worded.setdefault("pass", "pass")  # It stands for a pass, however that is worded.
+        names = (
+            (name, o.words) for o in self._session.scene.options for name in (o.label, o.words)
+        )
+        worded = {" ".join(name.casefold().split()): move for name, move in names}
         if command := self._commands.get("help" if answer == "?" else folded):
             command()
         elif move := numbered.get(answer) or worded.get(folded):
@@ -120,8 +122,8 @@ class TableTalk:
             self._described.update(new)
             _say_each(["", "Cards", *(f"  {face.name}: {face.facts}" for face in new)])
         _say_each(["", *(self._session.ending or [scene.question])])
-        for number, (words, does) in enumerate(scene.options[:most], 1):
-            say(hanging(f"{number:>4}  ", f"{words}: {does}" if does else words))
+        for number, (_, label, does) in enumerate(scene.options[:most], 1):
+            say(hanging(f"{number:>4}  ", f"{label}: {does}" if does else label))
         if most and len(scene.options) > most:
             say(f"      and {len(scene.options) - most:,} more, which `show` lists")
 
@@ -134,10 +136,11 @@ class TableTalk:
         say(*(hanging(f"  {usage:<13}", meaning) for usage, meaning in _HELP.items()))
 
     def _hint(self, spec: str) -> None:
-        hint, moves = self._session.hint(spec), self._session.position.legal_moves()
+        hint, moves = self._session.hint(spec), self._session.scene.options
+        listed = {each.words: (number, each.label) for number, each in enumerate(moves, 1)}
         say(wrapped(hint.advice))
         for move, figure in [*hint.figures.items()][:_MOST_LISTED]:
-            say(hanging(f"{moves.index(move) + 1:>4}  {figure:>6}  ", move))
+            say(hanging(f"{listed[move][0]:>4}  {figure:>6}  ", listed[move][1]))
         say(wrapped(hint.method))
 
     def _log(self, file: str) -> None:

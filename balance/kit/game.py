@@ -156,8 +156,9 @@ class Game:
     """What a person is shown of a view."""
     goal: str | Callable[[Any], str] = ""
     question: Callable[[Any], str] | None = None
-    explain: Callable[[Any, Any, Namer], str] | None = None
-    """What a move does. This and the two before are given the view of whoever is asked."""
+    explain: Callable[[Any, Any, Namer], str | tuple[str, str]] | None = None
+    """What a move does, perhaps after another name for it. This and the two before are given the
+    view of whoever is asked."""
     card_text: Callable[[Setup[Any], Any], str] | None = None
     features: tuple[Callable[..., float], ...] = ()
     """More for a learned player to see: functions of (view) or (view, move) that give a number."""

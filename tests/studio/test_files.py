@@ -35,7 +35,7 @@ h\u00f6g.png;Hogs;Animal;9;1;Pork;;\r
 def edited(*edits, game="farmers"):
     opened = OpenGame(game)
     for cell, text in edits:
-        opened.draft.set(opened.saved.design, cell, text)
+        opened.draft.set(cell, text)
     opened.question()
     return opened
 
@@ -54,7 +54,7 @@ def test_saving_changes_only_the_cells_that_were_edited(sheet):
 def test_a_new_card_and_a_new_column_are_added_at_the_end(sheet):
     sheet.write_bytes(THEIRS.encode())
     opened = edited((SheetCell("cards", "Corn", "effect"), "gain 1"))
-    opened.draft.copy_card(opened.saved.design, "cards", "Hogs", "=Boars")
+    opened.add_card("cards", "=Boars", "Hogs")
     assert opened.draft.size == 2
     opened.save()
     lines = sheet.read_bytes().removeprefix(codecs.BOM_UTF8).decode().splitlines()
@@ -71,7 +71,7 @@ def test_a_change_made_outside_is_kept_and_never_overwritten(sheet):
     with pytest.raises(BadInput, match="changed in the file too: Hogs, cost"):
         opened.save()
     assert sheet.read_text() == theirs
-    opened.draft.set(opened.saved.design, HOGS, "4")
+    opened.draft.set(HOGS, "4")
     opened.save()
     assert sheet.read_text() == theirs.replace("Hogs,Animal,1,2", "Hogs,Animal,1,4")
 
@@ -102,7 +102,7 @@ def test_an_edit_whose_card_has_gone_waits_to_be_moved(sheet):
     (opened := edited()).save()
     assert opened.draft.strays == OpenGame("farmers").draft.strays == {HOGS: "4"}
     assert "Hogs, cost: 4" in panels.alerts(opened)
-    opened.draft.move(opened.saved.design, HOGS, "Boars")
+    opened.draft.move(HOGS, "Boars")
     opened.save()
     assert "Boars,Animal,2,4" in sheet.read_text() and not opened.draft.file.exists()
 
@@ -185,7 +185,7 @@ def test_going_back_restores_a_deleted_card_and_loses_no_new_one(sheet):
     (opened := edited()).name_version("first")
     change(sheet, "Hogs,", "Boars,")
     opened.read_again()
-    opened.draft.become(opened.saved.design, opened.versions.all[0].design)
+    opened.draft.become(opened.versions.all[0].design)
     opened.save()
     copies = {card.name: card.copies for card in opened.cards}
     assert (copies["Hogs"], copies["Boars"]) == (1, 0) and not opened.draft.edits
@@ -294,7 +294,7 @@ def test_an_edit_to_a_column_that_is_ignored_is_not_called_saved(sheet):
 def test_no_sheet_is_written_that_would_be_refused(sheet):
     opened = edited()
     with pytest.raises(BadInput, match="taken for totals"):
-        opened.draft.copy_card(opened.saved.design, "cards", "Hogs", "Total")
+        opened.add_card("cards", "Total", "Hogs")
     change(sheet, "Hogs,", "Total,")
     opened.name_version("with that card")
     change(sheet, "Total,Animal,1", "Boars,Animal,2")
@@ -327,14 +327,14 @@ def test_an_edit_that_cannot_reach_the_disk_is_not_accepted(sheet, monkeypatch):
     opened = edited((HOGS, "4"))
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(RunFailed, match="No space"):
-        opened.draft.set(opened.saved.design, CORN, "2")
+        opened.draft.set(CORN, "2")
     assert opened.draft.edits == OpenGame("farmers").draft.edits == {HOGS: "4"}
 
 
 def test_two_studios_that_save_at_once_lose_nothing(sheet):
     def edit_and_save(opened, cell):
         for cost in "23456":
-            opened.draft.set(opened.saved.design, cell, cost)
+            opened.draft.set(cell, cost)
             opened.save()
 
     threads = [threading.Thread(target=edit_and_save, args=(edited(), c)) for c in (HOGS, CORN)]
@@ -375,13 +375,13 @@ def test_proposals_stay_until_they_are_left_or_saved(sheet):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("<<<<<<< HEAD", "damaged"), ('{"format": 2}', "newer")]
+    ("text", "words"), [("<<<<<<< HEAD", "damaged"), ('{"format": 3}', "newer")]
 )
 def test_a_draft_that_cannot_be_read_is_never_replaced(sheet, text, words):
     (opened := edited((HOGS, "4"))).draft.file.write_text(text)
     for step in (
         lambda: OpenGame("farmers"),
-        lambda: opened.draft.set(opened.saved.design, CORN, "2"),
+        lambda: opened.draft.set(CORN, "2"),
     ):
         with pytest.raises(BadInput, match=words):
             step()

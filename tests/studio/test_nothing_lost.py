@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from balance.errors import BalanceError
+from balance.studio import actions
 from balance.studio import studio as studio_module
 from balance.studio.design import SheetCell
 from balance.studio.open_game import OpenGame
@@ -67,38 +68,38 @@ class Designer:
 
     def edit(self):
         cell, text = self._some_cell(), self.chance.choice("3456789xx")
-        self.studio.edit(cell, text)
+        actions.edit(self.studio, cell, text)
         self.draft[cell] = text
 
     def full(self):
         with pytest.MonkeyPatch.context() as patch, pytest.raises(BalanceError):
             patch.setattr(os, "fsync", lambda _: os.close(-1))
-            self.studio.edit(self._some_cell(), "99")
+            actions.edit(self.studio, self._some_cell(), "99")
 
     def version(self):
         self.count += 1
         if "x" not in self.draft.values():
-            self.studio.name_version(f"version {self.count}")
+            actions.name_version(self.studio, f"version {self.count}")
 
     def compare(self):
-        self.studio.compare(after=self.chance.choice([*self.studio.opened.references]))
+        actions.compare(self.studio, after=self.chance.choice([*self.studio.opened.references]))
 
     def back(self):
         """There and back again: the draft from before is in one of the versions."""
-        typed = self.studio.opened.typed
-        self.studio.go_back(self.chance.choice([*self.studio.opened.references]))
+        typed = self.studio.opened.draft.typed
+        actions.go_back(self.studio, self.chance.choice([*self.studio.opened.references]))
         for version in self.studio.opened.versions.all if self.draft else ():
             whole = version.design.edited(version.mistakes).cells
             if whole == typed.cells:
-                return self.studio.go_back(version.key)
+                return actions.go_back(self.studio, version.key)
         assert not self.draft
-        return self.studio.discard()
+        return actions.discard(self.studio)
 
     def outside(self):
         self._put(self._some_cell(), self.chance.choice("3456789"))
         self.sheet.write_bytes(self.content)
         self.studio.files_changed()
-        self.studio.settle(take=False)  # Any action forgets an edit that the file now has.
+        actions.settle(self.studio, take=False)  # Any action forgets an edit that the file now has.
 
     def rename(self):
         self.count += 1
@@ -109,7 +110,7 @@ class Designer:
             self.kill()
         self.studio.files_changed()
         for stray in self.studio.opened.draft.strays if is_unseen else ():
-            self.studio.move_edit(*stray, new)
+            actions.move_edit(self.studio, *stray, new)
         self.draft = {
             c._replace(card=new) if c.card == old else c: t for c, t in self.draft.items()
         }
@@ -120,13 +121,13 @@ class Designer:
 
     def save(self):
         opened = self.studio.opened
-        for cell in opened.draft.clashes(opened.saved.design):
-            self.studio.edit(cell, self.draft[cell])
+        for cell in opened.draft.clashes:
+            actions.edit(self.studio, cell, self.draft[cell])
         if "x" in self.draft.values():
             with pytest.raises(BalanceError, match="Mend"):
-                self.studio.save()
+                actions.save(self.studio)
             return
-        self.studio.save()
+        actions.save(self.studio)
         for cell, text in self.draft.items():
             self._put(cell, text)
 
@@ -184,17 +185,12 @@ def test_the_watch_outlives_a_name_that_is_not_utf_8(sheet, serve):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("ending", ["cancel", "close"])
-def test_a_learn_that_is_stopped_is_saved(home, monkeypatch, ending):
+def test_a_learn_is_saved_when_the_studio_closes(home, monkeypatch):
     monkeypatch.setattr(studio_module, "Live", NoGames)
-    (studio := Studio(jobs=1)).open_game("pig")
-    studio.choose(strategy="random")
-    studio.begin("learn", minutes=2)
-    job = studio.opened.job
-    until(lambda: re.search(r"\+[\d.]+% on its earlier self", job.news["doing"]))
-    if ending == "cancel":
-        studio.cancel()
-        job.wait()
-    told = job.news["failure"] if ending == "cancel" else studio.close()[0]
-    assert f"is saved as {Path('strategies/trained_1.toml')}" in told
-    assert Path("strategies/trained_1.npz").is_file()
+    actions.open_game(studio := Studio(cores=1), "pig")
+    actions.begin(studio, "learn", minutes=2)
+    actions.begin(studio, "review")
+    job = studio.jobs.all[0]
+    until(lambda: re.search(r"\+[\d.]+% on its earlier self", job.news.get("stage", "")))
+    assert f"is saved as {Path('strategies/learned.toml')}" in studio.close()[0]
+    assert [each.title for each in OpenGame("pig").memory.studies] == ["Learn"]

@@ -23,13 +23,13 @@ _QUESTIONS = {
     Phase.HAGGLE: "Seat {buyer} is about to buy. Mark one of your crops down?",
 }
 _PASSES = {
-    Phase.SOW: "It can still be planted when you buy, or in a later turn.",
-    Phase.TEND: "Go on to any spare cards, and then to buying.",
-    Phase.PRESERVE: "The rest of this turn's harvest is discarded.",
-    Phase.SPARE_CARDS: "Go on to buying.",
-    Phase.BUY: "Keep your coins for later.",
-    Phase.REFRESH: "New crops take the place of those cleared.",
-    Phase.HAGGLE: "Your crops stay at their list prices.",
+    Phase.SOW: ("leave the seed", "It can still be planted when you buy, or in a later turn."),
+    Phase.TEND: ("stop tending", "Go on to any spare cards, and then to buying."),
+    Phase.PRESERVE: ("keep no more", "The rest of this turn's harvest is discarded."),
+    Phase.SPARE_CARDS: ("discard the spare cards", "Go on to buying."),
+    Phase.BUY: ("end the turn", "Keep your coins for later."),
+    Phase.REFRESH: ("refill the store", "New crops take the place of those cleared."),
+    Phase.HAGGLE: ("offer no discount", "Your crops stay at their list prices."),
 }
 _SQUARES = {
     Square.WHITE: "plain",
@@ -148,11 +148,11 @@ def _buying(view: View, move: Move) -> str:
     return " ".join([f"Pay {move.cost}." if move.cost else "Free.", *swap])
 
 
-def explain(view: View, move: Move, name: Namer) -> str:
+def explain(view: View, move: Move, name: Namer) -> str | tuple[str, str]:
     """An upgrade says nothing here, and so shows its card."""
     kind = move.kind
     if move.is_pass and view.phase == Phase.FISH:
-        return f"Sell your catch for {view.catch.total(view.rules.pays)}."
+        return "come ashore", f"Sell your catch for {view.catch.total(view.rules.pays)}."
     if move.is_pass:
         return _PASSES[Phase(view.phase)]
     if kind in (Kind.WATER, Kind.HARVEST):

@@ -1,8 +1,6 @@
 """How replays tell a game, and how moves are worded."""
 
-from typing import Any
-
-from balance.games.growing_season.state import Event, Kind, Phase
+from balance.games.growing_season.state import Event, Kind
 from balance.kit import private, public
 
 STORY: dict[int, str] = {
@@ -42,19 +40,7 @@ STORY: dict[int, str] = {
     Event.OFFERS: "{seat} offers {card} to {other_seat} for {amount} coin{s}.",
 }
 
-_PASSES: dict[int, str] = {
-    Phase.SOW: "leave the seed where it is",
-    Phase.TEND: "stop tending",
-    Phase.PRESERVE: "keep no more",
-    Phase.SPARE_CARDS: "discard the spare cards",
-    Phase.BUY: "end the turn",
-    Phase.FISH: "come ashore",
-    Phase.REFRESH: "refill the store",
-    Phase.HAGGLE: "offer no discount",
-}
-
-MOVE_WORDS: dict[int, Any] = {
-    Kind.DONE: lambda move: _PASSES[move._table.phase],
+MOVE_WORDS: dict[int, str] = {
     Kind.WATER: "water plot {target} with {card}",
     Kind.HARVEST: "harvest plot {target} with {card}",
     Kind.UNPACK: "plant {card} from the warehouse on plot {target}",

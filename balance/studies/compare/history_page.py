@@ -113,6 +113,7 @@ def history_document(steps: Sequence[Comparison], whole: Comparison) -> Document
         [*dict.fromkeys(warning for each in documents for warning in each.warnings)],
         scorecard=overall.scorecard,
         remarks=[*dict.fromkeys(remark for each in documents for remark in each.remarks)],
+        card_labels={k: v for each in documents for k, v in each.card_labels.items()},
     )
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from balance.plurals import counted
 from balance.report import wording as say
+from balance.report.card_words import card_labels
 from balance.report.data import cell_json, figures_json, run_json
 from balance.report.document import Document, Entry, Finding, Rows, Table
 from balance.report.scorecard import MOST_COLUMNS, scorecard_of
@@ -83,6 +84,7 @@ def comparison_document(comparison: Comparison) -> Document:
         warnings,
         scorecard=scorecard_of(columns[:MOST_COLUMNS]),
         remarks=trust_remarks(before.manifest, now.manifest),
+        card_labels=card_labels(before.manifest, now.manifest),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from balance.players.search.weighing import ROUNDS
 from balance.plurals import counted
+from balance.report.wording import capitalised
 from balance.stats.estimators.intervals import Z
 from balance.studies.play.context import Context
 from balance.studies.play.position import Position
@@ -36,7 +37,8 @@ def _batches(position: Position, spec: str) -> list[list[float]]:
 
 def hint_at(position: Position, context: Context, spec: str) -> Hint:
     game, strategy, chosen = context.game, context.strategy(spec), position.choice(spec)
-    would = f"{strategy.label} would {chosen}."
+    labels = {each.words: each.label for each in position.scene(position.seat).options}
+    would = f"{strategy.label} would {labels[chosen]}."
     if not game.can_be_searched:
         why = f"There are no chances, since they would peek. {game.how_to_be_searched}"
         return Hint(would, chosen, {}, why)
@@ -53,7 +55,7 @@ def hint_at(position: Position, context: Context, spec: str) -> Hint:
     is_clear = leads.mean() > Z * leads.std(ddof=1) / math.sqrt(len(leads))
     best = moves[order[0]] if is_clear or strategy.name == "random" else chosen
     meaning = "average payoff" if for_payoff else "chance to win"
-    advice = f"{best[:1].upper()}{best[1:]}: your {meaning} is then {figures[best]}."
+    advice = f"{capitalised(labels[best])}: your {meaning} is then {figures[best]}."
     within = f"{margin:.2f}" if for_payoff else counted(max(math.ceil(100 * margin), 1), "point")
     method = (
         f"Each figure is your {meaning}, give or take {within}, in {games:,} games that "

@@ -14,7 +14,7 @@ from balance.errors import BadInput, nearest, quoted
 from balance.kit.core.primitives import address_of, name_key
 from balance.kit.core.records import copy_of
 from balance.kit.game import Game
-from balance.kit.state import KIND_MASK, PASS, End
+from balance.kit.state import End
 from balance.players.search.weighing import Weighing
 from balance.players.strategies import Strategy
 from balance.plurals import counted
@@ -94,9 +94,6 @@ class Position:
         """Make one of `legal_moves()`, and play on to the next. If that fails, nothing changes."""
         choice, words = self._open_choice()
         keys = [name_key(each) for each in words]
-        passes = [at for at, each in enumerate(choice.moment.moves) if each & KIND_MASK == PASS]
-        if move == "pass" and name_key(move) not in keys and len(passes) == 1:
-            move = words[passes[0]]
         if not isinstance(move, str) or name_key(move) not in keys:
             raise BadInput(
                 f"{quoted(move)} is not a legal move for seat {self.seat + 1}. "

@@ -9,6 +9,7 @@ from balance.engine.narration import kind_name
 from balance.engine.telling import cards_in_move
 from balance.kit.shown import Shown
 from balance.plurals import counted
+from balance.report.wording import capitalised
 from balance.studies.play.context import Context
 from balance.studies.play.faces import Face
 from balance.studies.play.plain_view import plain_show
@@ -47,6 +48,8 @@ class Area(NamedTuple):
 
 class Option(NamedTuple):
     words: str
+    """As `legal_moves` has it."""
+    label: str
     does: str
 
 
@@ -122,16 +125,15 @@ def _question(context: Context, view: Any, moves: Mapping[str, Any]) -> str:
     if len(kinds) > _MOST_KINDS:
         return "Choose a move."
     asked = " or ".join(filter(None, [", ".join(kinds[:-1]), kinds[-1]]))
-    return f"{asked[:1].upper()}{asked[1:]}{'?' if kinds[1:] else '.'}"
+    return f"{capitalised(asked)}{'?' if kinds[1:] else '.'}"
 
 
-def _what_it_does(context: Context, view: Any, move: Any) -> str:
-    if context.game.explain and (told := context.game.explain(view, move, context.name)):
-        return told
+def _option(context: Context, view: Any, words: str, move: Any) -> Option:
+    told = context.game.explain(view, move, context.name) if context.game.explain else ""
+    label, does = told if isinstance(told, tuple) else (words, told)
     faces = [context.faces[card] for card in cards_in_move(context.game, move) if card]
-    return " ".join(
-        f"{face.name}: " * (len(faces) > 1) + face.facts for face in faces if face.facts
-    )
+    facts = (f"{face.name}: " * (len(faces) > 1) + face.facts for face in faces if face.facts)
+    return Option(words, label, does or " ".join(facts))
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,6 @@ class Scene:
     @classmethod
     def of(cls, context: Context, view: Any, moves: Mapping[str, Any]) -> "Scene":
         """`moves` are those that are open to the view's seat, by their words."""
-        options = [Option(words, _what_it_does(context, view, m)) for words, m in moves.items()]
+        options = [_option(context, view, words, move) for words, move in moves.items()]
         question = _question(context, view, moves) if moves else ""
         return cls(_goal(context, view), Layout(context, view), question, options)

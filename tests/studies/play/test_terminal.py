@@ -53,6 +53,8 @@ def test_a_whole_game_shows_no_card_while_it_is_hidden(play):
     done = play([word for move in answers for word in ("hint", "show", move)], *flags)
     assert f"Seat 2 (you) scores {position.result.scores[1]}" in done.out
     text = " ".join(done.out.split())
+    for card in position._context.cards:  # A Market's own text names the cards that it pays.
+        text = text.replace(position._context.faces[card.number].text, "")
     names = {card.number: card.name for card in position._context.cards}
     for name in sorted((names[card] for card in seen), key=len, reverse=True):
         assert name in text
@@ -83,17 +85,49 @@ def test_a_wrong_move_or_key_asks_again(play):
 
 def test_undo_goes_back_past_the_bots_moves_to_the_same_luck(play):
     screens = play(["hold", "undo", "hold"], "--game=pig").out.split("> ")
-    assert "Turn 2, seat 2" in screens[1] and "Points: [0, 0]" in screens[2]
+    assert "Turn 2, seat 2" in screens[1] and screens[2].count("Points banked: 0") == 2
     assert screens[3] == screens[1]
 
 
-def test_a_hint_shows_the_ratings_best_first(play):
-    hint = play(["hint greedy"], "--game=pig").out.split("> ")[1].splitlines()
-    ratings = balance.start("pig").ratings("greedy")
-    assert hint[1].startswith("greedy would roll.")
-    assert [line.split()[1:] for line in hint[2:]] == [
-        [f"{ratings[move]:.4g}", move] for move in ("roll", "hold")
-    ]
+def test_a_hint_is_in_chances_to_win_the_best_first(play):
+    """Against `hold`, seat 1 wins 53.47% if it plays on in the same way."""
+    hint = play(["hint hold"], "--game=pig", "--strategy=hold").out.split("> ")[1].splitlines()
+    (_, roll, first), (_, hold, second) = (line.split() for line in hint[2:4])
+    games = int(re.search(r"in ([\d,]+) games", " ".join(hint))[1].replace(",", ""))
+    assert hint[1] == f"Roll: your chance to win is then {roll}." and (first, second) == (
+        "roll",
+        "hold",
+    )
+    for figure, exact in ((roll, 53.47), (hold, 46.53)):
+        assert abs(int(figure[:-1]) - exact) < 0.5 + 4 * 50 / games**0.5
+
+
+def test_the_goal_the_cards_and_what_each_move_does_are_told(play):
+    said = " ".join(play(["pass", "card Barn"], "--game=farmers", "--seed=3").out.split())
+    assert "Goal: Have the most points when someone reaches 20." in said
+    assert (
+        "Build an Improvement? 1 pass: Go on to the next step of your turn. 2 build Barn: Costs 2."
+        in said
+    )
+    assert said.count("Improvement. Room for 1 more Animal.") == 3
+
+
+def test_a_pass_is_made_by_its_own_name_or_as_a_pass(play):
+    said = play(["stop tending", "pass"], "--game=growing-season").out.split("> ")
+    assert "1  discard the spare cards" in said[1] and "1  end the turn" in said[2]
+
+
+def test_a_finished_game_is_logged_once_and_compared(play, cli):
+    position, answers = balance.start("pig", set={"target_points": 5}), ["log"]
+    while not position.is_over:
+        answers += ["roll"] * (position.seat == 0 and len(position.legal_moves()) > 1)
+        position.apply(position.legal_moves()[-1] if position.seat == 0 else position.choice())
+    said = " ".join(
+        play([*answers, "log", "log"], "--game=pig", "--set=target_points=5").out.split()
+    )
+    assert "Only a game that is over" in said and "already in" in said
+    cli("sweep", "--game=pig", "--n=200", "--out=bots", "--no-report")
+    assert "1 logged game" in " ".join(cli("compare", "bots", "playtests/pig.csv").out.split())
 
 
 @pytest.mark.parametrize(
@@ -116,7 +150,7 @@ def test_a_designers_game_shows_its_view_and_its_rules_faults(play, home):
     shutil.copytree(BY_MOVES, home, dirs_exist_ok=True)
     flags = "--game=bazaar", "--strategy=random"
     done = play(FIRST_MOVES, *flags)
-    assert "(you) scores" in done.out and re.search(r"Hand: \w+, \w+.*\nDeck size: \d+", done.out)
+    assert "(you) scores" in done.out and re.search(r"Hand: .*\w\nDeck size: \d+", done.out)
     assert set(re.findall(r"Seat 2 draws (.*)\.", done.out)) == {"a card"}
     rules = Path("bazaar.py")
     rules.write_text(rules.read_text().replace("table.sales[seat] += 1", "table.sales[9] += 1"))
