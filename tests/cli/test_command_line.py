@@ -169,11 +169,14 @@ def test_the_wheel_works_in_a_clean_environment(tmp_path):
     assert "Migrant Workers" in (folder / "reports/first.html").read_text()
     assert "Migrant Workers" in balance("check scenarios", code=1)
     assert "Pig" in balance("sweep pig/first-player --n 100 --no-report")
+    balance("init own --name salt-road")
+    review = "review", "--game=salt-road", "--minutes=0.1", "--players=2"
+    assert "taught" in run(tmp_path / "clean/bin/balance", *review, folder=folder / "own")
     with contextlib.chdir(folder):
         served = Served(tmp_path / "clean/bin/python")
     try:
         assert "EventSource" in served.request(f"/?{served.query}")[1]
-        status, answer = served.request(f"/do/deal?{served.query}", '{"seat": 1}')
+        status, answer = served.request(f"/do/deal?{served.query}", "{}")
         assert status == 200, answer
     finally:
         served.stop()

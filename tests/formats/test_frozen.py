@@ -216,3 +216,22 @@ def test_a_draft_opens_with_its_edits_and_its_proposals():
         "Setting target_points": "25",
     }
     assert draft.size == 3 and [*draft.offers.values()] == [{"4": "Rebalance"}]
+
+
+def test_a_draft_opens_with_a_renamed_and_a_removed_card():
+    shutil.copytree(SAMPLES.with_name("draft-2"), "drafts")
+    (opened := OpenGame("farmers")).question()
+    cards = {card.name: card for card in opened.cards}
+    assert cards["Wool"].targets == ("Ewes",) and not cards.keys() & {"Sheep", "Ducks"}
+
+
+def test_the_studio_remembers_its_choices_and_its_studies():
+    shutil.copytree(SAMPLES.with_name("studio-memory-1"), "runs/studio")
+    opened = OpenGame("farmers")
+    assert (opened.table["strategies"], opened.table["players"], opened.your_seat) == (
+        ["greedy"],
+        3,
+        2,
+    )
+    (study,) = opened.memory.studies
+    assert study.title == "Price Hogs" and study.worth["Hogs"]["bot"] == "greedy"

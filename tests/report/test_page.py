@@ -147,12 +147,51 @@ def test_a_review_by_keyboard_and_on_paper(opened):
     assert not page.get_by_role("region", name="Markets, best first").is_visible()
     page.locator("summary", has_text="Games to read").press("Enter")
     assert page.get_by_text("Turn 1, seat 1").first.is_visible()
-    page.get_by_role("searchbox").press_sequentially("pork")
-    found = {*page.locator(".of-cards tbody tr:visible td:first-child").all_inner_texts()}
+    found = cards_found(page, "pork")
     assert {"Pigs", "Bacon"} <= found and "Corn" not in found
+    assert page.get_by_text("Turn 1, seat 1").first.is_visible()
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 700, "height": 1000})
     assert page.locator(".summary").bounding_box()["height"] < 960
+    assert page.locator(".findings > li").count() > 4
+    assert page.locator("svg:visible").count() == page.locator("svg").count()
+
+
+def cards_found(page, words):
+    page.get_by_role("searchbox").fill(words)
+    return {*page.locator(".of-cards tbody tr:visible td:first-child").all_inner_texts()}
+
+
+@pytest.mark.slow
+def test_finding_cards_copying_a_command_and_the_key(opened):
+    run = balance.sweep(game="farmers", n=3000, vary={"hand_limit": [4, 5]}, **QUICK)
+    page = opened(run.report_path)
+    charts, notes = page.locator("svg:visible"), page.locator(".more p.quiet:visible")
+    before = charts.count(), notes.count()
+    assert cards_found(page, "grandma\u2019s") == {"Grandma's Pies"}
+    assert cards_found(page, "Overheads") == {"Water Bill", "Veterinarian Visit", "Maintenance"}
+    assert cards_found(page, "legume") == {"Beans", "Peanuts"}
+    assert page.get_by_role("region", name="Cards before and after").get_by_text("Beans").count()
+    assert (charts.count(), notes.count()) == before
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_label("Copy the command: To reproduce this report").click()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied.startswith("balance sweep --game farmers") and copied.endswith("hand_limit=4,5")
+    terms = {*page.locator("#key dt").all_inner_texts()}
+    assert {"\u25b2 Watch", "\u25c6", "When drawn", "Setup", "Dead", "strong", "expert"} <= terms
+    assert not terms & {"When chosen", "Tolerance", "learned"}
+
+
+@pytest.mark.slow
+def test_a_checks_page_leads_with_the_cards_that_moved(opened, cli):
+    cli("init", ".")
+    cli("check", "scenarios", "--set", "card.Hogs.cost=6", "--jobs", 1, "--report", "check.html")
+    lead = opened("check.html").locator(".findings li").first
+    assert re.match(
+        r"Hogs has got weaker .*: from \+\d\.\d to -\d\.\d wins in 100", lead.inner_text()
+    )
+    assert "Hogs from" in lead.get_by_role("img").get_attribute("aria-label")
 
 
 @pytest.mark.slow

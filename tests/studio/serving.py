@@ -4,12 +4,18 @@ import subprocess
 import sys
 from urllib.parse import urlsplit
 
+HURRIED = """import runpy, balance.studio.studies as studies
+studies.QUICK_MINUTES = studies.TEACHING_MINUTES = {}
+runpy.run_module("balance", run_name="__main__")"""
+
 
 class Served:
     """`balance studio`, as a process in the current folder."""
 
-    def __init__(self, python=sys.executable):
-        command = [python, "-m", "balance", "studio", "--no-browser"]
+    def __init__(self, python=sys.executable, minutes=None):
+        """With `minutes`, that is how long a quick study and an unasked teaching take."""
+        start = ["-c", HURRIED.format(minutes)] if minutes else ["-m", "balance"]
+        command = [python, *start, "studio", "--no-browser"]
         self.process = subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )

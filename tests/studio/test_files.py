@@ -183,7 +183,7 @@ def test_a_version_is_a_scenario_that_outlives_the_studio(sheet):
 
 def test_going_back_restores_a_deleted_card_and_loses_no_new_one(sheet):
     (opened := edited()).name_version("first")
-    change(sheet, "Hogs,", "Boars,")
+    change(sheet, "Hogs,Animal,1,1", "Boars,Animal,1,2")
     opened.read_again()
     opened.draft.become(opened.versions.all[0].design)
     opened.save()
@@ -362,7 +362,7 @@ def test_proposals_stay_until_they_are_left_or_saved(sheet):
     draft.propose("Price", {HOGS: "3"})
     every = {HOGS: {"4": "Rebalance", "3": "Price"}, CORN: {"2": "Rebalance"}}
     draft.settle(True, HOGS, "4")
-    draft.revert(opened.saved.design, HOGS)
+    draft.revert(HOGS)
     assert draft.offers == OpenGame("farmers").draft.offers == every
     assert draft.settle(True, None, None) == [CORN]
     assert draft.edits == {CORN: "7", HOGS: "3"}

@@ -35,7 +35,11 @@ def test_only_its_own_page_is_answered(sheet, serve):
         ("choose", '{"players": 99}', "2 to 8 players"),
         ("go_back", '{"version": "../../cards"}', "no version"),
         ("begin", '{"study": "check"}', "study"),
-        ("move", '{"step": 0, "move": "x"}', "moved on"),
+        ("begin", '{"study": "suggest", "file": "scenarios/farmers.toml"}', "of a review"),
+        ("begin", '{"study": "review", "file": "runs/a/b.toml"}', "of a review"),
+        ("new_game", '{"name": "../up"}', "small letters"),
+        ("report", '{"study": 0}', "no such study"),
+        ("move", '{"step": 7, "move": "x"}', "moved on"),
     ]:
         status, answer = ask(f"/do/{action}?{token}", body)
         assert status == 400 and words in json.loads(answer)["error"], answer

@@ -9,6 +9,7 @@ import pytest
 from support import BY_MOVES
 
 import balance
+from balance.importers.playlogs.reading import read_log
 
 FIRST_MOVES = ["1"] * 3000
 
@@ -127,7 +128,10 @@ def test_a_finished_game_is_logged_once_and_compared(play, cli):
     )
     assert "Only a game that is over" in said and "already in" in said
     cli("sweep", "--game=pig", "--n=200", "--out=bots", "--no-report")
-    assert "1 logged game" in " ".join(cli("compare", "bots", "playtests/pig.csv").out.split())
+    (logged,) = read_log(Path("playtests/pig.csv"), ["pig"]).plays
+    assert logged.scores == [*position.result.scores] and logged.turns == position.turns
+    assert [each.has_won for each in logged.players] == [*map(bool, position.result.wins)]
+    assert "too short to tell" in cli("compare", "bots", "playtests/pig.csv").out
 
 
 @pytest.mark.parametrize(
