@@ -122,7 +122,7 @@ class TableTalk:
             self._described.update(new)
             _say_each(["", "Cards", *(f"  {face.name}: {face.facts}" for face in new)])
         _say_each(["", *(self._session.ending or [scene.question])])
-        for number, (_, label, does) in enumerate(scene.options[:most], 1):
+        for number, (_, label, does, _) in enumerate(scene.options[:most], 1):
             say(hanging(f"{number:>4}  ", f"{label}: {does}" if does else label))
         if most and len(scene.options) > most:
             say(f"      and {len(scene.options) - most:,} more, which `show` lists")

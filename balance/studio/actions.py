@@ -134,14 +134,25 @@ def save(studio: Studio) -> list[str]:
 
 
 @action
-def settle(
-    studio: Studio, take: bool, cell: SheetCell | None = None, text: Text | None = None
-) -> list[str]:
-    """Take or leave one proposed edit, or all of them."""
+def settle(studio: Studio, take: bool, cell: SheetCell, text: Text) -> None:
+    """Take or leave one proposed edit."""
     with studio.changing() as opened:
-        typed = opened.draft.settle(take, cell, text)
-    kept = listed(f"{each.card}'s {each.column}" for each in typed)
-    return [f"Your own edits are kept, with their proposals beside them: {kept}."] * bool(typed)
+        opened.draft.settle(take, cell, text)
+
+
+@action
+def take_all(studio: Studio, study: Text) -> list[str]:
+    with studio.changing() as opened:
+        names = opened.draft.typed.cells
+        passed = opened.draft.take_all(study)
+    kept = listed(str(c._replace(card=names.get(c._replace(column="name"), ""))) for c in passed)
+    return [f"You have changed these since that study, so they are kept: {kept}."] * bool(passed)
+
+
+@action
+def leave_all(studio: Studio) -> None:
+    with studio.changing() as opened:
+        opened.draft.leave_all()
 
 
 @action
@@ -176,7 +187,11 @@ def begin(
     strongest: bool = False,
 ) -> None:
     """`file` is a search that a review has written."""
-    is_search = study == "suggest" and file and inside(Path(file)).parent.parent == RUNS_FOLDER
+    is_search = (
+        study == "suggest"
+        and file
+        and inside(Path(file)).resolve().parent.parent == RUNS_FOLDER.resolve()
+    )
     if (file or study == "suggest") and not is_search:
         raise BadInput("A search is begun from the finding of a review.")
     with studio.changing() as opened:

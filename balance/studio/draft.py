@@ -20,7 +20,7 @@ from balance.studio.workspace import SCRATCH, inside
 
 _LONGEST_WAIT = 30
 """Seconds, for another studio to finish saving."""
-_ANOTHER_TAB = "Typed meanwhile, in another tab"
+_ANOTHER_TAB = "Another tab"
 
 
 class Seen(NamedTuple):
@@ -128,7 +128,7 @@ class Draft:
             other, text = self._edits.get(cell), tidy(text)
             self._put(cell, text)
             if seen and other and other.text not in (seen.shown, text):
-                self._proposals[cell, _ANOTHER_TAB] = other.text
+                self._proposals[cell, _ANOTHER_TAB] = Edit(other.text, text)
             if seen and seen.in_file is not None and cell in self._edits.keys() & self._saved.cells:
                 self._edits[cell] = Edit(text, seen.in_file)
 
@@ -200,7 +200,7 @@ class Draft:
             moved = cell._replace(card=renamed.get(cell[:2], cell.card))
             return cell if moved in self._edits else moved
 
-        self._proposals = {(now(c), study): text for (c, study), text in self._proposals.items()}
+        self._proposals = {(now(c), study): each for (c, study), each in self._proposals.items()}
         self._edits = {now(cell): edit for cell, edit in self._edits.items()}
 
     def follow(self, saved: Design) -> None:
@@ -213,7 +213,7 @@ class Draft:
         }
         self._follow_renames(saved.renamed_since(self._saved) | own)
         self._saved, proposals = saved, self._proposals.items()
-        self._proposals = {key: text for key, text in proposals if text != saved.cells.get(key[0])}
+        self._proposals = {key: p for key, p in proposals if p.text != saved.cells.get(key[0])}
         self._edits = {
             cell: edit
             for cell, edit in self._edits.items()
@@ -231,33 +231,52 @@ class Draft:
     def offers(self) -> dict[SheetCell, dict[str, str]]:
         """Each proposed value that its cell does not hold, with its study. The latest is last."""
         cells, found = self.typed.cells, dict[SheetCell, dict[str, str]]()
-        for (cell, study), text in self._proposals.items():
+        for (cell, study), (text, _) in self._proposals.items():
             if cells.get(cell, text) != text:
                 found.setdefault(cell, {})[text] = study
         return found
 
-    def propose(self, study: str, values: Mapping[SheetCell, str]) -> None:
-        """They stay until they are left or saved, or the same study proposes another."""
+    @property
+    def latest_offers(self) -> tuple[str, int]:
+        """The latest study that has any open, and how many."""
+        cells = self.typed.cells
+        studies = [s for (c, s), (text, _) in self._proposals.items() if cells.get(c, text) != text]
+        return (studies[-1], studies.count(studies[-1])) if studies else ("", 0)
+
+    def propose(self, study: str, values: Mapping[SheetCell, str], studied: Design) -> None:
+        """They stay until they are left or saved, or the same study proposes others."""
         with self._changing():
             in_file = {(c.sheet, name): c.card for c, name in self.edits.items() if c.is_name}
-            for cell, text in Design(values).with_cards_as(in_file).cells.items():
-                self._proposals.pop((cell, study), None)
-                self._proposals[cell, study] = text
+            self._proposals = {
+                k: p for k, p in self._proposals.items() if k[1] != study or not values
+            }
+            for cell, text in values.items():
+                own = cell._replace(card=in_file.get(cell[:2], cell.card))
+                self._proposals[own, study] = Edit(text, studied.cells.get(cell))
 
-    def settle(self, take: bool, cell: SheetCell | None, text: str | None) -> list[SheetCell]:
-        """Take or leave one offer, or all. Returns the cells that "all" passed over, as they hold
-        something that was typed."""
+    def settle(self, take: bool, cell: SheetCell, text: str) -> None:
         with self._changing():
-            typed = []
-            for each, offered in self.offers.items():
-                texts = [one for one in offered if cell in (None, each) and text in (None, one)]
-                if texts and not take:
-                    own = [
-                        key for key, t in self._proposals.items() if key[0] == each and t in texts
-                    ]
-                    self._proposals = {k: t for k, t in self._proposals.items() if k not in own}
-                elif texts and cell is None and each in self.edits:
-                    typed.append(each)
-                elif texts:
-                    self._put(each, texts[-1])
-            return typed
+            if take and text in self.offers.get(cell, ()):
+                self._put(cell, text)
+            elif not take:
+                others = self._proposals.items()
+                self._proposals = {k: p for k, p in others if (k[0], p.text) != (cell, text)}
+
+    def take_all(self, study: str) -> list[SheetCell]:
+        """One study's edits are meant to go together. Returns the cells that it passed over, as
+        they were edited after the study saw them."""
+        with self._changing():
+            passed, edits, offers = [], self.edits, self.offers
+            for (cell, source), (text, was) in self._proposals.items():
+                if source != study or text not in offers.get(cell, ()):
+                    continue
+                if cell in edits and edits[cell] != was:
+                    passed.append(cell)
+                else:
+                    self._put(cell, text)
+            return passed
+
+    def leave_all(self) -> None:
+        with self._changing():
+            offers, every = self.offers, self._proposals.items()
+            self._proposals = {k: p for k, p in every if p.text not in offers.get(k[0], ())}

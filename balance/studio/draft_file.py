@@ -20,8 +20,8 @@ class Edit(NamedTuple):
 
 
 Edits = dict[SheetCell, Edit]
-Proposals = dict[tuple[SheetCell, str], str]
-"""By the cell, and the study that proposed it."""
+Proposals = dict[tuple[SheetCell, str], Edit]
+"""By the cell, and the study that proposed it. `was` is what that study saw."""
 
 
 class _Entry(BaseModel):
@@ -48,8 +48,8 @@ def as_file(edits: Edits, proposals: Proposals) -> bytes:
         format=DRAFT_FORMAT,
         edits=[_Entry(**cell._asdict(), **edit._asdict()) for cell, edit in edits.items()],
         proposals=[
-            _Entry(**cell._asdict(), text=text, study=study)
-            for (cell, study), text in proposals.items()
+            _Entry(**cell._asdict(), **edit._asdict(), study=study)
+            for (cell, study), edit in proposals.items()
         ],
     )
     return stored.model_dump_json(indent=1, exclude_defaults=True).encode() + b"\n"
@@ -69,5 +69,5 @@ def from_file(content: bytes, path: Path) -> tuple[Edits, Proposals]:
         raise BadInput(f"{path} has the newer draft format {stored.format}. Upgrade balance.")
     return (
         {each.cell: Edit(each.text, each.was) for each in stored.edits},
-        {(each.cell, each.study): each.text for each in stored.proposals},
+        {(each.cell, each.study): Edit(each.text, each.was) for each in stored.proposals},
     )

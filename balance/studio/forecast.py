@@ -1,6 +1,6 @@
 """How far a study has come, and how long it has left."""
 
-_NEARLY = 0.99
+_NEARLY, _GRACE_SECONDS = 0.99, 3
 
 
 class Forecast:
@@ -26,6 +26,12 @@ class Forecast:
             return max(self._length - since, 1)
         rest = 1 - min(self._done / self._games, _NEARLY)
         return max(rest * (rest * self._length + since), 1)
+
+    @property
+    def is_overdue(self) -> bool:
+        """Whether its time and its games are both spent, so that nothing says what is left."""
+        is_spent = self._done >= _NEARLY * self._games
+        return is_spent and self._worked > self._foreseen_at + self._length + _GRACE_SECONDS
 
     @property
     def share(self) -> float:

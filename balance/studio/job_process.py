@@ -16,6 +16,7 @@ from balance.compiler.target import Headway
 from balance.engine.background import cancelled_when
 from balance.engine.function_pointers import compiles_watched
 from balance.errors import Cancelled, in_words
+from balance.studies.common.fresh_players import CATCHING_UP, TEACHING
 from balance.studies.common.progress import Progress
 from balance.studio.forecast import Forecast
 
@@ -37,7 +38,8 @@ class _Lines(Progress):
 
     def _tell(self) -> None:
         stage, forecast = self._compiling or self._stage, self._forecast
-        self.send(stage=stage, share=forecast.share, seconds_left=forecast.seconds_left)
+        left = None if forecast.is_overdue else forecast.seconds_left
+        self.send(stage=stage, share=forecast.share, seconds_left=left)
 
     def keep_telling(self) -> None:
         while True:
@@ -63,7 +65,7 @@ class _Lines(Progress):
         self._stage = title
 
     def advance(self, games: int) -> None:
-        self._forecast.advance(games)
+        self._forecast.advance(games * (self._stage not in (TEACHING, CATCHING_UP)))
 
 
 def _cancel_with(lifeline: int, cancelled: threading.Event) -> None:

@@ -6,7 +6,7 @@ from balance.engine.function_pointers import silent
 from balance.errors import BadInput
 from balance.runs.resolving import Resolver
 from balance.studies.play.hints import Hint
-from balance.studies.play.scene import Area
+from balance.studies.play.scene import Area, Option
 from balance.studies.play.session import Session
 
 _DEALS = 2**40
@@ -36,6 +36,12 @@ class Seat:
     def areas(self) -> list[Area]:
         """Yours, then the other seats, so that no score is pushed off the screen."""
         return sorted(self.scene.layout.areas, key=lambda a: (not a.is_yours, a.seat is None))
+
+    @property
+    def options(self) -> list[Option]:
+        """Those of one kind together."""
+        kinds = [each.kind for each in self.scene.options]
+        return sorted(self.scene.options, key=lambda each: kinds.index(each.kind))
 
     def make(self, move: str) -> None:
         if move not in (option.words for option in self.scene.options):

@@ -78,6 +78,7 @@ def sheets(opened: OpenGame) -> dict[str, Any]:
         "sheets": tables,
         "settings": settings,
         "locked": is_locked,
+        "proposed": opened.draft.latest_offers,
         "priced": dict(_priced(opened)),
         "marks": [] if is_locked else [*_marks(opened)],
         "notes": [*opened.saved.notes, *opened.versions.notes, *opened.catalogue.notes],

@@ -117,7 +117,7 @@ def job_for(
     """Of the cards as they are now. Its results reach `opened` within `changing`."""
     options = _options(opened, study, only, column) | {"minutes": minutes, "jobs": jobs}
     title = title or f"{TITLES[study]} {only}".strip()
-    cards, fingerprint, picked = opened.cards, opened.design.fingerprint, opened.picked_bot
+    cards, design, picked = opened.cards, opened.design, opened.picked_bot
 
     def at_start() -> dict[str, Any]:
         if study == "learn":
@@ -126,8 +126,8 @@ def job_for(
 
     def on_end(job: Job) -> None:
         news = {key: job.news.get(key, "") for key in ("told", "run", "report")}
-        done = Finished(title=title, ended=datetime.now(), cards=fingerprint, **news)
-        offers, source = dict[SheetCell, str](), TITLES[study]
+        done = Finished(title=title, ended=datetime.now(), cards=design.fingerprint, **news)
+        offers, source = dict[SheetCell, str](), title
         try:
             if done.run:
                 run = Run(results := Results.load(Path(done.run)))
@@ -140,7 +140,7 @@ def job_for(
             done.told, done.run = f"{done.told} {error}".strip(), ""
         with changing():
             try:
-                opened.draft.propose(source, offers)
+                opened.draft.propose(source, offers, design)
             except (BalanceError, OSError) as error:
                 done.told = f"{done.told} {error}".strip()
             opened.remember(studies=[*opened.memory.studies, done])

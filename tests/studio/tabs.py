@@ -4,7 +4,7 @@ import shlex
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=180_000)
+expect.set_options(timeout=90_000)
 
 
 class Tab:

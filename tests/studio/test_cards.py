@@ -133,7 +133,7 @@ def test_a_name_that_cannot_be_had_changes_nothing(sheet, name, words):
 def test_a_proposal_and_a_version_find_a_renamed_card(sheet):
     (opened := opened_game()).name_version("printed")
     opened.edit(name_of("Hogs"), "Boars")
-    opened.draft.propose("Price", {HOGS._replace(card="Boars"): "3"})
+    opened.draft.propose("Price", {HOGS._replace(card="Boars"): "3"}, opened.design)
     assert opened.question() and [*opened.draft.offers] == [HOGS]
     assert opened.design.changes_from(opened.start.design) == ["card Hogs is now called Boars"]
     opened.save()

@@ -358,18 +358,20 @@ def test_going_back_keeps_a_draft_with_a_mistake_in_it(sheet):
 
 def test_proposals_stay_until_they_are_left_or_saved(sheet):
     draft = (opened := edited((CORN, "7"))).draft
-    draft.propose("Rebalance", {HOGS: "4", CORN: "2"})
-    draft.propose("Price", {HOGS: "3"})
+    draft.propose("Rebalance", {HOGS: "5", TARGET: "9"}, opened.design)
+    draft.propose("Rebalance", {HOGS: "4", CORN: "2"}, opened.design)
+    draft.propose("Price", {HOGS: "3"}, opened.design)
     every = {HOGS: {"4": "Rebalance", "3": "Price"}, CORN: {"2": "Rebalance"}}
     draft.settle(True, HOGS, "4")
     draft.revert(HOGS)
     assert draft.offers == OpenGame("farmers").draft.offers == every
-    assert draft.settle(True, None, None) == [CORN]
-    assert draft.edits == {CORN: "7", HOGS: "3"}
+    # The study saw Corn's 7, so that is no later edit of the designer's. The 6 is.
+    draft.set(HOGS, "6")
+    assert draft.take_all("Rebalance") == [HOGS] and draft.edits == {HOGS: "6", CORN: "2"}
     draft.clear()
-    assert draft.offers == every
+    assert draft.offers == every and draft.latest_offers == ("Price", 1)
     draft.settle(False, HOGS, "3")
-    draft.settle(True, None, None)
+    assert draft.latest_offers == ("Rebalance", 2) and not draft.take_all("Rebalance")
     opened.save()
     assert not draft.file.exists()
 

@@ -24,4 +24,4 @@ def test_the_bar_waits_and_never_goes_back_when_a_study_needs_longer():
     forecast.foresee(90, 0)
     assert (forecast.share, forecast.seconds_left) == (0.5, 90)
     forecast.tick(500)
-    assert forecast.share < 1
+    assert forecast.share < 1 and forecast.is_overdue

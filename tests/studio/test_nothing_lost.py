@@ -99,7 +99,7 @@ class Designer:
         self._put(self._some_cell(), self.chance.choice("3456789"))
         self.sheet.write_bytes(self.content)
         self.studio.files_changed()
-        actions.settle(self.studio, take=False)  # Any action forgets an edit that the file now has.
+        actions.leave_all(self.studio)  # Any action forgets an edit that the file now has.
 
     def rename(self):
         self.count += 1

@@ -81,7 +81,9 @@ def test_a_hint_stays_on_screen_among_many_moves(home, serve, visit):
     tab = seated("three-seeds", "players = 4\n[set]\nstart_events = 3", serve, visit)
     tab.press("Deal a new game")
     while tab(".moves button").count() < 25:
-        tab.press("Deal a new game")
+        if tab("#undo").is_enabled():
+            tab.make(tab("#undo"))
+        tab.make(tab("#deal"))
         tab.make(tab(".moves button").first)
     for width in (1280, 375):
         tab.page.set_viewport_size({"width": width, "height": 720})

@@ -137,9 +137,9 @@ def test_one_card_is_priced_while_another_game_is_open(sheet, serve, visit):
     tab(".job").last.get_by_text("Cancel").click()
     expect(tab("#toast")).to_contain_text("Price Hogs (farmers): It has finished")
     tab("#game").select_option("farmers")
-    expect(tab(".priced")).to_have_text([re.compile(r"^priced \+\d+\.\d+ by learned")])
+    expect(tab(".priced")).to_have_text([re.compile(r"^Price found \+\d+\.\d+")])
     tab.edit("Hogs, cost", "4")
-    expect(tab.row("Hogs")).to_contain_text("was priced")
+    expect(tab.row("Hogs")).to_contain_text("Price had found")
 
 
 def test_proposed_edits_to_a_designers_game_are_taken_one_by_one(home, serve, visit):
@@ -157,5 +157,7 @@ def test_proposed_edits_to_a_designers_game_are_taken_one_by_one(home, serve, vi
     offers.first.get_by_text("Leave").click()
     expect(offers).to_have_count(count - 2)
     expect(tab("#unsaved")).to_have_text("1 unsaved edit")
+    tab("#take-all").click()
+    expect(offers).to_have_count(0)
     tab.press("Save")
     expect(tab("#unsaved")).to_have_text("All saved")

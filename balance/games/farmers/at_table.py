@@ -30,7 +30,7 @@ def goal(view: View) -> str:
     ending = _WHEN.get(Ending(view.rules.ending))
     return (
         f"Have the most points when someone reaches {view.rules.target_points}"
-        f"{f', at the end of {ending}' if ending else ''}. Points pay for Crops and Animals, and "
+        f"{f', at the end of {ending}' if ending else ''}. Spend points on Crops and Animals. "
         "Markets pay every farm that has them. A turn plays at most one card of each sort."
     )
 
@@ -77,7 +77,7 @@ def _sums(view: View, move: Move) -> str:
 def explain(view: View, move: Move, name: Namer) -> str:
     """A move that is only about its card says nothing here, and so shows that card."""
     if move.is_pass:
-        return "Go on to the next step of your turn."
+        return "Go on to your next sort of card, or end your turn."
     if move.kind == Kind.BUY:
         return f"Pay {move.cost} to draw a second card now."
     if move.kind in (Kind.MARKET, Kind.OVERHEAD):

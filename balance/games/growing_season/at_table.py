@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from balance.games.growing_season.farm import empty_machine, harvest_pay
 from balance.games.growing_season.side_decks import cards_to_mine
 from balance.games.growing_season.state import SQUARE_COINS, Effect, Kind, Phase, Square
 from balance.games.growing_season.view import Move, View
@@ -31,6 +32,7 @@ _PASSES = {
     Phase.REFRESH: ("refill the store", "New crops take the place of those cleared."),
     Phase.HAGGLE: ("offer no discount", "Your crops stay at their list prices."),
 }
+_GIFTS = {Square.BARN: "Squares that give an upgrade", Square.BLUE: "Squares that give tools"}
 _SQUARES = {
     Square.WHITE: "plain",
     Square.BARN: "a barn, which gives an upgrade",
@@ -52,6 +54,7 @@ def _plots(view: View, seat: int, name: Namer) -> Iterator[Shown]:
         plot = view.plot(seat, at)
         label = f"Plot {at + 1}" + f" ({name(plot.upgrade)})" * bool(plot.upgrade)
         state = f"needs {plot.needs} more water" if plot.needs else "ripe"
+        state += f", to pay {harvest_pay(view.rules, view._table, seat, plot.crop, plot)}"
         yield Shown(label, state if plot.crop else "empty", [plot.crop], seat)
 
 
@@ -59,6 +62,10 @@ def _farm(view: View, seat: int, name: Namer) -> Iterator[Shown]:
     squares = view.rules.squares[seat]
     yield Shown("Coins", view.coins(seat), at=seat)
     yield Shown("Squares filled", f"{squares - view.squares_left(seat)} of {squares}", at=seat)
+    for kind, label in _GIFTS.items() if seat == view.seat else ():
+        ahead = range(squares - view.squares_left(seat), squares)
+        if places := [str(at + 1) for at in ahead if view.rules.board[seat][at] == kind]:
+            yield Shown(label, ", ".join(places), at=seat)
     if seat == view.seat and view.phase == Phase.DRAFT:
         yield Shown("To draft from", cards=view.draft_hand, at=seat)
     elif seat == view.seat and view.phase != Phase.HAGGLE:
@@ -84,18 +91,27 @@ def _shops(view: View, name: Namer) -> Iterator[Shown]:
     yield Shown("Upgrades on offer", cards=view.upgrade_display)
 
 
+def _natsume(view: View) -> Iterator[Shown]:
+    rules, at = view.rules, "NATSUME"
+    filled, turns = rules.natsume_squares - view.natsume_left, -view.turns % rules.natsume_every
+    when = f"in {turns} more turn{'s' * (turns > 1)}" if turns else "after this turn"
+    yield Shown("Squares filled", f"{filled} of {rules.natsume_squares}", at=at)
+    yield (
+        Shown("Fills the next", when, at=at)
+        if view.natsume_left
+        else Shown("Has won", "yes", at=at)
+    )
+    yield Shown("Cards left in the crop deck", view.store_deck_size(0), at=at)
+    yield Shown("Events that were shuffled into it", cards=sorted({*rules.events}), at=at)
+
+
 def show(view: View, name: Namer) -> Iterator[Shown]:
     yield from _shops(view, name)
     if view.phase == Phase.FISH:
         yield Shown("Line left", f"{view.line:g}", at="Fishing")
         yield Shown("Catch", cards=view.catch, at="Fishing")
     if view.players == 1:
-        rules = view.rules
-        filled, turns = rules.natsume_squares - view.natsume_left, -view.turns % rules.natsume_every
-        yield Shown("Squares filled", f"{filled} of {rules.natsume_squares}", at="NATSUME")
-        when = f"in {turns} more turn{'s' * (turns > 1)}" if turns else "after this turn"
-        yield Shown("Fills the next", when, at="NATSUME")
-        yield Shown("Cards left in the crop deck", view.store_deck_size(0), at="NATSUME")
+        yield from _natsume(view)
     for seat in range(view.players):
         yield from _farm(view, seat, name)
 
@@ -143,9 +159,19 @@ def _buying(view: View, move: Move) -> str:
         return f"{paid}. {_crop(view, move.card)}"
     if move.kind == Kind.BUY_BLIND:
         return f"{paid} for the top card of that store's deck."
-    uses = {"Waters": view.rules.waters, "Harvests": view.rules.harvests}
-    swap = (f"{k} {n[move.card]}, not {n[move.replaces]}." for k, n in uses.items() if n[move.card])
-    return " ".join([f"Pay {move.cost}." if move.cost else "Free.", *swap])
+    rules, new, old = view.rules, move.card, move.replaces
+    uses = {
+        "Waters": (rules.waters[new], rules.waters[old]),
+        "Harvests": (rules.harvests[new], rules.harvests[old]),
+        "Fishes": (
+            view.fishing_value(new) * rules.fishing,
+            view.fishing_value(old) * rules.fishing,
+        ),
+    }
+    swap = [f"{use} {now:g}, not {was:g}." for use, (now, was) in uses.items() if now != was]
+    return " ".join(
+        [f"Pay {move.cost}." if move.cost else "Free.", *(swap or ["It is no better."])]
+    )
 
 
 def explain(view: View, move: Move, name: Namer) -> str | tuple[str, str]:
@@ -163,8 +189,12 @@ def explain(view: View, move: Move, name: Namer) -> str | tuple[str, str]:
         return _buying(view, move)
     if kind in (Kind.PLANT, Kind.UNPACK):
         return f"Its harvest pays {view.harvest_pay(move.card, move.plot)} there."
+    if kind == Kind.PICKLE:
+        farm = view._table.farms[view.seat]
+        pickler = farm.upgrades[empty_machine(farm, Effect.PICKLER)].card
+        return f"It pays {view.rules.values[pickler][view.rules.band[move.card]]} next turn."
     return {
-        Kind.PICKLE: "The Pickler pays for it at the start of your next turn.",
+        Kind.DRAFT: f"{name(move.card)} joins your farm, and the rest are passed on.",
         Kind.SAVE_SEED: "It can be planted again, free, from your next turn.",
         Kind.REPLANT: f"Free. {_crop(view, move.card)}",
         Kind.STOCK: "It can be planted while you water, from your next turn.",

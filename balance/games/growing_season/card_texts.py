@@ -1,6 +1,6 @@
 """What each card says, for a person who plays."""
 
-from balance.games.growing_season.cards import Crop, Fish, MineCard, Tool, Upgrade
+from balance.games.growing_season.cards import Crop, EventCard, Fish, MineCard, Tool, Upgrade
 from balance.games.growing_season.settings import Settings
 from balance.kit import Card, Setup
 
@@ -19,6 +19,13 @@ _UPGRADES = {
     "seed maker": "Holds a harvested crop, to plant again free in a later turn.",
     "warehouse": "Holds bought crops, to plant while you water in a later turn.",
 }
+_EVENTS = {
+    "advance": "NATSUME fills a square at once.",
+    "price rise": "Crops and tools cost 1 more until NATSUME next fills a square.",
+    "theft": "You lose all your coins that are not on the board.",
+    "havoc": "You give up an upgrade.",
+    "pesticides": "You lose every crop on your plots.",
+}
 
 
 def card_text(setup: Setup[Settings], card: Card) -> str:
@@ -32,6 +39,8 @@ def card_text(setup: Setup[Settings], card: Card) -> str:
         return ", ".join(f"{use} {n:g}" for use, n in uses.items() if n).capitalize() + "."
     if isinstance(card, Upgrade):
         return _UPGRADES[card.effect].format(*card.values, track=", ".join(map(str, card.values)))
+    if isinstance(card, EventCard):
+        return _EVENTS[card.effect]
     if isinstance(card, Fish):
         return f"Takes {card.symbols:g} of line, and pays {card.pays}."
     return f"Pays {card.pays}." if isinstance(card, MineCard) else ""

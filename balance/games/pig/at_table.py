@@ -18,6 +18,6 @@ def show(view: View, _name: Namer) -> Iterator[Shown]:
 
 def explain(view: View, move: Move, _name: Namer) -> str:
     if move.is_roll:
-        return f"A 2 to 6 adds to your turn total. A 1 loses its {view.turn_total}, and the turn."
+        return "A 2 to 6 adds to your turn total. A 1 loses that total, and ends your turn."
     banked = view.points[view.seat] + view.turn_total
     return f"Bank {view.turn_total}, making {banked}, and end your turn."

@@ -9,9 +9,9 @@ from balance.games.three_seeds.view import Move, View
 from balance.kit import Card, Namer, Setup, Shown
 
 GOAL = (
-    "Have the most points when the crops run out. When a crop is full, each seed on it earns its "
-    "owner the number on that plot's face-down Harvest card. The plot's owner keeps the crop, and "
-    "crops of one type score their bonuses added up, times how many they are."
+    "Have the most points when the crops run out. When a crop is full, each of your seeds on it "
+    "earns you the number on that plot's face-down Harvest card. The plot's owner keeps the crop. "
+    "Kept crops of one type score their bonuses added up, times how many they are."
 )
 _QUESTIONS = {
     Phase.LOOK_OR_SWAP: "Look at one Harvest card, or swap two without looking?",
@@ -50,6 +50,8 @@ def _plot(view: View, plot: int) -> Iterator[Shown]:
     needs = (f"{n} {seed.name.title()}" for seed in Seed if (n := view.open_slots(plot, seed)))
     seeds = (f"{n} of {_whose(view, seat)}" for seat in seats if (n := view.seeds(plot, seat)))
     yield Shown("Crop", cards=[view.crop(plot)], at=at)
+    if not view.crop(plot):
+        return
     yield Shown("Still needs", ", ".join(needs), at=at)
     yield Shown("Seeds on it", ", ".join(seeds), at=at)
     yield Shown("Harvest card", view.harvest(plot) if view.has_seen(plot) else "unseen", at=at)
@@ -105,7 +107,7 @@ def explain(view: View, move: Move, name: Namer) -> str:
         return f"You know that it is {view.harvest(move.plot)}." if is_known else "Only you see it."
     if move.kind == Kind.SWAP_HARVESTS:
         first, second = _harvest(view, move.other_plot), _harvest(view, move.plot)
-        return f"Plot {move.target} gets {first}, and plot {move.amount} {second}."
+        return f"Plot {move.target} will pay {first}, and plot {move.amount} will pay {second}."
     if move.kind == Kind.SWAP_CROPS:
         mine, theirs = name(view.crop(move.plot)), name(view.crop(move.other_plot))
         return f"You get {theirs} for {mine}. Seeds go along, and Harvest cards stay."

@@ -25,6 +25,9 @@ _SHARE_OF_TIME, _DECISIONS_A_SECOND = 0.12, 250_000
 _TEACHING_SHARE, _TEACHING_SECONDS, _MOST_TAUGHT = 0.55, 100.0, 40_000_000
 _TAUGHT_A_SECOND, _TAUGHT_A_GAME, _FEWEST_TAUGHT = 120_000, 30, 200_000
 """Decisions. The second is for each game of a budget."""
+_MOST_FOR_A_DECK = 0.04
+"""Of a timed study, in which a player may catch up with a dozen decks."""
+TEACHING, CATCHING_UP = "Teaching a player", "Catching up"
 Edition = tuple[str, tuple[tuple[str, str], ...]]
 """Settings and sheets."""
 Fresh = tuple[bytes, LearnedInfo]
@@ -79,7 +82,7 @@ class FreshPlayers:
         self._jobs, self._amount = jobs, (0, 0)
         self.seconds = 0.0
         """Of practice so far."""
-        self._teaching = _TEACHING_SECONDS
+        self._teaching, self._most_for_a_deck = _TEACHING_SECONDS, _MOST_TAUGHT
         self._most_taught = _MOST_TAUGHT
         self._taught: dict[str, Learned] = {}
         self._known: dict[tuple[str, Edition, int], Fresh] = {}
@@ -89,11 +92,12 @@ class FreshPlayers:
         """What the whole study may take, where that is known."""
         self._most_taught = min((budget or _MOST_TAUGHT) * _TAUGHT_A_GAME, _MOST_TAUGHT)
         if seconds:
+            self._most_for_a_deck = _rounded(seconds * _MOST_FOR_A_DECK * _DECISIONS_A_SECOND)
             self._amount = 0, _rounded(seconds * _SHARE_OF_TIME * _DECISIONS_A_SECOND)
             self._teaching = round(seconds * _TEACHING_SHARE, -1) or seconds * _TEACHING_SHARE
 
     def practise_for(self, decisions: int) -> None:
-        self._amount = 0, decisions
+        self._amount = 0, min(decisions, self._most_for_a_deck)
 
     def go_on_as_stored(self, plan: Plan, stored: Manifest, folder: Path) -> None:
         """A run that is resumed keeps the players that it began with."""
@@ -190,7 +194,7 @@ class FreshPlayers:
                 f"{cells[0].source.load().title} has no learned player, so one is taught first. "
                 "It is kept until you change the game."
             )
-            with self._telling(progress, "Teaching a player", note) as tell:
+            with self._telling(progress, TEACHING, note) as tell:
                 found = taught(pupil, cells, schooling, self._jobs, progress.note, tell)
             self._taught[pupil.digest] = found
         return self._taught[pupil.digest]
@@ -202,5 +206,5 @@ class FreshPlayers:
 
         why = "; ".join(changes) or "both sides of a comparison get the same practice"
         note, amount = f"{player.name} is catching up first: {why}.", Amount(*self._amount)
-        with self._telling(progress, "Catching up", note) as tell:
+        with self._telling(progress, CATCHING_UP, note) as tell:
             return caught_up(player, cells, amount, self._jobs, progress.note, tell)

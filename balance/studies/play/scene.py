@@ -51,6 +51,7 @@ class Option(NamedTuple):
     """As `legal_moves` has it."""
     label: str
     does: str
+    kind: int
 
 
 class Layout:
@@ -133,7 +134,7 @@ def _option(context: Context, view: Any, words: str, move: Any) -> Option:
     label, does = told if isinstance(told, tuple) else (words, told)
     faces = [context.faces[card] for card in cards_in_move(context.game, move) if card]
     facts = (f"{face.name}: " * (len(faces) > 1) + face.facts for face in faces if face.facts)
-    return Option(words, label, does or " ".join(facts))
+    return Option(words, label, does or " ".join(facts), move.kind)
 
 
 @dataclass(frozen=True)

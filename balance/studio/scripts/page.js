@@ -156,6 +156,7 @@ addEventListener("click", (event) => {
   // The second half of a double click would land on whatever has taken the button's place.
   if (!target || (event.detail > 1 && target.dataset.do)) return;
   if (target.id === "discard" && !confirm(`Discard ${byId("unsaved").textContent}?`)) return;
+  if (target.id === "deal" && byId("hint") && !byId("undo").disabled && !confirm("Give up the game in play?")) return;
   if (target.matches("button[data-do]")) sendFrom(target, target.dataset.do, JSON.parse(target.dataset.with ?? "{}"));
   else if (target.matches("[data-tab]")) showTab(target);
   else if (target.matches("[data-close]")) target.closest("dialog").close();

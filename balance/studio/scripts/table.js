@@ -110,13 +110,9 @@ function showMarks(marks) {
     else if (edited && !isNew) note("", `was ${saved || "empty"}`, undo("Undo"));
     for (const [text, study] of offers) {
       const settle = (label, take) => actionButton(label, "settle", { cell, take, text }, `${label} ${text} for ${input.ariaLabel}`);
-      const whose = offers.length > 1 || study.includes(",") ? element("small", {}, study) : "";
-      note("offer", `\u2192 ${text}`, settle("Take", true), settle("Leave", false), whose);
+      note("offer", `\u2192 ${text}`, settle("Take", true), settle("Leave", false), element("small", {}, study));
     }
   }
-  const offers = marks.filter(({ offers }) => offers.length).length;
-  byId("offers").hidden = offers === 0;
-  byId("offers").firstChild.textContent = `${offers} proposed`;
 }
 
 function showSheets(panel) {
@@ -134,6 +130,10 @@ function showSheets(panel) {
     }
   }
   for (const [name, , , text] of settings) putValue(["", "", name], text, locked, marks);
+  const [study, count] = panel.proposed;
+  byId("offers").hidden = count === 0;
+  byId("take-all").textContent = `Take ${count > 1 ? `all ${count}` : "the one"} from ${study}`;
+  byId("take-all").dataset.with = JSON.stringify({ study });
   byId("notes").textContent = panel.notes.join(" ");
   showWorth();
   if (isNewShape) arrangeRows();

@@ -18,7 +18,7 @@ function showWorth() {
     holder.replaceChildren(...(found ? liveWorth(found) : []), ...(priced ? [pricedWorth(priced)] : []));
   }
   const legends = sources.flatMap(({ legend }) => legend.split(/(?<=\.) /));
-  byId("legend").textContent = [...new Set(legends), legends.some(Boolean) ? MARKS : ""].join(" ");
+  byId("legend").textContent = legends.some(Boolean) ? ["Worth:", ...new Set(legends), MARKS].join(" ") : "";
 }
 
 function liveWorth({ texts, bars }) {
@@ -30,5 +30,5 @@ function liveWorth({ texts, bars }) {
 
 function pricedWorth({ texts, detail, bot, old }) {
   const title = `${detail}, played by ${bot}${old ? ", with earlier cards or settings" : ""}`;
-  return element("div", { className: `priced ${old ? "old" : ""}`, title }, `${old ? "was priced" : "priced"} ${texts[0]} by ${bot}`);
+  return element("div", { className: `priced ${old ? "old" : ""}`, title }, `Price ${old ? "had " : ""}found ${texts[0]}`);
 }
