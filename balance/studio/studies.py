@@ -148,6 +148,7 @@ def job_for(
             if study == "learn":
                 opened.read_again()
             if study == "learn" and done.run and opened.picked_bot == picked:
-                opened.remember(strategy="")  # Whoever was picked before is now outdone.
+                # Whoever was picked before, in the page or the scenario, is now outdone.
+                opened.remember(strategy=LEARNED if opened.saved.scenario.strategies else "")
 
     return Job(opened.name, study, title, at_start, on_end, file)

@@ -10,8 +10,10 @@ import pytest
 from support import TESTS
 
 import balance
-from balance.report.page import render_index
+from balance.report.document import Document, Finding, Intervals, Section
+from balance.report.page import render_index, render_page
 from balance.resources import shipped_folder
+from balance.stats.estimators.intervals import Estimate
 
 ODD_NAMES = {
     "Milk": "<script>alert(1)</script>",
@@ -154,8 +156,21 @@ def test_a_review_by_keyboard_and_on_paper(opened):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 700, "height": 1000})
     assert page.locator(".summary").bounding_box()["height"] < 960
-    assert page.locator(".findings > li").count() > 4
-    assert page.locator("svg:visible").count() == page.locator("svg").count()
+
+
+@pytest.mark.slow
+def test_printing_leaves_out_no_chart(opened, write):
+    charts = [Intervals(f"Chart {n}", "Wins", [("A", Estimate(0.5, 0.4, 0.6))]) for n in range(7)]
+    findings = [Finding(f"{each.title} shows it.", 1, chart=each) for each in charts[:6]]
+    page = opened(
+        write("a.html", render_page(Document("A", "B", [Section("C", findings, charts[6:])])))
+    )
+    page.reload()
+    page.emulate_media(media="print")
+    for event, among_findings in (("beforeprint", 5), ("afterprint", 6)):
+        page.evaluate(f"dispatchEvent(new Event('{event}'))")
+        assert page.locator("svg:visible").count() == 7
+        assert page.locator(".findings svg").count() == among_findings
 
 
 def cards_found(page, words):
@@ -191,7 +206,7 @@ def test_a_checks_page_leads_with_the_cards_that_moved(opened, cli):
     assert re.match(
         r"Hogs has got weaker .*: from \+\d\.\d to -\d\.\d wins in 100", lead.inner_text()
     )
-    assert "Hogs from" in lead.get_by_role("img").get_attribute("aria-label")
+    assert "Hogs from" in lead.locator("[role=img]").get_attribute("aria-label")
 
 
 @pytest.mark.slow

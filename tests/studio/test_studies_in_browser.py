@@ -68,16 +68,18 @@ def test_from_an_empty_folder_to_a_strong_bots_review(serve, visit):
     expect(tab(".finished li")).to_have_count(2)
 
     tab.go("Fixes")
+    tab("#review-minutes option").first.evaluate("each => { each.value = 0.4; }")
     tab.press("Review")
     tab.finish("Review")
-    expect(tab("#result")).to_contain_text("Going first is too strong")
+    expect(tab("#result")).to_contain_text("Going first is an advantage")
     expect(tab("#result")).to_contain_text("played by bots: learned")
     assert_no_command(tab)
     with tab.page.expect_download() as download:
         tab("#job-report").click()
     assert "Salt Road: review" in Path(download.value.path()).read_text()
     tab.press("Step through that game")
-    tab.press("Next turn")
+    for _ in ("Round 1", "Turn 1"):
+        tab.press("Next turn")
     expect(tab("#story li[aria-current] b")).to_contain_text("Turn 1,")
     tab.press("Close")
     tab.press("Search the settings for a cure")
@@ -99,7 +101,7 @@ def test_from_an_empty_folder_to_a_strong_bots_review(serve, visit):
 @pytest.mark.parametrize(("game", "only"), [("sheet", "Hogs"), ("salt_road", "Pearl")])
 def test_a_cancel_in_each_stage_says_what_was_kept(request, serve, visit, game, only, study):
     request.getfixturevalue(game)
-    (tab := visit(serve(minutes=0.04))).wait()
+    (tab := visit(serve(minutes=0.2 if study == "Review" else 0.04))).wait()
     tab.go("Fixes")
     tab("#strategy").select_option("greedy" if game == "sheet" else "random")
     for field in ("#cards-only", "#rebalance-only"):

@@ -143,6 +143,13 @@ class Store(BlockStore):
                 if path.stem not in wanted:
                     path.unlink()
 
+    def discard(self) -> None:
+        """Of a run that stopped before it had a whole deal, so that another may take its folder."""
+        for cell in self.manifest.cells:
+            cell.deals = cell.experiment_deals = 0
+        self.trim()
+        (self.folder / MANIFEST).unlink()
+
     def save_manifest(self) -> None:
         self.manifest.checksum = self.manifest.figures_checksum()
         stored = self.manifest

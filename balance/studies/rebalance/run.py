@@ -12,7 +12,7 @@ from balance.plurals import counted
 from balance.runs.plan import Plan, cut_short, too_small
 from balance.runs.resolving import sheet_folders
 from balance.runs.storage.memory_store import MemoryStore
-from balance.runs.storage.store import locked, run_in
+from balance.runs.storage.store import Store, locked, run_in
 from balance.stats.metrics.results import Results
 from balance.stats.verdicts.choices import CHOICE
 from balance.stats.verdicts.evidence import why_uninformative
@@ -281,6 +281,8 @@ class Rebalancer:
 
     def _keep(self, leads: Leads, out: Path) -> str:
         """The best edits so far; and the first round's games of today's deck, for want of fresh."""
+        if run_in(out) and not any(cell.games for cell in Results.load(out).cells):
+            Store(out).discard()
         if not run_in(out):
             store = self._first_round
             if not store or not store.furthest_deal:
