@@ -25,7 +25,7 @@ from balance.studio.draft import Seen
 from balance.studio.memory import MOST_GAMES, Finished
 from balance.studio.open_game import NOW
 from balance.studio.seat import Seat
-from balance.studio.studies import QUICK_MINUTES, Study
+from balance.studio.studies import QUICK_MINUTES, TITLES, Order, Study
 from balance.studio.studio import Studio
 from balance.studio.workspace import SCRATCH, inside, likeliest_game
 from balance.text import listed
@@ -195,8 +195,10 @@ def begin(
     if (file or study == "suggest") and not is_search:
         raise BadInput("A search is begun from the finding of a review.")
     with studio.changing() as opened:
-        opened.remember(**{"strategy": ""} if strongest else {})
-        studio.begin(study, minutes, only=only, column=column, file=file)
+        if strongest:
+            opened.remember(strategy="")
+        title = f"{TITLES[study]} {only}".strip()
+        studio.begin(Order(study, minutes, title, only, column, file))
 
 
 @action

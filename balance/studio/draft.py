@@ -247,9 +247,8 @@ class Draft:
         """They stay until they are left or saved, or the same study proposes others."""
         with self._changing():
             in_file = {(c.sheet, name): c.card for c, name in self.edits.items() if c.is_name}
-            self._proposals = {
-                k: p for k, p in self._proposals.items() if k[1] != study or not values
-            }
+            if values:
+                self._proposals = {k: p for k, p in self._proposals.items() if k[1] != study}
             for cell, text in values.items():
                 own = cell._replace(card=in_file.get(cell[:2], cell.card))
                 self._proposals[own, study] = Edit(text, studied.cells.get(cell))

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from balance.api.runner import Runner
 from balance.api.running import Running
@@ -80,6 +81,12 @@ def _is_behind(plan: Plan) -> bool:
     return any(bot.changes_in(s.source, setup) for bot in plan.learners for s, setup in tables)
 
 
+def _with_deals(plan: Plan, deals: int) -> Plan:
+    for cell in plan.manifest.cells:
+        plan.resize(cell.cell, deals * cell.rotations)
+    return plan
+
+
 class Live:
     def __init__(self, tell: Callable[[Reply], None], jobs: int | None = None) -> None:
         self.revision, self._tell = 0, tell
@@ -110,6 +117,9 @@ class Live:
         self.ask(None, again=True)
         self._runner.close()
 
+    def _is_past(self, revision: int) -> bool:
+        return self.revision != revision
+
     def _answer_each(self) -> None:
         answered = 0
         while not self._is_closed:
@@ -118,8 +128,9 @@ class Live:
                     self._asked.wait()
                 question, answered = self._question, self.revision
             try:
-                with cancelled_when(lambda: self.revision != answered):  # noqa: B023
-                    self._answer(question, Reply(answered)) if question else None
+                if question:
+                    with cancelled_when(partial(self._is_past, answered)):
+                        self._answer(question, Reply(answered))
             except (Cancelled, KeyboardInterrupt):  # Polars raises Ctrl-C on whichever thread.
                 pass
             except Exception as error:  # A designer's code can raise anything.
@@ -127,11 +138,10 @@ class Live:
 
     def _answer(self, question: Question, reply: Reply) -> None:
         """Whatever takes seconds comes after some first figures."""
-        plan, code = (
-            question.plan(),
-            (question.source, question.strategies, question.scenario.players),
-        )
-        self._driver, self._code = self._driver if self._code == code else None, code
+        code = question.source, question.strategies, question.scenario.players
+        if code != self._code:
+            self._code, self._driver = code, None
+        plan = question.plan()
         if _is_behind(plan):
             with suppress(BadInput):  # After a change to the rules, it may be unable to play.
                 stale, behind = question.plan(catches_up=False), replace(reply, is_behind=True)
@@ -200,19 +210,13 @@ class Live:
     def _buying(self, question: Question, reply: Reply) -> Iterator[None]:
         """Tells what bought cards are worth, on more deals each time that it is asked."""
         plan = question.plan()
+        most = _BUYING_GAMES_A_GAME * plan.games
         for cell in plan.manifest.cells:
             plan.value(cell.cell, chosen_cards(plan, cell))
             cell.detail_deals = 0
-        cells, most = plan.manifest.cells, _BUYING_GAMES_A_GAME * plan.games
-        for cell in cells:
-            plan.resize(cell.cell, cell.rotations)
-        looks = [n for at, n in enumerate(BUYING_LOOKS) if n * plan.games <= most or not at]
-        for cell in cells:
-            plan.resize(cell.cell, looks[-1] * cell.rotations)
-        store = self._store(plan, "buying", reply)
+        looks = [n for n in BUYING_LOOKS if n * plan.games_a_deal <= most] or [BUYING_LOOKS[0]]
+        store = self._store(_with_deals(plan, looks[-1]), "buying", reply)
         for deals in looks:
-            for cell in cells:
-                plan.resize(cell.cell, deals * cell.rotations)
-            results = self._play(plan, store, reply)
+            results = self._play(_with_deals(plan, deals), store, reply)
             self._tell(replace(reply, results=results, of_buying=True, is_final=deals == looks[-1]))
             yield

@@ -1,11 +1,11 @@
 """What the page's buttons ask of the studies, and what becomes of their results."""
 
 import itertools
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from balance.api.run import Run
 from balance.errors import BadInput, BalanceError
@@ -35,15 +35,24 @@ QUICK_MINUTES, THOROUGH_MINUTES = 1.0, 5.0
 TEACHING_MINUTES = 1.0
 
 
+class Order(NamedTuple):
+    study: Study
+    minutes: float
+    title: str
+    only: str = ""
+    column: str = ""
+    file: str | None = None
+
+
 def needs_teaching(opened: OpenGame) -> bool:
     """Whether a designer's own game has yet to be learned, with its rules as they are."""
-    if opened.saved.source.is_shipped or opened.picked_bot or opened.saved.scenario.strategies:
+    if opened.picked_bot or opened.saved.scenario.strategies:
         return False
     if not opened.has_own_learned:
         return True
     bot = load_strategy(LEARNED, opened.catalogue)
-    rules = bot.weights.header.setups[-1].rules if isinstance(bot, Learned) else None
-    return rules not in (None, opened.saved.source.rules_key)
+    rules = bot.weights.header.setups[-1].rules if isinstance(bot, Learned) else ""
+    return rules not in ("", opened.saved.source.rules_key)
 
 
 def _learning(game: str) -> dict[str, Any]:
@@ -80,8 +89,9 @@ def open_columns(opened: OpenGame) -> list[str]:
     return [] if game.levers else sorted(found, key=lambda c: c not in ("cost", "price"))
 
 
-def _options(opened: OpenGame, study: Study, only: str, column: str) -> dict[str, Any]:
+def _options(opened: OpenGame, order: Order) -> dict[str, Any]:
     """Unless a bot was picked in the page, the study finds the strongest."""
+    study, only, column = order.study, order.only, order.column
     if study == "suggest":  # Its file says all.
         return {}
     bots = [opened.picked_bot] if opened.picked_bot else None
@@ -102,53 +112,47 @@ def _proposals(run: Run, cards: Cards) -> Iterator[tuple[SheetCell, str]]:
         yield SheetCell("", "", setting), write_value(value)
 
 
-def job_for(
-    opened: OpenGame,
-    study: Study,
-    minutes: float,
-    changing: Callable[[], AbstractContextManager[object]],
-    *,
-    only: str = "",
-    column: str = "",
-    file: str | None = None,
-    title: str = "",
-    jobs: int | None = None,
-) -> Job:
-    """Of the cards as they are now. Its results reach `opened` within `changing`."""
-    options = _options(opened, study, only, column) | {"minutes": minutes, "jobs": jobs}
-    title = title or f"{TITLES[study]} {only}".strip()
-    cards, design, picked = opened.cards, opened.design, opened.picked_bot
+class Asked:
+    """A study of a game's cards as they were when it was ordered."""
 
-    def at_start() -> dict[str, Any]:
-        if study == "learn":
-            return options | _learning(opened.name)
-        return options | (_new_folder() if study == "rebalance" else {})
+    def __init__(self, opened: OpenGame, order: Order, cores: int | None) -> None:
+        self._opened, self._order = opened, order
+        self._options = _options(opened, order) | {"minutes": order.minutes, "jobs": cores}
+        self._cards, self._design, self._picked = opened.cards, opened.design, opened.picked_bot
 
-    def on_end(job: Job) -> None:
+    def options(self) -> dict[str, Any]:
+        if self._order.study == "learn":
+            return self._options | _learning(self._opened.name)
+        return self._options | (_new_folder() if self._order.study == "rebalance" else {})
+
+    def ending_of(self, job: Job) -> tuple[Finished, dict[SheetCell, str]]:
+        """With the edits that it proposes. Reading its run may take seconds."""
         news = {key: job.news.get(key, "") for key in ("told", "run", "report")}
-        done = Finished(title=title, ended=datetime.now(), cards=design.fingerprint, **news)
-        offers, source = dict[SheetCell, str](), title
+        done = Finished(
+            title=job.title, ended=datetime.now(), cards=self._design.fingerprint, **news
+        )
+        if not done.run:
+            return done, {}
         try:
-            if done.run:
-                run = Run(results := Results.load(Path(done.run)))
-                offers, source = (
-                    dict(_proposals(run, cards)),
-                    source + ", not confirmed" * (not run.complete),
-                )
-                done.worth = priced_worth(results) if study == "cards" else {}
+            run = Run(results := Results.load(Path(done.run)))
+            done.worth = priced_worth(results) if self._order.study == "cards" else {}
+            return done, dict(_proposals(run, self._cards))
         except (BalanceError, OSError) as error:
             done.told, done.run = f"{done.told} {error}".strip(), ""
-        with changing():
-            try:
-                opened.draft.propose(source, offers, design)
-            except (BalanceError, OSError) as error:
-                done.told = f"{done.told} {error}".strip()
-            opened.remember(studies=[*opened.memory.studies, done])
-            opened.study_shown = len(opened.memory.studies) - 1
-            if study == "learn":
-                opened.read_again()
-            if study == "learn" and done.run and opened.picked_bot == picked:
+            return done, {}
+
+    def take_in(self, done: Finished, offers: dict[SheetCell, str]) -> None:
+        opened = self._opened
+        try:
+            opened.draft.propose(
+                done.title + ", not confirmed" * bool(done.told), offers, self._design
+            )
+        except (BalanceError, OSError) as error:
+            done.told = f"{done.told} {error}".strip()
+        opened.remember(studies=[*opened.memory.studies, done])
+        opened.study_shown = len(opened.memory.studies) - 1
+        if self._order.study == "learn":
+            opened.read_again()
+            if done.run and opened.picked_bot == self._picked:
                 # Whoever was picked before, in the page or the scenario, is now outdone.
                 opened.remember(strategy=LEARNED if opened.saved.scenario.strategies else "")
-
-    return Job(opened.name, study, title, at_start, on_end, file)

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import Any
 
 from balance.engine.function_pointers import Notify, silent
@@ -18,6 +17,7 @@ from balance.studio.figures import Figures, bought_worth
 from balance.studio.jobs import Job, Jobs
 from balance.studio.live import Live, Reply
 from balance.studio.open_game import OpenGame
+from balance.studio.studies import Asked, Order
 from balance.studio.workspace import likeliest_game
 
 
@@ -127,9 +127,8 @@ class Studio:
             return
         news: dict[str, Any] = {"status": panels.status(reply)}
         if reply.results and reply.of_buying:
-            news["bought"] = bought_worth(reply.results, reply.is_final) | {
-                "revision": reply.revision
-            }
+            worth = bought_worth(reply.results, reply.is_final)
+            news["bought"] = worth | {"revision": reply.revision}
         elif reply.results:
             found = Figures(reply.results, self._live.warnings, reply.is_final)
             news["figures"], self._latest = panels.figures(found, reply), reply
@@ -139,29 +138,30 @@ class Studio:
 
     def _teach_if_needed(self, revision: int) -> None:
         """Once for each version of the rules, and only when those are known to play."""
-        opened = self.opened
-        rules, (taught, earlier) = (
-            opened.saved.source.rules_key,
-            self._teaching.get(opened.name, ("", None)),
-        )
-        if rules == taught or opened.saved.source.is_shipped:
+        source = (opened := self.opened).saved.source
+        taught, earlier = self._teaching.get(opened.name, ("", None))
+        if source.is_shipped or source.rules_key == taught:
             return
         with self.lock, suppress(BadInput, OSError):
-            if (
-                revision == self.revision
-                and not self._is_closing
-                and studies.needs_teaching(opened)
-            ):
-                if earlier:
-                    self.jobs.cancel(earlier)
-                self._teaching[opened.name] = (
-                    rules,
-                    self.begin("learn", studies.TEACHING_MINUTES, title="Teach a strong bot"),
-                )
+            if revision != self.revision or not studies.needs_teaching(opened):
+                return
+            if earlier:
+                self.jobs.cancel(earlier)
+            job = self.begin(Order("learn", studies.TEACHING_MINUTES, "Teach a strong bot"))
+            self._teaching[opened.name] = source.rules_key, job
 
-    def begin(self, study: studies.Study, minutes: float, **more: Any) -> Job:
-        make = partial(studies.job_for, self.opened, study, minutes, self.changing)
-        self.jobs.add(job := make(jobs=self._cores, **more))
+    def begin(self, order: Order) -> Job:
+        if self._is_closing:
+            raise BadInput("The studio is closing.")
+        asked = Asked(self.opened, order, self._cores)
+
+        def on_end(job: Job) -> None:
+            ending = asked.ending_of(job)
+            with self.changing():
+                asked.take_in(*ending)
+
+        job = Job(self.opened.name, order.study, order.title, asked.options, on_end, order.file)
+        self.jobs.add(job)
         return job
 
     @contextmanager
