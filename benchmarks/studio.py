@@ -17,7 +17,7 @@ from balance import Runner
 from benchmarks.figures import Figure
 from benchmarks.measuring import Bench
 
-_IDLE_SECONDS = 10
+_IDLE_SECONDS, _OTHER_EDITS = 10, 40
 
 
 class _Page:
@@ -36,6 +36,9 @@ class _Page:
             found = line.startswith(b"data:") and json.loads(line[5:]).get("figures")
             if found and found["revision"] == revision and found["final"] >= final:
                 return
+
+    def wait_for(self, words: str) -> None:
+        next(line for line in self._events if words.encode() in line)
 
     def seconds_after_edit(self, final: bool) -> float:
         began, number = time.perf_counter(), next(self._edits)
@@ -76,6 +79,27 @@ def _figures(page: _Page, server: psutil.Process, games: int) -> Iterator[Figure
     )
 
 
+def _others(page: _Page) -> Iterator[Figure]:
+    """Each edit comes while the work that follows the last one's first figures is going on."""
+
+    def slowest(sheet: str, card: str, column: str) -> float:
+        seconds = []
+        for number in range(_OTHER_EDITS):
+            time.sleep(number % 4 / 2)
+            began = time.perf_counter()
+            page.figures(page.do("edit", cell=[sheet, card, column], text=str(number + 11)), False)
+            seconds.append(time.perf_counter() - began)
+        return statistics.quantiles(seconds, n=20)[-1]
+
+    page.figures(page.do("open_game", game="growing-season"), final=True)
+    found = slowest("crops", "Garlic", "harvest")
+    yield Figure("the slowest in twenty, with bought cards: Growing Season", found, at_most=1)
+    page.do("new_game", name="salt-road")
+    page.wait_for("Played by <b>learned")
+    found = slowest("cards", "Pebble", "copies")
+    yield Figure("  with a bot that catches up: a new game", found, at_most=1)
+
+
 def measure(bench: Bench) -> Iterator[Figure]:
     command = [sys.executable, "-m", "balance", "studio", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -83,6 +107,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
             found = (re.search(r"http\S+", line) for line in server.stdout or ())
             page = _Page(next(filter(None, found))[0])
             yield from _figures(page, psutil.Process(server.pid), bench.count(1e5))
+            yield from _others(page)
         finally:
             server.terminate()
             server.communicate()
