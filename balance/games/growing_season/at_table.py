@@ -54,7 +54,7 @@ def _plots(view: View, seat: int, name: Namer) -> Iterator[Shown]:
         plot = view.plot(seat, at)
         label = f"Plot {at + 1}" + f" ({name(plot.upgrade)})" * bool(plot.upgrade)
         state = f"needs {plot.needs} more water" if plot.needs else "ripe"
-        state += f", to pay {harvest_pay(view.rules, view._table, seat, plot.crop, plot)}"
+        state += f", and pays {harvest_pay(view.rules, view._table, seat, plot.crop, plot)}"
         yield Shown(label, state if plot.crop else "empty", [plot.crop], seat)
 
 

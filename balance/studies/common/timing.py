@@ -18,7 +18,7 @@ from balance.studies.common.study import Request
 
 MOST_MINUTES = 24 * 60
 _SECONDS_TO_TIME = 0.005
-_SECONDS_TO_SUM_A_GAME = 4e-6
+_SECONDS_TO_SUM_A_GAME = 8e-6
 _FOR_GAMES, _LEAST_FOR_GAMES = 0.8, 0.25
 """Shares of the time. The rest goes on planning, judging and the report."""
 
