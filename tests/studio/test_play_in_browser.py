@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from studio.serving import change
 
 import balance
+from balance.games import find_game
 from balance.importers.playlogs.reading import read_log
 
 pytestmark = pytest.mark.slow
@@ -48,7 +49,7 @@ def test_a_game_is_played_to_its_end_and_logged(request, home, serve, visit, gam
     scores = [int(n) for n in re.findall(r"scores (-?\d+)", tab(".choosing").inner_text())]
     tab.press("Add it to the playtest log")
     expect(tab("#logged")).to_be_visible()
-    log = read_log(Path(f"playtests/{game}.csv"), [game])
+    log = read_log(Path(f"playtests/{game}.csv"), [find_game(game).load().title])
     if "max_turns" in SHORT[game]:
         assert log.left_out == {"marked as unfinished or ignored": 1}
     else:

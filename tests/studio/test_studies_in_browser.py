@@ -83,7 +83,11 @@ def test_from_an_empty_folder_to_a_strong_bots_review(serve, visit):
     expect(tab("#story li[aria-current] b")).to_contain_text("Turn 1,")
     tab.press("Close")
     tab.press("Search the settings for a cure")
-    tab.finish("Search")
+    tab(".job").get_by_text("Cancel").click()
+    assert "Cancelled. " in tab.finish("Search")
+    tab(".finished").get_by_text("Review").click()
+    tab.press("Search the settings for a cure")
+    expect(tab("#result h2").first).to_contain_text("a cure for seats")
     assert_no_command(tab)
 
     tab("#strategy").select_option("random")
@@ -92,7 +96,7 @@ def test_from_an_empty_folder_to_a_strong_bots_review(serve, visit):
     tab = visit(serve())
     expect(tab("#strategy")).to_have_value("random")
     tab.go("Fixes")
-    expect(tab(".finished li")).to_have_count(4)
+    expect(tab(".finished li")).to_have_count(5)
     tab(".finished").get_by_text("Review").click()
     expect(tab("#verdict")).to_contain_text("problem")
 

@@ -139,6 +139,7 @@ class Session:
         helps = f", with {' and '.join(sorted(self._helps))}" * bool(self._helps)
         row = {
             "date": date.today().isoformat(),
+            "game": game.title,
             "players": len(self.labels),
             "winner": winners,
             "turns": result.turns,
