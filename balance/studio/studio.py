@@ -110,7 +110,8 @@ class Studio:
                 self._drawing.submit(self._tell_result)
 
     def _tell_result(self) -> None:
-        self.stream.post(result=panels.result(self.opened))
+        if not self._is_closing:
+            self.stream.post(result=panels.result(self.opened))
 
     def open(self, name: str) -> None:
         with self.lock:

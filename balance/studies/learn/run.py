@@ -193,8 +193,8 @@ class Learner:
         self._announce(driver)
         final = self._for_measuring(budget, driver) if budget else 0
         with (
-            on_stop(lambda: _NOTHING_YET * (not self._has_begun)),
             replayable_training(plan.practice),
+            on_stop(lambda: _NOTHING_YET * (not self._has_begun)),
         ):
             cells = [LoadedCell(each, note, driver.warn) for each in plan.practice.cell_specs]
             first = self._first_weights(cells, driver)
