@@ -8,11 +8,13 @@ from balance.errors import BalanceError, Cancelled, Interrupted, RunFailed
 
 
 @contextmanager
-def on_stop(keep: Callable[[], str]) -> Iterator[None]:
+def on_stop(keep: Callable[[], str], *, or_failure: bool = True) -> Iterator[None]:
     """`keep` saves what it can, and returns a sentence that says what that was, or ""."""
     try:
         yield
     except (KeyboardInterrupt, Cancelled, RunFailed) as stop:
+        if isinstance(stop, RunFailed) and not or_failure:
+            raise
         try:
             with to_the_end():
                 outcome = keep()

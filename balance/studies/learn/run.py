@@ -194,7 +194,7 @@ class Learner:
         final = self._for_measuring(budget, driver) if budget else 0
         with (
             replayable_training(plan.practice),
-            on_stop(lambda: _NOTHING_YET * (not self._has_begun)),
+            on_stop(lambda: _NOTHING_YET * (not self._has_begun), or_failure=False),
         ):
             cells = [LoadedCell(each, note, driver.warn) for each in plan.practice.cell_specs]
             first = self._first_weights(cells, driver)

@@ -5,6 +5,7 @@ import pytest
 import balance
 from balance.games import find_game
 from balance.kit.core.records import copy_of
+from balance.runs.resolving import Resolver
 from balance.runs.scenario import Scenario
 from balance.studies.play.session import Session
 
@@ -40,7 +41,9 @@ def test_a_learner_finds_nothing_to_learn_against_random():
 
 
 def test_a_person_is_told_the_others_move_only_after_their_own():
-    session = Session(Scenario.checked({"game": "fists", "strategies": "rock"}), 1, 0, print)
+    session = Session(
+        Resolver(Scenario.checked({"game": "fists", "strategies": "rock"})), 1, 0, print
+    )
     assert not any("rock" in line for line in session.play_on())
     session.make("paper")
     assert "  Seat 1: rock" in list(session.play_on())
