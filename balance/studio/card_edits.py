@@ -65,10 +65,9 @@ def _in_cell(
             each = effects.read(text).each
             now = [e._replace(targets=_in_list(e.targets, old, change)) for e in each]
             return text if now == [*each] else str(EffectText(now))
-    if field.annotation == tuple[str, ...]:
-        return _in_list(text, old, change)
-    is_free_text = field.annotation in (str, str | None) and not field.metadata
-    return change(text) if is_free_text and text.casefold() == old.casefold() else text
+    # In any other text, such as a suit, the same word may mean something else.
+    names_cards = field.annotation == tuple[str, ...] or column in ("target", "targets")
+    return _in_list(text, old, change) if names_cards else text
 
 
 def _mentions(

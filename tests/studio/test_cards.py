@@ -74,6 +74,19 @@ def test_a_word_that_is_a_choice_or_a_tag_is_not_taken_for_the_card(home):
     assert_all_saved(opened)
 
 
+def test_a_column_of_plain_text_is_followed_only_if_it_is_a_target(salt_road):
+    columns = '    suit: str = kit.column("")\n    target: str = kit.column("")\n'
+    change(Path("salt_road.py"), "    steals:", f"{columns}    steals:")
+    salt_road.write_text(
+        "name,copies,points,steals,suit,target\nGold,20,1,0,Gold,\nOre,20,2,0,Gold,Gold\n"
+    )
+    (opened := opened_game("salt-road")).edit(name_of("Gold"), "Coin")
+    assert opened.draft.edits == {
+        name_of("Gold"): "Coin",
+        SheetCell("cards", "Ore", "target"): "Coin",
+    }
+
+
 def test_a_rename_reaches_the_effects_of_a_designers_game(home):
     shutil.copytree(ROOT / "docs/examples/tinkers-cards", "tinkers-cards")
     rules = (ROOT / "docs/examples/tinkers.py").read_text()
