@@ -1,8 +1,5 @@
 """What the figures of cards are called, and how a sentence speaks of each."""
 
-import csv
-import io
-
 from balance.report.stakes import Stakes
 from balance.runs.storage.manifest import Manifest
 from balance.stats.verdicts.choices import CHOICE, OFFER
@@ -55,10 +52,8 @@ def card_labels(*manifests: Manifest) -> dict[str, list[str]]:
     found: dict[str, set[str]] = {}
     for manifest in manifests:
         game, cells = manifest.game, {(*c.sheets.values(),): c for c in manifest.cells}
-        for digests, cell in cells.items():
-            sheets = (io.StringIO(manifest.sheets[digest]) for digest in digests)
-            rows = (row for sheet in sheets for row in csv.DictReader(sheet))
-            for card, row in zip(cell.cards, rows, strict=True):
+        for cell in cells.values():
+            for card, row in zip(cell.cards, manifest.card_rows(cell), strict=True):
                 labels = card.group, game.groups.get(card.group), row.get("type"), row.get("tags")
                 found.setdefault(card.name, set()).update(filter(None, labels))
     return {name: sorted(labels) for name, labels in found.items()}

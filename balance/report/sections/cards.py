@@ -1,7 +1,5 @@
 """What each card is worth, ranked among its kind."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -208,11 +206,9 @@ def _chart(cell: CellResult, ranking: Ranking, standing: Standing) -> Intervals:
 
 def sheet_texts(results: Results, cell: CellResult) -> list[str]:
     """For each card in order, what its row says."""
-    sheets = (results.manifest.sheets[digest] for digest in cell.info.sheets.values())
     return [
         "; ".join(f"{key} {text}" for key, text in row.items() if text and key not in _NOT_TEXT)
-        for sheet in sheets
-        for row in csv.DictReader(io.StringIO(sheet))
+        for row in results.manifest.card_rows(cell.info)
     ]
 
 

@@ -1,5 +1,7 @@
 """`manifest.json`: all that is needed to read a run without the game's code."""
 
+import csv
+import io
 import json
 import zlib
 from typing import Annotated, Any, Literal
@@ -329,6 +331,11 @@ class Manifest(_Model):
         if any(cell.kept_one_order for cell in self.cells):
             return "it kept one order round the table, and every order is played now"
         return "it has no checksums, as an early release made it" if self.checksum is None else ""
+
+    def card_rows(self, cell: CellInfo) -> list[dict[str, str]]:
+        """For each of the cell's cards in order, its row of the sheet."""
+        sheets = (io.StringIO(self.sheets[digest]) for digest in cell.sheets.values())
+        return [row for sheet in sheets for row in csv.DictReader(sheet)]
 
     def needs_format(self, least: int = 1) -> int:
         declares = any(cell.teams or cell.outcome != "ranked" for cell in self.cells)
